@@ -1,0 +1,1 @@
+"""A linter for Python namespace packages."""

@@ -1,0 +1,1 @@
+"""Everything that lists or reads the checked files."""

@@ -1,0 +1,27 @@
+"""Read one file from the disk, refusing what would hang or exhaust the run."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from nslint.model.errors import FileError
+from nslint.model.limits import MAX_FILE_BYTES
+
+
+def too_large(path: str) -> FileError:
+    return FileError(path, f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB, which is the limit")
+
+
+def read_file(location: str | os.PathLike[str], path: str) -> bytes:
+    """The contents at `location`, which messages call `path`."""
+    try:
+        status = os.stat(location)
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError(path, "it is not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise too_large(path)
+        with open(location, "rb", buffering=0) as file:
+            return file.read()
+    except OSError as error:
+        raise FileError(path, f"the file cannot be read: {error.strerror}") from None

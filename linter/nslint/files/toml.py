@@ -1,0 +1,101 @@
+"""TOML tables whose getters check types, so that a wrong one is an error with its file, key and line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import tomli
+
+from nslint.files.tree import Tree
+from nslint.model.errors import FileError
+
+
+class Table:
+    """One table of a file. A missing key gives None, or an empty table where a table is asked for."""
+
+    def __init__(self, values: Mapping[str, Any], path: str, text: str = "", keys: tuple[str, ...] = ()) -> None:
+        self.values = values
+        self.path = path
+        self._text = text
+        self._keys = keys
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
+    def __bool__(self) -> bool:
+        return bool(self.values)
+
+    def table(self, *keys: str) -> Table:
+        table = self
+        for key in keys:
+            table = table._child(key, table._typed(key, dict, "a table") or {})
+        return table
+
+    def tables(self, key: str) -> list[Table]:
+        return [self._child(key, values) for values in self._list(key, dict, "a list of tables") or ()]
+
+    def string(self, key: str) -> str | None:
+        value: str | None = self._typed(key, str, "a string")
+        return value
+
+    def boolean(self, key: str, default: bool = False) -> bool:
+        value: bool | None = self._typed(key, bool, "true or false")
+        return default if value is None else value
+
+    def strings(self, key: str) -> list[str] | None:
+        return self._list(key, str, "a list of strings")
+
+    def string_table(self, key: str) -> dict[str, str]:
+        table = self.table(key)
+        return {name: table.string(name) or "" for name in table}
+
+    def dotted(self, key: str) -> str:
+        return ".".join((*self._keys, key))
+
+    def line(self, key: str) -> int:
+        """Where a key stands, found by following its parents through the text: tomli keeps no positions."""
+        position = 0
+        for part in (*self._keys, key):
+            pattern = rf"""^[^#\n]*?(?<![\w-])({re.escape(part)})["']?[ \t]*[=.\]]"""
+            line_start = self._text.rfind("\n", 0, position) + 1
+            if match := re.compile(pattern, re.MULTILINE).search(self._text, line_start):
+                position = match.start(1)
+        return self._text.count("\n", 0, position) + 1
+
+    def error(self, key: str, complaint: str, hint: str = "") -> FileError:
+        """An error that reads `<dotted key> <complaint>`."""
+        return FileError(self.path, f"{self.dotted(key)} {complaint}", self.line(key), hint)
+
+    def _child(self, key: str, values: Mapping[str, Any]) -> Table:
+        return Table(values, self.path, self._text, (*self._keys, key))
+
+    def _typed(self, key: str, kind: type, allowed: str) -> Any:
+        value = self.values.get(key)
+        if value is not None and not isinstance(value, kind):
+            raise self.error(key, f"must be {allowed}")
+        return value
+
+    def _list(self, key: str, kind: type, allowed: str) -> list[Any] | None:
+        items: list[Any] | None = self._typed(key, list, allowed)
+        if items and not all(isinstance(item, kind) for item in items):
+            raise self.error(key, f"must be {allowed}")
+        return items
+
+
+def parse_toml(text: str, path: str) -> Table:
+    try:
+        return Table(tomli.loads(text), path, text)
+    except tomli.TOMLDecodeError as error:
+        raise FileError(path, f"the file is not valid TOML: {error.msg}", error.lineno) from None
+    except (RecursionError, ValueError):
+        raise FileError(path, "the file is not valid TOML: a value is too deeply nested or too long") from None
+
+
+def read_toml(tree: Tree, path: str) -> Table:
+    """The file's top table; an empty one if there is no such file."""
+    return parse_toml(tree.text(path), path) if tree.is_file(path) else Table({}, path)

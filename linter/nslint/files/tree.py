@@ -1,0 +1,138 @@
+"""The one window on the checked files: names are listed, and contents read on demand."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from nslint.model.errors import FileError
+from nslint.model.installs import NO_FILES
+from nslint.model.paths import ROOT, basename, parent, prefix
+
+
+class Listing(NamedTuple):
+    files: frozenset[str]
+    folders: frozenset[str]
+
+
+class Tree(ABC):
+    # A link that was followed -> its target. What is below a link to a folder is listed under both names.
+    links: Mapping[str, str] = NO_FILES
+    # A path that exists but is not listed -> why: a link that leaves the tree, a folder that cannot be opened.
+    unlisted: Mapping[str, str] = NO_FILES
+    # Whether git chose the files, so that untracked, ignored ones are already left out.
+    from_git: bool = False
+
+    @abstractmethod
+    def listdir(self, folder: str) -> Listing:
+        """The names directly in a folder; none if there is no such folder."""
+
+    @abstractmethod
+    def walk(self, folder: str) -> Sequence[str]:
+        """The path of every file below a folder, sorted."""
+
+    @abstractmethod
+    def read(self, path: str) -> bytes:
+        """A file's contents, or FileError."""
+
+    def is_file(self, path: str) -> bool:
+        return basename(path) in self.listdir(parent(path)).files
+
+    def is_dir(self, path: str) -> bool:
+        return path == ROOT or basename(path) in self.listdir(parent(path)).folders
+
+    def text(self, path: str) -> str:
+        """A UTF-8 file's contents, without a BOM and with `\\n` line ends."""
+        data = self.read(path)
+        try:
+            return data.decode("utf-8-sig").replace("\r\n", "\n")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise FileError(path, "the file is not UTF-8 text", line, "save it as UTF-8") from None
+
+    def line_of(self, path: str, needle: str) -> int:
+        """The first line of a file that holds `needle` outside a comment, or 1: where a finding points."""
+        try:
+            lines = self.read(path).splitlines()
+        except FileError:
+            return 1
+        wanted = needle.encode(errors="replace")
+        return next((number for number, line in enumerate(lines, 1) if wanted in line.partition(b"#")[0]), 1)
+
+
+class ListedTree(Tree):
+    """A tree whose paths are all known up front. Folders are slices of the sorted list, so none is built unasked."""
+
+    def __init__(
+        self,
+        paths: Iterable[str],
+        read: Callable[[str], bytes],
+        *,
+        links: Mapping[str, str] = NO_FILES,
+        unlisted: Mapping[str, str] = NO_FILES,
+        from_git: bool = False,
+    ) -> None:
+        self._paths = sorted(paths)
+        self._known = frozenset(self._paths)
+        self._read = read
+        self._listings: dict[str, Listing] = {}
+        self.links = links
+        self.unlisted = unlisted
+        self.from_git = from_git
+
+    def _span(self, folder: str) -> tuple[int, int]:
+        if folder == ROOT:
+            return 0, len(self._paths)
+        start = bisect_left(self._paths, folder + "/")
+        return start, bisect_left(self._paths, folder + "0", start)  # "0" is the character after "/"
+
+    def listdir(self, folder: str) -> Listing:
+        listing = self._listings.get(folder)
+        if listing is None:
+            files, folders = [], []
+            above = prefix(folder)
+            index, end = self._span(folder)
+            while index < end:
+                name, slash, _ = self._paths[index][len(above) :].partition("/")
+                if slash:
+                    folders.append(name)
+                    index = bisect_left(self._paths, f"{above}{name}0", index, end)
+                else:
+                    files.append(name)
+                    index += 1
+            listing = self._listings[folder] = Listing(frozenset(files), frozenset(folders))
+        return listing
+
+    def walk(self, folder: str) -> Sequence[str]:
+        start, end = self._span(folder)
+        return self._paths[start:end]
+
+    def is_file(self, path: str) -> bool:
+        return path in self._known
+
+    def is_dir(self, path: str) -> bool:
+        start, end = self._span(path)
+        return start < end or path == ROOT
+
+    def read(self, path: str) -> bytes:
+        if path not in self._known:
+            raise FileError(path, self.unlisted.get(path, "there is no such file"))
+        return self._read(path)
+
+
+def memory_tree(files: Mapping[str, bytes]) -> ListedTree:
+    return ListedTree(files, files.__getitem__)
+
+
+def changed_tree(tree: Tree, changes: Mapping[str, bytes | None]) -> ListedTree:
+    """The tree as it would be with these files written, or deleted where the value is None."""
+
+    def read(path: str) -> bytes:
+        content = changes.get(path)
+        return tree.read(path) if content is None else content
+
+    kept = [path for path in tree.walk(ROOT) if path not in changes]
+    written = [path for path, content in changes.items() if content is not None]
+    return ListedTree(kept + written, read, links=tree.links, unlisted=tree.unlisted, from_git=tree.from_git)

@@ -1,0 +1,127 @@
+"""The working tree: what git tracks or would add, or else what a walk finds."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from nslint.files.disk import read_file
+from nslint.files.git import GitError, output_of, records, start_git, top_of_checkout
+from nslint.files.links import linked_tree
+from nslint.files.tree import ListedTree
+from nslint.model.errors import FileError, NslintError
+from nslint.model.limits import MAX_FOLDER_DEPTH
+from nslint.model.paths import ROOT, parent, prefix
+
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+
+_NEVER_SOURCE = frozenset(
+    {".git", ".hg", ".svn", ".tox", ".nox", ".eggs", ".pixi", "__pycache__", "__pypackages__", "node_modules"}
+    | {".mypy_cache", ".pytest_cache", ".ruff_cache"}
+)
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+
+
+def working_tree(root: Path, *, use_git: bool = True) -> ListedTree:
+    if not root.is_dir():
+        raise NslintError(f"{root}: there is no such folder")
+    lister = _Lister(root.resolve())
+    from_git = use_git and top_of_checkout(lister.root) is not None and lister.ask_git(ROOT)
+    if not from_git:
+        lister.walk(ROOT)
+    return linked_tree(lister.files, lister.link_texts, lister.read, lister.unlisted, from_git=from_git)
+
+
+class _Lister:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.files: list[str] = []
+        self.link_texts: dict[str, str] = {}
+        self.unlisted: dict[str, str] = {}
+        self._above = os.path.join(root, "")
+
+    def read(self, path: str) -> bytes:
+        return read_file(self._above + path, path)
+
+    def ask_git(self, folder: str) -> bool:
+        """List a checkout. False if git knows no file there: it is ignored, as unpacked archives often are."""
+        try:
+            # Both have to visit the disk, so they run side by side.
+            tracked = start_git(self.root / folder, "ls-files", "-z", "-t", "--stage", "--cached", "--deleted")
+            untracked = start_git(self.root / folder, "ls-files", "-z", "--others", "--exclude-standard")
+            with tracked, untracked:
+                entries, others = records(output_of(tracked)), records(output_of(untracked))
+        except GitError as error:
+            raise GitError(f"{error}\nTo list the files without git, pass --no-git.") from None
+        above = prefix(folder)
+        # An entry is `TAG MODE OID STAGE<tab>PATH`. A deleted file comes a second time, tagged R.
+        kinds = {above + entry[entry.index("\t") + 1 :]: entry[:8] for entry in entries}
+        for path, kind in kinds.items():
+            if kind[0] == "R":
+                continue
+            if kind.endswith(LINK_MODE):
+                self._add_link(path)
+            elif kind.endswith(SUBMODULE_MODE):
+                self._add_checkout(path)
+            else:
+                self.files.append(path)
+        environments = tuple(prefix(parent(path)) for path in others if path.endswith("/pyvenv.cfg"))
+        for path in others:
+            if path.startswith(environments) or not _NEVER_SOURCE.isdisjoint(path.split("/")):
+                continue
+            if path.endswith("/"):
+                self._add_checkout(above + path[:-1])
+            elif os.path.islink(self._above + above + path):
+                self._add_link(above + path)
+            else:
+                self.files.append(above + path)
+        return bool(entries or others)
+
+    def walk(self, start: str) -> None:
+        pending = [start]
+        while pending:
+            folder = pending.pop()
+            if folder.count("/") >= MAX_FOLDER_DEPTH:
+                self.unlisted[folder] = f"it lies more than {MAX_FOLDER_DEPTH} folders deep, which is the limit"
+                continue
+            try:
+                with os.scandir(self._above + folder) as scan:
+                    entries = list(scan)
+            except OSError as error:
+                self.unlisted[folder] = f"the folder cannot be read: {error.strerror}"
+                continue
+            if folder != ROOT and any(entry.name in _ENVIRONMENT_MARKS for entry in entries):
+                continue
+            above = prefix(folder)
+            for entry in entries:
+                if entry.name in _NEVER_SOURCE:
+                    continue
+                if entry.is_symlink():
+                    self._add_link(above + entry.name)
+                elif entry.is_dir():
+                    pending.append(above + entry.name)
+                else:
+                    self.files.append(above + entry.name)
+
+    def _add_checkout(self, folder: str) -> None:
+        location = self.root / folder
+        if location.is_symlink():
+            self._add_link(folder)
+        elif os.path.lexists(location / ".git"):
+            try:
+                self.ask_git(folder)
+            except GitError:
+                self.walk(folder)
+
+    def _add_link(self, path: str) -> None:
+        location = self._above + path
+        try:
+            # Under `core.symlinks=false`, git checks a link out as a plain file that holds the link's text.
+            text = os.readlink(location) if os.path.islink(location) else os.fsdecode(self.read(path))
+        except (OSError, FileError):
+            self.unlisted[path] = "it is a link that cannot be read"
+            return
+        if text.startswith(self._above):
+            text = os.path.relpath(text, os.path.dirname(location))
+        self.link_texts[path] = text.replace(os.sep, "/")

@@ -1,0 +1,73 @@
+"""One installable project, as its backend would build it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nslint.model.installs import Install, Mode
+
+
+class Doubt(NamedTuple):
+    """Something about a distribution's files that cannot be known without running its code."""
+
+    path: str
+    line: int
+    reason: str
+    hint: str = ""  # the setting that would settle it
+
+
+class EntryPoint(NamedTuple):
+    group: str
+    name: str
+    module: str
+    path: str  # the file that declares it
+
+
+class Metadata(NamedTuple):
+    """What a project says of itself, whatever its backend."""
+
+    name: str
+    version: str | None = None  # None where it is dynamic
+    requires: tuple[str, ...] = ()  # PEP 508 strings, without those that only an extra needs
+    requires_known: bool = True  # False where some are dynamic
+    entry_points: tuple[EntryPoint, ...] = ()
+    import_names: tuple[str, ...] | None = None  # PEP 794, without `; private`; None where not declared
+    import_namespaces: tuple[str, ...] | None = None
+
+
+class Selection(NamedTuple):
+    """How a backend chose the wheel's files, so that a rule can tell an accident from a decision."""
+
+    excluded: frozenset[str] = frozenset()  # source modules that the project's own exclude setting leaves out
+    cause: str = ""  # why other modules would be missing: "find_packages() skips folders without __init__.py"
+    hint: str = ""  # what to change: "use find_namespace_packages()"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Distribution:
+    path: str  # its folder, which identifies it: names repeat in real repositories
+    backend: str
+    project_file: str  # the file that says what is shipped
+    metadata: Metadata
+    # Path in the wheel -> source file. Exact for importable files; data files are there as far as the reader knows
+    # them. A file that only a build makes (an extension module) has the path that an in-place build would give it.
+    files: Mapping[str, str]
+    installs: Mapping[Mode, Install]  # a mode is missing where the distribution cannot be installed that way
+    source_roots: tuple[str, ...] = ()  # the folders that hold its top-level names
+    selection: Selection = Selection()  # noqa: RUF009 (immutable)
+    doubts: tuple[Doubt, ...] = ()
+    set_aside: str | None = None  # why it takes no part in `check`
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+    def install(self, mode: Mode) -> Install | None:
+        """What installing it this way leaves. Only setuptools tells `compat` and `strict` from `editable`."""
+        if mode == "path":
+            return Install(python_path=self.source_roots)
+        if mode in ("compat", "strict") and mode not in self.installs:
+            return self.installs.get("editable")
+        return self.installs.get(mode)

@@ -1,0 +1,91 @@
+"""What `check` reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from nslint.model.installs import Mode, Plan, Step
+
+Severity = Literal["error", "warning"]
+
+
+class Witness(NamedTuple):
+    """A plan, kept small: written out, the witnesses of a long dependency chain would grow with its square."""
+
+    steps: Plan  # the installs that decide the outcome, in order
+    others: tuple[tuple[Mode, int], ...] = ()  # the rest of what those require: per mode, a bit for each of `folders`
+    folders: tuple[str, ...] = ()
+
+    def plan(self) -> Plan:
+        if not self.others:
+            return self.steps
+        rest = [
+            Step(mode, self.folders[index])
+            for mode, members in self.others
+            for index, bit in enumerate(reversed(bin(members)))
+            if bit == "1"
+        ]
+        # The last wheel wins a shared file, and the first PYTHONPATH entry a shared name: deciding steps go there.
+        first = [step for step in self.steps if step.mode == "path"]
+        last = [step for step in self.steps if step.mode != "path"]
+        return tuple(sorted([*first, *rest, *last], key=lambda step: step.mode != "editable"))
+
+    @property
+    def uniform(self) -> bool:
+        return len({step.mode for step in self.steps} | {mode for mode, _ in self.others}) == 1
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Under the plan `install`, `module` of `distribution` does not import from its own file, `source`."""
+
+    module: str
+    distribution: str
+    source: str
+    imports_instead: bool  # the import succeeds, but gives something else
+    _witness: Witness = field(repr=False, hash=False)
+    assumes_dependencies: bool = False  # the plan may lack dependencies that only a build would reveal
+
+    @property
+    def install(self) -> Plan:
+        """`(mode, distribution)` pairs, in the order of installation."""
+        return self._witness.plan()
+
+    @property
+    def uniform(self) -> bool:
+        """Whether the plan installs everything in one mode."""
+        return self._witness.uniform
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    rule: str
+    severity: Severity
+    path: str  # the file to change
+    line: int = 1
+    message: str
+    level: str = ""  # the import name that it is about, if any
+    distribution: str = ""  # the folder of the distribution that `path` belongs to
+    notes: tuple[str, ...] = ()  # why it happens, a sentence or two each
+    remedy: str = ""
+    fixable: bool = False  # `--fix` applies the remedy
+    hidden: tuple[Claim, ...] = ()
+    skipped: tuple[Claim, ...] = ()
+    hidden_count: int = 0  # above `len(hidden)` where some victims stand under another culprit of the level
+    environments: tuple[str, ...] = ()  # declared environments that suffer from it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    findings: tuple[Finding, ...]  # errors first, then by level, rule and path
+    checked: int  # how many distributions took part
+    notes: tuple[str, ...] = ()  # about the run as a whole: projects set aside, dynamic dependencies, stale entries
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "error")
+
+    @property
+    def warnings(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "warning")

@@ -1,0 +1,5 @@
+"""Sizes past which input is refused. docs/limits.md lists them for users."""
+
+MAX_FILE_BYTES = 4 * 1024 * 1024  # of a file that nslint has to parse
+MAX_FOLDER_DEPTH = 100
+MAX_LINKED_FILES = 500_000  # that links to folders add to a tree

@@ -1,0 +1,40 @@
+"""Paths inside a tree: strings with `/` on every platform, relative to the root, which is `.`."""
+
+from __future__ import annotations
+
+import posixpath
+
+ROOT = "."
+
+
+def prefix(folder: str) -> str:
+    """What every path below `folder` starts with."""
+    return "" if folder == ROOT else folder + "/"
+
+
+def join(folder: str, *parts: str) -> str:
+    """Join and normalise. The result may leave the tree: see `leaves_tree`."""
+    return posixpath.normpath(posixpath.join(folder, *parts))
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or ROOT
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it."""
+    return path == folder or path.startswith(prefix(folder))
+
+
+def relative(path: str, folder: str) -> str:
+    """`path`, which is within `folder`, as seen from there."""
+    return ROOT if path == folder else path[len(prefix(folder)) :]
+
+
+def leaves_tree(path: str) -> bool:
+    """Whether a normalised path is absolute or climbs above the root."""
+    return path == ".." or path.startswith(("../", "/")) or path[1:3] in (":/", ":\\")

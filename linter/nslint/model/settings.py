@@ -1,0 +1,52 @@
+"""The effective configuration, as the engine and the rules see it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from nslint.model.findings import Severity
+from nslint.model.installs import Mode
+
+Style = Literal["native", "pkgutil"]
+PythonVersion = tuple[int, int]
+
+
+class Namespace(NamedTuple):
+    """A level that is declared to be shared, also with distributions that are not in sight."""
+
+    style: Style
+    stub_shipped: bool | None = None  # whether wheels hold the pkgutil `__init__.py`; None for either
+    template: str | None = None  # the text that a fix writes into a new `__init__.py`
+    host: str | None = None  # the name of the distribution whose real `__init__.py` belongs at this level
+
+
+class StatedPackages(NamedTuple):
+    """A distribution's contents, stated by hand where they cannot be worked out."""
+
+    packages: tuple[str, ...]  # dotted names of packages (with all below them) and modules
+    root: str = "."  # the folder that holds them, relative to the distribution's
+
+
+class NamedEnvironment(NamedTuple):
+    """An environment as the configuration describes it. Paths are relative to the root."""
+
+    extends: str | None = None  # an environment read from a workspace or a requirements file
+    install: tuple[tuple[Mode, str], ...] = ()  # a mode, and a pattern of distribution folders
+    python_path: tuple[str, ...] = ()
+    working_directory: str | None = None
+    pytest: str | None = None  # the folder that pytest runs in: its `pythonpath` and test folders join `sys.path`
+
+
+class Settings(NamedTuple):
+    target_python: PythonVersion = sys.version_info[:2]
+    rules: frozenset[str] | None = None  # None: all but the opt-in ones
+    severities: Mapping[str, Severity] = {}
+    include: tuple[str, ...] = ()  # gitignore-style patterns of project folders to keep, though they look like samples
+    exclude: tuple[str, ...] = ()  # and of those to set aside
+    stated: Mapping[str, StatedPackages] = {}  # by distribution folder
+    namespaces: Mapping[str, Namespace] = {}
+    top_level: tuple[str, ...] | None = None  # the only top-level names that wheels may ship
+    application_names: tuple[str, ...] = ("app", "src", "main", "agent", "server")
+    environments: Mapping[str, NamedEnvironment] = {}

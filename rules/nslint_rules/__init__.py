@@ -1,0 +1,1 @@
+"""The rules: one module and one Markdown page each."""
