@@ -1,0 +1,36 @@
+"""What is being checked: a tree, and the distributions in it. A checkout, an environment and archives all become one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from nslint.files.tree import Tree
+from nslint.model.distribution import Distribution, Doubt
+from nslint.model.environments import Environment
+from nslint.model.settings import PythonVersion
+
+
+class Repository(NamedTuple):
+    tree: Tree
+    distributions: tuple[Distribution, ...]  # sorted by path, with those that are set aside
+    python: PythonVersion
+    workspaces: tuple[frozenset[str], ...] = ()  # the folders of each workspace's members
+    conflicts: tuple[frozenset[str], ...] = ()  # folders of which no plan holds two
+    # Where set, this is the only plan that is checked: an installed environment, or the one that `--env` names.
+    only_environment: Environment | None = None
+    doubts: tuple[Doubt, ...] = ()  # those that belong to no distribution
+    leftovers: tuple[Leftover, ...] = ()
+
+    @property
+    def kept(self) -> list[Distribution]:
+        return [distribution for distribution in self.distributions if distribution.set_aside is None]
+
+
+class Leftover(NamedTuple):
+    """Damage that installing and uninstalling left in a real environment."""
+
+    kind: str
+    path: str
+    distribution: str
+    others: tuple[str, ...] = ()  # the other distributions involved
+    files: tuple[str, ...] = ()
