@@ -1,0 +1,194 @@
+"""What a module's source does to `__path__`, and whether anything is lost if it does not run."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+# `raises`: it needs `pkg_resources`, which is gone. `unknown`: it changes `__path__` in a way of its own.
+PathEffect = Literal["plain", "extends", "raises", "unknown"]
+# `boilerplate`: imports and statements that only set up a namespace. `metadata`: only the likes of `__version__`.
+Substance = Literal["empty", "boilerplate", "metadata", "code"]
+
+_CATCHES_IMPORT_ERROR = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
+_NAMESPACE_LIBRARIES = {"__future__", "pkgutil", "pkg_resources"}
+_VERSION_LIBRARIES = {"importlib", "importlib_metadata", "version", "_version", "__version__", "__about__"}
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_SUBSTANCES: tuple[Substance, ...] = ("empty", "boilerplate", "metadata", "code")
+
+
+class _PkgResourcesMissing(Exception):
+    pass
+
+
+class _PathEffect:
+    """Follows a module's top-level statements as they would run without `pkg_resources`."""
+
+    def __init__(self, module: ast.Module, declares: bool) -> None:
+        self.effect: PathEffect = "plain"
+        self._declares = declares
+        self._extend_path = {"extend_path"} | {
+            alias.asname
+            for node in ast.walk(module)
+            if isinstance(node, ast.ImportFrom) and node.module == "pkgutil"
+            for alias in node.names
+            if alias.name == "extend_path" and alias.asname
+        }
+        try:
+            self._run(module.body)
+        except _PkgResourcesMissing:
+            self.effect = "raises"
+
+    def _run(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            if isinstance(statement, ast.Try):
+                self._run_try(statement)
+            elif isinstance(statement, ast.With) and any(
+                _called(i.context_expr) == "suppress" for i in statement.items
+            ):
+                self._attempt(statement.body)
+            elif self._extends(statement):
+                self.effect = "extends"
+            elif any(map(_changes_path, _running_nodes(statement))):
+                self.effect = "unknown"
+            elif self._declares and any(map(_imports_pkg_resources, _running_nodes(statement))):
+                if not isinstance(statement, ast.If):
+                    raise _PkgResourcesMissing
+                self.effect = "unknown"
+
+    def _attempt(self, statements: list[ast.stmt]) -> bool:
+        try:
+            self._run(statements)
+        except _PkgResourcesMissing:
+            return False
+        return True
+
+    def _run_try(self, statement: ast.Try) -> None:
+        if self._attempt(statement.body):
+            self._run(statement.orelse)
+        elif handler := next(filter(_catches_import_error, statement.handlers), None):
+            self._run(handler.body)
+        else:
+            raise _PkgResourcesMissing
+        self._run(statement.finalbody)
+
+    def _extends(self, statement: ast.stmt) -> bool:
+        if not isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign)):
+            return False
+        call = statement.value
+        if isinstance(call, ast.Call) and _called(call) == "list" and len(call.args) == 1:
+            call = call.args[0]
+        if not isinstance(call, ast.Call) or _called(call) not in self._extend_path:
+            return False
+        arguments = [_identifier(argument) for argument in (*call.args, *(named.value for named in call.keywords))]
+        return any(map(_changes_path, _running_nodes(statement))) and set(arguments) in (
+            {"__path__", "__name__"},
+            {"__path__", "__package__"},
+        )
+
+
+def _running_nodes(statement: ast.AST) -> Iterator[ast.AST]:
+    pending = [statement]
+    while pending:
+        node = pending.pop()
+        if not isinstance(node, _DEFINITIONS):
+            yield node
+            pending += ast.iter_child_nodes(node)
+
+
+def _identifier(node: ast.AST) -> str:
+    """`x` for both `x` and `anything.x`."""
+    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def _called(node: ast.AST) -> str:
+    return _identifier(node.func) if isinstance(node, ast.Call) else ""
+
+
+def _changes_path(node: ast.AST) -> bool:
+    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+        return _identifier(node.value) == "__path__"
+    if isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
+        return isinstance(node.value, ast.Name) and node.value.id == "__path__"
+    return isinstance(node, ast.Name) and node.id == "__path__" and isinstance(node.ctx, ast.Store)
+
+
+def _imported(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        return [node.module] if node.module else [alias.name for alias in node.names]
+    if isinstance(node, ast.Call) and _called(node) in ("__import__", "import_module"):
+        return [str(argument.value) for argument in node.args[:1] if isinstance(argument, ast.Constant)]
+    return []
+
+
+def _imports_pkg_resources(node: ast.AST) -> bool:
+    return "pkg_resources" in _imported(node)
+
+
+def _catches_import_error(handler: ast.ExceptHandler) -> bool:
+    return handler.type is None or not _CATCHES_IMPORT_ERROR.isdisjoint(map(_identifier, ast.walk(handler.type)))
+
+
+def _is_dunder(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
+
+def _substance(statement: ast.stmt) -> Substance:
+    if isinstance(statement, ast.Pass) or (
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    ):
+        return "empty"
+    if isinstance(statement, (ast.Try, ast.If, ast.With)):
+        handlers = getattr(statement, "handlers", ())
+        blocks = [statement.body, getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
+        inner = [each for block in (*blocks, *(handler.body for handler in handlers)) for each in block]
+        return max(["boilerplate", *map(_substance, inner)], key=_SUBSTANCES.index)
+    if isinstance(statement, (ast.Import, ast.ImportFrom)):
+        modules = _imported(statement)
+        if _NAMESPACE_LIBRARIES.issuperset(modules):
+            return "boilerplate"
+        if all(_VERSION_LIBRARIES.intersection(module.split(".")) for module in modules):
+            return "metadata"
+        return "metadata" if all(_is_dunder(alias.asname or alias.name) for alias in statement.names) else "code"
+    if isinstance(statement, ast.Expr):
+        return "boilerplate" if _called(statement.value) in ("declare_namespace", "extend_path") else "code"
+    if isinstance(statement, ast.Delete):
+        return "boilerplate"
+    if isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign)):
+        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        names = {_identifier(target.value if isinstance(target, ast.Subscript) else target) for target in targets}
+        exports_nothing = names == {"__all__"} and not getattr(statement.value, "elts", True)
+        if names == {"__path__"} or exports_nothing:
+            return "boilerplate"
+        return "metadata" if all(_is_dunder(name) or name == "VERSION" for name in names) else "code"
+    return "code"
+
+
+class Code(NamedTuple):
+    effect: PathEffect
+    substance: Substance
+    declares_namespace: bool = False
+
+    @property
+    def matters(self) -> bool:
+        """Whether something is lost when it does not run."""
+        return self.substance in ("metadata", "code")
+
+
+def classify(module: ast.Module) -> Code:
+    declares = any(_called(node) == "declare_namespace" for node in _running_nodes(module))
+    substance = max(map(_substance, module.body), key=_SUBSTANCES.index, default="empty")
+    return Code(_PathEffect(module, declares).effect, substance, declares)
+
+
+def fingerprint(module: ast.Module) -> str:
+    """Equal for two modules that differ only in comments, layout, quotes and docstrings."""
+    for node in ast.walk(module):
+        if isinstance(node, (ast.Module, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            node.body = [statement for statement in node.body if _substance(statement) != "empty"]
+        elif isinstance(node, ast.Constant):
+            node.kind = None
+    return ast.dump(module)

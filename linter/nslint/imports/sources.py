@@ -1,0 +1,144 @@
+"""The checked files as the import system sees them. Each is listed, read and parsed at most once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from nslint.files.python import parse_python
+from nslint.files.tree import ListedTree, Tree
+from nslint.imports.code import Code, PathEffect, classify, fingerprint
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.names import MODULE_SUFFIXES, module_stem
+from nslint.model.paths import basename, parent, prefix
+
+
+class Contents(NamedTuple):
+    """What `FileFinder` can find in one folder."""
+
+    modules: Mapping[str, str]  # name -> the name of the file that it would load
+    folders: frozenset[str]
+
+
+def precedence(file_name: str) -> int:
+    """`FileFinder` tries extension modules, then source, then bytecode."""
+    return 1 if file_name.endswith(".py") else 2 if file_name.endswith(".pyc") else 0
+
+
+class Shelf:
+    """Folders of modules: the tree itself, or the files of one install, each standing for a source file."""
+
+    def __init__(self, tree: Tree, origins: Mapping[str, str] | None = None, built: Iterable[str] = ()) -> None:
+        self.tree = tree
+        self._origins = origins
+        self._contents: dict[str, Contents] = {}
+        self._built: dict[str, list[str]] = {}
+        for path in built:
+            self._built.setdefault(parent(path), []).append(basename(path))
+
+    def contents(self, folder: str) -> Contents:
+        contents = self._contents.get(folder)
+        if contents is None:
+            listing = self.tree.listdir(folder)
+            modules: dict[str, str] = {}
+            for name in (*listing.files, *self._built.get(folder, ())):
+                if name.endswith(MODULE_SUFFIXES) and (stem := module_stem(name)):
+                    rival = modules.get(stem)
+                    modules[stem] = (
+                        name if rival is None else min(name, rival, key=lambda n: (precedence(n), -len(n), n))
+                    )
+            contents = self._contents[folder] = Contents(modules, listing.folders)
+        return contents
+
+    def module(self, folder: str, name: str) -> str | None:
+        """The source file of the module `name` directly in `folder`."""
+        file_name = self.contents(folder).modules.get(name)
+        if file_name is None:
+            return None
+        path = prefix(folder) + file_name
+        return path if self._origins is None else self._origins[path]
+
+
+class Sources:
+    def __init__(self, tree: Tree, distributions: Iterable[Distribution]) -> None:
+        self.tree = tree
+        # An editable install builds its extension modules and version files in place, where the tree lacks them.
+        built = [
+            source
+            for distribution in distributions
+            if "editable" in distribution.installs
+            for source in distribution.files.values()
+            if source.endswith(MODULE_SUFFIXES) and not tree.is_file(source)
+        ]
+        self.shelf = Shelf(tree, built=built)
+        self.unreadable: dict[str, FileError] = {}
+        self._shelves: dict[int, Shelf] = {}
+        self._bytes: dict[str, bytes | None] = {}
+        self._effects: dict[str, PathEffect] = {}
+        self._codes: dict[bytes, Code] = {}
+        self._fingerprints: dict[bytes, str | bytes] = {}
+
+    def shelf_of(self, files: Mapping[str, str]) -> Shelf:
+        shelf = self._shelves.get(id(files))  # the shelf keeps `files` alive, so its id is not reused
+        if shelf is None:
+            shelf = self._shelves[id(files)] = Shelf(ListedTree(files, self.tree.read), files)
+        return shelf
+
+    def read(self, path: str) -> bytes | None:
+        """A Python file's source; None for a compiled, generated or unreadable one."""
+        if path not in self._bytes:
+            self._bytes[path] = None
+            if not path.endswith((".so", ".pyd", ".pyc")) and self.tree.is_file(path):
+                try:
+                    self._bytes[path] = self.tree.read(path)
+                except FileError as error:
+                    self.unreadable[path] = error
+        return self._bytes[path]
+
+    def effect(self, path: str) -> PathEffect:
+        effect = self._effects.get(path)
+        if effect is None:
+            # Most packages mention neither word, and need no parsing.
+            mentions = _mentions_namespace(self.read(path) or b"") or path in self.unreadable
+            effect = self._effects[path] = self.code(path).effect if mentions else "plain"
+        return effect
+
+    def code(self, path: str) -> Code:
+        source = self.read(path)
+        if source is None:
+            return Code("unknown" if path in self.unreadable else "plain", "code")
+        code = self._codes.get(source)
+        if code is None:
+            try:
+                code = self._codes[source] = classify(parse_python(source, path))
+            except (FileError, RecursionError) as error:
+                self.unreadable[path] = (
+                    error if isinstance(error, FileError) else FileError(path, "it nests too deeply")
+                )
+                return Code("unknown" if _mentions_namespace(source) else "plain", "code")
+        return code
+
+    def same_code(self, one: str, other: str) -> bool:
+        if one == other:
+            return True
+        first, second = self.read(one), self.read(other)
+        if first is None or second is None:
+            return False
+        return first == second or self.identity(one) == self.identity(other)
+
+    def identity(self, path: str) -> str | bytes:
+        """Equal for files with the same code."""
+        source = self.read(path)
+        if source is None:
+            return path
+        if source not in self._fingerprints:
+            try:
+                self._fingerprints[source] = fingerprint(parse_python(source, path))
+            except (FileError, RecursionError):
+                self._fingerprints[source] = source
+        return self._fingerprints[source]
+
+
+def _mentions_namespace(source: bytes) -> bool:
+    return b"__path__" in source or b"declare_namespace" in source
