@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Doubt
@@ -29,8 +29,8 @@ class Repository(NamedTuple):
 class Leftover(NamedTuple):
     """Damage that installing and uninstalling left in a real environment."""
 
-    kind: str
-    path: str
-    distribution: str
-    others: tuple[str, ...] = ()  # the other distributions involved
-    files: tuple[str, ...] = ()
+    kind: Literal["overwritten", "deleted", "stale-editable", "cache-only"]
+    path: str  # the file or folder to look at
+    distribution: str  # the one that suffers; for a `cache-only` folder that hides nothing, the unowned files
+    others: tuple[str, ...] = ()  # those whose files took its place
+    files: tuple[str, ...] = ()  # what is lost or left, as paths in site-packages; for `stale-editable`, in the tree

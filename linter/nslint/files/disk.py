@@ -9,18 +9,18 @@ from nslint.model.errors import FileError
 from nslint.model.limits import MAX_FILE_BYTES
 
 
-def too_large(path: str) -> FileError:
-    return FileError(path, f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB, which is the limit")
+def too_large(path: str, limit: int = MAX_FILE_BYTES) -> FileError:
+    return FileError(path, f"the file is larger than {limit // 2**20} MiB, which is the limit")
 
 
-def read_file(location: str | os.PathLike[str], path: str) -> bytes:
+def read_file(location: str | os.PathLike[str], path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     """The contents at `location`, which messages call `path`."""
     try:
         status = os.stat(location)
         if not stat.S_ISREG(status.st_mode):
             raise FileError(path, "it is not a regular file")
-        if status.st_size > MAX_FILE_BYTES:
-            raise too_large(path)
+        if status.st_size > limit:
+            raise too_large(path, limit)
         with open(location, "rb", buffering=0) as file:
             return file.read()
     except OSError as error:

@@ -16,11 +16,11 @@ from nslint.model.paths import ROOT, parent, prefix
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 
-_NEVER_SOURCE = frozenset(
+NEVER_SOURCE = frozenset(
     {".git", ".hg", ".svn", ".tox", ".nox", ".eggs", ".pixi", "__pycache__", "__pypackages__", "node_modules"}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache"}
 )
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 def working_tree(root: Path, *, use_git: bool = True) -> ListedTree:
@@ -68,7 +68,7 @@ class _Lister:
                 self.files.append(path)
         environments = tuple(prefix(parent(path)) for path in others if path.endswith("/pyvenv.cfg"))
         for path in others:
-            if path.startswith(environments) or not _NEVER_SOURCE.isdisjoint(path.split("/")):
+            if path.startswith(environments) or not NEVER_SOURCE.isdisjoint(path.split("/")):
                 continue
             if path.endswith("/"):
                 self._add_checkout(above + path[:-1])
@@ -91,11 +91,11 @@ class _Lister:
             except OSError as error:
                 self.unlisted[folder] = f"the folder cannot be read: {error.strerror}"
                 continue
-            if folder != ROOT and any(entry.name in _ENVIRONMENT_MARKS for entry in entries):
+            if folder != ROOT and any(entry.name in ENVIRONMENT_MARKS for entry in entries):
                 continue
             above = prefix(folder)
             for entry in entries:
-                if entry.name in _NEVER_SOURCE:
+                if entry.name in NEVER_SOURCE:
                     continue
                 if entry.is_symlink():
                     self._add_link(above + entry.name)

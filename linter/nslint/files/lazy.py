@@ -1,0 +1,81 @@
+"""The disk itself, listed on demand: an installed environment can point anywhere."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Sequence
+
+from nslint.files.disk import read_file
+from nslint.files.tree import Listing, Tree
+from nslint.files.working import ENVIRONMENT_MARKS, NEVER_SOURCE
+from nslint.model.limits import MAX_FOLDER_DEPTH
+from nslint.model.paths import ROOT, prefix
+
+
+class DiskTree(Tree):
+    """Paths are relative to `base` where they lie below it, and otherwise absolute. Links are followed."""
+
+    def __init__(self, base: str) -> None:
+        self._base = base
+        self._above = os.path.join(base, "")
+        self._listings: dict[str, Listing] = {}
+
+    def path(self, *parts: str) -> str:
+        """The tree path of a place, given as the operating system names it."""
+        location = os.path.normpath(os.path.join(self._base, *parts))
+        if os.path.normcase(os.path.join(location, "")).startswith(os.path.normcase(self._above)):
+            location = location[len(self._above) :] or ROOT
+        return location.replace(os.sep, "/")
+
+    def location(self, path: str) -> str:
+        return os.path.join(self._base, path)
+
+    def listdir(self, folder: str) -> Listing:
+        listing = self._listings.get(folder)
+        if listing is None:
+            files, folders = [], []
+            try:
+                with os.scandir(self.location(folder)) as entries:
+                    for entry in entries:
+                        if entry.is_file():
+                            files.append(entry.name)
+                        elif entry.is_dir():
+                            folders.append(entry.name)
+            except (OSError, ValueError):
+                pass  # Python, too, finds nothing in a folder that it cannot list
+            listing = self._listings[folder] = Listing(frozenset(files), frozenset(folders))
+        return listing
+
+    def walk(self, folder: str) -> Sequence[str]:
+        """Leaves out what a working tree leaves out: caches, and environments below the folder."""
+        found: list[str] = []
+        pending = [folder]
+        while pending:
+            current = pending.pop()
+            files, folders = self.listdir(current)
+            if current == folder or not any(mark in files or mark in folders for mark in ENVIRONMENT_MARKS):
+                found += [prefix(current) + name for name in files]
+                pending += filter(self.can_enter, [prefix(current) + name for name in folders - NEVER_SOURCE])
+        return sorted(found)
+
+    def can_enter(self, folder: str) -> bool:
+        """False for a link back to a folder above it, through which a walk would not end."""
+        location = self.location(folder)
+        if not os.path.islink(location):
+            return folder.count("/") < MAX_FOLDER_DEPTH
+        target, above = os.path.realpath(location), location
+        while above != (above := os.path.dirname(above)):
+            if os.path.realpath(above) == target:
+                return False
+        return True
+
+    def is_file(self, path: str) -> bool:
+        folder, name = posixpath.split(path)
+        return name in self.listdir(folder or ROOT).files
+
+    def is_dir(self, path: str) -> bool:
+        return os.path.isdir(self.location(path))
+
+    def read(self, path: str) -> bytes:
+        return read_file(self.location(path), path)
