@@ -145,7 +145,7 @@ def _substance(statement: ast.stmt) -> Substance:
         handlers = getattr(statement, "handlers", ())
         blocks = [statement.body, getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
         inner = [each for block in (*blocks, *(handler.body for handler in handlers)) for each in block]
-        return max(["boilerplate", *map(_substance, inner)], key=_SUBSTANCES.index)
+        return _greatest_substance(inner, "boilerplate")
     if isinstance(statement, (ast.Import, ast.ImportFrom)):
         modules = _imported(statement)
         if _NAMESPACE_LIBRARIES.issuperset(modules):
@@ -167,6 +167,10 @@ def _substance(statement: ast.stmt) -> Substance:
     return "code"
 
 
+def _greatest_substance(statements: list[ast.stmt], least: Substance) -> Substance:
+    return _SUBSTANCES[max(map(_SUBSTANCES.index, (least, *map(_substance, statements))))]
+
+
 class Code(NamedTuple):
     effect: PathEffect
     substance: Substance
@@ -180,8 +184,7 @@ class Code(NamedTuple):
 
 def classify(module: ast.Module) -> Code:
     declares = any(_called(node) == "declare_namespace" for node in _running_nodes(module))
-    substance = max(map(_substance, module.body), key=_SUBSTANCES.index, default="empty")
-    return Code(_PathEffect(module, declares).effect, substance, declares)
+    return Code(_PathEffect(module, declares).effect, _greatest_substance(module.body, "empty"), declares)
 
 
 def fingerprint(module: ast.Module) -> str:

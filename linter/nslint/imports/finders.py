@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nslint.imports.locations import Entry, Folder, SearchPath
 from nslint.imports.sources import Shelf
 from nslint.model.installs import MappingFinder
-from nslint.model.names import module_stem, parent_name, top_name
+from nslint.model.names import module_stem, parent_name
 from nslint.model.paths import ROOT, basename, parent
 
 
@@ -24,7 +24,9 @@ class Mapped(NamedTuple):
         return f"setuptools' editable finder for {self.owner}"
 
     def names(self) -> Iterable[str]:
-        return map(top_name, self.table.mapping)
+        for name, path in self.table.mapping.items():
+            yield name
+            yield from (f"{name}.{child}" for child in Folder(self.shelf, path).names())
 
     def find(self, name: str, search_path: SearchPath) -> Entry | None:
         path = self.table.mapping.get(name)

@@ -49,6 +49,7 @@ class Interpreter:
         self._modules: dict[str, Module] = {}
         self._offers: dict[str, list[Entry]] = {}
         self._offering: dict[str, frozenset[str]] = {}
+        self._dropped: dict[str, dict[str, Entry]] = {}
 
     @classmethod
     def of(
@@ -87,7 +88,7 @@ class Interpreter:
         if name not in self._offers:
             path, top = self.search_path(name), top_name(name)
             front = [entry for finder in self._front.of(top) if (entry := finder.find(name, path))]
-            back = [entry for finder in self._back.of(top) if (entry := finder.find(name, path))]
+            back = [entry for finder in self._back.of(name) if (entry := finder.find(name, path))]
             self._offers[name] = front + path.entries(name) + back
         return self._offers[name]
 
@@ -96,6 +97,15 @@ class Interpreter:
         if name not in self._offering:
             self._offering[name] = frozenset(owner for entry in self.offers(name) for owner in entry.owners)
         return self._offering[name]
+
+    def dropped(self, name: str) -> Mapping[str, Entry]:
+        """By distribution, an offer for a name that neither won nor joined its `__path__`."""
+        if name not in self._dropped:
+            module = self.import_module(name)
+            kept = {location.place for location in module.path.items}
+            lost = [entry for entry in self.offers(name) if entry.place not in kept]
+            self._dropped[name] = {owner: entry for entry in lost for owner in entry.owners}
+        return self._dropped[name]
 
     def _load(self, name: str) -> Module:
         if pinned := self.startup.pinned.get(name):
@@ -121,15 +131,14 @@ class Interpreter:
         return Module(name, "package", entry, SearchPath(search_path.extended(entry.locations, name)), extended=True)
 
     def _find(self, name: str, search_path: SearchPath) -> Entry | None:
-        top = top_name(name)
-        for finder in self._front.of(top):
+        for finder in self._front.of(top_name(name)):
             if entry := finder.find(name, search_path):
                 return entry
         if name in BEFORE_SYS_PATH:
             return Entry("stdlib", "<built in>")
         if entry := search_path.find(name):
             return entry
-        for finder in self._back.of(top):
+        for finder in self._back.of(name):
             if entry := finder.find(name, search_path):
                 return entry
         return None

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 class Named(Protocol):
     def names(self) -> Iterable[str]:
-        """The last parts of all names that it may have something for."""
+        """What to look it up by in `Holders`: for a location, the last part of each name that it may hold."""
 
 
 class Location(Named, Protocol):

@@ -1,0 +1,181 @@
+"""Who requires whom. A set of distributions is an integer with a bit for each, in the order of their `.pth` files.
+
+So closing a plan under its dependencies is one `|`, and the first of a set on `sys.path` is its lowest bit.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from nslint.model.distribution import Distribution
+from nslint.model.installs import Mode
+from nslint.model.names import normalise, required_name
+from nslint.model.settings import PythonVersion
+from nslint.repository import Repository
+
+SEARCHED_MODES: tuple[Mode, ...] = ("editable", "wheel", "path")
+
+
+def mask_of(indexes: Iterable[int]) -> int:
+    mask = 0
+    for index in indexes:
+        mask |= 1 << index
+    return mask
+
+
+def lowest(mask: int) -> int:
+    return (mask & -mask).bit_length() - 1
+
+
+def highest(mask: int) -> int:
+    return mask.bit_length() - 1
+
+
+def each_of(mask: int) -> Iterator[int]:
+    while mask:
+        yield lowest(mask)
+        mask &= mask - 1
+
+
+class Graph:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.members = sorted(repository.kept, key=_place_on_sys_path)
+        self.folders = tuple(member.path for member in self.members)
+        self.index = {folder: index for index, folder in enumerate(self.folders)}
+        self.by_name: dict[str, list[int]] = {}
+        for index, member in enumerate(self.members):
+            self.by_name.setdefault(normalise(member.name), []).append(index)
+        self.modes = [tuple(mode for mode in SEARCHED_MODES if mode in member.installs) for member in self.members]
+
+    @cached_property
+    def able(self) -> dict[Mode, int]:
+        """Those that can be installed in each mode. Nothing speaks against any mode for an undetermined one."""
+        return {
+            mode: mask_of(index for index, modes in enumerate(self.modes) if mode in modes or not modes)
+            for mode in SEARCHED_MODES
+        }
+
+    @cached_property
+    def uncertain(self) -> int:
+        """Those that may bring more into a plan than is known."""
+        return mask_of(
+            index for index, each in enumerate(self.members) if not each.metadata.requires_known or not each.installs
+        )
+
+    @cached_property
+    def requires(self) -> list[list[int]]:
+        return [
+            [
+                self._nearest(candidates, member)
+                for requirement in member.metadata.requires
+                if (candidates := self.by_name.get(required_name(requirement)))
+                and index not in candidates
+                and applies(requirement, self._repository.python)
+            ]
+            for index, member in enumerate(self.members)
+        ]
+
+    @cached_property
+    def closure(self) -> list[int]:
+        """For each, itself and all that it requires, however indirectly."""
+        return _gather(self.requires, [1 << index for index in range(len(self.members))])
+
+    @cached_property
+    def dependents(self) -> list[int]:
+        """For each, itself and all that require it, however indirectly."""
+        required_by: list[list[int]] = [[] for _ in self.members]
+        for index, required in enumerate(self.requires):
+            for other in required:
+                required_by[other].append(index)
+        return _gather(required_by, [1 << index for index in range(len(self.members))])
+
+    @cached_property
+    def excludes(self) -> list[int]:
+        """For each, those that can share no plan with it or with what it requires."""
+        rivals = [0] * len(self.members)
+        for group in (*self.by_name.values(), *map(self._indexes, self._repository.conflicts)):
+            if len(group) > 1:
+                together = mask_of(group)
+                for index in group:
+                    rivals[index] |= together & ~(1 << index)
+        return _gather(self.requires, rivals) if any(rivals) else rivals
+
+    @cached_property
+    def _workspaces(self) -> list[int]:
+        return [mask_of(self._indexes(members)) for members in self._repository.workspaces]
+
+    def can_meet(self, *indexes: int) -> bool:
+        plan = excluded = 0
+        for index in indexes:
+            plan |= self.closure[index]
+            excluded |= self.excludes[index]
+        return not plan & excluded
+
+    def tied_to(self, index: int) -> int:
+        """Those that a dependency or a workspace puts into one environment with this one."""
+        tied = self.closure[index] | self.dependents[index]
+        for members in self._workspaces:
+            if members >> index & 1:
+                tied |= members
+        return tied
+
+    def _indexes(self, folders: Iterable[str]) -> list[int]:
+        return [self.index[folder] for folder in folders if folder in self.index]
+
+    def _nearest(self, namesakes: list[int], member: Distribution) -> int:
+        if len(namesakes) == 1:
+            return namesakes[0]
+        own = member.path.split("/")
+        return max(namesakes, key=lambda i: len(posixpath.commonprefix([own, self.folders[i].split("/")])))
+
+
+def applies(requirement: str, python: PythonVersion) -> bool:
+    """Whether a requirement's marker holds on this platform, for the target Python and no extra."""
+    if ";" not in requirement:
+        return True
+    from packaging.markers import Marker  # slow to import, and most repositories have no marker on a sibling
+
+    version = "{}.{}".format(*python)
+    variables = {"python_version": version, "python_full_version": f"{version}.0", "extra": ""}
+    try:
+        return Marker(requirement.rpartition(";")[2]).evaluate(variables)
+    except (ValueError, KeyError):
+        return True
+
+
+def _place_on_sys_path(distribution: Distribution) -> tuple[str, str]:
+    install = distribution.installs.get("editable")
+    names = [pth.name for pth in install.pth_files if not pth.name.endswith("-nspkg.pth")] if install else []
+    return min(names, default=""), distribution.path
+
+
+def _gather(edges: Sequence[Sequence[int]], own: Sequence[int]) -> list[int]:
+    """For each node, the union of `own` over all that it reaches. Tarjan's algorithm, as dependencies may be cyclic."""
+    gathered = list(own)
+    position: list[int | None] = [None] * len(edges)  # on `stack`; past its end once the node is finished
+    low = [0] * len(edges)
+    stack: list[int] = []
+    for start in range(len(edges)):
+        walk = [(start, iter(edges[start]))] if position[start] is None else []
+        while walk:
+            node, targets = walk[-1]
+            if position[node] is None:
+                position[node] = low[node] = len(stack)
+                stack.append(node)
+            unseen = next((target for target in targets if position[target] is None), None)
+            if unseen is not None:
+                walk.append((unseen, iter(edges[unseen])))
+                continue
+            walk.pop()
+            for target in edges[node]:
+                low[node] = min(low[node], low[target])
+                gathered[node] |= gathered[target]
+            if low[node] == position[node]:
+                cycle = stack[low[node] :]
+                del stack[low[node] :]
+                for member in cycle:
+                    gathered[member], low[member] = gathered[node], len(edges)
+    return gathered

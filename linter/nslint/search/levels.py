@@ -1,0 +1,93 @@
+"""The import names that several distributions fill, and the style in which each fills them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from nslint.imports.locations import Entry, Folder
+from nslint.imports.sources import Sources
+from nslint.model.distribution import Distribution
+from nslint.model.levels import Level, Portion, PortionKind
+from nslint.model.paths import basename, parent
+from nslint.repository import Repository
+from nslint.search.graph import Graph, mask_of
+from nslint.search.scopes import Scope, Scopes
+
+_STYLE_PREFERENCE: tuple[PortionKind, ...] = ("native", "pkgutil", "pkg_resources", "regular", "module")
+
+
+def shared_levels(repository: Repository) -> tuple[Level, ...]:
+    graph = Graph(repository)
+    sources = Sources(repository.tree, graph.members)
+    return tuple(Levels(graph, sources, Scopes(graph, sources)).shared().values())
+
+
+class Levels:
+    def __init__(self, graph: Graph, sources: Sources, scopes: Scopes) -> None:
+        self._graph = graph
+        self._sources = sources
+        self._scopes = scopes
+        self._levels: dict[str, Level | None] = {}
+
+    def shared(self) -> dict[str, Level]:
+        names = sorted(name for name, scope in self._scopes.by_name.items() if len(scope.shipped) > 1)
+        levels = [level for name in names if (level := self.get(name))]
+        return {level.name: level for level in levels if sum(bool(each.names) for each in level.portions) > 1}
+
+    def get(self, name: str) -> Level | None:
+        """Any shipped name, seen as a level, even if only one distribution fills it."""
+        if name not in self._levels:
+            scope = self._scopes.by_name.get(name)
+            self._levels[name] = scope and self._level(scope)
+        return self._levels[name]
+
+    def _level(self, scope: Scope) -> Level:
+        portions = {
+            index: self._portion(self._graph.members[index], scope.name, e) for index, e in scope.shipped.items()
+        }
+        counts = Counter(portion.kind for portion in portions.values())
+        style = max(_STYLE_PREFERENCE, key=counts.__getitem__)
+        return Level(scope.name, style, self._host(portions), tuple(sorted(portions.values())))
+
+    def _host(self, portions: dict[int, Portion]) -> str | None:
+        with_code = [
+            index
+            for index, portion in portions.items()
+            if portion.shipped and portion.kind != "module" and self._sources.code(portion.path).substance == "code"
+        ]
+        if not with_code or len(portions) < 2:
+            return None
+        everyone = mask_of(portions)
+        requirers = {index: (self._graph.dependents[index] & everyone).bit_count() - 1 for index in with_code}
+        # In a cycle all require all; then it is the one that most require directly.
+        directly = Counter(required for index in portions for required in self._graph.requires[index])
+        host = max(with_code, key=lambda index: (requirers[index], directly[index]))
+        return self._graph.folders[host] if requirers[host] else None
+
+    def _portion(self, member: Distribution, name: str, entry: Entry) -> Portion:
+        if entry.kind == "module" and entry.origin:
+            return Portion(member.path, "module", entry.origin, True, ())
+        in_wheel = Folder(self._sources.shelf_of(member.files), entry.place)
+        below = sorted({f"{name}.{part}" for part in in_wheel.names() if part.isidentifier() and part != "__init__"})
+        folder = self._source_folder(member, in_wheel)
+        init = entry.origin or (self._sources.shelf.module(folder, "__init__") if folder else None)
+        if init is None:
+            return Portion(member.path, "native", folder or member.path, False, tuple(below))
+        code = self._sources.code(init)
+        kind: PortionKind = "pkg_resources" if code.declares_namespace else "regular"
+        if code.effect in ("extends", "unknown"):
+            kind = "pkgutil"
+        return Portion(member.path, kind, init, entry.origin is not None, tuple(below))
+
+    @staticmethod
+    def _source_folder(member: Distribution, in_wheel: Folder) -> str | None:
+        """The folder that a wheel's folder comes from; None where the backend makes it up."""
+        for path in in_wheel.shelf.tree.walk(in_wheel.path):
+            source, tail = member.files[path], path[len(in_wheel.path) :]
+            if source.endswith(tail) and basename(folder := source[: -len(tail)]) == basename(in_wheel.path):
+                return folder
+        return None
+
+
+def folder_of(portion: Portion) -> str:
+    return portion.path if portion.kind == "native" else parent(portion.path)

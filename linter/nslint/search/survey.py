@@ -1,0 +1,171 @@
+"""Find every fault of a repository: under any plan, and under the plans that it declares."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+
+from nslint.imports.interpreter import Interpreter
+from nslint.imports.sources import Sources
+from nslint.model.environments import Environment
+from nslint.model.findings import Witness
+from nslint.model.installs import Step
+from nslint.model.names import top_name
+from nslint.model.settings import Settings
+from nslint.repository import Repository
+from nslint.search.blame import cause_of_loss, imports_own_code
+from nslint.search.faults import Fault, Faults
+from nslint.search.graph import Graph, highest, lowest, mask_of
+from nslint.search.levels import Levels
+from nslint.search.scopes import Scope, Scopes, Victim
+from nslint.search.trials import Trials
+from nslint.search.witnesses import Hunt, Loss
+
+# Up to this many pairs of suspect and victim at a level, every culprit lists all of its victims.
+_PAIRS_TRIED_SINGLY = 400
+
+
+class Survey:
+    def __init__(self, repository: Repository, settings: Settings) -> None:
+        self._python = repository.python
+        self._settings = settings
+        self.graph = Graph(repository)
+        self.sources = Sources(repository.tree, self.graph.members)
+        self.scopes = Scopes(self.graph, self.sources)
+        self.levels = Levels(self.graph, self.sources, self.scopes)
+        self.by_path = {member.path: member for member in self.graph.members}
+        self._faults = Faults(self.graph, self.sources, self.levels)
+        self._trials = Trials(self.graph, self.sources, repository.python)
+        self._twins: dict[str, dict[Hashable, int]] = {}
+        self._lost: dict[str, list[Victim]] = {}  # by distribution, those that some plan loses
+
+    @property
+    def faults(self) -> list[Fault]:
+        return sorted(self._faults.by_path.values(), key=lambda fault: fault.path)
+
+    def search_all_plans(self) -> None:
+        below: dict[Scope, list[tuple[Victim, Hunt]]] = {}
+        for victim in self.scopes.victims:
+            twins = self._twins_of(victim)
+            is_application = top_name(victim.name) in self._settings.application_names
+            allowed = self.graph.tied_to(victim.index) if is_application else -1
+            hunt = Hunt(self.graph, self._trials, victim, twins, allowed)
+            if loss := hunt.best():
+                if not self._faults.add(loss):
+                    continue
+                for scope in victim.scope.lineage():
+                    below.setdefault(scope, []).append((victim, hunt))
+            elif is_application and (loss := Hunt(self.graph, self._trials, victim, twins).best()):
+                self._faults.add(loss, tied=False)
+            if loss:
+                self._lost.setdefault(victim.distribution, []).append(victim)
+        for scope, hunts in below.items():
+            if scope.contested:
+                self._find_other_culprits(scope, hunts)
+        self._note_masked()
+
+    def try_environment(self, environment: Environment, *, every_module: bool) -> None:
+        """Import under one exact plan: every module, or only those that the search has seen lost."""
+        plan = tuple(step for step in environment.plan if step.distribution in self.by_path)
+        candidates = self._victims_by_distribution if every_module else self._lost
+        victims = [victim for _, folder in plan for victim in candidates.get(folder, ())]
+        if victims:
+            python = Interpreter.of(self.sources, self._python, environment._replace(plan=plan), self.by_path)
+            for victim in victims:
+                if cause := cause_of_loss(python, victim):
+                    self._faults.add(Loss(victim, cause, Witness(plan), python), environment=environment.name)
+
+    @cached_property
+    def _victims_by_distribution(self) -> dict[str, list[Victim]]:
+        victims: dict[str, list[Victim]] = {}
+        for victim in self.scopes.victims:
+            victims.setdefault(victim.distribution, []).append(victim)
+        return victims
+
+    def _twins_of(self, victim: Victim) -> int:
+        scope = victim.scope
+        if not scope.contested:
+            return 0
+        if scope.name not in self._twins:
+            holders: dict[Hashable, list[int]] = {}
+            for index, exposures in scope.exposed.items():
+                files = {origin for exposure in exposures if exposure for origin in exposure.origins}
+                if len(codes := {self.sources.identity(file) for file in files}) == 1:
+                    holders.setdefault(codes.pop(), []).append(index)
+            self._twins[scope.name] = {code: mask_of(indexes) for code, indexes in holders.items()}
+        return self._twins[scope.name].get(self.sources.identity(victim.source), 0)
+
+    def _find_other_culprits(self, scope: Scope, hunts: Sequence[tuple[Victim, Hunt]]) -> None:
+        """A victim's best witness names one culprit. Fixing that one must not reveal another, so try each file."""
+        suspects = [index for index in scope.exposed if self._is_suspect(scope, index)]
+        classes = _VictimClasses(self.graph, scope, hunts, singly=len(suspects) * len(hunts) <= _PAIRS_TRIED_SINGLY)
+        for suspect in suspects:
+            samples = classes.samples(suspect)
+            fault, count = None, 0
+            for in_pairs in (False, True):
+                for uniform in (True, False):
+                    if in_pairs and fault and (fault.is_error or not uniform):
+                        break
+                    for sample in list(samples):
+                        hunt, weight = sample
+                        loss = hunt.blaming(suspect, scope.depth, uniform=uniform, in_pairs=in_pairs)
+                        if loss and (found := self._faults.add(loss)) and found.path == loss.cause.place:
+                            fault = found
+                            count += weight * ((loss.victim.name, loss.victim.distribution) in found.hidden)
+                            samples.remove(sample)
+            if fault:
+                fault.unlisted = max(0, count - len(fault.hidden))
+
+    def _is_suspect(self, scope: Scope, index: int) -> bool:
+        files = [origin for exposure in scope.exposed[index] if exposure for origin in exposure.origins]
+        return any(
+            self.sources.effect(file) in ("plain", "raises") or self.sources.code(file).matters for file in files
+        )
+
+    def _note_masked(self) -> None:
+        """A maintainer's first test is to install everything. Where that happens to work, say whom it is owed to."""
+        faults = [
+            f for f in self._faults.by_path.values() if not f.causes.keys() & {"editable", "stdlib", "overwrites"}
+        ]
+        if not faults:
+            return
+        everyone = [indexes[0] for indexes in self.graph.by_name.values()]
+        plan = tuple(Step("editable", self.graph.folders[i]) for i in everyone if "editable" in self.graph.modes[i])
+        python = Interpreter.of(self.sources, self._python, Environment("everything", plan), self.by_path)
+        for fault in faults:
+            winner = python.import_module(fault.level).entry
+            claims = fault.claims
+            if winner and winner.origin and all(imports_own_code(python, c.module, c.source) for c in claims):
+                fault.masked_by = winner.owners[0]
+
+
+class _VictimClasses:
+    """A level's victims in classes that a suspect treats alike, so that n culprits and n victims cost n, not n * n."""
+
+    def __init__(self, graph: Graph, scope: Scope, hunts: Iterable[tuple[Victim, Hunt]], *, singly: bool) -> None:
+        self._graph = graph
+        self._classes: dict[Hashable, dict[int, Hunt]] = {}
+        ordinals: dict[Hashable, int] = {}
+        for number, (victim, hunt) in enumerate(hunts):
+            key: Hashable = number
+            if not singly:
+                brought = [
+                    bool(graph.closure[victim.index] & mask & ~(1 << victim.index)) for mask in scope.groups.values()
+                ]
+                key = (victim.scope.profile(victim.index), *brought)
+                # A class holds one victim of a distribution, so that it can be counted by its bits.
+                ordinals[key, victim.index] = ordinals.get((key, victim.index), 0) + 1
+                key = (key, ordinals[key, victim.index])
+            self._classes.setdefault(key, {})[victim.index] = hunt
+        self._masks = {key: mask_of(members) for key, members in self._classes.items()}
+
+    def samples(self, suspect: int) -> list[tuple[Hunt, int]]:
+        """From each class, one victim that sorts after the suspect and one before it, with how many each stands for."""
+        samples = []
+        for key, mask in self._masks.items():
+            mask &= ~self._graph.excludes[suspect] & ~(1 << suspect)
+            after, before = mask >> suspect << suspect, mask & ((1 << suspect) - 1)
+            for side, pick in ((after, lowest), (before, highest)):
+                if side:
+                    samples.append((self._classes[key][pick(side)], side.bit_count()))
+        return samples
