@@ -1,0 +1,2 @@
+def postage(grams: int) -> int:
+    return 300 + grams // 100 * 20

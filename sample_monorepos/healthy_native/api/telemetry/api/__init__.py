@@ -1,0 +1,6 @@
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    name: str
+    seconds: float

@@ -1,0 +1,5 @@
+from telemetry.api import Span
+
+
+def export(span: Span) -> None:
+    print(span)

@@ -1,0 +1,4 @@
+from telemetry.api import Span
+
+SPANS: list[Span] = []
+export = SPANS.append

@@ -1,0 +1,5 @@
+from telemetry.sampler import sample
+
+
+def test_nothing():
+    assert sample([]) == []

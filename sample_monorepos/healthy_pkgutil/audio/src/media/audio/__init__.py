@@ -1,0 +1,1 @@
+FORMATS = ("flac", "wav")

@@ -1,0 +1,3 @@
+class Task:
+    def run(self) -> str:
+        raise NotImplementedError

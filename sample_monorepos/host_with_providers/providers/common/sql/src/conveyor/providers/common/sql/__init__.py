@@ -1,0 +1,6 @@
+from conveyor.tasks import Task
+
+
+class Query(Task):
+    def run(self) -> str:
+        return "query done"

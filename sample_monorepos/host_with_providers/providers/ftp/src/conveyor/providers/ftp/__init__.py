@@ -1,0 +1,6 @@
+from conveyor.tasks import Task
+
+
+class Upload(Task):
+    def run(self) -> str:
+        return "upload done"

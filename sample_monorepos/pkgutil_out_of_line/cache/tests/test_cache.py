@@ -1,0 +1,5 @@
+from cloudkit.cache import PORT
+
+
+def test_port():
+    assert PORT > 0

@@ -1,0 +1,3 @@
+"""The cloudkit namespace."""
+
+__path__ = __import__("pkgutil").extend_path(__path__, __name__)

@@ -1,0 +1,3 @@
+from acme.core.base import Embedding, LanguageModel
+
+__all__ = ["Embedding", "LanguageModel"]

@@ -1,0 +1,8 @@
+class Embedding:
+    def embed(self, text: str) -> list[float]:
+        raise NotImplementedError
+
+
+class LanguageModel:
+    def complete(self, prompt: str) -> str:
+        raise NotImplementedError
