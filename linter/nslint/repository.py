@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.environments import Environment
@@ -20,6 +22,7 @@ class Repository(NamedTuple):
     only_environment: Environment | None = None
     doubts: tuple[Doubt, ...] = ()  # those that belong to no distribution
     leftovers: tuple[Leftover, ...] = ()
+    pyprojects: Mapping[str, Table] = {}  # by folder: each pyproject.toml that parses, also those of no distribution
 
     @property
     def kept(self) -> list[Distribution]:

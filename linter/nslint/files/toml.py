@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import tomli
 
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
+
+T = TypeVar("T")
 
 
 class Table:
@@ -53,6 +55,13 @@ class Table:
     def string_table(self, key: str) -> dict[str, str]:
         table = self.table(key)
         return {name: table.string(name) or "" for name in table}
+
+    def peek(self, kind: type[T], *keys: str) -> T | None:
+        """The value at these keys if it is of that kind. Never an error: for a file that may be broken elsewhere."""
+        value: object = self.values
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value if isinstance(value, kind) else None
 
     def dotted(self, key: str) -> str:
         return ".".join((*self._keys, key))

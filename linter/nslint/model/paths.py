@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Iterator
 
 ROOT = "."
 
@@ -38,3 +39,10 @@ def relative(path: str, folder: str) -> str:
 def leaves_tree(path: str) -> bool:
     """Whether a normalised path is absolute or climbs above the root."""
     return path == ".." or path.startswith(("../", "/")) or path[1:3] in (":/", ":\\")
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above `path`, nearest first, ending with the root."""
+    while path != ROOT:
+        path = parent(path)
+        yield path

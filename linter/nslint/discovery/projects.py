@@ -1,0 +1,59 @@
+"""Which folders hold project files, and whether those describe something to install."""
+
+from __future__ import annotations
+
+from nslint.backends.project import Project
+from nslint.files.toml import Table
+from nslint.files.tree import Tree
+from nslint.model.paths import ROOT, basename, parent
+from nslint.model.settings import Settings
+
+SETUP_FILES = ("setup.py", "setup.cfg")
+PROJECT_FILES = ("pyproject.toml", *SETUP_FILES)
+# Where maturin and meson-python take the name from when pyproject.toml gives none.
+_NATIVE_MANIFESTS = ("Cargo.toml", "meson.build")
+
+
+def project_folders(tree: Tree, settings: Settings) -> list[str]:
+    candidates = [path for paths in (tree.walk(ROOT), tree.unlisted) for path in paths if path.endswith(PROJECT_FILES)]
+    folders = {parent(path) for path in candidates if basename(path) in PROJECT_FILES}
+    return sorted(folders.union(filter(tree.is_dir, settings.stated)))
+
+
+def describes_package(project: Project) -> bool:
+    """False for tool settings, workspace roots, applications that say so, and a `setup.py` that is only a script."""
+    pyproject = project.pyproject
+    tool = pyproject.table("tool")
+    switches = (("poetry", "package-mode"), ("uv", "package"), ("pdm", "distribution"))
+    if not all(tool.table(name).boolean(key, default=True) for name, key in switches):
+        return False
+    if "name" in pyproject.table("project") or "name" in tool.table("poetry") or "metadata" in tool.table("flit"):
+        return not is_workspace_root(pyproject) or asks_to_be_built(project.tree, project.folder, pyproject)
+    files = project.tree.listdir(project.folder).files
+    if "build-system" in pyproject and ("project" in pyproject or not files.isdisjoint(_NATIVE_MANIFESTS)):
+        return True
+    if files.isdisjoint(SETUP_FILES):
+        return False
+    from nslint.backends.setuptools import is_project  # readers load only where a repository needs them
+
+    return is_project(project)
+
+
+def is_workspace_root(pyproject: Table) -> bool:
+    return any("workspace" in pyproject.table("tool", name) for name in ("uv", "pdm"))
+
+
+def asks_to_be_built(tree: Tree, folder: str, pyproject: Table) -> bool:
+    """Whether anything but a bare `[project]` table says so. Applications and workspace roots have that table too."""
+    tool = pyproject.table("tool")
+    return (
+        "build-system" in pyproject
+        or "setuptools" in tool
+        or "poetry" in tool
+        or tool.table("uv").boolean("package")
+        or not tree.listdir(folder).files.isdisjoint(SETUP_FILES)
+    )
+
+
+def declared_name(pyproject: Table) -> str | None:
+    return pyproject.peek(str, "project", "name") or pyproject.peek(str, "tool", "poetry", "name")

@@ -1,0 +1,89 @@
+"""Read one project folder. Whatever is wrong in it becomes a doubt of its own, and costs no other folder."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
+from nslint.backends import read_distribution
+from nslint.backends.metadata import read_metadata
+from nslint.backends.project import Project
+from nslint.discovery.projects import PROJECT_FILES, declared_name, describes_package
+from nslint.discovery.requirements import complaint_about
+from nslint.discovery.stated import as_stated
+from nslint.files.toml import Table, read_toml
+from nslint.files.tree import Tree
+from nslint.model.distribution import Distribution, Doubt, Metadata
+from nslint.model.errors import FileError
+from nslint.model.paths import basename, prefix
+from nslint.model.settings import Settings
+
+
+class Reading(NamedTuple):
+    pyproject: Table  # empty where there is none, or it does not parse
+    distribution: Distribution | None  # None where the folder is no package
+
+
+def read_folder(tree: Tree, folder: str, settings: Settings) -> Reading:
+    project = Project(tree, folder, Table({}, prefix(folder) + "pyproject.toml"), settings.target_python)
+    stated = settings.stated.get(folder)
+    try:
+        _refuse_unlisted(project)
+        project = project._replace(pyproject=read_toml(tree, project.pyproject.path))
+        if stated is None and not describes_package(project):
+            return Reading(project.pyproject, None)
+        distribution = read_distribution(project)
+    except FileError as error:
+        distribution = _undetermined(project, error)
+    if stated is not None:
+        distribution = as_stated(distribution, project, stated)
+    return Reading(project.pyproject, _with_valid_requirements(distribution, project))
+
+
+def stating_hint(folder: str) -> str:
+    return f"state its packages under [tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
+
+
+def _refuse_unlisted(project: Project) -> None:
+    for name in PROJECT_FILES:
+        if reason := project.tree.unlisted.get(path := prefix(project.folder) + name):
+            raise FileError(path, reason)
+
+
+def _undetermined(project: Project, error: FileError) -> Distribution:
+    try:
+        metadata = read_metadata(project.pyproject)
+    except FileError:
+        metadata = Metadata(declared_name(project.pyproject) or basename(project.folder), requires_known=False)
+    return Distribution(
+        path=project.folder,
+        backend=project.pyproject.peek(str, "build-system", "build-backend") or "unknown",
+        project_file=next(filter(project.tree.is_file, map(project.path, PROJECT_FILES)), error.path),
+        metadata=metadata,
+        files={},
+        installs={},
+        doubts=(Doubt(error.path, error.line, error.reason, error.hint or stating_hint(project.folder)),),
+    )
+
+
+def _with_valid_requirements(distribution: Distribution, project: Project) -> Distribution:
+    metadata = distribution.metadata
+    invalid = {text: complaint for text in metadata.requires if (complaint := complaint_about(text))}
+    if not invalid:
+        return distribution
+    doubts = [
+        Doubt(*_place_of(text, project), f"{text!r} is not a valid requirement: {complaint}", "correct the requirement")
+        for text, complaint in invalid.items()
+    ]
+    valid = tuple(text for text in metadata.requires if text not in invalid)
+    return replace(
+        distribution,
+        metadata=metadata._replace(requires=valid, requires_known=False),
+        doubts=(*distribution.doubts, *doubts),
+    )
+
+
+def _place_of(text: str, project: Project) -> tuple[str, int]:
+    paths = filter(project.tree.is_file, map(project.path, PROJECT_FILES))
+    return max(((path, project.tree.line_of(path, text)) for path in paths), key=lambda place: place[1] > 1)

@@ -1,0 +1,43 @@
+"""What the tree could not list, where a wheel would hold it: unreadable folders, links that lead nowhere or outside."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from nslint.files.tree import Tree
+from nslint.model.distribution import Distribution, Doubt
+from nslint.model.names import module_stem
+from nslint.model.paths import ancestors, basename, is_within, parent
+
+
+def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Distribution]:
+    """The distributions by folder, each with a doubt for what may be missing from its files."""
+    result = dict(found)
+    by_owner: dict[str, list[str]] = {}
+    for path in sorted(filter(_could_be_imported, tree.unlisted)):
+        if owner := next((folder for folder in ancestors(path) if folder in found), None):
+            by_owner.setdefault(owner, []).append(path)
+    for owner, paths in by_owner.items():
+        distribution = found[owner]
+        shipped = _shipped_folders(distribution)
+        doubts = [
+            Doubt(path, 1, tree.unlisted[path], "what it holds is left out of the check")
+            for path in paths
+            if not distribution.files or not shipped.isdisjoint(ancestors(path))
+        ]
+        result[owner] = replace(distribution, doubts=(*distribution.doubts, *doubts))
+    return result
+
+
+def _could_be_imported(path: str) -> bool:
+    name = basename(path)
+    return (module_stem(name) or name).isidentifier() and not name.isupper() and name != "setup.py"
+
+
+def _shipped_folders(distribution: Distribution) -> set[str]:
+    """The folders of its packages, and its source roots. Its own folder holds much else, so it does not count."""
+    roots = distribution.source_roots
+    holding = {parent(source) for source in distribution.files.values()}
+    above = {folder for place in holding for folder in ancestors(place) if any(is_within(folder, r) for r in roots)}
+    return (holding | above) - {distribution.path}
