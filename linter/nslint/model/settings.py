@@ -10,6 +10,7 @@ from nslint.model.findings import Severity
 from nslint.model.installs import Mode
 
 Style = Literal["native", "pkgutil"]
+Format = Literal["text", "concise", "json", "github", "sarif", "gitlab", "markdown", "html"]
 PythonVersion = tuple[int, int]
 
 
@@ -50,3 +51,12 @@ class Settings(NamedTuple):
     top_level: tuple[str, ...] | None = None  # the only top-level names that wheels may ship
     application_names: tuple[str, ...] = ("app", "src", "main", "agent", "server")
     environments: Mapping[str, NamedEnvironment] = {}
+
+
+class Ignore(NamedTuple):
+    """Findings of one rule that the configuration accepts."""
+
+    rule: str
+    path: str  # a file, a folder or a glob, from the root
+    declared_in: str
+    line: int

@@ -1,0 +1,109 @@
+"""From the winning values to what the rest of nslint takes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nslint.config.layers import Layer, Value, layered_values
+from nslint.config.options import options_for
+from nslint.config.source import Source, find_source
+from nslint.files.tree import Tree
+from nslint.model.paths import ROOT, join
+from nslint.model.settings import Format, Ignore, NamedEnvironment, Namespace, Settings, StatedPackages
+
+
+class Configuration(NamedTuple):
+    settings: Settings
+    strict: bool
+    format: Format
+    baseline: str | None  # as it was written: see `baseline_file`
+    only: tuple[str, ...]
+    ignores: tuple[Ignore, ...]
+    values: Mapping[str, Value]  # by key, each with its origin
+    source: Source | None
+
+    def baseline_file(self, root: Path) -> Path | None:
+        """A path in the file starts at the root; that of a flag or a variable, at the working directory."""
+        if self.baseline is None:
+            return None
+        return root / self.baseline if self.values["baseline"].layer is Layer.FILE else Path(self.baseline)
+
+
+def load_configuration(
+    tree: Tree,
+    rule_names: Collection[str],
+    opt_in: Collection[str],
+    flags: Mapping[str, Any],
+    environ: Mapping[str, str],
+    config_file: str | Path | None = None,
+) -> Configuration:
+    """`flags` holds those that were given, by configuration key: `{"target-python": "3.12", "select": [...]}`."""
+    source = find_source(tree, config_file)
+    values = layered_values(options_for(rule_names), source, flags, environ)
+    chosen = {key: each.value for key, each in values.items()}
+    return Configuration(
+        settings=_settings(chosen, _rules(values, frozenset(rule_names).difference(opt_in))),
+        strict=chosen["strict"],
+        format=chosen["format"],
+        baseline=chosen["baseline"],
+        only=tuple(chosen["only"]),
+        ignores=_ignores(chosen["ignore-findings"], source),
+        values=values,
+        source=source,
+    )
+
+
+def _rules(values: Mapping[str, Value], usual: frozenset[str]) -> frozenset[str]:
+    """Each layer has the last word over those below it: `--select X` runs X, whatever the file says."""
+    rules = usual
+    for key in sorted(("select", "extend-select", "ignore"), key=lambda key: values[key].layer):
+        names = values[key].value
+        if key == "ignore":
+            rules = rules.difference(names)
+        elif names is not None:
+            rules = frozenset(names) if key == "select" else rules.union(names)
+    return rules
+
+
+def _settings(chosen: Mapping[str, Any], rules: frozenset[str]) -> Settings:
+    version, top_level = chosen["target-python"], chosen["top-level-names"]
+    return Settings(
+        target_python=(3, int(version.partition(".")[2])) if version else Settings().target_python,
+        rules=rules,
+        severities=chosen["severity"],
+        include=tuple(chosen["include"]),
+        exclude=tuple(chosen["exclude"]),
+        stated={
+            folder: StatedPackages(tuple(table["packages"]), join(ROOT, table.get("root", ROOT).replace("\\", "/")))
+            for folder, table in chosen["distributions"].items()
+        },
+        namespaces={
+            name: Namespace(table["style"], table.get("stub-shipped"), table.get("template"), table.get("host"))
+            for name, table in chosen["namespaces"].items()
+        },
+        top_level=None if top_level is None else tuple(top_level),
+        application_names=tuple(chosen["application-names"]),
+        environments={name: _environment(table) for name, table in chosen["environments"].items()},
+    )
+
+
+def _environment(table: Mapping[str, Any]) -> NamedEnvironment:
+    return NamedEnvironment(
+        extends=table.get("extends"),
+        install=tuple((step["mode"], step["path"]) for step in table.get("install", ())),
+        python_path=tuple(table.get("python-path", ())),
+        working_directory=table.get("working-directory"),
+        pytest=table.get("pytest"),
+    )
+
+
+def _ignores(entries: list[dict[str, str]], source: Source | None) -> tuple[Ignore, ...]:
+    if not entries or not source:
+        return ()
+    lines = source.item_lines(source.table, "ignore-findings")
+    return tuple(
+        Ignore(entry["rule"], entry["path"], source.table.path, line)
+        for entry, line in zip(entries, lines, strict=True)
+    )

@@ -1,0 +1,59 @@
+"""`nslint config`: each effective value, and where it came from."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from nslint.config.effective import Configuration
+from nslint.config.kinds import Keys
+from nslint.config.layers import Layer
+from nslint.config.source import dotted
+
+_MAX_COLUMN = 60  # one long value must not push every origin off the screen
+
+
+def render_configuration(configuration: Configuration, format: str) -> str:
+    settings, source = configuration.settings, configuration.source
+    values = dict(configuration.values)
+    values["target-python"] = values["target-python"]._replace(value=".".join(map(str, settings.target_python)))
+    rules = sorted(settings.rules or ())
+    if format == "json":
+        described = {
+            key: {"value": each.value, "layer": each.layer.name.lower(), "origin": each.origin}
+            for key, each in values.items()
+        }
+        return (
+            json.dumps({"file": source and source.table.path, "settings": described, "rules": rules}, indent=2) + "\n"
+        )
+    rows = []
+    for key, each in values.items():
+        origin = f"{each.origin}:{source.line((key,))}" if source and each.layer is Layer.FILE else each.origin
+        rows += [(line, origin) for line in _lines((key,), each.value)]
+    width = max(len(line) for line, _ in rows if len(line) <= _MAX_COLUMN)
+    lines = [f"{line:{width}}  # {origin}" for line, origin in rows]
+    return "\n".join(map(_escaped, [*lines, "", f"# Rules that run: {', '.join(rules) or 'none'}", ""]))
+
+
+def _lines(keys: Keys, value: Any) -> Iterator[str]:
+    if value is None:
+        yield f"# {dotted(keys)} is not set"
+    elif value and isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _lines((*keys, key), inner)
+    else:
+        yield f"{dotted(keys)} = {_toml(value)}"
+
+
+def _toml(value: Any) -> str:
+    if value and isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(inner)}" for key, inner in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _escaped(line: str) -> str:
+    """With TOML's escapes for what a terminal, or a GitHub runner (`##[`), would obey."""
+    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in line).replace("##[", "##\\u005b")

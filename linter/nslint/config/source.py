@@ -1,0 +1,97 @@
+"""Find the file that holds the configuration, and places in it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nslint.config.kinds import Invalid, Keys
+from nslint.files.disk import read_file
+from nslint.files.toml import Table, parse_toml
+from nslint.files.tree import Tree, memory_tree
+from nslint.model.errors import FileError
+from nslint.model.paths import basename
+
+OWN_FILE = "nslint.toml"
+PROJECT_FILE = "pyproject.toml"
+
+_STRING_OR_COMMENT = r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*'''
+
+
+class Source(NamedTuple):
+    table: Table  # `[tool.nslint]`, or the whole of nslint.toml
+    keys: tuple[str, ...]  # that lead to it
+    text: str
+
+    def line(self, keys: Keys) -> int:
+        """Where a value stands. In a list of tables, that is where its table begins."""
+        table, key = self.table, str(keys[0])
+        for part in keys[1:]:
+            if isinstance(part, int):
+                return self.item_lines(table, key)[part]
+            table, key = table.table(key), part
+        return table.line(key)
+
+    def item_lines(self, table: Table, key: str) -> list[int]:
+        """The line of each item of a list, whether written as `[[key]]` or inline."""
+        line, items = table.line(key), table.values[key]
+        rest = self.text.split("\n", line - 1)[-1]
+        opening = rf"^[ \t]*\[\[[^\n]*\b{re.escape(key)}\W*?\]\]|\{{"
+        lines, position, current = [], 0, line
+        if all(isinstance(item, dict) for item in items):
+            for match in re.finditer(f"({opening})|{_STRING_OR_COMMENT}", rest, re.MULTILINE | re.DOTALL):
+                current += rest.count("\n", position, match.start())
+                position = match.start()
+                if match[1]:
+                    lines.append(current)
+        return [*lines, *[line] * len(items)][: len(items)]
+
+    def error(self, fault: Invalid) -> FileError:
+        complaint, _, hint = fault.complaint.partition("\n")
+        reason = f"{dotted((*self.keys, *fault.keys))} {complaint}"
+        return FileError(self.table.path, reason, self.line(fault.keys), hint)
+
+
+def dotted(keys: Keys) -> str:
+    """As TOML spells the key. Items of a list go unnumbered: the line tells them apart."""
+    return ".".join(key if re.fullmatch(r"[\w-]+", key) else f'"{key}"' for key in keys if isinstance(key, str))
+
+
+def find_source(tree: Tree, config_file: str | Path | None) -> Source | None:
+    if config_file is not None:
+        path = Path(config_file).as_posix()
+        return _read(memory_tree({path: read_file(config_file, path)}), path)
+    in_project = _read(tree, PROJECT_FILE) if _mentions_nslint(tree) else None
+    if not tree.is_file(OWN_FILE) and OWN_FILE not in tree.unlisted:
+        return in_project
+    if in_project and in_project.table:
+        reason = f"[tool.nslint] in {PROJECT_FILE} configures nslint too"
+        raise FileError(OWN_FILE, reason, hint="Keep the settings in one of the two files.")
+    return _read(tree, OWN_FILE)
+
+
+def _mentions_nslint(tree: Tree) -> bool:
+    """A project file that does not is left unparsed: if it is broken, that is a finding and stops nothing."""
+    try:
+        data = tree.read(PROJECT_FILE)
+    except FileError:
+        return False
+    return b"nslint" in data.translate(None, b"\0-_").lower()  # also in UTF-16, or misspelt
+
+
+def _read(tree: Tree, path: str) -> Source | None:
+    text = tree.text(path)
+    top = parse_toml(text, path)
+    tools: Any = top.values.get("tool")
+    if isinstance(tools, dict) and "nslint" in tools:
+        if basename(path) == OWN_FILE and (beside := next((key for key in top if key != "tool"), None)):
+            raise top.error(beside, "stands outside [tool.nslint]", f"{OWN_FILE} needs no such heading: remove it.")
+        return Source(top.table("tool", "nslint"), ("tool", "nslint"), text)
+    if basename(path) != PROJECT_FILE:
+        return Source(top, (), text)
+    for table in (top, *(top.table(key) for key in ("tool", "tools") if isinstance(top.values.get(key), dict))):
+        for key in table:
+            if re.sub("[-_]", "", key).lower() == "nslint":
+                raise table.error(key, "is not read; did you mean [tool.nslint]?")
+    return None

@@ -1,0 +1,112 @@
+"""The baseline on disk: sorted JSON with one fact a line, so that a diff shows what a change accepts."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any, cast, get_args
+
+from nslint.files.disk import read_file
+from nslint.files.writing import write_atomically
+from nslint.gate.baseline import Baseline, Culprit, Harm, Other, Victim
+from nslint.model.errors import FileError
+from nslint.model.findings import Severity
+from nslint.model.limits import MAX_LIST_BYTES
+
+VERSION = 1
+
+_WRITE_AGAIN = "Restore it, or delete it and write it again with --update-baseline."
+
+
+def read_baseline(file: Path) -> Baseline:
+    if not os.path.lexists(file):
+        raise FileError(str(file), "there is no such baseline", hint="Write it with --update-baseline.")
+    return parse_baseline(read_file(file, str(file), MAX_LIST_BYTES), str(file))
+
+
+def parse_baseline(data: bytes, path: str) -> Baseline:
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        cause = "it holds a merge conflict" if b"\n<<<<<<< " in b"\n" + data else f"it is not valid JSON: {error.msg}"
+        raise FileError(path, f"the baseline is damaged: {cause}", error.lineno, _WRITE_AGAIN) from None
+    except (ValueError, RecursionError):
+        raise FileError(path, "the baseline is damaged: it is not valid JSON", hint=_WRITE_AGAIN) from None
+    version = document.get("nslint-baseline") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise FileError(path, 'this is not a baseline: it has no "nslint-baseline" version')
+    if version > VERSION:
+        reason = f"the baseline has format {version}, and this nslint reads only up to {VERSION}"
+        raise FileError(path, reason, hint="Upgrade nslint.")
+    try:
+        return _baseline(document)
+    except ValueError as error:
+        raise FileError(path, f"the baseline is damaged: {error}", hint=_WRITE_AGAIN) from None
+
+
+def write_baseline(file: Path, baseline: Baseline, root: Path | None = None) -> None:
+    """Only a baseline that this version understands is replaced, or one with a merge conflict, or an empty file."""
+    if file.is_file():
+        old = read_file(file, str(file), MAX_LIST_BYTES)
+        if old.strip() and not (b"<<<<<<< " in old and b'"nslint-baseline"' in old):
+            parse_baseline(old, str(file))
+    write_atomically(file, _text(baseline).encode(errors="backslashreplace"), root)
+
+
+def _baseline(document: dict[str, Any]) -> Baseline:
+    levels = document.get("levels")
+    if not isinstance(levels, dict) or not all(isinstance(level, dict) for level in levels.values()):
+        raise ValueError('"levels" must be an object of objects')
+    culprits = [
+        Culprit(name, path, _severity(severity))
+        for name, level in levels.items()
+        for path, severity in _rows(level, "culprits", "path", "severity")
+    ]
+    victims = [
+        Victim(name, harm, module, distribution)
+        for name, level in levels.items()
+        for harm in get_args(Harm)
+        for module, distribution in _rows(level, harm, "module", "distribution")
+    ]
+    others = [
+        Other(path, rule, level, _severity(severity))
+        for path, rule, level, severity in _rows(document, "findings", *Other._fields)
+    ]
+    return Baseline(frozenset(culprits), frozenset(victims), tuple(others))
+
+
+def _rows(holder: dict[str, Any], key: str, *fields: str) -> list[list[str]]:
+    rows = holder.get(key, [])
+    if not isinstance(rows, list) or not all(
+        isinstance(row, dict) and all(isinstance(row.get(field), str) for field in fields) for row in rows
+    ):
+        raise ValueError(f'"{key}" must be a list of objects with the strings {", ".join(fields)}')
+    return [[row[field] for field in fields] for row in rows]
+
+
+def _severity(word: str) -> Severity:
+    if word not in get_args(Severity):
+        raise ValueError(f"a severity must be error or warning, not {word!r}")
+    return cast(Severity, word)
+
+
+def _text(baseline: Baseline) -> str:
+    levels: dict[str, dict[str, list[dict[str, str]]]] = {}
+    for level, path, severity in sorted(baseline.culprits):
+        levels.setdefault(level, {}).setdefault("culprits", []).append({"path": path, "severity": severity})
+    for level, harm, module, distribution in sorted(baseline.victims):
+        levels.setdefault(level, {}).setdefault(harm, []).append({"module": module, "distribution": distribution})
+    findings = [other._asdict() for other in sorted(baseline.others)]
+    return _json({"nslint-baseline": VERSION, "levels": levels, "findings": findings}, "") + "\n"
+
+
+def _json(value: Any, indent: str) -> str:
+    """Indented, but with each item of a list on one line."""
+    inner = indent + "  "
+    if value and isinstance(value, dict):
+        lines = [f"{inner}{_json(key, inner)}: {_json(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if value and isinstance(value, list):
+        return "[\n" + ",\n".join(inner + json.dumps(item, ensure_ascii=False) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,114 @@
+"""Leave findings out of a report: those that the configuration accepts, and those outside `--only`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from nslint.model.distribution import Distribution
+from nslint.model.errors import NslintError
+from nslint.model.findings import Finding, Report
+from nslint.model.names import normalise
+from nslint.model.paths import ROOT, is_within, join
+from nslint.model.settings import Ignore, Settings
+from nslint.model.spelling import suggestion
+
+UNUSED_IGNORE = "unused-ignore"
+
+
+def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str]) -> Report:
+    """`ran` names the rules that saw the whole repository: only their ignores can be called unused."""
+    if not ignores:
+        return report
+    paths_by_rule: dict[str, set[str]] = {}
+    for finding in report.findings:
+        paths_by_rule.setdefault(finding.rule, set()).add(finding.path)
+    accepted: set[tuple[str, str]] = set()
+    unused = []
+    for ignore in ignores:
+        paths = _covered(ignore.path, paths_by_rule.get(ignore.rule, set()))
+        accepted.update((ignore.rule, path) for path in paths)
+        if not paths and ignore.rule in ran and UNUSED_IGNORE in ran:
+            others = [rule for rule, reported in sorted(paths_by_rule.items()) if ignore.path in reported]
+            unused.append(_unused(ignore, others, settings))
+    kept = [finding for finding in report.findings if (finding.rule, finding.path) not in accepted]
+    count = len(report.findings) - len(kept)
+    notes = [f"The configuration ignores {count} finding{'s' * (count != 1)}."] if count else []
+    findings = sorted([*kept, *unused], key=lambda finding: finding.severity != "error")
+    return replace(report, findings=tuple(findings), notes=(*report.notes, *notes))
+
+
+def _covered(pattern: str, paths: set[str]) -> list[str]:
+    if pattern in paths:
+        return [pattern]
+    matches = _matcher("/" + pattern)
+    return [path for path in paths if is_within(path, pattern) or matches(path)]
+
+
+def _unused(ignore: Ignore, other_rules: list[str], settings: Settings) -> Finding:
+    return Finding(
+        rule=UNUSED_IGNORE,
+        severity=settings.severities.get(UNUSED_IGNORE, "warning"),
+        path=ignore.declared_in,
+        line=ignore.line,
+        message=f"this ignore matches no {ignore.rule} finding in {ignore.path}",
+        notes=tuple(f"That file is reported by {rule}." for rule in other_rules),
+        remedy="remove the entry, or correct its rule or path",
+    )
+
+
+def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribution]) -> Report:
+    """Keep the findings whose culprit, or one of whose victims, is among the distributions that `only` picks."""
+    if not only:
+        return report
+    wanted = [pattern for pattern in only if not pattern.startswith("!")]
+    # What belongs to no distribution (the folder "") stays, unless particular ones are asked for.
+    folders = set() if wanted else {"", *(distribution.path for distribution in distributions)}
+    for pattern in wanted:
+        picked = _picked(pattern, distributions)
+        if not picked:  # a slip of the pen must not turn the gate green
+            known = [word for each in distributions for word in (each.path, each.name)]
+            raise NslintError(f"only: no distribution's folder or name matches {pattern!r}{suggestion(pattern, known)}")
+        folders |= picked
+    for pattern in only:
+        if pattern.startswith("!"):
+            folders -= _picked(pattern[1:], distributions)
+    kept = tuple(
+        finding
+        for finding in report.findings
+        if finding.distribution in folders
+        or any(claim.distribution in folders for claim in (*finding.hidden, *finding.skipped))
+    )
+    count = len(report.findings) - len(kept)
+    notes = [f"--only leaves out {count} finding{'s' * (count != 1)} of other distributions."] if count else []
+    return replace(report, findings=kept, notes=(*report.notes, *notes))
+
+
+def _picked(pattern: str, distributions: Sequence[Distribution]) -> set[str]:
+    pattern = pattern.replace("\\", "/")
+    folder = join(ROOT, pattern)
+    if folder == ROOT:
+        return {each.path for each in distributions if each.path == ROOT}
+    matches = _matcher("/" + folder if pattern.startswith("./") else folder)
+    return {
+        each.path
+        for each in distributions
+        if each.path == folder or matches(each.path) or fnmatchcase(normalise(each.name), normalise(pattern))
+    }
+
+
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    """As `.gitignore` reads the pattern: what is below a matching folder matches too."""
+    if not any(character in pattern for character in "*?["):
+        if "/" in pattern:
+            return lambda path: is_within(path, pattern.lstrip("/"))
+        return lambda path: pattern in path.split("/")
+    import re
+
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines([pattern]).match_file
+    except (ValueError, re.error):
+        raise NslintError(f"{pattern.lstrip('/')!r} is not a valid pattern") from None
