@@ -63,6 +63,10 @@ class Table:
             value = value.get(key) if isinstance(value, dict) else None
         return value if isinstance(value, kind) else None
 
+    def with_value(self, key: str, value: object) -> Table:
+        """The same table with one value replaced: a setting's short form, spelled out."""
+        return Table({**self.values, key: value}, self.path, self._text, self._keys)
+
     def dotted(self, key: str) -> str:
         return ".".join((*self._keys, key))
 

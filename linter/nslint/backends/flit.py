@@ -1,0 +1,74 @@
+"""flit-core: one module or package, shipped whole."""
+
+from __future__ import annotations
+
+import re
+
+from nslint.backends.assembly import assemble, editable_install, path_lines
+from nslint.backends.metadata import entry_points, read_metadata
+from nslint.backends.project import Project
+from nslint.backends.walking import files_at, is_bytecode
+from nslint.files.toml import Table
+from nslint.model.distribution import Distribution, Metadata, Selection
+from nslint.model.paths import prefix, relative
+
+
+def read(project: Project) -> Distribution:
+    flit = project.pyproject.table("tool", "flit")
+    if "metadata" in flit and "project" not in project.pyproject:
+        table, key = flit.table("metadata"), "module"
+        module = table.string(key)
+        if not module:
+            raise table.error(key, "is missing, so the project does not build")
+        metadata = _read_old_metadata(flit, module)
+    else:
+        metadata = read_metadata(project.pyproject)
+        table, key = flit.table("module"), "name"
+        module = table.string(key) or metadata.name.replace("-", "_")
+        if key not in table and module.endswith("_stubs") and metadata.name.endswith("-stubs"):
+            module = module.removesuffix("_stubs") + "-stubs"
+
+    root, location = _locate(project, module, table, key)
+    start = len(prefix(root))
+    return assemble(
+        project,
+        "flit",
+        metadata,
+        files={path[start:]: path for path in files_at(project.tree, location) if not is_bytecode(path)},
+        editable=editable_install(f"{module}.pth", path_lines([root])),
+        source_roots=[root],
+        selection=Selection(
+            cause=f"flit ships one module or package, here {module}",
+            hint=f"move the code into {module}, or name a package that holds it all in {table.dotted(key)}",
+        ),
+    )
+
+
+def _locate(project: Project, module: str, table: Table, key: str) -> tuple[str, str]:
+    """The source root, and the module's folder or file in it."""
+    stem = "/".join(filter(None, re.split(r"[./]", module)))
+    found = [
+        (project.path(root), path)
+        for root in (".", "src")
+        for suffix, exists in (("", project.tree.is_dir), (".py", project.tree.is_file))
+        if stem and exists(path := project.path(root, stem + suffix))
+    ]
+    if not found:
+        places = f"{stem}/, {stem}.py, src/{stem}/ or src/{stem}.py"
+        raise table.error(key, f"must name the module to ship: there is no {places}, so flit does not build")
+    if len(found) > 1:
+        places = " and ".join(relative(path, project.folder) for _, path in found)
+        raise table.error(key, f"is ambiguous: {module} could be {places}, so flit does not build")
+    return found[0]
+
+
+def _read_old_metadata(flit: Table, module: str) -> Metadata:
+    """`[tool.flit.metadata]`, which flit-core reads before version 4."""
+    table = flit.table("metadata")
+    others = flit.table("entrypoints")
+    groups = {"console_scripts": flit.string_table("scripts")} | {name: others.string_table(name) for name in others}
+    return Metadata(
+        name=table.string("dist-name") or module,
+        requires=tuple(table.strings("requires") or ()),
+        entry_points=entry_points(groups, flit.path),
+    )

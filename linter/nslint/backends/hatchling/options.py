@@ -1,0 +1,32 @@
+"""Where hatchling looks for an option: the wheel target's table, or else the one for all targets."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from nslint.backends.project import Project
+from nslint.files.toml import Table, read_toml
+
+
+class Options(NamedTuple):
+    build: Table
+    wheel: Table
+
+    def home(self, key: str) -> Table:
+        """The table that decides this option. Lists are never merged."""
+        return self.build if key in self.build and key not in self.wheel else self.wheel
+
+    def strings(self, key: str) -> list[str] | None:
+        values = self.home(key).strings(key)
+        if values and not all(values):
+            raise self.home(key).error(key, "holds an empty string, so hatchling does not build")
+        return values
+
+    def boolean(self, key: str) -> bool:
+        return self.home(key).boolean(key)
+
+
+def read_options(project: Project) -> Options:
+    own_file = read_toml(project.tree, project.path("hatch.toml"))
+    build = (own_file if "build" in own_file else project.pyproject.table("tool", "hatch")).table("build")
+    return Options(build, build.table("targets", "wheel"))

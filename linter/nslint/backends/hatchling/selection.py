@@ -1,0 +1,72 @@
+"""The files that hatchling's walk of the project takes. Paths are relative to the project."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from nslint.backends.hatchling.exclusions import matched_by, standing_exclusions
+from nslint.backends.hatchling.layout import Layout
+from nslint.backends.hatchling.options import Options
+from nslint.backends.project import Project
+from nslint.backends.walking import below_none
+from nslint.files.tree import Tree
+from nslint.model.paths import ROOT, basename, parent, prefix
+
+_NEVER_ENTERED = frozenset(
+    {"__pycache__", ".venv", ".git", ".hg", ".hatch", ".tox", ".nox", ".pixi"}
+    | {".ruff_cache", ".pytest_cache", ".mypy_cache"}
+)
+_NEVER_TAKEN = ("/.DS_Store", "/.git")
+
+
+def walk(tree: Tree, top: str) -> list[str]:
+    """The tree paths of the files below a folder, less the caches and other litter that hatchling passes over."""
+    paths = below_none(tree.walk(top), top, lambda folder: basename(folder) in _NEVER_ENTERED)
+    return [path for path in paths if not f"/{path}".endswith(_NEVER_TAKEN)]
+
+
+def select(
+    project: Project, options: Options, layout: Layout, generated: Collection[str], reserved: Collection[str]
+) -> tuple[list[str], set[str]]:
+    """The files that ship, in hatchling's order, and those that an exclusion keeps out.
+
+    `generated` files are written by build hooks; `reserved` paths in the wheel are left to forced files.
+    """
+    exclusions = standing_exclusions(project, options)
+    start = len(prefix(project.folder))
+    shipped: list[str] = []
+    left_out: set[str] = set()
+    for top in layout.walked or [ROOT]:
+        if project.tree.is_file(project.path(top)):
+            shipped.append(top)
+            continue
+        found = {path[start:] for path in walk(project.tree, project.path(top))}
+        found.update(path for path in generated if path.startswith(prefix(top)))
+        if not layout.walked:
+            found = _outside_pruned_folders(options, found, exclusions, reserved)
+        excluded = matched_by(options, "exclude", found, exclusions)
+        taken = _wanted(options, layout, found) - excluded
+        taken |= matched_by(options, "artifacts", found) | found.intersection(generated)
+        shipped += sorted(taken, key=lambda path: (path.split("/")[:-1], path))
+        left_out |= excluded - taken
+    return [path for path in shipped if not reserved or layout.wheel_path(path) not in reserved], left_out
+
+
+def _wanted(options: Options, layout: Layout, found: set[str]) -> set[str]:
+    if layout.is_missing:
+        return set()
+    wanted = found if layout.walked or not options.strings("include") else matched_by(options, "include", found)
+    if options.boolean("only-packages"):
+        return {path for path in wanted if f"{prefix(parent(path))}__init__.py" in found}
+    return wanted
+
+
+def _outside_pruned_folders(
+    options: Options, found: set[str], exclusions: list[str], reserved: Collection[str]
+) -> set[str]:
+    """Only the walk of the whole project leaves folders unentered."""
+    pruned = {f"{path}/" for path in reserved}
+    if options.boolean("skip-excluded-dirs"):
+        folders = {path[: index + 1] for path in found for index, letter in enumerate(path) if letter == "/"}
+        pruned |= matched_by(options, "exclude", folders, exclusions)
+    return set(below_none(found, ROOT, lambda folder: f"{folder}/" in pruned)) if pruned else found

@@ -1,0 +1,123 @@
+"""poetry-core: the `packages` globs, each with the folder that it is taken from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
+from nslint.backends.poetry.metadata import read_poetry_metadata
+from nslint.backends.project import Project
+from nslint.backends.scripts import script_doubts
+from nslint.backends.settings import one_or_more_strings, path_in_tree, strings_or_tables
+from nslint.backends.walking import files_at, glob, is_bytecode
+from nslint.files.toml import Table
+from nslint.model.distribution import Distribution, Doubt, Selection
+from nslint.model.names import underscored
+from nslint.model.paths import basename, is_within, join, parent, prefix
+
+
+class _Package(NamedTuple):
+    root: str
+    files: Sequence[str]
+    target: str = ""  # what is put before each path in the wheel
+
+
+def read(project: Project) -> Distribution:
+    table = project.pyproject.table("tool", "poetry")
+    if not table.boolean("package-mode", True):
+        raise table.error("package-mode", "is false, so the project builds nothing")
+    metadata = read_poetry_metadata(project.pyproject, table)
+    name = underscored(metadata.name)
+    listed = [entry for entry in table.tables("packages") if _is_for_wheel(entry, by_default=True)]
+    packages = [_listed_package(project, entry) for entry in listed] or [_default_package(project, table, name)]
+
+    _, includes = strings_or_tables(table, "include")  # a bare string is for the sdist only
+    patterns = [entry.string("path") or "" for entry in includes if _is_for_wheel(entry, by_default=False)]
+    included = _matched_files(project, patterns)
+    excluded = set(_matched_files(project, table.strings("exclude") or ())).difference(included)
+    files: dict[str, str] = {}
+    seen = set(excluded)  # a file ships once, where its first entry puts it
+    for root, paths, target in [*packages, _Package(project.folder, included)]:
+        start = len(prefix(root))
+        files |= {target + path[start:]: path for path in paths if path not in seen and not is_bytecode(path)}
+        seen.update(paths)
+
+    roots = sorted({package.root for package in packages})  # poetry-core writes them in no fixed order
+    return assemble(
+        project,
+        "poetry",
+        metadata,
+        files=files,
+        editable=editable_install(f"{name}.pth", path_lines(roots)),
+        source_roots=roots,
+        selection=Selection(
+            modules_among(excluded),
+            "tool.poetry.packages does not cover it"
+            if listed
+            else f"without a packages list, poetry ships only {name}",
+            "add its folder to tool.poetry.packages",
+        ),
+        doubts=_doubts(project, table),
+    )
+
+
+def _is_for_wheel(entry: Table, *, by_default: bool) -> bool:
+    formats = one_or_more_strings(entry, "format")
+    return by_default if formats is None else "wheel" in formats
+
+
+def _matched_files(project: Project, patterns: Sequence[str]) -> list[str]:
+    matches = (match for pattern in patterns if pattern for match in glob(project.tree, project.folder, pattern))
+    return [path for match in matches if is_within(match, project.folder) for path in files_at(project.tree, match)]
+
+
+def _listed_package(project: Project, entry: Table) -> _Package:
+    pattern, source, target = entry.string("include"), entry.string("from") or "", entry.string("to")
+    if not pattern:
+        raise entry.error("include", "is missing, so poetry does not build")
+    root = path_in_tree(project, entry, "from", source)
+    matches = glob(project.tree, root, pattern)
+    if not matches:
+        path_in_tree(project, entry, "include", source, pattern)
+        raise entry.error("include", f"is {pattern!r}, which matches nothing in {root}, so poetry does not build")
+    if not all(is_within(match, root) and is_within(match, project.folder) for match in matches):
+        raise entry.error("include", f"is {pattern!r}, which lies outside the project, so poetry does not build")
+    return _Package(root, _package_files(project, matches, entry, "include"), prefix(join(target)) if target else "")
+
+
+def _default_package(project: Project, table: Table, name: str) -> _Package:
+    for root in (project.folder, project.path("src")):
+        folder, module = join(root, name), join(root, f"{name}.py")
+        is_folder, is_module = project.tree.is_dir(folder), project.tree.is_file(module)
+        if is_folder and is_module:
+            raise table.error("packages", f"must choose between {name}/ and {name}.py, or poetry does not build")
+        if is_folder or is_module:
+            return _Package(root, _package_files(project, [folder if is_folder else module], table, "packages"))
+    places = f"{name}/, {name}.py, src/{name}/ or src/{name}.py"
+    hint = "list the packages there, or set package-mode = false if the project is not meant to be installed"
+    raise table.error(
+        "packages", f"names nothing for the wheel and there is no {places}, so poetry does not build", hint
+    )
+
+
+def _package_files(project: Project, matches: list[str], table: Table, key: str) -> Sequence[str]:
+    first = matches[0]
+    if len(matches) == 1:
+        files = tested = files_at(project.tree, first)
+        if project.tree.is_file(first):
+            return files
+    else:  # of several matches, poetry-core looks for Python files only among the matches themselves
+        files = [path for match in matches for path in files_at(project.tree, match)]
+        first, tested = parent(first), list(filter(project.tree.is_file, matches))
+    is_stubs = first.endswith("-stubs") and all(path.endswith((".pyi", "/py.typed")) for path in tested)
+    if not is_stubs and not any(path.endswith(".py") for path in tested):
+        raise table.error(key, f"finds no Python file in {basename(first)}, so poetry does not build")
+    return files
+
+
+def _doubts(project: Project, table: Table) -> list[Doubt]:
+    script = (
+        table.string("build") if isinstance(table.values.get("build"), str) else table.table("build").string("script")
+    )
+    return script_doubts(project.tree, path_in_tree(project, table, "build", script)) if script else []

@@ -1,0 +1,52 @@
+"""Poetry's own notation for versions and platforms, put into that of PEP 508."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_ALTERNATIVES = re.compile(r"\|\|?")
+_CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*v?(\d[\w.*+!-]*)")
+_RELEASE = re.compile(r"\d{1,20}(?:\.\d{1,20})*")
+_PLATFORM = re.compile(r"(!=)?[=\s]*(\w+)")
+
+
+@lru_cache(maxsize=4096)
+def specifier(constraint: str) -> str:
+    """`>=1.2,<2` for `^1.2`. Empty for alternatives, which PEP 508 cannot express."""
+    return "" if "|" in constraint else ",".join(operator + version for operator, version in _clauses(constraint))
+
+
+def python_marker(constraint: str) -> str:
+    alternatives = [
+        " and ".join(
+            f'{"python_full_version" if version.count(".") > 1 else "python_version"} {operator} "{version}"'
+            for operator, version in _clauses(alternative)
+        )
+        for alternative in _ALTERNATIVES.split(constraint)
+    ]
+    return " or ".join(alternatives) if all(alternatives) else ""
+
+
+def platform_marker(constraint: str) -> str:
+    alternatives = [
+        " and ".join(f'sys_platform {operator or "=="} "{name}"' for operator, name in _PLATFORM.findall(alternative))
+        for alternative in _ALTERNATIVES.split(constraint)
+    ]
+    return " or ".join(alternatives) if all(alternatives) else ""
+
+
+def _clauses(constraint: str) -> list[tuple[str, str]]:
+    clauses = []
+    for operator, version in _CLAUSE.findall(constraint):
+        if operator in ("^", "~") and (release := _RELEASE.match(version)):
+            numbers = [int(number) for number in release[0].split(".")]
+            if operator == "~":
+                raised = min(1, len(numbers) - 1)
+            else:  # the first number that is not zero may not change
+                raised = next((index for index, number in enumerate(numbers[:3]) if number), len(numbers[:3]) - 1)
+            limit = ".".join(map(str, [*numbers[:raised], numbers[raised] + 1]))
+            clauses += [(">=", version), ("<", limit)]
+        else:
+            clauses.append(("==" if operator in ("", "=") else operator, version))
+    return clauses

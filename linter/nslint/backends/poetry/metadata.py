@@ -1,0 +1,73 @@
+"""Poetry's metadata: `[project]` where it speaks, and `[tool.poetry]` for the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.backends.metadata import entry_points, read_metadata
+from nslint.backends.poetry.constraints import platform_marker, python_marker, specifier
+from nslint.files.toml import Table
+from nslint.model.distribution import EntryPoint, Metadata
+
+
+def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
+    standard = read_metadata(pyproject, poetry.string("name"))
+    project = pyproject.table("project")
+    has_only_extras = bool(project.table("optional-dependencies")) and not project.strings("dynamic")
+    return standard._replace(
+        version=standard.version or poetry.string("version"),
+        requires=standard.requires or (() if has_only_extras else tuple(_requirements(poetry.table("dependencies")))),
+        requires_known=True,  # to Poetry, `dynamic` means that they stand in [tool.poetry]
+        entry_points=standard.entry_points + _entry_points(project, poetry),
+    )
+
+
+def _entry_points(project: Table, poetry: Table) -> tuple[EntryPoint, ...]:
+    groups = {}
+    if "scripts" in poetry and not project.table("scripts"):
+        groups["console_scripts"] = dict(_console_scripts(poetry.table("scripts")))
+    if "plugins" in poetry and not project.table("entry-points"):
+        plugins = poetry.table("plugins")
+        for group in plugins:
+            groups[group] = groups.get(group, {}) | plugins.string_table(group)
+    return entry_points(groups, poetry.path)
+
+
+def _console_scripts(scripts: Table) -> Iterator[tuple[str, str]]:
+    for name, value in scripts.values.items():
+        if isinstance(value, str):
+            yield name, value
+            continue
+        script = scripts.table(name)
+        target = script.string("reference") if script.string("type") == "console" else script.string("callable")
+        if target:
+            yield name, target
+
+
+def _requirements(dependencies: Table) -> Iterator[str]:
+    for name, value in dependencies.values.items():
+        if name.lower() == "python":
+            continue
+        if isinstance(value, str):
+            yield name + specifier(value)
+        elif isinstance(value, (dict, list)):
+            choices = value if isinstance(value, list) else [value]
+            spelled_out = [{"version": each} if isinstance(each, str) else each for each in choices]
+            for choice in dependencies.with_value(name, spelled_out).tables(name):
+                if not choice.boolean("optional"):
+                    yield _requirement(name, choice)
+        else:
+            raise dependencies.error(name, "must be a string, a table or a list of tables")
+
+
+def _requirement(name: str, choice: Table) -> str:
+    """A path, git or URL dependency is kept as its bare name, which is what ties it to a sibling."""
+    extras = ",".join(choice.strings("extras") or ())
+    markers = (
+        choice.string("markers"),
+        python_marker(choice.string("python") or "*"),
+        platform_marker(choice.string("platform") or "*"),
+    )
+    condition = " and ".join(f"({marker})" for marker in markers if marker)
+    requirement = name + (f"[{extras}]" if extras else "") + specifier(choice.string("version") or "*")
+    return f"{requirement}; {condition}" if condition else requirement

@@ -1,0 +1,42 @@
+"""Shapes of settings that several backends share."""
+
+from __future__ import annotations
+
+from nslint.backends.project import Project
+from nslint.files.toml import Table
+from nslint.model.distribution import Doubt
+from nslint.model.paths import leaves_tree
+
+STATE_BY_HAND = "state the distribution's packages in nslint's configuration"
+
+
+def doubt_at(table: Table, key: str, reason: str, hint: str = STATE_BY_HAND) -> Doubt:
+    """A doubt that reads `<dotted key> <reason>`."""
+    return Doubt(table.path, table.line(key), f"{table.dotted(key)} {reason}", hint)
+
+
+def one_or_more_strings(table: Table, key: str) -> list[str] | None:
+    value = table.values.get(key)
+    if isinstance(value, str):
+        return [value]
+    if value is not None and not isinstance(value, list):
+        raise table.error(key, "must be a string or a list of strings")
+    return table.strings(key)
+
+
+def strings_or_tables(table: Table, key: str) -> tuple[list[str], list[Table]]:
+    """A list that may mix the two, split by kind."""
+    items = table.values.get(key, [])
+    if not isinstance(items, list) or not all(isinstance(item, (str, dict)) for item in items):
+        raise table.error(key, "must be a list of strings or tables")
+    only_tables = table.with_value(key, [item for item in items if isinstance(item, dict)])
+    return [item for item in items if isinstance(item, str)], only_tables.tables(key)
+
+
+def path_in_tree(project: Project, table: Table, key: str, *parts: str) -> str:
+    """The tree path of what a setting names."""
+    path = project.path(*parts)
+    if leaves_tree(path):
+        complaint = f"points to {'/'.join(filter(None, parts))}, outside the folder that is being checked"
+        raise table.error(key, complaint, "run nslint on a folder that holds both")
+    return path

@@ -1,0 +1,105 @@
+"""uv_build: named packages under one root, less the excluded files."""
+
+from __future__ import annotations
+
+import re
+
+from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
+from nslint.backends.metadata import read_metadata
+from nslint.backends.project import Project
+from nslint.backends.settings import one_or_more_strings
+from nslint.backends.walking import below_none, glob, is_bytecode
+from nslint.files.toml import Table
+from nslint.model.distribution import Distribution, Selection
+from nslint.model.names import lineage, normalise, top_name, underscored
+from nslint.model.paths import is_within, join, leaves_tree, parent, prefix, relative
+
+_PORTABLE_GLOB = re.compile(r"(?:[\w./?-]|\*(?!\*)|\*\*(?=/|$)|\[[\w.-]+\]|\\[^/\\])*")
+_ESCAPE = re.compile(r"\\(.)")
+
+
+def read(project: Project) -> Distribution:
+    metadata = read_metadata(project.pyproject)
+    table = project.pyproject.table("tool", "uv", "build-backend")
+    module_root = table.string("module-root")
+    root = project.path("src" if module_root is None else module_root)
+    if leaves_tree(root) or not is_within(root, project.folder):
+        raise table.error("module-root", "lies outside the project, so uv_build does not build")
+
+    is_namespace = table.boolean("namespace")
+    names = _module_names(table, metadata.name, is_namespace)
+    folders = [join(root, *name.split(".")) for name in names]
+    if not is_namespace:
+        for name in names:
+            _check_package(project, table, root, name)
+    for folder in folders:
+        if not is_within(folder, root) or not project.tree.is_dir(folder):
+            raise table.error("module-name", f"needs the folder {folder}, so uv_build does not build")
+
+    found = [path for folder in folders for path in project.tree.walk(folder)]
+    if table.boolean("default-excludes", True):
+        found = [path for path in found if not is_bytecode(path) and not path.endswith(".pyo")]
+    kept = _without_excluded(project, table, folders, found)
+    start = len(prefix(root))
+    return assemble(
+        project,
+        "uv",
+        metadata,
+        files={path[start:]: path for path in kept},
+        editable=editable_install(f"{underscored(metadata.name)}.pth", path_lines([root])),
+        source_roots=[root],
+        selection=Selection(
+            modules_among(set(found).difference(kept)),
+            f"uv_build ships only {', '.join(names)}",
+            f"list the missing package in {table.dotted('module-name')}",
+        ),
+    )
+
+
+def _module_names(table: Table, project_name: str, is_namespace: bool) -> list[str]:
+    names = one_or_more_strings(table, "module-name")
+    if names is None:
+        stem = normalise(project_name).removesuffix("-stubs")
+        is_stubs = stem != normalise(project_name) and not is_namespace
+        return [f"{underscored(stem)}-stubs" if is_stubs else underscored(project_name)]
+    listed = set(names)
+    return sorted(name for name in listed if listed.isdisjoint(lineage(name)[:-1]))
+
+
+def _check_package(project: Project, table: Table, root: str, name: str) -> None:
+    """What uv_build demands of a module unless `namespace` is set."""
+    hint = f"for a namespace package, set {table.dotted('namespace')} = true"
+    top, *below = name.split(".")
+    if not all(map(str.isidentifier, [top.removesuffix("-stubs"), *below])):
+        raise table.error("module-name", f"holds {name!r}, which is no import name, so uv_build does not build")
+    folder = join(root, top, *below)
+    init = join(folder, "__init__.pyi" if top_name(name).endswith("-stubs") else "__init__.py")
+    if not project.tree.is_file(init):
+        raise table.error("module-name", f"needs {relative(init, project.folder)}, so uv_build does not build", hint)
+    while folder != root:
+        folder = parent(folder)
+        for stray in (join(folder, "__init__.py"), join(folder, "__init__.pyi")):
+            if project.tree.is_file(stray):
+                complaint = f"is {name}, but {relative(stray, project.folder)} stands above it"
+                raise table.error("module-name", f"{complaint}, so uv_build does not build", "delete that file")
+
+
+def _without_excluded(project: Project, table: Table, folders: list[str], paths: list[str]) -> list[str]:
+    excluded: set[str] = set()
+    pruned: set[str] = set()
+    for key in ("source-exclude", "wheel-exclude"):
+        for pattern in table.strings(key) or ():
+            if not _PORTABLE_GLOB.fullmatch(pattern) or "/.." in f"/{pattern}":
+                raise table.error(key, f"holds {pattern!r}, a pattern that uv_build refuses")
+            spelled = _ESCAPE.sub(r"[\1]", pattern).replace("[!]", "!")
+            whole = spelled[1:] if spelled.startswith("/") else f"**/{spelled}"
+            if {"", "."}.isdisjoint(whole.split("/")):  # uv compares text, so `a/` and `./a` match nothing
+                matches = glob(project.tree, project.folder, whole)
+                excluded.update(matches)
+                # Folders are tested by their absolute path, which an anchored pattern never matches.
+                if whole.startswith("**/"):
+                    pruned.update(matches)
+    if not excluded:
+        return paths
+    pruned = {folder for folder in pruned if any(is_within(folder, module) for module in folders)}
+    return [path for path in below_none(paths, project.folder, pruned.__contains__) if path not in excluded]
