@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nslint.model.installs import Install, Mode
+from nslint.model.names import module_stem
+from nslint.model.paths import basename
 
 
 class Doubt(NamedTuple):
@@ -63,6 +65,10 @@ class Distribution:
     @property
     def name(self) -> str:
         return self.metadata.name
+
+    def importable_files(self) -> dict[str, str]:
+        """The modules among `files`, sorted."""
+        return {file: self.files[file] for file in sorted(self.files) if module_stem(basename(file))}
 
     def install(self, mode: Mode) -> Install | None:
         """What installing it this way leaves. Only setuptools tells `compat` and `strict` from `editable`."""

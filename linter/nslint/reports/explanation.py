@@ -1,0 +1,90 @@
+"""`nslint explain`: an import, told step by step."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace
+from nslint.reports.context import Context
+from nslint.reports.escaping import dump_json
+from nslint.reports.story import FOUND, RESULTS, Story, imports, searched
+from nslint.reports.terminal import Screen, Span
+from nslint.reports.wording import counted, listed
+
+_OUTCOME_STYLES = {"wins": "bold green", "joins": "green", "hidden": "bold red"}
+_NAMED = 4
+_INDENT = "     "
+
+
+def render_explanation(explanation: Explanation, format: str, context: Context) -> str:
+    if format == "json":
+        return dump_json(_document(explanation))
+    screen = Screen(context.color)
+    story = Story(explanation, context.repository.distributions, context.verbose)
+    limit = None if context.verbose else _NAMED
+    _write_start_up(screen, story, limit)
+    for trace in explanation.modules:
+        _write_import(screen, story, trace, limit)
+    return screen.text()
+
+
+def _document(explanation: Explanation) -> dict[str, object]:
+    return {
+        "modules": {
+            trace.module: {"origin": trace.origin, "imports": imports(trace), "trace": list(map(asdict, trace.steps))}
+            for trace in explanation.modules
+        },
+        "install": explanation.plan,
+        "sys_path": list(map(asdict, explanation.sys_path)),
+        "meta_path": explanation.meta_path,
+    }
+
+
+def _write_start_up(screen: Screen, story: Story, limit: int | None) -> None:
+    plan = story.explanation.plan
+    if limit and len(plan) > limit:
+        modes = Counter(mode for mode, _ in plan).most_common()
+        installed = f"{counted(len(plan), 'distribution')} ({', '.join(f'{n:,} {mode}' for mode, n in modes)})"
+    else:
+        installed = ", ".join(f"{folder} ({mode})" for mode, folder in plan) or "nothing"
+    screen.line(("Installed: ", "bold"), installed)
+    screen.line(("sys.meta_path: ", "bold"), listed(story.finders(), total=len(story.explanation.meta_path)))
+    screen.line(("sys.path, in the order searched:", "bold"))
+    rows: list[Sequence[Span]] = []
+    digits = len(str(len(story.explanation.sys_path)))
+    for position, entry in story.sys_path():
+        if entry is None:
+            rows.append(("", (f"... {position:,} more", "dim"), ""))
+        else:
+            rows.append((f"{position:>{digits}}", entry.place, (entry.added_by and f"from {entry.added_by}", "dim")))
+    screen.table(rows, "  ")
+
+
+def _write_import(screen: Screen, story: Story, trace: ModuleTrace, limit: int | None) -> None:
+    screen.gap()
+    screen.line((f"import {trace.module}", "bold"))
+    for number, step in enumerate(trace.steps, 1):
+        screen.line(f"  {number}. ", (step.name, "bold"), f": {RESULTS[step.result]}", (f"  ({searched(step)})", "dim"))
+        looks, left_out = story.looks(step)
+        screen.table([_look_row(look, story.holds(look, trace), trace) for look in looks], _INDENT)
+        if left_out:
+            screen.line(_INDENT, (f"... {left_out}", "dim"))
+        screen.line(_INDENT, step.reason)
+        _write_spec(screen, step, limit)
+    screen.line(("  => " + story.conclusion(trace), "bold green" if imports(trace) else "bold red"))
+
+
+def _look_row(look: Look, holds: bool, trace: ModuleTrace) -> Sequence[Span]:
+    found = FOUND[look.found] + (f", through {look.finder}" if look.finder else "")
+    pointer = f"<- {trace.module} is here" if holds and look.outcome == "hidden" else ""
+    return (look.outcome, _OUTCOME_STYLES[look.outcome]), look.place, (found, "dim"), (pointer, "bold red")
+
+
+def _write_spec(screen: Screen, step: ImportStep, limit: int | None) -> None:
+    if step.origin:
+        screen.line(_INDENT, ("origin: ", "dim"), step.origin)
+    if places := step.search_locations:
+        shown = counted(len(places), "folder") if limit and len(places) > limit else ", ".join(places)
+        screen.line(_INDENT, ("__path__: ", "dim"), shown)

@@ -1,0 +1,1 @@
+"""The formats of `nslint check`, one a module."""

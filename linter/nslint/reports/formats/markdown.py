@@ -1,0 +1,106 @@
+"""GitHub-flavoured Markdown, for a pull request's comment or a job's summary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from nslint.model.findings import Finding, Report
+from nslint.reports.context import Context
+from nslint.reports.escaping import printable
+from nslint.reports.grouping import Group, group_findings
+from nslint.reports.reproduce import Reproducer
+from nslint.reports.wording import (
+    UNKNOWN_DEPENDENCIES,
+    consequences,
+    counted,
+    location,
+    remedy,
+    shortened,
+    summary,
+)
+
+COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
+SUMMARY_BYTES = 1_000_000  # under --verbose: a job's summary may have 1 MiB
+_NAMED_OTHERS = 20
+_NAMED_NOTES = 10
+_LONGEST_NOTE = 500
+# A word that is not plain prose goes into a code span, where no markup, link, mention or emoji is recognised.
+_PLAIN_WORD = re.compile(r"""[("']?(?!www\.)[^\W_]+(?:[-',][^\W_]+)*[)"']*[.,;:]?""")
+_PUNCTUATED = re.compile(r"(\(?)(.+?)([.,;:]?)")
+
+
+def render(report: Report, context: Context) -> str:
+    head = f"## nslint\n\n{_prose(summary(report))}\n"
+    notes = report.notes[:_NAMED_NOTES]
+    foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
+    if len(report.notes) > len(notes):
+        foot += f"\nAnd {counted(len(report.notes) - len(notes), 'more note')}.\n"
+    room = (SUMMARY_BYTES if context.verbose else COMMENT_BYTES) - len((head + foot).encode())
+    reproducer = Reproducer(context)
+    sections, left_out = [], 0
+    for group in group_findings(report.findings):
+        for verbose in dict.fromkeys((context.verbose, False)):
+            section = "".join(f"\n{block}\n" for block in _blocks(group, reproducer, verbose))
+            if (size := len(section.encode())) <= room:
+                sections.append(section)
+                room -= size
+                break
+        else:
+            left_out += len(group.findings)
+    if left_out:
+        sections.append(f"\n**{counted(left_out, 'more finding')} did not fit here.** `nslint check` prints them.\n")
+    return head + "".join(sections) + foot
+
+
+def _blocks(group: Group, reproducer: Reproducer, verbose: bool) -> Iterator[str]:
+    finding = group.lead
+    yield f"### {finding.severity.capitalize()}: {_prose(finding.message)}"
+    yield f"{_code(location(finding))} ({finding.rule})"
+    facts = [f"- **Why:** {_prose(' '.join(finding.notes))}"] if finding.notes else []
+    facts += [f"- **{label.capitalize()}:** {_prose(text)}" for label, text in consequences(finding, verbose)]
+    facts += [f"- **Fix:** {_prose(remedy(finding))}"] if finding.remedy else []
+    if facts:
+        yield "\n".join(facts)
+    if reproduction := reproducer.of(finding):
+        commands = "\n".join(reproduction.commands)
+        fence = _fence(commands, 3)
+        caveat = f"\n\n{UNKNOWN_DEPENDENCIES}" if reproduction.claim.assumes_dependencies else ""
+        yield _details("Reproduce", f"{fence}sh\n{commands}\n{fence}{caveat}")
+    if group.others:
+        shown = group.others if verbose else group.others[:_NAMED_OTHERS]
+        rest = [f"- and {len(group.others) - len(shown):,} more"] if len(shown) < len(group.others) else []
+        yield _prose(f"Also {group.also}:")
+        yield _details("Files", "\n".join([*map(_item, shown), *rest]))
+
+
+def _item(finding: Finding) -> str:
+    return f"- {_code(location(finding))}: {_prose(finding.message)}"
+
+
+def _details(title: str, body: str) -> str:
+    return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
+
+
+def _prose(text: str) -> str:
+    return " ".join(map(_word, printable(text).split()))
+
+
+def _word(word: str) -> str:
+    parts = _PUNCTUATED.fullmatch(word)
+    if parts is None or _PLAIN_WORD.fullmatch(word):
+        return word
+    opening, core, closing = parts.groups()
+    if core.endswith(")") and "(" not in core and len(core) > 1:
+        core, closing = core[:-1], ")" + closing
+    return opening + _code(core) + closing
+
+
+def _code(text: str) -> str:
+    text = printable(text)
+    fence, padding = _fence(text, 1), " " if "`" in text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,0 +1,81 @@
+"""The default: findings for a person at a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nslint.model.findings import Finding, Report
+from nslint.reports.context import Context
+from nslint.reports.grouping import Group, group_findings
+from nslint.reports.terminal import SEVERITY_STYLES, Screen
+from nslint.reports.wording import UNKNOWN_DEPENDENCIES, VERBOSE_HINT, consequences, location, remedy, summary
+
+_NAMED_OTHERS = 4
+_MARGIN = "bold blue"
+
+
+def render(report: Report, context: Context) -> str:
+    screen = Screen(context.color)
+    if report.findings:
+        _write_groups(screen, group_findings(report.findings), context)
+    write_summary(screen, report)
+    return screen.text()
+
+
+def write_summary(screen: Screen, report: Report) -> None:
+    for note in report.notes:
+        screen.line(("note", "bold"), ": ", note)
+    screen.line((summary(report), "bold" if report.findings else "bold green"))
+
+
+def _write_groups(screen: Screen, groups: Sequence[Group], context: Context) -> None:
+    from nslint.reports.reproduce import Reproducer  # a clean run does not pay for loading it
+
+    reproducer = Reproducer(context)
+    for group in groups:
+        _write_finding(screen, group.lead, context.verbose)
+        if reproduction := reproducer.of(group.lead):
+            _write_detail(screen, "reproduce", *reproduction.commands)
+            if reproduction.claim.assumes_dependencies:
+                _write_detail(screen, "", UNKNOWN_DEPENDENCIES)
+        _write_remedy(screen, group.lead)
+        if context.verbose:
+            for finding in group.others:
+                _write_finding(screen, finding, verbose=True)
+                _write_remedy(screen, finding)
+        elif group.others:
+            _write_others(screen, group)
+    screen.gap()
+
+
+def _write_finding(screen: Screen, finding: Finding, verbose: bool) -> None:
+    screen.gap()
+    screen.line(
+        (f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity]), (f": {finding.message}", "bold")
+    )
+    screen.line(("  --> ", _MARGIN), location(finding))
+    for note in finding.notes:
+        _write_detail(screen, "", note)
+    for label, text in consequences(finding, verbose, VERBOSE_HINT):
+        _write_detail(screen, label, text)
+
+
+def _write_remedy(screen: Screen, finding: Finding) -> None:
+    if finding.remedy:
+        _write_detail(screen, "fix", remedy(finding))
+
+
+def _write_others(screen: Screen, group: Group) -> None:
+    _write_detail(screen, "also", f"{group.also}{VERBOSE_HINT}")
+    for finding in group.others[:_NAMED_OTHERS]:
+        different = "" if finding.message == group.lead.message else f": {finding.message}"
+        screen.line("       ", location(finding), (different, "dim"))
+    if len(group.others) > _NAMED_OTHERS:
+        screen.line("       ...")
+
+
+def _write_detail(screen: Screen, label: str, first: str, *rest: str) -> None:
+    heading = label and f"{label}: "
+    screen.line(("   = ", _MARGIN), (heading, "bold"), first)
+    for line in rest:
+        screen.line(" " * (5 + len(heading)), line)

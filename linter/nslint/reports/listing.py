@@ -1,0 +1,111 @@
+"""`nslint list`: the distributions, what each ships, and what was set aside."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+
+from nslint.model.distribution import Distribution
+from nslint.model.installs import FrontFinder, LinkTree, MappingFinder, NamespaceLine, PathLine, RedirectFinder
+from nslint.model.names import module_name, parent_name, top_name
+from nslint.reports.context import Context
+from nslint.reports.escaping import dump_json
+from nslint.reports.terminal import Screen, Span
+from nslint.reports.wording import counted, listed
+
+_MECHANISMS = {
+    FrontFinder: "front-finder",
+    MappingFinder: "setuptools-finder",
+    RedirectFinder: "editables-finder",
+    LinkTree: "link-tree",
+    PathLine: "path",
+    NamespaceLine: "nspkg",
+}
+
+
+def render_listing(format: str, context: Context) -> str:
+    distributions = context.repository.distributions
+    if format == "json":
+        return dump_json({"distributions": [_record(each) for each in distributions]})
+    screen = Screen(context.color)
+    kept, aside = context.repository.kept, [each for each in distributions if each.set_aside]
+    if context.verbose:
+        for each in distributions:
+            _write_details(screen, each)
+    else:
+        _write_kept(screen, kept)
+        _write_aside(screen, aside)
+    screen.gap()
+    rest = f", and {len(aside):,} set aside (--include PATTERN brings one back)" if aside else ""
+    screen.line((f"{counted(len(kept), 'distribution')}{rest}.", "bold"))
+    return screen.text()
+
+
+def _record(distribution: Distribution) -> dict[str, object]:
+    return {
+        "name": distribution.name,
+        "path": distribution.path,
+        "backend": distribution.backend,
+        "version": distribution.metadata.version,
+        "requires": distribution.metadata.requires,
+        "requires_known": distribution.metadata.requires_known,
+        "editable": _mechanism(distribution),
+        "source_roots": distribution.source_roots,
+        "set_aside": distribution.set_aside,
+        "undetermined": [doubt._asdict() for doubt in distribution.doubts],
+        "files": distribution.importable_files(),
+    }
+
+
+def _write_kept(screen: Screen, kept: Sequence[Distribution]) -> None:
+    heading = [(title, "bold") for title in ("name", "backend", "ships", "folder")]
+    rows: list[Sequence[Span]] = [(each.name, each.backend, _ships(each), (each.path, "dim")) for each in kept]
+    screen.table([heading, *rows] if rows else [])
+
+
+def _write_aside(screen: Screen, aside: Sequence[Distribution]) -> None:
+    if aside:
+        screen.gap()
+        screen.line(("Set aside, and not checked:", "bold"))
+        screen.table([(each.path, (each.set_aside or "", "dim")) for each in aside], "  ")
+
+
+def _write_details(screen: Screen, distribution: Distribution) -> None:
+    screen.gap()
+    screen.line((distribution.name, "bold"), " ", distribution.metadata.version or "")
+    dynamic = () if distribution.metadata.requires_known else ("(some are dynamic)",)
+    facts = [
+        ("folder", distribution.path),
+        ("backend", distribution.backend),
+        ("editable", _mechanism(distribution)),
+        ("requires", ", ".join((*distribution.metadata.requires, *dynamic))),
+        ("set aside", distribution.set_aside),
+        *(("undetermined", f"{doubt.path}:{doubt.line}: {doubt.reason}") for doubt in distribution.doubts),
+    ]
+    screen.table([((f"{label}:", "dim"), fact) for label, fact in facts if fact], "  ")
+    screen.table(
+        [(file, (f"from {source}", "dim")) for file, source in distribution.importable_files().items()], "    "
+    )
+
+
+def _ships(distribution: Distribution) -> Span:
+    """For each top-level name, the deepest package that holds all that is shipped below it."""
+    names = {name for file in distribution.files if (name := module_name(file))}
+    packages = {parent_name(name) for name in names}
+    by_top: dict[str, list[str]] = {}
+    for name in sorted(names - packages):
+        holder = parent_name(name) if parent_name(name) in names else name
+        by_top.setdefault(top_name(name), []).append(holder.replace(".", "/"))
+    shipped = listed([posixpath.commonpath(each).replace("/", ".") for each in by_top.values()], 3)
+    if distribution.doubts:
+        return f"{shipped} (undetermined)".lstrip(), "yellow"
+    return shipped or ("nothing importable", "dim")
+
+
+def _mechanism(distribution: Distribution) -> str | None:
+    """How an editable install reaches the source tree."""
+    install = distribution.install("editable")
+    if install is None:
+        return None
+    used = {type(line) for pth in install.pth_files for line in pth.lines}
+    return next((name for kind, name in _MECHANISMS.items() if kind in used), "copy")

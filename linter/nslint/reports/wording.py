@@ -1,0 +1,74 @@
+"""Phrases that several formats share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from nslint.model.findings import Claim, Finding, Report
+
+VERBOSE_HINT = " (--verbose lists them)"
+UNKNOWN_DEPENDENCIES = "Some dependencies are dynamic, so a real install may bring in more than this."
+
+_NAMED_VICTIMS = 3
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], limit: int | None = None, total: int = 0) -> str:
+    """`a, b and 3 more`. `total` is how many there are, where `names` holds only some."""
+    total = max(total, len(names))
+    shown = names if limit is None or total <= limit else names[: max(limit - 1, 1)]
+    parts = [*shown, f"{total - len(shown):,} more"] if total > len(shown) else list(shown)
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def location(finding: Finding) -> str:
+    """Line 1 stands for the whole file."""
+    return finding.path if finding.line <= 1 else f"{finding.path}:{finding.line}"
+
+
+def remedy(finding: Finding) -> str:
+    return finding.remedy + (" (nslint check --fix)" if finding.fixable else "")
+
+
+def victim_names(claims: Sequence[Claim]) -> list[str]:
+    return list(dict.fromkeys(claim.module for claim in claims))
+
+
+def consequences(finding: Finding, verbose: bool = False, hint: str = "") -> Iterator[tuple[str, str]]:
+    """Labelled lines on who suffers. `hint` follows a list that `verbose` would make longer."""
+    limit = None if verbose else _NAMED_VICTIMS
+    for label, claims, count in (("hidden", finding.hidden, finding.hidden_count), ("skipped", finding.skipped, 0)):
+        if names := victim_names(claims):
+            elsewhere = max(count - len(claims), 0)
+            text = listed(names, limit, len(names) + elsewhere)
+            if limit and len(names) >= limit and len(names) + elsewhere > limit:
+                text += hint
+            elif elsewhere:
+                text += " (listed under other findings)"
+            yield label, text
+    if finding.environments:
+        yield "breaks in", listed(finding.environments, limit)
+
+
+def paragraphs(finding: Finding) -> list[str]:
+    """A finding in full, for the formats that have only a message to say it in."""
+    fix = [f"Fix: {remedy(finding)}"] if finding.remedy else []
+    suffering = (f"{label.capitalize()}: {text}" for label, text in consequences(finding))
+    return [finding.message, *finding.notes, *suffering, *fix]
+
+
+def summary(report: Report) -> str:
+    checked = counted(report.checked, "distribution")
+    counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
+    found = listed([counted(number, noun) for number, noun in counts if number])
+    if not found:
+        return f"No problems found in {checked}."
+    fixable = sum(finding.fixable for finding in report.findings)
+    return f"Found {found} in {checked}." + (f" nslint check --fix can fix {fixable:,}." if fixable else "")
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
