@@ -9,7 +9,7 @@ from dataclasses import asdict
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
-from nslint.reports.story import FOUND, RESULTS, Story, imports, searched
+from nslint.reports.story import RESULTS, Story, found, imports, searched
 from nslint.reports.terminal import Screen, Span
 from nslint.reports.wording import counted, listed
 
@@ -77,9 +77,8 @@ def _write_import(screen: Screen, story: Story, trace: ModuleTrace, limit: int |
 
 
 def _look_row(look: Look, holds: bool, trace: ModuleTrace) -> Sequence[Span]:
-    found = FOUND[look.found] + (f", through {look.finder}" if look.finder else "")
     pointer = f"<- {trace.module} is here" if holds and look.outcome == "hidden" else ""
-    return (look.outcome, _OUTCOME_STYLES[look.outcome]), look.place, (found, "dim"), (pointer, "bold red")
+    return (look.outcome, _OUTCOME_STYLES[look.outcome]), look.place, (found(look), "dim"), (pointer, "bold red")
 
 
 def _write_spec(screen: Screen, step: ImportStep, limit: int | None) -> None:

@@ -12,7 +12,7 @@ from nslint.model.names import is_at_or_below, module_name, parent_name
 from nslint.model.paths import is_within
 from nslint.reports.wording import counted, listed
 
-FOUND = {"package": "has __init__.py", "module": "a single file", "portion": "no __init__.py"}
+_FOUND = {"package": "has __init__.py", "module": "a single file", "portion": "no __init__.py"}
 RESULTS = {
     "package": "a regular package",
     "namespace": "a namespace package",
@@ -28,6 +28,10 @@ _FOLLOWED = 2  # of the distributions that ship a module; a shared level has hun
 def imports(trace: ModuleTrace) -> bool:
     last = trace.steps[-1]
     return last.name == trace.module and last.result not in ("missing", "raises")
+
+
+def found(look: Look) -> str:
+    return _FOUND[look.found] + (f", through {look.finder}" if look.finder else "")
 
 
 def searched(step: ImportStep) -> str:

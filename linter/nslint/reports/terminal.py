@@ -25,7 +25,7 @@ class Screen:
         if self._lines and self._lines[-1]:
             self._lines.append("")
 
-    def table(self, rows: Sequence[Sequence[Span]], indent: str = "") -> None:
+    def table(self, rows: Sequence[Sequence[Span]], indent: Span = "") -> None:
         """Aligned columns. A cell that is far too wide pushes its own row along, and not the others."""
         widths = [
             max((width for cell in column if (width := _width(cell)) <= _WIDEST_COLUMN), default=0)

@@ -22,6 +22,7 @@ _INTERPRETERS = ("bin/python", "Scripts/python.exe", "python.exe")
 
 class Reproduction(NamedTuple):
     claim: Claim
+    members: tuple[Distribution, ...]  # those of its plan
     explanation: Explanation  # what nslint expects the import to do
     commands: tuple[str, ...]
 
@@ -56,7 +57,7 @@ class Reproducer:
             commands.append(" ".join((pip, *map(quote, requirements))))
         # -I keeps the working directory off sys.path.
         commands.append(f"{interpreter or 'python'} -I -c {quote_code(probe(claim, explanation, planned, tree))}")
-        return Reproduction(claim, explanation, tuple(commands))
+        return Reproduction(claim, members, explanation, tuple(commands))
 
     @cached_property
     def _by_path(self) -> dict[str, Distribution]:
