@@ -137,5 +137,5 @@ def _unnamed(
         named = list(referenced_folders(folder, pyprojects[folder])) if folder in pyprojects else []
         for requirement in found[folder].metadata.requires if folder in found else ():
             named += by_name.get(required_name(requirement), ())
-        pending += [other for other in named if other != folder and left.pop(other, None)]
+        pending += [other for other in named if other != folder and left.pop(other, "")]
     return left

@@ -41,13 +41,14 @@ def _members(root: str, tool: str, pyprojects: Mapping[str, Table]) -> dict[str,
     folders = [
         folder
         for folder in pyprojects
-        if (folder in literal or (folder != ROOT and any(_matches(glob, folder.split("/")) for glob in globs)))
+        if (folder in literal or (folder != ROOT and any(matches_glob(glob, folder.split("/")) for glob in globs)))
         and not any(fnmatchcase(folder, glob) for glob in unwanted)
     ]
     return {normalise(name): folder for folder in (*folders, root) if (name := declared_name(pyprojects[folder]))}
 
 
-def _matches(glob: list[str], parts: list[str]) -> bool:
+def matches_glob(glob: list[str], parts: list[str]) -> bool:
+    """Both are split at `/`. `**` stands for any number of folders."""
     reached = {0}  # how many of the parts the glob so far can stand for
     for piece in glob:
         if piece == "**":

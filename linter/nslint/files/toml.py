@@ -41,6 +41,9 @@ class Table:
     def tables(self, key: str) -> list[Table]:
         return [self._child(key, values) for values in self._list(key, dict, "a list of tables") or ()]
 
+    def one_or_more_tables(self, key: str) -> list[Table]:
+        return self.tables(key) if isinstance(self.values.get(key), list) else [self.table(key)]
+
     def string(self, key: str) -> str | None:
         value: str | None = self._typed(key, str, "a string")
         return value

@@ -12,7 +12,7 @@ from functools import cached_property
 from nslint.model.distribution import Distribution
 from nslint.model.installs import Mode
 from nslint.model.names import normalise, required_name
-from nslint.model.settings import PythonVersion
+from nslint.model.requirements import applies
 from nslint.repository import Repository
 
 SEARCHED_MODES: tuple[Mode, ...] = ("editable", "wheel", "path")
@@ -130,20 +130,6 @@ class Graph:
             return namesakes[0]
         own = member.path.split("/")
         return max(namesakes, key=lambda i: len(posixpath.commonprefix([own, self.folders[i].split("/")])))
-
-
-def applies(requirement: str, python: PythonVersion) -> bool:
-    """Whether a requirement's marker holds on this platform, for the target Python and no extra."""
-    if ";" not in requirement:
-        return True
-    from packaging.markers import Marker  # slow to import, and most repositories have no marker on a sibling
-
-    version = "{}.{}".format(*python)
-    variables = {"python_version": version, "python_full_version": f"{version}.0", "extra": ""}
-    try:
-        return Marker(requirement.rpartition(";")[2]).evaluate(variables)
-    except (ValueError, KeyError):
-        return True
 
 
 def _place_on_sys_path(distribution: Distribution) -> tuple[str, str]:

@@ -1,0 +1,54 @@
+"""The environments that the configuration describes."""
+
+from __future__ import annotations
+
+from nslint.discovery.workspaces import matches_glob
+from nslint.environments.plans import Installer
+from nslint.environments.pytest_paths import pytest_paths
+from nslint.model.environments import Environment
+from nslint.model.errors import NslintError
+from nslint.model.installs import Mode, Step
+from nslint.model.paths import ROOT, join
+from nslint.model.settings import NamedEnvironment
+from nslint.repository import Repository
+
+
+def configured_environment(
+    name: str, described: NamedEnvironment, base: Environment | None, repository: Repository
+) -> Environment:
+    """`base`, then the installs in their order. What they require and nobody lists comes first, as wheels."""
+    modes: dict[str, Mode] = {folder: mode for mode, folder in base.plan} if base else {}
+    for mode, pattern in described.install:
+        for folder in _matching(pattern, name, repository):
+            modes.pop(folder, None)
+            modes[folder] = mode
+    installer = Installer(repository)
+    closed = installer.plan(installer.need_of(folder, mode) for folder, mode in modes.items())
+    plan = [step for step in closed if step.distribution not in modes]
+    plan += [Step(mode, folder) for folder, mode in modes.items()]
+
+    def existing(folder: str) -> str:
+        if not repository.tree.is_dir(join(folder)):
+            raise NslintError(f"the environment {name!r} names {folder!r}, which is not a folder of the repository")
+        return join(folder)
+
+    front = pytest_paths(repository.tree, existing(described.pytest)) if described.pytest is not None else []
+    working = [] if described.working_directory is None else [described.working_directory]
+    python_path = [*front, *map(existing, (*working, *described.python_path)), *(base.python_path if base else ())]
+    return Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)), base.declared_in if base else "")
+
+
+def _matching(pattern: str, name: str, repository: Repository) -> list[str]:
+    """A project that is set aside is installed only where it is named in full."""
+    pattern = join(pattern)
+    if any(each.path == pattern for each in repository.distributions):
+        return [pattern]
+    glob = pattern.split("/")
+    folders = [each.path for each in repository.kept if matches_glob(glob, each.path.split("/"))]
+    folders = [folder for folder in folders if folder != ROOT or pattern == "**"]
+    if not folders:
+        raise NslintError(
+            f"the environment {name!r} installs {pattern!r}, which matches no distribution's folder\n"
+            "`nslint list` shows the folders."
+        )
+    return folders
