@@ -12,7 +12,7 @@ from nslint.model.errors import NslintError
 _SAFE_OPTIONS = ("-c", "core.fsmonitor=", "-c", "safe.bareRepository=explicit", "-c", "protocol.allow=never")
 _SAFE_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 # A hook inherits these for the repository that is being committed to. They would mislead git about any other.
-_HOOK_VARIABLES = (
+HOOK_VARIABLES = (
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -34,7 +34,7 @@ def top_of_checkout(folder: Path) -> Path | None:
 
 def start_git(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
     """Start git in an absolute folder, with pipes on all three streams."""
-    variables = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    variables = {name: value for name, value in os.environ.items() if name not in HOOK_VARIABLES}
     index = os.environ.get("GIT_INDEX_FILE")
     # `git commit -a` and `git commit PATH` stage into a temporary index, and a hook learns of it only this way.
     if index and (top := top_of_checkout(Path.cwd())) and top == top_of_checkout(folder):

@@ -1,0 +1,67 @@
+"""Empty virtual environments, and uv or pip to fill them."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import sysconfig
+import tempfile
+import venv
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from nslint.model.errors import NslintError
+from nslint.verify.processes import Processes
+
+
+class VirtualEnvironment(NamedTuple):
+    folder: Path
+    python: Path
+    scripts: Path
+    site_packages: Path
+
+
+def own_environment() -> VirtualEnvironment:
+    """The one that nslint runs in."""
+    return VirtualEnvironment(
+        *map(Path, (sys.prefix, sys.executable, *map(sysconfig.get_path, ("scripts", "purelib"))))
+    )
+
+
+class Installer:
+    def __init__(self, processes: Processes) -> None:
+        self._processes = processes
+        self._scratch = processes.scratch
+        self._uv = shutil.which("uv")
+        if self._uv is None and find_spec("pip") is None:
+            raise NslintError("verify needs an installer: put uv on PATH, or install pip beside nslint")
+
+    def new_environment(self) -> VirtualEnvironment:
+        folder = Path(tempfile.mkdtemp(prefix="environment-", dir=self._scratch))
+        venv.create(folder, symlinks=os.name != "nt")
+        python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+        return VirtualEnvironment(folder, python, python.parent, next(folder.rglob("site-packages")).resolve())
+
+    def install_requirements(self, environment: VirtualEnvironment, requirements: Sequence[str]) -> None:
+        """From the index that the user's own configuration names."""
+        self._install(environment, ["--compile-bytecode"], [], requirements)
+
+    def install_wheels(self, environment: VirtualEnvironment, wheels: Sequence[Path]) -> None:
+        """These files and nothing else, whatever the user's configuration says."""
+        alone = ["--no-deps", "--no-index"]
+        uv_options = [*alone, "--no-config", "--cache-dir", str(self._scratch / "unpacked")]
+        pip_options = [*alone, "--isolated", "--no-compile", "--ignore-requires-python"]
+        self._install(environment, uv_options, pip_options, [str(wheel) for wheel in wheels])
+
+    def _install(
+        self, environment: VirtualEnvironment, uv_options: list[str], pip_options: list[str], wanted: Sequence[str]
+    ) -> None:
+        target = ["--python", str(environment.python)]
+        if self._uv:
+            command = [self._uv, "pip", "install", *target, *uv_options]
+        else:
+            command = [sys.executable, "-m", "pip", *target, "install", "--disable-pip-version-check", *pip_options]
+        self._processes.run([*command, "--quiet", "--", *wanted], self._scratch)

@@ -1,0 +1,106 @@
+"""Compare what really happened with what was predicted."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from nslint.model.distribution import Distribution
+from nslint.model.installs import Step
+from nslint.model.names import is_at_or_below, module_name, module_stem
+from nslint.model.paths import basename, parent
+from nslint.reports.wording import listed
+from nslint.repository import Repository
+from nslint.verify.builds import Builds
+from nslint.verify.processes import Failure
+from nslint.verify.questions import Question
+from nslint.verify.results import Trial, Verdict, WheelResult
+from nslint.verify.sandbox import Location
+
+
+class Judge:
+    def __init__(self, root: Path, repository: Repository, builds: Builds) -> None:
+        self._root = root
+        self._by_path = {distribution.path: distribution for distribution in repository.distributions}
+        self._builds = builds
+
+    def wheel(self, distribution: Distribution) -> WheelResult:
+        try:
+            real = {path for path in self._real_files(distribution.path) if path.endswith(".py")}
+        except Failure as failure:
+            return WheelResult(distribution.path, "not-built", reason=str(failure))
+        predicted = {path for path in distribution.files if path.endswith(".py")}
+        if real == predicted:
+            return WheelResult(distribution.path, "exact")
+        differences = tuple(sorted(predicted - real)), tuple(sorted(real - predicted))
+        return WheelResult(distribution.path, "undetermined" if distribution.doubts else "differs", *differences)
+
+    def answer(self, question: Question, locations: Mapping[str, Location]) -> Trial:
+        try:
+            if question.kind == "contents":
+                verdict, observed = self._contents(question)
+            elif question.kind == "absent":
+                verdict, observed = _absent(locations[question.module])
+            else:
+                verdict, observed = self._lost(question, locations)
+        except Failure as failure:
+            verdict, observed = "not-tried", str(failure)
+        return Trial(question.module, question.distribution, question.install, verdict, observed)
+
+    def _real_files(self, folder: str) -> Mapping[str, int]:
+        return self._builds.wheels[Step("wheel", folder)].checksums
+
+    def _contents(self, question: Question) -> tuple[Verdict, str]:
+        wheel = self.wheel(self._by_path[question.distribution])
+        if wheel.verdict == "not-built":
+            return "not-tried", wheel.reason
+        for verb, paths in (("lacks", wheel.missing), ("holds", wheel.unexpected)):
+            wrong = [p for p in paths if not question.module or is_at_or_below(module_name(p) or "", question.module)]
+            if wrong:
+                return "refuted", f"the real wheel {verb} {listed(wrong, 3)}"
+        return "confirmed", "the real wheel is as the finding says"
+
+    def _lost(self, question: Question, locations: Mapping[str, Location]) -> tuple[Verdict, str]:
+        for name in question.sources:
+            if self._is_own(locations[name], question.sources[name], question.distribution):
+                return "refuted", f"{name} imports from its own file"
+        for name in question.sources:
+            if locations[name].kind == "undecided":
+                return "not-tried", locations[name].detail
+        if not self._may_ship(question):
+            return "refuted", f"the real wheel of {question.distribution} does not hold it"
+        return "confirmed", _described(locations[question.module])
+
+    def _may_ship(self, question: Question) -> bool:
+        try:
+            real = self._real_files(question.distribution)
+        except Failure:
+            return True
+        return any(module_name(path) in question.sources for path in real)
+
+    def _is_own(self, location: Location, source: str, folder: str) -> bool:
+        if location.kind == "installed":
+            # Another wheel may have overwritten it. With the same bytes, nothing is lost.
+            is_named = self._by_path[folder].files.get(location.detail) == source or not source.endswith(".py")
+            return is_named and self._real_files(folder).get(location.detail) == location.checksum
+        return location.kind == "source" and self._module_at(location.detail) == self._module_at(source)
+
+    def _module_at(self, path: str) -> Path:
+        """Equal through links, and for an extension module whatever its platform's suffix."""
+        if (self._root / path).exists():
+            path = (self._root / path).resolve().as_posix()
+        return self._root / parent(path) / (module_stem(basename(path)) or basename(path))
+
+
+def _absent(location: Location) -> tuple[Verdict, str]:
+    if location.kind == "undecided":
+        return "not-tried", location.detail
+    return "confirmed" if location.kind == "fails" else "refuted", _described(location)
+
+
+def _described(location: Location) -> str:
+    if location.kind == "fails":
+        return location.detail
+    if location.kind == "namespace":
+        return "it imports as a namespace package, which runs no file"
+    return f"it imports from {'site-packages/' if location.kind == 'installed' else ''}{location.detail}"

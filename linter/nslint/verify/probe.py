@@ -1,0 +1,114 @@
+"""Locate modules as `import` would, without running them. The text of this file runs in the trial's interpreter.
+
+    python -c TEXT NAMES.json RESULTS.json
+
+The real finders do the search. Of each package above a module, only the statements that set `__path__` are run,
+so that dependencies which are not installed do not matter.
+"""
+
+from __future__ import annotations
+
+import ast
+import importlib.util
+import json
+import sys
+import types
+from importlib.machinery import ModuleSpec
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+class Undecided(Exception):
+    """The code that sets `__path__` needs something that is not installed."""
+
+
+def _is_path(node: ast.AST) -> bool:
+    return "__path__" in (getattr(node, "id", None), getattr(node, "attr", None))
+
+
+def _sets_path(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+        return called == "declare_namespace" or _is_path(getattr(node.func, "value", node))
+    is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+    return is_stored and _is_path(node.value if isinstance(node, ast.Subscript) else node)
+
+
+def _used(statement: ast.stmt) -> set[str]:
+    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+
+
+def _bound(node: ast.AST) -> set[str]:
+    if isinstance(node, _DEFINITIONS):
+        return {node.name}
+    if isinstance(node, ast.alias):
+        return {node.asname or node.name.partition(".")[0]}
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return {node.id}
+    if isinstance(node, ast.ImportFrom) and node.module in ("pkgutil", "pkg_resources"):
+        return {"extend_path", "declare_namespace"}.union(*map(_bound, node.names))  # also for `import *`
+    return set().union(*map(_bound, ast.iter_child_nodes(node)))
+
+
+def _path_statements(module: ast.Module) -> list[ast.stmt]:
+    """The top-level statements that set `__path__`, or call a function that does, and those that they rest on."""
+    setters = [statement for statement in module.body if any(map(_sets_path, ast.walk(statement)))]
+    functions = {statement.name for statement in setters if isinstance(statement, _DEFINITIONS)}
+    chosen: list[ast.stmt] = []
+    needed: set[str] = set()
+    for statement in reversed(module.body):
+        acts = not isinstance(statement, _DEFINITIONS) and (statement in setters or functions & _used(statement))
+        if acts or needed & _bound(statement) or getattr(statement, "module", None) == "__future__":
+            chosen.append(statement)
+            needed |= _used(statement)
+    return chosen[::-1]
+
+
+def _open_package(spec: ModuleSpec) -> None:
+    package = sys.modules[spec.name] = types.ModuleType(spec.name)
+    package.__spec__, package.__package__, package.__file__ = spec, spec.name, spec.origin
+    vars(package).update(__path__=spec.submodule_search_locations, __builtins__=__builtins__)
+    if spec.origin is None or not spec.origin.endswith(".py"):
+        return
+    try:
+        with open(spec.origin, "rb") as file:
+            statements = _path_statements(ast.parse(file.read()))
+        exec(compile(ast.Module(statements, []), spec.origin, "exec", dont_inherit=True), vars(package))
+    except BaseException as error:
+        del sys.modules[spec.name]
+        # No plan holds pkg_resources, so a real import fails in the same way.
+        if isinstance(error, ImportError) and error.name == "pkg_resources":
+            raise
+        raise Undecided(f"the code that sets {spec.name}.__path__ raised {error!r}") from None
+
+
+def _find(name: str) -> ModuleSpec:
+    parent = name.rpartition(".")[0]
+    if parent:
+        _find(parent)
+    if name in sys.modules:
+        loaded = sys.modules[name]
+        # A line of `-nspkg.pth` makes its package without running any file.
+        has_run = "__builtins__" in vars(loaded) or not hasattr(loaded, "__path__")
+        return loaded.__spec__ if has_run and loaded.__spec__ else ModuleSpec(name, None)
+    spec = importlib.util.find_spec(name)
+    if spec is None:
+        raise ModuleNotFoundError(f"No module named {name!r}")
+    if spec.submodule_search_locations is not None:
+        _open_package(spec)
+    return spec
+
+
+def _locate(name: str) -> tuple[str, str]:
+    try:
+        origin = _find(name).origin
+    except ImportError as error:
+        return "fails", f"{type(error).__name__}: {error}"
+    except Undecided as reason:
+        return "undecided", str(reason)
+    return ("found", origin) if origin else ("namespace", "")
+
+
+if __name__ == "__main__":
+    with open(sys.argv[1], encoding="utf-8") as names, open(sys.argv[2], "w", encoding="utf-8") as results:
+        json.dump({name: _locate(name) for name in json.load(names)}, results)
