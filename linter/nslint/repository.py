@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from nslint.files.toml import Table
@@ -27,6 +28,15 @@ class Repository(NamedTuple):
     @property
     def kept(self) -> list[Distribution]:
         return [distribution for distribution in self.distributions if distribution.set_aside is None]
+
+    def confined_to(self, environment: Environment) -> Repository:
+        """With one plan to check. What that plan installs takes part, even if it looks like a sample."""
+        planned = {folder for _, folder in environment.plan}
+        distributions = tuple(
+            replace(each, set_aside=None if each.path in planned else f"{environment.name} does not install it")
+            for each in self.distributions
+        )
+        return self._replace(distributions=distributions, only_environment=environment)
 
 
 class Leftover(NamedTuple):

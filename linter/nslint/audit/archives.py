@@ -30,12 +30,10 @@ from nslint.model.installs import (
     RedirectFinder,
     Step,
 )
-from nslint.model.names import normalise
+from nslint.model.names import ARCHIVE_SUFFIXES, normalise
 from nslint.model.paths import ROOT, join
 from nslint.model.settings import PythonVersion, Settings
 from nslint.repository import Repository
-
-ARCHIVE_SUFFIXES = (".whl", ".tar.gz", ".tgz", ".zip")
 
 
 def read_archives(paths: Sequence[Path], settings: Settings) -> Repository:

@@ -22,12 +22,16 @@ _NONE_FOUND = (
 )
 
 
+class NoDistributionError(NslintError):
+    pass
+
+
 def discover(tree: Tree, settings: Settings) -> Repository:
     readings = {folder: read_folder(tree, folder, settings) for folder in project_folders(tree, settings)}
     pyprojects = {folder: reading.pyproject for folder, reading in readings.items() if reading.pyproject}
     found = {folder: reading.distribution for folder, reading in readings.items() if reading.distribution}
     if not found:
-        raise NslintError(_NONE_FOUND)
+        raise NoDistributionError(_NONE_FOUND)
     workspaces, doubts = find_workspaces(pyprojects)
     found = with_unlisted(found, tree)
     return Repository(

@@ -16,6 +16,7 @@ class Witness(NamedTuple):
     steps: Plan  # the installs that decide the outcome, in order
     others: tuple[tuple[Mode, int], ...] = ()  # the rest of what those require: per mode, a bit for each of `folders`
     folders: tuple[str, ...] = ()
+    python_path: tuple[str, ...] = ()  # what a declared environment puts ahead of the installs
 
     def plan(self) -> Plan:
         if not self.others:
@@ -51,6 +52,11 @@ class Claim:
     def install(self) -> Plan:
         """`(mode, distribution)` pairs, in the order of installation."""
         return self._witness.plan()
+
+    @property
+    def python_path(self) -> tuple[str, ...]:
+        """Folders at the front of `sys.path`, where the plan is that of a declared environment."""
+        return self._witness.python_path
 
     @property
     def uniform(self) -> bool:

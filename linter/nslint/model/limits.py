@@ -6,3 +6,4 @@ MAX_LINKED_FILES = 500_000  # that links to folders add to a tree
 MAX_LIST_BYTES = 64 * 1024 * 1024  # of a list of installed files: RECORD, or its like in conda-meta
 MAX_ARCHIVE_BYTES = 2 * 1024**3  # of a wheel or an sdist, packed or unpacked
 MAX_ARCHIVE_MEMBERS = 100_000
+MAX_ENVIRONMENT_STEPS = 200_000  # installs, summed over the declared environments that one check simulates

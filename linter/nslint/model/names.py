@@ -9,6 +9,7 @@ _LEADING_NAME = re.compile(r"\s*([A-Za-z0-9][A-Za-z0-9._-]*)")
 _MODULE_FILE = re.compile(r"([^.]+)(?:\.pyc?|(?:\.(?:abi3t?|(?:cpython-|cp3|pypy)[^.]+))?\.(?:so|pyd))")
 
 MODULE_SUFFIXES = (".py", ".so", ".pyd", ".pyc")
+ARCHIVE_SUFFIXES = (".whl", ".tar.gz", ".tgz", ".zip")
 
 
 def normalise(name: str) -> str:

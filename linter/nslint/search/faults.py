@@ -74,7 +74,7 @@ class Faults:
     def _below(self, loss: Loss) -> Iterable[tuple[str, str]]:
         """(name, source file) of each module that the victim's wheel has below it."""
         victim = loss.victim
-        files = self._graph.members[victim.index].files
+        files = self._graph.members[victim.member].files
         paths = self._sources.shelf_of(files).tree.walk(victim.name.replace(".", "/")) if victim.is_package else ()
         return [(name, files[path]) for path in paths if (name := module_name(path)) and name != victim.name]
 
@@ -89,9 +89,9 @@ class Faults:
         if cause.mechanism in ("editable", "pinned", "front"):
             owner = self._graph.members[self._graph.index[cause.owner or victim.distribution]]
             return owner.project_file, owner.path
-        own_file = next(scope for scope in victim.scope.lineage() if scope.name == cause.level).shipped[victim.index]
+        own_file = next(scope for scope in victim.scope.lineage() if scope.name == cause.level).shipped[victim.member]
         if cause.mechanism == "stdlib":
-            return own_file.origin or self._graph.members[victim.index].project_file, victim.distribution
+            return own_file.origin or self._graph.members[victim.member].project_file, victim.distribution
         if cause.mechanism == "preempted":
             return own_file.origin or victim.source, victim.distribution
         if cause.mechanism in ("replaces", "overwrites") and victim.is_package:

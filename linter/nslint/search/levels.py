@@ -8,7 +8,7 @@ from nslint.imports.locations import Entry, Folder
 from nslint.imports.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.levels import Level, Portion, PortionKind
-from nslint.model.paths import basename, parent
+from nslint.model.paths import basename
 from nslint.repository import Repository
 from nslint.search.graph import Graph, mask_of
 from nslint.search.scopes import Scope, Scopes
@@ -28,6 +28,8 @@ class Levels:
         self._sources = sources
         self._scopes = scopes
         self._levels: dict[str, Level | None] = {}
+        self._portions: dict[tuple[str, str], Portion] = {}
+        self._counts: dict[str, dict[PortionKind, int]] = {}
 
     def shared(self) -> dict[str, Level]:
         names = sorted(name for name, scope in self._scopes.by_name.items() if len(scope.shipped) > 1)
@@ -38,14 +40,24 @@ class Levels:
         """Any shipped name, seen as a level, even if only one distribution fills it."""
         if name not in self._levels:
             scope = self._scopes.by_name.get(name)
-            self._levels[name] = scope and self._level(scope)
+            self._levels[name] = self._level(scope) if scope else None
         return self._levels[name]
+
+    def portion(self, name: str, distribution: str) -> Portion | None:
+        return self._portions.get((name, distribution)) if self.get(name) else None
+
+    def kinds_beside(self, name: str, distribution: str) -> set[PortionKind]:
+        """The kinds of the other distributions' portions at a name."""
+        own = self.portion(name, distribution)
+        counts = self._counts.get(name, {})
+        return {kind for kind, count in counts.items() if count > (own is not None and own.kind == kind)}
 
     def _level(self, scope: Scope) -> Level:
         portions = {
             index: self._portion(self._graph.members[index], scope.name, e) for index, e in scope.shipped.items()
         }
-        counts = Counter(portion.kind for portion in portions.values())
+        self._portions.update(((scope.name, portion.distribution), portion) for portion in portions.values())
+        counts = self._counts[scope.name] = Counter(portion.kind for portion in portions.values())
         style = max(_STYLE_PREFERENCE, key=counts.__getitem__)
         return Level(scope.name, style, self._host(portions), tuple(sorted(portions.values())))
 
@@ -87,7 +99,3 @@ class Levels:
             if source.endswith(tail) and basename(folder := source[: -len(tail)]) == basename(in_wheel.path):
                 return folder
         return None
-
-
-def folder_of(portion: Portion) -> str:
-    return portion.path if portion.kind == "native" else parent(portion.path)

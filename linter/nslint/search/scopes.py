@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from nslint.imports.locations import Entry, Folder
 from nslint.imports.sources import Sources
-from nslint.model.names import MODULE_SUFFIXES
+from nslint.model.names import MODULE_SUFFIXES, lineage, module_name
 from nslint.model.paths import ROOT, parent, prefix
 from nslint.search.exposure import Exposure, Exposures, Shape
 from nslint.search.graph import Graph, each_of, mask_of
@@ -85,7 +85,7 @@ class Scope:
 class Victim(NamedTuple):
     """A module or package that a wheel ships. Unless it `is_split`, all that is below it shares its fate."""
 
-    index: int
+    member: int
     distribution: str
     scope: Scope
     source: str
@@ -100,9 +100,12 @@ class Victim(NamedTuple):
 class Scopes:
     """One walk down all wheels at once. It stops wherever a name has one owner and nothing odd lies below."""
 
-    def __init__(self, graph: Graph, sources: Sources) -> None:
+    def __init__(self, graph: Graph, sources: Sources, within: Collection[str] | None = None) -> None:
+        """With `within`, the walk leads only to those names, and to all that is below them."""
         self._graph = graph
         self._sources = sources
+        self._within = within
+        self._on_the_way = {step for name in within or () for step in lineage(name)}
         self._exposures = Exposures(sources)
         self.by_name: dict[str, Scope] = {}
         self.victims: list[Victim] = []
@@ -116,11 +119,19 @@ class Scopes:
             pending += self._visit_children(*pending.pop())
         self.victims.sort(key=lambda victim: (victim.name, victim.distribution))
 
+    def holds_code(self, name: str, index: int) -> bool:
+        """Whether what a wheel has under a name is a module, or has one below it, and is not just data."""
+        entry = self.by_name[name].shipped[index]
+        wheel = self._sources.shelf_of(self._graph.members[index].files).tree
+        return entry.origin is not None or any(map(module_name, wheel.walk(entry.place)))
+
     def _visit_children(self, scope: Scope, wheels: dict[int, Folder]) -> Iterator[tuple[Scope, dict[int, Folder]]]:
         shipped: dict[str, dict[int, Entry]] = {}
+        above = scope.name + "." if scope.name else ""
+        wants_all = self._within is None or any(step.name in self._within for step in scope.lineage())
         for index, folder in wheels.items():
             for part in folder.names():
-                if part.isidentifier() and part not in ("__init__", "__pycache__") and (entry := folder.find(part)):
+                if _is_name(part) and (wants_all or above + part in self._on_the_way) and (entry := folder.find(part)):
                     shipped.setdefault(part, {})[index] = entry
         exposed: dict[str, dict[int, list[Exposure | None]]] = {part: {} for part in shipped}
         for index, exposures in scope.exposed.items():
@@ -130,7 +141,7 @@ class Scopes:
                         slots = exposed[part].setdefault(index, [None] * len(exposures))
                         slots[mode] = self._exposures.below(exposure, scope.name, part, scope.depth + 1)
         for part in sorted(shipped):
-            name = f"{scope.name}.{part}" if scope.name else part
+            name = above + part
             child = self.by_name[name] = Scope(self._graph, name, scope, shipped[part], exposed[part])
             below = {index: wheels[index].child(part) for index in shipped[part] if self._enter(child, index)}
             if below:
@@ -156,3 +167,7 @@ class Scopes:
         files, folder, start = member.files, prefix(parent(init)), len(package) + 1
         paths = self._sources.shelf_of(files).tree.walk(package)
         return all(files[path] == folder + path[start:] or not path.endswith(MODULE_SUFFIXES) for path in paths)
+
+
+def _is_name(part: str) -> bool:
+    return part.isidentifier() and part not in ("__init__", "__pycache__")

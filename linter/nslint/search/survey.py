@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 
 from nslint.imports.interpreter import Interpreter
@@ -26,12 +26,13 @@ _PAIRS_TRIED_SINGLY = 400
 
 
 class Survey:
-    def __init__(self, repository: Repository, settings: Settings) -> None:
+    def __init__(self, repository: Repository, settings: Settings, within: Collection[str] | None = None) -> None:
+        """`within` narrows the survey to the modules at or below some import names."""
         self._python = repository.python
         self._settings = settings
         self.graph = Graph(repository)
         self.sources = Sources(repository.tree, self.graph.members)
-        self.scopes = Scopes(self.graph, self.sources)
+        self.scopes = Scopes(self.graph, self.sources, within)
         self.levels = Levels(self.graph, self.sources, self.scopes)
         self.by_path = {member.path: member for member in self.graph.members}
         self._faults = Faults(self.graph, self.sources, self.levels)
@@ -48,7 +49,7 @@ class Survey:
         for victim in self.scopes.victims:
             twins = self._twins_of(victim)
             is_application = top_name(victim.name) in self._settings.application_names
-            allowed = self.graph.tied_to(victim.index) if is_application else -1
+            allowed = self.graph.tied_to(victim.member) if is_application else -1
             hunt = Hunt(self.graph, self._trials, victim, twins, allowed)
             if loss := hunt.best():
                 if not self._faults.add(loss):
@@ -71,9 +72,10 @@ class Survey:
         victims = [victim for _, folder in plan for victim in candidates.get(folder, ())]
         if victims:
             python = Interpreter.of(self.sources, self._python, environment._replace(plan=plan), self.by_path)
+            witness = Witness(plan, python_path=environment.python_path)
             for victim in victims:
                 if cause := cause_of_loss(python, victim):
-                    self._faults.add(Loss(victim, cause, Witness(plan), python), environment=environment.name)
+                    self._faults.add(Loss(victim, cause, witness, python), environment=environment.name)
 
     @cached_property
     def _victims_by_distribution(self) -> dict[str, list[Victim]]:
@@ -150,13 +152,13 @@ class _VictimClasses:
             key: Hashable = number
             if not singly:
                 brought = [
-                    bool(graph.closure[victim.index] & mask & ~(1 << victim.index)) for mask in scope.groups.values()
+                    bool(graph.closure[victim.member] & mask & ~(1 << victim.member)) for mask in scope.groups.values()
                 ]
-                key = (victim.scope.profile(victim.index), *brought)
+                key = (victim.scope.profile(victim.member), *brought)
                 # A class holds one victim of a distribution, so that it can be counted by its bits.
-                ordinals[key, victim.index] = ordinals.get((key, victim.index), 0) + 1
-                key = (key, ordinals[key, victim.index])
-            self._classes.setdefault(key, {})[victim.index] = hunt
+                ordinals[key, victim.member] = ordinals.get((key, victim.member), 0) + 1
+                key = (key, ordinals[key, victim.member])
+            self._classes.setdefault(key, {})[victim.member] = hunt
         self._masks = {key: mask_of(members) for key, members in self._classes.items()}
 
     def samples(self, suspect: int) -> list[tuple[Hunt, int]]:

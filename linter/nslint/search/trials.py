@@ -32,9 +32,8 @@ class Trials:
         self._python = python
         self._outcomes: dict[Hashable, tuple[int, int] | None] = {}
         self._patterns: dict[Hashable, bool] = {}
-        self.verdicts: dict[
-            Hashable, bool
-        ] = {}  # whether any company at all could lose a victim, by the shapes at hand
+        # Whether any company at all could lose a victim, by the shapes at hand.
+        self.verdicts: dict[Hashable, bool] = {}
         # With one `.pth` file an editable, and none a wheel, the order of the parts is the order of the files.
         self._orderly = all(
             len(install.pth_files) <= (mode == "editable")

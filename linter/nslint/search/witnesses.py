@@ -41,8 +41,8 @@ class Hunt:
         self._victim = victim
         self._arena = victim.scope.arena
         self._twins = twins  # they have the victim's own code under its name, so nothing is lost to them
-        self._allowed = allowed & ~twins & ~(1 << victim.index)
-        self._parts = {victim.index: self._own_parts()}
+        self._allowed = allowed & ~twins & ~(1 << victim.member)
+        self._parts = {victim.member: self._own_parts()}
 
     def best(self) -> Loss | None:
         """A smallest witness, and a uniform one if there is any."""
@@ -65,7 +65,7 @@ class Hunt:
         return None
 
     def _own_parts(self) -> list[Part]:
-        index, scope = self._victim.index, self._victim.scope
+        index, scope = self._victim.member, self._victim.scope
         modes = self._graph.modes[index]
         exposures = scope.exposed.get(index) or [None] * len(modes)
         parts = []
@@ -83,7 +83,7 @@ class Hunt:
         return parts
 
     def _could_lose(self) -> bool:
-        own = self._parts[self._victim.index]
+        own = self._parts[self._victim.member]
         available = [lowest(mask & self._allowed) for mask in self._arena.groups.values() if mask & self._allowed]
         key: Hashable = (*(part.key for part in own), *(self._arena.profile(index) for index in available))
         if key not in self._trials.verdicts:
@@ -99,7 +99,7 @@ class Hunt:
     def _could_lose_to(self, others: Sequence[int], uniform: bool) -> bool:
         return any(
             self._trials.could_lose(self._victim, *parts)
-            for parts in product(self._parts[self._victim.index], *map(self._parts_of, others))
+            for parts in product(self._parts[self._victim.member], *map(self._parts_of, others))
             if not uniform or all(part.mode == parts[0].mode for part in parts)
         )
 
@@ -107,8 +107,8 @@ class Hunt:
     def _candidates(self) -> list[int]:
         """Of each class: the first, the last, and the victim's two neighbours. They give every order of three."""
         chosen: set[int] = set()
-        before_victim = (1 << self._victim.index) - 1
-        possible = self._allowed & ~self._graph.excludes[self._victim.index]
+        before_victim = (1 << self._victim.member) - 1
+        possible = self._allowed & ~self._graph.excludes[self._victim.member]
         for members in self._arena.classes:
             members &= possible
             if members.bit_count() <= _SMALL_CLASS:
@@ -122,14 +122,14 @@ class Hunt:
         return self._closure(others).bit_count()
 
     def _closure(self, others: Sequence[int]) -> int:
-        plan = self._graph.closure[self._victim.index]
+        plan = self._graph.closure[self._victim.member]
         for index in others:
             plan |= self._graph.closure[index]
         return plan
 
     def _companies(self, uniform: bool) -> Iterator[tuple[int, ...]]:
         yield ()
-        required = self._graph.closure[self._victim.index]
+        required = self._graph.closure[self._victim.member]
         outsiders = [index for index in self._candidates if not required >> index & 1]
         helpers = []
         for index in outsiders:
@@ -143,10 +143,10 @@ class Hunt:
 
     def _attempt(self, others: Sequence[int], uniform: bool, wanted: tuple[int, int] | None = None) -> Loss | None:
         graph, victim = self._graph, self._victim
-        if not graph.can_meet(victim.index, *others):
+        if not graph.can_meet(victim.member, *others):
             return None
         plan = rest = self._closure(others)
-        for index in (victim.index, *others):
+        for index in (victim.member, *others):
             rest &= ~(1 << index)
         followers = {lowest(members): members for mask in self._arena.groups.values() if (members := rest & mask)}
         simulated = sorted({*others, *followers, *map(highest, followers.values())})
@@ -163,7 +163,7 @@ class Hunt:
         return None
 
     def _uniform(self, others: Sequence[int], plan: int) -> Iterator[list[Part]]:
-        for own in self._parts[self._victim.index]:
+        for own in self._parts[self._victim.member]:
             if not plan & ~self._graph.able[own.mode]:
                 yield [own, *(part for index in others for part in self._parts_of(index) if part.mode == own.mode)]
 
@@ -172,7 +172,7 @@ class Hunt:
         for size in range(min(_MAX_MINORITY, len(others) // 2) + 1):
             for minority, majority in product(combinations(range(len(others)), size), (-1, 0)):
                 chosen = [parts[~majority if slot in minority else majority] for slot, parts in enumerate(choices)]
-                yield from ([own, *chosen] for own in self._parts[self._victim.index])
+                yield from ([own, *chosen] for own in self._parts[self._victim.member])
 
     def _witness(self, steps: Sequence[Part], plan: int, followers: dict[int, int]) -> Witness:
         """A dependency that was not simulated is installed like the first of its profile, or else like the victim."""
@@ -182,7 +182,7 @@ class Hunt:
             plan &= ~(1 << index)
         wishes = [(modes[first], members) for first, members in followers.items()]
         others: dict[Mode, int] = {}
-        for mode, members in (*wishes, (modes[self._victim.index], plan), *graph.able.items()):
+        for mode, members in (*wishes, (modes[self._victim.member], plan), *graph.able.items()):
             if taken := plan & members & graph.able[mode]:
                 others[mode] = others.get(mode, 0) | taken
                 plan &= ~taken

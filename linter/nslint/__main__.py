@@ -1,0 +1,5 @@
+import sys
+
+from nslint.cli import main
+
+sys.exit(main())

@@ -1,0 +1,85 @@
+"""A check, from a loaded repository to the findings that are shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+import nslint_rules
+from nslint.api.loading import Loaded, repository_of
+from nslint.config.layers import Layer
+from nslint.discovery import NoDistributionError
+from nslint.engine import Evidence, report_on
+from nslint.gate.narrow import apply_ignores, narrow
+from nslint.model.errors import NslintError
+from nslint.model.findings import Report
+from nslint.model.settings import Settings
+from nslint.repository import Repository
+
+Progress = Callable[[str], None]
+
+
+def examine(
+    repository: Repository, settings: Settings, within: Collection[str] | None = None
+) -> tuple[Report, Evidence]:
+    """All that the selected rules find, before anything is ignored."""
+    selected = settings.rules
+    rules = [
+        rule for rule in nslint_rules.RULES.values() if (not rule.opt_in if selected is None else rule.name in selected)
+    ]
+    evidence = Evidence(repository, settings, {rule.name for rule in rules}, within)
+    return report_on(evidence, [rule.check for rule in rules]), evidence
+
+
+def unaccepted(loaded: Loaded) -> tuple[Report, Evidence]:
+    """The findings that the configuration does not ignore: what a baseline is made of."""
+    report, evidence = examine(loaded.repository, loaded.settings)
+    ran = evidence.rules if loaded.target.is_whole_checkout else ()
+    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran), evidence
+
+
+def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lambda stage: None) -> Report:
+    progress("search")
+    report, _ = unaccepted(loaded)
+    progress("gate")
+    if file := baseline_file(loaded):
+        report = _less_baseline(report, loaded, file)
+    if since is not None:
+        report = _less_earlier(report, loaded, since)
+    if _applies(loaded, "only"):
+        report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
+    return report
+
+
+def baseline_file(loaded: Loaded) -> Path | None:
+    return loaded.configuration.baseline_file(loaded.root) if _applies(loaded, "baseline") else None
+
+
+def _applies(loaded: Loaded, key: str) -> bool:
+    """What a repository's file says of its own distributions has no bearing on an environment or on archives."""
+    return loaded.target.is_checkout or loaded.configuration.values[key].layer is not Layer.FILE
+
+
+def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
+    from nslint.gate.baseline import subtract
+    from nslint.gate.baseline_file import read_baseline
+
+    return subtract(report, read_baseline(file), file.name, report_stale=loaded.target.env is None)
+
+
+def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:
+    from nslint.files.snapshots import commit_tree
+    from nslint.gate.baseline import baseline_of, subtract
+    from nslint.gate.moves import follow_moves
+
+    if not loaded.target.is_checkout or loaded.target.inventory:
+        raise NslintError("--since compares two states of a repository, so it cannot be used with another input")
+    tree = commit_tree(loaded.root, ref)
+    if not report.findings:
+        return report
+    try:
+        before = repository_of(loaded.target, tree, loaded.settings)
+    except NoDistributionError:
+        return report
+    known = follow_moves(baseline_of(examine(before, loaded.settings)[0]), before, loaded.repository)
+    return subtract(report, known, ref, report_stale=False)

@@ -1,0 +1,115 @@
+"""The functions that `nslint` exports. They print nothing, never exit, and raise NslintError where they cannot run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+
+from nslint.api.checking import run_check
+from nslint.api.explaining import run_explain
+from nslint.api.loading import Target, load
+from nslint.model.explanations import Explanation
+from nslint.model.findings import Report
+from nslint.model.installs import Mode
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DistributionInfo:
+    name: str
+    path: str  # its folder, relative to the root
+    backend: str
+    files: Mapping[str, str] = field(hash=False)  # importable path in the wheel -> source file
+    set_aside: str | None  # why it takes no part in `check`
+
+
+def check(
+    path: StrPath = ".",
+    *,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] | None = None,
+    only: Iterable[str] | None = None,
+    baseline: StrPath | None = None,
+    since: str | None = None,
+    staged: bool = False,
+    env: str | None = None,
+    venv: StrPath | None = None,
+    archives: Iterable[StrPath] = (),
+    target_python: str | None = None,
+    config: StrPath | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> Report:
+    """What `nslint check` reports for a repository's folder, a wheel or an sdist.
+
+    The arguments stand for the flags of the same name; `archives` for `--with`. `progress` is called with the name of
+    each stage as it begins.
+    """
+    flags = {
+        "select": _words(select),
+        "ignore": _words(ignore),
+        "only": _words(only),
+        "baseline": None if baseline is None else os.fspath(baseline),
+    }
+    target = _target(path, env, venv, target_python, config, flags)
+    progress = progress or (lambda stage: None)
+    progress("read")
+    loaded = load(target._replace(staged=staged, archives=(*target.archives, *map(Path, archives))))
+    return run_check(loaded, since, progress)
+
+
+def list_distributions(
+    path: StrPath = ".",
+    *,
+    venv: StrPath | None = None,
+    target_python: str | None = None,
+    config: StrPath | None = None,
+) -> tuple[DistributionInfo, ...]:
+    """What `nslint list` shows, sorted by folder."""
+    return tuple(
+        DistributionInfo(
+            name=each.name,
+            path=each.path,
+            backend=each.backend,
+            files=MappingProxyType(each.importable_files()),
+            set_aside=each.set_aside,
+        )
+        for each in load(_target(path, None, venv, target_python, config, {})).repository.distributions
+    )
+
+
+def explain(
+    *modules: str,
+    path: StrPath = ".",
+    install: Iterable[tuple[Mode, str]] = (),
+    env: str | None = None,
+    venv: StrPath | None = None,
+    target_python: str | None = None,
+    config: StrPath | None = None,
+) -> Explanation:
+    """How these names import under `install`: `(mode, folder)` pairs, as a claim has them. By default all editable."""
+    return run_explain(load(_target(path, env, venv, target_python, config, {})), modules, list(install))
+
+
+def _words(words: Iterable[str] | None) -> list[str] | None:
+    return None if words is None else [words] if isinstance(words, str) else list(words)
+
+
+def _target(
+    path: StrPath,
+    env: str | None,
+    venv: StrPath | None,
+    target_python: str | None,
+    config: StrPath | None,
+    flags: Mapping[str, object],
+) -> Target:
+    given = {**flags, "target-python": target_python}
+    return Target.at([Path(path)])._replace(
+        env=env,
+        venv=None if venv is None else Path(venv),
+        config_file=None if config is None else Path(config),
+        flags={key: value for key, value in given.items() if value is not None},
+    )

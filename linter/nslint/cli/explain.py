@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from nslint.api.explaining import run_explain
+from nslint.api.loading import load
+from nslint.cli.options import add_inputs, add_output, add_reading, add_root, target_of
+from nslint.cli.output import context_of, emit
+from nslint.reports.explanation import render_explanation
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("modules", nargs="+", metavar="MODULE", help="an import name")
+    add_root(parser)
+    plan = parser.add_argument_group("installs, in order (default: everything, editable)")
+    for mode, manner in (("editable", "editable"), ("wheel", "as a wheel")):
+        plan.add_argument(
+            f"-{mode[0]}",
+            f"--{mode}",
+            dest="installs",
+            action="append",
+            default=[],
+            type=lambda folder, mode=mode: (mode, folder),
+            metavar="DIR",
+            help=f"install this distribution {manner}",
+        )
+    add_output(parser)
+    add_inputs(parser)
+    add_reading(parser)
+
+
+def run(options: Namespace) -> int:
+    loaded = load(target_of(options))
+    explanation = run_explain(loaded, options.modules, options.installs)
+    emit(options, render_explanation(explanation, options.format, context_of(options, loaded)), options.format)
+    return 0

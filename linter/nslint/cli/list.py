@@ -1,0 +1,20 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from nslint.api.loading import load
+from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, target_of
+from nslint.cli.output import context_of, emit
+from nslint.reports.listing import render_listing
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_paths(parser)
+    add_output(parser)
+    add_inputs(parser)
+    add_reading(parser)
+
+
+def run(options: Namespace) -> int:
+    emit(options, render_listing(options.format, context_of(options, load(target_of(options)))), options.format)
+    return 0

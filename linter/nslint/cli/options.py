@@ -1,0 +1,105 @@
+"""The options that several commands share, and the Target that they describe."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from nslint.api.loading import Inventory, Target
+from nslint.files.disk import read_file, too_large
+from nslint.files.tree import memory_tree
+from nslint.model.limits import MAX_LIST_BYTES
+
+# The options that stand for a key of the configuration.
+_CONFIGURING = (
+    "select",
+    "extend-select",
+    "ignore",
+    "strict",
+    "baseline",
+    "only",
+    "include",
+    "exclude",
+    "target-python",
+)
+
+
+def add_paths(parser: ArgumentParser) -> None:
+    help = "the repository's root (default: here), or wheels and sdists"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=help)
+
+
+def add_root(parser: ArgumentParser) -> None:
+    help = "the repository's root (default: here)"
+    parser.add_argument("--root", dest="paths", nargs=1, default=[], type=Path, metavar="PATH", help=help)
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading").add_argument
+    add("--config", type=Path, metavar="FILE", help="read the configuration from this file")
+    add(
+        "--include",
+        action="append",
+        metavar="PATTERN",
+        help="check these project folders, though they look like samples",
+    )
+    add("--exclude", action="append", metavar="PATTERN", help="set these project folders aside")
+    add("--target-python", metavar="3.X", help="the Python version to simulate (default: this one)")
+    add("--no-git", action="store_true", help="walk the folders instead of asking git for the files")
+
+
+def add_inputs(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("other inputs").add_argument
+    add("--staged", action="store_true", help="look at what is staged in git, not at the working tree")
+    add("--env", metavar="NAME", help="only the install that this declared environment makes")
+    add("--venv", type=Path, metavar="DIR", help="an installed environment, in place of a repository")
+    add(
+        "--with", dest="archives", action="extend", nargs="+", type=Path, metavar="ARCHIVE", help="add wheels or sdists"
+    )
+    add("--inventory", metavar="FILE", help="take the distributions from this JSON file; - for standard input")
+
+
+def add_selection(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("findings").add_argument
+    add("--select", action="append", metavar="RULE", help="run only these rules")
+    add("--extend-select", action="append", metavar="RULE", help="run these rules too")
+    add("--ignore", action="append", metavar="RULE", help="do not run these rules")
+    add("--only", action="append", metavar="PATTERN", help="report only on these distributions; ! excludes")
+    add("--baseline", metavar="FILE", help="leave out the findings that this file holds")
+    add("--strict", action="store_true", default=None, help="exit with status 1 on warnings too")
+    add("--no-strict", dest="strict", action="store_false", help="do not, whatever the configuration says")
+
+
+def add_output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json"), default: str | None = "text") -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=formats, default=default, metavar="FORMAT", help=", ".join(formats))
+    add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
+    add("-v", "--verbose", action="store_true", help="abbreviate nothing")
+    add("--color", choices=("auto", "always", "never"), default="auto", metavar="WHEN", help="auto, always or never")
+
+
+def target_of(options: Namespace, **flags: object) -> Target:
+    """`flags` are further keys of the configuration."""
+    given = vars(options)
+    flags |= {key: given.get(key.replace("-", "_")) for key in _CONFIGURING}
+    target = Target.at(options.paths)
+    return target._replace(
+        archives=(*target.archives, *(given.get("archives") or ())),
+        venv=given.get("venv"),
+        inventory=None if given.get("inventory") is None else _inventory(options.inventory),
+        env=given.get("env"),
+        staged=given.get("staged", False),
+        use_git=not options.no_git,
+        config_file=options.config,
+        flags={key: value for key, value in flags.items() if value is not None},
+    )
+
+
+def _inventory(file: str) -> Inventory:
+    source = "<stdin>" if file == "-" else Path(file).as_posix()
+    data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if file == "-" else read_file(file, source, MAX_LIST_BYTES)
+    if len(data) > MAX_LIST_BYTES:
+        raise too_large(source, MAX_LIST_BYTES)
+    return Inventory(source, memory_tree({source: data}).text(source))

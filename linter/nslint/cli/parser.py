@@ -1,0 +1,40 @@
+"""The commands. Each is a module with `add_arguments(parser)` and `run(options)`, which returns the exit status."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+import nslint
+
+_COMMANDS = {
+    "check": "find the files that make packages unimportable",
+    "explain": "show step by step how Python would import a module",
+    "list": "list the distributions and what each ships",
+    "tree": "draw the shared namespaces",
+    "rule": "list the rules, or explain one",
+    "config": "show each setting and where it comes from",
+    "init": "write a configuration from what most distributions already do",
+    "verify": "confirm findings with real installs (runs the repository's build code)",
+}
+
+
+def build_parser(words: Sequence[str]) -> ArgumentParser:
+    """Only the command that `words` name is imported."""
+    parser = ArgumentParser(
+        prog="nslint",
+        description="A linter for Python namespace packages. Start with `nslint check` in a repository's root.",
+        epilog="Exit status: 0 no errors, 1 errors, 2 nslint could not do its job.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"nslint {nslint.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        description = summary[0].upper() + summary[1:] + "."
+        command = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        if name in words[:1]:
+            module = import_module(f"nslint.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,25 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from nslint.api.checking import unaccepted
+from nslint.api.loading import load
+from nslint.cli.options import add_inputs, add_output, add_reading, add_root, target_of
+from nslint.cli.output import context_of, emit
+from nslint.reports.namespaces import render_namespaces
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="only this import name, and what is below it")
+    add_root(parser)
+    add_output(parser, ("text", "json", "markdown", "html"))
+    add_inputs(parser)
+    add_reading(parser)
+
+
+def run(options: Namespace) -> int:
+    loaded = load(target_of(options))
+    report, evidence = unaccepted(loaded)
+    levels, context = tuple(evidence.shared_levels.values()), context_of(options, loaded)
+    emit(options, render_namespaces(levels, report, options.name, options.format, context), options.format)
+    return 0

@@ -1,0 +1,15 @@
+"""Tell the source files that are meant to be imported from those that merely lie beside them."""
+
+from __future__ import annotations
+
+# Folders and modules that support a project, and are no part of what it offers.
+SUPPORT_NAMES = frozenset(
+    {"test", "tests", "testing", "unittests", "unit_tests", "integration_tests", "fixtures", "testdata", "test_data"}
+    | {"doc", "docs", "documentation", "example", "examples", "sample", "samples", "demo", "demos", "notebooks"}
+    | {"benchmark", "benchmarks", "scripts", "build", "dist", "setup", "conftest", "noxfile", "hatch_build"}
+)
+
+
+def is_support(part: str) -> bool:
+    """Whether one part of a dotted name marks tests, docs, samples or build scripts."""
+    return part in SUPPORT_NAMES or part.startswith("test_") or part.endswith(("_test", "_tests"))

@@ -1,0 +1,53 @@
+"""The one ordered table that picks which rule speaks for a culprit file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.engine import Evidence
+from nslint.model.names import module_stem
+from nslint.model.paths import basename
+from nslint.search.faults import Fault
+
+
+def faults_of(rule: str, evidence: Evidence) -> Iterator[Fault]:
+    return (fault for fault in evidence.faults.values() if _speaker(fault, evidence) == rule)
+
+
+def is_init(path: str) -> bool:
+    return module_stem(basename(path)) == "__init__"
+
+
+def _speaker(fault: Fault, evidence: Evidence) -> str:
+    causes = fault.causes.keys()
+    if "stdlib" in causes:
+        return "stdlib-shadow"
+    if "raises" in causes:
+        return "pkg-resources"
+    if "editable" in causes:
+        return "editable-differs"
+    if fault.is_between_applications:
+        return "order-dependent"
+    if "module" in causes:
+        return "module-shadows-namespace"
+    if causes & {"pinned", "front", "unextended"}:
+        return "mixed-styles"
+    if "shadows" not in causes and any(claim.source == fault.path for claim in fault.claims):
+        return "editable-differs" if fault.hidden and "preempted" in causes else "skipped-init-code"
+    return _speaker_for_rival_file(fault, evidence)
+
+
+def _speaker_for_rival_file(fault: Fault, evidence: Evidence) -> str:
+    """The file takes a name that others fill too: the rule depends on what the others put there."""
+    levels = evidence.survey.levels
+    level, others = levels.get(fault.level), levels.kinds_beside(fault.level, fault.distribution)
+    if not is_init(fault.path):
+        return "file-collision" if others <= {"module"} else "module-shadows-namespace"
+    if others == {"module"}:
+        return "module-shadows-namespace"
+    host = level.host if level else None
+    if "shadows" not in fault.causes and (evidence.survey.sources.code(fault.path).matters or host is None):
+        return "file-collision" if "overwrites" in fault.causes else "order-dependent"
+    if host == fault.distribution or others & {"pkgutil", "pkg_resources"}:
+        return "mixed-styles"
+    return "order-dependent" if host is None and others and "native" not in others else "stray-init"

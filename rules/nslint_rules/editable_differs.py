@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.engine import Evidence
+from nslint.model.findings import Finding
+from nslint.model.wording import listed
+from nslint_rules.common.losses import finding_for
+from nslint_rules.common.table import faults_of
+
+NAME = "editable-differs"
+SUMMARY = "A distribution's editable install does not give what its wheel ships"
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for fault in faults_of(NAME, evidence):
+        lost = listed(sorted({claim.module for claim in fault.claims}))
+        if cause := fault.causes.get("preempted"):
+            message = f"installed editable, {lost} does not import beside the folder {cause.place}"
+            why = (
+                "This install is served by an import finder, which Python asks only if it finds no folder of the name."
+            )
+            remedy = "keep the packages under one folder such as src/, so that the editable install is a plain path"
+        else:
+            message = f"installed editable, this project does not give {lost}, which its wheel ships"
+            why = "An editable install imports from the source folders as they are. Only the wheel moves or adds files."
+            remedy = "lay the source folders out as the wheel has them, so that nothing needs to be mapped"
+        yield finding_for(fault, NAME, message, [why], remedy)

@@ -1,0 +1,42 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.engine import Evidence
+from nslint.model.distribution import Distribution
+from nslint.model.findings import Finding
+from nslint.model.installs import NamespaceLine
+from nslint.model.wording import counted, listed
+from nslint_rules.common.losses import finding_for, what_is_lost
+from nslint_rules.common.table import faults_of
+
+NAME = "pkg-resources"
+SUMMARY = "A namespace relies on pkg_resources, which setuptools 82 removed"
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    tree = evidence.repository.tree
+    for fault in faults_of(NAME, evidence):
+        message = f"this file needs pkg_resources, and without it {what_is_lost(fault)}"
+        why = f"setuptools 82 removed pkg_resources, so importing {fault.level} raises ModuleNotFoundError."
+        remedy = f"share {fault.level} as the other distributions do: with no __init__.py, or with pkgutil.extend_path"
+        yield finding_for(fault, NAME, message, [why], remedy, tree.line_of(fault.path, "pkg_resources"))
+    if users := [each for each in evidence.authored if _uses_namespace_packages(each)]:
+        yield Finding(
+            rule=NAME,
+            severity="warning",
+            path=users[0].project_file,
+            line=tree.line_of(users[0].project_file, "namespace_packages"),
+            message=f"the deprecated namespace_packages is set in {counted(len(users), 'distribution')}",
+            distribution=users[0].path,
+            notes=(
+                f"It is in {listed([each.path for each in users])}.",
+                "It installs a -nspkg.pth file, which runs at every start of Python and can shut other portions out.",
+            ),
+            remedy="drop the setting and the namespace's __init__.py, and use find_namespace_packages()",
+        )
+
+
+def _uses_namespace_packages(distribution: Distribution) -> bool:
+    wheel = distribution.installs.get("wheel")
+    return any(isinstance(line, NamespaceLine) for pth in wheel.pth_files for line in pth.lines) if wheel else False

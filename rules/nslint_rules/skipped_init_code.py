@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.engine import Evidence
+from nslint.model.findings import Finding
+from nslint_rules.common.losses import finding_for
+from nslint_rules.common.table import faults_of
+
+NAME = "skipped-init-code"
+SUMMARY = "An __init__.py with real code does not run under some install"
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for fault in faults_of(NAME, evidence):
+        is_code = evidence.survey.sources.code(fault.path).substance == "code"
+        lost = "the code in this file does not run" if is_code else "what this file sets, such as __version__, is lost"
+        if cause := fault.causes.get("preempted"):
+            why = (
+                f"Installed editable, it is served by an import finder. Python finds the folder {cause.place} first, "
+                f"makes {fault.level} a namespace package of it, and never asks the finder."
+            )
+        else:
+            rival = next(iter(fault.causes.values())).place
+            why = f"Python runs one __init__.py for {fault.level}, and {rival} can take its place."
+        remedy = f"move it into a module below {fault.level} that only this distribution ships"
+        yield finding_for(fault, NAME, f"{lost} when {fault.level} is imported under some installs", [why], remedy)

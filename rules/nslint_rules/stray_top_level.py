@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from nslint.engine import Evidence
+from nslint.model.distribution import Distribution
+from nslint.model.findings import Finding, Severity
+from nslint.model.names import underscored
+from nslint.model.wording import listed
+from nslint_rules.common.sources import SUPPORT_NAMES
+
+NAME = "stray-top-level"
+SUMMARY = "A wheel puts tests, docs or the like at the top level, or something beside its siblings' namespace"
+
+_FEWEST_KEEPERS = 3  # a habit takes this many distributions that ship a namespace and nothing else
+_KEEPERS_SHARE = 0.8
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    survey, allowed = evidence.survey, evidence.settings.top_level
+    top_levels: dict[str, list[str]] = {}
+    for name, scope in sorted(survey.scopes.by_name.items()):
+        for index in scope.shipped if "." not in name else ():
+            if survey.scopes.holds_code(name, index):
+                top_levels.setdefault(survey.graph.folders[index], []).append(name)
+    kept_to = _namespaces_kept_to(evidence, list(top_levels.values()))
+    for distribution in evidence.authored:
+        names = top_levels.get(distribution.path, [])
+        others = [name for name in names if name not in kept_to and name != underscored(distribution.name)]
+        if allowed is not None:
+            if strays := [name for name in names if name not in allowed]:
+                yield _finding(distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}.")
+        elif strays := [name for name in others if name in SUPPORT_NAMES]:
+            why = "All distributions share the top level of site-packages, so it mixes with any other of that name."
+            yield _finding(distribution, "warning", strays, why)
+        elif strays := [name for name in others if not name.startswith("_")]:
+            namespaces = [n for n in names if n in kept_to and evidence.shared_levels[n].host != distribution.path]
+            if namespaces:
+                yield _finding(distribution, "warning", strays, f"Its siblings keep to {listed(namespaces)}.")
+
+
+def _namespaces_kept_to(evidence: Evidence, top_levels: Sequence[Sequence[str]]) -> set[str]:
+    everyone = Counter(name for names in top_levels for name in names)
+    keepers = Counter(own[0] for names in top_levels if len(own := [n for n in names if n not in SUPPORT_NAMES]) == 1)
+    return {
+        name
+        for name, count in keepers.items()
+        if count >= max(_FEWEST_KEEPERS, _KEEPERS_SHARE * (everyone[name] - 1)) and name in evidence.shared_levels
+    }
+
+
+def _finding(distribution: Distribution, severity: Severity, strays: Sequence[str], why: str) -> Finding:
+    return Finding(
+        rule=NAME,
+        severity=severity,
+        path=distribution.project_file,
+        message=f"the wheel installs {listed(strays)} at the top level",
+        level=strays[0],
+        distribution=distribution.path,
+        notes=(why,),
+        remedy="leave it out of the project's packages, or move it below the project's own package",
+    )
