@@ -91,6 +91,23 @@ class Inside(Text):
         return path
 
 
+class Pattern(Text):
+    """As in `.gitignore`."""
+
+    def check(self, value: Any, keys: Keys) -> str:
+        pattern = super().check(value, keys)
+        if any(character in pattern for character in "!\\["):  # others cannot be wrong, and pathspec is slow to import
+            from pathspec import GitIgnoreSpec
+
+            try:
+                GitIgnoreSpec.from_lines([pattern])
+            except (ValueError, re.error):
+                raise self.refusal(value, keys) from None
+        if re.search(r"\\\w", pattern):
+            raise Invalid(keys, f"must separate folders with /, also on Windows: {pattern!r}")
+        return pattern
+
+
 class Choice(Kind):
     def __init__(self, choices: Collection[str]) -> None:
         self._choices = choices

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import get_args
 
-from nslint.config.kinds import Choice, Inside, ListOf, Option, Record, Switch, TableOf, Text
+from nslint.config.kinds import Choice, Inside, ListOf, Option, Pattern, Record, Switch, TableOf, Text
 from nslint.model.findings import Severity
 from nslint.model.installs import Mode
 from nslint.model.settings import Format, Settings, Style
@@ -17,7 +17,7 @@ from nslint.model.settings import Format, Settings, Style
 _IDENTIFIER = r"(?:[A-Za-z_]|[^\x00-\x7f])(?:[A-Za-z0-9_]|[^\x00-\x7f])*"
 _IMPORT_NAME = Text('an import name such as "acme.plugins"', rf"^{_IDENTIFIER}(?:\.{_IDENTIFIER})*$")
 _TOP_NAMES = ListOf(Text("an import name without dots", rf"^{_IDENTIFIER}$"), "import names")
-_PATTERNS = ListOf(Text("a pattern"), "patterns")
+_PATTERNS = ListOf(Pattern("a pattern as in .gitignore"), "patterns")
 _FOLDER = Inside("a folder")
 
 _DISTRIBUTION = Record(
@@ -82,7 +82,11 @@ def options_for(rule_names: Collection[str]) -> Record:
             "strict": Option(Switch(), "Fail on warnings too.", False),
             "format": Option(Choice(get_args(Format)), "The output format of `nslint check`.", "text"),
             "baseline": Option(Text("a file's path"), "A file of known findings, which do not fail the check."),
-            "only": Option(_PATTERNS, "Report only on these distributions, by folder or name; ! excludes.", []),
+            "only": Option(
+                ListOf(Text("a pattern"), "patterns"),
+                "Report only on these distributions, by folder or name; ! excludes.",
+                [],
+            ),
             "include": Option(_PATTERNS, "Project folders to check although they look like samples.", []),
             "exclude": Option(_PATTERNS, "Project folders to set aside.", []),
             "target-python": Option(

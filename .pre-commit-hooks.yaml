@@ -1,0 +1,20 @@
+# Both hooks judge the whole index, and run also when a commit only deletes a file.
+- id: nslint
+  name: nslint
+  description: Find files that make sibling namespace packages unimportable.
+  entry: nslint check --staged
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: nslint-fix
+  name: nslint --fix
+  description: Find files that make sibling namespace packages unimportable, and apply the safe fixes.
+  entry: nslint check --staged --fix
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,0 +1,107 @@
+"""`nslint init`: add settings to the configuration file, and change nothing that is there."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+import tomli
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
+
+from nslint.config.kinds import Keys
+from nslint.config.source import OWN_FILE, PROJECT_FILE, Source, dotted
+from nslint.files.disk import read_file
+from nslint.files.toml import read_toml
+from nslint.files.tree import memory_tree
+from nslint.files.writing import write_atomically
+from nslint.model.errors import FileError
+
+_LONG_LIST = 4  # items, past which each gets a line
+
+
+def write_initial_configuration(root: Path, source: Source | None, values: Mapping[str, Any]) -> str:
+    """Add what the root's configuration, `source`, lacks of `values`. Returns what to tell the user."""
+    if source:
+        path, keys = source.table.path, source.keys
+    elif (root / PROJECT_FILE).is_file():
+        path, keys = PROJECT_FILE, ("tool", "nslint")
+    else:
+        path, keys = OWN_FILE, ()
+    exists = os.path.lexists(root / path)
+    before = read_file(root / path, path) if exists else b""
+    document = read_toml(memory_tree({path: before}), path)
+    additions = _missing(values, document.table(*keys).values)
+    if not additions:
+        return (
+            f"Nothing to add to {path}.\n" if values else "Nothing to write: the distributions share no convention.\n"
+        )
+    write_atomically(root / path, _edited(before, path, keys, additions), root)
+    added: list[Keys] = [(key,) for key in additions if key != "namespaces"]
+    added += [("namespaces", name) for name in additions.get("namespaces", ())]
+    listed = "".join(f"  {dotted(each)}\n" for each in added)
+    return f"{'Added to' if exists else 'Wrote'} {path}:\n{listed}Review it, then run `nslint check`.\n"
+
+
+def _missing(values: Mapping[str, Any], present: Mapping[str, Any]) -> dict[str, Any]:
+    """A level that is declared is left whole, and so is the choice of rules."""
+    taken = {*present, "extend-select"} if "select" in present or "ignore" in present else set(present)
+    additions = {key: value for key, value in values.items() if key not in taken and key != "namespaces"}
+    declared = present.get("namespaces", ())
+    levels = {name: table for name, table in values.get("namespaces", {}).items() if name not in declared}
+    return additions | ({"namespaces": levels} if levels else {})
+
+
+def _edited(before: bytes, path: str, keys: tuple[str, ...], additions: dict[str, Any]) -> bytes:
+    text = before.decode("utf-8-sig")
+    line_end = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
+    text = text.replace(line_end, "\n")
+    for key in reversed(keys):
+        additions = {key: additions}
+    alone = tomlkit.dumps(_merged(tomlkit.document(), additions))
+    wanted = _union(_values(text), additions)
+    # At the end of the file, new tables come between nothing. A table that is there has to be edited in place.
+    for in_place in (False, True):
+        try:
+            after = tomlkit.dumps(_merged(tomlkit.parse(text), additions)) if in_place else _appended(text, alone)
+            if _values(after) == wanted:
+                return codecs.BOM_UTF8 * before.startswith(codecs.BOM_UTF8) + after.replace("\n", line_end).encode()
+        except (TOMLKitError, ValueError):
+            continue
+    raise FileError(path, "the settings cannot be added to this file safely", hint=f"Add them by hand:\n\n{alone}")
+
+
+def _appended(text: str, tables: str) -> str:
+    return text + ("" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n") + tables
+
+
+def _merged(table: MutableMapping[str, Any], additions: Mapping[str, Any]) -> MutableMapping[str, Any]:
+    for key, value in additions.items():
+        if key in table:
+            _merged(table[key], value)
+        elif isinstance(value, dict):
+            only_tables = all(isinstance(inner, dict) for inner in value.values())
+            table[key] = _merged(
+                tomlkit.inline_table() if isinstance(table, InlineTable) else tomlkit.table(only_tables), value
+            )
+        elif isinstance(value, list):
+            table[key] = tomlkit.array().multiline(len(value) > _LONG_LIST)
+            table[key].extend(value)
+        elif isinstance(value, str) and "\n" in value:
+            # TOML drops a line end that follows the opening quotes.
+            table[key] = tomlkit.string("\n" + value, multiline=True)
+        else:
+            table[key] = value
+    return table
+
+
+def _union(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    return {**first, **{key: _union(first[key], value) if key in first else value for key, value in second.items()}}
+
+
+def _values(text: str) -> dict[str, Any]:
+    return tomli.loads(text, parse_float=str)  # as a number, `nan` would differ from itself
