@@ -61,15 +61,16 @@ def add_inputs(parser: ArgumentParser) -> None:
     add("--inventory", metavar="FILE", help="take the distributions from this JSON file; - for standard input")
 
 
-def add_selection(parser: ArgumentParser) -> None:
+def add_selection(parser: ArgumentParser, *, with_strict: bool = True) -> None:
     add = parser.add_argument_group("findings").add_argument
     add("--select", action="append", metavar="RULE", help="run only these rules")
     add("--extend-select", action="append", metavar="RULE", help="run these rules too")
     add("--ignore", action="append", metavar="RULE", help="do not run these rules")
     add("--only", action="append", metavar="PATTERN", help="report only on these distributions; ! excludes")
     add("--baseline", metavar="FILE", help="leave out the findings that this file holds")
-    add("--strict", action="store_true", default=None, help="exit with status 1 on warnings too")
-    add("--no-strict", dest="strict", action="store_false", help="do not, whatever the configuration says")
+    if with_strict:
+        add("--strict", action="store_true", default=None, help="exit with status 1 on warnings too")
+        add("--no-strict", dest="strict", action="store_false", help="do not, whatever the configuration says")
 
 
 def add_output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json"), default: str | None = "text") -> None:

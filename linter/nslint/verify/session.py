@@ -72,17 +72,17 @@ def verify(
                 copies[mode] = copy_repository(root, repository.tree, processes.scratch / f"for-{mode}")
             except OSError as error:
                 raise NslintError(f"cannot copy the repository to {folder}: {error}") from None
-            did(f"copied the repository ({mode})")
+            did(f"copy: for {mode} mode")
 
         builds = Builds(repository, copies, processes, installer, isolated=options.isolated)
         for wave in _outermost_first(steps):
-            processes.each(lambda step: _build(builds, step), wave, lambda step: did(f"built {_named([step])}"))
+            processes.each(lambda step: _build(builds, step), wave, lambda step: did(f"build: {_named([step])}"))
 
         sandboxes = Sandboxes(copies, builds, processes, installer)
         located = processes.each(
             lambda setup: sandboxes.locate(setup, modules[setup]),
             list(modules),
-            lambda setup: did(f"tried {_named(setup.installs) or 'PYTHONPATH alone'}"),
+            lambda setup: did(f"install: {_named(setup.installs) or 'PYTHONPATH alone'}"),
         )
 
         judge = Judge(root, repository, builds)
