@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace
+from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
 from nslint.reports.story import RESULTS, Story, found, imports, searched
 from nslint.reports.terminal import Screen, Span
-from nslint.reports.wording import counted, listed
 
 _OUTCOME_STYLES = {"wins": "bold green", "joins": "green", "hidden": "bold red"}
 _NAMED = 4
@@ -50,7 +50,8 @@ def _write_start_up(screen: Screen, story: Story, limit: int | None) -> None:
     else:
         installed = ", ".join(f"{folder} ({mode})" for mode, folder in plan) or "nothing"
     screen.line(("Installed: ", "bold"), installed)
-    screen.line(("sys.meta_path: ", "bold"), listed(story.finders(), total=len(story.explanation.meta_path)))
+    finders = story.finders()
+    screen.line(("sys.meta_path: ", "bold"), listed(finders, None, len(story.explanation.meta_path) - len(finders)))
     screen.line(("sys.path, in the order searched:", "bold"))
     rows: list[Sequence[Span]] = []
     digits = len(str(len(story.explanation.sys_path)))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from nslint.model.findings import Finding
-from nslint.reports.wording import counted
+from nslint.model.wording import counted
 
 MANY_AT_ONE_LEVEL = 3
 MANY_LEVELS = 5

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from nslint.model.distribution import Distribution
 from nslint.model.installs import FrontFinder, LinkTree, MappingFinder, NamespaceLine, PathLine, RedirectFinder
 from nslint.model.names import module_name, parent_name, top_name
+from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
 from nslint.reports.terminal import Screen, Span
-from nslint.reports.wording import counted, listed
 
 _MECHANISMS = {
     FrontFinder: "front-finder",
@@ -96,7 +96,7 @@ def _ships(distribution: Distribution) -> Span:
     for name in sorted(names - packages):
         holder = parent_name(name) if parent_name(name) in names else name
         by_top.setdefault(top_name(name), []).append(holder.replace(".", "/"))
-    shipped = listed([posixpath.commonpath(each).replace("/", ".") for each in by_top.values()], 3)
+    shipped = listed([posixpath.commonpath(each).replace("/", ".") for each in by_top.values()], 2)
     if distribution.doubts:
         return f"{shipped} (undetermined)".lstrip(), "yellow"
     return shipped or ("nothing importable", "dim")

@@ -10,7 +10,8 @@ from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report
 from nslint.model.levels import Level, Portion
 from nslint.model.names import lineage, parent_name
-from nslint.reports.wording import counted, listed
+from nslint.model.spelling import suggestion
+from nslint.model.wording import counted
 
 _KINDS = {
     "native": "native",
@@ -74,7 +75,8 @@ def namespace_map(levels: Sequence[Level], report: Report, name: str | None = No
     """The outermost levels, or only the one named."""
     known = {level.name for level in levels}
     if name is not None and name not in known:
-        raise NslintError(_no_such_level(name, known))
+        hint = suggestion(name, known) or "; `nslint tree` draws those that are"
+        raise NslintError(f"{name} is not an import name that several distributions fill{hint}")
     hidden = _hidden_by_portion(levels, report)
     blaming: dict[str, list[Finding]] = {}
     for finding in report.findings:
@@ -110,13 +112,3 @@ def _hidden_by_portion(levels: Sequence[Level], report: Report) -> dict[tuple[st
         if place := next(filter(filled.__contains__, places), None):
             hidden.setdefault(place, set()).add(claim.module)
     return hidden
-
-
-def _no_such_level(name: str, known: set[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, sorted(known), n=1)
-    shared = f"shared here: {listed(sorted(known), 6)}" if known else "none is shared here"
-    return f"{name} is not a name that several distributions fill; " + (
-        f"did you mean {close[0]}?" if close else shared
-    )

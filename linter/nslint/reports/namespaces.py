@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from nslint.model.findings import Report
 from nslint.model.levels import Level
+from nslint.model.wording import listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
 from nslint.reports.namespace_map import MarkedPortion, Node, namespace_map
 from nslint.reports.terminal import SEVERITY_STYLES, Screen, Span
-from nslint.reports.wording import listed, summary
+from nslint.reports.wording import summary
 
 TREE_FORMATS = ("text", "json", "html")
 _ROOM = 5  # of a level with more portions, only those that stand out are drawn
@@ -54,14 +55,14 @@ def _draw(screen: Screen, node: Node, branch: str, margin: str, verbose: bool, c
     if len(drawn) < len(shown):
         screen.line((f"{inner}... and {len(shown) - len(drawn):,} more that stand out", "dim"))
     if not whole and (hidden := node.hidden):
-        screen.line((inner, "dim"), (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, _ROOM))
+        screen.line((inner, "dim"), (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, 4))
     for child in node.children:
         fork, below = ("└── ", "    ") if child is node.children[-1] else ("├── ", "│   ")
         _draw(screen, child, margin + fork, margin + below, verbose, chosen)
 
 
 def _row(marked: MarkedPortion, level: Level, verbose: bool) -> Sequence[Span]:
-    limit = None if verbose else 3
+    limit = None if verbose else 2
     labels = [f"{finding.severity}[{finding.rule}]" for finding in marked.findings]
     labels += [f"hidden: {_below(level, marked.hidden, limit)}"] if marked.hidden else []
     style = SEVERITY_STYLES[marked.findings[0].severity] if marked.findings else "red"

@@ -10,7 +10,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
 from nslint.model.names import is_at_or_below, module_name, parent_name
 from nslint.model.paths import is_within
-from nslint.reports.wording import counted, listed
+from nslint.model.wording import counted, listed
 
 _FOUND = {"package": "has __init__.py", "module": "a single file", "portion": "no __init__.py"}
 RESULTS = {
@@ -103,7 +103,7 @@ class Story:
         if installed := self._installed(trace.module):
             return f"{installed[0]} is installed and has it, but in no place that Python searches."
         if sources:
-            return f"It is shipped by {listed(list(sources), 3)}, which this plan does not install."
+            return f"It is shipped by {listed(list(sources), 2)}, which this plan does not install."
         return "No distribution ships it."
 
     def _installed(self, module: str) -> list[str]:

@@ -2,26 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from nslint.model.findings import Claim, Finding, Report
+from nslint.model.findings import Finding, Report
+from nslint.model.wording import counted, listed
 
 VERBOSE_HINT = " (--verbose lists them)"
 UNKNOWN_DEPENDENCIES = "Some dependencies are dynamic, so a real install may bring in more than this."
 
-_NAMED_VICTIMS = 3
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(names: Sequence[str], limit: int | None = None, total: int = 0) -> str:
-    """`a, b and 3 more`. `total` is how many there are, where `names` holds only some."""
-    total = max(total, len(names))
-    shown = names if limit is None or total <= limit else names[: max(limit - 1, 1)]
-    parts = [*shown, f"{total - len(shown):,} more"] if total > len(shown) else list(shown)
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+_NAMED_VICTIMS = 2
 
 
 def location(finding: Finding) -> str:
@@ -33,24 +22,20 @@ def remedy(finding: Finding) -> str:
     return finding.remedy + (" (nslint check --fix)" if finding.fixable else "")
 
 
-def victim_names(claims: Sequence[Claim]) -> list[str]:
-    return list(dict.fromkeys(claim.module for claim in claims))
-
-
 def consequences(finding: Finding, verbose: bool = False, hint: str = "") -> Iterator[tuple[str, str]]:
     """Labelled lines on who suffers. `hint` follows a list that `verbose` would make longer."""
-    limit = None if verbose else _NAMED_VICTIMS
+    most = None if verbose else _NAMED_VICTIMS
     for label, claims, count in (("hidden", finding.hidden, finding.hidden_count), ("skipped", finding.skipped, 0)):
-        if names := victim_names(claims):
+        if names := list(dict.fromkeys(claim.module for claim in claims)):
             elsewhere = max(count - len(claims), 0)
-            text = listed(names, limit, len(names) + elsewhere)
-            if limit and len(names) >= limit and len(names) + elsewhere > limit:
+            text = listed(names, most, elsewhere)
+            if text != listed(names, None, elsewhere):
                 text += hint
             elif elsewhere:
                 text += " (listed under other findings)"
             yield label, text
     if finding.environments:
-        yield "breaks in", listed(finding.environments, limit)
+        yield "breaks in", listed(finding.environments, most)
 
 
 def paragraphs(finding: Finding) -> list[str]:

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nslint.model.findings import Report
+from nslint.model.wording import counted, listed
 from nslint.reports import story, wording
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
@@ -39,6 +40,8 @@ def render_page(report: Report, roots: Sequence[Node], context: Context, map_fir
     )
     templates.globals.update(
         wording=wording,
+        counted=counted,
+        listed=listed,
         story=story,
         anchor=lambda finding: f"finding-{numbers[id(finding)]}",
         TRACED=_TRACED_IN_A_GROUP,

@@ -6,19 +6,12 @@ import re
 from collections.abc import Iterator
 
 from nslint.model.findings import Finding, Report
+from nslint.model.wording import counted
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.grouping import Group, group_findings
 from nslint.reports.reproduce import Reproducer
-from nslint.reports.wording import (
-    UNKNOWN_DEPENDENCIES,
-    consequences,
-    counted,
-    location,
-    remedy,
-    shortened,
-    summary,
-)
+from nslint.reports.wording import UNKNOWN_DEPENDENCIES, consequences, location, remedy, shortened, summary
 
 COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
 SUMMARY_BYTES = 1_000_000  # under --verbose: a job's summary may have 1 MiB

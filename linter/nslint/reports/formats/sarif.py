@@ -6,10 +6,11 @@ import os
 from urllib.parse import quote
 
 from nslint.model.findings import Report
+from nslint.model.wording import counted
 from nslint.reports.anchors import Anchor, anchors
 from nslint.reports.context import Context, DocumentedRule
 from nslint.reports.escaping import dump_json, printable
-from nslint.reports.wording import counted, paragraphs
+from nslint.reports.wording import paragraphs
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MAX_RESULTS = 25_000  # GitHub rejects a run with more

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from nslint.model.distribution import Distribution
 from nslint.model.environments import Environment
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Claim, Finding
+from nslint.model.installs import Plan
 from nslint.model.names import normalise
 from nslint.reports.context import Context
-from nslint.reports.reproduce.dependencies import outside_requirements
+from nslint.reports.reproduce.dependencies import needed_on_the_way, outside_requirements
 from nslint.reports.reproduce.installs import install_commands
 from nslint.reports.reproduce.probe import probe
 from nslint.reports.reproduce.shell import quote, quote_code, quote_path
 
+_SHORT_PLAN = 8  # a witness of no more installs than this is given whole
 _INTERPRETERS = ("bin/python", "Scripts/python.exe", "python.exe")
 
 
@@ -42,22 +45,40 @@ class Reproducer:
         return self.of_claim(min(claims, key=lambda c: (not c.uniform, c.imports_instead, c.assumes_dependencies)))
 
     def of_claim(self, claim: Claim) -> Reproduction:
-        environment = self._repository.only_environment or Environment("witness", claim.install)
-        planned = [(mode, self._by_path[folder]) for mode, folder in environment.plan]
-        members = tuple(member for _, member in planned)
+        plan = claim.install
+        interpreter = self._interpreter(plan)
+        explanation = self._explain(claim, plan)
+        needed = needed_on_the_way(explanation.modules[0], self._members(plan), self._repository)
+        if len(plan) > _SHORT_PLAN and interpreter is None:
+            explanation = self._shortened(claim, explanation, needed)
         tree = self._repository.tree
-        explanation = explain_imports(self._repository._replace(distributions=members), environment, [claim.module])
+        planned = [(mode, self._by_path[folder]) for mode, folder in explanation.plan]
 
-        interpreter = self._interpreter(environment)
         pip = f"pip --python {interpreter} install" if interpreter else "pip install"
         missing = [(mode, member) for mode, member in planned if mode != "path" and member.backend != "installed"]
         commands = list(install_commands(pip, missing, claim.module, tree))
-        if requirements := outside_requirements(explanation.modules[0], members, self._names, self._repository):
+        if requirements := outside_requirements(needed, self._names):
             # Last, so that pip finds the siblings installed if one of these requires them.
             commands.append(" ".join((pip, *map(quote, requirements))))
         # -I keeps the working directory off sys.path.
         commands.append(f"{interpreter or 'python'} -I -c {quote_code(probe(claim, explanation, planned, tree))}")
-        return Reproduction(claim, members, explanation, tuple(commands))
+        return Reproduction(claim, self._members(explanation.plan), explanation, tuple(commands))
+
+    def _shortened(self, claim: Claim, whole: Explanation, needed: Sequence[Distribution]) -> Explanation:
+        """With only the victim, the winners and what their code needs, provided that the import goes the same way."""
+        winners = (
+            look.distribution for step in whole.modules[0].steps for look in step.looks if look.outcome == "wins"
+        )
+        kept = {claim.distribution, *winners, *(member.path for member in needed)}
+        short = self._explain(claim, tuple(step for step in whole.plan if step.distribution in kept))
+        return short if _course(short) == _course(whole) else whole
+
+    def _explain(self, claim: Claim, plan: Plan) -> Explanation:
+        repository = self._repository._replace(distributions=self._members(plan))
+        return explain_imports(repository, Environment("witness", plan, claim.python_path), [claim.module])
+
+    def _members(self, plan: Plan) -> tuple[Distribution, ...]:
+        return tuple(self._by_path[folder] for _, folder in plan)
 
     @cached_property
     def _by_path(self) -> dict[str, Distribution]:
@@ -67,9 +88,14 @@ class Reproducer:
     def _names(self) -> frozenset[str]:
         return frozenset(normalise(member.name) for member in self._repository.kept)
 
-    def _interpreter(self, environment: Environment) -> str | None:
-        """An installed environment's own, which is named by its folder."""
-        if not any(self._by_path[folder].backend == "installed" for _, folder in environment.plan):
+    def _interpreter(self, plan: Plan) -> str | None:
+        """That of an installed environment, whose name is its folder."""
+        environment = self._repository.only_environment
+        if environment is None or all(member.backend != "installed" for member in self._members(plan)):
             return None
         candidates = (f"{environment.name}/{name}" for name in _INTERPRETERS)
-        return next((quote_path(path) for path in candidates if (self._root / path).exists()), None)
+        return next((quote_path(path) for path in candidates if (self._root / path).exists()), "python")
+
+
+def _course(explanation: Explanation) -> list[tuple[str, str | None]]:
+    return [(step.result, step.origin) for step in explanation.modules[0].steps]

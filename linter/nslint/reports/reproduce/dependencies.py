@@ -1,4 +1,4 @@
-"""The outside packages without which an import would fail too early, and for the wrong reason."""
+"""The packages without which an import would fail too early, and for the wrong reason."""
 
 from __future__ import annotations
 
@@ -14,27 +14,28 @@ from nslint.model.names import normalise, required_name, top_name
 from nslint.repository import Repository
 
 
-def outside_requirements(
-    trace: ModuleTrace, members: Sequence[Distribution], siblings: frozenset[str], repository: Repository
-) -> list[str]:
-    """What the distributions whose code runs on the way require, directly or through siblings."""
+def needed_on_the_way(
+    trace: ModuleTrace, members: Sequence[Distribution], repository: Repository
+) -> list[Distribution]:
+    """The distributions whose code imports packages while the import runs, and the members that they require."""
     running = {
         look.distribution
         for step in trace.steps
         for look in step.looks
         if look.outcome == "wins" and step.origin and _imports_packages(step.origin, repository)
     }
-    pending = [member for member in members if member.path in running and member.backend != "installed"]
-    unvisited = {normalise(member.name): member for member in members if member.backend != "installed"}
-    requirements = set()
-    while pending:
-        for requirement in pending.pop().metadata.requires:
-            name = required_name(requirement)
-            if name in unvisited:
-                pending.append(unvisited.pop(name))
-            elif name and name not in siblings:
-                requirements.add(requirement.strip())
-    return sorted(requirements)
+    needed = [member for member in members if member.path in running]
+    others = {normalise(member.name): member for member in members if member.path not in running}
+    for member in needed:  # grows as it goes
+        needed += [others.pop(name) for name in map(required_name, member.metadata.requires) if name in others]
+    return needed
+
+
+def outside_requirements(needed: Sequence[Distribution], siblings: frozenset[str]) -> list[str]:
+    requirements = {
+        each.strip() for member in needed if member.backend != "installed" for each in member.metadata.requires
+    }
+    return sorted(each for each in requirements if (name := required_name(each)) and name not in siblings)
 
 
 def _imports_packages(path: str, repository: Repository) -> bool:
