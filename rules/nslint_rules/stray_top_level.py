@@ -57,6 +57,7 @@ def _finding(distribution: Distribution, severity: Severity, strays: Sequence[st
         path=distribution.project_file,
         message=f"the wheel installs {listed(strays)} at the top level",
         level=strays[0],
+        further_levels=tuple(strays[1:]),
         distribution=distribution.path,
         notes=(why,),
         remedy="leave it out of the project's packages, or move it below the project's own package",

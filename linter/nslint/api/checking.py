@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 
 import nslint_rules
@@ -10,6 +12,9 @@ from nslint.api.loading import Loaded, repository_of
 from nslint.config.layers import Layer
 from nslint.discovery import NoDistributionError
 from nslint.engine import Evidence, report_on
+from nslint.environments import declared_environments
+from nslint.files.lazy import DiskTree
+from nslint.files.tree import Tree
 from nslint.gate.narrow import apply_ignores, narrow
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
@@ -62,9 +67,15 @@ def _applies(loaded: Loaded, key: str) -> bool:
 
 def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     from nslint.gate.baseline import subtract
-    from nslint.gate.baseline_file import read_baseline
+    from nslint.gate.baseline_file import parse_baseline, read_baseline
 
-    return subtract(report, read_baseline(file), file.name, report_stale=loaded.target.env is None)
+    tree, path = loaded.repository.tree, DiskTree(os.path.abspath(loaded.root)).path(os.path.abspath(file))
+    # A commit is judged by the baseline that it holds.
+    is_staged = loaded.target.staged and tree.is_file(path)
+    known = parse_baseline(tree.read(path), path) if is_staged else read_baseline(file)
+    # What a run for the occasion does not look for is not stale.
+    has_usual_rules = all(loaded.configuration.values[key].layer <= Layer.FILE for key in ("select", "ignore"))
+    return subtract(report, known, file.name, report_stale=has_usual_rules and loaded.target.env is None)
 
 
 def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:
@@ -78,8 +89,23 @@ def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:
     if not report.findings:
         return report
     try:
-        before = repository_of(loaded.target, tree, loaded.settings)
+        before = _earlier(loaded, tree)
     except NoDistributionError:
         return report
-    known = follow_moves(baseline_of(examine(before, loaded.settings)[0]), before, loaded.repository)
+    known = follow_moves(baseline_of(unaccepted(before)[0]), before.repository, loaded.repository)
     return subtract(report, known, ref, report_stale=False)
+
+
+def _earlier(loaded: Loaded, tree: Tree) -> Loaded:
+    """An earlier tree under today's configuration, less the environments that it cannot make."""
+    repository = repository_of(loaded.target._replace(env=None), tree, loaded.settings)
+    declared = declared_environments(repository, loaded.settings)
+    possible = {}
+    for name in {*declared.configured, loaded.target.env or ""} - {""}:
+        with suppress(NslintError):
+            possible[name] = declared.named(name)
+    if loaded.target.env in possible:
+        repository = repository.confined_to(possible[loaded.target.env])
+    environments = {name: each for name, each in loaded.settings.environments.items() if name in possible}
+    configuration = loaded.configuration._replace(settings=loaded.settings._replace(environments=environments))
+    return loaded._replace(repository=repository, configuration=configuration)

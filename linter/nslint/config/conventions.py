@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar, get_args
 
-from nslint.files.python import parse_python
+from nslint.config.stubs import is_stub
 from nslint.files.tree import Tree
-from nslint.imports.code import classify
 from nslint.model.errors import FileError
 from nslint.model.findings import Report
 from nslint.model.levels import Level
@@ -27,7 +27,12 @@ _TOLERATED_SHARE = 0.1
 
 def conventions(repository: Repository, settings: Settings, survey: Report) -> dict[str, Any]:
     """As the values of `[tool.nslint]`."""
-    strays = {(each.distribution, each.level) for each in survey.findings if each.rule == "stray-top-level"}
+    strays = {
+        (each.distribution, name)
+        for each in survey.findings
+        if each.rule == "stray-top-level"
+        for name in (each.level, *each.further_levels)
+    }
     shipped = [
         {top_name(name) for name in map(module_name, each.files) if name and (each.path, top_name(name)) not in strays}
         for each in repository.kept
@@ -69,12 +74,9 @@ def _namespace(level: Level, names: dict[str, str], tree: Tree) -> dict[str, Any
 
 
 def _template(paths: list[str], tree: Tree) -> str | None:
-    """The commonest text of the stubs, provided that it does nothing but extend the path."""
-    try:
-        for text, _ in Counter(map(tree.text, paths)).most_common():
-            code = classify(parse_python(text.encode(), paths[0]))
-            if code.effect == "extends" and not code.matters and not code.declares_namespace:
-                return text
-    except FileError:
-        pass  # the fix has a text of its own
-    return None
+    """The commonest text of those that can be read, and that do nothing but extend the path."""
+    texts: Counter[str] = Counter()
+    for path in paths:
+        with suppress(FileError):
+            texts[tree.text(path)] += 1
+    return next((text for text, _ in texts.most_common() if is_stub(text)), None)

@@ -6,9 +6,10 @@ Users' files hold these keys, so none may be renamed or change its meaning.
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import get_args
+from typing import Any, get_args
 
-from nslint.config.kinds import Choice, Inside, ListOf, Option, Pattern, Record, Switch, TableOf, Text
+from nslint.config.kinds import Choice, Inside, Invalid, Keys, ListOf, Option, Pattern, Record, Switch, TableOf, Text
+from nslint.config.stubs import is_stub
 from nslint.model.findings import Severity
 from nslint.model.installs import Mode
 from nslint.model.settings import Format, Settings, Style
@@ -31,7 +32,19 @@ _DISTRIBUTION = Record(
     }
 )
 
-_NAMESPACE = Record(
+
+class _NamespaceRecord(Record):
+    def check(self, value: Any, keys: Keys) -> dict[str, Any]:
+        table = super().check(value, keys)
+        if table["style"] == "native" and table.get("stub-shipped"):
+            raise Invalid((*keys, "stub-shipped"), "applies only to the style pkgutil")
+        if "template" in table and not is_stub(table["template"]):
+            complaint = "must call pkgutil.extend_path, in valid Python, and hold no other code"
+            raise Invalid((*keys, "template"), complaint)
+        return table
+
+
+_NAMESPACE = _NamespaceRecord(
     {
         "style": Option(
             Choice(get_args(Style)),

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from nslint.gate.narrow import UNUSED_IGNORE
 from nslint.model.findings import Claim, Finding, Report, Severity
 from nslint.model.names import lineage
+from nslint.model.wording import counted, listed
 
 Harm = Literal["hidden", "skipped"]
 
@@ -47,8 +47,7 @@ class Baseline(NamedTuple):
 
 
 def baseline_of(report: Report) -> Baseline:
-    """An unused ignore is left out: the remedy is to delete it, not to record it."""
-    findings = [finding for finding in report.findings if finding.rule != UNUSED_IGNORE]
+    findings = report.findings
     return Baseline(
         frozenset(Culprit(each.level, each.path, each.severity) for each in findings if _has_victims(each)),
         frozenset(
@@ -56,7 +55,7 @@ def baseline_of(report: Report) -> Baseline:
             for each in findings
             for harm, claim in _claims(each)
         ),
-        tuple(sorted(_other(each) for each in findings if not _has_victims(each))),
+        tuple(sorted(other for each in findings if not _has_victims(each) for other in _others(each))),
     )
 
 
@@ -66,10 +65,9 @@ def subtract(report: Report, baseline: Baseline, name: str, *, report_stale: boo
     known = _Known(baseline, now)
     findings = tuple(news for finding in report.findings if (news := known.news(finding, name)))
     count = len(report.findings) - len(findings)
-    notes = [f"Not shown: {count} finding{'s' * (count != 1)} that {name} already has."] if count else []
+    notes = [f"Not shown: {counted(count, 'finding')} that {name} already has."] if count else []
     if report_stale and (stale := _stale(baseline, now)):
-        entries = "1 stale entry" if len(stale) == 1 else f"{len(stale)} stale entries"
-        notes.append(f"{name} has {entries}, no longer found: {_some(stale)}. Remove with --update-baseline.")
+        notes.append(f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}.")
     return replace(report, findings=findings, notes=(*report.notes, *notes))
 
 
@@ -98,25 +96,28 @@ class _Known:
             return None
         first = set(map(id, new))  # so that the finding reproduces what is new
         return replace(
-            _noted(finding, f"This file is in {name}, but not its effect on {_some(each.module for each in new)}."),
+            _noted(
+                finding,
+                f"This file is in {name}, but not its effect on {listed([each.module for each in new], _NAMED)}.",
+            ),
             hidden=tuple(sorted(finding.hidden, key=lambda claim: id(claim) not in first)),
             skipped=tuple(sorted(finding.skipped, key=lambda claim: id(claim) not in first)),
         )
 
     def _other_news(self, finding: Finding, name: str) -> Finding | None:
-        if finding.rule == UNUSED_IGNORE:
-            return finding
         former = self._former.get((finding.level, finding.path))
         if former and not _is_worse(finding.severity, former):
             return None
-        error, warning = (_other(finding)._replace(severity=each) for each in ("error", "warning"))
-        spare_errors = self._before[error] - self._now[error]
-        spare_warnings = self._before[warning] - self._now[warning] + max(spare_errors, 0)
-        if (spare_errors if finding.severity == "error" else spare_warnings) >= 0:
-            return None
-        if count := self._before[_other(finding)]:
+        new = next(filter(self._is_surplus, _others(finding)), None)
+        if new and (count := self._before[new]):
             return _noted(finding, f"Of the findings like this one in this file, {name} has only {count}.")
-        return finding
+        return finding if new else None
+
+    def _is_surplus(self, other: Other) -> bool:
+        """A recorded error that is gone may have become a warning."""
+        error = other._replace(severity="error")
+        spare = max(self._before[error] - self._now[error], 0) if other != error else 0
+        return self._now[other] > self._before[other] + spare
 
 
 def _stale(baseline: Baseline, now: Baseline) -> list[str]:
@@ -153,8 +154,10 @@ def _claims(finding: Finding) -> Iterator[tuple[Harm, Claim]]:
     yield from (("skipped", claim) for claim in finding.skipped)
 
 
-def _other(finding: Finding) -> Other:
-    return Other(finding.path, finding.rule, finding.level, finding.severity)
+def _others(finding: Finding) -> list[Other]:
+    return [
+        Other(finding.path, finding.rule, level, finding.severity) for level in (finding.level, *finding.further_levels)
+    ]
 
 
 def _is_worse(severity: Severity, before: Severity) -> bool:
@@ -163,9 +166,3 @@ def _is_worse(severity: Severity, before: Severity) -> bool:
 
 def _noted(finding: Finding, note: str) -> Finding:
     return replace(finding, notes=(note, *finding.notes))
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    more = len(listed) - _NAMED
-    return ", ".join(listed[:_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -13,8 +14,9 @@ from nslint.model.names import normalise
 from nslint.model.paths import ROOT, is_within, join
 from nslint.model.settings import Ignore, Settings
 from nslint.model.spelling import suggestion
+from nslint.model.wording import counted
 
-UNUSED_IGNORE = "unused-ignore"
+_UNUSED_IGNORE = "unused-ignore"
 
 
 def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str]) -> Report:
@@ -29,12 +31,12 @@ def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings,
     for ignore in ignores:
         paths = _covered(ignore.path, paths_by_rule.get(ignore.rule, set()))
         accepted.update((ignore.rule, path) for path in paths)
-        if not paths and ignore.rule in ran and UNUSED_IGNORE in ran:
+        if not paths and ignore.rule in ran and _UNUSED_IGNORE in ran:
             others = [rule for rule, reported in sorted(paths_by_rule.items()) if ignore.path in reported]
             unused.append(_unused(ignore, others, settings))
     kept = [finding for finding in report.findings if (finding.rule, finding.path) not in accepted]
     count = len(report.findings) - len(kept)
-    notes = [f"The configuration ignores {count} finding{'s' * (count != 1)}."] if count else []
+    notes = [f"The configuration ignores {counted(count, 'finding')}."] if count else []
     findings = sorted([*kept, *unused], key=lambda finding: finding.severity != "error")
     return replace(report, findings=tuple(findings), notes=(*report.notes, *notes))
 
@@ -48,8 +50,8 @@ def _covered(pattern: str, paths: set[str]) -> list[str]:
 
 def _unused(ignore: Ignore, other_rules: list[str], settings: Settings) -> Finding:
     return Finding(
-        rule=UNUSED_IGNORE,
-        severity=settings.severities.get(UNUSED_IGNORE, "warning"),
+        rule=_UNUSED_IGNORE,
+        severity=settings.severities.get(_UNUSED_IGNORE, "warning"),
         path=ignore.declared_in,
         line=ignore.line,
         message=f"this ignore matches no {ignore.rule} finding in {ignore.path}",
@@ -81,7 +83,7 @@ def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribu
         or any(claim.distribution in folders for claim in (*finding.hidden, *finding.skipped))
     )
     count = len(report.findings) - len(kept)
-    notes = [f"--only leaves out {count} finding{'s' * (count != 1)} of other distributions."] if count else []
+    notes = [f"--only leaves out {counted(count, 'finding')} of other distributions."] if count else []
     return replace(report, findings=kept, notes=(*report.notes, *notes))
 
 
@@ -104,9 +106,7 @@ def _matcher(pattern: str) -> Callable[[str], bool]:
         if "/" in pattern:
             return lambda path: is_within(path, pattern.lstrip("/"))
         return lambda path: pattern in path.split("/")
-    import re
-
-    from pathspec import GitIgnoreSpec
+    from pathspec import GitIgnoreSpec  # slow to import
 
     try:
         return GitIgnoreSpec.from_lines([pattern]).match_file

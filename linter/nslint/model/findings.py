@@ -72,6 +72,7 @@ class Finding:
     line: int = 1
     message: str
     level: str = ""  # the import name that it is about, if any
+    further_levels: tuple[str, ...] = ()  # where it is about several names, the others
     distribution: str = ""  # the folder of the distribution that `path` belongs to
     notes: tuple[str, ...] = ()  # why it happens, a sentence or two each
     remedy: str = ""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from importlib import import_module
+from typing import get_args
 
 from nslint.model.findings import Report
+from nslint.model.settings import Format
 from nslint.reports.context import Context
 
 __all__ = ["FORMATS", "Context", "render"]
 
-FORMATS = ("text", "concise", "json", "github", "sarif", "gitlab", "markdown", "html")
+FORMATS: tuple[str, ...] = get_args(Format)
 
 
 def render(format: str, report: Report, context: Context) -> str:
