@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 from importlib import import_module
 
 from nslint.backends.project import Project
@@ -14,8 +16,10 @@ _READERS = {
     "hatchling.build": "hatchling",
     "poetry.core.masonry.api": "poetry",
     "poetry.masonry.api": "poetry",
+    "poetry_dynamic_versioning.backend": "poetry",
     "flit_core.buildapi": "flit",
     "flit.buildapi": "flit",
+    "flit_scm": "flit",
     "pdm.backend": "pdm",
     "uv_build": "uv",
     "maturin": "maturin",
@@ -26,10 +30,18 @@ _READERS = {
 
 def read_distribution(project: Project) -> Distribution:
     """Predict what a project installs. FileError where nothing can be said; `doubts` where only part can."""
-    system = project.pyproject.table("build-system")
-    backend = system.string("build-backend") or "setuptools.build_meta"
-    module = _READERS.get(backend.partition(":")[0].strip())
-    if module is None:
-        raise system.error("build-backend", f"is {backend!r}, a backend that nslint has no reader for")
-    reader: Callable[[Project], Distribution] = import_module(f"{__name__}.{module}").read
-    return reader(project)
+    backend = project.backend
+    if backend in _READERS:
+        return _reader(backend)(project)
+
+    from nslint.backends.wrappers import wrapped_backend
+
+    backend, doubts = wrapped_backend(project, _READERS)
+    distribution = _reader(backend)(project)
+    return replace(distribution, doubts=(*distribution.doubts, *doubts))
+
+
+@cache
+def _reader(backend: str) -> Callable[[Project], Distribution]:
+    read: Callable[[Project], Distribution] = import_module(f"{__name__}.{_READERS[backend]}").read
+    return read

@@ -8,7 +8,7 @@ from nslint.backends.project import Project
 from nslint.model.distribution import Distribution, Doubt, Metadata, Selection
 from nslint.model.installs import NO_FILES, Install, Line, Mode, PathLine, PthFile
 from nslint.model.names import MODULE_SUFFIXES
-from nslint.model.paths import leaves_tree
+from nslint.model.paths import ROOT, leaves_tree
 
 
 def assemble(
@@ -50,6 +50,12 @@ def editable_install(pth_name: str, lines: tuple[Line, ...], copies: Mapping[str
 
 def modules_among(paths: Iterable[str]) -> frozenset[str]:
     return frozenset(path for path in paths if path.endswith(MODULE_SUFFIXES))
+
+
+def natural_roots(files: Mapping[str, str]) -> list[str]:
+    """The folders in which modules stand under the very path that they have in the wheel."""
+    modules = ((path, f"/{source}") for path, source in files.items() if path.endswith(".py"))
+    return [source[1 : -len(path) - 1] or ROOT for path, source in modules if source.endswith(f"/{path}")]
 
 
 def _in_tree(folders: Iterable[str]) -> tuple[str, ...]:

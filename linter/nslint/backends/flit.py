@@ -10,7 +10,7 @@ from nslint.backends.project import Project
 from nslint.backends.walking import files_at, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Metadata, Selection
-from nslint.model.paths import prefix, relative
+from nslint.model.paths import is_within, prefix, relative
 
 
 def read(project: Project) -> Distribution:
@@ -30,11 +30,15 @@ def read(project: Project) -> Distribution:
 
     root, location = _locate(project, module, table, key)
     start = len(prefix(root))
+    paths = [
+        *files_at(project.tree, location),
+        *(path for path in _version_files(project) if is_within(path, location)),
+    ]
     return assemble(
         project,
         "flit",
         metadata,
-        files={path[start:]: path for path in files_at(project.tree, location) if not is_bytecode(path)},
+        files={path[start:]: path for path in paths if not is_bytecode(path)},
         editable=editable_install(f"{module}.pth", path_lines([root])),
         source_roots=[root],
         selection=Selection(
@@ -60,6 +64,14 @@ def _locate(project: Project, module: str, table: Table, key: str) -> tuple[str,
         places = " and ".join(relative(path, project.folder) for _, path in found)
         raise table.error(key, f"is ambiguous: {module} could be {places}, so flit does not build")
     return found[0]
+
+
+def _version_files(project: Project) -> list[str]:
+    """flit_scm has setuptools-scm write the version into the package before flit runs."""
+    if project.backend != "flit_scm":
+        return []
+    table = project.pyproject.table("tool", "setuptools_scm")
+    return [project.path(path) for key in ("write_to", "version_file") if (path := table.string(key))]
 
 
 def _read_old_metadata(flit: Table, module: str) -> Metadata:

@@ -11,15 +11,30 @@ from collections.abc import Callable, Collection, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from nslint.files.toml import Table
 from nslint.files.tree import Tree
-from nslint.model.paths import ROOT, join, parent
+from nslint.model.errors import FileError
 
 _WILDCARD = re.compile(r"[*?]|\[\w+\]")
 _INTRICATE = re.compile(r"\\|\[(?!\w+\])")  # escapes, ranges and negated sets: only pathspec is trusted with them
 
 
-def matching(patterns: Sequence[str], paths: Collection[str]) -> set[str]:
-    """The paths that the patterns select. One that ends in `/` is a folder. ValueError for an invalid pattern."""
+def matched_by(table: Table, key: str, paths: Collection[str], before: Sequence[str] = ()) -> set[str]:
+    """The paths that a setting's patterns select, where those of `before` come first in the list."""
+    patterns = [*before, *(table.strings(key) or ())]
+    try:
+        return matching(patterns, paths, table.path)
+    except FileError as error:
+        raise table.error(key, f"cannot be applied: {error.reason}") from None
+
+
+def ignore_patterns(tree: Tree, path: str) -> list[str]:
+    # Unlike git, the backends take a byte order mark for a part of the first pattern.
+    return tree.read(path).decode(errors="replace").splitlines()
+
+
+def matching(patterns: Sequence[str], paths: Collection[str], origin: str) -> set[str]:
+    """The paths that the patterns of the file `origin` select. One that ends in `/` is a folder."""
     if not patterns or not paths:
         return set()
     names = set("/".join(paths).split("/"))
@@ -29,16 +44,10 @@ def matching(patterns: Sequence[str], paths: Collection[str]) -> set[str]:
         for pattern, clue, parts in _with_clues(tuple(patterns))
         if clue in text and all(part in names or any(fnmatchcase(name, part) for name in names) for part in parts)
     )
-    return set(filter(_compile(possible), paths)) if possible else set()
-
-
-def nearest_file(tree: Tree, folder: str, name: str) -> str | None:
-    """The file of that name in the folder, or else in the closest one above it."""
-    while not tree.is_file(path := join(folder, name)):
-        if folder == ROOT:
-            return None
-        folder = parent(folder)
-    return path
+    try:
+        return set(filter(_compile(possible), paths)) if possible else set()
+    except (ValueError, re.error) as error:
+        raise FileError(origin, f"a pattern is invalid ({error})") from None
 
 
 @lru_cache(maxsize=128)
@@ -59,7 +68,4 @@ def _with_clues(patterns: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
 def _compile(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
-    try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
-    except re.error as error:  # a range such as [z-a]
-        raise ValueError(str(error)) from None
+    return GitIgnoreSpec.from_lines(patterns).match_file

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
 from nslint.backends.metadata import read_metadata
+from nslint.backends.polylith import brick_files, read_bricks, top_namespace
 from nslint.backends.project import Project
 from nslint.backends.redirects import pth_name, redirect_finder
-from nslint.backends.scripts import script_doubts
 from nslint.backends.settings import doubt_at, path_in_tree
 from nslint.backends.walking import below_none, files_at, glob, has_wildcard
 from nslint.files.toml import Table
@@ -29,13 +29,14 @@ def read(project: Project) -> Distribution:
     shipped, excluded = _select(project, table, includes, root)
     # The prefix is compared as it is written, so `src/` and `./src` cut nothing.
     files = {_as_named(project, path).removeprefix(f"{package_dir}/"): path for path in shipped}
+    bricks = _bricks(project)
     editable = _editable(project, table, metadata.name, root, files)
     return assemble(
         project,
         "pdm",
         metadata,
-        files=files | _version_file(project, root),
-        editable=editable,
+        files=files | _version_file(project, root) | bricks,
+        editable=editable and editable._replace(files={**editable.files, **bricks}),
         source_roots=[root],
         selection=Selection(
             modules_among(excluded),
@@ -150,9 +151,17 @@ def _version_file(project: Project, root: str) -> dict[str, str]:
     return {posixpath.normpath(target): source}
 
 
+def _bricks(project: Project) -> dict[str, str]:
+    if not project.build_requirement("pdm-polylith-bricks"):
+        return {}
+    return brick_files(project, read_bricks(project), top_namespace(project))
+
+
 def _doubts(project: Project, table: Table) -> Iterator[Doubt]:
     if table.boolean("run-setuptools"):
-        yield doubt_at(table, "run-setuptools", "lets setuptools add files to the wheel")
+        yield doubt_at(project, table, "run-setuptools", "lets setuptools add files to the wheel")
     script = path_in_tree(project, table, "custom-hook", table.string("custom-hook") or "pdm_build.py")
     if project.tree.is_file(script):
-        yield from script_doubts(project.tree, script)
+        from nslint.backends.scripts import script_doubts
+
+        yield from script_doubts(project, script)

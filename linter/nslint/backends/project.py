@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
+from nslint.model.names import required_name
 from nslint.model.paths import join
 from nslint.model.settings import PythonVersion
 
@@ -19,3 +20,19 @@ class Project(NamedTuple):
     def path(self, *parts: str) -> str:
         """The tree path of something that the project names relative to its own folder."""
         return join(self.folder, *parts)
+
+    @property
+    def backend(self) -> str:
+        """The module that builds the project."""
+        if stated := self.pyproject.table("build-system").string("build-backend"):
+            return stated.partition(":")[0].strip()
+        # Installers fall back on setuptools. Where that would find no project, only Poetry itself can install it.
+        is_poetry = self.pyproject.peek(str, "tool", "poetry", "name") and "project" not in self.pyproject
+        if is_poetry and not self.tree.is_file(self.path("setup.py")):
+            return "poetry.core.masonry.api"
+        return "setuptools.build_meta"
+
+    def build_requirement(self, name: str) -> str | None:
+        """The entry of `build-system.requires` for a normalised name."""
+        requirements = self.pyproject.table("build-system").strings("requires") or ()
+        return next((each for each in requirements if required_name(each) == name), None)

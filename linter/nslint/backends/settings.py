@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import json
+
 from nslint.backends.project import Project
 from nslint.files.toml import Table
 from nslint.model.distribution import Doubt
-from nslint.model.paths import leaves_tree
+from nslint.model.names import module_name
+from nslint.model.paths import basename, join, leaves_tree
 
-STATE_BY_HAND = "state the distribution's packages in nslint's configuration"
+
+def stating_hint(folder: str) -> str:
+    """What settles any doubt."""
+    return f"state its packages under [tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
 
 
-def doubt_at(table: Table, key: str, reason: str, hint: str = STATE_BY_HAND) -> Doubt:
+def doubt_at(project: Project, table: Table, key: str, reason: str) -> Doubt:
     """A doubt that reads `<dotted key> <reason>`."""
-    return Doubt(table.path, table.line(key), f"{table.dotted(key)} {reason}", hint)
+    return Doubt(table.path, table.line(key), f"{table.dotted(key)} {reason}", stating_hint(project.folder))
 
 
 def one_or_more_strings(table: Table, key: str) -> list[str] | None:
@@ -31,6 +37,12 @@ def strings_or_tables(table: Table, key: str) -> tuple[list[str], list[Table]]:
         raise table.error(key, "must be a list of strings or tables")
     only_tables = table.with_value(key, [item for item in items if isinstance(item, dict)])
     return [item for item in items if isinstance(item, str)], only_tables.tables(key)
+
+
+def could_hold_modules(target: str) -> bool:
+    """Whether a path in the wheel is a module's, or could be a package's: not `logo.png`, `web-ui` or `LICENSE`."""
+    path = join(target)
+    return not basename(path).isupper() and bool(module_name(path) or module_name(join(path, "module.py")))
 
 
 def path_in_tree(project: Project, table: Table, key: str, *parts: str) -> str:

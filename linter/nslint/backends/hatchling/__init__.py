@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from nslint.backends.assembly import assemble, modules_among
+from dataclasses import replace
+
+from nslint.backends.assembly import assemble, modules_among, natural_roots
 from nslint.backends.hatchling.editable import exposed_names, read_editable
-from nslint.backends.hatchling.forced import forced_files, read_forced, reserved_paths
-from nslint.backends.hatchling.layout import read_layout
-from nslint.backends.hatchling.options import read_options
+from nslint.backends.hatchling.forced import read_forced
+from nslint.backends.hatchling.hooks import Hooks, read_hooks
+from nslint.backends.hatchling.layout import Layout, read_layout
+from nslint.backends.hatchling.options import Options, read_options
 from nslint.backends.hatchling.selection import select
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.model.distribution import Distribution, Selection
+from nslint.model.names import underscored
 from nslint.model.paths import parent, prefix
 
 
@@ -18,20 +22,59 @@ def read(project: Project) -> Distribution:
     metadata = read_metadata(project.pyproject)
     options = read_options(project)
     layout = read_layout(project, options, metadata.name)
-    forced = list(read_forced(project, options.home("force-include").table("force-include")).values())
-    if layout.is_missing and not (forced or options.wheel.boolean("bypass-selection")):
-        raise options.wheel.error("packages", "is not set and nothing bears the project's name")
-    reserved = reserved_paths(project, layout, forced)
-    selected, excluded = select(project, options, layout, (), reserved)
-    copies = dict(forced_files(project, layout, forced, reserved))
+    hooks = read_hooks(project, options)
+    has_wheel = not layout.is_missing or _is_filled_otherwise(options, hooks)
+    if not has_wheel and not options.strings("dev-mode-dirs"):
+        name = underscored(metadata.name)
+        complaint = f"is not set, and there is no {name}/__init__.py or the like, so hatchling does not build"
+        raise options.wheel.error("packages", complaint, "list the folders to ship there")
+
+    forced = read_forced(project, options, layout, hooks)
+    selected, excluded = select(project, options, layout, hooks.generated, forced.reserved)
     above = prefix(project.folder)
+    own = [(layout.wheel_path(path), above + path) for path in selected]
+    files = _without_repeats(options, [*own, *forced.files]) | hooks.copies
     exposed = exposed_names(project, layout, selected)
-    return assemble(
+    editable = read_editable(project, options, metadata.name, exposed, dict(forced.files) | hooks.editable_copies)
+    distribution = assemble(
         project,
         "hatchling",
         metadata,
-        files={layout.wheel_path(path): above + path for path in selected} | copies,
-        editable=read_editable(project, options, metadata.name, exposed, copies),
-        source_roots=map(parent, (exposed or {}).values()),
-        selection=Selection(modules_among(above + path for path in excluded)),
+        files=files,
+        editable=editable,
+        source_roots=map(parent, exposed.values()) if exposed else natural_roots(files),
+        selection=Selection(modules_among(above + path for path in excluded), *_explain_selection(options, layout)),
+        doubts=hooks.doubts,
     )
+    if editable and not has_wheel:  # such as the root of a Polylith workspace, which is only for development
+        return replace(distribution, installs={"editable": editable})
+    return distribution
+
+
+def _is_filled_otherwise(options: Options, hooks: Hooks) -> bool:
+    forces = options.home("force-include").table("force-include")
+    return bool(forces or hooks.generated or hooks.copies or hooks.doubts or options.wheel.boolean("bypass-selection"))
+
+
+def _without_repeats(options: Options, entries: list[tuple[str, str]]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    for wheel_path, source in entries:
+        if wheel_path in files:
+            key = next(
+                filter(lambda key: key in options.home(key), ("force-include", "sources", "only-include")), "packages"
+            )
+            raise options.home(key).error(key, f"puts {wheel_path} into the wheel twice, so hatchling does not build")
+        files[wheel_path] = source
+    return files
+
+
+def _explain_selection(options: Options, layout: Layout) -> tuple[str, str]:
+    if layout.is_guessed:
+        cause = "without a list of packages, hatchling ships only what bears the project's name"
+        return cause, f"list the top-level folders in {options.wheel.dotted('packages')}"
+    if options.boolean("only-packages"):
+        setting = options.home("only-packages").dotted("only-packages")
+        return f"{setting} drops the files of folders without an __init__.py", f"remove {setting}"
+    key = next(filter(options.strings, ("only-include", "packages")), "include")
+    setting = options.home(key).dotted(key)
+    return f"{setting} does not cover it", f"add its folder to {setting}"

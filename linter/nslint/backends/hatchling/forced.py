@@ -2,51 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from nslint.backends.hatchling.hooks import Hooks
 from nslint.backends.hatchling.layout import Layout, tidy
+from nslint.backends.hatchling.options import Options
 from nslint.backends.hatchling.selection import walk
 from nslint.backends.project import Project
-from nslint.backends.settings import path_in_tree
-from nslint.files.toml import Table
+from nslint.backends.settings import could_hold_modules, path_in_tree
 from nslint.model.paths import is_within, prefix, relative
 
 
 class Forced(NamedTuple):
-    source: str  # a tree path
-    target: str
+    files: list[tuple[str, str]]  # a path in the wheel and its source file
+    reserved: set[str]  # the paths in the wheel that no walk may fill
 
 
-def read_forced(project: Project, table: Table) -> dict[str, Forced]:
-    """From a table of source -> target, by the key as it is written."""
-    forced = {}
-    for source, target in {key: table.string(key) for key in table}.items():
-        if not source or not target:
-            raise table.error(source, "needs a source and a target, or hatchling does not build")
-        forced[source] = Forced(path_in_tree(project, table, source, source), tidy(target))
-    return forced
-
-
-def reserved_paths(project: Project, layout: Layout, forced: Iterable[Forced]) -> set[str]:
-    """The paths in the wheel that no walk may fill."""
+def read_forced(project: Project, options: Options, layout: Layout, hooks: Hooks) -> Forced:
+    tree = project.tree
+    entries = dict(_entries(project, options, hooks))
     reserved = set()
-    for source, target in forced:
+    for source, target in entries.items():
         if source != project.folder and is_within(source, project.folder):
             reserved.add(layout.wheel_path(relative(source, project.folder)))
-        elif project.tree.is_file(source):
+        elif tree.is_file(source):
             reserved.add(layout.wheel_path(target))
-    return reserved
-
-
-def forced_files(
-    project: Project, layout: Layout, forced: Iterable[Forced], reserved: Collection[str]
-) -> Iterator[tuple[str, str]]:
-    """Each path in the wheel, with its source file."""
-    for source, target in forced:
-        if not project.tree.is_dir(source):
-            yield layout.wheel_path(target), source
-        for path in walk(project.tree, source):
-            wheel_path = layout.wheel_path(f"{target}/{path[len(prefix(source)) :]}")
+    files = []
+    for source, target in entries.items():
+        if not tree.is_dir(source):
+            files.append((layout.wheel_path(target), source))
+        for path in walk(tree, source):
+            wheel_path = layout.wheel_path(f"{target}/{path[len(prefix(source)) :]}".lstrip("/"))
             if wheel_path not in reserved:
-                yield tidy(wheel_path), path
+                files.append((tidy(wheel_path), path))
+    return Forced(files, reserved)
+
+
+def _entries(project: Project, options: Options, hooks: Hooks) -> Iterator[tuple[str, str]]:
+    """Each source's tree path, with its target."""
+    table = options.home("force-include").table("force-include")
+    for source in table:
+        target = table.string(source)
+        if not source or not target:
+            raise table.error(source, "needs a source and a target, or hatchling does not build")
+        path = project.path(source)
+        if project.tree.is_file(path) or project.tree.is_dir(path) or tidy(source) in hooks.generated:
+            yield path, tidy(target)
+        elif could_hold_modules(target) and not hooks.enabled:  # a hook may make it, and has its own doubt
+            path_in_tree(project, table, source, source)
+            raise table.error(source, "is missing or ignored by git, and hatchling does not build without it")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from nslint.backends.gitignore import matched_by
 from nslint.backends.project import Project
 from nslint.files.toml import Table, read_toml
 
@@ -21,6 +23,9 @@ class Options(NamedTuple):
         if values and not all(values):
             raise self.home(key).error(key, "holds an empty string, so hatchling does not build")
         return values
+
+    def matched(self, key: str, paths: Collection[str], before: Sequence[str] = ()) -> set[str]:
+        return matched_by(self.home(key), key, paths, before)
 
     def boolean(self, key: str) -> bool:
         return self.home(key).boolean(key)

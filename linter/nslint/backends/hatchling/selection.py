@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from nslint.backends.hatchling.exclusions import matched_by, standing_exclusions
+from nslint.backends.hatchling.exclusions import standing_exclusions
 from nslint.backends.hatchling.layout import Layout
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
-from nslint.backends.walking import below_none
+from nslint.backends.walking import below_none, real_path
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, basename, parent, prefix
 
@@ -22,7 +22,18 @@ _NEVER_TAKEN = ("/.DS_Store", "/.git")
 def walk(tree: Tree, top: str) -> list[str]:
     """The tree paths of the files below a folder, less the caches and other litter that hatchling passes over."""
     paths = below_none(tree.walk(top), top, lambda folder: basename(folder) in _NEVER_ENTERED)
+    if tree.links:
+        paths = _once_each(tree, paths)
     return [path for path in paths if not f"/{path}".endswith(_NEVER_TAKEN)]
+
+
+def _once_each(tree: Tree, paths: list[str]) -> list[str]:
+    """A folder that links give several names is entered only under the first."""
+    first_names: dict[str, str] = {}
+    for folder in sorted(set(map(parent, paths)), key=lambda folder: folder.split("/")):
+        first_names.setdefault(real_path(tree, folder), folder)
+    entered = set(first_names.values())
+    return [path for path in paths if parent(path) in entered]
 
 
 def select(
@@ -37,16 +48,16 @@ def select(
     shipped: list[str] = []
     left_out: set[str] = set()
     for top in layout.walked or [ROOT]:
-        if project.tree.is_file(project.path(top)):
+        if project.tree.is_file(project.path(top)) or top in generated:
             shipped.append(top)
             continue
         found = {path[start:] for path in walk(project.tree, project.path(top))}
         found.update(path for path in generated if path.startswith(prefix(top)))
         if not layout.walked:
             found = _outside_pruned_folders(options, found, exclusions, reserved)
-        excluded = matched_by(options, "exclude", found, exclusions)
+        excluded = options.matched("exclude", found, exclusions)
         taken = _wanted(options, layout, found) - excluded
-        taken |= matched_by(options, "artifacts", found) | found.intersection(generated)
+        taken |= options.matched("artifacts", found) | found.intersection(generated)
         shipped += sorted(taken, key=lambda path: (path.split("/")[:-1], path))
         left_out |= excluded - taken
     return [path for path in shipped if not reserved or layout.wheel_path(path) not in reserved], left_out
@@ -55,7 +66,7 @@ def select(
 def _wanted(options: Options, layout: Layout, found: set[str]) -> set[str]:
     if layout.is_missing:
         return set()
-    wanted = found if layout.walked or not options.strings("include") else matched_by(options, "include", found)
+    wanted = found if layout.walked or not options.strings("include") else options.matched("include", found)
     if options.boolean("only-packages"):
         return {path for path in wanted if f"{prefix(parent(path))}__init__.py" in found}
     return wanted
@@ -68,5 +79,5 @@ def _outside_pruned_folders(
     pruned = {f"{path}/" for path in reserved}
     if options.boolean("skip-excluded-dirs"):
         folders = {path[: index + 1] for path in found for index, letter in enumerate(path) if letter == "/"}
-        pruned |= matched_by(options, "exclude", folders, exclusions)
+        pruned |= options.matched("exclude", folders, exclusions)
     return set(below_none(found, ROOT, lambda folder: f"{folder}/" in pruned)) if pruned else found

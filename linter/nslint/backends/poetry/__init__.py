@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
 from nslint.backends.poetry.metadata import read_poetry_metadata
 from nslint.backends.project import Project
-from nslint.backends.scripts import script_doubts
-from nslint.backends.settings import one_or_more_strings, path_in_tree, strings_or_tables
-from nslint.backends.walking import files_at, glob, is_bytecode
+from nslint.backends.settings import doubt_at, one_or_more_strings, path_in_tree, strings_or_tables
+from nslint.backends.walking import files_at, glob, is_bytecode, real_path
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Doubt, Selection
 from nslint.model.names import underscored
 from nslint.model.paths import basename, is_within, join, parent, prefix
+
+_BEFORE_2 = re.compile(r"(?:==|<=?|~=)\s*1\b|<\s*2(?:\.0)*(?![.\d])")
 
 
 class _Package(NamedTuple):
@@ -32,14 +34,14 @@ def read(project: Project) -> Distribution:
     listed = [entry for entry in table.tables("packages") if _is_for_wheel(entry, by_default=True)]
     packages = [_listed_package(project, entry) for entry in listed] or [_default_package(project, table, name)]
 
-    _, includes = strings_or_tables(table, "include")  # a bare string is for the sdist only
-    patterns = [entry.string("path") or "" for entry in includes if _is_for_wheel(entry, by_default=False)]
-    included = _matched_files(project, patterns)
+    included = _matched_files(project, _wheel_includes(project, table))
     excluded = set(_matched_files(project, table.strings("exclude") or ())).difference(included)
     files: dict[str, str] = {}
     seen = set(excluded)  # a file ships once, where its first entry puts it
     for root, paths, target in [*packages, _Package(project.folder, included)]:
         start = len(prefix(root))
+        if project.tree.links:
+            paths = _resolved(project, table, root, paths)
         files |= {target + path[start:]: path for path in paths if path not in seen and not is_bytecode(path)}
         seen.update(paths)
 
@@ -65,6 +67,25 @@ def read(project: Project) -> Distribution:
 def _is_for_wheel(entry: Table, *, by_default: bool) -> bool:
     formats = one_or_more_strings(entry, "format")
     return by_default if formats is None else "wheel" in formats
+
+
+def _wheel_includes(project: Project, table: Table) -> list[str]:
+    if "include" not in table:
+        return []
+    bare, entries = strings_or_tables(table, "include")
+    # Since poetry-core 2, an entry without a format is only for the sdist.
+    is_old = bool(_BEFORE_2.search(project.build_requirement("poetry-core") or ""))
+    stated = [entry.string("path") or "" for entry in entries if _is_for_wheel(entry, by_default=is_old)]
+    return bare + stated if is_old else stated
+
+
+def _resolved(project: Project, table: Table, root: str, paths: Sequence[str]) -> list[str]:
+    """poetry-core ships a linked file under the name of what it leads to."""
+    resolved = [real_path(project.tree, path) for path in paths]
+    for path, real in zip(paths, resolved, strict=True):
+        if not is_within(real, root):
+            raise table.error("packages", f"holds {path}, a link that leaves {root}, so poetry does not build")
+    return resolved
 
 
 def _matched_files(project: Project, patterns: Sequence[str]) -> list[str]:
@@ -117,7 +138,12 @@ def _package_files(project: Project, matches: list[str], table: Table, key: str)
 
 
 def _doubts(project: Project, table: Table) -> list[Doubt]:
-    script = (
-        table.string("build") if isinstance(table.values.get("build"), str) else table.table("build").string("script")
-    )
-    return script_doubts(project.tree, path_in_tree(project, table, "build", script)) if script else []
+    is_table = not isinstance(table.values.get("build"), str)
+    script = table.table("build").string("script") if is_table else table.string("build")
+    if not script:
+        return []
+    if not (is_table and table.table("build").boolean("generate-setup-file")):
+        from nslint.backends.scripts import script_doubts
+
+        return script_doubts(project, path_in_tree(project, table, "build", script))
+    return [doubt_at(project, table, "build", "hands the build to setuptools, which can add modules")]

@@ -1,0 +1,60 @@
+"""Build hooks: what the well-known ones add, and a doubt for any other that could change the wheel's modules."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from nslint.backends.hatchling.layout import tidy
+from nslint.backends.hatchling.options import Options
+from nslint.backends.project import Project
+from nslint.backends.settings import doubt_at, path_in_tree
+from nslint.files.toml import Table
+from nslint.model.distribution import Doubt
+
+_VERSION_FILE_KEYS = {"vcs": "version-file", "version": "path"}
+# These add data or start-up code, rewrite a file, or compile the modules that ship anyway.
+_HARMLESS = frozenset({"autorun", "cython", "gettext", "jupyter-builder", "mypyc", "versioningit-onbuild"})
+
+
+class Hooks(NamedTuple):
+    enabled: bool
+    generated: list[str]  # written into the project, and taken whatever is excluded
+    copies: dict[str, str]  # path in the wheel -> source file
+    editable_copies: dict[str, str]
+    doubts: list[Doubt]
+
+
+def read_hooks(project: Project, options: Options) -> Hooks:
+    tables = options.build.table("hooks"), options.wheel.table("hooks")
+    homes = {name: table for table in tables for name in table}
+    enabled = {name: home for name, home in homes.items() if home.table(name).boolean("enable-by-default", True)}
+    hooks = Hooks(bool(enabled), [], {}, {}, [])
+    for name, home in enabled.items():
+        table = home.table(name)
+        if name in _VERSION_FILE_KEYS:
+            key = _VERSION_FILE_KEYS[name]
+            if not (path := table.string(key)):
+                raise table.error(key, "is missing, so hatchling does not build")
+            hooks.generated.append(tidy(path))
+        elif name == "polylith-bricks":
+            _add_bricks(project, options, table, hooks)
+        elif name == "custom":
+            from nslint.backends.scripts import script_doubts
+
+            script = path_in_tree(project, table, "path", table.string("path") or "hatch_build.py")
+            hooks.doubts.extend(script_doubts(project, script))
+        elif name not in _HARMLESS:
+            hooks.doubts.append(doubt_at(project, home, name, "is a build hook that can change the wheel's modules"))
+    return hooks
+
+
+def _add_bricks(project: Project, options: Options, table: Table, hooks: Hooks) -> None:
+    from nslint.backends.polylith import brick_files, read_bricks, top_namespace
+
+    bricks = read_bricks(project)
+    top = top_namespace(project) or table.string("top-namespace")
+    excludes = options.wheel.strings("exclude") or ()
+    linked = tuple(options.build.strings("dev-mode-dirs") or ())
+    unlinked = {source: target for source, target in bricks.items() if not source.startswith(linked)}
+    hooks.copies.update(brick_files(project, bricks, top, excludes))
+    hooks.editable_copies.update(brick_files(project, unlinked, top, excludes))

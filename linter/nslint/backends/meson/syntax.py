@@ -1,0 +1,86 @@
+"""meson.build as statements. Its expressions are respelled as Python's, so that `ast` can parse them."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nslint.files.python import parse_python
+from nslint.model.errors import FileError
+from nslint.model.limits import MAX_FOLDER_DEPTH
+
+_TOKEN = re.compile(r"#[^\n]*|f?'''.*?'''|f?'(?:\\.|[^'\\\n])*'|\w+|[+=!<>]=|\\\n|[^ \t\r]", re.DOTALL)
+_SHARED_KEYWORDS = ("and", "or", "not", "in", "if", "elif", "else", "break", "continue")
+_WORDS = {"true": "True", "false": "False", "?": "@"}  # `@` is an operator whose result is never known
+_CLOSERS = {"if": "endif", "foreach": "endforeach"}
+
+
+class Statement(NamedTuple):
+    line: int
+    kind: str  # `if`, `foreach`, or empty for an assignment or a call
+    node: ast.stmt  # a loop's head is an assignment of the list to its variables
+    body: list[Statement]
+    otherwise: list[Statement]
+
+
+def parse(text: str, path: str) -> list[Statement]:
+    top: list[Statement] = []
+    open_blocks: list[tuple[Statement, list[Statement]]] = []  # each with the list that follows its end
+    current = top
+    for line, (first, *rest) in _logical_lines(text):
+        if first in ("elif", "else", *_CLOSERS.values()):
+            if not open_blocks or _CLOSERS[open_blocks[-1][0].kind] != (first if first.startswith("end") else "endif"):
+                raise FileError(path, f"the file is not valid Meson: this {first} belongs to no block", line)
+            current = open_blocks.pop()[1] if first.startswith("end") else open_blocks[-1][0].otherwise
+        if first == "else" or first in _CLOSERS.values():
+            continue
+        kind = "if" if first == "elif" else first if first in _CLOSERS else ""
+        if kind == "foreach" and "@" in rest:
+            rest[rest.index("@")] = "="
+        statement = Statement(line, kind, _parse_line(rest if kind else [first, *rest], path, line), [], [])
+        current.append(statement)
+        if kind:
+            open_blocks.append((statement, open_blocks.pop()[1] if first == "elif" else current))
+            current = statement.body
+        if len(open_blocks) > MAX_FOLDER_DEPTH:
+            raise FileError(path, "the file's blocks are nested too deeply", line)
+    return top
+
+
+def _parse_line(tokens: list[str], path: str, line: int) -> ast.stmt:
+    try:
+        return parse_python(" ".join(tokens).encode(), path).body[0]
+    except (FileError, IndexError):
+        raise FileError(path, "the file is not valid Meson", line) from None
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, list[str]]]:
+    tokens: list[str] = []
+    brackets: list[str] = []
+    line = first_line = 1
+    for token in _TOKEN.findall(text):
+        if not tokens:
+            first_line = line
+        line += token.count("\n")
+        if token == "\n" and tokens and not brackets:
+            yield first_line, tokens
+            tokens = []
+        if token.startswith("#") or token in ("\n", "\\\n"):
+            continue
+        if token in "([{":
+            brackets.append(token)
+        elif token in ")]}":
+            del brackets[-1:]
+        elif token == ":":
+            after_key = len(tokens) > 1 and tokens[-2] in "({,"
+            token = "@" if not after_key or not brackets else "=" if brackets[-1] == "(" else ":"
+        elif token.startswith("f'"):
+            token = f"format_string({token[1:]})"
+        elif keyword.iskeyword(token) and token not in _SHARED_KEYWORDS:
+            token += "_"
+        tokens.append(_WORDS.get(token, token))
+    if tokens:
+        yield first_line, tokens

@@ -1,0 +1,156 @@
+"""The plain `install()` commands of CMakeLists.txt. One that cannot be followed and may add a module is a doubt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nslint.backends.project import Project
+from nslint.backends.settings import could_hold_modules, path_in_tree, stating_hint
+from nslint.files.toml import Table
+from nslint.model.distribution import Doubt
+from nslint.model.limits import MAX_BUILD_FILE_VALUE, MAX_FOLDER_DEPTH
+from nslint.model.paths import basename, is_within, join, leaves_tree, relative
+
+_TOKEN = re.compile(r'#\[(=*)\[.*?(?:\]\1\]|\Z)|#[^\n]*|"(?:\\.|[^"\\])*"?|[()]|[^\s()#"]+', re.DOTALL)
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_BLOCKS = ("if", "foreach", "while", "function", "macro")
+_MAKES_MODULE = re.compile(r"(?:pybind11|nanobind)_add_module|python[23]?_add_library")
+_MAKES_OTHER = ("add_library", "add_executable")
+_TREE = "/tree"  # stands for the tree's root in the absolute paths that CMake's variables hold
+_WHEEL = "/wheel"
+_ELSEWHERE = ("DATA", "HEADERS", "METADATA", "NULL", "SCRIPTS")
+
+
+class _Command(NamedTuple):
+    line: int
+    name: str
+    words: list[str]
+
+
+def cmake_installs(project: Project, table: Table, name: str, root: str) -> tuple[dict[str, str], list[Doubt]]:
+    """Path in the wheel -> source file, where a compiled module is taken to be built under `root`."""
+    cmake = table.table("cmake")
+    folder = path_in_tree(project, cmake, "source-dir", cmake.string("source-dir") or ".")
+    if not project.tree.is_file(join(folder, "CMakeLists.txt")):
+        raise cmake.error("source-dir", "holds no CMakeLists.txt, so scikit-build-core does not build")
+    variables = {f"SKBUILD_{kind}_DIR": "/elsewhere" for kind in _ELSEWHERE}
+    variables |= {"SKBUILD_PLATLIB_DIR": _WHEEL, "SKBUILD_PURELIB_DIR": _WHEEL}
+    variables |= {"SKBUILD_PROJECT_NAME": name.replace("-", "_").replace(".", "_")}
+    variables |= {"CMAKE_SOURCE_DIR": join(_TREE, folder), "PROJECT_SOURCE_DIR": join(_TREE, folder)}
+    install_dir = _expand(table.table("wheel").string("install-dir") or ".", variables)
+    reader = _Reader(project, join(_WHEEL, install_dir), root)
+    reader.read(folder, variables, is_certain=not table.table("install").strings("components"))
+    return reader.files, reader.doubts[:1]
+
+
+class _Reader:
+    def __init__(self, project: Project, install_dir: str, root: str) -> None:
+        self.files: dict[str, str] = {}
+        self.doubts: list[Doubt] = []
+        self._project = project
+        self._install_dir = install_dir
+        self._root = root
+        self._seen: set[str] = set()
+        self._is_module: dict[str, bool] = {}  # by target; a renamed one is forgotten
+
+    def read(self, folder: str, variables: dict[str, str], is_certain: bool, depth: int = 0) -> None:
+        path = join(folder, "CMakeLists.txt")
+        self._seen.add(path)
+        variables = variables | {f"CMAKE_CURRENT_{kind}_DIR": join(_TREE, folder) for kind in ("SOURCE", "LIST")}
+        open_blocks = 0
+        for line, name, raw_words in _commands(self._project.tree.text(path)):
+            words = [word for raw in raw_words for word in _expand(raw, variables).split(";") if word]
+            certain = is_certain and not open_blocks
+            open_blocks += (name in _BLOCKS) - (name.startswith("end") and name[3:] in _BLOCKS)
+            if not words:
+                continue
+            is_followed = True
+            if name == "install":
+                is_followed = self._install(folder, words, certain)
+            elif name == "add_subdirectory":
+                below = join(_TREE, folder, words[0]).removeprefix(f"{_TREE}/")
+                file = join(below, "CMakeLists.txt")
+                is_followed = self._project.tree.is_file(file) and depth < MAX_FOLDER_DEPTH
+                if is_followed and file not in self._seen:
+                    self.read(below, variables, certain, depth + 1)
+            elif name == "include":  # CMake's own modules are named without a suffix
+                is_followed = not words[0].endswith(".cmake")
+            else:
+                self._note(name, words, variables, certain)
+            if not is_followed:
+                reason = f"{name}({' '.join(raw_words[:2])} ...) may install modules that only CMake can work out"
+                self.doubts.append(Doubt(path, line, reason, stating_hint(self._project.folder)))
+
+    def _note(self, name: str, words: list[str], variables: dict[str, str], certain: bool) -> None:
+        value = ";".join(words[1:])
+        if name == "project":
+            variables["PROJECT_NAME"] = words[0]
+        elif name == "set" and certain and "CACHE" not in words and len(value) < MAX_BUILD_FILE_VALUE:
+            variables[words[0]] = value
+        elif name in ("set", "unset", "list", "string", "file"):
+            for word in words:
+                variables.pop(word, None)
+        elif _MAKES_MODULE.fullmatch(name) or name in _MAKES_OTHER:
+            self._is_module[words[0]] = name not in _MAKES_OTHER or "MODULE" in words
+        elif name in ("set_target_properties", "set_property") and any("OUTPUT_NAME" in word for word in words):
+            for word in filter(self._is_module.get, words):
+                del self._is_module[word]
+
+    def _install(self, folder: str, words: list[str], certain: bool) -> bool:
+        """Record what the command installs. False if it is not known, and could be a module."""
+        kind = words[0]
+        if "DESTINATION" not in words[:-1]:
+            return kind in ("EXPORT", "FILES", "PROGRAMS", "DIRECTORY")  # with TYPE, which is never a Python folder
+        end = next(index for index, word in enumerate(words[1:], 1) if word.isupper() and word.isidentifier())
+        start = words.index("LIBRARY") if "LIBRARY" in words[: len(words) - 2] else 0
+        place = join(
+            self._install_dir, words[words.index("DESTINATION", start) + 1] if "DESTINATION" in words[start:-1] else "$"
+        )
+        if kind == "EXPORT" or ("$" not in place and not is_within(place, _WHEEL)):
+            return True
+        files: dict[str, str | None] = {}  # None for what is compiled
+        for item in words[1:end]:
+            source = join(_TREE, folder, item).removeprefix(f"{_TREE}/")
+            if kind == "TARGETS" and item in self._is_module:
+                files |= {f"{item}.so": None} if self._is_module[item] else {}
+            elif kind in ("FILES", "PROGRAMS") and self._project.tree.is_file(source):
+                files[words[words.index("RENAME") + 1] if "RENAME" in words[:-1] else basename(source)] = source
+            elif kind == "DIRECTORY" and self._project.tree.is_dir(source):
+                own = "" if item.endswith("/") else basename(source)
+                files |= {join(own, relative(path, source)): path for path in self._project.tree.walk(source)}
+            elif kind == "TARGETS" or "$" in basename(item) or could_hold_modules(basename(item)):
+                return False
+        if not certain or "$" in place or not {"PATTERN", "REGEX"}.isdisjoint(words):
+            return not any(map(could_hold_modules, files))
+        for name, origin in files.items():
+            target = join(relative(place, _WHEEL), name)
+            if not leaves_tree(target):
+                self.files[target] = origin or join(self._root, target)
+        return True
+
+
+def _expand(word: str, variables: dict[str, str]) -> str:
+    """An unknown variable stays as it is written."""
+    if word.count("${") * max(map(len, variables.values())) > 100 * MAX_BUILD_FILE_VALUE:
+        return "$"
+    return _VARIABLE.sub(lambda match: variables.get(match[1], match[0]), word)
+
+
+def _commands(text: str) -> Iterator[_Command]:
+    command, depth, line, position = _Command(1, "", []), 0, 1, 0
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in "()":
+            depth = max(0, depth + (1 if token == "(" else -1))
+            if not depth:
+                yield command
+        elif token.startswith("#"):
+            continue
+        elif depth:
+            command.words.append(token.strip('"'))
+        else:
+            line += text.count("\n", position, match.start())
+            position = match.start()
+            command = _Command(line, token.lower(), [])

@@ -1,0 +1,33 @@
+"""Backends that a project keeps in its own tree (`backend-path`), which mostly pass the work on to a known one."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterator
+
+from nslint.backends.project import Project
+from nslint.backends.scripts import script_doubts
+from nslint.files.python import parse_python
+from nslint.model.distribution import Doubt
+
+
+def wrapped_backend(project: Project, known: Collection[str]) -> tuple[str, list[Doubt]]:
+    """The one known backend that the project's own imports, and the doubts about what that does besides."""
+    system = project.pyproject.table("build-system")
+    stem = project.backend.replace(".", "/")
+    folders = system.strings("backend-path") or ()
+    paths = (project.path(folder, file) for folder in folders for file in (f"{stem}/__init__.py", f"{stem}.py"))
+    if path := next(filter(project.tree.is_file, paths), None):
+        wrapped = set(_imported(parse_python(project.tree.read(path), path))).intersection(known)
+        if len(wrapped) == 1:
+            return next(iter(wrapped)), script_doubts(project, path, harmless=wrapped)
+    raise system.error("build-backend", f"is {project.backend!r}, a backend that nslint has no reader for")
+
+
+def _imported(module: ast.Module) -> Iterator[str]:
+    for node in ast.walk(module):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
