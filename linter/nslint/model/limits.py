@@ -9,3 +9,6 @@ MAX_ARCHIVE_MEMBERS = 100_000
 MAX_ENVIRONMENT_STEPS = 200_000  # installs, summed over the declared environments that one check simulates
 MAX_BUILD_FILE_STEPS = 500_000  # values worked out in following one project's meson.build files
 MAX_BUILD_FILE_VALUE = 10_000  # characters in one value of meson.build or CMakeLists.txt; a longer one is unknown
+MAX_SETUP_STEPS = 200_000  # spent on working out one setup.py
+MAX_SETUP_VALUE_SIZE = 1_000_000  # of one value in a setup.py: a character counts 1, an item 10
+MAX_SETUP_DEPTH = 100  # of a setup.py's expressions, blocks and calls within one another
