@@ -1,0 +1,72 @@
+"""setuptools: setup.py, setup.cfg and pyproject.toml give options, the options a layout, and the layout files."""
+
+from __future__ import annotations
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.customising import doubt_custom_builds
+from nslint.backends.setuptools.describing import describe
+from nslint.backends.setuptools.installs import predict_installs
+from nslint.backends.setuptools.layout import Layout, read_layout
+from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.pyproject import read_pyproject
+from nslint.backends.setuptools.selection import explain_selection
+from nslint.backends.setuptools.setup_cfg import declares_project, read_setup_cfg
+from nslint.backends.setuptools.setup_py import is_setup_script, read_setup_py
+from nslint.backends.setuptools.wheel import collect_files
+from nslint.model.distribution import Distribution
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+def is_project(project: Project) -> bool:
+    """False for a setup.py that is an ordinary module or script, and for files with only the settings of tools."""
+    return "project" in project.pyproject or is_setup_script(project) or declares_project(project)
+
+
+def read_options(project: Project) -> Options:
+    """In setuptools' own order. `.searches` says where packages are searched for, and which line asks for it."""
+    options = Options()
+    read_setup_py(project, options)
+    read_setup_cfg(project, options)
+    read_pyproject(project, options)
+    return options
+
+
+def read(project: Project) -> Distribution:
+    options = read_options(project)
+    project_file = _project_file(project, options)
+    doubt_custom_builds(options)
+    layout = read_layout(project, options, project_file)
+    built = collect_files(project, options, layout)
+    metadata = describe(project, options, layout)
+    installs = predict_installs(project, metadata, layout, built)
+    return Distribution(
+        path=project.folder,
+        backend="setuptools",
+        project_file=project_file,
+        metadata=metadata,
+        files=installs["wheel"].files,
+        installs=installs,
+        source_roots=_source_roots(layout),
+        selection=explain_selection(project, options, layout, built),
+        doubts=tuple(options.doubts),
+    )
+
+
+def _project_file(project: Project, options: Options) -> str:
+    for key in ("packages", "py_modules", "package_dir", *(() if options.from_pyproject else ("name",))):
+        if key in options.given:
+            return options.given[key].path
+    paths = [project.path(name) for name in _PROJECT_FILES]
+    return next(filter(project.tree.is_file, paths if options.from_pyproject else paths[1:]), paths[0])
+
+
+def _source_roots(layout: Layout) -> tuple[str, ...]:
+    """The folders from which packages import under their own names; `package_dir` can leave a package with none."""
+    names = layout.packages + layout.modules
+    roots = [layout.root] if "" in layout.package_dir or not layout.package_dir else []
+    for name in names if set(layout.package_dir) - {""} else ():
+        folder, place = "/" + layout.folder(name), "/" + name.replace(".", "/")
+        if folder.endswith(place):
+            roots.append(folder.removesuffix(place)[1:] or ".")
+    return tuple(dict.fromkeys(roots))

@@ -1,0 +1,43 @@
+"""Options that hand the build to other code, which can then ship anything."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from nslint.backends.setuptools.options import STATE_IT, Options
+from nslint.backends.setuptools.script.values import Unknown
+from nslint.model.distribution import Doubt
+
+_FILE_COMMANDS = ("build", "build_py", "install", "install_lib", "bdist_wheel", "editable_wheel")
+_PLUGINS = ("pbr", "rust_extensions", "cffi_modules")
+# A subclass with only these methods changes the wheel's tag, or takes options, but collects the same files.
+_HARMLESS_METHODS = {"get_tag", "initialize_options", "finalize_options", "has_ext_modules", "is_pure"}
+
+
+def doubt_custom_builds(options: Options) -> None:
+    def doubt(key: str, reason: str) -> None:
+        options.doubts.append(Doubt(options.given[key].path, options.given[key].line, reason, STATE_IT))
+
+    if options.rest:
+        unknown, path, _ = options.rest
+        reason = f"the arguments of setup() depend on {unknown.describe()}"
+        options.doubts.append(Doubt(path, unknown.node.lineno, reason, STATE_IT))
+    commands = options.value("cmdclass")
+    for command, value in commands.items() if isinstance(commands, dict) else [(commands, None)]:
+        if isinstance(command, Unknown):
+            options.doubt("cmdclass", command)
+        elif command in _FILE_COMMANDS and not _is_harmless(value):
+            doubt("cmdclass", f"cmdclass replaces the {command} command, which can change what the wheel holds")
+    if options.value("distclass") and not _is_harmless(options.value("distclass")):
+        doubt("distclass", "distclass replaces setuptools' own Distribution, which can change what the wheel holds")
+    for key in filter(options.value, _PLUGINS):
+        doubt(key, f"{key} lets a plugin add modules to the wheel")
+
+
+def _is_harmless(value: Any) -> bool:
+    if not isinstance(value, Unknown):
+        return False
+    if isinstance(value.node, ast.ClassDef):
+        return {part.name for part in value.node.body if isinstance(part, ast.FunctionDef)} <= _HARMLESS_METHODS
+    return value.symbol.startswith(("setuptools.", "distutils.", "wheel."))

@@ -1,0 +1,90 @@
+"""A project's metadata: from `[project]` where there is one, with what that leaves dynamic from the options."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nslint.backends.metadata import entry_point, read_metadata
+from nslint.backends.project import Project
+from nslint.backends.setuptools.layout import Layout
+from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.script.folders import CHECKOUT
+from nslint.backends.setuptools.script.values import Unknown
+from nslint.model.distribution import EntryPoint, Metadata
+from nslint.model.names import is_at_or_below
+from nslint.model.paths import basename, join
+
+_DYNAMIC_GROUPS = {"console_scripts": "scripts", "gui_scripts": "gui-scripts"}
+
+
+def describe(project: Project, options: Options, layout: Layout) -> Metadata:
+    version = options.value("version")
+    version = version if isinstance(version, str) and not options.value("use_scm_version") else None
+    table = project.pyproject.table("project")
+    if not table:
+        return Metadata(_name(project, options, layout), version, *_requirements(options), _entry_points(options))
+    metadata = read_metadata(project.pyproject)
+    dynamic = table.strings("dynamic") or ()
+    if "version" in dynamic and "version" not in project.pyproject.table("tool", "setuptools", "dynamic"):
+        metadata = metadata._replace(version=version)
+    if "dependencies" in dynamic and "install_requires" in options.given:
+        requires, known = _requirements(options)
+        metadata = metadata._replace(requires=requires, requires_known=known)
+    added = [each for each in _entry_points(options) if _DYNAMIC_GROUPS.get(each.group, "entry-points") in dynamic]
+    return metadata._replace(entry_points=(*metadata.entry_points, *added))
+
+
+def _name(project: Project, options: Options, layout: Layout) -> str:
+    name = options.value("name")
+    if isinstance(name, Unknown):
+        options.doubt("name", name)
+    elif name and not isinstance(name, str):
+        raise options.error("name", "must be a string")
+    elif name and CHECKOUT[1:] not in name:
+        return str(name)
+    if name or options.rest:
+        return basename(project.folder)
+    # With no name given, setuptools takes that of the only package or module, or of the package that holds all.
+    for names in (layout.packages, layout.modules):
+        if len(names) == 1:
+            return names[0]
+    packages = sorted((name for name in layout.packages if "-stubs" not in name), key=len)
+    for index, package in enumerate(packages):
+        if not all(is_at_or_below(other, package) for other in packages[index:]):
+            break
+        if project.tree.is_file(join(layout.folder(package), "__init__.py")):
+            return package
+    return "UNKNOWN"
+
+
+def _lines(value: Any) -> tuple[list[str], bool]:
+    """The lines of a text or of a list of texts, without comments, and whether they are all known."""
+    texts = value if isinstance(value, (list, tuple)) else sorted(value, key=str) if isinstance(value, set) else [value]
+    lines = (line.partition(" #")[0].strip() for text in texts if isinstance(text, str) for line in text.splitlines())
+    return [line for line in lines if line and line[0] != "#"], all(isinstance(text, str) for text in texts)
+
+
+def _requirements(options: Options) -> tuple[tuple[str, ...], bool]:
+    requires, known = _lines(options.value("install_requires") or [])
+    extras = options.value("extras_require")
+    for extra, value in extras.items() if isinstance(extras, dict) else ():
+        if isinstance(extra, str) and extra.startswith(":"):  # no extra: the old way to give a marker
+            lines, all_known = _lines(value)
+            for requirement, _, marker in (line.partition(";") for line in lines):
+                requires.append(f"{requirement}; " + (f"({marker}) and ({extra[1:]})" if marker else extra[1:]))
+            known &= all_known
+    return tuple(requires), known and not (options.rest and "install_requires" not in options.given)
+
+
+def _entry_points(options: Options) -> tuple[EntryPoint, ...]:
+    value = options.value("entry_points")
+    groups = value.items() if isinstance(value, dict) else [("", value)]
+    found = []
+    for group, entries in groups:
+        for line in _lines(entries)[0] if isinstance(group, str) else ():
+            name, equals, target = line.partition("=")
+            if equals:
+                found.append(entry_point(group, name.strip(), target, options.given["entry_points"].path))
+            elif line.startswith("["):  # the text form, which is that of entry_points.txt
+                group = line.strip("[] ")
+    return tuple(found)

@@ -1,0 +1,67 @@
+"""`find_packages` and `find_namespace_packages`, in whichever file they are asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from nslint.files.tree import Tree
+from nslint.model.names import lineage
+from nslint.model.paths import join, prefix
+
+_NEVER = ("ez_setup", "*__pycache__")
+
+
+def fits(name: str, patterns: Iterable[str]) -> bool:
+    """Most patterns are plain names, and compiling each would take longer than the search."""
+    return any(
+        fnmatchcase(name, pattern) if "*" in pattern or "?" in pattern or "[" in pattern else name == pattern
+        for pattern in patterns
+    )
+
+
+class Search(NamedTuple):
+    where: str  # a tree path
+    namespaces: bool  # whether a folder without `__init__.py` counts as a package
+    include: tuple[str, ...] = ("*",)
+    exclude: tuple[str, ...] = ()
+    # Where `namespaces` is decided: the call, `packages = find:` or `namespaces = false`. No path if nobody asked.
+    path: str = ""
+    line: int = 1
+
+    def packages(self, tree: Tree) -> list[str]:
+        found = []
+        pending = [("", self.where)]
+        while pending:
+            above, folder = pending.pop()
+            for base in tree.listdir(folder).folders:
+                name, path = above + base, prefix(folder) + base
+                if "." in base or not (self.namespaces or tree.is_file(f"{path}/__init__.py")):
+                    continue
+                if fits(name, self.include) and not fits(name, self.exclude + _NEVER):
+                    found.append(name)
+                if not self.stops_at(name):
+                    pending.append((name + ".", path))
+        return sorted(found)
+
+    def stops_at(self, name: str) -> bool:
+        return f"{name}*" in self.exclude or f"{name}.*" in self.exclude
+
+
+def search_folders(tree: Tree, searches: dict[str, Search], package_dir: dict[str, str]) -> list[str]:
+    """A declarative search, by each `where` as it is written. It also fills in `package_dir`."""
+    if len(searches) == 1 and join(only := next(iter(searches))) != ".":
+        package_dir.setdefault("", only)
+    packages = []
+    for where, search in searches.items():
+        found = search.packages(tree)
+        packages += found
+        if package_dir.get("") != where and join(where) != ".":
+            package_dir.update({name: join(where, *name.split(".")) for name in outermost(found)})
+    return packages
+
+
+def outermost(packages: Iterable[str]) -> list[str]:
+    names = set(packages)
+    return sorted(name for name in names if names.isdisjoint(lineage(name)[:-1]))

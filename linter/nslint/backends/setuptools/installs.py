@@ -1,0 +1,76 @@
+"""What each way of installing leaves in site-packages."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.layout import Layout, folder_of
+from nslint.model.distribution import Metadata
+from nslint.model.installs import Install, Line, LinkTree, MappingFinder, Mode, NamespaceLine, PathLine, PthFile
+from nslint.model.names import lineage, parent_name, top_name, underscored
+from nslint.model.paths import join
+
+
+def predict_installs(
+    project: Project, metadata: Metadata, layout: Layout, built: Mapping[str, str]
+) -> dict[Mode, Install]:
+    version = metadata.version or "0"  # it never decides the order of `.pth` files
+    stem = f"{underscored(metadata.name)}-{version}"
+    namespaces = layout.namespace_packages
+
+    def editable(line: Line) -> Install:
+        pins = tuple(NamespaceLine(name, join(layout.root, *name.split("."))) for name in namespaces)
+        files = [PthFile(f"__editable__.{stem}.pth", (line,)), PthFile(f"{stem}-nspkg.pth", pins)]
+        return Install(pth_files=tuple(file for file in files if file.lines))
+
+    wheel = Install(built)
+    if namespaces:
+        dropped = {name.replace(".", "/") + "/__init__.py" for name in namespaces}
+        pth = "{}-{}-py{}.{}-nspkg.pth".format(metadata.name.replace("-", "_"), version, *project.python)
+        wheel = Install(
+            {path: source for path, source in built.items() if path not in dropped},
+            (PthFile(pth, tuple(NamespaceLine(name, None) for name in namespaces)),),
+        )
+    static = PathLine(layout.root)
+    return {
+        "wheel": wheel,
+        "editable": editable(static if _is_simple(layout) else _finder(project, layout, stem)),
+        "compat": editable(static),
+        "strict": editable(LinkTree(built)),
+    }
+
+
+def _packages(layout: Layout) -> list[str]:
+    return layout.packages + [parent_name(name) for name in layout.modules + layout.extensions if "." in name]
+
+
+def _is_simple(layout: Layout) -> bool:
+    """setuptools' test for a plain path line, which packages that all lie below one unlisted name do not pass."""
+    packages = _packages(layout)
+    spread = len(set(map(top_name, packages))) != 1 or any("." not in name for name in packages)
+    return set(layout.package_dir) == {""} and spread
+
+
+def _finder(project: Project, layout: Layout, stem: str) -> MappingFinder:
+    tree = project.tree
+    names = _packages(layout) + [name for name in layout.modules + layout.extensions if "." not in name]
+    folders = {name: layout.folder(name) for name in sorted(names)}
+    mapping = {
+        name: folder
+        for name, folder in folders.items()
+        if not any(
+            above in folders and folder == folder_of(name, {above: folders[above]}) for above in lineage(name)[:-1]
+        )
+    }
+    namespaces: dict[str, tuple[str, ...]] = {}
+    for name in layout.packages:
+        folder = folder_of(name, mapping)
+        if folder and tree.is_dir(folder) and not tree.is_file(join(folder, "__init__.py")):
+            namespaces[name] = (folder,)
+    for name in mapping:
+        unmapped = [above for above in lineage(name)[:-1] if above not in mapping or not tree.is_dir(mapping[above])]
+        namespaces.update(dict.fromkeys(unmapped, ()))
+    # For one that lies above all that is mapped, setuptools writes a relative path, which leads nowhere.
+    legacy = {name: folder for name in layout.declared_namespaces if (folder := folder_of(name, mapping))}
+    return MappingFinder(mapping | legacy, namespaces, f"__editable__.{stem}.finder.__path_hook__")

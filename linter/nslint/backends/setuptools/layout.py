@@ -1,0 +1,142 @@
+"""Which packages and modules a project has, and where: as its options say, or by automatic discovery."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.finding import Search, fits, outermost
+from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.referenced import locate
+from nslint.backends.setuptools.script.folders import CHECKOUT
+from nslint.backends.setuptools.script.values import Extension, PathValue, Unknown
+from nslint.model.errors import FileError
+from nslint.model.names import lineage
+from nslint.model.paths import is_within, join, relative
+
+_CHORES = ("test", "tests", "example", "examples", "build", "tasks", "fabfile", "[._]*")
+_CHORES += ("benchmark", "benchmarks", "exercise", "exercises")
+_NOT_FLAT_PACKAGES = (
+    *_CHORES,
+    *("ci", "bin", "debian", "doc", "docs", "documentation", "manpages", "news", "newsfragments", "changelog"),
+    *("unit_test", "unit_tests", "scripts", "tools", "util", "utils", "python", "dist", "venv", "env"),
+    *("requirements", "site_scons", "htmlcov"),
+)
+_NOT_FLAT_MODULES = (
+    *_CHORES,
+    *("setup", "conftest", "toxfile", "noxfile", "pavement", "dodo", "[Ss][Cc]onstruct", "conanfile", "manage"),
+)
+
+
+class Layout(NamedTuple):
+    project_folder: str
+    package_dir: Mapping[str, str]  # package -> its folder in the tree; the key "" is for all the others
+    packages: list[str]
+    modules: list[str]
+    extensions: list[str]
+    declared_namespaces: list[str]  # the option `namespace_packages`
+
+    @property
+    def namespace_packages(self) -> list[str]:
+        """The declared namespaces and the packages above them, which are treated alike."""
+        return sorted({level for name in self.declared_namespaces for level in lineage(name)})
+
+    @property
+    def root(self) -> str:
+        return self.package_dir.get("", self.project_folder)
+
+    def folder(self, name: str) -> str:
+        return folder_of(name, self.package_dir) or join(self.root, *name.split("."))
+
+
+def folder_of(name: str, folders: Mapping[str, str]) -> str | None:
+    """Where a dotted name lies, going by the nearest name at or above it that has a folder."""
+    for above in reversed(lineage(name)):
+        if above in folders:
+            return join(folders[above], *name[len(above) + 1 :].split("."))
+    return None
+
+
+def read_layout(project: Project, options: Options, project_file: str) -> Layout:
+    packages, modules = options.listed("packages"), options.listed("py_modules")
+    extensions = options.listed("ext_modules", Extension)
+    above = options.value("ext_package")
+    if isinstance(above, Unknown):
+        options.doubt("ext_package", above)
+        extensions = []
+    namespaces = options.listed("namespace_packages") or []
+    package_dir = _package_dir(project, options)
+    if package_dir is None:
+        return Layout(project.folder, {}, [], [], [], [])
+    if packages is None and modules is None and (extensions is None or options.from_pyproject) and not options.rest:
+        packages, modules = _discover(project, package_dir, project_file)
+    layout = Layout(
+        project.folder,
+        package_dir,
+        sorted(set(packages or ())),
+        sorted(set(modules or ())),
+        [f"{above}.{each.name}" if above and isinstance(above, str) else each.name for each in extensions or ()],
+        namespaces,
+    )
+    _check_namespace_packages(layout, options)
+    return layout
+
+
+def _check_namespace_packages(layout: Layout, options: Options) -> None:
+    """setuptools checks this when `setup()` is called, so only what setup.py gives counts."""
+    namespaces = layout.declared_namespaces
+    if namespaces and options.given["namespace_packages"].path.endswith(".py") and not options.doubts:
+        contents = layout.packages + layout.modules + layout.extensions
+        filled = {level for name in contents for level in lineage(name)}
+        for name in namespaces:
+            if name not in filled:
+                raise options.error("namespace_packages", f"names {name!r}, in which nothing is shipped")
+
+
+def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
+    """None where it is unknown, as then no package can be placed."""
+    entries, unknown = options.table("package_dir")
+    if unknown:
+        options.doubt("package_dir", unknown)
+        return None
+    folders = {}
+    for name, value in entries.items():
+        if not isinstance(value, (str, PathValue)):
+            raise options.error("package_dir", "must have paths for values")
+        _, path, line = options.given["package_dir"]
+        folder = join(str(value))
+        inside = is_within(folder, CHECKOUT)
+        folders[name] = relative(folder, CHECKOUT) if inside else locate(project, folder, path, line)
+    return folders
+
+
+def _discover(project: Project, package_dir: dict[str, str], project_file: str) -> tuple[list[str], list[str]]:
+    """The packages and modules of a project that lists none. A src layout is noted in `package_dir`."""
+    tree = project.tree
+    if named := [name for name in package_dir if name]:
+        below = [f"{name}.{each}" for name in named for each in Search(package_dir[name], True).packages(tree)]
+        return named + below, []
+    source = package_dir.get("", project.path("src"))
+    if tree.is_dir(source):
+        package_dir[""] = source
+        return Search(source, True).packages(tree), _modules(project, source)
+
+    tops = [name for name in tree.listdir(project.folder).folders if "." not in name and name != "ez_setup"]
+    tops = [name for name in tops if name.isidentifier() or name.endswith("-stubs")]
+    packages = []
+    for top in (name for name in tops if not fits(name, _NOT_FLAT_PACKAGES)):
+        below = Search(project.path(top), True).packages(tree)
+        packages += [top, *(f"{top}.{name}" for name in below if all(map(str.isidentifier, name.split("."))))]
+    real = [name for name in outermost(packages) if not name.endswith("-stubs")]
+    modules = [] if real else [name for name in _modules(project, project.folder) if not fits(name, _NOT_FLAT_MODULES)]
+    if len(real or modules) > 1:
+        found = f"{'packages' if real else 'modules'} ({', '.join((real or modules)[:5])})"
+        reason = f"setuptools finds several top-level {found} and will not choose, so the project does not build"
+        raise FileError(project_file, reason, hint="list what is to be shipped in `packages` or `py-modules`")
+    return packages, modules
+
+
+def _modules(project: Project, folder: str) -> list[str]:
+    files = project.tree.listdir(folder).files
+    return sorted(name[:-3] for name in files if name.endswith(".py") and name[:-3].isidentifier())

@@ -1,0 +1,69 @@
+"""The options of `setup()`, whichever file gives them, with getters that check types and note what is unknown."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from nslint.backends.setuptools.finding import Search
+from nslint.backends.setuptools.script.values import Unknown
+from nslint.model.distribution import Doubt
+from nslint.model.errors import FileError
+
+STATE_IT = "state the packages under [tool.nslint.distributions] in the repository's configuration"
+
+
+class Option(NamedTuple):
+    value: Any  # in the form that `setup()` takes; parts may be Unknown
+    path: str
+    line: int
+
+
+class Options:
+    def __init__(self) -> None:
+        self.given: dict[str, Option] = {}
+        self.searches: list[Search] = []  # those that `packages` may come from
+        self.rest: Option | None = None  # unknown keywords of `setup()`, which may set anything
+        self.doubts: list[Doubt] = []
+        self.from_pyproject = False  # which changes some of setuptools' defaults
+
+    def value(self, key: str) -> Any:
+        return self.given[key].value if key in self.given else None
+
+    def error(self, key: str, complaint: str, hint: str = "") -> FileError:
+        _, path, line = self.given[key]
+        return FileError(path, f"{key} {complaint}, so the project does not build", line, hint)
+
+    def doubt(self, key: str, unknown: Unknown) -> None:
+        hint = f"write {key} as a plain value, or {STATE_IT}"
+        reason = f"{key} depends on {unknown.describe()}"
+        path, line = self.given[key].path, unknown.node.lineno
+        if all((path, line) != (other.path, other.line) for other in self.doubts):
+            self.doubts.append(Doubt(path, line, reason, hint))
+
+    def items(self, key: str, value: Any, kind: type = str) -> tuple[list[Any], Unknown | None]:
+        """The known items of a list in this option, and the first unknown one."""
+        if isinstance(value, Unknown):
+            return [], value
+        if not isinstance(value, (list, tuple, set, dict)) or not all(isinstance(v, (kind, Unknown)) for v in value):
+            raise self.error(key, f"must be a list of {'strings' if kind is str else kind.__name__ + ' objects'}")
+        unknown = next((item for item in value if isinstance(item, Unknown)), None)
+        return [item for item in value if isinstance(item, kind)], unknown
+
+    def listed(self, key: str, kind: type = str) -> list[Any] | None:
+        """The known items of an option that decides which modules are shipped; None if it is not set."""
+        if self.value(key) is None:
+            return None
+        items, unknown = self.items(key, self.value(key), kind)
+        if unknown:
+            self.doubt(key, unknown)
+        return items
+
+    def table(self, key: str) -> tuple[dict[str, Any], Unknown | None]:
+        """The known entries of a dictionary, and the first unknown one."""
+        value = self.value(key) or {}
+        if isinstance(value, Unknown):
+            return {}, value
+        if not isinstance(value, dict) or not all(isinstance(name, (str, Unknown)) for name in value):
+            raise self.error(key, "must be a dictionary with strings for keys")
+        unknown = next((part for entry in value.items() for part in entry if isinstance(part, Unknown)), None)
+        return {k: v for k, v in value.items() if isinstance(k, str) and not isinstance(v, Unknown)}, unknown

@@ -1,0 +1,101 @@
+"""The options in `[tool.setuptools]`. They beat those of setup.py and setup.cfg, but for `package-dir`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.finding import Search, search_folders
+from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
+from nslint.backends.setuptools.script.values import Extension
+from nslint.files.toml import Table
+
+_KEYS = frozenset(
+    {"packages", "package-dir", "py-modules", "ext-modules", "package-data", "exclude-package-data"}
+    | {"include-package-data", "cmdclass", "dynamic", "data-files", "script-files", "license-files"}
+    | {"platforms", "provides", "obsoletes", "zip-safe", "eager-resources"}
+)
+_FIND_KEYS = frozenset({"where", "include", "exclude", "namespaces"})
+_REFUSED = "so the project does not build"
+
+
+def read_pyproject(project: Project, options: Options) -> None:
+    metadata, tool = project.pyproject.table("project"), project.pyproject.table("tool", "setuptools")
+    if not metadata and not tool:
+        return
+    options.from_pyproject = True
+    _refuse_others(tool, _KEYS)
+    for key in ("import-names", "import-namespaces"):
+        if key in metadata or key in (metadata.strings("dynamic") or ()):
+            raise metadata.error(key, f"is not supported by setuptools, {_REFUSED}")
+
+    def give(key: str, value: Any, table: Table = tool) -> None:
+        options.given[key.replace("-", "_")] = Option(value, table.path, table.line(key))
+
+    package_dir = tool.string_table("package-dir")
+    if "packages" in tool:
+        give("packages", _packages(project, tool, options, package_dir))
+    earlier = options.value("package_dir") or {}
+    if package_dir and isinstance(earlier, dict):
+        give("package-dir", package_dir | earlier)
+    if "py-modules" in tool:
+        give("py-modules", tool.strings("py-modules"))
+    if "ext-modules" in tool:
+        added = [Extension(each.string("name") or "") for each in tool.tables("ext-modules")]
+        earlier = options.value("ext_modules") or []
+        options.given.setdefault("ext_modules", Option([], tool.path, tool.line("ext-modules")))
+        both = [*earlier, *added] if isinstance(earlier, (list, tuple)) else [earlier, *added]
+        options.given["ext_modules"] = options.given["ext_modules"]._replace(value=both)
+    for key in ("package-data", "exclude-package-data"):
+        if key in tool:
+            table = tool.table(key)
+            give(key, {"" if name == "*" else name: table.strings(name) for name in table})
+    if "include-package-data" in tool:
+        give("include-package-data", tool.boolean("include-package-data"))
+    if "cmdclass" in tool:
+        give("cmdclass", tool.string_table("cmdclass"))
+
+    dynamic = tool.table("dynamic")
+    for key, option in (("dependencies", "install_requires"), ("entry-points", "entry_points")):
+        if key in dynamic:
+            directive = dynamic.table(key)
+            name = directive.values.get("file")
+            text = read_referenced(project, [name] if isinstance(name, str) else directive.strings("file") or ())
+            options.given[option] = Option(DYNAMIC if text is None else text, dynamic.path, dynamic.line(key))
+
+
+def _refuse_others(table: Table, keys: frozenset[str]) -> None:
+    for key in table:
+        if key not in keys:
+            spelt = key.lower().replace("_", "-")
+            hint = f"write {spelt}" if spelt in keys else ""
+            raise table.error(key, f"is not a key that setuptools accepts, {_REFUSED}", hint)
+
+
+def _packages(project: Project, tool: Table, options: Options, package_dir: dict[str, str]) -> list[str] | None:
+    options.searches = []
+    if not isinstance(tool.values["packages"], dict):
+        names = tool.strings("packages") or []
+        for name in names:
+            if not all(part.replace("-", "_").isidentifier() for part in name.split(".")):
+                hint = "list dotted names, or use [tool.setuptools.packages.find] for patterns"
+                raise tool.error("packages", f"holds {name!r}, which is not a package's name, {_REFUSED}", hint)
+        return names
+    _refuse_others(tool.table("packages"), frozenset({"find"}))
+    find = tool.table("packages", "find")
+    _refuse_others(find, _FIND_KEYS)
+    include, folders = find.strings("include"), find.strings("where")
+    searches = {
+        where: Search(
+            locate(project, where, find.path, find.line("where")),
+            namespaces=find.boolean("namespaces", default=True),
+            include=("*",) if include is None else tuple(include),
+            exclude=tuple(find.strings("exclude") or ()),
+            path=find.path,
+            line=find.line("namespaces"),
+        )
+        for where in (["."] if folders is None else folders)
+    }
+    options.searches = list(searches.values())
+    return search_folders(project.tree, searches, package_dir)

@@ -1,0 +1,174 @@
+"""The statements that give names their values. An assignment is put off until its value is needed."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from typing import Any
+
+from nslint.backends.setuptools.script.calls import Calls
+from nslint.backends.setuptools.script.library import STAR_NAMES
+from nslint.backends.setuptools.script.operations import CHANGING_METHODS, combine, store
+from nslint.backends.setuptools.script.values import (
+    MUTABLE,
+    Deferred,
+    Function,
+    Scope,
+    Unknowable,
+    Unknown,
+    complete,
+    spoil,
+)
+
+_ALWAYS_THERE = sys.stdlib_module_names | {"setuptools", "distutils"}
+_ACTING = CHANGING_METHODS | {"setup", "exec", "chdir"}
+
+
+class Bindings(Calls):
+    catching = 0  # how many `try` blocks are open
+
+    def may_defer(self, scope: Scope) -> bool:
+        return scope is self.module and not self.catching and not self.maybe
+
+    def bind(self, target: ast.expr, value: Any, scope: Scope) -> None:
+        if isinstance(target, ast.Name):
+            self._set(target.id, value, scope)
+        elif isinstance(target, ast.Subscript):
+            owner = self.evaluate(target.value, scope)
+            if not isinstance(owner, Unknown):
+                store(owner, self.evaluate(target.slice, scope), value, self.maybe, self.budget)
+        elif isinstance(target, (ast.Tuple, ast.List)):
+            if isinstance(value, Unknown):
+                values = [Unknown(value.node, why=value.why)] * len(target.elts)
+            else:
+                values = self.library.items(complete(value))
+            for part, item in zip(target.elts, values, strict=True):
+                self.bind(part, item, scope)
+        elif isinstance(target, ast.Attribute):
+            spoil(value, Unknown(target), self.budget)  # it can now be changed by a way that is not followed
+        else:
+            raise Unknowable
+
+    def forget(self, node: ast.stmt, cause: Unknown, scope: Scope) -> None:
+        """Allow for a statement that is not understood: all that it names may have changed."""
+        pending: list[ast.AST] = [node]
+        entered: set[Function] = set()
+        while pending:
+            part = pending.pop()
+            self.budget.spend()
+            pending += ast.iter_child_nodes(part)
+            if isinstance(part, ast.Name):
+                value = self._Name(part, scope)
+                spoil(value, cause, self.budget)
+                if not isinstance(part.ctx, ast.Load):
+                    self._set(part.id, cause, scope)
+                elif isinstance(value, Function) and value not in entered:
+                    entered.add(value)
+                    pending.append(value.node)
+
+    def _set(self, name: str, value: Any, scope: Scope) -> None:
+        holder = scope.shared.get(name, scope)
+        maybe = scope.maybe if holder is scope else self.maybe
+        if maybe and name in holder.names:
+            old = holder.names[name]
+            old = old.force() if isinstance(old, Deferred) else old
+            if not _same(old, value):
+                # Either may now be changed through this name, unseen.
+                spoil([each for each in (old, value) if self._has_other_name(each, name, scope)], maybe, self.budget)
+                value = maybe
+        holder.names[name] = value
+
+    def _has_other_name(self, value: Any, name: str, scope: Scope) -> bool:
+        if not isinstance(value, MUTABLE):
+            return False
+        names = [*scope.names.items(), *self.module.names.items()]
+        self.budget.allow_items(len(names))
+        return any(key != name and (each.value if isinstance(each, Deferred) else each) is value for key, each in names)
+
+    def _Assign(self, node: ast.Assign, scope: Scope) -> None:
+        self._assign(node.targets, node.value, scope)
+
+    def _AnnAssign(self, node: ast.AnnAssign, scope: Scope) -> None:
+        if node.value:
+            self._assign([node.target], node.value, scope)
+
+    def _assign(self, targets: list[ast.expr], node: ast.expr, scope: Scope) -> None:
+        lazy = self.may_defer(scope) and all(isinstance(target, ast.Name) for target in targets)
+        value = (lazy and self._defer(node, scope)) or self.evaluate(node, scope)
+        for target in targets:
+            self.bind(target, value, scope)
+
+    def _defer(self, node: ast.expr, scope: Scope) -> Deferred | None:
+        """None where the expression could change something, or reads something that could change."""
+        inputs = {}
+        for part in ast.walk(node):
+            self.budget.spend()
+            name = part.id if isinstance(part, ast.Name) else part.attr if isinstance(part, ast.Attribute) else ""
+            if name in _ACTING or isinstance(part, (ast.NamedExpr, ast.Lambda)):
+                return None
+            if isinstance(part, ast.Name) and name in scope.names:
+                value = inputs[name] = scope.names[name]
+                if isinstance(value.value if isinstance(value, Deferred) else value, (*MUTABLE, tuple, Function)):
+                    return None
+        deferred = Deferred(lambda: self._evaluate_late(node, Scope(inputs)))
+        for value in inputs.values():
+            if isinstance(value, Deferred):
+                value.readers.append(deferred)
+        return deferred
+
+    def _evaluate_late(self, node: ast.expr, scope: Scope) -> Any:
+        """As if where the assignment stands, outside the condition or `try` block that now asks for it."""
+        before, self.maybe = (self.maybe, self.surprise), None
+        try:
+            return self.evaluate(node, scope)
+        finally:
+            self.maybe, self.surprise = before
+
+    def _AugAssign(self, node: ast.AugAssign, scope: Scope) -> None:
+        old, value = self.evaluate(node.target, scope), self.evaluate(node.value, scope)
+        if not isinstance(old, MUTABLE):
+            self.bind(node.target, combine(type(node.op), old, value, self.budget), scope)
+        else:
+            self.change(old, {ast.Add: "extend", ast.BitOr: "update"}[type(node.op)], ([value], {}), node)
+
+    def _Delete(self, node: ast.Delete, scope: Scope) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript):
+                owner = self.evaluate(target.value, scope)
+                if isinstance(owner, MUTABLE):
+                    self.change(owner, "pop", ([self.evaluate(target.slice, scope)], {}), node)
+
+    def _Import(self, node: ast.Import, scope: Scope) -> None:
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            self._import(alias.asname or top, alias.name if alias.asname else top, node, scope)
+
+    def _ImportFrom(self, node: ast.ImportFrom, scope: Scope) -> None:
+        for alias in node.names:
+            for name in STAR_NAMES if (node.module, alias.name) == ("setuptools", "*") else [alias.name]:
+                self._import(alias.asname or name, f"{node.module}.{name}", node, scope)
+
+    def _import(self, name: str, symbol: str, node: ast.stmt, scope: Scope) -> None:
+        self.budget.spend()
+        if symbol.partition(".")[0] not in _ALWAYS_THERE:
+            self.surprise = Unknown(node)
+        self._set(name, self.symbol(symbol, node), scope)
+
+    def _FunctionDef(self, node: ast.FunctionDef, scope: Scope) -> None:
+        self._set(node.name, Unknown(node) if node.decorator_list else self.function(node, scope), scope)
+
+    def _ClassDef(self, node: ast.ClassDef, scope: Scope) -> None:
+        self._set(node.name, Unknown(node), scope)
+
+    def _Global(self, node: ast.Global, scope: Scope) -> None:
+        scope.shared.update(dict.fromkeys(node.names, self.module))
+
+    def _Nonlocal(self, node: ast.Nonlocal, scope: Scope) -> None:
+        for name in node.names:
+            scope.shared[name] = (scope.outer and scope.outer.holder(name)) or scope
+
+
+def _same(old: Any, new: Any) -> bool:
+    if isinstance(old, Unknown) and isinstance(new, Unknown):
+        return bool(old.symbol) and old.symbol == new.symbol
+    return old is new or (isinstance(old, str) and old == new)

@@ -1,0 +1,193 @@
+"""Calls: of `setup()` itself, of the script's own functions, of what nslint knows, and of what it does not."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from abc import abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.script.expressions import FAILURES, Expressions, unknown_from
+from nslint.backends.setuptools.script.library import SETUP
+from nslint.backends.setuptools.script.operations import CHANGING_METHODS, call_method, change, truth
+from nslint.backends.setuptools.script.values import (
+    MUTABLE,
+    Function,
+    OpenFile,
+    PathValue,
+    Scope,
+    Unknowable,
+    Unknown,
+    complete,
+    known,
+    spoil,
+)
+from nslint.files.python import parse_python
+from nslint.model.errors import FileError
+
+_READING_BUILTINS = ("print", "isinstance", "hasattr", "repr", "min", "max", "sum", "type")
+
+
+class SetupCall(NamedTuple):
+    line: int
+    arguments: dict[str, tuple[Any, int]]  # keyword -> its value and line
+    rest: Unknown | None  # what may set any other keyword
+
+
+class Calls(Expressions):
+    def __init__(self, project: Project, wanted: Collection[str]) -> None:
+        super().__init__(project)
+        self._wanted = wanted
+        self.setup_calls: list[SetupCall] = []
+        self.maybe: Unknown | None = None  # like `Scope.maybe`, but it holds within the functions that are called too
+
+    @abstractmethod
+    def run_body(self, body: Sequence[ast.stmt], scope: Scope) -> Any:
+        """Follow a function's statements, and give what it returns."""
+
+    @contextmanager
+    def supposing(self, condition: Unknown | None, scope: Scope) -> Iterator[None]:
+        """What is followed within may or may not run, so whatever it changes becomes unknown."""
+        before = self.maybe, scope.maybe
+        self.maybe, scope.maybe = self.maybe or condition, scope.maybe or condition
+        try:
+            yield
+        finally:
+            self.maybe, scope.maybe = before
+
+    def perhaps(self, nodes: Sequence[ast.expr], condition: Unknown, scope: Scope) -> Unknown:
+        with self.supposing(condition, scope):
+            self.spread(nodes, scope, exactly=False)
+        return condition
+
+    def change(self, owner: Any, name: str, given: tuple[list[Any], dict[str, Any]], node: ast.expr | ast.stmt) -> Any:
+        try:
+            return change(owner, name, *given, self.maybe, self.budget)
+        except FAILURES as error:
+            spoil(owner, unknown_from(error, node), self.budget)
+            raise
+
+    def _Call(self, node: ast.Call, scope: Scope) -> Any:
+        if isinstance(node.func, ast.Attribute):
+            owner = self.evaluate(node.func.value, scope)
+            if not isinstance(owner, Unknown):
+                return self._call_method(owner, node.func.attr, node, scope)
+            callee = self.attribute(owner, node.func) if owner.symbol else owner
+        else:
+            callee = self.evaluate(node.func, scope)
+        symbol = callee.symbol if isinstance(callee, Unknown) else ""
+        if symbol == SETUP or symbol.endswith(".setup"):
+            return self._record_setup(node, scope, None if symbol == SETUP else Unknown(node.func))
+        if symbol in ("map", "filter"):
+            return self._map_or_filter(symbol, node, scope)
+        if symbol == "exec":
+            return self._exec(node, scope)
+        if symbol == "os.chdir":
+            return self._change_folder(node, scope)
+        if isinstance(callee, Function) or symbol in self.library:
+            return self._apply(callee, *self._arguments(node, scope), node)
+        if symbol not in _READING_BUILTINS and symbol.partition(".")[0] not in sys.stdlib_module_names:
+            self._hand_over(node, scope)
+        raise Unknowable(callee if isinstance(callee, Unknown) else None)
+
+    def _arguments(self, node: ast.Call, scope: Scope) -> tuple[list[Any], dict[str, Any]]:
+        arguments, keywords = self.spread(node.args, scope, exactly=True), {}
+        for keyword in node.keywords:
+            value = self.evaluate(keyword.value, scope)
+            keywords.update({keyword.arg: value} if keyword.arg else complete(value).items())
+            self.budget.allow_items(len(keywords))
+        return arguments, keywords
+
+    def _hand_over(self, node: ast.Call, scope: Scope) -> None:
+        """Unknown code may change the lists and dictionaries that it is given."""
+        given = self.spread([*node.args, *(keyword.value for keyword in node.keywords)], scope, exactly=False)
+        spoil(given, Unknown(node), self.budget)
+
+    def _call_method(self, owner: Any, name: str, node: ast.Call, scope: Scope) -> Any:
+        if isinstance(owner, MUTABLE) and name in CHANGING_METHODS:
+            try:
+                given = self._arguments(node, scope)
+            except FAILURES as error:
+                spoil(owner, unknown_from(error, node), self.budget)
+                raise
+            return self.change(owner, name, given, node)
+        arguments, keywords = self._arguments(node, scope)
+        if isinstance(owner, (PathValue, OpenFile)):
+            self.budget.weigh(arguments, keywords, owner if isinstance(owner, PathValue) else None)
+            return self.library.folders.method(owner, name)(*arguments, **keywords)
+        try:
+            return call_method(owner, name, arguments, keywords, self.budget)
+        except Unknowable:
+            if isinstance(owner, MUTABLE) and name.endswith(("_update", "__")):
+                spoil(owner, Unknown(node), self.budget)
+            raise
+
+    def _apply(self, callee: Any, arguments: list[Any], keywords: dict[str, Any], node: ast.Call) -> Any:
+        if not isinstance(callee, Function):
+            return self.library.call(callee.symbol, arguments, keywords, node)
+        spec = callee.node.args
+        positional = [each.arg for each in spec.posonlyargs + spec.args]
+        names = callee.defaults | dict(zip(positional, arguments, strict=False))
+        for name in positional + [each.arg for each in spec.kwonlyargs]:
+            names[name] = keywords.pop(name) if name in keywords else names[name]
+        self.budget.spend(len(names))
+        if spec.vararg:
+            names[spec.vararg.arg] = tuple(arguments[len(positional) :])
+        if spec.kwarg:
+            names[spec.kwarg.arg] = keywords
+        inner = Scope(names, callee.scope)
+        if isinstance(callee.node, ast.Lambda):
+            return self.evaluate(callee.node.body, inner)
+        return self.run_body(callee.node.body, inner)
+
+    def _map_or_filter(self, symbol: str, node: ast.Call, scope: Scope) -> list[Any]:
+        callee, values = self.spread(node.args, scope, exactly=True)
+        items = complete(self.library.items(values))
+        results = [item if callee is None else self._apply(callee, [item], {}, node) for item in items]
+        return results if symbol == "map" else [item for item, kept in zip(items, results, strict=True) if truth(kept)]
+
+    def _exec(self, node: ast.Call, scope: Scope) -> None:
+        """Scripts read their version, and often their name, by `exec(open("about.py").read(), about)`."""
+        source, *given = self.spread(node.args, scope, exactly=True)
+        names = given[-1] if given else scope.names
+        inner = Scope(names) if isinstance(names, dict) and given else scope
+        try:
+            body = parse_python(source.encode() if isinstance(source, str) else known(source) + b"", "")
+        except (FileError, *FAILURES):
+            data = [name for name, value in inner.names.items() if not getattr(value, "symbol", "")]
+            self.budget.spend(len(data))
+            inner.names.update(dict.fromkeys(data, Unknown(node)))
+            spoil(given, Unknown(node), self.budget)
+            raise Unknowable from None
+        for part in ast.walk(body):
+            self.budget.spend()
+            part.lineno = node.lineno  # type: ignore[attr-defined]
+        with self.supposing(self.maybe, inner):
+            self.run_body(body.body, inner)
+
+    def _change_folder(self, node: ast.Call, scope: Scope) -> None:
+        """Scripts move to their own folder, where they are already. Any other move changes what every path means."""
+        (folder,) = self.spread(node.args, scope, exactly=True)
+        folders = self.library.folders
+        if not isinstance(folder, (str, PathValue)) or folders.absolute(folder) != folders.current:
+            self.setup_calls.append(SetupCall(node.lineno, {}, Unknown(node)))
+
+    def _record_setup(self, node: ast.Call, scope: Scope, wrapper: Unknown | None) -> None:
+        arguments, rest = {}, wrapper
+        for keyword in node.keywords:
+            if keyword.arg is not None and keyword.arg not in self._wanted:
+                continue
+            value = self.evaluate(keyword.value, scope)
+            if keyword.arg:
+                arguments[keyword.arg] = value, keyword.value.lineno
+            elif isinstance(value, dict):
+                self.budget.allow_items(len(value))
+                arguments.update({key: (item, keyword.value.lineno) for key, item in value.items()})
+                rest = next((key for key in value if isinstance(key, Unknown)), rest)
+            else:
+                rest = value if isinstance(value, Unknown) else Unknown(keyword.value)
+        if node.keywords or not wrapper:  # `django.setup()` builds nothing
+            self.setup_calls.append(SetupCall(node.lineno, arguments, rest))

@@ -1,0 +1,193 @@
+"""Operators, formatting and the methods of plain data. Each pays for its result before Python makes it."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import posixpath
+import re
+from collections.abc import Callable
+from typing import Any
+
+from nslint.backends.setuptools.script.values import (
+    Budget,
+    PathValue,
+    Unknowable,
+    Unknown,
+    complete,
+    known,
+    leave_open,
+    spoil,
+)
+
+CHANGING_METHODS = frozenset(
+    {"append", "extend", "insert", "add", "update", "setdefault"}
+    | {"remove", "discard", "pop", "popitem", "clear", "sort", "reverse"}
+)
+_READING_METHODS = frozenset(
+    {"startswith", "endswith", "find", "rfind", "index", "count", "isidentifier", "isdigit"}
+    | {"strip", "lstrip", "rstrip", "removeprefix", "removesuffix", "lower", "upper", "title", "capitalize"}
+    | {"split", "rsplit", "splitlines", "partition", "rpartition", "replace", "join", "format"}
+    | {"union", "difference", "intersection"}
+)
+_ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Mod: operator.mod,
+    ast.FloorDiv: operator.floordiv,
+    ast.BitOr: operator.or_,
+    ast.BitAnd: operator.and_,
+}
+_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, container: item in container,
+    ast.NotIn: lambda item, container: item not in container,
+}
+# Fields with no width that could fill memory, and no attribute that could reach into nslint's own objects.
+_PLAIN_FIELDS = re.compile(r"\{\{|\}\}|\{\w*(?:![rs])?(?::\d?\d?[sd]?)?\}")
+_PLAIN_PERCENTS = re.compile(r"%(?:\(\w+\))?\d?\d?[srdi%]")
+_FIELD_WIDTH = 100
+_MAX_INTEGER_BITS = 128
+
+
+def truth(value: Any) -> bool:
+    if isinstance(value, (list, set, dict)) and value:
+        known(next(iter(value)))
+    return bool(known(value))
+
+
+def items_of(value: Any, budget: Budget) -> list[Any]:
+    """What iterating gives. An Unknown among them stands for any number of items."""
+    if isinstance(value, Unknown):
+        return [value]
+    if not isinstance(value, (list, tuple, set, dict, str)):
+        raise Unknowable
+    budget.allow_items(len(value))
+    if isinstance(value, set):  # in an order that no hash seed changes
+        return sorted(value, key=lambda item: item.describe() if isinstance(item, Unknown) else repr(item))
+    return list(value)
+
+
+def key_of(value: Any, budget: Budget) -> Any:
+    """A value that is safe to hash."""
+    if not isinstance(value, Unknown):
+        budget.weigh(value)
+    return value
+
+
+def combine(kind: type[ast.operator], left: Any, right: Any, budget: Budget) -> Any:
+    if kind is ast.Add and list in (type(left), type(right)):
+        left, right = ([side] if isinstance(side, Unknown) else side for side in (left, right))
+    if type(left) is type(right) and (kind, type(left)) in ((ast.Add, list), (ast.Add, tuple), (ast.BitOr, dict)):
+        budget.allow_items(len(left) + len(right))
+        return _ARITHMETIC[kind](left, right)
+    sizes = budget.weigh(left), budget.weigh(right)
+    budget.allow(sum(sizes))
+    if kind is ast.Div and PathValue in (type(left), type(right)):
+        return PathValue(posixpath.join(left, right))
+    if any(isinstance(side, int) and side.bit_length() > _MAX_INTEGER_BITS for side in (left, right)):
+        raise Unknowable
+    if kind is ast.Mult and isinstance(left, int) != isinstance(right, int):
+        budget.allow(left * sizes[1] if isinstance(left, int) else right * sizes[0])
+    if kind is ast.Mod and isinstance(left, (str, bytes)):
+        if isinstance(left, bytes) or "%" in _PLAIN_PERCENTS.sub("", left):
+            raise Unknowable
+        budget.allow(left.count("%") * (sizes[1] + _FIELD_WIDTH))
+    return _ARITHMETIC[kind](left, right)
+
+
+def compare(kind: type[ast.cmpop], left: Any, right: Any, budget: Budget) -> bool:
+    if kind in (ast.Is, ast.IsNot):
+        if not any(side is None or isinstance(side, bool) for side in (known(left), known(right))):
+            raise Unknowable
+        return (left is right) == (kind is ast.Is)
+    if kind in (ast.In, ast.NotIn) and isinstance(right, dict):
+        right = list(right)
+    budget.weigh(left, right)
+    return bool(_COMPARISONS[kind](left, right))
+
+
+def subscript(container: Any, key: Any, budget: Budget) -> Any:
+    if not isinstance(known(container), (list, tuple, dict, str)):
+        raise Unknowable
+    budget.allow(len(container))
+    return complete(container)[key if isinstance(key, slice) else known(key_of(key, budget))]
+
+
+def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any], budget: Budget) -> Any:
+    """A method that changes nothing."""
+    if isinstance(owner, (list, set, dict)):
+        budget.allow_items(len(owner))
+        if name == "copy":
+            return owner.copy()
+    if isinstance(owner, dict) and name in ("get", "keys", "values", "items"):
+        result = getattr(complete(owner), name)(*[known(key_of(key, budget)) for key in arguments[:1]], *arguments[1:])
+        return result if name == "get" else list(result)
+    if name == "join":
+        arguments = [items_of(each, budget) for each in arguments]
+    own, given = budget.weigh(owner), budget.weigh(arguments, keywords)
+    if name == "decode" and isinstance(owner, bytes) and (owner.isascii() or arguments in ([], ["utf-8"], ["utf8"])):
+        return owner.decode()
+    if name not in _READING_METHODS or isinstance(owner, bytes):
+        raise Unknowable
+    if name == "format":
+        if "{" in _PLAIN_FIELDS.sub("", owner):
+            raise Unknowable
+        budget.allow(owner.count("{") * (given + _FIELD_WIDTH))
+    elif name == "replace":
+        budget.allow(own + owner.count(arguments[0]) * len(arguments[1]))
+    elif name == "join":
+        budget.allow(given + own * len(arguments[0]))
+    elif name.endswith("strip"):
+        budget.spend(own * given // 100_000)  # each character is looked for among those given
+    result = getattr(owner, name)(*arguments, **keywords)
+    budget.weigh(result)
+    return result
+
+
+def change(
+    owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any], maybe: Unknown | None, budget: Budget
+) -> Any:
+    """A method that changes a list, set or dictionary; `maybe` is the unknown condition on which it is called."""
+    if isinstance(owner, dict) and name == "update":
+        for source in (*arguments, keywords):
+            pairs = source.items() if isinstance(source, dict) else items_of(source, budget)
+            for pair in list(pairs):
+                key, value = (pair, pair) if isinstance(pair, Unknown) else pair
+                store(owner, key, value, maybe, budget)
+    elif isinstance(owner, dict) and name == "setdefault":
+        if key_of(arguments[0], budget) not in owner:
+            store(owner, arguments[0], arguments[1] if arguments[1:] else None, maybe, budget)
+        return owner[arguments[0]]
+    elif name in ("append", "add", "extend", "update"):
+        added = arguments if name in ("append", "add") else items_of(*arguments, budget=budget)
+        if maybe:
+            leave_open(owner, maybe)
+        elif isinstance(owner, set):
+            owner.update(key_of(item, budget) for item in added)
+        else:
+            owner.extend(added)
+    elif maybe and isinstance(owner, dict) and name == "pop" and arguments:
+        store(owner, arguments[0], maybe, maybe, budget)
+        return maybe
+    elif maybe:
+        spoil(owner, maybe, budget)
+        return maybe
+    else:
+        budget.weigh(list(owner), arguments[:1], keywords)
+        return getattr(owner, name)(*arguments, **keywords)
+    return None
+
+
+def store(owner: Any, key: Any, value: Any, maybe: Unknown | None, budget: Budget) -> None:
+    """`owner[key] = value`."""
+    budget.spend()
+    if not isinstance(owner, dict):
+        raise Unknowable
+    owner[key_of(key, budget)] = maybe or value

@@ -1,0 +1,61 @@
+"""Why the modules that are not in the wheel were left out: on purpose, or by a rule that is easy to overlook."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.finding import Search, fits
+from nslint.backends.setuptools.layout import Layout
+from nslint.backends.setuptools.options import Options
+from nslint.model.distribution import Selection
+from nslint.model.names import lineage
+from nslint.model.paths import basename, parent, relative
+
+# The file that asks for a search -> how it spells the search that needs `__init__.py`, and the one that does not.
+_SPELLINGS = {
+    "setup.py": ("find_packages()", "find_namespace_packages()"),
+    "setup.cfg": ("`packages = find:`", "`packages = find_namespace:`"),
+    "pyproject.toml": ("`namespaces = false`", "`namespaces = true`"),
+}
+
+
+def explain_selection(project: Project, options: Options, layout: Layout, files: Mapping[str, str]) -> Selection:
+    if not options.searches:
+        if options.value("packages") is None and options.value("py_modules") is None:
+            return Selection()
+        cause = "setuptools ships only the packages that are listed, without the packages below them"
+        return Selection(cause=cause, hint="add the missing ones to `packages`")
+    shipped, packages = set(files.values()), set(layout.packages)
+    excluded: set[str] = set()
+    overlooked = False
+    for search in dict.fromkeys(options.searches):
+        folders: dict[str, list[str]] = {}
+        for path in project.tree.walk(search.where):
+            if path.endswith(".py") and path not in shipped:
+                folders.setdefault(parent(path), []).append(path)
+        folders.pop(search.where, None)
+        for folder, paths in folders.items():
+            name = relative(folder, search.where).replace("/", ".")
+            if _is_deliberate(project, search, name, packages):
+                excluded.update(paths)
+            elif not fits(name, search.include):
+                overlooked = True
+    plain = next((search for search in options.searches if not search.namespaces), None)
+    if plain and not overlooked:
+        used, wanted = _SPELLINGS[basename(plain.path)]
+        return Selection(frozenset(excluded), f"{used} skips folders without __init__.py", f"use {wanted}")
+    cause = "an `include` pattern matches a package, but not the packages below it"
+    return Selection(frozenset(excluded), *((cause, "end the pattern with `*`") if overlooked else ()))
+
+
+def _is_deliberate(project: Project, search: Search, name: str, packages: set[str]) -> bool:
+    levels = lineage(name)
+    if fits(name, search.exclude) or any(map(search.stops_at, levels[:-1])):
+        return True
+    if not fits(name, search.include):
+        # `include = ["acme"]` is usually meant to cover `acme.core` too.
+        return not any(fits(level, search.include) for level in levels[:-1])
+    inits = (f"{search.where}/{level.replace('.', '/')}/__init__.py".removeprefix("./") for level in levels)
+    found = search.namespaces or all(map(project.tree.is_file, inits))
+    return found and name not in packages  # setup.py filters what the search gives

@@ -1,0 +1,148 @@
+"""The options in setup.cfg. They count only where `setup()` leaves them unset or empty."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from typing import Any
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.finding import Search, search_folders
+from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
+from nslint.model.errors import FileError
+
+_OWN_SECTION = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[(?:metadata|options)[].]", re.MULTILINE)
+_DECLARES = re.compile(
+    rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\[options[].]|\[metadata\][^\n]*\n(?:(?!\[)[^\n]*\n)*?[ \t]*(?i:name)[ \t]*[=:])",
+    re.MULTILINE,
+)
+_FIND = "options.packages.find"
+_SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
+
+
+def declares_project(project: Project) -> bool:
+    """Whether setup.cfg describes a distribution, and holds more than the settings of tools."""
+    path = project.path("setup.cfg")
+    try:
+        return project.tree.is_file(path) and bool(_DECLARES.search(project.tree.read(path)))
+    except FileError:
+        return True  # reading it says what is wrong
+
+
+def read_setup_cfg(project: Project, options: Options) -> None:
+    path = project.path("setup.cfg")
+    data = project.tree.read(path) if project.tree.is_file(path) else b""
+    if data.startswith(codecs.BOM_UTF8):
+        reason = "the file starts with a byte order mark, which setuptools refuses"
+        raise FileError(path, reason, hint="save it as UTF-8 without one")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _OWN_SECTION.search(data.replace(b"\r", b"\n")):
+        _SetupCfg(project, path).apply(options)
+
+
+def _as_list(text: str, separator: str = ",") -> list[str]:
+    items = text.splitlines() if "\n" in text else text.split(separator)
+    return [item.strip() for item in items if item.strip()]
+
+
+class _SetupCfg:
+    def __init__(self, project: Project, path: str) -> None:
+        self._project = project
+        self._path = path
+        self._lines = project.tree.text(path).replace("\r", "\n").split("\n")
+        self._sections = self._parse()
+
+    def apply(self, options: Options) -> None:
+        found_in: dict[str, str] = {}
+        for section, entries in self._sections.items():
+            name = section.removeprefix("options.")
+            if section in ("metadata", "options"):
+                for key, text in entries.items():
+                    if (key in ("name", "version")) == (section == "metadata") and not options.value(key):
+                        value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
+                        if value is not None:
+                            options.given[key] = Option(value, self._path, self._line(section, key))
+            elif name in _SECTIONS_OF_NAMES and name != section:
+                if not options.value(name):
+                    separator = ";" if name == "extras_require" else ","
+                    table = {"" if key == "*" else key: _as_list(text, separator) for key, text in entries.items()}
+                    options.given[name] = Option(table, self._path, self._line(section))
+            elif section.startswith(("options.", "metadata.")) and section != _FIND:
+                reason = f"setuptools knows no section [{section}], so the project does not build"
+                raise FileError(self._path, reason, self._line(section))
+        if found_in and not options.value("package_dir"):
+            options.given["package_dir"] = Option(found_in, self._path, self._line(_FIND, "where"))
+
+    def _value(self, key: str, text: str) -> Any:
+        if key in ("install_requires", "entry_points") and text.startswith("file:"):
+            content = read_referenced(self._project, text.removeprefix("file:").split(","))
+            if content is None:
+                return DYNAMIC
+            text = content + "\n"
+        if key == "version":
+            return DYNAMIC if text.startswith(("attr:", "file:")) else text
+        if key in ("name", "entry_points", "ext_package"):
+            return text
+        if key in ("py_modules", "namespace_packages"):
+            return _as_list(text)
+        if key in ("install_requires", "setup_requires"):
+            return _as_list(text, ";")
+        if key == "include_package_data":
+            return text.lower() in ("1", "true", "yes")
+        if key in ("package_dir", "cmdclass"):
+            pairs = [item.partition("=") for item in _as_list(text)]
+            if not all(equals for _, equals, _ in pairs):
+                reason = f"each entry of {key} must be `name = value`, so the project does not build"
+                raise FileError(self._path, reason, self._line("options", key))
+            return {name.strip(): value.strip() for name, _, value in pairs}
+        return None
+
+    def _packages(self, text: str, options: Options, found_in: dict[str, str]) -> list[str]:
+        if text.strip() not in ("find:", "find_namespace:"):
+            return _as_list(text)
+        find = {key: tuple(_as_list(value)) for key, value in self._sections.get(_FIND, {}).items()}
+        where = (find.get("where") or (".",))[0]
+        search = Search(
+            locate(self._project, where, self._path, self._line(_FIND, "where")),
+            namespaces=text.strip() == "find_namespace:",
+            include=find.get("include") or ("*",),
+            exclude=find.get("exclude", ()),
+            path=self._path,
+            line=self._line("options", "packages"),
+        )
+        options.searches = [search]
+        return search_folders(self._project.tree, {where: search}, found_in)
+
+    def _parse(self) -> dict[str, dict[str, str]]:
+        import configparser  # most repositories have no setup.cfg that needs it
+
+        parser = configparser.ConfigParser()
+        parser.optionxform = str  # type: ignore[assignment, method-assign]
+        try:
+            parser.read_file(self._lines, "setup.cfg")
+            return {
+                section: {_spelling(section, key): text for key, text in parser.items(section)}
+                for section in parser.sections()
+            }
+        except configparser.InterpolationError as error:
+            reason = f"setuptools cannot expand the % in {error.option}, so the project does not build"
+            raise FileError(self._path, reason, self._line(error.section, error.option), "write it as %%") from None
+        except configparser.Error as error:
+            line = getattr(error, "lineno", None) or getattr(error, "errors", [(1,)])[0][0]
+            complaint = error.message.partition("\n")[0].rpartition("]: ")[2]
+            raise FileError(self._path, f"the file is not valid INI: {complaint}", line) from None
+
+    def _line(self, section: str, key: str = "") -> int:
+        """Where a key stands, or else its section: configparser keeps no positions."""
+        start = next((n for n, line in enumerate(self._lines, 1) if line.lstrip().startswith(f"[{section}]")), 1)
+        for number, line in enumerate(self._lines[start:] if key else (), start + 1):
+            if line.startswith("["):
+                break
+            if _spelling(section, line.replace(":", "=").partition("=")[0].strip()) == _spelling(section, key):
+                return number
+        return start
+
+
+def _spelling(section: str, key: str) -> str:
+    """setuptools takes `Package-Dir` for `package_dir`, but leaves alone the keys that are the project's own names."""
+    return key if section.removeprefix("options.") in _SECTIONS_OF_NAMES else key.lower().replace("-", "_")

@@ -1,0 +1,97 @@
+"""The options that a setup.py passes to `setup()`."""
+
+from __future__ import annotations
+
+import ast
+from functools import lru_cache
+from typing import Any
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.options import STATE_IT, Option, Options
+from nslint.backends.setuptools.script.calls import SetupCall
+from nslint.backends.setuptools.script.statements import Statements
+from nslint.backends.setuptools.script.values import Budget, OutOfSteps, Unknowable, Unknown
+from nslint.files.python import parse_python
+from nslint.model.errors import FileError
+from nslint.model.limits import MAX_SETUP_STEPS
+
+_WANTED = frozenset(
+    {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires"}
+    | {"packages", "py_modules", "package_dir", "namespace_packages", "ext_modules", "ext_package"}
+    | {"package_data", "exclude_package_data", "include_package_data"}
+    | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version"}
+)
+_BUILD_TOOLS = ("setuptools", "distutils", "skbuild")
+
+_parse = lru_cache(maxsize=1)(parse_python)  # a script is read right after it is recognised
+
+
+def is_setup_script(project: Project) -> bool:
+    """Whether the folder's setup.py builds a distribution, and is not a module or script that has that name."""
+    path = project.path("setup.py")
+    if not project.tree.is_file(path):
+        return False
+    source = b""
+    try:
+        source = project.tree.read(path)
+        pending: list[ast.AST] = [_parse(source, path)]
+    except FileError:
+        return not source or any(tool.encode() in source for tool in _BUILD_TOOLS)  # reading it says what is wrong
+    names, imported, called = {"setup"}, False, False
+    for node in pending:
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
+            imported |= any(module.partition(".")[0] in _BUILD_TOOLS for module in modules)
+            names.update(each.asname for each in node.names if each.name == "setup" and each.asname)
+        elif isinstance(node, ast.Call):
+            if getattr(node.func, "id", None) in names or getattr(node.func, "attr", None) == "setup":
+                called = True
+                imported |= {"name", "version"} <= {keyword.arg for keyword in node.keywords}  # through a wrapper
+        else:
+            pending += ast.iter_child_nodes(node)
+        if imported and called:
+            return True
+    return False
+
+
+def read_setup_py(project: Project, options: Options) -> None:
+    path = project.path("setup.py")
+    if not project.tree.is_file(path):
+        return
+    script = Statements(project, _WANTED)
+    try:
+        left = script.run(_parse(project.tree.read(path), path).body, script.module)
+    except OutOfSteps:
+        reason = f"working out what it passes to setup() takes more than {MAX_SETUP_STEPS:,} steps"
+        raise FileError(path, reason, hint=STATE_IT) from None
+    if not script.setup_calls:
+        if left and left.kind == "raise":
+            raise FileError(path, "it raises an exception before it calls setup()", left.value.node.lineno)
+        raise FileError(path, "no call of setup() can be reached without running it", hint=STATE_IT)
+    call = _agreed(script.setup_calls)
+    options.searches += script.library.searches
+    for key, (value, line) in call.arguments.items():
+        if key in _WANTED:
+            options.given[key] = Option(value, path, line)
+    if call.rest:
+        options.rest = Option(call.rest, path, call.line)
+
+
+def _agreed(calls: list[SetupCall]) -> SetupCall:
+    """What holds whichever of several calls is the one that runs."""
+    last = calls[-1]
+    arguments = dict(last.arguments)
+    either = Unknown(ast.Name("setup(...)", lineno=last.line), why="is called in several ways")
+    for call in calls[:-1]:
+        for key in _WANTED & {*arguments, *call.arguments}:
+            if not _equal(*(each.get(key, (None,))[0] for each in (arguments, call.arguments))):
+                arguments[key] = either, last.line
+    return SetupCall(last.line, arguments, next((call.rest for call in calls if call.rest), None))
+
+
+def _equal(first: Any, second: Any) -> bool:
+    try:
+        Budget().weigh(first, second)
+        return bool(first == second)
+    except (Unknowable, RecursionError):
+        return first is second

@@ -1,0 +1,118 @@
+"""The files that a build collects: modules, data files and extension modules."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+
+from nslint.backends.project import Project
+from nslint.backends.setuptools.layout import Layout
+from nslint.backends.setuptools.manifest import manifest_choice
+from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.patterns import glob
+from nslint.backends.setuptools.script.values import Unknown
+from nslint.model.names import module_stem, parent_name
+from nslint.model.paths import ancestors, basename, is_within, join, leaves_tree, prefix, relative
+
+_TYPING_FILES = (".pyi", "py.typed")
+
+
+def collect_files(project: Project, options: Options, layout: Layout) -> dict[str, str]:
+    """Path in the build -> source file."""
+    tree, files = project.tree, {}
+    for module in layout.modules:
+        package = parent_name(module)
+        folder = _folder(project, options, layout, package, "py_modules")
+        for name in (module.rpartition(".")[2] + ".py", *["__init__.py"] * bool(package)):
+            if tree.is_file(source := join(folder, name)):
+                files[join(_place(package), name)] = source
+    folders = {package: _folder(project, options, layout, package, "packages") for package in layout.packages}
+    script = project.path("setup.py")
+    for package, folder in folders.items():
+        place, above = prefix(_place(package)), prefix(folder)
+        for name in tree.listdir(folder).files:
+            if name.endswith(".py") and name[0] != "." and above + name != script:
+                files[place + name] = above + name
+    files |= _data_files(project, options, folders, set(files.values()))
+    for name in layout.extensions:
+        files[_place(name) + ".so"] = join(layout.folder(parent_name(name)), name.rpartition(".")[2] + ".so")
+    return {path: files[path] for path in sorted(files) if not leaves_tree(path)}
+
+
+def _place(package: str) -> str:
+    return join(".", *package.split("."))
+
+
+def _folder(project: Project, options: Options, layout: Layout, package: str, key: str) -> str:
+    folder = layout.folder(package)
+    key = key if key in options.given else "package_dir"
+    if leaves_tree(folder) or not project.tree.is_dir(folder):
+        why = next(filter(None, map(project.tree.unlisted.get, (folder, *ancestors(folder)))), "is not there")
+        raise options.error(key, f"needs the folder {folder!r} for {package!r}, but that {why}")
+    init = join(folder, "__init__.py")
+    declared = package in layout.namespace_packages and project.tree.is_file(init)
+    if declared and b"declare_namespace" not in project.tree.read(init):
+        raise options.error("namespace_packages", f"covers {package!r}, but {init} does not call declare_namespace()")
+    return folder
+
+
+def _data_files(project: Project, options: Options, folders: dict[str, str], taken: set[str]) -> dict[str, str]:
+    tree = project.tree
+    wanted, unknown_wanted = _patterns(options, "package_data")
+    unwanted, unknown_unwanted = _patterns(options, "exclude_package_data")
+    chosen = []
+    for package, folder in folders.items():
+        names = tree.listdir(folder).files
+        chosen += [(package, join(folder, name)) for name in names if name.endswith(_TYPING_FILES)]
+        for pattern in wanted.get("", []) + wanted.get(package, []):
+            found = glob(tree, folder, pattern, recursive=True, hidden=False)
+            chosen += [(package, path) for path in found if tree.is_file(path)]
+
+    # Only modules that are not shipped yet make it worth reading MANIFEST.in, or doubting an unknown option.
+    owners = {folder: package for package, folder in folders.items()}
+    spare = _spare_modules(project, owners, taken)
+    include = options.value("include_package_data")
+    if spare and (options.from_pyproject if include is None else include):
+        listed = manifest_choice(project, options, spare)
+        if listed and isinstance(include, Unknown):
+            options.doubt("include_package_data", include)
+        else:
+            chosen += [(spare[path], path) for path in listed]
+    if spare and unknown_wanted:
+        options.doubt("package_data", unknown_wanted)
+    if unknown_unwanted and any(path in spare for _, path in chosen):
+        options.doubt("exclude_package_data", unknown_unwanted)
+
+    files = {}
+    for package, path in chosen:
+        name = _path_from(folders[package], path)
+        if not any(fnmatchcase(name, join(each)) for each in unwanted.get("", []) + unwanted.get(package, [])):
+            files[join(_place(package), name)] = path
+    return files
+
+
+def _path_from(folder: str, path: str) -> str:
+    """A pattern can climb out of its package with `..`."""
+    return next(
+        "../" * steps + relative(path, above)
+        for steps, above in enumerate((folder, *ancestors(folder)))
+        if is_within(path, above)
+    )
+
+
+def _spare_modules(project: Project, owners: dict[str, str], taken: set[str]) -> dict[str, str]:
+    """The importable files below a package's folder that are not shipped as modules -> the nearest such package."""
+    spare = {}
+    for top in (folder for folder in owners if owners.keys().isdisjoint(ancestors(folder))):
+        for path in project.tree.walk(top):
+            if path not in taken and module_stem(basename(path)) and path != project.path("setup.py"):
+                spare[path] = next(owners[folder] for folder in ancestors(path) if folder in owners)
+    return spare
+
+
+def _patterns(options: Options, key: str) -> tuple[dict[str, list[str]], Unknown | None]:
+    entries, unknown = options.table(key)
+    patterns = {}
+    for package, value in entries.items():
+        patterns[package], unknown_item = options.items(key, value)
+        unknown = unknown or unknown_item
+    return patterns, unknown
