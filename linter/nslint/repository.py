@@ -1,4 +1,4 @@
-"""What is being checked: a tree, and the distributions in it. A checkout, an environment and archives all become one."""
+"""What is being checked: a tree, and the distributions in it. Checkouts, environments and archives become one."""
 
 from __future__ import annotations
 

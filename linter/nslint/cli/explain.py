@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from nslint.api.explaining import run_explain
 from nslint.api.loading import load
@@ -20,13 +21,17 @@ def add_arguments(parser: ArgumentParser) -> None:
             dest="installs",
             action="append",
             default=[],
-            type=lambda folder, mode=mode: (mode, folder),
+            type=partial(_install, mode),
             metavar="DIR",
             help=f"install this distribution {manner}",
         )
     add_output(parser)
     add_inputs(parser)
     add_reading(parser)
+
+
+def _install(mode: str, folder: str) -> tuple[str, str]:
+    return mode, folder
 
 
 def run(options: Namespace) -> int:

@@ -1,0 +1,48 @@
+"""Each rule's page is a test: its example gives the output shown, and its remedy gives no finding.
+
+A `text` block lists files, each with its one line of contents. A `toml` block names its file in a first comment. A
+top folder is a project of that name, which ships its src/ unless its own settings say otherwise.
+"""
+
+import re
+import shlex
+
+import pytest
+import tomli
+import tomlkit
+
+from nslint_rules import RULES
+from tests.support.trees import BACKENDS, nslint, nslint_json, project, pyproject, write
+
+
+def blocks(section, language):
+    return re.findall(rf"```{language}\n(.*?)```", section, re.DOTALL)
+
+
+def files_of(section):
+    lines = (line.partition("  ") for line in blocks(section, "text")[0].splitlines())
+    files = {path: content.strip() + "\n" for path, _, content in lines}
+    files |= dict(block.removeprefix("# ").split("\n", 1) for block in blocks(section, "toml"))
+    for folder in {path.partition("/")[0] for path in files if "/" in path and not path.startswith(".")}:
+        if f"{folder}/setup.py" not in files:
+            path = f"{folder}/pyproject.toml"
+            given = tomli.loads(files.get(path, ""))
+            backend = next((name for name in given.get("tool", ()) if name in BACKENDS), None)
+            whole = tomli.loads(pyproject(folder, backend) if backend else project(folder, {})[path])
+            files[path] = tomlkit.dumps(whole | given | {"project": whole["project"] | given.get("project", {})})
+    return files
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_example_and_remedy(tmp_path, name):
+    page = nslint(tmp_path, "rule", name).stdout
+    assert page.startswith(f"# {name}\n")
+    example, remedy = page.partition("## Example")[2].split("## Remedy")
+    command, *shown = blocks(example, "console")[0].splitlines()
+    arguments = shlex.split(command)[2:]
+
+    broken = write(tmp_path / "broken", files_of(example))
+    output = nslint(broken, *arguments).stdout.splitlines()
+    assert [line[: len(expected)] for line, expected in zip(output, shown, strict=False)] == shown
+
+    assert nslint_json(write(tmp_path / "repaired", files_of(remedy)), *arguments)["findings"] == []
