@@ -8,7 +8,7 @@ from dataclasses import replace
 from nslint.discovery.aside import set_aside
 from nslint.discovery.projects import project_folders
 from nslint.discovery.reading import read_folder
-from nslint.discovery.unlisted import with_unlisted
+from nslint.discovery.unlisted import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces
 from nslint.files.tree import Tree
 from nslint.model.errors import NslintError
@@ -40,7 +40,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
         python=settings.target_python,
         workspaces=tuple(frozenset(workspace.members.values()) for workspace in workspaces),
         conflicts=tuple(group for workspace in workspaces for group in conflicting_members(workspace, pyprojects)),
-        doubts=tuple(doubts),
+        doubts=(*doubts, *unsearched(found, tree)),
         pyprojects=pyprojects,
     )
 

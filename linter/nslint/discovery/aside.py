@@ -7,19 +7,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from nslint.discovery.projects import asks_to_be_built
-from nslint.discovery.references import referenced_folders
+from nslint.discovery.references import paths_in
 from nslint.discovery.workspaces import Workspace
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
 from nslint.model.names import normalise, required_name
-from nslint.model.paths import ROOT, ancestors, parent, prefix
+from nslint.model.paths import ROOT, ancestors, join, parent, prefix
 from nslint.model.settings import Settings
+
+NOTHING_TO_BUILD = "it names no build system, and setuptools would find nothing to build"
 
 _SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
+_TEMPLATE_TAG = re.compile(rb"\{\{ *[\w.]+ *[|}]|\{%-? *(?:if|for|set|raw)\b|= *\$\{?\w")
 
 
 def set_aside(
@@ -39,6 +43,8 @@ def set_aside(
             continue
         if _PLACEHOLDER.search(distribution.name) or "{{" in folder:
             final[folder] = "its name is a placeholder"
+        elif _is_template(distribution, tree):
+            final[folder] = "its project file holds a placeholder, and cannot be read until that is filled in"
         elif (
             reason := _by_folder(folder) or nesting.reason(folder, tree) or _application(distribution, pyprojects, tree)
         ):
@@ -64,6 +70,16 @@ def _matching(patterns: Sequence[str], folders: Iterable[str]) -> list[str]:
     return [each for each in folders if (ROOT in patterns if each == ROOT else spec.match_file(each + "/"))]
 
 
+def _is_template(distribution: Distribution, tree: Tree) -> bool:
+    if distribution.installs or not distribution.doubts:
+        return False
+    doubt = distribution.doubts[0]
+    try:
+        return any(map(_TEMPLATE_TAG.search, tree.read(doubt.path).splitlines()[doubt.line - 1 : doubt.line]))
+    except FileError:
+        return False
+
+
 def _by_folder(folder: str) -> str | None:
     if match := _SAMPLE_FOLDER.search(folder):
         return f"the folder name {match[1]!r} marks it as a sample"
@@ -78,7 +94,7 @@ def _application(distribution: Distribution | None, pyprojects: Mapping[str, Tab
     if distribution is None or pyproject is None or distribution.files or pyproject.peek(dict, "build-system"):
         return None
     if pyproject.peek(dict, "tool") is None or not asks_to_be_built(tree, distribution.path, pyproject):
-        return "it names no build system, and setuptools would find nothing to build"
+        return NOTHING_TO_BUILD
     return None
 
 
@@ -132,10 +148,12 @@ def _unnamed(
         if (name := normalise(found[folder].name)) not in taken:
             by_name.setdefault(name, []).append(folder)
     pending.append(ROOT)
+    seen: set[str] = set()
     while pending and left:
         folder = pending.pop()
-        named = list(referenced_folders(folder, pyprojects[folder])) if folder in pyprojects else []
-        for requirement in found[folder].metadata.requires if folder in found else ():
-            named += by_name.get(required_name(requirement), ())
+        named = [join(folder, path) for path in paths_in(pyprojects[folder])] if folder in pyprojects else []
+        requirements = set(found[folder].metadata.requires if folder in found else ()) - seen
+        seen |= requirements
+        named += [other for requirement in requirements for other in by_name.get(required_name(requirement), ())]
         pending += [other for other in named if other != folder and left.pop(other, "")]
     return left

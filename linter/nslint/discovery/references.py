@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from nslint.files.toml import Table
-from nslint.model.paths import join
+
+POETRY_PLACES = tuple(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group"))
+_ALL_PLACES = (
+    ("project", "dependencies"),
+    ("project", "optional-dependencies"),
+    ("dependency-groups",),
+    ("tool", "uv", "sources"),
+    ("tool", "pdm", "dev-dependencies"),
+    *POETRY_PLACES,
+)
 
 # How PDM, hatch and pip spell a path that starts at the project's own folder.
 _LOCAL_URL = re.compile(
     r"(?:file:///\$\{PROJECT_ROOT\}/?|\{root:uri\}/?|(?:file://)?\$\{PWD\}/?|file:(?!/))([^\s;#\[]*)"
 )
+_PATH_KEY = re.compile(r"""path(?<![\w-]path)["']?\s*=""")
 
 
 def local_path(requirement: str) -> str | None:
@@ -20,10 +30,11 @@ def local_path(requirement: str) -> str | None:
     return match[1].replace("%20", " ") if match else None
 
 
-def referenced_folders(folder: str, pyproject: Table) -> Iterator[str]:
-    places = [("project", "dependencies"), ("project", "optional-dependencies"), ("dependency-groups",)]
-    places += [("tool", "uv", "sources"), ("tool", "pdm", "dev-dependencies")]
-    places += [("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group")]
+def paths_in(pyproject: Table, places: Iterable[tuple[str, ...]] = _ALL_PLACES) -> Iterator[str]:
+    """The paths in these tables and lists of dependencies, as they are written."""
+    text = pyproject.text
+    if not ("file:" in text or "{root:uri}" in text or _PATH_KEY.search(text)):
+        return  # as for most files, which a look at the text spares the walk
     pending = [pyproject.peek(object, *keys) for keys in places]
     while pending:
         value = pending.pop()
@@ -32,6 +43,6 @@ def referenced_folders(folder: str, pyproject: Table) -> Iterator[str]:
         elif isinstance(value, dict):
             pending += value.values()
             if isinstance(path := value.get("path"), str):
-                yield join(folder, path)
+                yield path
         elif isinstance(value, str) and (path := local_path(value)):
-            yield join(folder, path)
+            yield path

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from nslint.files.links import A_LINK
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.names import module_stem
-from nslint.model.paths import ancestors, basename, is_within, parent
+from nslint.model.paths import ROOT, ancestors, basename, is_within, parent
 
 
 def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Distribution]:
@@ -28,6 +29,15 @@ def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Di
         ]
         result[owner] = replace(distribution, doubts=(*distribution.doubts, *doubts))
     return result
+
+
+def unsearched(found: Mapping[str, Distribution], tree: Tree) -> Iterator[Doubt]:
+    """Folders that could not be searched for projects. Links are left alone: many tools leave some at the root."""
+    blamed = {doubt.path for distribution in found.values() for doubt in distribution.doubts} if tree.unlisted else ()
+    for path, reason in sorted(tree.unlisted.items()):
+        is_in_project = any(folder in found and folder != ROOT for folder in ancestors(path))
+        if not (reason.startswith(A_LINK) or path in blamed or is_in_project):
+            yield Doubt(path, 1, reason, "any project in it is left out of the check")
 
 
 def _could_be_imported(path: str) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
+from nslint.discovery.aside import NOTHING_TO_BUILD
 from nslint.discovery.workspaces import find_workspaces
 from nslint.environments.configured import configured_environment
 from nslint.environments.pdm import Pdm
@@ -17,6 +18,7 @@ from nslint.model.environments import Environment
 from nslint.model.errors import FileError, NslintError
 from nslint.model.paths import ancestors, join
 from nslint.model.settings import Settings
+from nslint.model.spelling import suggestion
 from nslint.repository import Repository
 
 _NAMES_SHOWN = 10
@@ -27,26 +29,31 @@ def declared_environments(repository: Repository, settings: Settings) -> Environ
 
 
 class Environments(Mapping[str, Environment]):
-    """By name, those that a check tries. Nothing is read until it is asked for."""
+    """By name, those that a check tries. No plan is worked out until it is asked for."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self._repository = repository
         self._described = settings.environments
+        self._doubts: dict[Doubt, None] = {}
+        self._built: dict[str, Environment] = {}
         self.configured = tuple(settings.environments)
 
     def __getitem__(self, name: str) -> Environment:
-        return self.named(name) if name in self._described else self._found[0][name]
+        """Where a tool's file is broken, the plan is empty and `doubts` says why."""
+        if name not in self._built:
+            self._built[name] = self.named(name) if name in self._described else self._build(name)
+        return self._built[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys((*self.configured, *self._found[0])))
+        return iter(dict.fromkeys((*self.configured, *self._tried)))
 
     def __len__(self) -> int:
-        return len({*self.configured, *self._found[0]})
+        return len({*self.configured, *self._tried})
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
-        """About the files whose environment could not be worked out."""
-        return self._found[1]
+        """About the files that have been read so far."""
+        return tuple(self._doubts)
 
     def named(self, name: str) -> Environment:
         """Also one that a check does not try by itself: a sample's, or a requirements file of an unusual name."""
@@ -58,29 +65,35 @@ class Environments(Mapping[str, Environment]):
         # An environment may take the name of the one that it extends.
         if current in chain[:-1]:
             raise NslintError(f"the environments {', '.join(map(repr, chain))} extend one another in a circle")
-        environment = None if current is None else self._read(current)
+        environment = Environment(name, ()) if current is None else self._read(current)
         for link in reversed(chain):
             environment = configured_environment(link, self._described[link], environment, self._repository)
-        assert environment is not None
         return environment
 
     def _read(self, name: str) -> Environment:
-        if name.endswith(SUFFIXES) and self._repository.tree.is_file(join(name)):
-            if environment := self._pip.environment(join(name)):
-                return environment
+        if name in self._of_projects:
+            return self._of_projects[name][1]()
+        if name.endswith(SUFFIXES) and self._repository.tree.is_file(path := join(name)):
+            if asked := self._pip.asked(path):
+                return self._pip.environment(path, asked)
             raise NslintError(f"{name} installs no folder of this repository, so it declares no environment")
-        if name in self._builders:
-            return self._builders[name][1]()
-        from difflib import get_close_matches
+        names = list(dict.fromkeys((*self, *self._of_projects)))
+        hint = "There are: " + ", ".join(names[:_NAMES_SHOWN]) + (", and more" if names[_NAMES_SHOWN:] else "")
+        raise NslintError(
+            f"there is no environment named {name!r}{suggestion(name, names)}\n"
+            + (hint if names else "The repository declares none. Describe one under [tool.nslint.environments].")
+        )
 
-        names = list(dict.fromkeys((*self, *self._builders)))
-        if close := get_close_matches(name, names, n=1):
-            hint = f"Did you mean {close[0]!r}?"
-        elif names:
-            hint = "There are: " + ", ".join(names[:_NAMES_SHOWN]) + (", and more" * (len(names) > _NAMES_SHOWN))
-        else:
-            hint = "The repository declares none. Describe one under [tool.nslint.environments]."
-        raise NslintError(f"there is no environment named {name!r}\n{hint}")
+    def _build(self, name: str) -> Environment:
+        try:
+            return self._tried[name]()
+        except FileError as error:
+            self._note(error)
+            return Environment(name, ())
+
+    def _note(self, error: FileError) -> None:
+        hint = error.hint or "correct it, or the environment that it declares stays unchecked"
+        self._doubts[Doubt(error.path, error.line, error.reason, hint)] = None
 
     @cached_property
     def _pip(self) -> Pip:
@@ -92,28 +105,27 @@ class Environments(Mapping[str, Environment]):
         return Uv(self._repository, workspaces), Poetry(self._repository), Pdm(self._repository, workspaces)
 
     @cached_property
-    def _builders(self) -> dict[str, tuple[str, Builder]]:
+    def _of_projects(self) -> dict[str, tuple[str, Builder]]:
         return {name: (folder, build) for tool in self._tools for name, folder, build in tool.builders()}
 
     @cached_property
-    def _found(self) -> tuple[dict[str, Environment], tuple[Doubt, ...]]:
+    def _tried(self) -> dict[str, Builder]:
         covered = {name for tool in self._tools for name in tool.covered()}
-        candidates: list[tuple[str, Callable[[], Environment | None]]] = [
-            (join(folder, "pyproject.toml"), build)
-            for name, (folder, build) in self._builders.items()
-            if name not in covered
-        ]
-        candidates += [(path, partial(self._pip.environment, path)) for path in self._pip.files()]
-        found = {}
-        doubts: dict[Doubt, None] = {}
-        for path, build in candidates:
+        builders = {
+            name: build
+            for name, (folder, build) in self._of_projects.items()
+            if name not in covered and not self._is_in_sample(join(folder, "pyproject.toml"))
+        }
+        for path in self._pip.files():
             try:
-                if not self._is_in_sample(path) and (environment := build()) and environment.plan:
-                    found[environment.name] = environment
+                if not self._is_in_sample(path) and (asked := self._pip.asked(path)):
+                    builders[path] = partial(self._pip.environment, path, asked)
             except FileError as error:
-                doubts[Doubt(error.path, error.line, error.reason, error.hint)] = None
-        return found, tuple(doubts)
+                self._note(error)
+        return builders
 
     def _is_in_sample(self, path: str) -> bool:
+        """An application is set aside too, having nothing to build, but what it installs is in real use."""
         by_path = self._pip.by_path
-        return next((by_path[each].set_aside is not None for each in ancestors(path) if each in by_path), False)
+        owner = next((by_path[folder] for folder in ancestors(path) if folder in by_path), None)
+        return owner is not None and owner.set_aside not in (None, NOTHING_TO_BUILD)

@@ -14,10 +14,10 @@ from nslint.repository import Repository
 
 
 def configured_environment(
-    name: str, described: NamedEnvironment, base: Environment | None, repository: Repository
+    name: str, described: NamedEnvironment, base: Environment, repository: Repository
 ) -> Environment:
     """`base`, then the installs in their order. What they require and nobody lists comes first, as wheels."""
-    modes: dict[str, Mode] = {folder: mode for mode, folder in base.plan} if base else {}
+    modes: dict[str, Mode] = {folder: mode for mode, folder in base.plan}
     for mode, pattern in described.install:
         for folder in _matching(pattern, name, repository):
             modes.pop(folder, None)
@@ -34,8 +34,8 @@ def configured_environment(
 
     front = pytest_paths(repository.tree, existing(described.pytest)) if described.pytest is not None else []
     working = [] if described.working_directory is None else [described.working_directory]
-    python_path = [*front, *map(existing, (*working, *described.python_path)), *(base.python_path if base else ())]
-    return Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)), base.declared_in if base else "")
+    python_path = [*front, *map(existing, (*working, *described.python_path)), *base.python_path]
+    return Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)), base.declared_in)
 
 
 def _matching(pattern: str, name: str, repository: Repository) -> list[str]:

@@ -22,13 +22,10 @@ class Pdm(ProjectTool):
 
     def manages(self, folder: str) -> bool:
         pyproject = self.pyproject(folder)
-        lists = [*(pyproject.peek(dict, "dependency-groups") or {}).values()]
-        lists.append(pyproject.peek(list, "project", "dependencies"))
-        texts = [text for items in lists if isinstance(items, list) for text in items if isinstance(text, str)]
         return (
             folder in self._members
             or bool(pyproject.peek(dict, "tool", "pdm", "dev-dependencies"))
-            or any(text.startswith("-e") or "${PROJECT_ROOT}" in text for text in texts)
+            or any(mark in pyproject.text for mark in ("${PROJECT_ROOT}", '"-e .'))
             or self.repository.tree.is_file(prefix(folder) + "pdm.lock")
         )
 

@@ -24,8 +24,11 @@ class Pip(Installer):
         """The files whose names say that they hold requirements."""
         return filter(_USUAL_NAME.search, [path for path in self.repository.tree.walk(ROOT) if path.endswith(SUFFIXES)])
 
-    def environment(self, path: str) -> Environment | None:
-        """None where the file installs no folder of the repository."""
+    def environment(self, path: str, asked: list[Need]) -> Environment:
+        return Environment(path, self.plan(asked), declared_in=path)
+
+    def asked(self, path: str) -> list[Need]:
+        """Nothing, unless the file installs a folder of the repository."""
         entries = list(read_entries(self.repository.tree, path))
         local = [(entry, place) for entry in entries if (place := _place(entry)) is not None]
         # pip takes paths from the working directory, which no file states: it is where most of them make sense.
@@ -36,10 +39,8 @@ class Pip(Installer):
             for entry, place in local
             if join(base, place) in self.by_path and applies(entry.target, python)
         ]
-        if not asked:
-            return None
-        asked += self.applying((entry.target for entry in entries if _place(entry) is None), base)
-        return Environment(path, self.plan(asked), declared_in=path)
+        by_name = (entry.target for entry in entries if _place(entry) is None)
+        return [*asked, *self.applying(by_name, base)] if asked else []
 
     def _local_need(self, entry: Entry, folder: str) -> Need:
         settings = entry.config_settings

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from nslint.discovery.references import local_path
+from nslint.discovery.references import POETRY_PLACES, local_path, paths_in
 from nslint.environments.plans import Need, group_requirements
 from nslint.environments.projects import ProjectTool
 from nslint.files.toml import Table
 from nslint.model.installs import Mode
-from nslint.model.names import normalise
+from nslint.model.names import normalise, required_name
 from nslint.model.paths import join, prefix
 from nslint.model.requirements import applies
 
@@ -18,9 +18,8 @@ class Poetry(ProjectTool):
     command = "poetry"
 
     def manages(self, folder: str) -> bool:
-        poetry = self.pyproject(folder).peek(dict, "tool", "poetry") or {}
-        # Nearly always `path` is absent, and the text of a table is the quickest way to see that at any depth.
-        return "'path': " in repr(poetry) or self.repository.tree.is_file(prefix(folder) + "poetry.lock")
+        locked = self.repository.tree.is_file(prefix(folder) + "poetry.lock")
+        return locked or any(paths_in(self.pyproject(folder), POETRY_PLACES))
 
     def asked(self, folder: str) -> list[Need]:
         pyproject = self.pyproject(folder)
@@ -29,8 +28,13 @@ class Poetry(ProjectTool):
         optional = {name for name in groups if groups.table(name).boolean("optional")}
         tables = [groups.table(name, "dependencies") for name in groups if name not in optional]
         standard = group_requirements(pyproject, set(pyproject.table("dependency-groups")) - optional)
+        extras = poetry.table("extras")
+        in_extras = {normalise(name) for extra in extras for name in extras.strings(extra) or ()}
+        # Poetry installs an optional dependency of its own project after all, if no extra lists it.
+        own = () if "project" in pyproject else self._needs_in(poetry.table("dependencies"), folder, optional=True)
         return [
             self.need_of(folder, "editable"),
+            *(need for need in own if need.name not in in_extras),
             *(need for table in (poetry.table("dev-dependencies"), *tables) for need in self._needs_in(table, folder)),
             *self.applying(standard, folder),
         ]
@@ -50,6 +54,9 @@ class Poetry(ProjectTool):
             names = {normalise(name) for key in extras if normalise(key) == extra for name in extras.strings(key) or ()}
             own = (need for need in self._needs_in(table, folder, optional=True) if need.name in names)
         by_name = {need.name: need for need in own}
+        if extra is None and (standard := self.pyproject(folder).table("project").strings("dependencies")):
+            # Poetry's own table then only says where the listed ones come from.
+            by_name = {name: by_name[name] for name in map(required_name, standard) if name in by_name}
         return [*by_name.values(), *(need for need in super().needs(folder, extra) if need.name not in by_name)]
 
     def _needs_in(self, table: Table, folder: str, *, optional: bool = False) -> Iterator[Need]:

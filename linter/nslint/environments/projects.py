@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar
 
 from nslint.environments.plans import Installer, Need
@@ -26,13 +26,17 @@ class ProjectTool(Installer, ABC):
     def asked(self, folder: str) -> list[Need]:
         """What the tool's plain install command asks for there."""
 
+    @cached_property
+    def _managed(self) -> list[str]:
+        return list(filter(self.manages, self.repository.pyprojects))
+
     def environment(self, folder: str) -> Environment:
         name = environment_name(self.command, folder)
         return Environment(name, self.plan(self.asked(folder)), declared_in=self.pyproject(folder).path)
 
     def builders(self) -> Iterator[tuple[str, str, Builder]]:
         """Each environment's name, its project's folder, and how to work it out."""
-        for folder in filter(self.manages, self.repository.pyprojects):
+        for folder in self._managed:
             yield environment_name(self.command, folder), folder, partial(self.environment, folder)
 
     def is_all_editable(self, folder: str) -> bool:
@@ -44,7 +48,7 @@ class ProjectTool(Installer, ABC):
 
     def covered(self) -> set[str]:
         """Environments that are only a part of a larger one, all editable: trying each would take quadratic time."""
-        managed = list(filter(self.manages, self.repository.pyprojects))
+        managed = self._managed
         if not all(map(self.is_all_editable, managed)):
             return set()
         inner = {need.folder for folder in managed for need in self.direct_needs(folder)} | self.inner_members()

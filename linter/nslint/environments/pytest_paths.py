@@ -11,7 +11,7 @@ from nslint.discovery.workspaces import matches_glob
 from nslint.files.toml import read_toml
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
-from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, is_within, join, parent, prefix
 
 _Options = Mapping[str, object]
 
@@ -33,13 +33,20 @@ def pytest_paths(tree: Tree, folder: str) -> list[str]:
     configured = [join(rootdir, entry) for entry in words["pythonpath"]]
     if _LEAVES_FRONT_ALONE.search(" ".join(words["addopts"])):
         return configured
-    starts = _test_paths(tree, rootdir, words["testpaths"]) if folder == rootdir else []
-    imported: list[str] = []
-    for start in starts or [folder]:
-        above = [place for place in ancestors(start) if len(prefix(place)) >= len(prefix(rootdir))]
-        imported += filter(tree.is_file, [prefix(place) + "conftest.py" for place in reversed(above)])
-        imported += _collected(tree, start, words["python_files"], words["norecursedirs"])
+    starts = (_test_paths(tree, rootdir, words["testpaths"]) if folder == rootdir else []) or [folder]
+    early = [prefix(place) + "conftest.py" for start in starts for place in _early_folders(tree, start, rootdir)]
+    collected = [
+        file for start in starts for file in _collected(tree, start, words["python_files"], words["norecursedirs"])
+    ]
+    imported = dict.fromkeys([*filter(tree.is_file, early), *collected])
     return list(dict.fromkeys([*(_import_root(tree, file) for file in reversed(imported)), *configured]))
+
+
+def _early_folders(tree: Tree, start: str, rootdir: str) -> list[str]:
+    """Those whose conftest.py is imported before collection starts."""
+    above = [place for place in ancestors(start) if is_within(place, rootdir)]
+    below = [prefix(start) + name for name in sorted(tree.listdir(start).folders) if name.startswith("test")]
+    return [*reversed(above), start, *below]
 
 
 def _settings(tree: Tree, folder: str) -> tuple[str, _Options]:

@@ -27,6 +27,7 @@ class Uv(ProjectTool):
         self._workspace_of = {folder: each for each in self._workspaces for folder in each.members.values()}
         self._workspace_of |= {each.root: each for each in self._workspaces}
         self._sources: dict[str, dict[str, list[Table]]] = {}
+        self._members_as_wheels: dict[str, set[str]] = {}
 
     def manages(self, folder: str) -> bool:
         pyproject = self.pyproject(folder)
@@ -70,7 +71,7 @@ class Uv(ProjectTool):
             if marker and not applies(f";{marker}", self.repository.python):
                 continue
             if workspace and source.peek(bool, "workspace"):
-                folder, editable = workspace.members.get(need.name), source.boolean("editable", default=True)
+                folder, editable = workspace.members.get(need.name), self._is_editable_member(need.name, workspace)
             elif (path := source.string("path")) is not None:
                 folder, editable = join(declaring, path), source.boolean("editable")
             else:
@@ -78,6 +79,17 @@ class Uv(ProjectTool):
             mode: Mode = "editable" if editable else "wheel"
             return need._replace(folder=folder, mode=mode if source.boolean("package", default=True) else None)
         return need
+
+    def _is_editable_member(self, name: str, workspace: Workspace) -> bool:
+        """One `editable = false`, in any member's sources, holds for the whole workspace."""
+        if workspace.root not in self._members_as_wheels:
+            self._members_as_wheels[workspace.root] = {
+                member
+                for folder in (workspace.root, *workspace.members.values())
+                for member, sources in self._sources_of(folder).items()
+                if any(source.peek(bool, "workspace") and source.peek(bool, "editable") is False for source in sources)
+            }
+        return name not in self._members_as_wheels[workspace.root]
 
     def _sources_of(self, folder: str) -> dict[str, list[Table]]:
         if folder not in self._sources:
@@ -93,6 +105,12 @@ class Uv(ProjectTool):
         legacy = (settings.strings("dev-dependencies") or ()) if "dev" in names else ()
         is_built = settings.boolean("package", default="build-system" in pyproject)
         own = self.need_of(folder, "editable" if is_built else None)
+        if (
+            is_built
+            and folder in self._workspace_of
+            and not self._is_editable_member(own.name, self._workspace_of[folder])
+        ):
+            own = own._replace(mode="wheel")
         return [own, *self.applying((*legacy, *group_requirements(pyproject, names)), folder)]
 
     def _default_groups(self, folder: str) -> list[str] | None:

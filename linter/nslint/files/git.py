@@ -7,10 +7,11 @@ import subprocess
 from pathlib import Path
 
 from nslint.model.errors import NslintError
+from nslint.model.limits import MAX_GIT_SECONDS
 
 # `core.fsmonitor` may name a program, and git 2.35.1 and older take even `false` for one.
 _SAFE_OPTIONS = ("-c", "core.fsmonitor=", "-c", "safe.bareRepository=explicit", "-c", "protocol.allow=never")
-_SAFE_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+_SAFE_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
 # A hook inherits these for the repository that is being committed to. They would mislead git about any other.
 HOOK_VARIABLES = (
     "GIT_DIR",
@@ -51,11 +52,20 @@ def start_git(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
         raise GitError(f"cannot run git: {error.strerror}") from None
 
 
-def output_of(process: subprocess.Popen[bytes], given: bytes = b"") -> bytes:
-    output, complaint = process.communicate(given)
+def finish(process: subprocess.Popen[bytes], given: bytes = b"") -> tuple[bytes, str]:
+    """What git printed, and its warnings."""
+    try:
+        output, complaint = process.communicate(given, timeout=MAX_GIT_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        raise GitError(f"git did not answer within {MAX_GIT_SECONDS} seconds, which is the limit") from None
     if process.returncode:
         raise GitError(f"git: {os.fsdecode(complaint).strip()}")
-    return output
+    return output, os.fsdecode(complaint)
+
+
+def output_of(process: subprocess.Popen[bytes], given: bytes = b"") -> bytes:
+    return finish(process, given)[0]
 
 
 def run_git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:

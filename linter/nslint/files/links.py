@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from nslint.files.tree import ListedTree
-from nslint.model.errors import FileError
-from nslint.model.limits import MAX_LINKED_FILES
+from nslint.model.limits import MAX_FOLDER_DEPTH, MAX_LINKED_FILES, MAX_NESTED_LINKS
 from nslint.model.paths import ROOT, is_within, join, leaves_tree, parent, relative
+
+A_LINK = "it is a link"  # how the reason starts for every link that is not followed
+TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep, which is the limit"
 
 _MAX_HOPS = 40  # as Linux
 
@@ -21,40 +24,76 @@ def linked_tree(
     from_git: bool,
 ) -> ListedTree:
     """A tree of `files`, with each link (path -> the text it holds) standing for what it leads to."""
-    plain = ListedTree(files, read, unlisted=unlisted, from_git=from_git)
+    refused = dict(unlisted)
+    plain = ListedTree(_shallow(files, refused), read, unlisted=refused, from_git=from_git)
     if not link_texts:
         return plain
-    only_links = ListedTree(link_texts, read)
+    links = _Links(plain, link_texts)
     aliases: dict[str, str] = {}
     followed: dict[str, str] = {}
-    refused = dict(unlisted)
-    pending: list[tuple[str, str, tuple[str, ...]]] = [(link, link, ()) for link in sorted(link_texts, reverse=True)]
-    while pending:
-        name, link, passed = pending.pop()
-        target = _resolve(link, link_texts)
-        if target is None or any(is_within(place, target) for place in (*passed, link)):
-            refused[name] = "it is a link that leads back to itself"
-        elif leaves_tree(target):
-            refused[name] = "it is a link that leaves the repository"
-        elif plain.is_file(target):
-            aliases[name] = followed[name] = target
-        elif plain.is_dir(target) or only_links.is_dir(target):
-            followed[name] = target
-            aliases.update((f"{name}/{relative(path, target)}", path) for path in plain.walk(target))
-            pending += [
-                (f"{name}/{relative(inner, target)}", inner, (*passed, link)) for inner in only_links.walk(target)
-            ]
-        else:
-            refused[name] = "it is a link to a missing or ignored file"
-        if len(aliases) + len(followed) + len(refused) > MAX_LINKED_FILES:
-            raise FileError(name, f"links add more than {MAX_LINKED_FILES:,} files to the tree, which is the limit")
+    for link in sorted(link_texts):
+        reach = links.follow(link, room=MAX_LINKED_FILES - len(aliases) - len(followed) - len(refused))
+        aliases |= reach.aliases
+        followed |= reach.followed
+        refused |= reach.refused
     return ListedTree(
-        [*files, *aliases],
+        [*plain.walk(ROOT), *_shallow(list(aliases), refused)],
         lambda path: read(aliases.get(path, path)),
         links=followed,
         unlisted=refused,
         from_git=from_git,
     )
+
+
+def _shallow(files: list[str], refused: dict[str, str]) -> list[str]:
+    """Those within the limit of depth. The folders that hold the others are noted in `refused`."""
+    deep = {path for path in files if len(path) > 2 * MAX_FOLDER_DEPTH and path.count("/") > MAX_FOLDER_DEPTH}
+    refused.update(("/".join(path.split("/")[: MAX_FOLDER_DEPTH + 1]), TOO_DEEP) for path in deep)
+    return [path for path in files if path not in deep] if deep else files
+
+
+class _Reach(NamedTuple):
+    """What one link adds to the tree, each by its path through that link."""
+
+    aliases: dict[str, str]  # files, with the path that each really has
+    followed: dict[str, str]  # links, with their targets
+    refused: dict[str, str]  # links, with the reason
+
+
+class _Links:
+    def __init__(self, plain: ListedTree, link_texts: Mapping[str, str]) -> None:
+        self._plain = plain
+        self._only_links = ListedTree(link_texts, plain.read)
+        self._targets = {link: _resolve(link, link_texts) for link in link_texts}
+
+    def follow(self, start: str, room: int) -> _Reach:
+        reach = aliases, followed, refused = _Reach({}, {}, {})
+        pending: list[tuple[str, str, tuple[str, ...]]] = [(start, start, ())]
+        while pending:
+            name, link, passed = pending.pop()
+            target = self._targets[link]
+            if target is None or any(is_within(place, target) for place in (*passed, link)):
+                refused[name] = f"{A_LINK} that leads back to itself"
+            elif leaves_tree(target):
+                refused[name] = f"{A_LINK} that leaves the repository"
+            elif self._plain.is_file(target):
+                aliases[name] = followed[name] = target
+            elif self._plain.is_dir(target) or self._only_links.is_dir(target):
+                files, inner = self._plain.walk(target), self._only_links.walk(target)
+                if len(aliases) + len(files) > room:
+                    return _refusal(start, f"past the limit of {MAX_LINKED_FILES:,} files that links may add")
+                if len(followed) + len(refused) + len(pending) + len(inner) > MAX_NESTED_LINKS:
+                    return _refusal(start, f"that leads to more than {MAX_NESTED_LINKS:,} others, which is the limit")
+                followed[name] = target
+                aliases.update((f"{name}/{relative(path, target)}", path) for path in files)
+                pending += [(f"{name}/{relative(each, target)}", each, (*passed, link)) for each in inner]
+            else:
+                refused[name] = f"{A_LINK} to a missing or ignored file"
+        return reach
+
+
+def _refusal(link: str, why: str) -> _Reach:
+    return _Reach({}, {}, {link: f"{A_LINK} {why}"})
 
 
 def _resolve(link: str, link_texts: Mapping[str, str]) -> str | None:

@@ -20,7 +20,7 @@ class Table:
     def __init__(self, values: Mapping[str, Any], path: str, text: str = "", keys: tuple[str, ...] = ()) -> None:
         self.values = values
         self.path = path
-        self._text = text
+        self.text = text  # of the whole file
         self._keys = keys
 
     def __contains__(self, key: str) -> bool:
@@ -68,7 +68,7 @@ class Table:
 
     def with_value(self, key: str, value: object) -> Table:
         """The same table with one value replaced: a setting's short form, spelled out."""
-        return Table({**self.values, key: value}, self.path, self._text, self._keys)
+        return Table({**self.values, key: value}, self.path, self.text, self._keys)
 
     def dotted(self, key: str) -> str:
         return ".".join((*self._keys, key))
@@ -78,17 +78,17 @@ class Table:
         position = 0
         for part in (*self._keys, key):
             pattern = rf"""^[^#\n]*?(?<![\w-])({re.escape(part)})["']?[ \t]*[=.\]]"""
-            line_start = self._text.rfind("\n", 0, position) + 1
-            if match := re.compile(pattern, re.MULTILINE).search(self._text, line_start):
+            line_start = self.text.rfind("\n", 0, position) + 1
+            if match := re.compile(pattern, re.MULTILINE).search(self.text, line_start):
                 position = match.start(1)
-        return self._text.count("\n", 0, position) + 1
+        return self.text.count("\n", 0, position) + 1
 
     def error(self, key: str, complaint: str, hint: str = "") -> FileError:
         """An error that reads `<dotted key> <complaint>`."""
         return FileError(self.path, f"{self.dotted(key)} {complaint}", self.line(key), hint)
 
     def _child(self, key: str, values: Mapping[str, Any]) -> Table:
-        return Table(values, self.path, self._text, (*self._keys, key))
+        return Table(values, self.path, self.text, (*self._keys, key))
 
     def _typed(self, key: str, kind: type, allowed: str) -> Any:
         value = self.values.get(key)

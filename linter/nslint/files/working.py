@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 from nslint.files.disk import read_file
-from nslint.files.git import GitError, output_of, records, start_git, top_of_checkout
-from nslint.files.links import linked_tree
+from nslint.files.git import GitError, finish, output_of, records, start_git, top_of_checkout
+from nslint.files.links import A_LINK, TOO_DEEP, linked_tree
 from nslint.files.tree import ListedTree
 from nslint.model.errors import FileError, NslintError
 from nslint.model.limits import MAX_FOLDER_DEPTH
@@ -15,6 +16,8 @@ from nslint.model.paths import ROOT, parent, prefix
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
+_PLAIN_FILE = "H 100"
+_UNREADABLE = re.compile(r"could not open directory '(.*)/': (.*)")
 
 NEVER_SOURCE = frozenset(
     {".git", ".hg", ".svn", ".tox", ".nox", ".eggs", ".pixi", "__pycache__", "__pypackages__", "node_modules"}
@@ -51,23 +54,40 @@ class _Lister:
             tracked = start_git(self.root / folder, "ls-files", "-z", "-t", "--stage", "--cached", "--deleted")
             untracked = start_git(self.root / folder, "ls-files", "-z", "--others", "--exclude-standard")
             with tracked, untracked:
-                entries, others = records(output_of(tracked)), records(output_of(untracked))
+                try:
+                    entries = records(output_of(tracked))
+                    self._add_tracked(entries, prefix(folder))
+                    others, warnings = finish(untracked)
+                finally:
+                    untracked.kill()
         except GitError as error:
             raise GitError(f"{error}\nTo list the files without git, pass --no-git.") from None
-        above = prefix(folder)
+        self._add_untracked(records(others), prefix(folder))
+        for path, cause in _UNREADABLE.findall(warnings):
+            self.unlisted[prefix(folder) + path] = f"the folder cannot be read: {cause}"
+        return bool(entries or others)
+
+    def _add_tracked(self, entries: list[str], above: str) -> None:
         # An entry is `TAG MODE OID STAGE<tab>PATH`. A deleted file comes a second time, tagged R.
-        kinds = {above + entry[entry.index("\t") + 1 :]: entry[:8] for entry in entries}
-        for path, kind in kinds.items():
-            if kind[0] == "R":
+        start = entries[0].index("\t") + 1 if entries else 0
+        unusual = {entry[start:]: entry for entry in entries if not entry.startswith(_PLAIN_FILE)}
+        self.files += [above + path for entry in entries if (path := entry[start:]) not in unusual]
+        for path, entry in unusual.items():
+            tag, mode = entry[0], entry[2:8]
+            # S marks what a sparse checkout may have left out.
+            if tag == "R" or (tag == "S" and not os.path.lexists(self._above + above + path)):
                 continue
-            if kind.endswith(LINK_MODE):
-                self._add_link(path)
-            elif kind.endswith(SUBMODULE_MODE):
-                self._add_checkout(path)
+            if mode == LINK_MODE:
+                self._add_link(above + path)
+            elif mode == SUBMODULE_MODE:
+                self._add_checkout(above + path)
             else:
-                self.files.append(path)
-        environments = tuple(prefix(parent(path)) for path in others if path.endswith("/pyvenv.cfg"))
-        for path in others:
+                self.files.append(above + path)
+
+    def _add_untracked(self, paths: list[str], above: str) -> None:
+        marks = (path for path in paths if path.endswith(("/pyvenv.cfg", "/conda-meta/history")))
+        environments = tuple(prefix(parent(path.removesuffix("/history"))) for path in marks)
+        for path in paths:
             if path.startswith(environments) or not NEVER_SOURCE.isdisjoint(path.split("/")):
                 continue
             if path.endswith("/"):
@@ -76,14 +96,13 @@ class _Lister:
                 self._add_link(above + path)
             else:
                 self.files.append(above + path)
-        return bool(entries or others)
 
     def walk(self, start: str) -> None:
         pending = [start]
         while pending:
             folder = pending.pop()
             if folder.count("/") >= MAX_FOLDER_DEPTH:
-                self.unlisted[folder] = f"it lies more than {MAX_FOLDER_DEPTH} folders deep, which is the limit"
+                self.unlisted[folder] = TOO_DEEP
                 continue
             try:
                 with os.scandir(self._above + folder) as scan:
@@ -120,7 +139,7 @@ class _Lister:
             # Under `core.symlinks=false`, git checks a link out as a plain file that holds the link's text.
             text = os.readlink(location) if os.path.islink(location) else os.fsdecode(self.read(path))
         except (OSError, FileError):
-            self.unlisted[path] = "it is a link that cannot be read"
+            self.unlisted[path] = f"{A_LINK} that cannot be read"
             return
         if text.startswith(self._above):
             text = os.path.relpath(text, os.path.dirname(location))

@@ -3,6 +3,8 @@
 MAX_FILE_BYTES = 4 * 1024 * 1024  # of a file that nslint has to parse
 MAX_FOLDER_DEPTH = 100
 MAX_LINKED_FILES = 500_000  # that links to folders add to a tree
+MAX_NESTED_LINKS = 1_000  # that one link to a folder leads on to
+MAX_GIT_SECONDS = 60  # that one git command may take
 MAX_LIST_BYTES = 64 * 1024 * 1024  # of a list of installed files: RECORD, or its like in conda-meta
 MAX_ARCHIVE_BYTES = 2 * 1024**3  # of a wheel or an sdist, packed or unpacked
 MAX_ARCHIVE_MEMBERS = 100_000

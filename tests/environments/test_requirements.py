@@ -1,0 +1,111 @@
+import codecs
+import re
+import subprocess
+import sys
+
+import pytest
+
+from nslint.model.errors import NslintError
+from tests.environments.support import OFFLINE, environments_of, installed, modes, part
+from tests.support.real import make_environment
+from tests.support.trees import pyproject, write
+
+PARTS = {
+    **part("libs/a", ["z"], '[project.optional-dependencies]\nmore = ["b"]\n'),
+    **part("libs/b"),
+    **part("libs/c"),
+    **part("libs/z"),
+}
+
+
+def plan_of(root, text):
+    return modes(environments_of(write(root, PARTS | {"requirements.txt": text}))["requirements.txt"])
+
+
+def test_plan_and_order_are_pips(tmp_path):
+    files = {
+        "requirements/dev.txt": "# tools\n-r base.txt\n--edit=libs/c  # odd\n./old ; python_version < '3'\n",
+        "requirements/base.txt": "-e \\\n  ./libs/a[more]\nlibs/z\n./libs/b\n",
+    }
+    root = write(tmp_path / "repository", PARTS | part("old") | files)
+    environment = environments_of(root)["requirements/dev.txt"]
+    pip = [sys.executable, "-m", "pip", "--python", make_environment(tmp_path / "venv"), "install"]
+    options = ["--no-index", "--no-build-isolation", "--no-cache-dir", "-r", "requirements/dev.txt"]
+    done = subprocess.run([*pip, *options], cwd=root, env=OFFLINE, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert modes(environment) == installed(tmp_path / "venv", root)
+    order = re.search("Installing collected packages: (.*)", done.stdout)[1].split(", ")
+    assert [folder for _, folder in environment.plan] == [f"libs/{name}" for name in order]
+
+
+TEXT = "# café\n-e libs/b\n./libs/c\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT.replace("\n", "\r\n"),
+        codecs.BOM_UTF8 + TEXT.encode(),
+        TEXT.encode("utf-16"),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT.encode("utf-32"),
+        TEXT.encode("cp1252"),
+        b"# -*- coding: latin-1 -*-\n" + TEXT.encode("latin-1"),
+        "-e\tlibs/b\n\t./libs/c/\t# wheel",
+        "-elibs/b\nc @ file:libs/c",
+        "--editable 'libs/b'\nc @ ./libs/c \\\n --hash=sha256:00",
+        "-e file:./libs/b#egg=b\n# not continued \\\n.\\libs\\c",
+        "-e libs/b\n./libs/c\n-r requirements.txt\n-c constraints.txt\n--index-url https://example.invalid/simple\nrequests",
+    ],
+)
+def test_file_as_people_save_it(tmp_path, saved):
+    assert plan_of(tmp_path, saved) == {"libs/b": "editable", "libs/c": "wheel"}
+
+
+def test_siblings_by_name_come_as_wheels(tmp_path):
+    assert plan_of(tmp_path, "-e libs/a\nc==1.0") == {"libs/a": "editable", "libs/z": "wheel", "libs/c": "wheel"}
+
+
+def test_editable_mode(tmp_path):
+    write(tmp_path, {"flat/pyproject.toml": pyproject("flat", "setuptools"), "flat/flat.py": ""})
+    assert plan_of(tmp_path, "-e flat --config-settings editable_mode=compat") == {"flat": "compat"}
+
+
+def test_paths_start_where_they_make_sense(tmp_path):
+    files = {
+        "libs/b/dev_requirements.txt": "-e .\n../c",
+        "docs/requirements.txt": "sphinx\nb",
+        "ci/deps.txt": "-e libs/z",
+    }
+    environments = environments_of(write(tmp_path, PARTS | files))
+    assert {name: modes(each) for name, each in environments.items()} == {
+        "libs/b/dev_requirements.txt": {"libs/b": "editable", "libs/c": "wheel"}
+    }
+    assert modes(environments.named("./ci/deps.txt")) == {"libs/z": "editable"}
+    with pytest.raises(NslintError, match="installs no folder"):
+        environments.named("docs/requirements.txt")
+
+
+def test_file_of_a_sample_is_used_only_by_name(tmp_path):
+    files = part("examples/x") | {"examples/x/requirements.txt": "-e ../../libs/b\n../../libs/c"}
+    environments = environments_of(write(tmp_path, PARTS | files))
+    assert list(environments) == []
+    assert len(environments.named("examples/x/requirements.txt").plan) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("-e libs/b\n-r ../outside.txt", 2, "includes ../outside.txt"),
+        ("-e libs/b\n\n-e 'libs/c", 3, "no closing quotation"),
+        ("# coding: nonsense\n-e libs/b", 1, "encoding nonsense"),
+    ],
+)
+def test_file_that_pip_refuses_is_a_doubt(tmp_path, text, line, cause):
+    environments = environments_of(write(tmp_path, PARTS | {"requirements.txt": text}))
+    assert list(environments) == []
+    [doubt] = environments.doubts
+    assert (doubt.path, doubt.line) == ("requirements.txt", line)
+    assert cause in doubt.reason
+    with pytest.raises(NslintError, match=re.escape(cause)):
+        environments.named("requirements.txt")
