@@ -29,9 +29,15 @@ def _is_path(node: ast.AST) -> bool:
 def _sets_path(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
-        return called == "declare_namespace" or _is_path(getattr(node.func, "value", node))
-    is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
-    return is_stored and _is_path(node.value if isinstance(node, ast.Subscript) else node)
+        by_name = called in ("setattr", "exec") and "__path__" in ast.dump(node)
+        return by_name or called == "declare_namespace" or _is_path(getattr(node.func, "value", node))
+    if isinstance(node, ast.alias):
+        return (node.asname or node.name) == "__path__"
+    if not isinstance(getattr(node, "ctx", None), ast.Store):
+        return False
+    if isinstance(node, ast.Subscript):
+        return _is_path(node.value) or getattr(node.slice, "value", None) == "__path__"
+    return _is_path(node)
 
 
 def _used(statement: ast.stmt) -> set[str]:
