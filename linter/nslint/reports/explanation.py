@@ -22,7 +22,7 @@ def render_explanation(explanation: Explanation, format: str, context: Context) 
     if format == "json":
         return dump_json(_document(explanation))
     screen = Screen(context.color)
-    story = Story(explanation, context.repository.distributions, context.verbose)
+    story = Story(explanation, context.repository, context.verbose)
     limit = None if context.verbose else _NAMED
     _write_start_up(screen, story, limit)
     for trace in explanation.modules:
@@ -69,7 +69,7 @@ def _write_import(screen: Screen, story: Story, trace: ModuleTrace, limit: int |
     for number, step in enumerate(trace.steps, 1):
         screen.line(f"  {number}. ", (step.name, "bold"), f": {RESULTS[step.result]}", (f"  ({searched(step)})", "dim"))
         looks, left_out = story.looks(step)
-        screen.table([_look_row(look, story.holds(look, trace), trace) for look in looks], _INDENT)
+        screen.table([_look_row(look, story.holds(look, step, trace)) for look in looks], _INDENT)
         if left_out:
             screen.line(_INDENT, (f"... {left_out}", "dim"))
         screen.line(_INDENT, step.reason)
@@ -77,8 +77,8 @@ def _write_import(screen: Screen, story: Story, trace: ModuleTrace, limit: int |
     screen.line(("  => " + story.conclusion(trace), "bold green" if imports(trace) else "bold red"))
 
 
-def _look_row(look: Look, holds: bool, trace: ModuleTrace) -> Sequence[Span]:
-    pointer = f"<- {trace.module} is here" if holds and look.outcome == "hidden" else ""
+def _look_row(look: Look, holds: bool) -> Sequence[Span]:
+    pointer = "<- the module is in here" if holds and look.outcome == "hidden" else ""
     return (look.outcome, _OUTCOME_STYLES[look.outcome]), look.place, (found(look), "dim"), (pointer, "bold red")
 
 

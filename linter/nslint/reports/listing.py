@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from nslint.model.distribution import Distribution
 from nslint.model.installs import FrontFinder, LinkTree, MappingFinder, NamespaceLine, PathLine, RedirectFinder
-from nslint.model.names import module_name, parent_name, top_name
+from nslint.model.names import lineage, module_name, parent_name, top_name
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
@@ -90,11 +90,11 @@ def _write_details(screen: Screen, distribution: Distribution) -> None:
 
 def _ships(distribution: Distribution) -> Span:
     """For each top-level name, the deepest package that holds all that is shipped below it."""
-    names = {name for file in distribution.files if (name := module_name(file))}
-    packages = {parent_name(name) for name in names}
+    files = {name: file for file in distribution.files if (name := module_name(file))}
+    parents = {above for name in files for above in lineage(name)[:-1]}
     by_top: dict[str, list[str]] = {}
-    for name in sorted(names - packages):
-        holder = parent_name(name) if parent_name(name) in names else name
+    for name in sorted(files.keys() - parents):
+        holder = parent_name(name) if parent_name(name) in files and "/__init__." not in files[name] else name
         by_top.setdefault(top_name(name), []).append(holder.replace(".", "/"))
     shipped = listed([posixpath.commonpath(each).replace("/", ".") for each in by_top.values()], 2)
     if distribution.doubts:

@@ -13,8 +13,8 @@ from nslint.reports.namespace_map import MarkedPortion, Node, namespace_map
 from nslint.reports.terminal import SEVERITY_STYLES, Screen, Span
 from nslint.reports.wording import summary
 
-TREE_FORMATS = ("text", "json", "html")
-_ROOM = 5  # of a level with more portions, only those that stand out are drawn
+_ONE_SCREEN = 30  # of a map with more portions, only those that stand out are drawn
+_NAMED = 4
 
 
 def render_namespaces(levels: Sequence[Level], report: Report, name: str | None, format: str, context: Context) -> str:
@@ -25,16 +25,11 @@ def render_namespaces(levels: Sequence[Level], report: Report, name: str | None,
         from nslint.reports.formats.html import render_page
 
         return render_page(report, roots, context, map_first=True)
-    screen = Screen(context.color)
-    for root in roots:
-        _draw(screen, root, "", "", context.verbose, name)
-        screen.gap()
-    if not roots:
-        screen.line("No import name is filled by more than one distribution.")
-    elif not context.verbose and name is None and any(node.portions[_ROOM:] for root in roots for node in root.walk()):
-        screen.line("nslint tree NAME lists all who fill one level.")
-    screen.line((summary(report), "bold"))
-    return screen.text()
+    if format == "markdown":
+        from nslint.reports.formats.markdown import fitted_block
+
+        return fitted_block(_drawing(roots, report, name, context._replace(color=False)), context.verbose)
+    return _drawing(roots, report, name, context)
 
 
 def _record(node: Node) -> dict[str, object]:
@@ -45,30 +40,48 @@ def _record(node: Node) -> dict[str, object]:
     return {"name": node.level.name, "style": node.level.style, "host": node.level.host, "portions": portions}
 
 
-def _draw(screen: Screen, node: Node, branch: str, margin: str, verbose: bool, chosen: str | None) -> None:
+def _drawing(roots: Sequence[Node], report: Report, name: str | None, context: Context) -> str:
+    screen = Screen(context.color)
+    nodes = [node for root in roots for node in root.walk()]
+    whole = {node.level.name for node in nodes}  # the levels whose portions are all drawn
+    if not context.verbose and sum(each.belongs_here for node in nodes for each in node.portions) > _ONE_SCREEN:
+        whole &= {name}
+    for root in roots:
+        _draw(screen, root, "", "", whole, context.verbose)
+        screen.gap()
+    if not roots:
+        screen.line("No import name is filled by more than one distribution.")
+    if len(whole) < len(nodes):
+        screen.line("nslint tree NAME lists all who fill one level, and --verbose does so for every level.")
+    screen.line((summary(report), "bold"))
+    return screen.text()
+
+
+def _draw(screen: Screen, node: Node, branch: str, margin: str, whole: set[str], verbose: bool) -> None:
     screen.line((branch, "dim"), (node.level.name, "bold"), "  ", (node.description, "dim"))
-    inner = margin + ("│ " if node.children else "  ")
-    whole = verbose or node.level.name == chosen or len(node.portions) <= _ROOM
-    shown = [each for each in node.portions if verbose or (each.belongs_here if whole else each.stands_out)]
-    drawn = shown if whole else shown[:_ROOM]
-    screen.table([_row(each, node.level, verbose) for each in drawn], (inner, "dim"))
-    if len(drawn) < len(shown):
-        screen.line((f"{inner}... and {len(shown) - len(drawn):,} more that stand out", "dim"))
-    if not whole and (hidden := node.hidden):
-        screen.line((inner, "dim"), (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, 4))
+    indent = (margin + ("| " if node.children else "  "), "dim")
+    if node.level.name in whole:
+        screen.table([_row(each, node.level, verbose) for each in node.portions if each.belongs_here], indent)
+    else:
+        notable = [each for each in node.portions if each.stands_out]
+        screen.table([_row(each, node.level, verbose) for each in notable[:_NAMED]], indent)
+        if notable[_NAMED:]:
+            screen.line(indent, (f"... and {len(notable) - _NAMED:,} more that stand out", "dim"))
+        if hidden := sorted(node.hidden):
+            screen.line(indent, (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, _NAMED))
     for child in node.children:
-        fork, below = ("└── ", "    ") if child is node.children[-1] else ("├── ", "│   ")
-        _draw(screen, child, margin + fork, margin + below, verbose, chosen)
+        fork, below = ("`-- ", "    ") if child is node.children[-1] else ("|-- ", "|   ")
+        _draw(screen, child, margin + fork, margin + below, whole, verbose)
 
 
 def _row(marked: MarkedPortion, level: Level, verbose: bool) -> Sequence[Span]:
-    limit = None if verbose else 2
-    labels = [f"{finding.severity}[{finding.rule}]" for finding in marked.findings]
-    labels += [f"hidden: {_below(level, marked.hidden, limit)}"] if marked.hidden else []
-    style = SEVERITY_STYLES[marked.findings[0].severity] if marked.findings else "red"
-    who = marked.portion.distribution + (f" ({', '.join(marked.traits)})" if marked.traits else "")
-    return who, (_below(level, marked.names, limit), "dim"), (", ".join(labels), style)
+    most = None if verbose else 2
+    labels = [*marked.traits, *(f"{finding.severity}[{finding.rule}]" for finding in marked.findings)]
+    if marked.hidden:
+        labels.append("hidden" if marked.hidden == marked.names else f"hidden: {_below(level, marked.hidden, most)}")
+    style = SEVERITY_STYLES[marked.findings[0].severity] if marked.findings else "red" if marked.hidden else "cyan"
+    return _below(level, marked.names, most) or "-", (", ".join(labels), style), (marked.portion.distribution, "dim")
 
 
-def _below(level: Level, names: Sequence[str], limit: int | None) -> str:
-    return listed([name.removeprefix(level.name) or name for name in names], limit)
+def _below(level: Level, names: Sequence[str], most: int | None) -> str:
+    return listed([name.removeprefix(level.name) or name for name in names], most)

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from nslint.imports.locations import SITE_PACKAGES
 from nslint.model.distribution import Distribution
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
 from nslint.model.names import is_at_or_below, module_name, parent_name
 from nslint.model.paths import is_within
 from nslint.model.wording import counted, listed
+from nslint.repository import Repository
 
 _FOUND = {"package": "has __init__.py", "module": "a single file", "portion": "no __init__.py"}
 RESULTS = {
@@ -21,7 +23,7 @@ RESULTS = {
     "missing": "not found",
     "raises": "raises an error",
 }
-_ROOM = 6  # a list no longer than this is shown whole
+_ROOM = 8  # a list no longer than this is shown whole
 _FOLLOWED = 2  # of the distributions that ship a module; a shared level has hundreds
 
 
@@ -40,14 +42,17 @@ def searched(step: ImportStep) -> str:
 
 
 class Story:
-    def __init__(self, explanation: Explanation, distributions: Sequence[Distribution], verbose: bool) -> None:
+    def __init__(self, explanation: Explanation, repository: Repository, verbose: bool = False) -> None:
         self.explanation = explanation
         self._verbose = verbose
-        self._planned = {folder for _, folder in explanation.plan}
-        self._sources = {trace.module: _sources(trace.module, distributions) for trace in explanation.modules}
+        self._tree = repository.tree
+        self._modes = {folder: mode for mode, folder in explanation.plan}
+        self._shippers = {
+            trace.module: _shippers(trace.module, repository.distributions) for trace in explanation.modules
+        }
         self._looks = [look for trace in explanation.modules for step in trace.steps for look in step.looks]
         self._involved = {look.distribution for look in self._looks if look.outcome == "wins"}
-        for module in self._sources:
+        for module in self._shippers:
             self._involved.update(self._installed(module)[:_FOLLOWED])
 
     def finders(self) -> list[str]:
@@ -71,17 +76,22 @@ class Story:
         """The places to show, and a phrase for the others."""
         if self._fits(step.looks):
             return list(step.looks), ""
-        shown = [look for look in step.looks if look.distribution in self._involved] or [step.looks[0]]
+        shown = [look for look in step.looks if look.distribution in self._involved or _in_site(look)]
+        shown = shown or [step.looks[0]]
         rest = Counter(look.outcome for look in step.looks) - Counter(look.outcome for look in shown)
         verbs = {"joins": "joined", "hidden": "hidden"}
         return shown, listed([f"{count:,} more {verbs[outcome]}" for outcome, count in rest.items()])
 
-    def holds(self, look: Look, trace: ModuleTrace) -> bool:
-        """Whether what was asked for is in this place."""
-        sources = self._sources[trace.module]
-        if look.distribution in sources:
-            return True
-        return any(is_within(source, look.place) for source in sources.values()) and len(sources) <= _FOLLOWED
+    def holds(self, look: Look, step: ImportStep, trace: ModuleTrace) -> bool:
+        """Whether what was asked for is in a place that was found on the way to it."""
+        if _in_site(look):
+            return any(self._modes[folder] == "wheel" for folder in self._installed(trace.module))
+        path = look.place + trace.module.removeprefix(step.name).replace(".", "/")
+        return (
+            look.distribution in self._shippers[trace.module]
+            or self._tree.is_dir(path)
+            or self._tree.is_file(f"{path}.py")
+        )
 
     def conclusion(self, trace: ModuleTrace) -> str:
         name, last = trace.module, trace.steps[-1]
@@ -94,31 +104,34 @@ class Story:
         return f"{name} does not import. {self._cause(trace)}".rstrip()
 
     def _cause(self, trace: ModuleTrace) -> str:
-        sources = self._sources[trace.module]
         if trace.steps[-1].result == "raises":
             return ""
         for step in trace.steps:
-            if any(look.outcome == "hidden" and self.holds(look, trace) for look in step.looks):
+            if any(look.outcome == "hidden" and self.holds(look, step, trace) for look in step.looks):
                 return f"It is installed, but {step.origin or step.name} hides it."
         if installed := self._installed(trace.module):
             return f"{installed[0]} is installed and has it, but in no place that Python searches."
-        if sources:
-            return f"It is shipped by {listed(list(sources), 2)}, which this plan does not install."
+        if shippers := self._shippers[trace.module]:
+            return f"It is shipped by {listed(list(shippers), 2)}, which this plan does not install."
         return "No distribution ships it."
 
     def _installed(self, module: str) -> list[str]:
-        return [folder for folder in self._sources[module] if folder in self._planned]
+        return [folder for folder in self._shippers[module] if folder in self._modes]
 
     def _fits(self, items: Sequence[object]) -> bool:
         return self._verbose or len(items) <= _ROOM
 
 
-def _sources(module: str, distributions: Sequence[Distribution]) -> dict[str, str]:
-    """For each distribution that ships something at or below a name, one such source file."""
+def _in_site(look: Look) -> bool:
+    """All wheels merge there, so the place belongs to no single distribution."""
+    return is_within(look.place, SITE_PACKAGES)
+
+
+def _shippers(module: str, distributions: Sequence[Distribution]) -> dict[str, None]:
+    """The folders of those that ship something at or below a name, in order."""
     stem = module.replace(".", "/")
-    return {
-        each.path: source
+    return dict.fromkeys(
+        each.path
         for each in distributions
-        for file, source in each.files.items()
-        if file.startswith(stem) and is_at_or_below(module_name(file) or "", module)
-    }
+        if any(file.startswith(stem) and is_at_or_below(module_name(file) or "", module) for file in each.files)
+    )

@@ -9,7 +9,7 @@ from nslint.reports.escaping import printable
 Span = str | tuple[str, str]  # text, or text and its style in rich's words
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow"}
-_WIDEST_COLUMN = 60
+_MOST_PADDING = 40  # of a typical cell
 
 
 class Screen:
@@ -27,15 +27,17 @@ class Screen:
 
     def table(self, rows: Sequence[Sequence[Span]], indent: Span = "") -> None:
         """Aligned columns. A cell that is far too wide pushes its own row along, and not the others."""
-        widths = [
-            max((width for cell in column if (width := _width(cell)) <= _WIDEST_COLUMN), default=0)
-            for column in zip(*rows, strict=True)
-        ]
+        widths = list(map(_column_width, zip(*rows, strict=True)))
         for row in rows:
             self.line(indent, *_padded(row, widths))
 
     def text(self) -> str:
         return "".join(line + "\n" for line in self._lines)
+
+
+def _column_width(cells: Sequence[Span]) -> int:
+    widths = sorted(filter(None, map(_width, cells)))
+    return max((width for width in widths if width <= widths[len(widths) // 2] + _MOST_PADDING), default=0)
 
 
 def _padded(row: Sequence[Span], widths: Sequence[int]) -> Iterator[Span]:

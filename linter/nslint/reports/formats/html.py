@@ -35,6 +35,7 @@ def render_page(report: Report, roots: Sequence[Node], context: Context, map_fir
         autoescape=True,
         finalize=_as_text,
         undefined=StrictUndefined,
+        keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
@@ -47,6 +48,7 @@ def render_page(report: Report, roots: Sequence[Node], context: Context, map_fir
         TRACED=_TRACED_IN_A_GROUP,
         reproducer=Reproducer(context),
         rules=context.rules,
+        tell=lambda explanation, members: story.Story(explanation, context.repository._replace(distributions=members)),
     )
     style, script = _asset("page.css"), _asset("page.js")
     return templates.get_template("page.html").render(

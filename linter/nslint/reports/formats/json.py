@@ -48,4 +48,5 @@ def _claim(claim: Claim) -> dict[str, object]:
         "imports_instead": claim.imports_instead,
         "assumes_dependencies": claim.assumes_dependencies,
         "install": claim.install,
+        "python_path": claim.python_path,
     }

@@ -13,13 +13,14 @@ from nslint.reports.grouping import Group, group_findings
 from nslint.reports.reproduce import Reproducer
 from nslint.reports.wording import UNKNOWN_DEPENDENCIES, consequences, location, remedy, shortened, summary
 
-COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
-SUMMARY_BYTES = 1_000_000  # under --verbose: a job's summary may have 1 MiB
+_COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
+_SUMMARY_BYTES = 1_000_000  # under --verbose: a job's summary may have 1 MiB
 _NAMED_OTHERS = 20
 _NAMED_NOTES = 10
 _LONGEST_NOTE = 500
 # A word that is not plain prose goes into a code span, where no markup, link, mention or emoji is recognised.
 _PLAIN_WORD = re.compile(r"""[("']?(?!www\.)[^\W_]+(?:[-',][^\W_]+)*[)"']*[.,;:]?""")
+_PIECE = re.compile(r"`([^`]+)`(?=[.,;:)]*(?: |$))|[^ ]+")  # a command that the sentence quotes, or a word
 _PUNCTUATED = re.compile(r"(\(?)(.+?)([.,;:]?)")
 
 
@@ -29,7 +30,7 @@ def render(report: Report, context: Context) -> str:
     foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
     if len(report.notes) > len(notes):
         foot += f"\nAnd {counted(len(report.notes) - len(notes), 'more note')}.\n"
-    room = (SUMMARY_BYTES if context.verbose else COMMENT_BYTES) - len((head + foot).encode())
+    room = _room(context.verbose) - len((head + foot).encode())
     reproducer = Reproducer(context)
     sections, left_out = [], 0
     for group in group_findings(report.findings):
@@ -46,6 +47,17 @@ def render(report: Report, context: Context) -> str:
     return head + "".join(sections) + foot
 
 
+def fitted_block(text: str, verbose: bool) -> str:
+    """Printable lines as a code block, less those past the size limit."""
+    kept = text.encode()[: _room(verbose)].rpartition(b"\n")[0].decode()
+    left_out = text.count("\n") - kept.count("\n") - 1
+    return _block("text", kept) + (f"\n\n{counted(left_out, 'more line')} did not fit here.\n" if left_out else "\n")
+
+
+def _room(verbose: bool) -> int:
+    return _SUMMARY_BYTES if verbose else _COMMENT_BYTES
+
+
 def _blocks(group: Group, reproducer: Reproducer, verbose: bool) -> Iterator[str]:
     finding = group.lead
     yield f"### {finding.severity.capitalize()}: {_prose(finding.message)}"
@@ -56,10 +68,8 @@ def _blocks(group: Group, reproducer: Reproducer, verbose: bool) -> Iterator[str
     if facts:
         yield "\n".join(facts)
     if reproduction := reproducer.of(finding):
-        commands = "\n".join(reproduction.commands)
-        fence = _fence(commands, 3)
         caveat = f"\n\n{UNKNOWN_DEPENDENCIES}" if reproduction.claim.assumes_dependencies else ""
-        yield _details("Reproduce", f"{fence}sh\n{commands}\n{fence}{caveat}")
+        yield _details("Reproduce", _block("sh", "\n".join(reproduction.commands)) + caveat)
     if group.others:
         shown = group.others if verbose else group.others[:_NAMED_OTHERS]
         rest = [f"- and {len(group.others) - len(shown):,} more"] if len(shown) < len(group.others) else []
@@ -76,12 +86,12 @@ def _details(title: str, body: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return " ".join(map(_word, printable(text).split()))
+    return _PIECE.sub(lambda piece: _code(piece[1]) if piece[1] else _word(piece[0]), printable(text).strip())
 
 
 def _word(word: str) -> str:
     parts = _PUNCTUATED.fullmatch(word)
-    if parts is None or _PLAIN_WORD.fullmatch(word):
+    if parts is None or _PLAIN_WORD.fullmatch(word) or not word.strip(".,;:)"):
         return word
     opening, core, closing = parts.groups()
     if core.endswith(")") and "(" not in core and len(core) > 1:
@@ -93,6 +103,11 @@ def _code(text: str) -> str:
     text = printable(text)
     fence, padding = _fence(text, 1), " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _block(language: str, text: str) -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _fence(text: str, shortest: int) -> str:
