@@ -57,6 +57,6 @@ runs:
         if (( status > 1 )); then exit "$status"; fi
 
         # GitHub shows only ten annotations of each severity, so the summary has the full list.
-        check --format=markdown >> "$GITHUB_STEP_SUMMARY" || (( $? == 1 ))
-        if [[ -n "$SARIF_FILE" ]]; then check --format=sarif "--output=$SARIF_FILE" || (( $? == 1 )); fi
+        check --format=markdown >> "$GITHUB_STEP_SUMMARY" || (( $? == status ))
+        if [[ -n "$SARIF_FILE" ]]; then check --format=sarif "--output=$SARIF_FILE" || (( $? == status )); fi
         exit "$status"

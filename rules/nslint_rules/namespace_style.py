@@ -53,6 +53,6 @@ def _departure(portion: Portion, declared: Namespace, project_file: str) -> tupl
         return portion.path, "this file does not call pkgutil.extend_path", "add the call"
     if declared.stub_shipped is True and not portion.shipped:
         return project_file, f"the wheel lacks {portion.path}", "add the level itself to the project's packages"
-    if declared.stub_shipped is False and portion.shipped:
+    if declared.stub_shipped is False and portion.shipped and portion.names:  # a mere holder of the stub may ship it
         return project_file, f"the wheel holds {portion.path}", "leave the level itself out of the project's packages"
     return None

@@ -49,6 +49,8 @@ def conventions(repository: Repository, settings: Settings, survey: Report) -> d
     lacking = {each.distribution for each in survey.findings if each.rule == "missing-init"}
     if len(lacking) <= _TOLERATED_SHARE * len(shipped):
         values["extend-select"] = ["missing-init"]
+        if lacking:  # a repository that passes must go on passing until the few are mended
+            values["severity"] = {"missing-init": "warning"}
     # Where each distribution has a name of its own, a list of them would only be in the way of the next one.
     if _usual([not names.isdisjoint(namespaces) for names in shipped if names]):
         values["top-level-names"] = sorted(top_level)

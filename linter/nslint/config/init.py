@@ -21,6 +21,7 @@ from nslint.files.tree import memory_tree
 from nslint.files.writing import write_atomically
 from nslint.model.errors import FileError
 
+_RULE_KEYS = frozenset({"select", "extend-select", "ignore", "severity"})
 _LONG_LIST = 4  # items, past which each gets a line
 
 
@@ -48,9 +49,11 @@ def write_initial_configuration(root: Path, source: Source | None, values: Mappi
 
 
 def _missing(values: Mapping[str, Any], present: Mapping[str, Any]) -> dict[str, Any]:
-    """A level that is declared is left whole, and so is the choice of rules."""
-    taken = {*present, "extend-select"} if "select" in present or "ignore" in present else set(present)
-    additions = {key: value for key, value in values.items() if key not in taken and key != "namespaces"}
+    """A level that is declared is left whole, and so is a choice of rules."""
+    has_rules = not _RULE_KEYS.isdisjoint(present)
+    additions = {
+        key: value for key, value in values.items() if key not in present and not (has_rules and key in _RULE_KEYS)
+    }
     declared = present.get("namespaces", ())
     levels = {name: table for name, table in values.get("namespaces", {}).items() if name not in declared}
     return additions | ({"namespaces": levels} if levels else {})
@@ -91,9 +94,9 @@ def _merged(table: MutableMapping[str, Any], additions: Mapping[str, Any]) -> Mu
         elif isinstance(value, list):
             table[key] = tomlkit.array().multiline(len(value) > _LONG_LIST)
             table[key].extend(value)
-        elif isinstance(value, str) and "\n" in value:
-            # TOML drops a line end that follows the opening quotes.
-            table[key] = tomlkit.string("\n" + value, multiline=True)
+        elif isinstance(value, str) and value.find("\n") > 0:
+            # On a line of its own: TOML drops a line end that follows the opening quotes.
+            table[key] = tomlkit.value('"""\n' + tomlkit.string(value, multiline=True).as_string()[3:])
         else:
             table[key] = value
     return table

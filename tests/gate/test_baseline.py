@@ -1,0 +1,164 @@
+"""`--baseline` and `--update-baseline`."""
+
+import pytest
+
+from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
+from tests.support.trees import commit_all, git, nslint, nslint_json, project, write
+
+BASELINE = ("--baseline", "known.json")
+# Every later nslint has to read this.
+FORMAT_1 = """\
+{
+  "nslint-baseline": 1,
+  "levels": {
+    "acme": {
+      "culprits": [
+        {"path": "libs/b/src/acme/__init__.py", "severity": "error"}
+      ],
+      "hidden": [
+        {"module": "acme.a", "distribution": "libs/a"},
+        {"module": "acme.c", "distribution": "libs/c"}
+      ]
+    }
+  },
+  "findings": []
+}
+"""
+
+
+def record(root, files, *arguments):
+    done = nslint(write(root, files), "check", *BASELINE, "--update-baseline", *arguments)
+    assert done.returncode == 0, done.stderr
+    return (root / "known.json").read_text(encoding="utf-8")
+
+
+def new(root):
+    return [path for _, _, path in found(root, *BASELINE)]
+
+
+def with_scripts(*names):
+    return plugin("a", tail="[project.scripts]\n" + "".join(f'{name} = "acme.a.{name}:main"\n' for name in names))
+
+
+def test_write_a_baseline_pass_add_a_stray_file_fail(tmp_path):
+    assert record(tmp_path, BROKEN) == FORMAT_1
+    done = nslint(tmp_path, "check", *BASELINE, "--strict")
+    assert done.returncode == 0
+    assert "stale" not in done.stdout
+    write(tmp_path, {"libs/c/src/acme/__init__.py": ""})
+    assert nslint(tmp_path, "check", *BASELINE).returncode == 1
+    assert "libs/c/src/acme/__init__.py" in new(tmp_path)
+
+
+def test_a_new_victim_of_an_old_culprit_is_new_and_comes_first(tmp_path):
+    record(tmp_path, BROKEN)
+    [finding] = nslint_json(write(tmp_path, plugin("d")), "check", *BASELINE)["findings"]
+    assert (finding["path"], finding["hidden"][0]["module"]) == (STRAY, "acme.d")
+
+
+def test_a_new_module_in_a_hidden_package_is_not_new(tmp_path):
+    record(tmp_path, BROKEN)
+    assert new(write(tmp_path, {"libs/a/src/acme/a/more.py": "x = 1\n", STRAY: "# Licence\n\n"})) == []
+
+
+@pytest.mark.parametrize("fixed", [STRAY, "libs/a/src/acme/__init__.py", "libs/c/src/acme/ext/__init__.py"])
+def test_fixing_one_of_several_culprits_reveals_nothing_new(tmp_path, fixed):
+    deeper = {f"libs/{name}/src/acme/ext/{name}.py": "x = 1\n" for name in "abcd"}
+    strays = dict.fromkeys([STRAY, "libs/a/src/acme/__init__.py", "libs/c/src/acme/ext/__init__.py"], "")
+    record(tmp_path, HEALTHY | plugin("d") | deeper | strays)
+    (tmp_path / fixed).unlink()
+    assert new(tmp_path) == []
+    done = nslint(tmp_path, "check", *BASELINE)
+    assert "stale" in done.stdout
+    assert fixed in done.stdout
+
+
+def test_another_rule_may_come_to_speak_for_a_culprit(tmp_path):
+    record(tmp_path, BROKEN)
+    (tmp_path / STRAY).write_text("def run(): ...\n")
+    assert [path for _, _, path in found(tmp_path)] == [STRAY]
+    assert new(tmp_path) == []
+
+
+def test_a_warning_that_became_an_error_is_new_but_not_the_reverse(tmp_path):
+    milder = {"nslint.toml": 'severity = { stray-init = "warning", broken-entry-point = "warning" }'}
+    record(tmp_path, BROKEN | with_scripts("one") | milder)
+    assert sorted(new(write(tmp_path, {"nslint.toml": ""}))) == ["libs/a/pyproject.toml", STRAY]
+    record(tmp_path, {})
+    assert new(write(tmp_path, milder)) == []
+
+
+def test_findings_without_victims_stay_known_when_lines_move(tmp_path):
+    before = record(tmp_path, HEALTHY | with_scripts("one"))
+    file = tmp_path / "libs/a/pyproject.toml"
+    file.write_text("# a comment\n\n" + file.read_text())
+    assert new(tmp_path) == []
+    assert record(tmp_path, {}) == before
+    for scripts in (["one", "two"], ["two"]):
+        assert set(new(write(tmp_path, with_scripts(*scripts)))) == {"libs/a/pyproject.toml"}
+
+
+def test_each_name_of_a_finding_is_recorded(tmp_path):
+    record(tmp_path, HEALTHY | {"libs/a/src/docs.py": "x = 1", "libs/a/src/scripts.py": "x = 1"})
+    (tmp_path / "libs/a/src/docs.py").unlink()
+    assert new(tmp_path) == []
+    assert new(write(tmp_path, {"libs/a/src/tests.py": "x = 1"})) == ["libs/a/pyproject.toml"]
+
+
+def test_a_narrowed_run_does_not_narrow_the_baseline(tmp_path):
+    files = BROKEN | project("other", {"other.py": ""})
+    assert record(tmp_path, files, "--only", "other") == FORMAT_1
+    assert "stale" not in nslint(tmp_path, "check", *BASELINE, "--only", "other").stdout
+    assert "stale" not in nslint(tmp_path, "check", *BASELINE, "--select", "undetermined").stdout
+
+
+def test_a_path_in_the_file_starts_at_the_root(tmp_path):
+    write(tmp_path / "root", BROKEN | {"nslint.toml": 'baseline = "known.json"'})
+    assert nslint(tmp_path, "check", "root", "--update-baseline").returncode == 0
+    assert (tmp_path / "root/known.json").read_text() == FORMAT_1
+    assert found(tmp_path, "root") == []
+
+
+def test_a_configured_baseline_is_not_written_outside_the_repository(tmp_path):
+    write(tmp_path / "root", BROKEN | {"nslint.toml": 'baseline = "../known.json"'})
+    assert nslint(tmp_path / "root", "check", "--update-baseline").returncode == 2
+    assert not (tmp_path / "known.json").exists()
+
+
+def test_a_commit_is_judged_by_the_baseline_that_it_holds(tmp_path):
+    record(commit_all(write(tmp_path, HEALTHY)), {})
+    commit_all(tmp_path)
+    record(tmp_path, BROKEN)
+    git(tmp_path, "add", STRAY)
+    assert nslint(tmp_path, "check", *BASELINE, "--staged").returncode == 1
+    git(tmp_path, "add", "known.json")
+    assert nslint(tmp_path, "check", *BASELINE, "--staged").returncode == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_as_windows_saves_it(tmp_path, encoding):
+    assert new(write(tmp_path, BROKEN | {"known.json": FORMAT_1.replace("\n", "\r\n").encode(encoding)})) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint", "can_be_updated"),
+    [
+        (None, "there is no such baseline", True),
+        ("", "it is not valid JSON", True),
+        (FORMAT_1.replace('  "levels', '<<<<<<< ours\n  "levels'), "it holds a merge conflict", True),
+        (FORMAT_1[:100], "it is not valid JSON", False),
+        ("[" * 100_000, "it is not valid JSON", False),
+        ('{"name": "precious"}', "this is not a baseline", False),
+        (FORMAT_1.replace(": 1", ": 2"), "Upgrade nslint", False),
+        (FORMAT_1.replace('"error"', '"fatal"'), "must be error or warning", False),
+        (FORMAT_1.replace('"libs/a"', "1"), '"hidden" must be a list of objects', False),
+    ],
+    ids=["missing", "empty", "conflict", "cut", "deep", "foreign", "newer", "severity", "type"],
+)
+def test_a_file_that_cannot_be_used_is_a_clear_error(tmp_path, text, complaint, can_be_updated):
+    done = nslint(write(tmp_path, BROKEN | ({} if text is None else {"known.json": text})), "check", *BASELINE)
+    assert done.returncode == 2
+    assert "known.json" in done.stderr
+    assert complaint in done.stderr
+    nslint(tmp_path, "check", *BASELINE, "--update-baseline")
+    assert (tmp_path / "known.json").read_text() == (FORMAT_1 if can_be_updated else text)
