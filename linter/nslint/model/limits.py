@@ -14,3 +14,5 @@ MAX_BUILD_FILE_VALUE = 10_000  # characters in one value of meson.build or CMake
 MAX_SETUP_STEPS = 200_000  # spent on working out one setup.py
 MAX_SETUP_VALUE_SIZE = 1_000_000  # of one value in a setup.py: a character counts 1, an item 10
 MAX_SETUP_DEPTH = 100  # of a setup.py's expressions, blocks and calls within one another
+MAX_SETUP_NAME_LENGTH = 1_000  # of a package name or a pattern that setuptools is given
+MAX_MANIFEST_WORDS = 10_000  # in a MANIFEST.in
