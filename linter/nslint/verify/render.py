@@ -13,7 +13,7 @@ from nslint.verify.results import FindingResult, Verdict, Verification, WheelRes
 
 _STYLES = {"confirmed": "bold green", "refuted": "bold red", "differs": "bold red"}
 _SHOWN = 3
-_NO_WITNESS = "it claims nothing that an install could show"
+_NO_WITNESS = "it has no witness to install"
 
 
 def as_json(verification: Verification) -> str:

@@ -25,7 +25,7 @@ class Trial(NamedTuple):
 
 class FindingResult(NamedTuple):
     finding: Finding
-    trials: tuple[Trial, ...]  # none where the finding claims nothing that an install could show
+    trials: tuple[Trial, ...]  # none where the finding has no witness
 
     @property
     def verdict(self) -> Verdict:
