@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.customising import doubt_custom_builds
+from nslint.backends.setuptools.customising import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.describing import describe
 from nslint.backends.setuptools.installs import predict_installs
 from nslint.backends.setuptools.layout import Layout, read_layout
@@ -25,7 +25,7 @@ def is_project(project: Project) -> bool:
 
 def read_options(project: Project) -> Options:
     """In setuptools' own order. `.searches` says where packages are searched for, and which line asks for it."""
-    options = Options()
+    options = Options(project.folder)
     read_setup_py(project, options)
     read_setup_cfg(project, options)
     read_pyproject(project, options)
@@ -36,19 +36,21 @@ def read(project: Project) -> Distribution:
     options = read_options(project)
     project_file = _project_file(project, options)
     doubt_custom_builds(options)
+    note_version_file(project, options)
     layout = read_layout(project, options, project_file)
     built = collect_files(project, options, layout)
     metadata = describe(project, options, layout)
     installs = predict_installs(project, metadata, layout, built)
+    files = installs["wheel"].files
     return Distribution(
         path=project.folder,
         backend="setuptools",
         project_file=project_file,
         metadata=metadata,
-        files=installs["wheel"].files,
+        files=files,
         installs=installs,
         source_roots=_source_roots(layout),
-        selection=explain_selection(project, options, layout, built),
+        selection=explain_selection(project, options, layout, files),
         doubts=tuple(options.doubts),
     )
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from nslint.backends.setuptools.options import STATE_IT, Options
+from nslint.backends.project import Project
+from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.distribution import Doubt
 
@@ -17,12 +18,12 @@ _HARMLESS_METHODS = {"get_tag", "initialize_options", "finalize_options", "has_e
 
 def doubt_custom_builds(options: Options) -> None:
     def doubt(key: str, reason: str) -> None:
-        options.doubts.append(Doubt(options.given[key].path, options.given[key].line, reason, STATE_IT))
+        options.doubts.append(Doubt(options.given[key].path, options.given[key].line, reason, options.hint))
 
     if options.rest:
         unknown, path, _ = options.rest
         reason = f"the arguments of setup() depend on {unknown.describe()}"
-        options.doubts.append(Doubt(path, unknown.node.lineno, reason, STATE_IT))
+        options.doubts.append(Doubt(path, unknown.node.lineno, reason, options.hint))
     commands = options.value("cmdclass")
     for command, value in commands.items() if isinstance(commands, dict) else [(commands, None)]:
         if isinstance(command, Unknown):
@@ -41,3 +42,16 @@ def _is_harmless(value: Any) -> bool:
     if isinstance(value.node, ast.ClassDef):
         return {part.name for part in value.node.body if isinstance(part, ast.FunctionDef)} <= _HARMLESS_METHODS
     return value.symbol.startswith(("setuptools.", "distutils.", "wheel."))
+
+
+def note_version_file(project: Project, options: Options) -> None:
+    """setuptools-scm writes a module before the build, which version control ignores."""
+    given = options.value("use_scm_version")
+    for settings in (
+        project.pyproject.table("tool", "setuptools_scm").values,
+        given if isinstance(given, dict) else {},
+    ):
+        root = settings.get("root", ".")
+        for key, folder in (("version_file", "."), ("write_to", root)):
+            if isinstance(name := settings.get(key), str) and isinstance(folder, str):
+                options.written.append(project.path(folder, name))

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from nslint.backends.walking import has_wildcard
 from nslint.files.tree import Tree
+from nslint.model.errors import FileError
+from nslint.model.limits import MAX_SETUP_NAME_LENGTH
 from nslint.model.names import lineage
 from nslint.model.paths import join, prefix
 
@@ -14,11 +17,17 @@ _NEVER = ("ez_setup", "*__pycache__")
 
 
 def fits(name: str, patterns: Iterable[str]) -> bool:
-    """Most patterns are plain names, and compiling each would take longer than the search."""
-    return any(
-        fnmatchcase(name, pattern) if "*" in pattern or "?" in pattern or "[" in pattern else name == pattern
-        for pattern in patterns
-    )
+    return any(fnmatchcase(name, pattern) if has_wildcard(pattern) else name == pattern for pattern in patterns)
+
+
+def refuse_long(names: Iterable[str], path: str, line: int) -> None:
+    """The time that a name or a pattern takes grows faster than its length."""
+    if max(map(len, names), default=0) > MAX_SETUP_NAME_LENGTH:
+        raise FileError(
+            path,
+            f"a name or pattern is longer than {MAX_SETUP_NAME_LENGTH:,} characters, which is nslint's limit",
+            line,
+        )
 
 
 class Search(NamedTuple):
@@ -31,6 +40,7 @@ class Search(NamedTuple):
     line: int = 1
 
     def packages(self, tree: Tree) -> list[str]:
+        refuse_long(self.include + self.exclude, self.path, self.line)
         found = []
         pending = [("", self.where)]
         while pending:

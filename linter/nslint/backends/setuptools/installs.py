@@ -9,7 +9,7 @@ from nslint.backends.setuptools.layout import Layout, folder_of
 from nslint.model.distribution import Metadata
 from nslint.model.installs import Install, Line, LinkTree, MappingFinder, Mode, NamespaceLine, PathLine, PthFile
 from nslint.model.names import lineage, parent_name, top_name, underscored
-from nslint.model.paths import join
+from nslint.model.paths import join, prefix
 
 
 def predict_installs(
@@ -56,17 +56,14 @@ def _finder(project: Project, layout: Layout, stem: str) -> MappingFinder:
     tree = project.tree
     names = _packages(layout) + [name for name in layout.modules + layout.extensions if "." not in name]
     folders = {name: layout.folder(name) for name in sorted(names)}
-    mapping = {
-        name: folder
-        for name, folder in folders.items()
-        if not any(
-            above in folders and folder == folder_of(name, {above: folders[above]}) for above in lineage(name)[:-1]
-        )
-    }
+    mapping: dict[str, str] = {}
+    for name, folder in folders.items():  # those above a name come before it
+        if not any(folder == folder_of(name, {above: mapping[above]}) for above in lineage(name) if above in mapping):
+            mapping[name] = folder
     namespaces: dict[str, tuple[str, ...]] = {}
     for name in layout.packages:
         folder = folder_of(name, mapping)
-        if folder and tree.is_dir(folder) and not tree.is_file(join(folder, "__init__.py")):
+        if folder and not tree.is_file(prefix(folder) + "__init__.py") and tree.is_dir(folder):
             namespaces[name] = (folder,)
     for name in mapping:
         unmapped = [above for above in lineage(name)[:-1] if above not in mapping or not tree.is_dir(mapping[above])]

@@ -12,11 +12,13 @@ from nslint.backends.setuptools.referenced import locate
 from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import Extension, PathValue, Unknown
 from nslint.model.errors import FileError
-from nslint.model.names import lineage
+from nslint.model.names import lineage, parent_name
 from nslint.model.paths import is_within, join, relative
 
-_CHORES = ("test", "tests", "example", "examples", "build", "tasks", "fabfile", "[._]*")
-_CHORES += ("benchmark", "benchmarks", "exercise", "exercises")
+_CHORES = (
+    *("test", "tests", "example", "examples", "benchmark", "benchmarks", "exercise", "exercises"),
+    *("build", "tasks", "fabfile", "[._]*"),
+)
 _NOT_FLAT_PACKAGES = (
     *_CHORES,
     *("ci", "bin", "debian", "doc", "docs", "documentation", "manpages", "news", "newsfragments", "changelog"),
@@ -47,14 +49,16 @@ class Layout(NamedTuple):
         return self.package_dir.get("", self.project_folder)
 
     def folder(self, name: str) -> str:
-        return folder_of(name, self.package_dir) or join(self.root, *name.split("."))
+        return folder_of(name, self.package_dir) or join(self.root, name.replace(".", "/").lstrip("/"))
 
 
 def folder_of(name: str, folders: Mapping[str, str]) -> str | None:
     """Where a dotted name lies, going by the nearest name at or above it that has a folder."""
-    for above in reversed(lineage(name)):
+    above = name
+    while above:
         if above in folders:
-            return join(folders[above], *name[len(above) + 1 :].split("."))
+            return join(folders[above], name[len(above) :].replace(".", "/").lstrip("/"))
+        above = parent_name(above)
     return None
 
 
@@ -65,6 +69,8 @@ def read_layout(project: Project, options: Options, project_file: str) -> Layout
     if isinstance(above, Unknown):
         options.doubt("ext_package", above)
         extensions = []
+    elif above:
+        options.items("ext_package", [above])
     namespaces = options.listed("namespace_packages") or []
     package_dir = _package_dir(project, options)
     if package_dir is None:
@@ -107,6 +113,8 @@ def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
         _, path, line = options.given["package_dir"]
         folder = join(str(value))
         inside = is_within(folder, CHECKOUT)
+        if inside and options.value("include_package_data") is True:
+            raise options.error("package_dir", "holds an absolute path, which include_package_data does not allow")
         folders[name] = relative(folder, CHECKOUT) if inside else locate(project, folder, path, line)
     return folders
 

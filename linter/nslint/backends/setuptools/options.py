@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from nslint.backends.setuptools.finding import Search
+from nslint.backends.settings import stating_hint
+from nslint.backends.setuptools.finding import Search, refuse_long
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
-
-STATE_IT = "state the packages under [tool.nslint.distributions] in the repository's configuration"
 
 
 class Option(NamedTuple):
@@ -19,12 +19,18 @@ class Option(NamedTuple):
 
 
 class Options:
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
         self.given: dict[str, Option] = {}
         self.searches: list[Search] = []  # those that `packages` may come from
         self.rest: Option | None = None  # unknown keywords of `setup()`, which may set anything
+        self.written: list[str] = []  # the files that the build itself writes into the source tree
         self.doubts: list[Doubt] = []
         self.from_pyproject = False  # which changes some of setuptools' defaults
+
+    @property
+    def hint(self) -> str:
+        return stating_hint(self._folder)
 
     def value(self, key: str) -> Any:
         return self.given[key].value if key in self.given else None
@@ -34,11 +40,14 @@ class Options:
         return FileError(path, f"{key} {complaint}, so the project does not build", line, hint)
 
     def doubt(self, key: str, unknown: Unknown) -> None:
-        hint = f"write {key} as a plain value, or {STATE_IT}"
+        hint = f"write {key} as a plain value, or {self.hint}"
         reason = f"{key} depends on {unknown.describe()}"
         path, line = self.given[key].path, unknown.node.lineno
         if all((path, line) != (other.path, other.line) for other in self.doubts):
             self.doubts.append(Doubt(path, line, reason, hint))
+
+    def refuse_long(self, key: str, names: Iterable[str]) -> None:
+        refuse_long(names, self.given[key].path, self.given[key].line)
 
     def items(self, key: str, value: Any, kind: type = str) -> tuple[list[Any], Unknown | None]:
         """The known items of a list in this option, and the first unknown one."""
@@ -46,6 +55,7 @@ class Options:
             return [], value
         if not isinstance(value, (list, tuple, set, dict)) or not all(isinstance(v, (kind, Unknown)) for v in value):
             raise self.error(key, f"must be a list of {'strings' if kind is str else kind.__name__ + ' objects'}")
+        self.refuse_long(key, (item if isinstance(item, str) else getattr(item, "name", "") for item in value))
         unknown = next((item for item in value if isinstance(item, Unknown)), None)
         return [item for item in value if isinstance(item, kind)], unknown
 
@@ -65,5 +75,7 @@ class Options:
             return {}, value
         if not isinstance(value, dict) or not all(isinstance(name, (str, Unknown)) for name in value):
             raise self.error(key, "must be a dictionary with strings for keys")
+        if value:
+            self.refuse_long(key, (part for entry in value.items() for part in entry if isinstance(part, str)))
         unknown = next((part for entry in value.items() for part in entry if isinstance(part, Unknown)), None)
         return {k: v for k, v in value.items() if isinstance(k, str) and not isinstance(v, Unknown)}, unknown

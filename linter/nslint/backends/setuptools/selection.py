@@ -10,7 +10,7 @@ from nslint.backends.setuptools.layout import Layout
 from nslint.backends.setuptools.options import Options
 from nslint.model.distribution import Selection
 from nslint.model.names import lineage
-from nslint.model.paths import basename, parent, relative
+from nslint.model.paths import basename, join, parent, relative
 
 # The file that asks for a search -> how it spells the search that needs `__init__.py`, and the one that does not.
 _SPELLINGS = {
@@ -21,13 +21,13 @@ _SPELLINGS = {
 
 
 def explain_selection(project: Project, options: Options, layout: Layout, files: Mapping[str, str]) -> Selection:
+    excluded = {join(layout.folder(name), "__init__.py") for name in layout.namespace_packages}
     if not options.searches:
         if options.value("packages") is None and options.value("py_modules") is None:
-            return Selection()
+            return Selection(frozenset(excluded))
         cause = "setuptools ships only the packages that are listed, without the packages below them"
-        return Selection(cause=cause, hint="add the missing ones to `packages`")
+        return Selection(frozenset(excluded), cause, "add the missing ones to `packages`")
     shipped, packages = set(files.values()), set(layout.packages)
-    excluded: set[str] = set()
     overlooked = False
     for search in dict.fromkeys(options.searches):
         folders: dict[str, list[str]] = {}
@@ -56,6 +56,6 @@ def _is_deliberate(project: Project, search: Search, name: str, packages: set[st
     if not fits(name, search.include):
         # `include = ["acme"]` is usually meant to cover `acme.core` too.
         return not any(fits(level, search.include) for level in levels[:-1])
-    inits = (f"{search.where}/{level.replace('.', '/')}/__init__.py".removeprefix("./") for level in levels)
+    inits = (join(search.where, *level.split("."), "__init__.py") for level in levels)
     found = search.namespaces or all(map(project.tree.is_file, inits))
     return found and name not in packages  # setup.py filters what the search gives

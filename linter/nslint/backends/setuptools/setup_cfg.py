@@ -14,7 +14,7 @@ from nslint.model.errors import FileError
 
 _OWN_SECTION = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[(?:metadata|options)[].]", re.MULTILINE)
 _DECLARES = re.compile(
-    rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\[options[].]|\[metadata\][^\n]*\n(?:(?!\[)[^\n]*\n)*?[ \t]*(?i:name)[ \t]*[=:])",
+    rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\[options[].]|\[metadata\][^\n]*\n(?:(?![ \t]*\[)[^\n]*\n)*?[ \t]*(?i:name)[ \t]*[=:])",
     re.MULTILINE,
 )
 _FIND = "options.packages.find"

@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.options import STATE_IT, Option, Options
+from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.script.calls import SetupCall
 from nslint.backends.setuptools.script.statements import Statements
 from nslint.backends.setuptools.script.values import Budget, OutOfSteps, Unknowable, Unknown
 from nslint.files.python import parse_python
+from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_STEPS
 
@@ -38,7 +39,8 @@ def is_setup_script(project: Project) -> bool:
     except FileError:
         return not source or any(tool.encode() in source for tool in _BUILD_TOOLS)  # reading it says what is wrong
     names, imported, called = {"setup"}, False, False
-    for node in pending:
+    while pending:
+        node = pending.pop()
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
             imported |= any(module.partition(".")[0] in _BUILD_TOOLS for module in modules)
@@ -48,7 +50,9 @@ def is_setup_script(project: Project) -> bool:
                 called = True
                 imported |= {"name", "version"} <= {keyword.arg for keyword in node.keywords}  # through a wrapper
         else:
-            pending += ast.iter_child_nodes(node)
+            # The imports are at the top and the call at the bottom, so both ends come before what is between.
+            children = list(ast.iter_child_nodes(node))
+            pending += children[-2::-1] + children[-1:]
         if imported and called:
             return True
     return False
@@ -63,13 +67,18 @@ def read_setup_py(project: Project, options: Options) -> None:
         left = script.run(_parse(project.tree.read(path), path).body, script.module)
     except OutOfSteps:
         reason = f"working out what it passes to setup() takes more than {MAX_SETUP_STEPS:,} steps"
-        raise FileError(path, reason, hint=STATE_IT) from None
+        raise FileError(path, reason, hint=options.hint) from None
     if not script.setup_calls:
         if left and left.kind == "raise":
             raise FileError(path, "it raises an exception before it calls setup()", left.value.node.lineno)
-        raise FileError(path, "no call of setup() can be reached without running it", hint=STATE_IT)
+        raise FileError(path, "no call of setup() can be reached without running it", hint=options.hint)
     call = _agreed(script.setup_calls)
     options.searches += script.library.searches
+    options.written += script.library.folders.written
+    for unknown in script.rearrangements[:1]:
+        options.doubts.append(
+            Doubt(path, unknown.node.lineno, f"the files depend on {unknown.describe()}", options.hint)
+        )
     for key, (value, line) in call.arguments.items():
         if key in _WANTED:
             options.given[key] = Option(value, path, line)

@@ -8,10 +8,11 @@ from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import Layout
 from nslint.backends.setuptools.manifest import manifest_choice
 from nslint.backends.setuptools.options import Options
-from nslint.backends.setuptools.patterns import glob
 from nslint.backends.setuptools.script.values import Unknown
-from nslint.model.names import module_stem, parent_name
-from nslint.model.paths import ancestors, basename, is_within, join, leaves_tree, prefix, relative
+from nslint.backends.walking import glob
+from nslint.model.errors import FileError
+from nslint.model.names import MODULE_SUFFIXES, parent_name
+from nslint.model.paths import ROOT, ancestors, basename, is_within, join, leaves_tree, parent, prefix, relative
 
 _TYPING_FILES = (".pyi", "py.typed")
 
@@ -27,35 +28,40 @@ def collect_files(project: Project, options: Options, layout: Layout) -> dict[st
                 files[join(_place(package), name)] = source
     folders = {package: _folder(project, options, layout, package, "packages") for package in layout.packages}
     script = project.path("setup.py")
+    written: dict[str, set[str]] = {}
+    for path in options.written:
+        written.setdefault(parent(path), set()).add(basename(path))
     for package, folder in folders.items():
         place, above = prefix(_place(package)), prefix(folder)
-        for name in tree.listdir(folder).files:
+        for name in tree.listdir(folder).files.union(written.get(folder, ())):
             if name.endswith(".py") and name[0] != "." and above + name != script:
                 files[place + name] = above + name
-    files |= _data_files(project, options, folders, set(files.values()))
+    files |= _data_files(project, options, folders, files)
     for name in layout.extensions:
         files[_place(name) + ".so"] = join(layout.folder(parent_name(name)), name.rpartition(".")[2] + ".so")
     return {path: files[path] for path in sorted(files) if not leaves_tree(path)}
 
 
 def _place(package: str) -> str:
-    return join(".", *package.split("."))
+    return join(package.replace(".", "/").lstrip("/"))
 
 
 def _folder(project: Project, options: Options, layout: Layout, package: str, key: str) -> str:
     folder = layout.folder(package)
     key = key if key in options.given else "package_dir"
     if leaves_tree(folder) or not project.tree.is_dir(folder):
-        why = next(filter(None, map(project.tree.unlisted.get, (folder, *ancestors(folder)))), "is not there")
-        raise options.error(key, f"needs the folder {folder!r} for {package!r}, but that {why}")
-    init = join(folder, "__init__.py")
+        for place in (folder, *ancestors(folder)):
+            if place in project.tree.unlisted:
+                raise FileError(place, project.tree.unlisted[place])
+        raise options.error(key, f"needs the folder {folder!r} for {package!r}, which is not there")
+    init = prefix(folder) + "__init__.py"
     declared = package in layout.namespace_packages and project.tree.is_file(init)
     if declared and b"declare_namespace" not in project.tree.read(init):
         raise options.error("namespace_packages", f"covers {package!r}, but {init} does not call declare_namespace()")
     return folder
 
 
-def _data_files(project: Project, options: Options, folders: dict[str, str], taken: set[str]) -> dict[str, str]:
+def _data_files(project: Project, options: Options, folders: dict[str, str], modules: dict[str, str]) -> dict[str, str]:
     tree = project.tree
     wanted, unknown_wanted = _patterns(options, "package_data")
     unwanted, unknown_unwanted = _patterns(options, "exclude_package_data")
@@ -64,15 +70,15 @@ def _data_files(project: Project, options: Options, folders: dict[str, str], tak
         names = tree.listdir(folder).files
         chosen += [(package, join(folder, name)) for name in names if name.endswith(_TYPING_FILES)]
         for pattern in wanted.get("", []) + wanted.get(package, []):
-            found = glob(tree, folder, pattern, recursive=True, hidden=False)
+            found = glob(tree, folder, pattern, like_shell=True)
             chosen += [(package, path) for path in found if tree.is_file(path)]
 
     # Only modules that are not shipped yet make it worth reading MANIFEST.in, or doubting an unknown option.
     owners = {folder: package for package, folder in folders.items()}
-    spare = _spare_modules(project, owners, taken)
+    spare = _spare_modules(project, owners)
     include = options.value("include_package_data")
     if spare and (options.from_pyproject if include is None else include):
-        listed = manifest_choice(project, options, spare)
+        listed = manifest_choice(project, options, spare, {*modules.values(), *(path for _, path in chosen)})
         if listed and isinstance(include, Unknown):
             options.doubt("include_package_data", include)
         else:
@@ -99,13 +105,15 @@ def _path_from(folder: str, path: str) -> str:
     )
 
 
-def _spare_modules(project: Project, owners: dict[str, str], taken: set[str]) -> dict[str, str]:
-    """The importable files below a package's folder that are not shipped as modules -> the nearest such package."""
+def _spare_modules(project: Project, owners: dict[str, str]) -> dict[str, str]:
+    """The importable files below a package's folder that are not its own modules -> the nearest such package."""
     spare = {}
     for top in (folder for folder in owners if owners.keys().isdisjoint(ancestors(folder))):
         for path in project.tree.walk(top):
-            if path not in taken and module_stem(basename(path)) and path != project.path("setup.py"):
-                spare[path] = next(owners[folder] for folder in ancestors(path) if folder in owners)
+            folder, _, name = path.rpartition("/")
+            is_module = (folder or ROOT) in owners and name.endswith(".py") and name[0] != "."
+            if not is_module and name.endswith(MODULE_SUFFIXES):
+                spare[path] = next(owners[above] for above in ancestors(path) if above in owners)
     return spare
 
 

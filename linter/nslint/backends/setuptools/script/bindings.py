@@ -21,7 +21,8 @@ from nslint.backends.setuptools.script.values import (
 )
 
 _ALWAYS_THERE = sys.stdlib_module_names | {"setuptools", "distutils"}
-_ACTING = CHANGING_METHODS | {"setup", "exec", "chdir"}
+_ACTING = CHANGING_METHODS | {"setup", "exec", "chdir", "copytree", "write_text"}
+_LONGEST_CHAIN = 5  # of assignments that wait on one another: working them out takes one level of depth each
 
 
 class Bindings(Calls):
@@ -110,11 +111,10 @@ class Bindings(Calls):
                 value = inputs[name] = scope.names[name]
                 if isinstance(value.value if isinstance(value, Deferred) else value, (*MUTABLE, tuple, Function)):
                     return None
-        deferred = Deferred(lambda: self._evaluate_late(node, Scope(inputs)))
-        for value in inputs.values():
-            if isinstance(value, Deferred):
-                value.readers.append(deferred)
-        return deferred
+        waiting = [value for value in inputs.values() if isinstance(value, Deferred)]
+        if any(each.chain >= _LONGEST_CHAIN for each in waiting):
+            return None
+        return Deferred(lambda: self._evaluate_late(node, Scope(inputs)), waiting)
 
     def _evaluate_late(self, node: ast.expr, scope: Scope) -> Any:
         """As if where the assignment stands, outside the condition or `try` block that now asks for it."""

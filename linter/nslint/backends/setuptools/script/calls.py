@@ -28,6 +28,7 @@ from nslint.backends.setuptools.script.values import (
 from nslint.files.python import parse_python
 from nslint.model.errors import FileError
 
+_COPYING = ("shutil.copytree", "distutils.dir_util.copy_tree", "os.symlink")
 _READING_BUILTINS = ("print", "isinstance", "hasattr", "repr", "min", "max", "sum", "type")
 
 
@@ -42,6 +43,7 @@ class Calls(Expressions):
         super().__init__(project)
         self._wanted = wanted
         self.setup_calls: list[SetupCall] = []
+        self.rearrangements: list[Unknown] = []  # calls that change which files there are, or what paths mean
         self.maybe: Unknown | None = None  # like `Scope.maybe`, but it holds within the functions that are called too
 
     @abstractmethod
@@ -79,7 +81,7 @@ class Calls(Expressions):
         else:
             callee = self.evaluate(node.func, scope)
         symbol = callee.symbol if isinstance(callee, Unknown) else ""
-        if symbol == SETUP or symbol.endswith(".setup"):
+        if symbol.rpartition(".")[2] == "setup":  # also from a wrapper, or from a `*` import
             return self._record_setup(node, scope, None if symbol == SETUP else Unknown(node.func))
         if symbol in ("map", "filter"):
             return self._map_or_filter(symbol, node, scope)
@@ -87,6 +89,8 @@ class Calls(Expressions):
             return self._exec(node, scope)
         if symbol == "os.chdir":
             return self._change_folder(node, scope)
+        if symbol in _COPYING:
+            self.rearrangements.append(Unknown(node, why="adds files before the build"))
         if isinstance(callee, Function) or symbol in self.library:
             return self._apply(callee, *self._arguments(node, scope), node)
         if symbol not in _READING_BUILTINS and symbol.partition(".")[0] not in sys.stdlib_module_names:
@@ -94,7 +98,8 @@ class Calls(Expressions):
         raise Unknowable(callee if isinstance(callee, Unknown) else None)
 
     def _arguments(self, node: ast.Call, scope: Scope) -> tuple[list[Any], dict[str, Any]]:
-        arguments, keywords = self.spread(node.args, scope, exactly=True), {}
+        arguments = self.spread(node.args, scope, exactly=True)
+        keywords: dict[str, Any] = {}
         for keyword in node.keywords:
             value = self.evaluate(keyword.value, scope)
             keywords.update({keyword.arg: value} if keyword.arg else complete(value).items())
@@ -114,7 +119,7 @@ class Calls(Expressions):
                 spoil(owner, unknown_from(error, node), self.budget)
                 raise
             return self.change(owner, name, given, node)
-        arguments, keywords = self._arguments(node, scope)
+        arguments, keywords = ([], {}) if name == "write_text" else self._arguments(node, scope)
         if isinstance(owner, (PathValue, OpenFile)):
             self.budget.weigh(arguments, keywords, owner if isinstance(owner, PathValue) else None)
             return self.library.folders.method(owner, name)(*arguments, **keywords)
@@ -173,7 +178,7 @@ class Calls(Expressions):
         (folder,) = self.spread(node.args, scope, exactly=True)
         folders = self.library.folders
         if not isinstance(folder, (str, PathValue)) or folders.absolute(folder) != folders.current:
-            self.setup_calls.append(SetupCall(node.lineno, {}, Unknown(node)))
+            self.rearrangements.append(Unknown(node, why="moves to another folder"))
 
     def _record_setup(self, node: ast.Call, scope: Scope, wrapper: Unknown | None) -> None:
         arguments, rest = {}, wrapper

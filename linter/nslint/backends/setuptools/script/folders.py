@@ -8,14 +8,16 @@ from collections.abc import Callable
 from typing import Any
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.patterns import glob
 from nslint.backends.setuptools.script.values import Budget, OpenFile, PathValue, Unknowable
+from nslint.backends.walking import glob, has_wildcard
 from nslint.model.errors import FileError
+from nslint.model.limits import MAX_SETUP_NAME_LENGTH
 from nslint.model.paths import is_within, join, leaves_tree, relative
 
 # Where the tree seems to be. No real path holds a NUL, so a value made from the checkout's own name can be told.
 CHECKOUT = "/\0"
 
+_NO_FILE = "reads a file that is not in the repository, or cannot be read"
 _PURE = ("join", "dirname", "basename", "normpath", "split", "splitext", "isabs")
 
 
@@ -24,6 +26,7 @@ class Folders:
         self._tree = project.tree
         self._budget = budget
         self.current = join(CHECKOUT, project.folder)
+        self.written: list[str] = []
         self.functions: dict[str, Callable[..., Any]] = {
             **{f"os.path.{name}": getattr(posixpath, name) for name in _PURE},
             "os.path.abspath": self.absolute,
@@ -80,10 +83,11 @@ class Folders:
             "is_dir": lambda: self._is_dir(path),
             "is_file": lambda: self._is_file(path),
             "iterdir": lambda: [PathValue(f"{path}/{entry}") for entry in self._listdir(path)],
-            "glob": lambda pattern: [*map(PathValue, self._glob(f"{path}/{pattern}", True, hidden=True))],
-            "rglob": lambda pattern: [*map(PathValue, self._glob(f"{path}/**/{pattern}", True, hidden=True))],
+            "glob": lambda pattern: [*map(PathValue, self._glob(f"{path}/{pattern}", True, like_shell=False))],
+            "rglob": lambda pattern: [*map(PathValue, self._glob(f"{path}/**/{pattern}", True, like_shell=False))],
             "open": lambda *mode, **options: self._open(path, *mode, **options),
-            "read_text": lambda *_, **__: self.read(OpenFile(path, binary=False)),
+            "read_text": lambda *_, **__: self.read(OpenFile(path)),
+            "write_text": lambda *_, **__: self._open(path, "w"),
         }
         return methods[name]
 
@@ -91,7 +95,7 @@ class Folders:
         try:
             data = self._tree.read(self.locate(file.name))
         except FileError:
-            raise Unknowable(why="reads a file that is not in the repository, or cannot be read") from None
+            raise Unknowable(why=_NO_FILE) from None
         self._budget.spend(len(data) // 100)
         return data if file.binary else data.decode().replace("\r\n", "\n")
 
@@ -100,7 +104,10 @@ class Folders:
 
     def _open(self, file: Any, mode: str = "r", *_: Any, **__: Any) -> OpenFile:
         if mode.strip("rtb"):
+            self.written.append(self.locate(file))
             raise Unknowable
+        if not self._is_file(file):
+            raise Unknowable(why=_NO_FILE)
         return OpenFile(os.fspath(file), binary="b" in mode)
 
     def _is_dir(self, path: Any) -> bool:
@@ -134,13 +141,16 @@ class Folders:
             pending += [path for path in below if followlinks or self.locate(path) not in self._tree.links]
         return found
 
-    def _glob(self, pattern: Any, recursive: bool = False, hidden: bool = False) -> list[str]:
+    def _glob(self, pattern: Any, recursive: bool = False, like_shell: bool = True) -> list[str]:
         parts = os.fspath(pattern).split("/")
-        fixed = next((index for index, part in enumerate(parts) if set(part) & set("*?[")), len(parts) - 1)
+        fixed = next((index for index, part in enumerate(parts) if has_wildcard(part)), len(parts) - 1)
         start = "/".join(parts[:fixed])
         base = self.locate(start)
         self._budget.spend(len(self._tree.walk(base)) * len(parts) // 10)
-        matches = glob(self._tree, base, "/".join(parts[fixed:]), recursive=recursive, hidden=hidden)
+        rest = "/".join(parts[fixed:])
+        if len(rest) > MAX_SETUP_NAME_LENGTH:
+            raise Unknowable
+        matches = glob(self._tree, base, rest if recursive else rest.replace("**", "*"), like_shell=like_shell)
         if not all(is_within(path, base) for path in matches):
             raise Unknowable
         return [posixpath.join(start, relative(path, base)) for path in matches]

@@ -48,7 +48,6 @@ class Library:
         self.searches: list[Search] = []
         # These take plain data only.
         self._strict: dict[str, Callable[..., Any]] = {
-            **self.folders.functions,
             "setuptools.find_packages": lambda *given, **named: self._find(False, *given, **named),
             "setuptools.find_namespace_packages": lambda *given, **named: self._find(True, *given, **named),
             "str": lambda value="": str(value),
@@ -60,6 +59,7 @@ class Library:
             "zip": lambda *columns: list(zip(*map(self.items, columns), strict=False)),
             "compile": lambda source, *_: source,
         }
+        self._strict.update(self.folders.functions)
         # These can do with values that are known in part.
         self._lenient: dict[str, Callable[..., Any]] = {
             "list": lambda values=(): self.items(values),

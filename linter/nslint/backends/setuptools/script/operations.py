@@ -144,8 +144,8 @@ def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str,
         budget.allow(own + owner.count(arguments[0]) * len(arguments[1]))
     elif name == "join":
         budget.allow(given + own * len(arguments[0]))
-    elif name.endswith("strip"):
-        budget.spend(own * given // 100_000)  # each character is looked for among those given
+    else:
+        budget.spend(own * given // 100_000)  # a search can compare each character with each
     result = getattr(owner, name)(*arguments, **keywords)
     budget.weigh(result)
     return result
@@ -166,7 +166,9 @@ def change(
             store(owner, arguments[0], arguments[1] if arguments[1:] else None, maybe, budget)
         return owner[arguments[0]]
     elif name in ("append", "add", "extend", "update"):
-        added = arguments if name in ("append", "add") else items_of(*arguments, budget=budget)
+        added = (
+            arguments if name in ("append", "add") else [item for each in arguments for item in items_of(each, budget)]
+        )
         if maybe:
             leave_open(owner, maybe)
         elif isinstance(owner, set):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from nslint.backends.setuptools.script.bindings import Bindings
@@ -27,6 +27,10 @@ def _either(cause: Unknown, *exits: Exit | None) -> Exit | None:
     """The farthest exit that may be taken. One that may raise is not taken, in any build that gives a wheel."""
     kinds = [each.kind for each in exits if each and each.kind != "raise"]
     return Exit(max(kinds, key=_REACH.__getitem__), cause, cause) if kinds else None
+
+
+def _is_suppress(call: ast.Call) -> bool:
+    return "suppress" in (getattr(call.func, "id", ""), getattr(call.func, "attr", ""))
 
 
 class Statements(Bindings):
@@ -54,8 +58,11 @@ class Statements(Bindings):
         try:
             if self.depth > MAX_SETUP_DEPTH:
                 raise Unknowable(why=TOO_DEEP)
-            left: Exit | None = getattr(self, f"_{type(node).__name__}")(node, scope)
-            return left
+            follow: Callable[[Any, Scope], Exit | None] = getattr(self, f"_{type(node).__name__}")
+            if not (self.catching and self.surprise):
+                return follow(node, scope)
+            with self.supposing(self.surprise, scope):  # an exception may have skipped the rest of the `try` block
+                return follow(node, scope)
         except FAILURES as error:
             self.surprise = unknown_from(error, node)
             self.forget(node, self.surprise, scope)
@@ -77,7 +84,8 @@ class Statements(Bindings):
         value = node.value
         if isinstance(value, (ast.Yield, ast.YieldFrom)):
             return Exit("return", Unknown(value))
-        self.evaluate(value, scope)
+        if isinstance(self.evaluate(value, scope), Unknown):  # a bare name, to see whether it is defined
+            self.surprise = self.surprise or Unknown(value)
         return None
 
     def _Return(self, node: ast.Return, scope: Scope) -> Exit:
@@ -109,6 +117,8 @@ class Statements(Bindings):
             value = self.evaluate(item.context_expr, scope)
             if item.optional_vars:
                 self.bind(item.optional_vars, value, scope)
+            if isinstance(value, Unknown) and isinstance(call := value.node, ast.Call) and _is_suppress(call):
+                return self._catch(node.body, [], [], scope)
         return self.run(node.body, scope)
 
     def _For(self, node: ast.For, scope: Scope) -> Exit | None:
@@ -136,23 +146,27 @@ class Statements(Bindings):
     def _Try(self, node: ast.Try, scope: Scope) -> Exit | None:
         # Where every handler raises again, a build that gives a wheel ran the whole body.
         handlers = [each for each in node.handlers if not isinstance(each.body[-1], ast.Raise)]
-        left = self._catch(node, handlers, scope) if handlers else self.run(node.body + node.orelse, scope)
+        left = (
+            self._catch(node.body, node.orelse, [each.body for each in handlers], scope)
+            if handlers
+            else self.run(node.body + node.orelse, scope)
+        )
         return self.run(node.finalbody, scope) or left
 
-    def _catch(self, node: ast.Try, handlers: list[ast.ExceptHandler], scope: Scope) -> Exit | None:
-        """All goes as written up to the first statement that might raise; from there, anything may or may not run."""
-        outer, self.surprise = self.surprise, None
-        body, left = list(node.body), None
+    def _catch(
+        self, body: list[ast.stmt], orelse: list[ast.stmt], handlers: list[list[ast.stmt]], scope: Scope
+    ) -> Exit | None:
+        """All goes as written up to the first thing that might raise; from there, anything may or may not run."""
+        outer = self.surprise
+        self.surprise = outer if self.catching else None
         self.catching += 1
         try:
-            while body and not left and not self.surprise:
-                left = self._step(body.pop(0), scope)
-            cause = self.surprise or (left and left.maybe)
-            exits = [left, self._run_supposing(body, cause, scope)] if cause else []
+            left = self.run(body, scope)
         finally:
             self.catching -= 1
-            self.surprise = self.surprise or outer
+            cause, self.surprise = self.surprise, outer
         if not cause:
-            return left or self.run(node.orelse, scope)
-        exits += [self._run_supposing(each, cause, scope) for each in (node.orelse, *(each.body for each in handlers))]
-        return _either(cause, *exits)
+            if left and left.maybe:
+                return _either(left.maybe, left, self._run_supposing(orelse, left.maybe, scope))
+            return left or self.run(orelse, scope)
+        return _either(cause, left, *[self._run_supposing(each, cause, scope) for each in (orelse, *handlers)])

@@ -76,19 +76,23 @@ class Function:
 class Deferred:
     """An assignment's value, not worked out until something needs it."""
 
-    def __init__(self, work_out: Callable[[], Any]) -> None:
-        self._work_out: Callable[[], Any] | None = work_out
-        self.readers: list[Deferred] = []
+    def __init__(self, work_out: Callable[[], Any], inputs: list[Deferred]) -> None:
+        self._work_out = work_out
+        self._readers: list[Deferred] = []
         self.value: Any = None
+        self.chain: int = 1 + max((each.chain for each in inputs), default=0)  # 0 once it is worked out
+        for each in inputs:
+            each._readers.append(self)
 
     def force(self) -> Any:
-        if self._work_out:
-            work_out, self._work_out = self._work_out, None
-            self.value = work_out()
-            if isinstance(self.value, (*MUTABLE, tuple)):
-                # Later statements may change it, and the assignments before them must see it as it is now.
-                for reader in self.readers:
-                    reader.force()
+        if self.chain:
+            value = self._work_out()
+            if self.chain:  # unless an input has forced this one meanwhile, as one of its readers
+                self.value, self.chain = value, 0
+                if isinstance(value, (*MUTABLE, tuple)):
+                    # Later statements may change it, and the assignments before them must see it as it is now.
+                    for reader in self._readers:
+                        reader.force()
         return self.value
 
 
@@ -115,7 +119,7 @@ class PathValue:
 
 
 class OpenFile:
-    def __init__(self, name: str, binary: bool) -> None:
+    def __init__(self, name: str, binary: bool = False) -> None:
         self.name = name
         self.binary = binary
 
