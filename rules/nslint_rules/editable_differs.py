@@ -16,7 +16,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for fault in faults_of(NAME, evidence):
         lost = listed(sorted({claim.module for claim in fault.claims}))
         if cause := fault.causes.get("preempted"):
-            message = f"installed editable, {lost} does not import beside the folder {cause.place}"
+            message = f"installed editable, {lost} does not import beside {cause.owner or cause.place}"
             why = (
                 "This install is served by an import finder, which Python asks only if it finds no folder of the name."
             )

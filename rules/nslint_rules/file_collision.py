@@ -8,7 +8,7 @@ from nslint.model.findings import Finding
 from nslint.model.wording import counted, listed
 from nslint.search.faults import Fault
 from nslint.search.scopes import Scope
-from nslint_rules.common.losses import finding_for
+from nslint_rules.common.losses import finding_for, what_is_lost
 from nslint_rules.common.table import faults_of
 
 NAME = "file-collision"
@@ -24,7 +24,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     scopes = evidence.survey.scopes.by_name
     differing: dict[Sharers, list[Fault]] = {}
     for fault in faults_of(NAME, evidence):
-        differing.setdefault(_sharers(scopes[fault.level]), []).append(fault)
+        if cause := fault.causes.get("displaced"):
+            message = (
+                f"installed editable, this project replaces the {cause.place} of another, and {what_is_lost(fault)}"
+            )
+            why = "The file puts a project's sources on the path. The backend gives it the same name for both."
+            yield finding_for(fault, NAME, message, [why], "name each project's own package as its module")
+        else:
+            differing.setdefault(_sharers(scopes[fault.level]), []).append(fault)
     for sharers, faults in differing.items():
         yield from _with_different_code(evidence, sharers, faults)
     if evidence.repository.only_environment:

@@ -17,8 +17,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         lost = "the code in this file does not run" if is_code else "what this file sets, such as __version__, is lost"
         if cause := fault.causes.get("preempted"):
             why = (
-                f"Installed editable, it is served by an import finder. Python finds the folder {cause.place} first, "
-                f"makes {fault.level} a namespace package of it, and never asks the finder."
+                f"Installed editable, it is served by an import finder. Python first finds a folder without __init__.py "
+                f"in {cause.owner or cause.place}, makes {fault.level} a namespace package, and never asks the finder."
             )
         else:
             rival = next(iter(fault.causes.values())).place

@@ -50,5 +50,7 @@ def all_plans(case, by_path):
             wheels = [folder for folder, mode in chosen.items() if mode == "wheel"]
             versions = {(name, case["files"][file]) for each in wheels for name, file in by_path[each].files.items()}
             order_matters = len(versions) > len(dict(versions))
-            for order in permutations(wheels) if order_matters else [wheels]:
-                yield editables + [("wheel", folder) for folder in order]
+            names = {step: by_path[step[1]].installs["editable"].pth_files[0].name for step in editables}
+            rivals = [step for step in editables if [*names.values()].count(names[step]) > 1]
+            for last, order in product(permutations(rivals), permutations(wheels) if order_matters else [wheels]):
+                yield [step for step in editables if step not in rivals] + [*last, *(("wheel", each) for each in order)]

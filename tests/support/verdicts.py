@@ -70,7 +70,8 @@ def _faults(case, findings, module, failing):
 
 
 def _recorded_as(case, witness):
-    """A plan is recorded with its editables first, and in one order of the wheels where that cannot matter."""
+    """A plan is recorded with its editables first, and in several orders only where order can matter."""
     alike = [steps for plan in case["plans"] if sorted(steps := _steps(plan["install"])) == sorted(witness)]
-    wheels = [step for step in witness if step[0] == "wheel"]
-    return [steps for steps in alike if len(alike) == 1 or [step for step in steps if step[0] == "wheel"] == wheels]
+    varying = {step for steps in alike for step, first in zip(steps, alike[0], strict=True) if step != first}
+    order = [step for step in witness if step in varying]
+    return [steps for steps in alike if [step for step in steps if step in varying] == order]

@@ -68,6 +68,12 @@ class Startup:
 
         # Two installs can write one `.pth` file; the later one stays.
         files = {pth.name: (owner, pth.lines) for owner, install in installed for pth in install.pth_files}
+        self.displaced = {  # the loser -> the winner, and the file's name
+            owner: (files[pth.name][0], pth.name)
+            for owner, install in installed
+            for pth in install.pth_files
+            if files[pth.name][1] != pth.lines
+        }
         lines = [(name, owner, line) for name, (owner, lines) in sorted(files.items()) for line in lines]
         if python >= (3, 15):  # PEP 829: all path lines come before all import lines
             lines.sort(key=lambda item: not isinstance(item[2], (PathLine, LinkTree)))

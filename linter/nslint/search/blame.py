@@ -17,6 +17,7 @@ Mechanism = Literal[
     "pinned",  # a `-nspkg.pth` has fixed the package before any import
     "front",  # a finder ahead of the search path keeps the name to itself
     "raises",  # `declare_namespace` without `pkg_resources`
+    "displaced",  # a later editable install wrote a `.pth` file of the same name as the victim's
     "stdlib",
     "editable",  # the victim's own editable install lacks it
 ]
@@ -26,7 +27,7 @@ class Cause(NamedTuple):
     mechanism: Mechanism
     level: str
     owner: str | None  # whose file or start-up line it is; None for a folder that no distribution put on the path
-    place: str = ""  # that file; for `preempted`, the bare folder
+    place: str = ""  # that file; for `preempted`, the bare folder; for `displaced`, the `.pth` file
 
 
 def imports_own_code(python: Interpreter, name: str, source: str) -> bool:
@@ -42,6 +43,8 @@ def cause_of_loss(python: Interpreter, victim: Victim) -> Cause | None:
     last = steps[-1]
     if last.result == "stdlib":
         return Cause("stdlib", last.name, own)
+    if displacement := python.startup.displaced.get(own):
+        return Cause("displaced", victim.name, *displacement)
     if last.result == "raises" and last.entry:
         return Cause("raises", last.name, _owner(last), last.entry.origin or "")
     # The steps at which something of the victim's was passed over, nearest first. A finder may have made up for some.

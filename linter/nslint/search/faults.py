@@ -86,7 +86,7 @@ class Faults:
     def _culprit(self, loss: Loss) -> tuple[str, str]:
         """The file to change, and its distribution: the odd one out, which is not always the one that won."""
         cause, victim = loss.cause, loss.victim
-        if cause.mechanism in ("editable", "pinned", "front"):
+        if cause.mechanism in ("editable", "pinned", "front", "displaced"):
             owner = self._graph.members[self._graph.index[cause.owner or victim.distribution]]
             return owner.project_file, owner.path
         own_file = next(scope for scope in victim.scope.lineage() if scope.name == cause.level).shipped[victim.member]

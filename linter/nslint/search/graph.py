@@ -104,6 +104,15 @@ class Graph:
         return _gather(self.requires, rivals) if any(rivals) else rivals
 
     @cached_property
+    def pth_rivals(self) -> dict[int, int]:
+        """For each that has any, those whose editable install writes the same `.pth` file. flit names it by module."""
+        writers: dict[str, list[int]] = {}
+        for index, member in enumerate(self.members):
+            writers.setdefault(_place_on_sys_path(member)[0], []).append(index)
+        groups = {mask_of(indexes): indexes for name, indexes in writers.items() if name and len(indexes) > 1}
+        return {index: rivals for mask, each in groups.items() for index in each if (rivals := mask & ~(1 << index))}
+
+    @cached_property
     def _workspaces(self) -> list[int]:
         return [mask_of(self._indexes(members)) for members in self._repository.workspaces]
 

@@ -23,6 +23,7 @@ from nslint.search.witnesses import Hunt, Loss
 
 # Up to this many pairs of suspect and victim at a level, every culprit lists all of its victims.
 _PAIRS_TRIED_SINGLY = 400
+_UNMASKABLE = {"editable", "stdlib", "overwrites", "displaced"}
 
 
 class Survey:
@@ -126,9 +127,7 @@ class Survey:
 
     def _note_masked(self) -> None:
         """A maintainer's first test is to install everything. Where that happens to work, say whom it is owed to."""
-        faults = [
-            f for f in self._faults.by_path.values() if not f.causes.keys() & {"editable", "stdlib", "overwrites"}
-        ]
+        faults = [f for f in self._faults.by_path.values() if not f.causes.keys() & _UNMASKABLE]
         if not faults:
             return
         everyone = [indexes[0] for indexes in self.graph.by_name.values()]

@@ -35,7 +35,7 @@ class Trials:
         # Whether any company at all could lose a victim, by the shapes at hand.
         self.verdicts: dict[Hashable, bool] = {}
         # With one `.pth` file an editable, and none a wheel, the order of the parts is the order of the files.
-        self._orderly = all(
+        self._orderly = not graph.pth_rivals and all(
             len(install.pth_files) <= (mode == "editable")
             for member in graph.members
             for mode, install in member.installs.items()
@@ -51,7 +51,8 @@ class Trials:
         key: tuple[Hashable, ...] = tuple([part.key for part in parts])
         if not self._orderly:
             files = sorted((pth.name, slot) for slot, part in enumerate(parts) for pth in self._install(part).pth_files)
-            key = (key, tuple(slot for _, slot in files))
+            ranks = {name: rank for rank, (name, _) in enumerate(files)}
+            key = (key, tuple((ranks[name], slot) for name, slot in files))
         if key not in self._outcomes:
             cause = cause_of_loss(self.start(parts), victim)
             folders = [self._graph.folders[part.member] for part in parts]

@@ -46,6 +46,8 @@ class Hunt:
 
     def best(self) -> Loss | None:
         """A smallest witness, and a uniform one if there is any."""
+        if loss := self._displaced():
+            return loss
         if not self._could_lose():
             return None
         for uniform in (True, False):
@@ -63,6 +65,12 @@ class Hunt:
             ):
                 return loss
         return None
+
+    def _displaced(self) -> Loss | None:
+        """The one way in which the order of editable installs matters: the later takes the other's `.pth` file."""
+        victim = self._victim.member
+        rivals = self._graph.pth_rivals.get(victim, 0) & self._allowed & ~self._graph.excludes[victim]
+        return self._attempt((lowest(rivals),), uniform=True, last=lowest(rivals)) if rivals else None
 
     def _own_parts(self) -> list[Part]:
         index, scope = self._victim.member, self._victim.scope
@@ -141,7 +149,9 @@ class Hunt:
         pairs = [pair for pair in combinations(outsiders, 2) if self._could_lose_to(pair, uniform)]
         yield from sorted(pairs, key=lambda pair: self._size(*pair))
 
-    def _attempt(self, others: Sequence[int], uniform: bool, wanted: tuple[int, int] | None = None) -> Loss | None:
+    def _attempt(
+        self, others: Sequence[int], uniform: bool, wanted: tuple[int, int] | None = None, last: int = -1
+    ) -> Loss | None:
         graph, victim = self._graph, self._victim
         if not graph.can_meet(victim.member, *others):
             return None
@@ -151,7 +161,8 @@ class Hunt:
         followers = {lowest(members): members for mask in self._arena.groups.values() if (members := rest & mask)}
         simulated = sorted({*others, *followers, *map(highest, followers.values())})
         for parts in self._uniform(simulated, plan) if uniform else self._mixed(simulated):
-            editable = sorted([part for part in parts if part.mode == "editable"])
+            editable = [part for part in parts if part.mode == "editable"]
+            editable.sort(key=lambda part: (part.member == last, part.member))
             for order in install_orders([part for part in parts if part.mode != "editable"]):
                 steps = editable + order
                 culprit = self._trials.culprit(victim, steps)

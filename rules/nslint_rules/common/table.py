@@ -24,6 +24,8 @@ def _speaker(fault: Fault, evidence: Evidence) -> str:
         return "stdlib-shadow"
     if "raises" in causes:
         return "pkg-resources"
+    if "displaced" in causes:
+        return "file-collision"
     if "editable" in causes:
         return "editable-differs"
     if fault.is_between_applications:
@@ -32,9 +34,17 @@ def _speaker(fault: Fault, evidence: Evidence) -> str:
         return "module-shadows-namespace"
     if causes & {"pinned", "front", "unextended"}:
         return "mixed-styles"
-    if "shadows" not in causes and any(claim.source == fault.path for claim in fault.claims):
+    if _is_its_own_victim(fault):
         return "editable-differs" if fault.hidden and "preempted" in causes else "skipped-init-code"
     return _speaker_for_rival_file(fault, evidence)
+
+
+def _is_its_own_victim(fault: Fault) -> bool:
+    """Whether the worst of it is that the file itself does not run."""
+    own = [claim for claim in fault.claims if claim.source == fault.path]
+    if "shadows" not in fault.causes:
+        return bool(own)
+    return any(claim.uniform for claim in own) and not any(claim.uniform for claim in fault.hidden.values())
 
 
 def _speaker_for_rival_file(fault: Fault, evidence: Evidence) -> str:
@@ -45,9 +55,20 @@ def _speaker_for_rival_file(fault: Fault, evidence: Evidence) -> str:
         return "file-collision" if others <= {"module"} else "module-shadows-namespace"
     if others == {"module"}:
         return "module-shadows-namespace"
+    if _is_in_copied_package(fault, evidence):
+        return "file-collision"
     host = level.host if level else None
     if "shadows" not in fault.causes and (evidence.survey.sources.code(fault.path).matters or host is None):
         return "file-collision" if "overwrites" in fault.causes else "order-dependent"
     if host == fault.distribution or others & {"pkgutil", "pkg_resources"}:
         return "mixed-styles"
     return "order-dependent" if host is None and others and "native" not in others else "stray-init"
+
+
+def _is_in_copied_package(fault: Fault, evidence: Evidence) -> bool:
+    """Whether all who fill the level ship real code in its `__init__.py`, and collide on plain modules as well."""
+    survey = evidence.survey
+    shipped = survey.scopes.by_name[fault.level].shipped
+    return frozenset(shipped) in survey.scopes.sharing_modules and all(
+        entry.origin and survey.sources.code(entry.origin).substance == "code" for entry in shipped.values()
+    )

@@ -43,7 +43,7 @@ def read(project: Project) -> Distribution:
         files=files,
         editable=editable,
         source_roots=map(parent, exposed.values()) if exposed else natural_roots(files),
-        selection=Selection(modules_among(above + path for path in excluded), *_explain_selection(options, layout)),
+        selection=_selection(options, layout, above, modules_among(excluded)),
         doubts=hooks.doubts,
     )
     if editable and not has_wheel:  # such as the root of a Polylith workspace, which is only for development
@@ -66,6 +66,16 @@ def _without_repeats(options: Options, entries: list[tuple[str, str]]) -> dict[s
             raise options.home(key).error(key, f"puts {wheel_path} into the wheel twice, so hatchling does not build")
         files[wheel_path] = source
     return files
+
+
+def _selection(options: Options, layout: Layout, above: str, left_out: frozenset[str]) -> Selection:
+    """The project's own `exclude` is a decision. A line of .gitignore that happens to match a package is not."""
+    excluded = options.matched("exclude", left_out)
+    paths = frozenset(above + path for path in excluded)
+    if left_out - excluded:
+        cause = "hatchling leaves out what .gitignore matches, even files that git tracks"
+        return Selection(paths, cause, "anchor or narrow that line of .gitignore, or list the files under `artifacts`")
+    return Selection(paths, *_explain_selection(options, layout))
 
 
 def _explain_selection(options: Options, layout: Layout) -> tuple[str, str]:

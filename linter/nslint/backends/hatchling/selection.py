@@ -39,7 +39,7 @@ def _once_each(tree: Tree, paths: list[str]) -> list[str]:
 def select(
     project: Project, options: Options, layout: Layout, generated: Collection[str], reserved: Collection[str]
 ) -> tuple[list[str], set[str]]:
-    """The files that ship, in hatchling's order, and those that an exclusion keeps out.
+    """The files that ship, in hatchling's order, and those that an exclusion or .gitignore keeps out.
 
     `generated` files are written by build hooks; `reserved` paths in the wheel are left to forced files.
     """
