@@ -8,7 +8,7 @@ from nslint.backends.assembly import assemble, editable_install, modules_among, 
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.settings import one_or_more_strings
-from nslint.backends.walking import below_none, glob, is_bytecode
+from nslint.backends.walking import below_none, glob, is_bytecode, walk_without_links
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Selection
 from nslint.model.names import lineage, normalise, top_name, underscored
@@ -40,6 +40,10 @@ def read(project: Project) -> Distribution:
     if table.boolean("default-excludes", True):
         found = [path for path in found if not is_bytecode(path) and not path.endswith(".pyo")]
     kept = _without_excluded(project, table, folders, found)
+    if project.tree.links and (
+        linked := set(kept).difference(*(walk_without_links(project.tree, each) for each in folders))
+    ):
+        raise table.error("module-name", f"holds {min(linked)}, behind a link to a folder, so uv_build does not build")
     start = len(prefix(root))
     return assemble(
         project,

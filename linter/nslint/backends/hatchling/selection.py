@@ -54,7 +54,7 @@ def select(
         found = {path[start:] for path in walk(project.tree, project.path(top))}
         found.update(path for path in generated if path.startswith(prefix(top)))
         if not layout.walked:
-            found = _outside_pruned_folders(options, found, exclusions, reserved)
+            found = _outside_pruned_folders(options, layout, found, exclusions, reserved)
         excluded = options.matched("exclude", found, exclusions)
         taken = _wanted(options, layout, found) - excluded
         taken |= options.matched("artifacts", found) | found.intersection(generated)
@@ -73,11 +73,11 @@ def _wanted(options: Options, layout: Layout, found: set[str]) -> set[str]:
 
 
 def _outside_pruned_folders(
-    options: Options, found: set[str], exclusions: list[str], reserved: Collection[str]
+    options: Options, layout: Layout, found: set[str], exclusions: list[str], reserved: Collection[str]
 ) -> set[str]:
     """Only the walk of the whole project leaves folders unentered."""
     pruned = {f"{path}/" for path in reserved}
     if options.boolean("skip-excluded-dirs"):
         folders = {path[: index + 1] for path in found for index, letter in enumerate(path) if letter == "/"}
-        pruned |= options.matched("exclude", folders, exclusions)
+        pruned |= folders if layout.is_missing else options.matched("exclude", folders, exclusions)
     return set(below_none(found, ROOT, lambda folder: f"{folder}/" in pruned)) if pruned else found

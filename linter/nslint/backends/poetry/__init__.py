@@ -42,7 +42,7 @@ def read(project: Project) -> Distribution:
         start = len(prefix(root))
         if project.tree.links:
             paths = _resolved(project, table, root, paths)
-        files |= {target + path[start:]: path for path in paths if path not in seen and not is_bytecode(path)}
+        files |= {target + path[start:]: path for path in paths if path not in seen}
         seen.update(paths)
 
     roots = sorted({package.root for package in packages})  # poetry-core writes them in no fixed order
@@ -90,7 +90,13 @@ def _resolved(project: Project, table: Table, root: str, paths: Sequence[str]) -
 
 def _matched_files(project: Project, patterns: Sequence[str]) -> list[str]:
     matches = (match for pattern in patterns if pattern for match in glob(project.tree, project.folder, pattern))
-    return [path for match in matches if is_within(match, project.folder) for path in files_at(project.tree, match)]
+    return [
+        path
+        for match in matches
+        if is_within(match, project.folder)
+        for path in files_at(project.tree, match)
+        if path == match or not is_bytecode(path)
+    ]
 
 
 def _listed_package(project: Project, entry: Table) -> _Package:
@@ -123,18 +129,19 @@ def _default_package(project: Project, table: Table, name: str) -> _Package:
 
 
 def _package_files(project: Project, matches: list[str], table: Table, key: str) -> Sequence[str]:
-    first = matches[0]
-    if len(matches) == 1:
-        files = tested = files_at(project.tree, first)
-        if project.tree.is_file(first):
-            return files
-    else:  # of several matches, poetry-core looks for Python files only among the matches themselves
-        files = [path for match in matches for path in files_at(project.tree, match)]
-        first, tested = parent(first), list(filter(project.tree.is_file, matches))
+    tree, first = project.tree, matches[0]
+    if len(matches) > 1:  # poetry-core then looks for Python files only among the matches themselves
+        files: Sequence[str] = [path for match in matches for path in files_at(tree, match)]
+        tested: Sequence[str] = list(filter(tree.is_file, matches))
+        first = parent(first)
+    elif tree.is_file(first):
+        return [] if is_bytecode(first) else matches
+    else:
+        files = tested = tree.walk(first)
     is_stubs = first.endswith("-stubs") and all(path.endswith((".pyi", "/py.typed")) for path in tested)
     if not is_stubs and not any(path.endswith(".py") for path in tested):
         raise table.error(key, f"finds no Python file in {basename(first)}, so poetry does not build")
-    return files
+    return [path for path in files if not is_bytecode(path)]
 
 
 def _doubts(project: Project, table: Table) -> list[Doubt]:

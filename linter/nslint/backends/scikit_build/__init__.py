@@ -15,7 +15,7 @@ from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Doubt, Selection
 from nslint.model.installs import FrontFinder, Install
 from nslint.model.names import module_name
-from nslint.model.paths import ancestors, basename, is_within, join, prefix, relative
+from nslint.model.paths import ancestors, basename, is_within, join, relative
 
 _BACKEND = "scikit-build-core"
 _SELECTING_KEYS = {"wheel": ("packages", "exclude", "install-dir", "cmake", "force-include"), "editable": ("mode",)}
@@ -26,8 +26,13 @@ def read(project: Project) -> Distribution:
     table = project.pyproject.table("tool", "scikit-build")
     wheel = table.table("wheel")
     packages = _packages(project, wheel, metadata.name)
-    found = {target: source for name, folder in packages.items() for target, source in _files(project, name, folder)}
-    hidden = _unwanted(project, table, packages, found.values())
+    targets: dict[str, str] = {}  # by source: a file that two packages hold goes with the later one
+    hidden: set[str] = set()
+    for name, folder in packages.items():
+        found = {source: target for target, source in _files(project, name, folder)}
+        unwanted = _unwanted(project, table, folder, found) if folder not in found else set()
+        targets |= {source: target for source, target in found.items() if source not in unwanted}
+        hidden |= unwanted
     roots = [join(folder, *[".."] * len(name.split("/"))) for name, folder in packages.items()]
 
     installed: dict[str, str] = {}
@@ -35,7 +40,7 @@ def read(project: Project) -> Distribution:
     if wheel.boolean("cmake", True):
         installed, doubts = cmake_installs(project, table, metadata.name, roots[0] if roots else project.folder)
     installed |= _generated(project, table)
-    files = {target: source for target, source in found.items() if source not in hidden} | installed
+    files = {target: source for source, target in targets.items()} | installed
     for target in matched_by(wheel, "exclude", files):
         hidden.add(files.pop(target))
     for source, target in wheel.string_table("force-include").items():
@@ -78,13 +83,11 @@ def _packages(project: Project, wheel: Table, project_name: str) -> dict[str, st
 
 
 def _files(project: Project, target: str, source: str) -> list[tuple[str, str]]:
-    if project.tree.is_file(source):
-        return [(target, source)]
-    paths = (path for path in project.tree.walk(source) if not is_bytecode(path))
-    return [(prefix(target) + relative(path, source), path) for path in paths]
+    paths = [source] if project.tree.is_file(source) else project.tree.walk(source)
+    return [(join(target, relative(path, source)), path) for path in paths if not is_bytecode(path)]
 
 
-def _unwanted(project: Project, table: Table, packages: Mapping[str, str], paths: Collection[str]) -> set[str]:
+def _unwanted(project: Project, table: Table, folder: str, paths: Collection[str]) -> set[str]:
     """The sdist's settings and the .gitignore files apply to the wheel's packages too."""
     sdist = table.table("sdist")
     mode = sdist.string("inclusion-mode") or "default"
@@ -94,10 +97,8 @@ def _unwanted(project: Project, table: Table, packages: Mapping[str, str], paths
         unwanted = excluded | set(named.values()) - included
     else:
         unwanted = (excluded | (set() if mode == "manual" else _ignored(project, named.values()))) - included
-    for folder in packages.values():  # `wheel.exclude` is also tried from inside each package
-        inside = {relative(path, folder): path for path in paths if path.startswith(prefix(folder))}
-        unwanted.update(inside[name] for name in matched_by(table.table("wheel"), "exclude", inside))
-    return unwanted.difference(packages.values())
+    inside = [relative(path, folder) for path in paths]  # `wheel.exclude` is also tried from inside each package
+    return unwanted | {join(folder, name) for name in matched_by(table.table("wheel"), "exclude", inside)}
 
 
 def _ignored(project: Project, paths: Collection[str]) -> set[str]:

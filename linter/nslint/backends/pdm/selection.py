@@ -1,0 +1,81 @@
+"""Which files the globs of `includes` and `excludes` leave for the wheel."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from nslint.backends.project import Project
+from nslint.backends.settings import path_in_tree
+from nslint.backends.walking import below_none, files_at, glob, has_wildcard
+from nslint.files.toml import Table
+from nslint.model.paths import is_within, join, relative
+
+
+class Selected(NamedTuple):
+    shipped: list[str]
+    excluded: set[str]
+    by_chance: list[str]  # the paths that one build takes and the next leaves out
+
+
+def as_named(project: Project, path: str) -> str:
+    if is_within(path, project.folder):
+        return relative(path, project.folder)
+    return posixpath.relpath(f"/{path}", f"/{project.folder}")
+
+
+def read_package_dir(project: Project, table: Table, includes: list[str]) -> str:
+    stated = table.string("package-dir")
+    if stated is not None:
+        return stated
+    if not includes:
+        return "src" if project.tree.is_dir(project.path("src")) else ""
+    is_under_src = any(is_within(posixpath.normpath(pattern), "src") for pattern in includes)
+    return "src" if is_under_src and {"src", "src/"}.isdisjoint(table.strings("excludes") or ()) else ""
+
+
+def select(project: Project, table: Table, includes: list[str], root: str) -> Selected:
+    tree = project.tree
+    for pattern in includes:
+        path_in_tree(project, table, "includes", pattern)
+    if not includes and not tree.is_dir(root):
+        raise table.error("package-dir", "names no folder, so pdm-backend does not build")
+    sdist_only = table.strings("source-includes") or ["tests"]
+    wanted = _weighed_matches(project, [*(includes or _default_includes(project, root)), *sdist_only])
+    unwanted = _weighed_matches(project, [".pdm-build", *(table.strings("excludes") or ()), *sdist_only])
+    rescued = {path for path in unwanted if path in wanted and max(wanted[path]) > max(unwanted[path])}
+    barred = unwanted.keys() - rescued
+    shipped: dict[str, None] = {}
+    for path in sorted(wanted.keys() - barred):
+        if tree.is_file(path):  # a file that a pattern names is not tested against the excluded folders above it
+            shipped[path] = None
+        elif project.folder not in barred:
+            inside = below_none(files_at(tree, path), project.folder, barred.__contains__)
+            shipped.update((file, None) for file in inside if file not in barred and not file.endswith(".pyc"))
+    # Of several patterns in one list that match a path, pdm-backend weighs whichever a set yields last.
+    by_chance = [
+        path for path in unwanted if len({one > other for one in wanted.get(path, ()) for other in unwanted[path]}) > 1
+    ]
+    excluded = {file for path in barred for file in files_at(tree, path) if file not in shipped}
+    return Selected(list(shipped), excluded, sorted(by_chance))
+
+
+def _default_includes(project: Project, root: str) -> list[str]:
+    def is_package(folder: str) -> bool:
+        inits = ["__init__.py", "__init__.pyi"] if folder.endswith("-stubs") else ["__init__.py"]
+        return any(project.tree.is_file(join(folder, init)) for init in inits)
+
+    packages = filter(is_package, (join(root, name) for name in project.tree.listdir(root).folders))
+    return [as_named(project, folder) for folder in packages] or [f"{as_named(project, root)}/*.py"]
+
+
+def _weighed_matches(project: Project, patterns: Iterable[str]) -> dict[str, set[tuple[int, int]]]:
+    """Each match with its patterns' weights: more parts win, then fewer wildcards."""
+    matches: dict[str, set[tuple[int, int]]] = {}
+    for pattern in patterns:
+        parts = [part for part in pattern.split("/") if part not in ("", ".")]
+        weight = len(parts), -sum(2 if part == "**" else bool(has_wildcard(part)) for part in parts)
+        for path in glob(project.tree, project.folder, pattern, like_shell=True):
+            matches.setdefault(path, set()).add(weight)
+    return matches

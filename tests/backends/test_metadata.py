@@ -1,0 +1,122 @@
+"""Names, dependencies and entry points, above all in Poetry's own notation."""
+
+import email
+import zipfile
+
+import pytest
+from packaging.requirements import Requirement
+
+from tests.backends.oracle import build_in_process, lay_out, read, repository, settings
+
+PACKAGE = ["acme_one/__init__.py"]
+DEPENDENCIES = {
+    "python": "^3.9",
+    "caret": "^1.2.3",
+    "caret-zero": "^0.2",
+    "caret-zeros": "^0.0",
+    "tilde": "~1.2.3",
+    "tilde-major": "~1",
+    "compatible": "~=1.2",
+    "exact": "1.2.3",
+    "star": "1.2.*",
+    "any": "*",
+    "range": ">= 1.2, <2.0,!=1.3",
+    "table": {"version": ">=0.2.1 <1", "extras": ["x"]},
+    "old-python": {"version": "*", "python": "<3.11"},
+    "two-ranges": {"version": "*", "python": "~3.9 || ^3.12", "platform": "linux"},
+    "marked": {"version": "*", "markers": "sys_platform == 'win32' or python_version > '3.11'", "python": ">=3.10"},
+    "several": [{"version": "<1", "python": "<3.11"}, {"version": ">=1", "python": ">=3.11"}],
+    "optional": {"version": "*", "optional": True},
+}
+VERSIONS = ["0.0.5", "0.1", "0.2.0", "0.2.5", "0.3", "1.0", "1.2", "1.2.3", "1.2.9", "1.3", "1.9", "2.0"]
+
+
+def meaning(requirements):
+    """What each requirement allows, on each of a few machines."""
+    return {
+        (each.name, tuple(each.extras), tuple(each.specifier.filter(VERSIONS)), python, platform)
+        for each in map(Requirement, requirements)
+        for python in ("3.9", "3.10", "3.11", "3.12")
+        for platform in ("linux", "win32")
+        if not each.marker
+        or each.marker.evaluate(
+            {"python_version": python, "python_full_version": f"{python}.1", "sys_platform": platform}
+        )
+    }
+
+
+def poetry_only(**table):
+    pyproject = settings("poetry", {"poetry": {"name": "acme-one", "version": "2.0", **table}})
+    del pyproject["project"]
+    return pyproject
+
+
+@pytest.mark.parametrize(
+    "pyproject",
+    [
+        poetry_only(dependencies=DEPENDENCIES, group={"dev": {"dependencies": {"pytest": "*"}}}),
+        settings("poetry", {"poetry": {"dependencies": {"a": "^1"}}}, dynamic=["dependencies"]),
+        settings("poetry", {"poetry": {"dependencies": {"a": "^1", "b": "*"}}}, dependencies=["a>=0.2"]),
+        settings("poetry", {"poetry": {"dependencies": {"a": "^1"}}}, dependencies=[]),
+        settings("poetry", {"poetry": {"dependencies": {"a": "^1"}}}, **{"optional-dependencies": {"x": ["b"]}}),
+    ],
+)
+def test_poetry_requires_what_its_wheel_does(pyproject, tmp_path):
+    files = repository(pyproject, PACKAGE)
+    with zipfile.ZipFile(build_in_process(lay_out(tmp_path / "repository", files), "wheel")) as wheel:
+        (name,) = (name for name in wheel.namelist() if name.endswith("/METADATA"))
+        real = email.message_from_bytes(wheel.read(name))
+    metadata = read(files).metadata
+    assert (metadata.name, metadata.version, metadata.requires_known) == (real["Name"], real["Version"], True)
+    assert meaning(metadata.requires) == meaning(real.get_all("Requires-Dist", []))
+
+
+def test_a_path_dependency_is_required_by_name():
+    dependencies = {"acme-core": {"path": "../core", "develop": True}, "extra": {"path": "../x", "optional": True}}
+    assert read(repository(poetry_only(dependencies=dependencies), PACKAGE)).metadata.requires == ("acme-core",)
+
+
+def test_poetry_scripts_and_plugins():
+    scripts = {
+        "plain": "acme_one.cli:main",
+        "table": {"reference": "acme_one.other:main", "type": "console"},
+        "file": {"reference": "bin/run.sh", "type": "file"},
+    }
+    pyproject = poetry_only(scripts=scripts, plugins={"pytest11": {"acme": "acme_one.plugin"}})
+    assert [each[:3] for each in read(repository(pyproject, PACKAGE)).metadata.entry_points] == [
+        ("console_scripts", "plain", "acme_one.cli"),
+        ("console_scripts", "table", "acme_one.other"),
+        ("pytest11", "acme", "acme_one.plugin"),
+    ]
+
+
+def test_a_poetry_project_without_a_build_system_is_poetrys():
+    pyproject = poetry_only()
+    del pyproject["build-system"]
+    assert read(repository(pyproject, PACKAGE)).backend == "poetry"
+
+
+def test_flits_old_table():
+    table = {"metadata": {"module": "acme_one", "dist-name": "one", "requires": ["a (>=1)"]}, "scripts": {"x": "a.b:c"}}
+    pyproject = settings("flit", {"flit": table})
+    del pyproject["project"]
+    distribution = read(repository(pyproject, PACKAGE))
+    assert (distribution.name, distribution.metadata.requires, list(distribution.files)) == (
+        "one",
+        ("a (>=1)",),
+        PACKAGE,
+    )
+    assert distribution.metadata.entry_points[0].module == "a.b"
+
+
+def test_dynamic_metadata_is_no_doubt():
+    pyproject = settings(
+        "hatchling", {"hatch": {"metadata": {"hooks": {"custom": {}}}}}, dynamic=["version", "dependencies"]
+    )
+    del pyproject["project"]["version"]
+    distribution = read(repository(pyproject, PACKAGE))
+    assert (distribution.metadata.version, distribution.metadata.requires_known, distribution.doubts) == (
+        None,
+        False,
+        (),
+    )
