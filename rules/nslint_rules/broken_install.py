@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from nslint.engine import Evidence
 from nslint.model.findings import Finding
 from nslint.model.names import module_name
+from nslint.model.support import is_support
 from nslint.model.wording import counted, listed
 from nslint.repository import Leftover
-from nslint_rules.common.sources import is_support
 
 NAME = "broken-install"
 SUMMARY = "Installing or uninstalling damaged an environment"

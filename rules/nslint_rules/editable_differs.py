@@ -13,9 +13,12 @@ SUMMARY = "A distribution's editable install does not give what its wheel ships"
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
+    leftovers = {leftover.path for leftover in evidence.repository.leftovers}
     for fault in faults_of(NAME, evidence):
-        lost = listed(sorted({claim.module for claim in fault.claims}))
+        lost = listed(sorted({claim.module for claim in fault.claims if claim.distribution == fault.distribution}))
         if cause := fault.causes.get("preempted"):
+            if cause.place in leftovers:
+                continue  # broken-install names the folder to delete
             message = f"installed editable, {lost} does not import beside {cause.owner or cause.place}"
             why = (
                 "This install is served by an import finder, which Python asks only if it finds no folder of the name."

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from nslint.engine import Evidence
 from nslint.model.findings import Finding
+from nslint.model.names import top_name
+from nslint.model.support import SUPPORT_NAMES
 from nslint.model.wording import counted, listed
 from nslint.search.faults import Fault
 from nslint.search.scopes import Scope
@@ -78,9 +80,12 @@ def _is_copy(evidence: Evidence, scope: Scope) -> bool:
     """Whether distributions that can be installed together ship the same real code under this name."""
     survey = evidence.survey
     files = {index: entry.origin for index, entry in scope.shipped.items() if entry.origin}
-    if len(files) < 2 or scope.name.partition(".")[0] in evidence.settings.application_names:
+    top = top_name(scope.name)
+    if len(files) < 2 or top in evidence.settings.application_names or top in SUPPORT_NAMES:
         return False
     (first, file), *others = files.items()
+    # Polylith builds several deployables from the very same source files. They are not meant to meet.
+    others = [(index, copy) for index, copy in others if copy != file or survey.graph.is_dependency(first, index)]
     return (
         not any(each in evidence.faults for each in files.values())
         and survey.sources.code(file).substance == "code"

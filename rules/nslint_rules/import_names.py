@@ -8,8 +8,8 @@ from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
 from nslint.model.names import lineage, module_name
 from nslint.model.paths import ROOT
+from nslint.model.support import is_support
 from nslint.model.wording import listed
-from nslint_rules.common.sources import is_support
 
 NAME = "import-names"
 SUMMARY = "import-names or import-namespaces (PEP 794) disagrees with the wheel or with a sibling"

@@ -17,7 +17,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         lost = "the code in this file does not run" if is_code else "what this file sets, such as __version__, is lost"
         if cause := fault.causes.get("preempted"):
             why = (
-                f"Installed editable, it is served by an import finder. Python first finds a folder without __init__.py "
+                f"Installed editable, it is served by an import finder. Python first finds a bare folder "
                 f"in {cause.owner or cause.place}, makes {fault.level} a namespace package, and never asks the finder."
             )
         else:

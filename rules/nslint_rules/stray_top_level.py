@@ -7,8 +7,8 @@ from nslint.engine import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Severity
 from nslint.model.names import underscored
+from nslint.model.support import SUPPORT_NAMES
 from nslint.model.wording import listed
-from nslint_rules.common.sources import SUPPORT_NAMES
 
 NAME = "stray-top-level"
 SUMMARY = "A wheel puts tests, docs or the like at the top level, or something beside its siblings' namespace"
@@ -31,13 +31,18 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if allowed is not None:
             if strays := [name for name in names if name not in allowed]:
                 yield _finding(distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}.")
-        elif strays := [name for name in others if name in SUPPORT_NAMES]:
+        elif strays := [name for name in others if _is_accident(name, names)]:
             why = "All distributions share the top level of site-packages, so it mixes with any other of that name."
             yield _finding(distribution, "warning", strays, why)
         elif strays := [name for name in others if not name.startswith("_")]:
             namespaces = [n for n in names if n in kept_to and evidence.shared_levels[n].host != distribution.path]
             if namespaces:
                 yield _finding(distribution, "warning", strays, f"Its siblings keep to {listed(namespaces)}.")
+
+
+def _is_accident(name: str, top_level: Sequence[str]) -> bool:
+    """A wheel's only name, even `example` or `scripts`, is what it is for, unless discovery found only the tests."""
+    return name in SUPPORT_NAMES and (len(top_level) > 1 or name.startswith("test"))
 
 
 def _namespaces_kept_to(evidence: Evidence, top_levels: Sequence[Sequence[str]]) -> set[str]:

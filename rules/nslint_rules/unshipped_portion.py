@@ -6,10 +6,10 @@ from functools import cached_property
 from nslint.engine import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
-from nslint.model.names import lineage, module_name, parent_name
+from nslint.model.names import lineage, module_name, parent_name, underscored
 from nslint.model.paths import parent, prefix
+from nslint.model.support import is_support
 from nslint.model.wording import listed
-from nslint_rules.common.sources import is_support
 
 NAME = "unshipped-portion"
 SUMMARY = "Code under a shipped or shared name is left out of the wheel, though no setting excludes it"
@@ -62,7 +62,7 @@ class _Search:
                 is_shared = name in self._evidence.namespaces or (
                     shippers and name not in self._evidence.settings.application_names
                 )
-                if member in shippers or is_shared or (found_nothing and name.isidentifier()):
+                if member in shippers or is_shared or (found_nothing and _looks_meant(distribution, root, name)):
                     folders[prefix(root) + name] = name
         for path, source in distribution.files.items():
             if not source.endswith(path) and path.endswith("/__init__.py") and (mapped := module_name(path)):
@@ -81,6 +81,12 @@ class _Search:
             return True
         # The `__init__.py` of a level above what is shipped is left out on purpose, or is another rule's concern.
         return module not in self._scopes and self._evidence.survey.sources.code(path).matters
+
+
+def _looks_meant(distribution: Distribution, root: str, name: str) -> bool:
+    """Whether a folder is likely an empty wheel's package. A metapackage's wheel is empty too, beside its `ci/`."""
+    in_own_name = f"_{name.lower()}_" in f"_{underscored(distribution.name)}_"
+    return name.isidentifier() and (in_own_name or root != distribution.path)
 
 
 def _finding(evidence: Evidence, distribution: Distribution, dropped: dict[str, str]) -> Finding:

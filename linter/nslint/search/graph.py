@@ -123,6 +123,10 @@ class Graph:
             excluded |= self.excludes[index]
         return not plan & excluded
 
+    def is_dependency(self, one: int, other: int) -> bool:
+        """Whether either requires the other."""
+        return bool((self.closure[one] | self.dependents[one]) >> other & 1)
+
     def tied_to(self, index: int) -> int:
         """Those that a dependency or a workspace puts into one environment with this one."""
         tied = self.closure[index] | self.dependents[index]

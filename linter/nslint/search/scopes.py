@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from nslint.imports.locations import Entry, Folder
 from nslint.imports.sources import Sources
-from nslint.model.names import MODULE_SUFFIXES, lineage, module_name
+from nslint.model.names import MODULE_SUFFIXES, lineage, module_name, top_name
 from nslint.model.paths import ROOT, parent, prefix
+from nslint.model.support import is_never_imported, is_support
 from nslint.search.exposure import Exposure, Exposures, Shape
 from nslint.search.graph import Graph, each_of, mask_of
 
@@ -158,12 +159,23 @@ class Scopes:
         entry = scope.shipped[index]
         if entry.origin is None:
             return True
+        if is_support(top_name(scope.name)) and self._holds_only_tests(index, entry.place):
+            return False
         is_package = entry.kind == "package"
         is_split = is_package and (scope.contested or not self._lies_in_one_folder(index, entry.place, entry.origin))
         # Nobody misses an `__init__.py` without code. What is below it stands for itself.
         if not is_split or self._sources.code(entry.origin).matters:
             self.victims.append(Victim(index, self._graph.folders[index], scope, entry.origin, is_package, is_split))
         return is_split
+
+    def _holds_only_tests(self, index: int, place: str) -> bool:
+        files = self._graph.members[index].files
+        return all(
+            is_never_imported(path)
+            or not module_name(path)
+            or (path.endswith("/__init__.py") and not self._sources.code(files[path]).matters)
+            for path in self._sources.shelf_of(files).tree.walk(place) or (place,)
+        )
 
     def _lies_in_one_folder(self, index: int, package: str, init: str) -> bool:
         """Whether a package's modules come from the source folder of its `__init__.py`, under their own names."""

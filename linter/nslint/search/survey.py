@@ -23,6 +23,7 @@ from nslint.search.witnesses import Hunt, Loss
 
 # Up to this many pairs of suspect and victim at a level, every culprit lists all of its victims.
 _PAIRS_TRIED_SINGLY = 400
+_EXPOSED_BY_MANY = {"test", "tests"}
 _UNMASKABLE = {"editable", "stdlib", "overwrites", "displaced"}
 
 
@@ -62,7 +63,8 @@ class Survey:
             if loss:
                 self._lost.setdefault(victim.distribution, []).append(victim)
         for scope, hunts in below.items():
-            if scope.contested:
+            # Hundreds of flat projects expose a `tests`. Where one wheel ships its own, one culprit makes the point.
+            if scope.contested and top_name(scope.name) not in _EXPOSED_BY_MANY:
                 self._find_other_culprits(scope, hunts)
         self._note_masked()
 

@@ -35,7 +35,8 @@ def _speaker(fault: Fault, evidence: Evidence) -> str:
     if causes & {"pinned", "front", "unextended"}:
         return "mixed-styles"
     if _is_its_own_victim(fault):
-        return "editable-differs" if fault.hidden and "preempted" in causes else "skipped-init-code"
+        loses_modules = any(owner == fault.distribution for _, owner in fault.hidden)
+        return "editable-differs" if loses_modules and "preempted" in causes else "skipped-init-code"
     return _speaker_for_rival_file(fault, evidence)
 
 

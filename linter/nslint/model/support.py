@@ -13,3 +13,10 @@ SUPPORT_NAMES = frozenset(
 def is_support(part: str) -> bool:
     """Whether one part of a dotted name marks tests, docs, samples or build scripts."""
     return part in SUPPORT_NAMES or part.startswith("test_") or part.endswith(("_test", "_tests"))
+
+
+def is_never_imported(wheel_path: str) -> bool:
+    """Whether a shipped file is a test outside any real package: a test runner finds it by path, nobody by name."""
+    top, file_name = wheel_path.partition("/")[0], wheel_path.rpartition("/")[2]
+    is_test = file_name.startswith("test_") or file_name.endswith("_test.py") or file_name == "conftest.py"
+    return is_test and (top == file_name or top in SUPPORT_NAMES)
