@@ -78,6 +78,29 @@ def test_outside_dependencies_of_a_parent_are_installed(tmp_path, root, shell):
     assert shell.paste(reproduction(root)) == "ModuleNotFoundError: No module named 'acme.plugin'"
 
 
+def test_code_whose_dependencies_are_dynamic_is_passed_over(root, shell):
+    settings = pyproject("core", "setuptools").replace("dependencies = []", 'dynamic = ["dependencies"]')
+    setup = "import os, setuptools\nsetuptools.setup(install_requires=os.listdir('src')[:0])\n"
+    files = {"core/pyproject.toml": settings, "core/setup.py": setup}
+    files["core/src/acme/__init__.py"] = f"{EXTEND_PATH}import not_installed\n{CODE}"
+    files |= project("p", {"acme/plugins/__init__.py": "", "acme/plugins/p.py": CODE}, ["core"])
+    write(root, files | project("q", {"acme/plugins/q.py": CODE}, ["core"]))
+    (finding,) = [each for each in nslint_json(root, "check")["findings"] if each["level"] == "acme.plugins"]
+
+    assert "pass over the code in core/src/acme/__init__.py" in nslint(root, "check").stdout
+    assert shell.paste(finding["reproduce"]) == "ModuleNotFoundError: No module named 'acme.plugins.q'"
+    (root / finding["path"]).unlink()
+    assert shell.paste(finding["reproduce"][-1:]) is None
+
+
+def test_an_old_setuptools_in_the_environment_is_replaced(root, shell):
+    declaration = "__import__('pkg_resources').declare_namespace(__name__)"
+    commands = reproduction(write(root, project("a", {"acme/__init__.py": declaration, "acme/a.py": CODE})))
+
+    assert commands[-2] == 'pip install "setuptools>=82"'
+    assert shell.paste(commands) == "ModuleNotFoundError: No module named 'pkg_resources'"
+
+
 def test_the_wheel_that_must_win_is_installed_last(root, shell):
     write(root, project("a", {"acme/util.py": "A = 1\n" + CODE}) | project("b", {"acme/util.py": "B = 2\n" + CODE}))
     first, second, probe = reproduction(root)
@@ -138,11 +161,9 @@ def test_a_folder_that_a_declared_environment_puts_on_the_path(root, shell):
 
 @pytest.mark.parametrize("name", HOSTILE_NAMES)
 def test_source_roots_with_any_name(root, shell, name):
+    name = name.replace("\\", "")  # in an inventory, that separates folders
     write(root, {f"{name}/acme/__init__.py": "", f"{name}/acme/a.py": CODE, "b/acme/b.py": CODE})
     inventory = {"distributions": [{"name": "a", "source_roots": [name]}, {"name": "b", "source_roots": ["b"]}]}
-    if "\\" in name:  # in an inventory, that separates folders
-        (root / name).rename(root / name.replace("\\", ""))
-        inventory["distributions"][0]["source_roots"] = [name.replace("\\", "")]
     write(root, {"inventory.json": json.dumps(inventory)})
 
     assert shell.paste(reproduction(root, "--inventory", "inventory.json")).endswith("No module named 'acme.b'")
@@ -162,7 +183,7 @@ def test_an_installed_environment_is_asked_as_it_is(root, shell):
     assert ours.paste(["pip install -e ./a -e ./v0"]) is None
     commands = reproduction(root, "--venv", "our folder/venv")
 
-    assert commands == ["'./our folder/venv/bin/python' -I -c \"import acme.v0\""]
+    assert commands == ['"./our folder/venv/bin/python" -I -c "import acme.v0"']
     assert shell.paste(commands) == "ModuleNotFoundError: No module named 'acme.v0'"
 
 

@@ -8,7 +8,6 @@ from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
 
 VERBOSE_HINT = " (--verbose lists them)"
-UNKNOWN_DEPENDENCIES = "Some dependencies are dynamic, so a real install may bring in more than this."
 
 _NAMED_VICTIMS = 2
 

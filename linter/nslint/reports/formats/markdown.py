@@ -11,7 +11,7 @@ from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.grouping import Group, group_findings
 from nslint.reports.reproduce import Reproducer
-from nslint.reports.wording import UNKNOWN_DEPENDENCIES, consequences, location, remedy, shortened, summary
+from nslint.reports.wording import consequences, location, remedy, shortened, summary
 
 _COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
 _SUMMARY_BYTES = 1_000_000  # under --verbose: a job's summary may have 1 MiB
@@ -68,7 +68,7 @@ def _blocks(group: Group, reproducer: Reproducer, verbose: bool) -> Iterator[str
     if facts:
         yield "\n".join(facts)
     if reproduction := reproducer.of(finding):
-        caveat = f"\n\n{UNKNOWN_DEPENDENCIES}" if reproduction.claim.assumes_dependencies else ""
+        caveat = f"\n\n{_prose(reproduction.caveat)}" if reproduction.caveat else ""
         yield _details("Reproduce", _block("sh", "\n".join(reproduction.commands)) + caveat)
     if group.others:
         shown = group.others if verbose else group.others[:_NAMED_OTHERS]

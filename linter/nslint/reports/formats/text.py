@@ -8,7 +8,7 @@ from nslint.model.findings import Finding, Report
 from nslint.reports.context import Context
 from nslint.reports.grouping import Group, group_findings
 from nslint.reports.terminal import SEVERITY_STYLES, Screen
-from nslint.reports.wording import UNKNOWN_DEPENDENCIES, VERBOSE_HINT, consequences, location, remedy, summary
+from nslint.reports.wording import VERBOSE_HINT, consequences, location, remedy, summary
 
 _NAMED_OTHERS = 4
 _MARGIN = "bold blue"
@@ -36,8 +36,8 @@ def _write_groups(screen: Screen, groups: Sequence[Group], context: Context) -> 
         _write_finding(screen, group.lead, context.verbose)
         if reproduction := reproducer.of(group.lead):
             _write_detail(screen, "reproduce", *reproduction.commands)
-            if reproduction.claim.assumes_dependencies:
-                _write_detail(screen, "", UNKNOWN_DEPENDENCIES)
+            if reproduction.caveat:
+                _write_detail(screen, "", reproduction.caveat)
         _write_remedy(screen, group.lead)
         if context.verbose:
             for finding in group.others:

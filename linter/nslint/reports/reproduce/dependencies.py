@@ -1,41 +1,42 @@
-"""The packages without which an import would fail too early, and for the wrong reason."""
+"""What the code that runs during an import needs. Without it the import would fail early, and for the wrong reason."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from nslint.files.python import parse_python
 from nslint.imports.stdlib import standard_library
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.explanations import ModuleTrace
+from nslint.model.explanations import ImportStep, ModuleTrace
 from nslint.model.names import normalise, required_name, top_name
 from nslint.repository import Repository
 
 
-def needed_on_the_way(
-    trace: ModuleTrace, members: Sequence[Distribution], repository: Repository
-) -> list[Distribution]:
-    """The distributions whose code imports packages while the import runs, and the members that they require."""
-    running = {
-        look.distribution
-        for step in trace.steps
-        for look in step.looks
-        if look.outcome == "wins" and step.origin and _imports_packages(step.origin, repository)
-    }
+class Needs(NamedTuple):
+    members: Sequence[Distribution] = ()  # those whose code imports packages, and the siblings that they require
+    requirements: Sequence[str] = ()  # what these require from outside the repository
+    passed_over: Sequence[ImportStep] = ()  # code that cannot be run, since only a build would reveal its needs
+
+
+def needs_of(
+    trace: ModuleTrace, members: Sequence[Distribution], siblings: frozenset[str], repository: Repository
+) -> Needs:
+    steps = [step for step in trace.steps if step.origin and _imports_packages(step.origin, repository)]
+    running = {look.distribution for step in steps for look in step.looks if look.outcome == "wins"}
     needed = [member for member in members if member.path in running]
     others = {normalise(member.name): member for member in members if member.path not in running}
     for member in needed:  # grows as it goes
         needed += [others.pop(name) for name in map(required_name, member.metadata.requires) if name in others]
-    return needed
-
-
-def outside_requirements(needed: Sequence[Distribution], siblings: frozenset[str]) -> list[str]:
-    requirements = {
-        each.strip() for member in needed if member.backend != "installed" for each in member.metadata.requires
-    }
-    return sorted(each for each in requirements if (name := required_name(each)) and name not in siblings)
+    fresh = [member.metadata for member in needed if member.backend != "installed"]
+    if not all(metadata.requires_known for metadata in fresh):
+        return Needs(passed_over=steps)
+    requirements = {requirement.strip() for metadata in fresh for requirement in metadata.requires}
+    return Needs(
+        needed, sorted(each for each in requirements if (name := required_name(each)) and name not in siblings)
+    )
 
 
 def _imports_packages(path: str, repository: Repository) -> bool:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import keyword
 import zlib
+from collections.abc import Sequence
 
 from nslint.files.tree import Tree
+from nslint.imports.sources import Sources
 from nslint.model.explanations import Explanation, ImportStep
 from nslint.model.findings import Claim
 from nslint.model.installs import Install, NamespaceLine
@@ -13,9 +15,11 @@ from nslint.reports.reproduce.installs import Planned, content, is_archive
 from nslint.reports.reproduce.shell import literal
 
 
-def probe(claim: Claim, explanation: Explanation, planned: Planned, tree: Tree) -> str:
+def probe(
+    claim: Claim, explanation: Explanation, planned: Planned, passed_over: Sequence[ImportStep], tree: Tree
+) -> str:
     name, last = claim.module, explanation.modules[0].steps[-1]
-    setup = _path_setup(explanation, planned)
+    setup = _path_setup(explanation, planned) + _stand_ins(passed_over, tree)
     if last.result in ("missing", "raises") or last.name != name:
         spellable = name.isascii() and all(
             part.isidentifier() and not keyword.iskeyword(part) for part in name.split(".")
@@ -34,6 +38,17 @@ def _path_setup(explanation: Explanation, planned: Planned) -> str:
         # A normal start adds an entry after `site` has run, and that makes these packages look for portions anew.
         return "import os, sys; sys.path.insert(0, os.devnull); "
     return ""
+
+
+def _stand_ins(steps: Sequence[ImportStep], tree: Tree) -> str:
+    """Python finds each of these modules as usual, but of its code only the extension of `__path__` is carried out."""
+    code = "import importlib.util as u, pkgutil, sys; " if steps else ""
+    for step in steps:
+        name = literal(step.name)
+        code += f"m = sys.modules[{name}] = u.module_from_spec(u.find_spec({name})); "
+        if step.result == "package" and step.origin and Sources(tree, ()).effect(step.origin) != "plain":
+            code += f"m.__path__ = pkgutil.extend_path(m.__path__, {name}); "
+    return code
 
 
 def _own_file_test(claim: Claim, step: ImportStep, planned: Planned, tree: Tree) -> tuple[list[str], str]:

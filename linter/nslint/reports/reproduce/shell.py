@@ -11,7 +11,9 @@ from nslint.reports.escaping import printable, without_log_commands
 
 def quote(word: str) -> str:
     if printable(word) == word:
-        return shlex.quote(word)
+        quoted = shlex.quote(word)
+        # Double quotes spare a marker or a line of Python its own, and work in the shells of Windows too.
+        return f'"{word}"' if quoted != word and set(word).isdisjoint('"$`\\!') else quoted
     spelled = (
         chr(byte) if bytes([byte]).isalnum() or byte in b"./_" else f"\\{byte:03o}" for byte in os.fsencode(word)
     )
@@ -23,10 +25,6 @@ def quote_path(path: str) -> str:
     return quote(path if path == ROOT or leaves_tree(path) else "./" + path)
 
 
-def quote_code(code: str) -> str:
-    """For Python source whose strings are `literal`s. Double quotes work in the shells of Windows too."""
-    return f'"{code}"' if set(code).isdisjoint('"$`\\!') else shlex.quote(code)
-
-
 def literal(value: str | list[str]) -> str:
+    """As Python source."""
     return without_log_commands(repr(value), r"\x5b")
