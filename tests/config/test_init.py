@@ -68,7 +68,7 @@ def test_missing_init_stays_off_where_many_would_fail(tmp_path):
         "\ufeff[tool.ruff]\r\nx = '''\r\na\r\n'''\r\n",
         "[tool.ruff]\r\nx = 1\n",
         "[tool.nslint]\n# why\nstrict = false  # for now\n\n[tool.ruff]\nx = 1\n",
-        "[tool.nslint.severity]\n[tool.ruff]\nx = 1\n[tool.nslint.distributions]\n",
+        "[tool.nslint.environments]\n[tool.ruff]\nx = 1\n[tool.nslint.distributions]\n",
     ],
 )
 def test_every_line_of_the_project_file_survives(tmp_path, before):
@@ -92,6 +92,12 @@ def test_a_file_that_cannot_take_the_settings_is_left_alone(tmp_path):
     assert done.returncode == 2
     assert '[tool.nslint.namespaces.acme]\nstyle = "native"' in done.stderr
     assert (tmp_path / "pyproject.toml").read_text() == text
+
+
+def test_another_configuration_file_is_found_from_the_working_directory(tmp_path):
+    write(tmp_path / "root", HEALTHY | {"ci/own.toml": ""})
+    assert nslint(tmp_path, "init", "root", "--config", "root/ci/own.toml").returncode == 0
+    assert tomli.loads((tmp_path / "root/ci/own.toml").read_text()) == NATIVE
 
 
 def test_existing_settings_are_kept(tmp_path):

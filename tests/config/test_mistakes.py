@@ -31,6 +31,8 @@ def complaint(root, files, *arguments, **variables):
         ('severity.stry-init = "error"', "did you mean 'stray-init'?"),
         ('[namespaces.acme.ext]\nstyle = "native"', 'a name with dots needs quotes: "acme.ext"'),
         ('[namespaces."acme/ext"]\nstyle = "native"', 'namespaces."acme/ext" is not a valid key'),
+        ('[namespaces."a.b"]\nstyle = "native"\n[namespaces.a]\nstyle = 1', ":4: namespaces.a.style must be one of"),
+        ('ignore = [ # ], "\n"stray-init",\n\n"x",\n]', ":4: ignore cannot be 'x'"),
         ("[namespaces.acme]", "namespaces.acme lacks the key style, which must be one of native, pkgutil"),
         ('[namespaces.acme]\nstyle = "pkgutil"\ntemplate = "# hello"', ":3: namespaces.acme.template must call"),
         ('[namespaces.acme]\nstyle = "native"\nstub-shipped = true', "applies only to the style pkgutil"),

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
-from tests.support.trees import nslint, nslint_json, write
+from tests.support.trees import commit_all, nslint, nslint_json, write
 
 ERROR = [("stray-init", "error", STRAY)]
 
@@ -46,7 +46,7 @@ def test_config_prints_each_value_with_its_origin(tmp_path):
     lines = {" ".join(line.split()) for line in printed.splitlines()}
     assert lines >= {
         'only = ["\\u001b[2J"] # nslint.toml:1',
-        'namespaces."acme.ext".style = "native" # nslint.toml:3',
+        'namespaces."acme.ext".style = "native" # nslint.toml:4',
         "strict = true # NSLINT_STRICT",
         'exclude = ["a", "b"] # NSLINT_EXCLUDE',
         'format = "text" # default',
@@ -73,6 +73,12 @@ def test_the_format_may_be_set_in_the_file(tmp_path):
     assert nslint(tmp_path, "check").stdout.startswith("::error ")
     assert found(tmp_path) == ERROR
     assert nslint(tmp_path, "list").returncode == nslint(tmp_path, "config").returncode == 0
+
+
+def test_a_file_that_git_ignores_is_read_except_for_a_commit(tmp_path):
+    commit_all(write(tmp_path, BROKEN | {".gitignore": "nslint.toml", "nslint.toml": 'ignore = ["stray-init"]'}))
+    assert found(tmp_path) == []
+    assert found(tmp_path, "--staged") == ERROR
 
 
 def test_exclude_and_include(tmp_path):

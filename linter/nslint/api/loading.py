@@ -74,7 +74,7 @@ class Loaded(NamedTuple):
 def load(target: Target) -> Loaded:
     _refuse_contradictions(target)
     tree = _tree(target)
-    configuration = configuration_of(target, tree)
+    configuration = configuration_of(target, tree if target.staged else None)  # on disk, also if git ignores it
     root = target.root if target.root and target.is_checkout else Path()
     return Loaded(target, root, configuration, repository_of(target, tree, configuration.settings))
 

@@ -18,7 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    loaded = load(target_of(options))
+    # Absolute, because the path of the file to write is taken from the root.
+    loaded = load(target_of(options)._replace(config_file=options.config and options.config.absolute()))
     if not loaded.target.is_whole_checkout:
         raise NslintError("init writes a repository's configuration: give the repository's folder")
     survey, _ = examine(loaded.repository, loaded.settings._replace(rules=SURVEYED_RULES, top_level=None))

@@ -100,10 +100,9 @@ def _environment(table: Mapping[str, Any]) -> NamedEnvironment:
 
 
 def _ignores(entries: list[dict[str, str]], source: Source | None) -> tuple[Ignore, ...]:
-    if not entries or not source:
+    if source is None:
         return ()
-    lines = source.item_lines(source.table, "ignore-findings")
     return tuple(
-        Ignore(entry["rule"], entry["path"], source.table.path, line)
-        for entry, line in zip(entries, lines, strict=True)
+        Ignore(entry["rule"], entry["path"], source.table.path, source.line(("ignore-findings", index)))
+        for index, entry in enumerate(entries)
     )

@@ -29,21 +29,23 @@ def render_configuration(configuration: Configuration, format: str) -> str:
         )
     rows = []
     for key, each in values.items():
-        origin = f"{each.origin}:{source.line((key,))}" if source and each.layer is Layer.FILE else each.origin
-        rows += [(line, origin) for line in _lines((key,), each.value)]
+        for keys, line in _lines((key,), each.value):
+            rows.append(
+                (line, f"{each.origin}:{source.line(keys)}" if source and each.layer is Layer.FILE else each.origin)
+            )
     width = max(len(line) for line, _ in rows if len(line) <= _MAX_COLUMN)
     lines = [f"{line:{width}}  # {origin}" for line, origin in rows]
     return "\n".join(map(_escaped, [*lines, "", f"# Rules that run: {', '.join(rules) or 'none'}", ""]))
 
 
-def _lines(keys: Keys, value: Any) -> Iterator[str]:
+def _lines(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
     if value is None:
-        yield f"# {dotted(keys)} is not set"
+        yield keys, f"# {dotted(keys)} is not set"
     elif value and isinstance(value, dict):
         for key, inner in value.items():
             yield from _lines((*keys, key), inner)
     else:
-        yield f"{dotted(keys)} = {_toml(value)}"
+        yield keys, f"{dotted(keys)} = {_toml(value)}"
 
 
 def _toml(value: Any) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from nslint.config.kinds import Invalid, Keys
 from nslint.files.disk import read_file
@@ -16,36 +17,21 @@ from nslint.model.paths import basename
 OWN_FILE = "nslint.toml"
 PROJECT_FILE = "pyproject.toml"
 
-_STRING_OR_COMMENT = r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*'''
 
+class Source:
+    def __init__(self, table: Table, keys: tuple[str, ...], text: str) -> None:
+        self.table = table  # `[tool.nslint]`, or the whole of nslint.toml
+        self.keys = keys  # that lead to it
+        self._text = text
 
-class Source(NamedTuple):
-    table: Table  # `[tool.nslint]`, or the whole of nslint.toml
-    keys: tuple[str, ...]  # that lead to it
-    text: str
+    @cached_property
+    def _lines(self) -> dict[Keys, int]:
+        from nslint.config.positions import lines_of_keys  # most runs need no line
+
+        return lines_of_keys(self._text)
 
     def line(self, keys: Keys) -> int:
-        """Where a value stands. In a list of tables, that is where its table begins."""
-        table, key = self.table, str(keys[0])
-        for part in keys[1:]:
-            if isinstance(part, int):
-                return self.item_lines(table, key)[part]
-            table, key = table.table(key), part
-        return table.line(key)
-
-    def item_lines(self, table: Table, key: str) -> list[int]:
-        """The line of each item of a list, whether written as `[[key]]` or inline."""
-        line, items = table.line(key), table.values[key]
-        rest = self.text.split("\n", line - 1)[-1]
-        opening = rf"^[ \t]*\[\[[^\n]*\b{re.escape(key)}\W*?\]\]|\{{"
-        lines, position, current = [], 0, line
-        if all(isinstance(item, dict) for item in items):
-            for match in re.finditer(f"({opening})|{_STRING_OR_COMMENT}", rest, re.MULTILINE | re.DOTALL):
-                current += rest.count("\n", position, match.start())
-                position = match.start()
-                if match[1]:
-                    lines.append(current)
-        return [*lines, *[line] * len(items)][: len(items)]
+        return self._lines.get((*self.keys, *keys), 1)
 
     def error(self, fault: Invalid) -> FileError:
         complaint, _, hint = fault.complaint.partition("\n")

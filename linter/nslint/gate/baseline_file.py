@@ -35,7 +35,7 @@ def parse_baseline(data: bytes, path: str) -> Baseline:
         raise FileError(path, "the baseline is damaged: it is not valid JSON", hint=_WRITE_AGAIN) from None
     version = document.get("nslint-baseline") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
-        raise FileError(path, 'this is not a baseline: it has no "nslint-baseline" version')
+        raise FileError(path, 'this is not a baseline: "nslint-baseline" does not hold a version number')
     if version > VERSION:
         reason = f"the baseline has format {version}, and this nslint reads only up to {VERSION}"
         raise FileError(path, reason, hint="Upgrade nslint.")
