@@ -80,7 +80,7 @@ def test_outside_dependencies_of_a_parent_are_installed(tmp_path, root, shell):
 
 def test_code_whose_dependencies_are_dynamic_is_passed_over(root, shell):
     settings = pyproject("core", "setuptools").replace("dependencies = []", 'dynamic = ["dependencies"]')
-    setup = "import os, setuptools\nsetuptools.setup(install_requires=os.listdir('src')[:0])\n"
+    setup = "import subprocess, setuptools\nsetuptools.setup(install_requires=subprocess.getoutput('true').split())\n"
     files = {"core/pyproject.toml": settings, "core/setup.py": setup}
     files["core/src/acme/__init__.py"] = f"{EXTEND_PATH}import not_installed\n{CODE}"
     files |= project("p", {"acme/plugins/__init__.py": "", "acme/plugins/p.py": CODE}, ["core"])

@@ -14,7 +14,7 @@ from nslint.reports.story import RESULTS, Story, found, imports, searched
 from nslint.reports.terminal import Screen, Span
 
 _OUTCOME_STYLES = {"wins": "bold green", "joins": "green", "hidden": "bold red"}
-_NAMED = 4
+_NAMED_INSTALLS = 4
 _INDENT = "     "
 
 
@@ -23,10 +23,9 @@ def render_explanation(explanation: Explanation, format: str, context: Context) 
         return dump_json(_document(explanation))
     screen = Screen(context.color)
     story = Story(explanation, context.repository, context.verbose)
-    limit = None if context.verbose else _NAMED
-    _write_start_up(screen, story, limit)
+    _write_start_up(screen, story)
     for trace in explanation.modules:
-        _write_import(screen, story, trace, limit)
+        _write_import(screen, story, trace)
     return screen.text()
 
 
@@ -42,11 +41,11 @@ def _document(explanation: Explanation) -> dict[str, object]:
     }
 
 
-def _write_start_up(screen: Screen, story: Story, limit: int | None) -> None:
+def _write_start_up(screen: Screen, story: Story) -> None:
     plan = story.explanation.plan
-    if limit and len(plan) > limit:
+    if len(plan) > _NAMED_INSTALLS and not story.verbose:
         modes = Counter(mode for mode, _ in plan).most_common()
-        installed = f"{counted(len(plan), 'distribution')} ({', '.join(f'{n:,} {mode}' for mode, n in modes)})"
+        installed = listed([f"{counted(count, 'distribution')} ({mode})" for mode, count in modes], None)
     else:
         installed = ", ".join(f"{folder} ({mode})" for mode, folder in plan) or "nothing"
     screen.line(("Installed: ", "bold"), installed)
@@ -63,7 +62,7 @@ def _write_start_up(screen: Screen, story: Story, limit: int | None) -> None:
     screen.table(rows, "  ")
 
 
-def _write_import(screen: Screen, story: Story, trace: ModuleTrace, limit: int | None) -> None:
+def _write_import(screen: Screen, story: Story, trace: ModuleTrace) -> None:
     screen.gap()
     screen.line((f"import {trace.module}", "bold"))
     for number, step in enumerate(trace.steps, 1):
@@ -73,7 +72,7 @@ def _write_import(screen: Screen, story: Story, trace: ModuleTrace, limit: int |
         if left_out:
             screen.line(_INDENT, (f"... {left_out}", "dim"))
         screen.line(_INDENT, step.reason)
-        _write_spec(screen, step, limit)
+        _write_spec(screen, step, story.verbose)
     screen.line(("  => " + story.conclusion(trace), "bold green" if imports(trace) else "bold red"))
 
 
@@ -82,9 +81,9 @@ def _look_row(look: Look, holds: bool) -> Sequence[Span]:
     return (look.outcome, _OUTCOME_STYLES[look.outcome]), look.place, (found(look), "dim"), (pointer, "bold red")
 
 
-def _write_spec(screen: Screen, step: ImportStep, limit: int | None) -> None:
+def _write_spec(screen: Screen, step: ImportStep, verbose: bool) -> None:
     if step.origin:
         screen.line(_INDENT, ("origin: ", "dim"), step.origin)
     if places := step.search_locations:
-        shown = counted(len(places), "folder") if limit and len(places) > limit else ", ".join(places)
+        shown = ", ".join(places) if verbose or len(places) <= 2 else counted(len(places), "place")
         screen.line(_INDENT, ("__path__: ", "dim"), shown)

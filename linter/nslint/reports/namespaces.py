@@ -67,7 +67,8 @@ def _draw(screen: Screen, node: Node, branch: str, margin: str, whole: set[str],
         screen.table([_row(each, node.level, verbose) for each in notable[:_NAMED]], indent)
         if notable[_NAMED:]:
             screen.line(indent, (f"... and {len(notable) - _NAMED:,} more that stand out", "dim"))
-        if hidden := sorted(node.hidden):
+        hidden = node.hidden
+        if not {name for each in notable[:_NAMED] for name in each.hidden}.issuperset(hidden):
             screen.line(indent, (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, _NAMED))
     for child in node.children:
         fork, below = ("`-- ", "    ") if child is node.children[-1] else ("|-- ", "|   ")
@@ -84,4 +85,5 @@ def _row(marked: MarkedPortion, level: Level, verbose: bool) -> Sequence[Span]:
 
 
 def _below(level: Level, names: Sequence[str], most: int | None) -> str:
-    return listed([name.removeprefix(level.name) or name for name in names], most)
+    public_first = sorted(names, key=lambda name: ("._" in name, name))
+    return listed([name.removeprefix(level.name) or name for name in public_first], most)

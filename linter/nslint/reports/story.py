@@ -33,7 +33,8 @@ def imports(trace: ModuleTrace) -> bool:
 
 
 def found(look: Look) -> str:
-    return _FOUND[look.found] + (f", through {look.finder}" if look.finder else "")
+    idle = " (not run)" if look.found == "package" and look.outcome != "wins" else ""
+    return _FOUND[look.found] + idle + (f", through {look.finder}" if look.finder else "")
 
 
 def searched(step: ImportStep) -> str:
@@ -44,7 +45,7 @@ def searched(step: ImportStep) -> str:
 class Story:
     def __init__(self, explanation: Explanation, repository: Repository, verbose: bool = False) -> None:
         self.explanation = explanation
-        self._verbose = verbose
+        self.verbose = verbose
         self._tree = repository.tree
         self._modes = {folder: mode for mode, folder in explanation.plan}
         self._shippers = {
@@ -95,10 +96,10 @@ class Story:
 
     def conclusion(self, trace: ModuleTrace) -> str:
         name, last = trace.module, trace.steps[-1]
-        if trace.origin:
-            return f"{name} imports from {trace.origin}."
         if imports(trace):
-            return f"{name} imports, and is {RESULTS[last.result]}."
+            outcome = f"imports from {trace.origin}" if trace.origin else f"imports, and is {RESULTS[last.result]}"
+            rivals = [look.place for look in last.looks if look.outcome == "hidden"]
+            return f"{name} {outcome}." + (f" That hides {listed(rivals, 1)}." if rivals else "")
         if last.result == "stdlib":
             return f"{name} can only come from the standard library, which takes the name {last.name}."
         return f"{name} does not import. {self._cause(trace)}".rstrip()
@@ -119,7 +120,7 @@ class Story:
         return [folder for folder in self._shippers[module] if folder in self._modes]
 
     def _fits(self, items: Sequence[object]) -> bool:
-        return self._verbose or len(items) <= _ROOM
+        return self.verbose or len(items) <= _ROOM
 
 
 def _in_site(look: Look) -> bool:
