@@ -136,7 +136,7 @@ def _is_dunder(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
-def _substance(statement: ast.stmt) -> Substance:
+def substance(statement: ast.stmt) -> Substance:
     if isinstance(statement, ast.Pass) or (
         isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
     ):
@@ -168,7 +168,7 @@ def _substance(statement: ast.stmt) -> Substance:
 
 
 def _greatest_substance(statements: list[ast.stmt], least: Substance) -> Substance:
-    return _SUBSTANCES[max(map(_SUBSTANCES.index, (least, *map(_substance, statements))))]
+    return _SUBSTANCES[max(map(_SUBSTANCES.index, (least, *map(substance, statements))))]
 
 
 class Code(NamedTuple):
@@ -185,13 +185,3 @@ class Code(NamedTuple):
 def classify(module: ast.Module) -> Code:
     declares = any(_called(node) == "declare_namespace" for node in _running_nodes(module))
     return Code(_PathEffect(module, declares).effect, _greatest_substance(module.body, "empty"), declares)
-
-
-def fingerprint(module: ast.Module) -> str:
-    """Equal for two modules that differ only in comments, layout, quotes and docstrings."""
-    for node in ast.walk(module):
-        if isinstance(node, (ast.Module, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            node.body = [statement for statement in node.body if _substance(statement) != "empty"]
-        elif isinstance(node, ast.Constant):
-            node.kind = None
-    return ast.dump(module)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from nslint.files.python import parse_python
 from nslint.files.tree import ListedTree, Tree
-from nslint.imports.code import Code, PathEffect, classify, fingerprint
+from nslint.imports.code import Code, PathEffect, classify
+from nslint.imports.sameness import fingerprint, outline
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, module_stem
@@ -77,7 +80,8 @@ class Sources:
         self._bytes: dict[str, bytes | None] = {}
         self._effects: dict[str, PathEffect] = {}
         self._codes: dict[bytes, Code] = {}
-        self._fingerprints: dict[bytes, str | bytes] = {}
+        self._outline = cache(outline)
+        self._fingerprint = cache(fingerprint)
 
     def shelf_of(self, files: Mapping[str, str]) -> Shelf:
         shelf = self._shelves.get(id(files))  # the shelf keeps `files` alive, so its id is not reused
@@ -120,24 +124,16 @@ class Sources:
         return code
 
     def same_code(self, one: str, other: str) -> bool:
-        if one == other:
-            return True
-        first, second = self.read(one), self.read(other)
-        if first is None or second is None:
-            return False
-        return first == second or self.identity(one) == self.identity(other)
+        return one == other or len(set(self.identities((one, other)).values())) == 1
 
-    def identity(self, path: str) -> str | bytes:
-        """Equal for files with the same code."""
-        source = self.read(path)
-        if source is None:
-            return path
-        if source not in self._fingerprints:
-            try:
-                self._fingerprints[source] = fingerprint(parse_python(source, path))
-            except (FileError, RecursionError):
-                self._fingerprints[source] = source
-        return self._fingerprints[source]
+    def identities(self, paths: Iterable[str]) -> dict[str, Hashable]:
+        """For each of these files, a value that is equal for those with the same code."""
+        sources = {path: self.read(path) for path in paths}
+        distinct = {source for source in sources.values() if source is not None}
+        outlines = {source: self._outline(source) if len(distinct) > 1 else None for source in distinct}
+        counts = Counter(outlines.values())
+        keys = {source: self._fingerprint(source) if counts[key] > 1 else source for source, key in outlines.items()}
+        return {path: (path,) if source is None else keys[source] for path, source in sources.items()}
 
 
 def _mentions_namespace(source: bytes) -> bool:

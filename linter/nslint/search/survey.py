@@ -39,7 +39,7 @@ class Survey:
         self.by_path = {member.path: member for member in self.graph.members}
         self._faults = Faults(self.graph, self.sources, self.levels)
         self._trials = Trials(self.graph, self.sources, repository.python)
-        self._twins: dict[str, dict[Hashable, int]] = {}
+        self._twins: dict[str, dict[str, int]] = {}  # by name and file, who has the same code there
         self._lost: dict[str, list[Victim]] = {}  # by distribution, those that some plan loses
 
     @property
@@ -92,13 +92,19 @@ class Survey:
         if not scope.contested:
             return 0
         if scope.name not in self._twins:
+            offered = {
+                index: {origin for exposure in exposures if exposure for origin in exposure.origins}
+                for index, exposures in scope.exposed.items()
+            }
+            shipped = {entry.origin for entry in scope.shipped.values() if entry.origin}
+            identities = self.sources.identities(shipped.union(*offered.values()))
             holders: dict[Hashable, list[int]] = {}
-            for index, exposures in scope.exposed.items():
-                files = {origin for exposure in exposures if exposure for origin in exposure.origins}
-                if len(codes := {self.sources.identity(file) for file in files}) == 1:
+            for index, files in offered.items():
+                if len(codes := {identities[file] for file in files}) == 1:
                     holders.setdefault(codes.pop(), []).append(index)
-            self._twins[scope.name] = {code: mask_of(indexes) for code, indexes in holders.items()}
-        return self._twins[scope.name].get(self.sources.identity(victim.source), 0)
+            masks = {code: mask_of(indexes) for code, indexes in holders.items()}
+            self._twins[scope.name] = {file: masks.get(code, 0) for file, code in identities.items()}
+        return self._twins[scope.name][victim.source]
 
     def _find_other_culprits(self, scope: Scope, hunts: Sequence[tuple[Victim, Hunt]]) -> None:
         """A victim's best witness names one culprit. Fixing that one must not reveal another, so try each file."""

@@ -32,10 +32,11 @@ class Trials:
         self._python = python
         self._outcomes: dict[Hashable, tuple[int, int] | None] = {}
         self._patterns: dict[Hashable, bool] = {}
-        # Whether any company at all could lose a victim, by the shapes at hand.
+        # Whether a victim could be lost at all, by the shapes of its company or of all those at hand.
         self.verdicts: dict[Hashable, bool] = {}
+        self.fruitless: set[Hashable] = set()  # patterns of shapes in which no choice of modes lost the victim
         # With one `.pth` file an editable, and none a wheel, the order of the parts is the order of the files.
-        self._orderly = not graph.pth_rivals and all(
+        self.is_orderly = not graph.pth_rivals and all(
             len(install.pth_files) <= (mode == "editable")
             for member in graph.members
             for mode, install in member.installs.items()
@@ -49,7 +50,7 @@ class Trials:
     def culprit(self, victim: Victim, parts: Sequence[Part]) -> tuple[int, int] | None:
         """If the victim is lost: whose doing it is, and at what depth of its name."""
         key: tuple[Hashable, ...] = tuple([part.key for part in parts])
-        if not self._orderly:
+        if not self.is_orderly:
             files = sorted((pth.name, slot) for slot, part in enumerate(parts) for pth in self._install(part).pth_files)
             ranks = {name: rank for rank, (name, _) in enumerate(files)}
             key = (key, tuple((ranks[name], slot) for name, slot in files))

@@ -43,6 +43,7 @@ class Hunt:
         self._twins = twins  # they have the victim's own code under its name, so nothing is lost to them
         self._allowed = allowed & ~twins & ~(1 << victim.member)
         self._parts = {victim.member: self._own_parts()}
+        self._signatures: dict[int, Hashable] = {}
 
     def best(self) -> Loss | None:
         """A smallest witness, and a uniform one if there is any."""
@@ -105,11 +106,20 @@ class Hunt:
         return self._trials.verdicts[key]
 
     def _could_lose_to(self, others: Sequence[int], uniform: bool) -> bool:
-        return any(
-            self._trials.could_lose(self._victim, *parts)
-            for parts in product(self._parts[self._victim.member], *map(self._parts_of, others))
-            if not uniform or all(part.mode == parts[0].mode for part in parts)
-        )
+        key = (uniform, *map(self._signature, (self._victim.member, *others)))
+        if key not in self._trials.verdicts:
+            self._trials.verdicts[key] = any(
+                self._trials.could_lose(self._victim, *parts)
+                for parts in product(*map(self._parts_of, (self._victim.member, *others)))
+                if not uniform or all(part.mode == parts[0].mode for part in parts)
+            )
+        return self._trials.verdicts[key]
+
+    def _signature(self, index: int) -> Hashable:
+        """Equal for two distributions that act alike on this victim, in whichever mode."""
+        if index not in self._signatures:
+            self._signatures[index] = tuple([part.key for part in self._parts_of(index)])
+        return self._signatures[index]
 
     @cached_property
     def _candidates(self) -> list[int]:
@@ -160,6 +170,9 @@ class Hunt:
             rest &= ~(1 << index)
         followers = {lowest(members): members for mask in self._arena.groups.values() if (members := rest & mask)}
         simulated = sorted({*others, *followers, *map(highest, followers.values())})
+        pattern = self._pattern(simulated, plan if uniform else None, wanted)
+        if pattern in self._trials.fruitless:
+            return None
         for parts in self._uniform(simulated, plan) if uniform else self._mixed(simulated):
             editable = [part for part in parts if part.mode == "editable"]
             editable.sort(key=lambda part: (part.member == last, part.member))
@@ -171,7 +184,15 @@ class Hunt:
                     if cause := cause_of_loss(python, victim):
                         witness = self._witness(steps, plan, followers)
                         return Loss(victim, cause, witness, python, bool(plan & graph.uncertain))
+        if self._trials.is_orderly:
+            self._trials.fruitless.add(pattern)
         return None
+
+    def _pattern(self, others: Sequence[int], uniform_plan: int | None, wanted: tuple[int, int] | None) -> Hashable:
+        """All that an attempt's outcome depends on."""
+        members = sorted([self._victim.member, *others])
+        modes = uniform_plan and tuple([not uniform_plan & ~able for able in self._graph.able.values()])
+        return modes, wanted and (members.index(wanted[0]), wanted[1]), *map(self._signature, members)
 
     def _uniform(self, others: Sequence[int], plan: int) -> Iterator[list[Part]]:
         for own in self._parts[self._victim.member]:
