@@ -35,10 +35,7 @@ def with_hooks(hooks, texts=None, **options):
 
 
 def custom_hook_doubts(statement):
-    script = HOOK.format(statement)
-    if "write_module" not in statement:
-        script = script.replace('Path("acme_one/built.py").write_text("")', "pass")
-    return with_hooks({"custom": {}}, {"hatch_build.py": script}).doubts
+    return with_hooks({"custom": {}}, {"hatch_build.py": HOOK.format(statement)}).doubts
 
 
 @pytest.mark.parametrize(

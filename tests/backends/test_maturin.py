@@ -13,6 +13,7 @@ name = "acme-one"
 version = "1.0.0"
 edition = "2021"
 [lib]
+name = "acme_one"
 crate-type = ["cdylib"]
 [dependencies]
 pyo3-ffi = { path = "ffi" }
@@ -59,8 +60,9 @@ CASES = {
         library(),
         {"acme_one/__init__.py", "acme_one/acme_one.so", "other/x.py", "loose.py", "extra/y.py"},
     ),
+    "a program alone": ({}, ["acme_one/__init__.py"], {"Cargo.toml": PROGRAM, "src/main.rs": "fn main() {}"}, set()),
     "a program": (
-        {},
+        {"module-name": "acme_one"},
         ["acme_one/__init__.py"],
         {"Cargo.toml": PROGRAM, "src/main.rs": "fn main() {}"},
         {"acme_one/__init__.py"},

@@ -47,7 +47,7 @@ def test_the_install_folder_is_put_before_each_destination():
         "install(FILES ${FOUND} DESTINATION .)",
         "install(FILES extra/helper.py DESTINATION ${SOMEWHERE})",
         "install(TARGETS made_elsewhere DESTINATION .)",
-        "nanobind_add_module(a x.c)\nset_target_properties(a PROPERTIES OUTPUT_NAME b)\ninstall(TARGETS a DESTINATION .)",
+        "add_library(a MODULE x.c)\nset_property(TARGET a PROPERTY OUTPUT_NAME b)\ninstall(TARGETS a DESTINATION .)",
         'install(CODE "anything")',
         "add_subdirectory(../../../outside)",
     ],

@@ -118,7 +118,7 @@ def test_dropping_patterns_early_changes_no_match():
     for seed in range(300 * SCALE):
         layout = Layout(random.Random(seed))
         patterns = layout.some(layout.ignore_pattern, 6) + layout.rng.sample(
-            ["*", "!*/", "**", "[!a]*", "# x", " one", "*/"], 1
+            ["*", "!*/", "**", "[!a]*", "# x", " one", "*/", "/", "one\\ ", "/**/one", "**.py", "one/**/", "[/]one"], 1
         )
         paths = layout.files + [f"{folder}/" for folder in layout.folders]
         assert matching(patterns, paths, ".gitignore") == set(GitIgnoreSpec.from_lines(patterns).match_files(paths)), (

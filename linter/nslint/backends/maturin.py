@@ -23,10 +23,11 @@ def read(project: Project) -> Distribution:
     root, manifest = _layout(project, table, listed)
     cargo = read_toml(tree, manifest)
     metadata = read_metadata(project.pyproject, cargo.table("package").string("name"))
-    module = table.string("module-name") or cargo.table("lib").string("name") or metadata.name.replace("-", "_")
+    module = table.string("module-name") or cargo.table("lib").string("name") or metadata.name
     parts = module.split(".")
-    if not all(map(str.isidentifier, parts)):
-        raise table.error("module-name", f"is {module!r}, which is no import name")
+    bindings = table.string("bindings") or _detected_bindings(project, cargo)
+    if not all((part.replace("-", "_") if bindings == "bin" else part).isidentifier() for part in parts):
+        raise table.error("module-name", f"must be an import name, which {module!r} is not, or maturin does not build")
 
     package = join(root, parts[0])
     is_crate = tree.is_file(join(package, "Cargo.toml")) and not tree.is_file(join(package, "__init__.py"))
@@ -39,7 +40,6 @@ def read(project: Project) -> Distribution:
     found |= _included(project, table, root)
     excluded = _excluded(project, table, list(found.values()))
 
-    bindings = table.string("bindings") or _detected_bindings(project, cargo)
     built = {path: join(root, path) for path in _built_files(parts, bindings, is_mixed)}
     lines = path_lines([root] if is_mixed or listed else [])
     editable = editable_install(f"{underscored(metadata.name)}.pth", lines, {} if is_mixed else built)

@@ -23,6 +23,7 @@ _HARMLESS_LIBRARIES = frozenset(
 )
 _HARMLESS_PROGRAMS = frozenset({"bun", "jlpm", "msgfmt", "node", "npm", "npx", "pnpm", "yarn"})
 _OTHER_PLUGINS = ("BuilderInterface", "MetadataHookInterface")  # they share the file, and take no part in a wheel
+_CALLED_BY_BUILD = re.compile(r"build|pdm_build|get_build_hook|get_requires_for|prepare_metadata_for|__getattr__")
 _RUNS_PROGRAM = re.compile(r"subprocess\.(?:run|call|check_\w+|Popen|get\w+)|os\.(?:system|popen|(?:spawn|exec)\w+)")
 _RUNS_CODE = re.compile(
     r"exec|eval|__import__|runpy\..+|importlib\.(?:import_module|util\..+)|(?:py_)?compile(?:all)?\..+"
@@ -57,8 +58,8 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
 
 
 def _effects(module: ast.Module, harmless: frozenset[str]) -> Iterator[tuple[int, str]]:
-    imports = _imports(module)
     nodes = _reachable(module)
+    imports = _imports(nodes)
     texts = [text for node in nodes if (text := _text(node))]
     # Single files that it writes or selects are taken for data if it names some, and no module.
     names_module = any(text.endswith((*MODULE_SUFFIXES, ".pth", ".dylib", ".dll")) for text in texts)
@@ -99,9 +100,9 @@ def _runs_harmless_program(call: ast.Call, builds_assets: bool) -> bool:
 
 
 def _reachable(module: ast.Module) -> list[ast.AST]:
-    """The nodes that a build can run: all but other plugins, and private functions that only those call."""
-    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
-    helpers = {name for node in ast.walk(module) if (name := getattr(node, "id", None)) in functions}
+    """The nodes that a build can run: all but other plugins, and the functions that no such node names."""
+    functions = [node for node in module.body if isinstance(node, ast.FunctionDef)]
+    helpers = {node.name: node for node in functions if not _CALLED_BY_BUILD.match(node.name)}
     pending: list[ast.AST] = [node for node in module.body if getattr(node, "name", None) not in helpers]
     nodes = []
     while pending:
@@ -111,17 +112,16 @@ def _reachable(module: ast.Module) -> list[ast.AST]:
         if isinstance(node, ast.Expr) and _text(node.value):
             continue
         if isinstance(node, ast.Name) and node.id in helpers:
-            helpers.remove(node.id)
-            pending.append(functions[node.id])
+            pending.append(helpers.pop(node.id))
         nodes.append(node)
         pending += ast.iter_child_nodes(node)
     return nodes
 
 
-def _imports(module: ast.Module) -> dict[str, str]:
+def _imports(nodes: list[ast.AST]) -> dict[str, str]:
     """Each imported name, with the full name that it stands for."""
     names = {}
-    for node in ast.walk(module):
+    for node in nodes:
         if isinstance(node, ast.Import):
             for alias in node.names:
                 top = alias.name.partition(".")[0]

@@ -10,6 +10,7 @@ from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, ancestors, join, leaves_tree, parent, prefix
 
 has_wildcard = re.compile(r"[*?[]").search
+_is_plain_name = re.compile(r"[\w-][\w.-]*").fullmatch
 
 
 def below_none(paths: Iterable[str], top: str, is_pruned: Callable[[str], bool]) -> list[str]:
@@ -56,6 +57,9 @@ def glob(tree: Tree, base: str, pattern: str, *, like_shell: bool = False) -> li
     As `pathlib.Path.glob` does it, or with `like_shell` as the `glob` module: there wildcards pass over names that
     start with a dot, and `**` follows links.
     """
+    name = pattern.removeprefix("**/")
+    if name != pattern and _is_plain_name(name) and not (like_shell or tree.links):
+        return _named(tree, base, name)
     parts = [part for part in pattern.split("/") if part not in ("", ".")]
     found = set() if pattern.startswith("/") else {base}
     for index, part in enumerate(parts, 1):
@@ -77,6 +81,18 @@ def glob(tree: Tree, base: str, pattern: str, *, like_shell: bool = False) -> li
                 for path in paths
                 if not leaves_tree(path) and ((files_too and tree.is_file(path)) or tree.is_dir(path))
             }
+    return sorted(found)
+
+
+def _named(tree: Tree, base: str, name: str) -> list[str]:
+    """`**/name`, the commonest pattern, without listing every folder."""
+    found = set()
+    start, part = len(prefix(base)), f"/{name}/"
+    for path in tree.walk(base):
+        if name in path:
+            text, index = f"/{path}/", start
+            while (index := text.find(part, index) + 1) > 0:
+                found.add(path[: index - 1 + len(name)])
     return sorted(found)
 
 

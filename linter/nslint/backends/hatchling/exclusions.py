@@ -19,7 +19,7 @@ def standing_exclusions(project: Project, options: Options) -> list[str]:
         if hg_file := _nearest_file(project, ".hgignore"):
             patterns += _glob_sections(ignore_patterns(project.tree, hg_file))
         # hatchling drops them all if they match the project's absolute path, of which only the end is known here.
-        if matching(patterns, [f"\0/{project.folder}".removesuffix("/.")], git_file or hg_file or project.folder):
+        if matching(patterns, [f"?/{project.folder}".removesuffix("/.")], git_file or hg_file or project.folder):
             patterns = []
     return [*_ALWAYS_EXCLUDED, *patterns]
 

@@ -10,29 +10,30 @@ from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
 from nslint.backends.walking import below_none, real_path
 from nslint.files.tree import Tree
-from nslint.model.paths import ROOT, basename, parent, prefix
+from nslint.model.paths import ROOT, parent, prefix
 
-_NEVER_ENTERED = frozenset(
+_LITTER = frozenset(
     {"__pycache__", ".venv", ".git", ".hg", ".hatch", ".tox", ".nox", ".pixi"}
-    | {".ruff_cache", ".pytest_cache", ".mypy_cache"}
+    | {".ruff_cache", ".pytest_cache", ".mypy_cache", ".DS_Store"}
 )
-_NEVER_TAKEN = ("/.DS_Store", "/.git")
 
 
 def walk(tree: Tree, top: str) -> list[str]:
     """The tree paths of the files below a folder, less the caches and other litter that hatchling passes over."""
-    paths = below_none(tree.walk(top), top, lambda folder: basename(folder) in _NEVER_ENTERED)
-    if tree.links:
-        paths = _once_each(tree, paths)
-    return [path for path in paths if not f"/{path}".endswith(_NEVER_TAKEN)]
+    paths = tree.walk(top)
+    start = len(prefix(top))
+    suspects = (path for path in paths if "/." in path or "__pycache__" in path or path[0] == ".")
+    litter = {path for path in suspects if not _LITTER.isdisjoint(path[start:].split("/"))}
+    kept = [path for path in paths if path not in litter]
+    return _once_each(tree, kept) if tree.links else kept
 
 
 def _once_each(tree: Tree, paths: list[str]) -> list[str]:
     """A folder that links give several names is entered only under the first."""
-    first_names: dict[str, str] = {}
-    for folder in sorted(set(map(parent, paths)), key=lambda folder: folder.split("/")):
-        first_names.setdefault(real_path(tree, folder), folder)
-    entered = set(first_names.values())
+    names: dict[str, list[str]] = {}
+    for folder in set(map(parent, paths)):
+        names.setdefault(real_path(tree, folder), []).append(folder)
+    entered = {min(folders, key=lambda folder: folder.split("/")) for folders in names.values()}
     return [path for path in paths if parent(path) in entered]
 
 
@@ -55,8 +56,9 @@ def select(
         found.update(path for path in generated if path.startswith(prefix(top)))
         if not layout.walked:
             found = _outside_pruned_folders(options, layout, found, exclusions, reserved)
-        excluded = options.matched("exclude", found, exclusions)
-        taken = _wanted(options, layout, found) - excluded
+        wanted = _wanted(options, layout, found)
+        excluded = options.matched("exclude", _beside(wanted, found), exclusions)
+        taken = wanted - excluded
         taken |= options.matched("artifacts", found) | found.intersection(generated)
         shipped += sorted(taken, key=lambda path: (path.split("/")[:-1], path))
         left_out |= excluded - taken
@@ -70,6 +72,14 @@ def _wanted(options: Options, layout: Layout, found: set[str]) -> set[str]:
     if options.boolean("only-packages"):
         return {path for path in wanted if f"{prefix(parent(path))}__init__.py" in found}
     return wanted
+
+
+def _beside(wanted: set[str], found: set[str]) -> Collection[str]:
+    """The files in the same top folders as the wanted ones. The rest of a project can be a whole monorepo."""
+    if len(wanted) == len(found):
+        return wanted
+    tops = {path.partition("/")[0] for path in wanted}
+    return [path for path in found if path.partition("/")[0] in tops]
 
 
 def _outside_pruned_folders(
