@@ -1,11 +1,17 @@
 """`--baseline` and `--update-baseline`."""
 
+import random
+
 import pytest
 
+from nslint import check
+from nslint.gate.baseline import baseline_of, subtract
 from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
+from tests.support.real import SCALE
 from tests.support.trees import commit_all, git, nslint, nslint_json, project, write
 
 BASELINE = ("--baseline", "known.json")
+LEVELS = ["acme", "acme/x", "acme/x/y", "acme/z"]
 # Every later nslint has to read this.
 FORMAT_1 = """\
 {
@@ -71,6 +77,25 @@ def test_fixing_one_of_several_culprits_reveals_nothing_new(tmp_path, fixed):
     done = nslint(tmp_path, "check", *BASELINE)
     assert "stale" in done.stdout
     assert fixed in done.stdout
+
+
+@pytest.mark.parametrize("seed", range(20 * SCALE))
+def test_at_one_level_removing_a_stray_is_never_news_and_adding_one_always_is(tmp_path, seed):
+    dice, strays = random.Random(seed), []
+    contested = dice.choice(LEVELS)
+    for index, name in enumerate("abcde"):
+        levels = dice.sample(LEVELS, 2)
+        requires = [other for other in "abcde"[:index] if dice.random() < 0.2]
+        write(tmp_path, project(name, {f"{level}/{name}.py": "x = 1" for level in levels}, requires))
+        if any(level.startswith(contested) for level in levels) and dice.random() < 0.6:
+            strays.append(f"{name}/src/{contested}/__init__.py")
+    before = check(write(tmp_path, dict.fromkeys(strays, "")))
+    for stray in [finding.path for finding in before.findings if finding.hidden]:
+        (tmp_path / stray).unlink()
+        after = check(tmp_path)
+        assert subtract(after, baseline_of(before), "it").errors == ()
+        assert stray in [finding.path for finding in subtract(before, baseline_of(after), "it").findings]
+        write(tmp_path, {stray: ""})
 
 
 def test_another_rule_may_come_to_speak_for_a_culprit(tmp_path):

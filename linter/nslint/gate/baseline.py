@@ -73,22 +73,26 @@ def subtract(report: Report, baseline: Baseline, name: str, *, report_stale: boo
 
 class _Known:
     def __init__(self, baseline: Baseline, now: Baseline) -> None:
-        self._severities = {culprit.path: culprit.severity for culprit in baseline.culprits}
+        self._culprits = {culprit.path: culprit.severity for culprit in baseline.culprits}
         self._victims = _losses(baseline)
         self._before = Counter(baseline.others)
         self._now = Counter(now.others)
-        # A culprit that has lost its victims may still be reported, for its style. That is no news.
+        # A file that is reported for its style may gain victims, and a culprit may lose them.
+        self._victimless = {(each.level, each.path): each.severity for each in baseline.others}
         culprits = {culprit.path for culprit in now.culprits}
         self._former = {
             (each.level, each.path): each.severity for each in baseline.culprits if each.path not in culprits
         }
+        self._mended = {level for level, _ in self._former}
 
     def news(self, finding: Finding, name: str) -> Finding | None:
         if not _has_victims(finding):
             return self._other_news(finding, name)
-        if finding.path not in self._severities:
+        severity = self._culprits.get(finding.path) or self._victimless.get((finding.level, finding.path))
+        if severity is None:
             return finding
-        if _is_worse(finding.severity, self._severities[finding.path]):
+        # Where a culprit is fixed, the next in line takes over its errors. That must not hold up the fix.
+        if _is_worse(finding.severity, severity) and self._mended.isdisjoint(lineage(finding.level)):
             return _noted(finding, f"In {name} this is only a warning.")
         # A victim stands under one of its culprits only, and moves on when that one is fixed.
         new = [claim for harm, claim in _claims(finding) if not _is_lost(harm, claim, self._victims)]
