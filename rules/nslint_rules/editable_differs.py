@@ -13,11 +13,11 @@ SUMMARY = "A distribution's editable install does not give what its wheel ships"
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    leftovers = {leftover.path for leftover in evidence.repository.leftovers}
+    leftovers = {each.files[0].replace("/", ".") for each in evidence.repository.leftovers if each.kind == "cache-only"}
     for fault in faults_of(NAME, evidence):
         lost = listed(sorted({claim.module for claim in fault.claims if claim.distribution == fault.distribution}))
         if cause := fault.causes.get("preempted"):
-            if cause.place in leftovers:
+            if cause.level in leftovers:
                 continue  # broken-install names the folder to delete
             message = f"installed editable, {lost} does not import beside {cause.owner or cause.place}"
             why = (

@@ -150,6 +150,15 @@ def test_stated_packages_settle_a_doubt():
     assert "acme.typo" in odd.doubts[0].reason
 
 
+def test_stated_packages_are_installed_as_setuptools_would():
+    files = {"a/acme/a/__init__.py": "", "a/acme/a/deep/x.py": "", "a/lone.py": ""}
+    script = "from setuptools import setup\nimport helper\nsetup(name='a', packages={}, py_modules=['lone'])"
+    [known] = found(files | {"a/setup.py": script.format(["acme.a", "acme.a.deep"])}).distributions
+    stated = {"a": StatedPackages(("acme.a", "lone"))}
+    [unknown] = found(files | {"a/setup.py": script.format("helper.packages()")}, stated=stated).distributions
+    assert unknown.installs == known.installs
+
+
 def test_invalid_requirement_is_a_doubt_at_its_line():
     [broken] = found(part("a", requires=["core", "x >= = 1"])).distributions
     assert (broken.doubts[0].path, broken.doubts[0].line) == ("a/pyproject.toml", 9)

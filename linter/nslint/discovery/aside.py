@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from nslint.discovery.projects import asks_to_be_built
+from nslint.discovery.projects import asks_to_be_built, declared_name
 from nslint.discovery.references import paths_in
 from nslint.discovery.workspaces import Workspace
 from nslint.files.toml import Table
@@ -17,7 +17,7 @@ from nslint.model.names import normalise, required_name
 from nslint.model.paths import ROOT, ancestors, join, parent, prefix
 from nslint.model.settings import Settings
 
-NOTHING_TO_BUILD = "it names no build system, and setuptools would find nothing to build"
+NOTHING_TO_BUILD = "it names no build system, and setuptools would find no package of its own"
 
 _SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
@@ -46,12 +46,14 @@ def set_aside(
         elif _is_template(distribution, tree):
             final[folder] = "its project file holds a placeholder, and cannot be read until that is filled in"
         elif (
-            reason := _by_folder(folder) or nesting.reason(folder, tree) or _application(distribution, pyprojects, tree)
+            reason := _by_folder(folder)
+            or nesting.reason(folder, tree)
+            or _application(folder, found, pyprojects, tree)
         ):
             guessed[folder] = reason
     if guessed:
         members = [folder for each in workspaces if each.root == ROOT for folder in each.members.values()]
-        buildable = [folder for folder in members if not _application(found.get(folder), pyprojects, tree)]
+        buildable = [folder for folder in members if not _application(folder, found, pyprojects, tree)]
         guessed = _unnamed(guessed, final, buildable, found, pyprojects)
     reasons = final | guessed
     return tuple(
@@ -88,14 +90,20 @@ def _by_folder(folder: str) -> str | None:
     return None
 
 
-def _application(distribution: Distribution | None, pyprojects: Mapping[str, Table], tree: Tree) -> str | None:
-    """uv never builds a bare `[project]` for its own sake. pip would try setuptools, which may refuse it."""
-    pyproject = pyprojects.get(distribution.path) if distribution else None
-    if distribution is None or pyproject is None or distribution.files or pyproject.peek(dict, "build-system"):
+def _application(
+    folder: str, found: Mapping[str, Distribution], pyprojects: Mapping[str, Table], tree: Tree
+) -> str | None:
+    """uv never builds a bare `[project]` for its own sake. pip would try setuptools, which may find nothing of it."""
+    pyproject = pyprojects.get(folder)
+    if (
+        folder not in found
+        or not pyproject
+        or not declared_name(pyproject)
+        or asks_to_be_built(tree, folder, pyproject)
+    ):
         return None
-    if pyproject.peek(dict, "tool") is None or not asks_to_be_built(tree, distribution.path, pyproject):
-        return NOTHING_TO_BUILD
-    return None
+    owners = (next(filter(found.__contains__, ancestors(source)), None) for source in found[folder].files.values())
+    return None if folder in owners else NOTHING_TO_BUILD
 
 
 class _Nesting:

@@ -45,12 +45,11 @@ def is_workspace_root(pyproject: Table) -> bool:
 
 def asks_to_be_built(tree: Tree, folder: str, pyproject: Table) -> bool:
     """Whether anything but a bare `[project]` table says so. Applications and workspace roots have that table too."""
-    tool = pyproject.table("tool")
-    return (
+    return bool(
         "build-system" in pyproject
-        or "setuptools" in tool
-        or "poetry" in tool
-        or tool.table("uv").boolean("package")
+        or pyproject.peek(dict, "tool", "setuptools")
+        or pyproject.peek(dict, "tool", "poetry")
+        or pyproject.peek(bool, "tool", "uv", "package")
         or not tree.listdir(folder).files.isdisjoint(SETUP_FILES)
     )
 

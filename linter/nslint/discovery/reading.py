@@ -52,13 +52,14 @@ def _refuse_unlisted(project: Project) -> None:
 
 
 def _undetermined(project: Project, error: FileError) -> Distribution:
+    parsed = bool(project.pyproject) or error.path != project.pyproject.path
     try:
         metadata = read_metadata(project.pyproject)
     except FileError:
         metadata = Metadata(declared_name(project.pyproject) or basename(project.folder), requires_known=False)
     return Distribution(
         path=project.folder,
-        backend=project.pyproject.peek(str, "build-system", "build-backend") or "unknown",
+        backend=project.pyproject.peek(str, "build-system", "build-backend") or ("setuptools" if parsed else "unknown"),
         project_file=next(filter(project.tree.is_file, map(project.path, PROJECT_FILES)), error.path),
         metadata=metadata,
         files={},

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from nslint.backends.project import Project
 from nslint.model.distribution import Distribution, Doubt, Selection
-from nslint.model.installs import Install, PathLine, PthFile
-from nslint.model.names import module_stem, underscored
+from nslint.model.installs import Install, Mode, PathLine, PthFile
+from nslint.model.names import module_name, module_stem, underscored
 from nslint.model.paths import join, parent, prefix, relative
 from nslint.model.settings import StatedPackages
 
@@ -17,11 +17,10 @@ def as_stated(read: Distribution, project: Project, stated: StatedPackages) -> D
     root = project.path(stated.root)
     sources = {name: _sources_of(name, root, project) for name in stated.packages}
     files = {relative(source, root): source for paths in sources.values() for source in paths}
-    editable = Install(pth_files=(PthFile(f"{underscored(read.name)}.pth", (PathLine(root),)),))
     return replace(
         read,
         files=files,
-        installs={"wheel": Install(files), "editable": editable},
+        installs=_installs(read, project, root, files),
         source_roots=(root,),
         selection=Selection(),
         doubts=tuple(
@@ -30,6 +29,21 @@ def as_stated(read: Distribution, project: Project, stated: StatedPackages) -> D
             if not paths
         ),
     )
+
+
+def _installs(read: Distribution, project: Project, root: str, files: dict[str, str]) -> dict[Mode, Install]:
+    if read.backend.startswith("setuptools"):
+        # Its editable install depends on what is listed: a path line, or a finder that is immune to much.
+        from nslint.backends.setuptools.installs import predict_installs
+        from nslint.backends.setuptools.layout import Layout
+
+        modules = [name for path in files if (name := module_name(path)) and "/" not in path]
+        packages = sorted({parent(path).replace("/", ".") for path in files if "/" in path and module_name(path)})
+        layout = Layout(project.folder, {} if root == project.folder else {"": root}, packages, modules, [], [])
+        return predict_installs(project, read.metadata, layout, files)
+    known = read.installs.get("editable", Install()).pth_files
+    name = known[0].name if known else f"{underscored(read.name)}.pth"
+    return {"wheel": Install(files), "editable": Install(pth_files=(PthFile(name, (PathLine(root),)),))}
 
 
 def _sources_of(name: str, root: str, project: Project) -> list[str]:

@@ -38,6 +38,8 @@ class DiskTree(Tree):
             try:
                 with os.scandir(self.location(folder)) as entries:
                     for entry in entries:
+                        if entry.is_symlink() and not os.path.exists(entry.path):
+                            continue  # asking a link that loops what it is would raise
                         if entry.is_file():
                             files.append(entry.name)
                         elif entry.is_dir():
