@@ -75,6 +75,14 @@ def test_in_variables_and_flags(tmp_path):
     assert "absent.toml" in complaint(tmp_path, {}, "--config", "absent.toml")
 
 
+def test_a_folder_or_level_that_is_not_there_gets_a_note(tmp_path):
+    text = 'distributions."lib/a".packages = []\nnamespaces.acne.style = "native"'
+    done = nslint(write(tmp_path, HEALTHY | {"nslint.toml": text}), "check")
+    assert done.returncode == 0
+    assert "did you mean 'libs/a'?" in done.stdout
+    assert "did you mean 'acme'?" in done.stdout
+
+
 def test_two_files_are_one_too_many(tmp_path):
     files = {"nslint.toml": "", "pyproject.toml": "[tool.nslint]\nstrict = true"}
     assert "Keep the settings in one of the two files" in complaint(tmp_path, files)

@@ -25,6 +25,12 @@ def test_only_what_the_branch_introduced_fails(tmp_path):
     assert new(commit_all(tmp_path)) == [STRAY]
 
 
+def test_no_git_means_no_git(tmp_path):
+    done = nslint(branch_from(tmp_path, BROKEN), "check", "--since", "main", "--no-git")
+    assert done.returncode == 2
+    assert "cannot be used with --no-git" in done.stderr
+
+
 def test_a_later_fix_on_main_is_not_held_against_the_branch(tmp_path):
     git(branch_from(tmp_path, BROKEN), "switch", "-q", "main")
     (tmp_path / STRAY).unlink()

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import nslint_rules
 from nslint.api.loading import Loaded, repository_of
 from nslint.config.layers import Layer
+from nslint.config.unmatched import unmatched_settings
 from nslint.discovery import NoDistributionError
 from nslint.engine import Evidence, report_on
 from nslint.environments import declared_environments
@@ -39,7 +41,11 @@ def examine(
 def unaccepted(loaded: Loaded) -> tuple[Report, Evidence]:
     """The findings that the configuration does not ignore: what a baseline is made of."""
     report, evidence = examine(loaded.repository, loaded.settings)
-    ran = evidence.rules if loaded.target.is_whole_checkout else ()
+    ran: Collection[str] = ()
+    if loaded.target.is_whole_checkout:
+        ran = evidence.rules
+        notes = unmatched_settings(loaded.settings, loaded.repository, evidence.survey.scopes.by_name)
+        report = replace(report, notes=(*report.notes, *notes))
     return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran), evidence
 
 
@@ -53,6 +59,8 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
         report = _less_earlier(report, loaded, since)
     if _applies(loaded, "only"):
         report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
+    if loaded.target.staged and report.errors:
+        report = replace(report, notes=(*report.notes, "Only what is staged was checked: `git add` what you change."))
     return report
 
 
@@ -85,6 +93,8 @@ def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:
 
     if not loaded.target.is_checkout or loaded.target.inventory:
         raise NslintError("--since compares two states of a repository, so it cannot be used with another input")
+    if not loaded.target.use_git:
+        raise NslintError("--since reads git's history, so it cannot be used with --no-git")
     tree = commit_tree(loaded.root, ref)
     if not report.findings:
         return report

@@ -15,7 +15,9 @@ from nslint.model.findings import Severity
 from nslint.model.limits import MAX_LIST_BYTES
 
 VERSION = 1
+_MARK = "nslint-baseline"  # the key that holds it
 
+_QUOTED_MARK = json.dumps(_MARK).encode()
 _WRITE_AGAIN = "Restore it, or delete it and write it again with --update-baseline."
 
 
@@ -26,6 +28,8 @@ def read_baseline(file: Path) -> Baseline:
 
 
 def parse_baseline(data: bytes, path: str) -> Baseline:
+    if data.strip() and _QUOTED_MARK not in data.replace(b"\0", b""):  # also in UTF-16
+        raise FileError(path, f'this is not a baseline: it lacks the key "{_MARK}"')
     try:
         document = json.loads(data)
     except json.JSONDecodeError as error:
@@ -33,9 +37,9 @@ def parse_baseline(data: bytes, path: str) -> Baseline:
         raise FileError(path, f"the baseline is damaged: {cause}", error.lineno, _WRITE_AGAIN) from None
     except (ValueError, RecursionError):
         raise FileError(path, "the baseline is damaged: it is not valid JSON", hint=_WRITE_AGAIN) from None
-    version = document.get("nslint-baseline") if isinstance(document, dict) else None
+    version = document.get(_MARK) if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
-        raise FileError(path, 'this is not a baseline: "nslint-baseline" does not hold a version number')
+        raise FileError(path, f'the baseline is damaged: "{_MARK}" is not a version number', hint=_WRITE_AGAIN)
     if version > VERSION:
         reason = f"the baseline has format {version}, and this nslint reads only up to {VERSION}"
         raise FileError(path, reason, hint="Upgrade nslint.")
@@ -49,7 +53,7 @@ def write_baseline(file: Path, baseline: Baseline, root: Path | None = None) -> 
     """Only a baseline that this version understands is replaced, or one with a merge conflict, or an empty file."""
     if file.is_file():
         old = read_file(file, str(file), MAX_LIST_BYTES)
-        if old.strip() and not (b"<<<<<<< " in old and b'"nslint-baseline"' in old):
+        if old.strip() and not (b"<<<<<<< " in old and _QUOTED_MARK in old):
             parse_baseline(old, str(file))
     write_atomically(file, _text(baseline).encode(errors="backslashreplace"), root)
 
@@ -98,7 +102,7 @@ def _text(baseline: Baseline) -> str:
     for level, harm, module, distribution in sorted(baseline.victims):
         levels.setdefault(level, {}).setdefault(harm, []).append({"module": module, "distribution": distribution})
     findings = [other._asdict() for other in sorted(baseline.others)]
-    return _json({"nslint-baseline": VERSION, "levels": levels, "findings": findings}, "") + "\n"
+    return _json({_MARK: VERSION, "levels": levels, "findings": findings}, "") + "\n"
 
 
 def _json(value: Any, indent: str) -> str:

@@ -1,0 +1,21 @@
+"""Settings that name nothing in the repository: a slip of the pen there would leave it unguarded in silence."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from nslint.model.settings import Settings
+from nslint.model.spelling import suggestion
+from nslint.repository import Repository
+
+
+def unmatched_settings(settings: Settings, repository: Repository, shipped_names: Collection[str]) -> Iterator[str]:
+    """As notes, not errors: a branch that removes a distribution must still be checked."""
+    folders = {each.path for each in repository.distributions}
+    for folder in sorted(settings.stated.keys() - folders):
+        ending = suggestion(folder, folders) or "."
+        yield f"The configuration states the packages of {folder}, which is no distribution's folder{ending}"
+    for name in settings.namespaces:
+        if name not in shipped_names:
+            ending = suggestion(name, shipped_names) or "."
+            yield f"The configuration declares {name}, which no distribution fills{ending}"
