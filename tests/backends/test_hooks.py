@@ -61,6 +61,7 @@ def test_a_hook_that_leaves_modules_alone_is_no_doubt(statement):
         ('subprocess.run([sys.executable, "-m", "grpc_tools.protoc"])', "calls subprocess.run()"),
         ('os.system("make")', "calls os.system()"),
         ('shutil.copytree("../shared", "acme_one/shared")', "calls shutil.copytree()"),
+        ("class Other(generate): pass", "builds on generator.generate"),
         ("generate()", "calls generator.generate()"),
         ('self.build_config.target_config["packages"] = []', "_config"),
         ("print 'Python 2'", "not valid Python"),
@@ -82,6 +83,19 @@ def test_a_version_file_ships_though_git_ignores_it():
 def test_an_unknown_hook_is_a_doubt_unless_it_is_off():
     assert "hooks.protobuf" in with_hooks({"protobuf": {}}).doubts[0].reason
     assert with_hooks({"protobuf": {"enable-by-default": False}}).doubts == ()
+
+
+@pytest.mark.parametrize(("work", "doubts"), [("print('pinning')", 0), ("subprocess.run(['protoc'])", 1)])
+def test_a_hook_plugin_in_the_repository_is_read(work, doubts):
+    pyproject = settings("hatchling", {"hatch": {"build": {"hooks": {"pin": {}}}}})
+    plugin = {
+        "../pin/pyproject.toml": '[project]\nname = "Hatch_Pin"\nentry-points.hatch.pin = "hatch_pin.hooks"\n',
+        "../pin/src/hatch_pin/hooks.py": "from . import work\nclass Pin:\n PLUGIN_NAME = 'pin'\n def f(s): work.do()",
+        "../pin/src/hatch_pin/work.py": f"import subprocess\ndef do(): {work}",
+    }
+    assert len(read(repository(pyproject, PACKAGE, plugin)).doubts) == 1  # it is not built with that plugin
+    pyproject["build-system"]["requires"] = ["hatchling", "hatch-pin"]
+    assert len(read(repository(pyproject, PACKAGE, plugin)).doubts) == doubts
 
 
 BRICKS = {"../../components/acme/log": "acme/log", "../../bases/acme/api": "acme/api"}
@@ -107,6 +121,18 @@ def test_polylith_bricks_are_what_the_plugin_builds(build, polylith, expected, t
     files = repository(pyproject, WORKSPACE, {"../../workspace.toml": '[tool.polylith]\nnamespace = "acme"\n'})
     distribution = assert_agrees(lay_out(tmp_path / "repository", files), build_in_own_process)
     assert importable(distribution.files) == expected
+
+
+@pytest.mark.parametrize(
+    ("backend", "tool"),
+    [
+        ("hatchling", {"hatch": {"build": {"dev-mode-dirs": ["../../bases"]}}}),
+        ("poetry", {"poetry": {"packages": [{"include": "acme/api", "from": "../../bases"}]}}),
+    ],
+)
+def test_a_polylith_project_can_be_editable_only(backend, tool, tmp_path):
+    root = lay_out(tmp_path / "repository", repository(settings(backend, tool), WORKSPACE))
+    assert list(assert_agrees(root).installs) == ["editable"]
 
 
 def test_pdm_takes_bricks_only_with_the_plugin():

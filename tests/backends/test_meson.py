@@ -25,6 +25,7 @@ install_subdir('src/acme/one', install_dir: py.get_install_dir(subdir: 'copy'),
   exclude_directories: ['tests'], exclude_files: 'b.py')
 install_subdir('src/acme/one/sub', install_dir: py.get_install_dir() / 'flat', strip_directory: true)
 configure_file(output: '_version.py', configuration: {'a': 1}, install_dir: join_paths(py.get_install_dir(), name))
+install_data('src/acme/one/a.py', rename: 'renamed.py', install_dir: py.get_install_dir())
 if false
   py.install_sources('src/acme/one/a.py')
 elif true
@@ -68,6 +69,7 @@ def test_an_extension_module_is_what_meson_builds(tmp_path):
         ("foreach k, v : {'a': 'b'}\n  py.extension_module(k, v, install: true)\nendforeach", 4),
         ("if get_option('a')\n  subdir_done()\nendif\npy.install_sources('src/acme/one/a.py')", 6),
         ("install_subdir('../../../outside', install_dir: py.get_install_dir())", 3),
+        ("custom_target(output: 'generated', install: true, install_dir: py.get_install_dir())", 3),
         ("meson.add_install_script('x.sh')", 3),
     ],
 )
@@ -75,6 +77,11 @@ def test_what_only_meson_knows_is_a_doubt(script, line):
     distribution = read(project(script))
     assert [(doubt.path, doubt.line) for doubt in distribution.doubts] == [("libs/one/meson.build", line)]
     assert not distribution.files
+
+
+@pytest.mark.parametrize(("tags", "doubts"), [("runtime,python-runtime", 0), ("runtime", 1)])
+def test_a_choice_of_tags_is_a_doubt_unless_it_takes_all_modules(tags, doubts):
+    assert len(read(project("", args={"install": [f"--tags={tags}"]})).doubts) == doubts
 
 
 def test_uncertain_data_and_other_destinations_are_no_doubt():

@@ -21,9 +21,10 @@ def assemble(
     source_roots: Iterable[str],
     selection: Selection,
     doubts: Iterable[Doubt] = (),
+    has_wheel: bool = True,
 ) -> Distribution:
     """`editable` is None where the backend builds the wheel but refuses an editable install."""
-    installs: dict[Mode, Install] = {"wheel": Install(files)}
+    installs: dict[Mode, Install] = {"wheel": Install(files)} if has_wheel else {}
     if editable is not None:
         installs["editable"] = editable
     return Distribution(

@@ -15,23 +15,27 @@ from nslint.backends.settings import stating_hint
 from nslint.files.python import parse_python
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
-from nslint.model.names import MODULE_SUFFIXES, is_at_or_below, lineage
+from nslint.model.names import MODULE_SUFFIXES, lineage, top_name
 
 # Libraries that write no files by themselves.
 _HARMLESS_LIBRARIES = frozenset(
-    {"hatchling", "pdm.backend", "packaging", "certifi", "httpx", "requests", "toml", "tomli", "tomllib", "yaml"}
+    {"hatchling", "pdm.backend", "packaging", "certifi", "httpx", "requests"}
+    | {"toml", "tomli", "tomli_w", "tomlkit", "tomllib", "yaml"}
 )
 _HARMLESS_PROGRAMS = frozenset({"bun", "jlpm", "msgfmt", "node", "npm", "npx", "pnpm", "yarn"})
 _OTHER_PLUGINS = ("BuilderInterface", "MetadataHookInterface")  # they share the file, and take no part in a wheel
-_CALLED_BY_BUILD = re.compile(r"build|pdm_build|get_build_hook|get_requires_for|prepare_metadata_for|__getattr__")
+_CALLED_BY_BUILD = re.compile(
+    r"build|pdm_build|get_build_hook|hatch_register_|get_requires_for|prepare_metadata_for|__getattr__"
+)
 _RUNS_PROGRAM = re.compile(r"subprocess\.(?:run|call|check_\w+|Popen|get\w+)|os\.(?:system|popen|(?:spawn|exec)\w+)")
 _RUNS_CODE = re.compile(
     r"exec|eval|__import__|runpy\..+|importlib\.(?:import_module|util\..+)|(?:py_)?compile(?:all)?\..+"
 )
 _CHANGES_FOLDERS = frozenset({"copytree", "rmtree", "extractall", "unpack_archive", "symlink", "symlink_to", "move"})
-_CHANGES_FILE = frozenset({"write", "writelines", "write_text", "write_bytes", "writestr", "dump", "urlretrieve"}) | {
-    *("copy2", "copyfile", "copyfileobj", "rename", "touch", "unlink")
-}
+_CHANGES_FILE = frozenset(
+    {"write", "writelines", "write_text", "write_bytes", "writestr", "dump", "urlretrieve"}
+    | {"copy2", "copyfile", "copyfileobj", "rename", "touch", "unlink"}
+)
 _CHANGES_FILE_BY_FULL_NAME = frozenset({"shutil.copy", "os.remove", "os.replace"})
 _SELECTS_FILES = frozenset({"force_include", "force_include_editable", "artifacts", "pdm_build_update_files"})
 _CHANGES_SELECTION = frozenset({"build_config", "target_config"})
@@ -45,7 +49,6 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
         module = parse_python(project.tree.read(path), path)
     except FileError as error:
         return [Doubt(error.path, error.line, error.reason, stating_hint(project.folder))]
-    effects = sorted(_effects(module, _HARMLESS_LIBRARIES.union(harmless)))
     return [
         Doubt(
             path,
@@ -53,8 +56,13 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
             f"this build script {effect}, which can change the wheel's modules",
             stating_hint(project.folder),
         )
-        for line, effect in effects[:1]
+        for line, effect in effects(module, harmless)[:1]
     ]
+
+
+def effects(module: ast.Module, harmless: Collection[str]) -> list[tuple[int, str]]:
+    """What in the code could add or remove a module, by line. Calls into the `harmless` modules do not."""
+    return sorted(_effects(module, _HARMLESS_LIBRARIES.union(harmless)))
 
 
 def _effects(module: ast.Module, harmless: frozenset[str]) -> Iterator[tuple[int, str]]:
@@ -65,16 +73,25 @@ def _effects(module: ast.Module, harmless: frozenset[str]) -> Iterator[tuple[int
     names_module = any(text.endswith((*MODULE_SUFFIXES, ".pth", ".dylib", ".dll")) for text in texts)
     only_data = not names_module and any(map(_FILE_NAME.fullmatch, texts))
     builds_assets = not names_module and not _HARMLESS_PROGRAMS.isdisjoint(text.partition(" ")[0] for text in texts)
+
+    def is_foreign(node: ast.expr) -> bool:
+        """Whether the name comes from a module of which nothing is known."""
+        name = _full_name(node, imports)
+        is_standard = top_name(name) in sys.stdlib_module_names and top_name(name) != "distutils"
+        return top_name(_dotted(node)) in imports and not is_standard and harmless.isdisjoint(lineage(name))
+
     for node in nodes:
         if not isinstance(node, (ast.expr, ast.stmt)):
             continue
         word = _text(node) or getattr(node, "attr", None) or getattr(node, "name", None)
         if word in _CHANGES_SELECTION or (word in _SELECTS_FILES and not (only_data or builds_assets)):
             yield node.lineno, f"uses {word}"
+        for base in getattr(node, "bases", ()):
+            if is_foreign(base):
+                yield node.lineno, f"builds on {_full_name(base, imports)}"
         if not isinstance(node, ast.Call):
             continue
-        head, dot, rest = _dotted(node.func).partition(".")
-        name = imports.get(head, head) + dot + rest
+        name = _full_name(node.func, imports)
         last = name.rpartition(".")[2]
         if _RUNS_PROGRAM.fullmatch(name):
             is_safe = _runs_harmless_program(node, builds_assets)
@@ -82,10 +99,8 @@ def _effects(module: ast.Module, harmless: frozenset[str]) -> Iterator[tuple[int
             is_safe = builds_assets
         elif last in _CHANGES_FILE or name in _CHANGES_FILE_BY_FULL_NAME:
             is_safe = only_data or builds_assets or name.startswith(_STREAMS)
-        elif head in imports and name.partition(".")[0] not in sys.stdlib_module_names:
-            is_safe = not harmless.isdisjoint(lineage(name))
         else:
-            is_safe = not _RUNS_CODE.fullmatch(name) and not is_at_or_below(name, "distutils")
+            is_safe = not _RUNS_CODE.fullmatch(name) and not is_foreign(node.func)
         if not is_safe:
             yield node.lineno, f"calls {name.lstrip('.')}()"
 
@@ -111,8 +126,8 @@ def _reachable(module: ast.Module) -> list[ast.AST]:
             continue
         if isinstance(node, ast.Expr) and _text(node.value):
             continue
-        if isinstance(node, ast.Name) and node.id in helpers:
-            pending.append(helpers.pop(node.id))
+        if (name := getattr(node, "id", None) or getattr(node, "attr", None)) in helpers:
+            pending.append(helpers.pop(name))
         nodes.append(node)
         pending += ast.iter_child_nodes(node)
     return nodes
@@ -130,6 +145,11 @@ def _imports(nodes: list[ast.AST]) -> dict[str, str]:
             origin = "." * node.level + (node.module or "")
             names.update((alias.asname or alias.name, f"{origin}.{alias.name}") for alias in node.names)
     return names
+
+
+def _full_name(node: ast.expr, imports: dict[str, str]) -> str:
+    head, dot, rest = _dotted(node).partition(".")
+    return imports.get(head, head) + dot + rest
 
 
 def _dotted(node: ast.expr) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from nslint.backends.assembly import assemble, modules_among, natural_roots
 from nslint.backends.hatchling.editable import exposed_names, read_editable
 from nslint.backends.hatchling.forced import read_forced
@@ -36,7 +34,7 @@ def read(project: Project) -> Distribution:
     files = _without_repeats(options, [*own, *forced.files]) | hooks.copies
     exposed = exposed_names(project, layout, selected)
     editable = read_editable(project, options, metadata.name, exposed, dict(forced.files) | hooks.editable_copies)
-    distribution = assemble(
+    return assemble(
         project,
         "hatchling",
         metadata,
@@ -45,10 +43,8 @@ def read(project: Project) -> Distribution:
         source_roots=map(parent, exposed.values()) if exposed else natural_roots(files),
         selection=_selection(options, layout, above, modules_among(excluded)),
         doubts=hooks.doubts,
+        has_wheel=has_wheel,  # the root of a Polylith workspace has none: it is only for development
     )
-    if editable and not has_wheel:  # such as the root of a Polylith workspace, which is only for development
-        return replace(distribution, installs={"editable": editable})
-    return distribution
 
 
 def _is_filled_otherwise(options: Options, hooks: Hooks) -> bool:

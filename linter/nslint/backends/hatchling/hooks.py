@@ -43,9 +43,15 @@ def read_hooks(project: Project, options: Options) -> Hooks:
 
             script = path_in_tree(project, table, "path", table.string("path") or "hatch_build.py")
             hooks.doubts.extend(script_doubts(project, script))
-        elif name not in _HARMLESS:
+        elif name not in _HARMLESS and not _is_harmless_sibling(project, name):
             hooks.doubts.append(doubt_at(project, home, name, "is a build hook that can change the wheel's modules"))
     return hooks
+
+
+def _is_harmless_sibling(project: Project, name: str) -> bool:
+    from nslint.backends.hatchling.plugins import is_harmless_plugin
+
+    return is_harmless_plugin(project, name)
 
 
 def _add_bricks(project: Project, options: Options, table: Table, hooks: Hooks) -> None:

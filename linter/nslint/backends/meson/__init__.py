@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from fnmatch import fnmatchcase
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, natural_roots
@@ -33,10 +34,10 @@ def read(project: Project) -> Distribution:
     files |= {path: join(roots[0] if roots else project.folder, path) for path in installs.built}
 
     doubts = installs.doubts[:1]
-    if any(argument.startswith("--tags") for argument in table.table("args").strings("install") or ()):
-        tags = " ".join(table.table("args").strings("install") or ())
-        if "python-runtime" not in tags or "runtime" not in tags.replace("python-runtime", "") or installs.has_tags:
-            doubts.append(doubt_at(project, table.table("args"), "install", "picks the files to install by their tags"))
+    arguments = " ".join(table.table("args").strings("install") or ())
+    has_usual_tags = {"runtime", "python-runtime"} <= set(re.split("[ =,]", arguments)) and not installs.has_tags
+    if "--tags" in arguments and not has_usual_tags:
+        doubts.append(doubt_at(project, table.table("args"), "install", "picks the files to install by their tags"))
     return assemble(
         project,
         _BACKEND,

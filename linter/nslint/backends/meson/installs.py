@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from itertools import zip_longest
 
 from nslint.backends.meson.evaluation import Evaluator, Value, flatten, join_paths
 from nslint.backends.project import Project
@@ -14,6 +16,7 @@ from nslint.model.paths import basename, is_within, join, relative
 _TREE = "/tree"  # stands for the tree's root in the absolute paths that Meson's functions return
 _WHEEL = "/wheel"
 _MAKES_FILES = ("configure_file", "custom_target", "copyfile", "vcs_tag")
+_FILE_NAME = re.compile(r"[^@]*\.[^@]*")  # an output without a suffix can be a folder; `@` marks a placeholder
 _OPAQUE = ("add_install_script", "install_symlink")
 
 
@@ -71,7 +74,7 @@ class Installs(Evaluator):
             outputs = (
                 [join_paths([first]) and f"{first}.so"] if name == "extension_module" else _outputs(arguments, keywords)
             )
-            names = [output for output in outputs if isinstance(output, str) and "@" not in output]
+            names = [output for output in outputs if isinstance(output, str) and _FILE_NAME.fullmatch(output)]
             files = dict.fromkeys(names) if is_installed and len(names) == len(outputs) else None
         else:
             return name not in _OPAQUE
@@ -98,13 +101,13 @@ class Installs(Evaluator):
 
     def _listed_files(self, values: list[Value], keywords: dict[str, Value]) -> dict[str, str] | None:
         files = {}
-        for value in values:
+        for value, name in zip_longest(values, flatten([keywords.get("rename", [""] * len(values))])):
             path = self._tree_path(value)
-            if path is None or "rename" in keywords:
+            if path is None or not isinstance(name, str):
                 return None
             if self.project.tree.is_file(path):
                 keeps_path = keywords.get("preserve_path") and is_within(path, self.folder)
-                files[relative(path, self.folder) if keeps_path else basename(path)] = path
+                files[name or (relative(path, self.folder) if keeps_path else basename(path))] = path
             elif could_hold_modules(basename(path)):
                 return None
         return files

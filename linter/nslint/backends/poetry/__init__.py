@@ -61,6 +61,8 @@ def read(project: Project) -> Distribution:
             "add its folder to tool.poetry.packages",
         ),
         doubts=_doubts(project, table),
+        # Polylith projects take packages from outside. Only a plugin of Poetry can build their wheels.
+        has_wheel=all(is_within(paths[0], project.folder) for _, paths, _ in packages if paths),
     )
 
 
@@ -108,8 +110,8 @@ def _listed_package(project: Project, entry: Table) -> _Package:
     if not matches:
         path_in_tree(project, entry, "include", source, pattern)
         raise entry.error("include", f"is {pattern!r}, which matches nothing in {root}, so poetry does not build")
-    if not all(is_within(match, root) and is_within(match, project.folder) for match in matches):
-        raise entry.error("include", f"is {pattern!r}, which lies outside the project, so poetry does not build")
+    if not all(is_within(match, root) for match in matches):
+        raise entry.error("include", f"is {pattern!r}, which lies outside {root}, so poetry does not build")
     return _Package(root, _package_files(project, matches, entry, "include"), prefix(join(target)) if target else "")
 
 
