@@ -9,7 +9,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.installs import Step
 from nslint.model.names import is_at_or_below, module_name, module_stem
 from nslint.model.paths import basename, parent
-from nslint.reports.wording import listed
+from nslint.model.wording import listed
 from nslint.repository import Repository
 from nslint.verify.builds import Builds
 from nslint.verify.processes import Failure

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+from nslint.model.wording import counted, listed
 from nslint.reports.escaping import dump_json
 from nslint.reports.terminal import Screen, Span
-from nslint.reports.wording import counted, listed, location
+from nslint.reports.wording import location
 from nslint.verify.results import FindingResult, Verdict, Verification, WheelResult, WheelVerdict
 
 _STYLES = {"confirmed": "bold green", "refuted": "bold red", "differs": "bold red"}

@@ -15,7 +15,7 @@ from nslint.model.errors import NslintError
 from nslint.model.findings import Finding
 from nslint.model.installs import Mode, Step
 from nslint.model.paths import ancestors
-from nslint.reports.wording import listed
+from nslint.model.wording import listed
 from nslint.repository import Repository
 from nslint.verify.builds import Builds
 from nslint.verify.copies import copy_repository
