@@ -80,7 +80,8 @@ def test_paths_that_lead_nowhere_inside(tmp_path, place):
 def test_dependency_cycles(tmp_path):
     files = project("own", {"acme/own.py": ""}, ["own", "own[more]"])
     for number in range(1200):  # longer than Python's stack is deep
-        files |= project(f"ring{number}", {f"acme/ring{number}.py": ""}, [f"ring{(number + 1) % 1200}"])
+        module = f"acme/ring{number}.py" if number < 3 else f"ring{number}.py"
+        files |= project(f"ring{number}", {module: ""}, [f"ring{(number + 1) % 1200}"])
     files |= {"requirements.txt": "-e ring0\n-r more.txt", "more.txt": "-r requirements.txt\n-e own"}
     files["pyproject.toml"] = '[tool.uv.workspace]\n[dependency-groups]\ndev = [{ include-group = "dev" }]'
     assert doubts(repository(tmp_path, files)) == {}

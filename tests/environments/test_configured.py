@@ -66,7 +66,7 @@ SUITE = {
     "settings",
     [
         {"pytest.ini": ""},
-        {"pytest.ini": "[pytest]\npythonpath = lib 'my lib'\npython_files = check_*.py test_*.py"},
+        {"pytest.ini": "[pytest]\rpythonpath = lib 'my lib'\rpython_files = check_*.py test_*.py"},
         {"pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["lib", "."]\ntestpaths = ["tests", "check*"]'},
         {"pyproject.toml": '[tool.pytest]\npythonpath = ["lib"]\naddopts = ["--import-mode", "importlib"]'},
         {"pyproject.toml": "[tool.ruff]", "setup.cfg": "[tool:pytest]\npythonpath =\n  lib\nnorecursedirs = unit"},

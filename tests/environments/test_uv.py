@@ -148,6 +148,11 @@ def test_sibling_from_an_index_counts_as_its_wheel(tmp_path):
     assert environments_of(tmp_path)["uv:libs/a"].plan == (("wheel", "libs/b"), ("editable", "libs/a"))
 
 
+def test_name_of_a_workspace_that_does_not_parse_gives_the_cause(tmp_path):
+    with pytest.raises(NslintError, match="not valid TOML"):
+        environments_of(write(tmp_path, PLAIN | {"pyproject.toml": MEMBERS + "="})).named("uv")
+
+
 def test_broken_source_is_a_doubt_and_costs_no_other_environment(tmp_path):
     write(tmp_path, PLAIN | part("libs/a", ["b"], sources(b="{ path = 1 }")) | {"libs/c/uv.lock": ""})
     environments = environments_of(tmp_path)

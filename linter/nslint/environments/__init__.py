@@ -13,6 +13,7 @@ from nslint.environments.pip import SUFFIXES, Pip
 from nslint.environments.poetry import Poetry
 from nslint.environments.projects import Builder, ProjectTool
 from nslint.environments.uv import Uv
+from nslint.files.toml import read_toml
 from nslint.model.distribution import Doubt
 from nslint.model.environments import Environment
 from nslint.model.errors import FileError, NslintError
@@ -77,6 +78,8 @@ class Environments(Mapping[str, Environment]):
             if asked := self._pip.asked(path):
                 return self._pip.environment(path, asked)
             raise NslintError(f"{name} installs no folder of this repository, so it declares no environment")
+        # A project file that does not parse declares nothing, and its error says more than the list of names would.
+        read_toml(self._repository.tree, join(name.partition(":")[2], "pyproject.toml"))
         names = list(dict.fromkeys((*self, *self._of_projects)))
         hint = "There are: " + ", ".join(names[:_NAMES_SHOWN]) + (", and more" if names[_NAMES_SHOWN:] else "")
         raise NslintError(

@@ -65,9 +65,9 @@ def _options_in(tree: Tree, path: str) -> _Options | None:
         return (table.peek(dict, "tool", "pytest", "ini_options") or options) if options else None
     import configparser  # slow to import
 
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#", ";"))
     try:
-        parser.read_string(tree.text(path))
+        parser.read_file(tree.text(path).splitlines())
     except configparser.Error as error:
         raise FileError(path, "the file is not valid INI", getattr(error, "lineno", 1)) from None
     section = "tool:pytest" if path.endswith(".cfg") else "pytest"
