@@ -8,51 +8,42 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import nslint_rules
+from nslint.api.examining import Examination, examine
 from nslint.api.loading import Loaded, repository_of
 from nslint.config.layers import Layer
 from nslint.config.unmatched import unmatched_settings
 from nslint.discovery import NoDistributionError
-from nslint.engine import Evidence, report_on
 from nslint.environments import declared_environments
 from nslint.files.lazy import DiskTree
 from nslint.files.tree import Tree
 from nslint.gate.narrow import apply_ignores, narrow
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
-from nslint.model.settings import Settings
-from nslint.repository import Repository
 
 Progress = Callable[[str], None]
 
 
-def examine(
-    repository: Repository, settings: Settings, within: Collection[str] | None = None
-) -> tuple[Report, Evidence]:
-    """All that the selected rules find, before anything is ignored."""
-    selected = settings.rules
-    rules = [
-        rule for rule in nslint_rules.RULES.values() if (not rule.opt_in if selected is None else rule.name in selected)
-    ]
-    evidence = Evidence(repository, settings, {rule.name for rule in rules}, within)
-    return report_on(evidence, [rule.check for rule in rules]), evidence
-
-
-def unaccepted(loaded: Loaded) -> tuple[Report, Evidence]:
-    """The findings that the configuration does not ignore: what a baseline is made of."""
-    report, evidence = examine(loaded.repository, loaded.settings)
-    ran: Collection[str] = ()
-    if loaded.target.is_whole_checkout:
-        ran = evidence.rules
-        notes = unmatched_settings(loaded.settings, loaded.repository, evidence.survey.scopes.by_name)
-        report = replace(report, notes=(*report.notes, *notes))
-    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran), evidence
-
-
 def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lambda stage: None) -> Report:
     progress("search")
-    report, _ = unaccepted(loaded)
+    examination = examine(loaded.repository, loaded.settings)
     progress("gate")
+    report = shown_of(examination, loaded, since)
+    if not report.findings or not loaded.target.is_fixable:
+        return report
+    from nslint.api.planning import plan_for, with_remedies
+
+    progress("fixes")
+    return with_remedies(report, plan_for(examination, report.findings))
+
+
+def unaccepted(loaded: Loaded) -> Examination:
+    """The findings that the configuration does not ignore: what a baseline is made of."""
+    examination = examine(loaded.repository, loaded.settings)
+    return examination._replace(report=_less_ignored(examination, loaded))
+
+
+def shown_of(examination: Examination, loaded: Loaded, since: str | None) -> Report:
+    report = _less_ignored(examination, loaded)
     if file := baseline_file(loaded):
         report = _less_baseline(report, loaded, file)
     if since is not None:
@@ -71,6 +62,16 @@ def baseline_file(loaded: Loaded) -> Path | None:
 def _applies(loaded: Loaded, key: str) -> bool:
     """What a repository's file says of its own distributions has no bearing on an environment or on archives."""
     return loaded.target.is_checkout or loaded.configuration.values[key].layer is not Layer.FILE
+
+
+def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
+    report, evidence = examination
+    ran: Collection[str] = ()
+    if loaded.target.is_whole_checkout:
+        ran = evidence.rules
+        notes = unmatched_settings(loaded.settings, loaded.repository, evidence.survey.scopes.by_name)
+        report = replace(report, notes=(*report.notes, *notes))
+    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)
 
 
 def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
@@ -102,7 +103,7 @@ def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:
         before = _earlier(loaded, tree)
     except NoDistributionError:
         return report
-    known = follow_moves(baseline_of(unaccepted(before)[0]), before.repository, loaded.repository)
+    known = follow_moves(baseline_of(unaccepted(before).report), before.repository, loaded.repository)
     return subtract(report, known, ref, report_stale=False)
 
 

@@ -59,6 +59,11 @@ class Target(NamedTuple):
         """Whether all of a repository's own findings, and no others, are to be expected."""
         return self.is_checkout and self.env is None and not self.archives
 
+    @property
+    def is_fixable(self) -> bool:
+        """Whether a fix can be simulated. What an edit does to another build system's inventory cannot be known."""
+        return self.is_whole_checkout and self.inventory is None
+
 
 class Loaded(NamedTuple):
     target: Target

@@ -5,11 +5,10 @@ from argparse import ArgumentParser, Namespace
 from nslint.api.checking import baseline_file, run_check, unaccepted
 from nslint.api.loading import Loaded, load
 from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, add_selection, target_of
-from nslint.cli.output import context_of, emit
+from nslint.cli.output import emit, show_report
 from nslint.model.errors import NslintError
-from nslint.model.findings import Report
 from nslint.model.wording import counted
-from nslint.reports import FORMATS, render
+from nslint.reports import FORMATS
 from nslint.reports.escaping import printable
 
 
@@ -30,13 +29,11 @@ def run(options: Namespace) -> int:
     loaded = load(target_of(options, format=options.format))
     if options.update_baseline:
         return _update_baseline(options, loaded)
-    return show(options, loaded, run_check(loaded, options.since))
+    if options.fix or options.diff:
+        from nslint.cli.fix import fix, preview
 
-
-def show(options: Namespace, loaded: Loaded, report: Report) -> int:
-    format = loaded.configuration.format
-    emit(options, render(format, report, context_of(options, loaded)), format)
-    return int(bool(report.findings if loaded.configuration.strict else report.errors))
+        return fix(options, loaded) if options.fix else preview(options, loaded)
+    return show_report(options, loaded, run_check(loaded, options.since))
 
 
 def _update_baseline(options: Namespace, loaded: Loaded) -> int:

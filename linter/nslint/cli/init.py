@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from nslint.api.checking import examine
+from nslint.api.examining import examine
 from nslint.api.loading import load
 from nslint.cli.options import add_paths, add_reading, target_of
 from nslint.cli.output import emit

@@ -11,7 +11,8 @@ import nslint_rules
 from nslint.api.loading import Loaded
 from nslint.files.writing import write_atomically
 from nslint.model.errors import NslintError
-from nslint.reports import Context
+from nslint.model.findings import Report
+from nslint.reports import Context, render
 from nslint.reports.color import wants_color
 
 
@@ -24,14 +25,28 @@ def context_of(options: Namespace, loaded: Loaded) -> Context:
     return Context(loaded.repository, rules, loaded.root, options.verbose, color, nslint.__version__)
 
 
+def show_report(options: Namespace, loaded: Loaded, report: Report) -> int:
+    format = loaded.configuration.format
+    emit(options, render(format, report, context_of(options, loaded)), format)
+    return status_of(loaded, report)
+
+
+def status_of(loaded: Loaded, report: Report) -> int:
+    return int(bool(report.findings if loaded.configuration.strict else report.errors))
+
+
 def emit(options: Namespace, text: str, format: str = "text") -> None:
     """Write to `--output`, or else to standard output. Formats for programs are UTF-8 whatever the terminal's."""
+    is_for_terminal = format in ("text", "concise") and not options.output
+    emit_bytes(options, text.encode(sys.stdout.encoding if is_for_terminal else "utf-8", "backslashreplace"))
+
+
+def emit_bytes(options: Namespace, data: bytes) -> None:
     if options.output:
-        write_atomically(options.output, text.encode(errors="backslashreplace"))
+        write_atomically(options.output, data)
         return
-    encoding = sys.stdout.encoding if format in ("text", "concise") else "utf-8"
     try:
-        sys.stdout.buffer.write(text.encode(encoding, "backslashreplace"))
+        sys.stdout.buffer.write(data)
         sys.stdout.flush()
     except OSError as error:
         # Python flushes once more as it exits, and must find nothing to fail on.

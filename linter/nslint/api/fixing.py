@@ -1,0 +1,51 @@
+"""Work out all that `--fix` changes, before any of it is written."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from nslint.api.checking import shown_of
+from nslint.api.examining import examine
+from nslint.api.loading import Loaded
+from nslint.api.planning import plan_for, with_remedies
+from nslint.fixes.disk import Change, Checkout
+from nslint.fixes.lossless import edit_losslessly
+from nslint.fixes.remedies import deeds
+from nslint.model.errors import NslintError
+from nslint.model.findings import Report
+
+_MAX_PASSES = 10
+
+
+class Fixing(NamedTuple):
+    checkout: Checkout
+    changes: list[Change]
+    deeds: list[str]  # the changes, in words
+    before: Report
+    after: Report  # what is left once they are made
+    fixed: Loaded  # the repository with them
+
+
+def plan_changes(loaded: Loaded, since: str | None = None) -> Fixing:
+    """One fix can make way for another, so this goes on until none is left: a second run changes nothing."""
+    if not loaded.target.is_fixable:
+        raise NslintError(
+            "a fix is tried on every install of a whole repository, so --fix and --diff cannot be used "
+            "with --env, --venv, --inventory or archives"
+        )
+    checkout = Checkout(loaded.root, loaded.repository.tree)
+    contents: dict[str, bytes | None] = {}
+    done: list[str] = []
+    reports: list[Report] = []
+    while True:
+        examination = examine(loaded.repository, loaded.settings)
+        reports.append(shown_of(examination, loaded, since))
+        plan = plan_for(examination, reports[-1].findings, edit_losslessly, checkout.guard)
+        if plan.outcome is None or len(reports) > _MAX_PASSES:
+            break
+        contents.update(plan.outcome.changes)
+        done += deeds(plan)
+        loaded = loaded._replace(repository=plan.outcome.repository)
+    changes = [checkout.change(path, contents[path]) for path in sorted(contents)]
+    changes = [change for change in changes if change.before != change.after]
+    return Fixing(checkout, changes, done, reports[0], with_remedies(reports[-1], plan), loaded)

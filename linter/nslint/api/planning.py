@@ -1,0 +1,38 @@
+"""Search for fixes, with the rules as the judge of each simulated repository."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nslint.api.examining import Examination, examine
+from nslint.fixes.edits import Editor
+from nslint.fixes.planner import Plan, plan_fixes
+from nslint.fixes.remedies import with_remedy
+from nslint.fixes.simulation import Guard, Simulator
+from nslint.fixes.stand_ins import stand_in
+from nslint.fixes.state import Focus, State
+from nslint.model.findings import Finding, Report
+from nslint.repository import Repository
+
+
+def plan_for(
+    examination: Examination, shown: Sequence[Finding], editor: Editor = stand_in, guard: Guard = lambda path: None
+) -> Plan:
+    state = _state_of(examination)
+
+    def recheck(repository: Repository, focus: Focus) -> State:
+        return _state_of(examine(repository, state.settings._replace(rules=frozenset(focus.rules)), focus.names))
+
+    return plan_fixes(state, shown, Simulator(state, editor, guard), recheck)
+
+
+def with_remedies(report: Report, plan: Plan) -> Report:
+    return replace(report, findings=tuple(with_remedy(case, plan.state) for case in plan.cases))
+
+
+def _state_of(examination: Examination) -> State:
+    report, evidence = examination
+    return State(
+        evidence.repository, evidence.settings, evidence.survey, evidence.faults, evidence.namespaces, report.findings
+    )

@@ -1,0 +1,45 @@
+"""`nslint check --fix` and `--diff`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from nslint.api.fixing import Fixing, plan_changes
+from nslint.api.loading import Loaded
+from nslint.cli.output import emit_bytes, show_report, status_of
+from nslint.fixes.diff import patch
+from nslint.model.wording import counted
+from nslint.reports.escaping import printable
+
+_NAMED_DEEDS = 10
+
+
+def fix(options: Namespace, loaded: Loaded) -> int:
+    fixing = plan_changes(loaded, options.since)
+    if fixing.changes:
+        fixing.checkout.apply(fixing.changes)
+        staging = " Review the changes and `git add` them." if loaded.target.staged else ""
+        _tell(fixing, f"Changed {counted(len(fixing.changes), 'file')}:{staging}", options.verbose)
+    status = show_report(options, fixing.fixed, fixing.after)
+    # The index still has the faults, and pre-commit does not notice a file that is new.
+    return 1 if fixing.changes and loaded.target.staged else status
+
+
+def preview(options: Namespace, loaded: Loaded) -> int:
+    fixing = plan_changes(loaded, options.since)
+    emit_bytes(options, patch(fixing.changes))
+    heading = f"--fix would change {counted(len(fixing.changes), 'file')}:" if fixing.changes else "Nothing to fix."
+    _tell(fixing, heading, options.verbose)
+    if left := len(fixing.after.findings):
+        print(f"That leaves {counted(left, 'finding')}, which `nslint check` shows.", file=sys.stderr)
+    return 1 if fixing.changes else status_of(loaded, fixing.before)
+
+
+def _tell(fixing: Fixing, heading: str, verbose: bool) -> None:
+    """On standard error, so that a report or a patch stays whole."""
+    deeds = fixing.deeds if verbose else fixing.deeds[:_NAMED_DEEDS]
+    lines = [f"  - {printable(deed)}" for deed in deeds]
+    if unnamed := len(fixing.deeds) - len(deeds):
+        lines.append(f"  and {unnamed:,} more (--verbose lists them)")
+    print(heading, *lines, sep="\n", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Propose edits for findings, keep those that the simulation confirms, and write them."""
