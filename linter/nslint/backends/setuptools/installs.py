@@ -62,12 +62,12 @@ def _finder(project: Project, layout: Layout, stem: str) -> MappingFinder:
             mapping[name] = folder
     namespaces: dict[str, tuple[str, ...]] = {}
     for name in layout.packages:
-        folder = folder_of(name, mapping)
-        if folder and not tree.is_file(prefix(folder) + "__init__.py") and tree.is_dir(folder):
-            namespaces[name] = (folder,)
+        mapped = mapping.get(name) or folder_of(name, mapping)
+        if mapped and not tree.is_file(prefix(mapped) + "__init__.py") and tree.is_dir(mapped):
+            namespaces[name] = (mapped,)
     for name in mapping:
         unmapped = [above for above in lineage(name)[:-1] if above not in mapping or not tree.is_dir(mapping[above])]
         namespaces.update(dict.fromkeys(unmapped, ()))
     # For one that lies above all that is mapped, setuptools writes a relative path, which leads nowhere.
-    legacy = {name: folder for name in layout.declared_namespaces if (folder := folder_of(name, mapping))}
+    legacy = {name: mapped for name in layout.declared_namespaces if (mapped := folder_of(name, mapping))}
     return MappingFinder(mapping | legacy, namespaces, f"__editable__.{stem}.finder.__path_hook__")

@@ -24,6 +24,8 @@ def read_pyproject(project: Project, options: Options) -> None:
     metadata, tool = project.pyproject.table("project"), project.pyproject.table("tool", "setuptools")
     if not metadata and not tool:
         return
+    if not metadata:
+        raise project.pyproject.table("tool").error("setuptools", f"needs a [project] table beside it, {_REFUSED}")
     options.from_pyproject = True
     _refuse_others(tool, _KEYS)
     for key in ("import-names", "import-namespaces"):
@@ -83,6 +85,8 @@ def _packages(project: Project, tool: Table, options: Options, package_dir: dict
                 raise tool.error("packages", f"holds {name!r}, which is not a package's name, {_REFUSED}", hint)
         return names
     _refuse_others(tool.table("packages"), frozenset({"find"}))
+    if "find" not in tool.table("packages"):
+        return []
     find = tool.table("packages", "find")
     _refuse_others(find, _FIND_KEYS)
     include, folders = find.strings("include"), find.strings("where")

@@ -12,11 +12,10 @@ from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
 from nslint.model.errors import FileError
 
-_OWN_SECTION = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[(?:metadata|options)[].]", re.MULTILINE)
-_DECLARES = re.compile(
-    rb"^(?:\xef\xbb\xbf)?[ \t]*(?:\[options[].]|\[metadata\][^\n]*\n(?:(?![ \t]*\[)[^\n]*\n)*?[ \t]*(?i:name)[ \t]*[=:])",
-    re.MULTILINE,
-)
+_HEADING = rb"^(?:\xef\xbb\xbf)?[ \t]*\["
+_OWN_SECTION = re.compile(_HEADING + rb"(?:metadata|options)[].]", re.MULTILINE)
+_NAME_IN_METADATA = rb"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
+_DECLARES = re.compile(_HEADING + rb"(?:options[].]|" + _NAME_IN_METADATA + rb")", re.MULTILINE)
 _FIND = "options.packages.find"
 _SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
 

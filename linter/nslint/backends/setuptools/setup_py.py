@@ -38,7 +38,7 @@ def is_setup_script(project: Project) -> bool:
         pending: list[ast.AST] = [_parse(source, path)]
     except FileError:
         return not source or any(tool.encode() in source for tool in _BUILD_TOOLS)  # reading it says what is wrong
-    names, imported, called = {"setup"}, False, False
+    names, called, imported = {"setup"}, set(), False
     while pending:
         node = pending.pop()
         if isinstance(node, (ast.Import, ast.ImportFrom)):
@@ -46,14 +46,14 @@ def is_setup_script(project: Project) -> bool:
             imported |= any(module.partition(".")[0] in _BUILD_TOOLS for module in modules)
             names.update(each.asname for each in node.names if each.name == "setup" and each.asname)
         elif isinstance(node, ast.Call):
-            if getattr(node.func, "id", None) in names or getattr(node.func, "attr", None) == "setup":
-                called = True
-                imported |= {"name", "version"} <= {keyword.arg for keyword in node.keywords}  # through a wrapper
+            called.add(name := getattr(node.func, "id", None) or getattr(node.func, "attr", None))
+            if name == "setup" and {"name", "version"} <= {keyword.arg for keyword in node.keywords}:
+                return True  # perhaps through a wrapper
         else:
             # The imports are at the top and the call at the bottom, so both ends come before what is between.
             children = list(ast.iter_child_nodes(node))
             pending += children[-2::-1] + children[-1:]
-        if imported and called:
+        if imported and not called.isdisjoint(names):
             return True
     return False
 

@@ -27,14 +27,13 @@ def collect_files(project: Project, options: Options, layout: Layout) -> dict[st
             if tree.is_file(source := join(folder, name)):
                 files[join(_place(package), name)] = source
     folders = {package: _folder(project, options, layout, package, "packages") for package in layout.packages}
-    script = project.path("setup.py")
     written: dict[str, set[str]] = {}
     for path in options.written:
         written.setdefault(parent(path), set()).add(basename(path))
     for package, folder in folders.items():
         place, above = prefix(_place(package)), prefix(folder)
         for name in tree.listdir(folder).files.union(written.get(folder, ())):
-            if name.endswith(".py") and name[0] != "." and above + name != script:
+            if name.endswith(".py") and name[0] != ".":
                 files[place + name] = above + name
     files |= _data_files(project, options, folders, files)
     for name in layout.extensions:

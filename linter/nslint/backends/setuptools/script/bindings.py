@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from nslint.backends.setuptools.script.calls import Calls
-from nslint.backends.setuptools.script.library import STAR_NAMES
+from nslint.backends.setuptools.script.library import EXTENSION, STAR_NAMES
 from nslint.backends.setuptools.script.operations import CHANGING_METHODS, combine, store
 from nslint.backends.setuptools.script.values import (
     MUTABLE,
@@ -36,7 +36,9 @@ class Bindings(Calls):
             self._set(target.id, value, scope)
         elif isinstance(target, ast.Subscript):
             owner = self.evaluate(target.value, scope)
-            if not isinstance(owner, Unknown):
+            if isinstance(owner, Unknown):
+                spoil(owner, owner, self.budget)
+            else:
                 store(owner, self.evaluate(target.slice, scope), value, self.maybe, self.budget)
         elif isinstance(target, (ast.Tuple, ast.List)):
             if isinstance(value, Unknown):
@@ -74,17 +76,8 @@ class Bindings(Calls):
             old = holder.names[name]
             old = old.force() if isinstance(old, Deferred) else old
             if not _same(old, value):
-                # Either may now be changed through this name, unseen.
-                spoil([each for each in (old, value) if self._has_other_name(each, name, scope)], maybe, self.budget)
-                value = maybe
+                value = maybe.standing_for(old, value)
         holder.names[name] = value
-
-    def _has_other_name(self, value: Any, name: str, scope: Scope) -> bool:
-        if not isinstance(value, MUTABLE):
-            return False
-        names = [*scope.names.items(), *self.module.names.items()]
-        self.budget.allow_items(len(names))
-        return any(key != name and (each.value if isinstance(each, Deferred) else each) is value for key, each in names)
 
     def _Assign(self, node: ast.Assign, scope: Scope) -> None:
         self._assign(node.targets, node.value, scope)
@@ -126,6 +119,8 @@ class Bindings(Calls):
 
     def _AugAssign(self, node: ast.AugAssign, scope: Scope) -> None:
         old, value = self.evaluate(node.target, scope), self.evaluate(node.value, scope)
+        if isinstance(old, Unknown):
+            spoil(old, old, self.budget)
         if not isinstance(old, MUTABLE):
             self.bind(node.target, combine(type(node.op), old, value, self.budget), scope)
         else:
@@ -158,7 +153,9 @@ class Bindings(Calls):
         self._set(node.name, Unknown(node) if node.decorator_list else self.function(node, scope), scope)
 
     def _ClassDef(self, node: ast.ClassDef, scope: Scope) -> None:
-        self._set(node.name, Unknown(node), scope)
+        bases = [getattr(base, "symbol", "") for base in self.spread(node.bases, scope, exactly=False)]
+        is_extension = bases == [EXTENSION] and _passes_its_name_on(node)
+        self._set(node.name, Unknown(node, EXTENSION if is_extension else ""), scope)
 
     def _Global(self, node: ast.Global, scope: Scope) -> None:
         scope.shared.update(dict.fromkeys(node.names, self.module))
@@ -166,6 +163,22 @@ class Bindings(Calls):
     def _Nonlocal(self, node: ast.Nonlocal, scope: Scope) -> None:
         for name in node.names:
             scope.shared[name] = (scope.outer and scope.outer.holder(name)) or scope
+
+
+def _passes_its_name_on(node: ast.ClassDef) -> bool:
+    """Whether a subclass of `Extension` is named, like that class, by its first argument."""
+    for method in node.body:
+        if isinstance(method, ast.FunctionDef) and method.name == "__init__":
+            if [each.arg for each in method.args.args[1:2]] != ["name"]:
+                return False
+            calls = [
+                each.value
+                for each in method.body[:2]
+                if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
+            ]
+            given = [value for call in calls for value in (*call.args[:2], *(each.value for each in call.keywords))]
+            return any(getattr(value, "id", "") == "name" for value in given)
+    return True
 
 
 def _same(old: Any, new: Any) -> bool:

@@ -62,8 +62,7 @@ class Calls(Expressions):
 
     def perhaps(self, nodes: Sequence[ast.expr], condition: Unknown, scope: Scope) -> Unknown:
         with self.supposing(condition, scope):
-            self.spread(nodes, scope, exactly=False)
-        return condition
+            return condition.standing_for(*self.spread(nodes, scope, exactly=False))
 
     def change(self, owner: Any, name: str, given: tuple[list[Any], dict[str, Any]], node: ast.expr | ast.stmt) -> Any:
         try:
@@ -77,6 +76,8 @@ class Calls(Expressions):
             owner = self.evaluate(node.func.value, scope)
             if not isinstance(owner, Unknown):
                 return self._call_method(owner, node.func.attr, node, scope)
+            if node.func.attr in CHANGING_METHODS:
+                spoil(owner, owner, self.budget)
             callee = self.attribute(owner, node.func) if owner.symbol else owner
         else:
             callee = self.evaluate(node.func, scope)
@@ -162,7 +163,9 @@ class Calls(Expressions):
         try:
             body = parse_python(source.encode() if isinstance(source, str) else known(source) + b"", "")
         except (FileError, *FAILURES):
-            data = [name for name, value in inner.names.items() if not getattr(value, "symbol", "")]
+            data = [
+                name for name, value in inner.names.items() if not getattr(value, "symbol", "") and name != "__name__"
+            ]
             self.budget.spend(len(data))
             inner.names.update(dict.fromkeys(data, Unknown(node)))
             spoil(given, Unknown(node), self.budget)

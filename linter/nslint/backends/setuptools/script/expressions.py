@@ -164,13 +164,14 @@ class Expressions(ABC):
         return combine({ast.USub: ast.Sub, ast.UAdd: ast.Add}[type(node.op)], 0, value, self.budget)
 
     def _BoolOp(self, node: ast.BoolOp, scope: Scope) -> Any:
-        for operand in node.values[:-1]:
+        for index, operand in enumerate(node.values[:-1]):
             value = self.evaluate(operand, scope)
             try:
                 if truth(value) == isinstance(node.op, ast.Or):
                     return value
             except Unknowable as error:
-                return self.perhaps(node.values[node.values.index(operand) + 1 :], unknown_from(error, operand), scope)
+                rest = self.perhaps(node.values[index + 1 :], unknown_from(error, operand), scope)
+                return rest.standing_for(value, rest)
         return self.evaluate(node.values[-1], scope)
 
     def _IfExp(self, node: ast.IfExp, scope: Scope) -> Any:
@@ -204,7 +205,11 @@ class Expressions(ABC):
         return answer
 
     def _Subscript(self, node: ast.Subscript, scope: Scope) -> Any:
-        return subscript(self.evaluate(node.value, scope), self.evaluate(node.slice, scope), self.budget)
+        container = self.evaluate(node.value, scope)
+        try:
+            return subscript(container, self.evaluate(node.slice, scope), self.budget)
+        except Unknowable as error:
+            raise Unknowable(unknown_from(error, node).standing_for(container)) from None
 
     def _Slice(self, node: ast.Slice, scope: Scope) -> Any:
         return slice(*[part and known(self.evaluate(part, scope)) for part in (node.lower, node.upper, node.step)])

@@ -13,6 +13,7 @@ from nslint.backends.setuptools.script.operations import change, items_of, key_o
 from nslint.backends.setuptools.script.values import Budget, Extension, OpenFile, Unknowable, Unknown, complete, known
 
 SETUP = "setuptools.setup"
+EXTENSION = "setuptools.Extension"
 STAR_NAMES = ("setup", "find_packages", "find_namespace_packages", "Extension")  # of `from setuptools import *`
 
 _ALIASES = {
@@ -21,13 +22,13 @@ _ALIASES = {
     "setuptools.PEP420PackageFinder.find": "setuptools.find_namespace_packages",
     "setuptools.discovery.PackageFinder.find": "setuptools.find_packages",
     "setuptools.discovery.PEP420PackageFinder.find": "setuptools.find_namespace_packages",
-    "setuptools.extension.Extension": "setuptools.Extension",
-    "distutils.core.Extension": "setuptools.Extension",
-    "distutils.extension.Extension": "setuptools.Extension",
-    "Cython.Distutils.Extension": "setuptools.Extension",
-    "pybind11.setup_helpers.Pybind11Extension": "setuptools.Extension",
-    "torch.utils.cpp_extension.CppExtension": "setuptools.Extension",
-    "torch.utils.cpp_extension.CUDAExtension": "setuptools.Extension",
+    "setuptools.extension.Extension": EXTENSION,
+    "distutils.core.Extension": EXTENSION,
+    "distutils.extension.Extension": EXTENSION,
+    "Cython.Distutils.Extension": EXTENSION,
+    "pybind11.setup_helpers.Pybind11Extension": EXTENSION,
+    "torch.utils.cpp_extension.CppExtension": EXTENSION,
+    "torch.utils.cpp_extension.CUDAExtension": EXTENSION,
     "collections.OrderedDict": "dict",
     "pathlib.PurePath": "pathlib.Path",
     "frozenset": "set",
@@ -71,7 +72,7 @@ class Library:
             "len": lambda values: len(complete(self.items(values))),
             "bool": truth,
             "itertools.chain": lambda *parts: [item for part in parts for item in self.items(part)],
-            "setuptools.Extension": lambda name, *_, **__: Extension(known(name) + ""),
+            EXTENSION: lambda name, *_, **__: Extension(known(name) + ""),
             "Cython.Build.cythonize": self._cythonize,
             # Its commands only write the version into a file that is shipped anyway.
             "versioneer.get_cmdclass": lambda commands=None: commands or {},

@@ -192,4 +192,5 @@ def store(owner: Any, key: Any, value: Any, maybe: Unknown | None, budget: Budge
     budget.spend()
     if not isinstance(owner, dict):
         raise Unknowable
-    owner[key_of(key, budget)] = maybe or value
+    key = key_of(key, budget)
+    owner[key] = maybe.standing_for(owner.get(key), value) if maybe else value

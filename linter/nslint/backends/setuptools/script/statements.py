@@ -20,13 +20,14 @@ class Exit(NamedTuple):
     maybe: Unknown | None = None  # the condition on which it is, if that is unknown
 
 
-_REACH = {"raise": 0, "continue": 1, "break": 2, "return": 3}
+_REACH = {"continue": 1, "break": 2, "return": 3}
 
 
 def _either(cause: Unknown, *exits: Exit | None) -> Exit | None:
     """The farthest exit that may be taken. One that may raise is not taken, in any build that gives a wheel."""
     kinds = [each.kind for each in exits if each and each.kind != "raise"]
-    return Exit(max(kinds, key=_REACH.__getitem__), cause, cause) if kinds else None
+    value = cause.standing_for(*[each.value for each in exits if each])
+    return Exit(max(kinds, key=_REACH.__getitem__), value, cause) if kinds else None
 
 
 def _is_suppress(call: ast.Call) -> bool:

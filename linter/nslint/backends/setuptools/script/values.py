@@ -20,12 +20,19 @@ class Unknown:
     In a list or a set, or as a dictionary's key, it stands for any number of further items.
     """
 
-    __slots__ = ("node", "symbol", "why")
+    __slots__ = ("may_be", "node", "symbol", "why")
 
     def __init__(self, node: ast.expr | ast.stmt, symbol: str = "", why: str = "") -> None:
         self.node = node
         self.symbol = symbol  # the dotted name of something imported or built in
         self.why = why  # the limit that was passed, if one was
+        self.may_be: tuple[Any, ...] = ()  # values that a change made through this one may reach
+
+    def standing_for(self, *values: Any) -> Unknown:
+        """One of these values; which one depends on this unknown."""
+        either = Unknown(self.node, why=self.why)
+        either.may_be = values
+        return either
 
     def describe(self) -> str:
         try:
@@ -194,6 +201,7 @@ def spoil(value: Any, cause: Unknown, budget: Budget) -> None:
     pending, seen = [value], set()
     while pending:
         value = pending.pop()
+        value = value.may_be if isinstance(value, Unknown) else value
         if isinstance(value, (*MUTABLE, tuple)) and id(value) not in seen:
             seen.add(id(value))
             budget.spend(1 + len(value) // _ITEM_SIZE)
