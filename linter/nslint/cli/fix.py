@@ -19,8 +19,8 @@ def fix(options: Namespace, loaded: Loaded) -> int:
     fixing = plan_changes(loaded, options.since)
     if fixing.changes:
         fixing.checkout.apply(fixing.changes)
-        staging = " Review the changes and `git add` them." if loaded.target.staged else ""
-        _tell(fixing, f"Changed {counted(len(fixing.changes), 'file')}:{staging}", options.verbose)
+        staging = ", for you to review and `git add`" if loaded.target.staged else ""
+        _tell(fixing, f"Changed {counted(len(fixing.changes), 'file')}{staging}:", options.verbose)
     status = show_report(options, fixing.fixed, fixing.after)
     # The index still has the faults, and pre-commit does not notice a file that is new.
     return 1 if fixing.changes and loaded.target.staged else status

@@ -142,9 +142,14 @@ def _useless(cases: Iterable[Case], after: State) -> Iterator[tuple[Case, Object
     for case in cases:
         path, rule = case.finding.path, case.finding.rule
         rules = (rule,) if rule in (UNSHIPPED, MISSING_INIT) else (rule, *STYLE_RULES)
-        if rule != UNSHIPPED and (fault := after.faults.get(path)):
-            lost = listed(sorted({claim.module for claim in fault.claims}), 2)
-            yield case, Objection("useless", f"{lost} would still be lost under some installs")
+        fault = after.faults.get(path) if rule != UNSHIPPED else None
+        if fault and fault.hidden:
+            lost = listed(sorted({name for name, _ in fault.hidden}), 2)
+            yield case, Objection("useless", f"{lost} would still be hidden under some installs")
+        elif fault:
+            # Once every module imports, a `__version__` that was lost anyway is a finding of its own.
+            if fault.is_error or not case.finding.hidden:
+                yield case, Objection("useless", f"{fault.claims[0].source} would still not run under some installs")
         elif finding := next(filter(None, (remaining.get((path, each)) for each in rules)), None):
             yield case, Objection("useless", f"nslint would then report that {finding.message}")
 

@@ -36,9 +36,8 @@ def with_remedy(case: Case, state: State) -> Finding:
         else f"{attempt} does not help: {objection.reason}."
         for attempt, objection in refuted.items()
     ]
-    return replace(
-        finding, notes=(*finding.notes, *notes), remedy=_by_hand(finding, next(iter(refuted.values())), state)
-    )
+    remedy = _by_hand(finding, next(iter(refuted.values())), state)
+    return replace(finding, notes=(*finding.notes, *notes), remedy=remedy)
 
 
 def deeds(plan: Plan) -> list[str]:
@@ -91,4 +90,6 @@ def _by_hand(finding: Finding, objection: Objection, state: State) -> str:
         return f"first remove the cause of that, then {finding.remedy}"
     if state.survey.sources.code(finding.path).matters:
         return "move this file's code into a module that only this distribution ships, then check again"
-    return f"fix the other findings under {finding.level} first, or move this distribution's packages out of it"
+    if state.findings_under[finding.level] > 1:
+        return f"fix the other findings under {finding.level} first, then check again"
+    return f"give {finding.level} one style: no __init__.py in any distribution is the one that every backend supports"

@@ -1,0 +1,161 @@
+"""What each fix writes."""
+
+import codecs
+
+import pytest
+
+from tests.fixes.support import fixed
+from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
+from tests.support.real import build, python_files
+from tests.support.trees import EXTEND_PATH, nslint, nslint_json, project, pyproject, write
+
+CALL = EXTEND_PATH.strip()
+PKGUTIL = HEALTHY | {f"libs/{name}/src/acme/__init__.py": EXTEND_PATH for name in "abc"}
+DECLARE = '__import__("pkg_resources").declare_namespace(__name__)'
+
+
+def with_host(source):
+    host = project("core", {"acme/__init__.py": source})
+    return host | plugin("a", requires=["core"]) | plugin("b", requires=["core"])
+
+
+@pytest.mark.parametrize("text", ["", "# Licence\n", '"""Docstring."""\r\n', codecs.BOM_UTF8 + b"\n"])
+def test_a_stray_file_without_code_is_deleted(tmp_path, text):
+    assert fixed(write(tmp_path, HEALTHY | {STRAY: text})) == {STRAY: None}
+    assert found(tmp_path) == []
+
+
+def test_all_strays_of_a_level_go_together(tmp_path):
+    strays = {f"libs/{name}/src/acme/__init__.py": "" for name in "abc"}
+    assert fixed(write(tmp_path, HEALTHY | strays)) == dict.fromkeys(strays)
+
+
+@pytest.mark.parametrize("text", ["VALUE = 1\n", '__version__ = "1"\n', "import os\n", "print 'two'\n"])
+def test_code_is_never_deleted(tmp_path, text):
+    changes = fixed(write(tmp_path, HEALTHY | {STRAY: text}))
+    assert text.encode() in changes.get(STRAY, text.encode())
+
+
+def test_among_pkgutil_siblings_an_empty_file_is_extended(tmp_path):
+    assert fixed(write(tmp_path, PKGUTIL | {STRAY: ""})) == {STRAY: EXTEND_PATH.encode()}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("x = 1\n", f"{CALL}\nx = 1\n"),
+        ("x = 1", f"{CALL}\nx = 1"),
+        ("# Licence\r\nx = 1  # why\r\n", f"# Licence\r\n{CALL}\r\nx = 1  # why\r\n"),
+        (
+            '"""Doc."""\nfrom __future__ import annotations\n\nfrom acme.a import run\n',
+            f'"""Doc."""\nfrom __future__ import annotations\n\n{CALL}\n\nfrom acme.a import run\n',
+        ),
+        ('"Doc"; x = 1\n', f'"Doc"; {CALL}; x = 1\n'),
+        ("if True:\n\tx = 1\n", f"{CALL}\nif True:\n\tx = 1\n"),
+        ("\ufeffx = 'é'\n", f"\ufeff{CALL}\nx = 'é'\n"),
+        (b"# coding: latin-1\nx = '\xe9'\n", b"# coding: latin-1\n" + EXTEND_PATH.encode() + b"x = '\xe9'\n"),
+    ],
+)
+def test_a_host_is_extended_and_otherwise_stays_as_it_is(tmp_path, before, after):
+    changes = fixed(write(tmp_path, with_host(before)))
+    assert changes == {"core/src/acme/__init__.py": after if isinstance(after, bytes) else after.encode()}
+    assert found(tmp_path) == []
+
+
+def test_a_host_is_extended_at_every_level_that_needs_it(tmp_path):
+    files = project("core", {"acme/__init__.py": "x = 1\n", "acme/ext/__init__.py": "y = 1\n"})
+    files |= project("one", {"acme/ext/one.py": "z = 1\n"}, requires=["core"])
+    assert fixed(write(tmp_path, files)).keys() == {"core/src/acme/__init__.py", "core/src/acme/ext/__init__.py"}
+    assert found(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"{DECLARE}\n", f"{CALL}\n"),
+        (
+            "# Licence\nimport pkg_resources  # old\npkg_resources.declare_namespace(__name__)  # share\n",
+            f"# Licence\n{CALL}  # old\n# share\n",
+        ),
+        ("from pkg_resources import declare_namespace\ndeclare_namespace(__name__)\n", f"{CALL}\n"),
+    ],
+)
+def test_declare_namespace_is_replaced(tmp_path, before, after):
+    assert fixed(write(tmp_path, PKGUTIL | {STRAY: before})) == {STRAY: after.encode()}
+
+
+def test_a_file_that_needs_pkg_resources_for_more_is_left_to_a_person(tmp_path):
+    text = "import pkg_resources\npkg_resources.declare_namespace(__name__)\nx = pkg_resources.working_set\n"
+    assert fixed(write(tmp_path, PKGUTIL | {STRAY: text})) == {}
+    assert "uses pkg_resources for more than the namespace" in nslint(tmp_path, "check").stdout
+
+
+FINDERS = {
+    "setup.py": (
+        "from setuptools import setup, find_packages\n\nsetup(name='flat', packages=find_packages(exclude=['tests']))  # all\n",
+        "setup(name='flat', packages=find_namespace_packages(exclude=['tests'], include=[\"acme\", \"acme.*\"]))  # all\n",
+    ),
+    "setup.cfg": (
+        "[metadata]\r\nname = flat\r\n[options]\r\n# all\r\npackages = find:\r\n[options.packages.find]\r\nexclude = tests\r\n",
+        "# all\r\npackages = find_namespace:\r\n[options.packages.find]\r\nexclude = tests\r\ninclude = acme, acme.*\r\n",
+    ),
+    "pyproject.toml": (
+        pyproject(
+            "flat", "setuptools", tail="[tool.setuptools.packages.find]\nexclude = ['tests']\nnamespaces = false  # all"
+        ),
+        'namespaces = true  # all\ninclude = ["acme", "acme.*"]\n',
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FINDERS)
+@pytest.mark.parametrize("stray", [{}, {"flat/acme/__init__.py": ""}], ids=["empty wheel", "stray"])
+def test_the_search_for_packages_is_switched_without_shipping_more(tmp_path, name, stray):
+    before, ending = FINDERS[name]
+    sources = (
+        "acme/flat/__init__.py",
+        "tests/__init__.py",
+        "tests/unit/test_it.py",
+        "docs/conf.py",
+        "tools/release.py",
+    )
+    files = {f"flat/{path}": "x = 1\n" for path in sources} | {
+        "flat/setup.py": "import setuptools\nsetuptools.setup()\n"
+    }
+    changes = fixed(write(tmp_path / "tree", HEALTHY | files | {f"flat/{name}": before} | stray))
+    assert changes.pop(f"flat/{name}").endswith(ending.encode())
+    assert changes == dict.fromkeys(stray)
+    assert found(tmp_path / "tree") == []
+    assert python_files(build(tmp_path / "tree/flat", tmp_path / "dist")) == {"acme/flat/__init__.py"}
+
+
+def test_a_file_that_the_backend_needs_is_not_deleted(tmp_path):
+    files = {"acme/pyproject.toml": pyproject("acme"), "acme/acme/__init__.py": "", "acme/acme/own.py": "x = 1\n"}
+    assert fixed(write(tmp_path, HEALTHY | files)) == {"acme/acme/__init__.py": EXTEND_PATH.encode()}
+
+
+def test_the_configured_style_and_template_are_followed(tmp_path):
+    template = "# Licence\n" + EXTEND_PATH
+    write(tmp_path, HEALTHY | {"nslint.toml": f"[namespaces.acme]\nstyle = 'pkgutil'\ntemplate = '''{template}'''\n"})
+    assert fixed(tmp_path) == {f"libs/{name}/src/acme/__init__.py": template.encode() for name in "abc"}
+
+
+def test_a_missing_init_is_added_on_request(tmp_path):
+    write(tmp_path, HEALTHY | {"libs/a/src/acme/a/deep/er/module.py": ""})
+    assert fixed(tmp_path) == {}
+    added = ("libs/a/src/acme/a/deep/__init__.py", "libs/a/src/acme/a/deep/er/__init__.py")
+    assert fixed(tmp_path, "--extend-select", "missing-init") == dict.fromkeys(added, b"")
+
+
+def test_only_what_is_reported_is_fixed(tmp_path):
+    assert fixed(write(tmp_path, BROKEN), "--ignore", "stray-init") == {}
+    nslint(tmp_path, "check", "--baseline", "known.json", "--update-baseline")
+    assert fixed(tmp_path, "--baseline", "known.json") == {}
+
+
+def test_a_remedy_that_does_not_help_is_not_offered(tmp_path):
+    write(tmp_path, project("a", {"acme/__init__.py": "x = 1\n", "acme/a.py": ""}))
+    write(tmp_path, project("b", {"acme/__init__.py": "y = 1\n", "acme/b.py": ""}))
+    assert fixed(tmp_path) == {}
+    assert not any(finding["fixable"] for finding in nslint_json(tmp_path, "check")["findings"])
+    assert "Adding extend_path does not help" in nslint(tmp_path, "check").stdout

@@ -1,0 +1,114 @@
+"""`--diff`, and what `--fix` does when the disk is not as expected."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.fixes.support import fixed, snapshot
+from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
+from tests.support.trees import EXTEND_PATH, clean_environment, commit_all, git, nslint, project, write
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs modes, links and resource limits")
+
+# One file to delete, and two to edit.
+SEVERAL = (
+    BROKEN
+    | project("host", {"corp/__init__.py": "x = 1\n", "corp/ext/__init__.py": "y = 1"})
+    | project("guest", {"corp/ext/guest.py": "z = 1\n"}, requires=["host"])
+)
+
+
+@pytest.mark.parametrize("folder", ["odd", "o d é" + '"\n' * (os.name != "nt")])
+def test_the_diff_changes_nothing_and_git_applies_it_as_the_fix_would(tmp_path, folder):
+    files = SEVERAL | plugin("odd", folder) | {f"{folder}/src/acme/__init__.py": "# Licence\n"}
+    previewed, direct = (commit_all(write(tmp_path / name, files)) for name in ("previewed", "direct"))
+    assert nslint(previewed, "check", "--diff", "--output", tmp_path / "patch").returncode == 1
+    assert snapshot(previewed) == snapshot(direct)
+    git(previewed, "apply", tmp_path / "patch")
+    assert len(fixed(direct)) == 4
+    assert snapshot(previewed) == snapshot(direct)
+
+
+def test_the_report_and_the_status_are_of_what_is_left(tmp_path):
+    done = nslint(write(tmp_path, BROKEN), "check", "--fix")
+    assert (done.returncode, done.stdout) == (0, "No problems found in 3 distributions.\n")
+    assert done.stderr == f"Changed 1 file:\n  - delete {STRAY}, which is empty\n"
+    done = nslint(tmp_path, "check", "--diff")
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_a_fix_is_refused_where_it_cannot_be_simulated(tmp_path):
+    write(tmp_path, BROKEN | {"requirements.txt": "-e libs/a\n-e libs/b\n"})
+    done = nslint(tmp_path, "check", "--fix", "--env", "requirements.txt")
+    assert (done.returncode, (tmp_path / STRAY).exists()) == (2, True)
+    assert "cannot be used with --env" in done.stderr
+
+
+def test_work_that_is_not_staged_survives(tmp_path):
+    write(commit_all(write(tmp_path, BROKEN)), {STRAY: "precious = 1\n"})
+    assert fixed(tmp_path, "--staged") == {}
+    assert "not staged" in nslint(tmp_path, "check", "--staged", "--fix").stdout
+
+
+def test_an_ignored_file_is_not_overwritten(tmp_path):
+    missing = "libs/a/src/acme/a/deep/__init__.py"
+    commit_all(write(tmp_path, HEALTHY | {"libs/a/src/acme/a/deep/module.py": ""}))
+    write(tmp_path, {missing: "precious = 1\n", ".git/info/exclude": missing})
+    assert fixed(tmp_path, "--extend-select", "missing-init") == {}
+
+
+@posix_only
+def test_a_file_keeps_its_mode(tmp_path):
+    (write(tmp_path, SEVERAL) / "host/src/corp/__init__.py").chmod(0o750)
+    assert "host/src/corp/__init__.py" in fixed(tmp_path)
+    assert (tmp_path / "host/src/corp/__init__.py").stat().st_mode & 0o777 == 0o750
+
+
+@posix_only
+@pytest.mark.parametrize("link", [STRAY, "libs/b/src/acme"])
+def test_nothing_outside_the_repository_is_touched(tmp_path, link):
+    stubs = {f"libs/{name}/src/acme/__init__.py": EXTEND_PATH for name in "ac"}
+    root = write(tmp_path / "root", BROKEN | stubs)
+    (root / link).rename(tmp_path / "outside")
+    (root / link).symlink_to(tmp_path / "outside")
+    before = snapshot(tmp_path)
+    nslint(root, "check", "--fix")
+    assert snapshot(tmp_path) == before
+
+
+@posix_only
+def test_a_linked_file_is_edited_once_and_stays_a_link(tmp_path):
+    write(tmp_path, HEALTHY | {"stub.py": "# Shared\n", "nslint.toml": "namespaces.acme.style = 'pkgutil'"})
+    for name in "abc":
+        (tmp_path / f"libs/{name}/src/acme/__init__.py").symlink_to("../../../../stub.py")
+    assert fixed(tmp_path) == {"stub.py": b"# Shared\n" + EXTEND_PATH.encode()}
+    assert found(tmp_path) == []
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("mishap", "status"),
+    [
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))", 2),
+        ("on('os.rename', 2, lambda: signal.raise_signal(signal.SIGINT))", 130),
+        ("on('os.remove', 1, lambda: signal.raise_signal(signal.SIGINT))", 130),
+        ("on('os.rename', 2, lambda: os.mkdir('/'))", 2),
+    ],
+    ids=["no room", "ctrl-c between edits", "ctrl-c at the deletion", "a failing rename"],
+)
+def test_a_fix_that_is_cut_short_changes_nothing(tmp_path, mishap, status):
+    before = snapshot(write(tmp_path, SEVERAL))
+    script = f"""
+import itertools, os, resource, signal, sys
+from nslint.cli import main
+def on(wanted, nth, action, count=itertools.count(1)):
+    sys.addaudithook(lambda event, _: event == wanted and next(count) == nth and action())
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{mishap}
+sys.exit(main(["check", "--fix", "--no-git"]))
+"""
+    done = subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path, env=clean_environment(), capture_output=True)
+    assert (done.returncode, snapshot(tmp_path)) == (status, before)
+    assert b"Traceback" not in done.stderr
