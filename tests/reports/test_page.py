@@ -45,7 +45,7 @@ def test_it_loads_nothing_else_and_raises_nothing(page, file):
 
 
 def test_a_finding_shows_its_reproduction_fix_and_trace(page):
-    assert page.visible("pre") == ['pip install --no-deps -e ./a0 -e ./b0\npython -I -c "import acme.level0.b"\n']
+    assert page.visible("pre") == ['pip install --no-deps -e ./a0 -e ./b0\npython -I -c "import acme.level0.b"']
     assert len(page.visible(".fix")) == 1
     page.click(".trace summary")
     assert "b0/src/acme/level0" in page.visible(".trace tr:has(.hidden)")[0]

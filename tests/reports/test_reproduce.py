@@ -8,6 +8,7 @@ import sysconfig
 
 import pytest
 
+from tests.audit.support import write_tar, write_zip
 from tests.reports.support import CODE, HOSTILE_NAMES, STRAY, stray_repository
 from tests.support.real import build, make_environment
 from tests.support.trees import EXTEND_PATH, clean_environment, nslint, nslint_json, project, pyproject, write
@@ -197,3 +198,18 @@ def test_a_long_chain_of_dependencies_is_left_out(root, shell):
     assert (finding["path"], len(finding["hidden"][0]["install"])) == (STRAY, 22)
     assert finding["reproduce"][0] == "pip install --no-deps -e ./a -e ./last"
     assert shell.paste(finding["reproduce"]) == "ModuleNotFoundError: No module named 'acme.last'"
+
+
+@pytest.mark.parametrize(
+    ("shipped", "failure"),
+    [({}, "ModuleNotFoundError: No module named 'acme.b'"), ({"acme/b.py": "A = 1\n"}, "AssertionError: <module")],
+)
+def test_sdists_are_unpacked_for_an_editable_install(root, shell, shipped, failure):
+    root.mkdir()
+    write_tar(root / "a-1.0.tar.gz", project("a-1.0", {"acme/__init__.py": "", "acme/a.py": CODE} | shipped, name="a"))
+    write_zip(root / "b-1.0.zip", project("b-1.0", {"acme/b.py": CODE}, name="b"))
+    commands = reproduction(root, "a-1.0.tar.gz", "b-1.0.zip", "--select", "stray-init")
+
+    assert shell.paste(commands).startswith(failure)
+    (root / "unpacked/a-1.0.tar.gz/a-1.0/src/acme").rename(root / "elsewhere")
+    assert shell.paste(commands[-1:]) is None

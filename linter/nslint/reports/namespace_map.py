@@ -96,7 +96,7 @@ def namespace_map(levels: Sequence[Level], report: Report, name: str | None = No
             )
             for portion in level.portions
         ]
-        portions.sort(key=lambda each: (not each.findings, not each.host, not each.odd))
+        portions.sort(key=lambda each: (not each.findings, not each.host, not each.odd, each.names))
         node = nodes[level.name] = Node(level, portions, [])
         above = next((nodes[each] for each in reversed(lineage(parent_name(level.name))) if each in nodes), None)
         (above.children if above else roots).append(node)

@@ -81,7 +81,11 @@ def _row(marked: MarkedPortion, level: Level, verbose: bool) -> Sequence[Span]:
     if marked.hidden:
         labels.append("hidden" if marked.hidden == marked.names else f"hidden: {_below(level, marked.hidden, most)}")
     style = SEVERITY_STYLES[marked.findings[0].severity] if marked.findings else "red" if marked.hidden else "cyan"
-    return _below(level, marked.names, most) or "-", (", ".join(labels), style), (marked.portion.distribution, "dim")
+    return (
+        _below(level, marked.names, most) or "(itself)",
+        (", ".join(labels), style),
+        (marked.portion.distribution, "dim"),
+    )
 
 
 def _below(level: Level, names: Sequence[str], most: int | None) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.installs import Install, Mode
 from nslint.model.names import lineage
-from nslint.model.paths import ROOT, basename, parent
+from nslint.model.paths import ROOT, basename, join, parent, relative
 from nslint.reports.reproduce.shell import quote_path
 
 Planned = Sequence[tuple[Mode, Distribution]]
@@ -21,7 +22,15 @@ _PLAIN_PATH = re.compile(r"[\w./+ -]*[\w.]")
 
 def install_commands(pip: str, planned: Planned, module: str, tree: Tree) -> Iterator[str]:
     """Without dependencies: the plan has all the siblings, and none may come from an index or be refused for a pin."""
-    for batch in _batches(planned, module, tree):
+    installable = []
+    for mode, member in planned:
+        if mode != "wheel" and is_archive(member):  # pip installs only a folder editable
+            tool = "zipfile" if member.path.lower().endswith(".zip") else "tarfile"
+            yield f"python -m {tool} -e {quote_path(member.path)} {quote_path(unpacked(member, member.path))}"
+            project_file = unpacked(member, member.project_file)
+            member = replace(member, path=parent(project_file), project_file=project_file)
+        installable.append((mode, member))
+    for batch in _batches(installable, module, tree):
         mode, member = batch[0]
         command = f"{pip} --no-deps{_options(mode, member)}"
         if _is_plain(member):
@@ -34,6 +43,11 @@ def install_commands(pip: str, planned: Planned, module: str, tree: Tree) -> Ite
 def is_archive(member: Distribution) -> bool:
     """A project file stands directly in its folder; an archive holds it one folder down."""
     return member.path.lower().endswith((".whl", ".gz", ".tgz", ".zip")) and parent(member.project_file) != member.path
+
+
+def unpacked(archive: Distribution, path: str) -> str:
+    """Where a path in an sdist lies once the commands have unpacked it."""
+    return join("unpacked", basename(archive.path), relative(path, archive.path))
 
 
 def content(tree: Tree, path: str) -> bytes | None:

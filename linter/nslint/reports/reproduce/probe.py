@@ -11,7 +11,7 @@ from nslint.imports.sources import Sources
 from nslint.model.explanations import Explanation, ImportStep
 from nslint.model.findings import Claim
 from nslint.model.installs import Install, NamespaceLine
-from nslint.reports.reproduce.installs import Planned, content, is_archive
+from nslint.reports.reproduce.installs import Planned, content, is_archive, unpacked
 from nslint.reports.reproduce.shell import literal
 
 
@@ -60,7 +60,8 @@ def _own_file_test(claim: Claim, step: ImportStep, planned: Planned, tree: Tree)
     copies = (victim.install(mode) or Install()).files
     copy = next((file for file, source in copies.items() if source == claim.source), None)
     if copy is None or victim.backend == "installed":
-        return ["os"], f"os.path.realpath(m.__spec__.origin) == os.path.realpath({literal(claim.source)})"
+        source = unpacked(victim, claim.source) if is_archive(victim) else claim.source
+        return ["os"], f"os.path.realpath(m.__spec__.origin) == os.path.realpath({literal(source)})"
     if step.origin and any((each.install(how) or Install()).files.get(copy) == step.origin for how, each in planned):
         # Another wheel wrote to the same place, so only the contents tell them apart.
         if not is_archive(victim):
