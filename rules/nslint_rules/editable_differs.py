@@ -19,11 +19,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if cause := fault.causes.get("preempted"):
             if cause.level in leftovers:
                 continue  # broken-install names the folder to delete
-            message = f"installed editable, {lost} does not import beside {cause.owner or cause.place}"
+            rival = cause.owner or cause.place
+            message = f"installed editable, {lost} does not import beside {rival}"
             why = (
                 "This install is served by an import finder, which Python asks only if it finds no folder of the name."
             )
-            remedy = "keep the packages under one folder such as src/, so that the editable install is a plain path"
+            remedy = f"move what {rival} has in {cause.level} out of that package, or install both as wheels"
         else:
             message = f"installed editable, this project does not give {lost}, which its wheel ships"
             why = "An editable install imports from the source folders as they are. Only the wheel moves or adds files."

@@ -15,13 +15,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for fault in faults_of(NAME, evidence):
         is_code = evidence.survey.sources.code(fault.path).substance == "code"
         lost = "the code in this file does not run" if is_code else "what this file sets, such as __version__, is lost"
+        remedy = f"move it into a module below {fault.level} that only this distribution ships"
         if cause := fault.causes.get("preempted"):
+            rival = cause.owner or cause.place
             why = (
                 f"Installed editable, it is served by an import finder. Python first finds a bare folder "
-                f"in {cause.owner or cause.place}, makes {fault.level} a namespace package, and never asks the finder."
+                f"in {rival}, makes {fault.level} a namespace package, and never asks the finder."
             )
+            if is_code:  # it may be the public API, which cannot move
+                remedy += f", or move what {rival} has in {fault.level} out of that package"
         else:
             rival = next(iter(fault.causes.values())).place
             why = f"Python runs one __init__.py for {fault.level}, and {rival} can take its place."
-        remedy = f"move it into a module below {fault.level} that only this distribution ships"
         yield finding_for(fault, NAME, f"{lost} when {fault.level} is imported under some installs", [why], remedy)

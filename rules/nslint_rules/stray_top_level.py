@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from nslint.backends.polylith import is_workspace
 from nslint.engine import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Severity
@@ -31,6 +32,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if allowed is not None:
             if strays := [name for name in names if name not in allowed]:
                 yield _finding(distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}.")
+        elif not others or is_workspace(evidence.repository.tree, distribution.path):
+            continue
         elif strays := [name for name in others if _is_accident(name, names)]:
             why = "All distributions share the top level of site-packages, so it mixes with any other of that name."
             yield _finding(distribution, "warning", strays, why)
@@ -47,7 +50,8 @@ def _is_accident(name: str, top_level: Sequence[str]) -> bool:
 
 def _namespaces_kept_to(evidence: Evidence, top_levels: Sequence[Sequence[str]]) -> set[str]:
     everyone = Counter(name for names in top_levels for name in names)
-    keepers = Counter(own[0] for names in top_levels if len(own := [n for n in names if n not in SUPPORT_NAMES]) == 1)
+    meant = ([name for name in names if not _is_accident(name, names)] for names in top_levels)
+    keepers = Counter(names[0] for names in meant if len(names) == 1)
     return {
         name
         for name, count in keepers.items()

@@ -108,3 +108,18 @@ def test_import_names_against_the_wheel(tmp_path):
 def test_a_lone_plugin_in_a_namespace_that_it_declares(tmp_path):
     files = project("tax", {"acme/__init__.py": "", "acme/tax.py": ""}, tail='import-namespaces = ["acme"]')
     assert summary(check(tmp_path, files)) == [("error", "stray-init", "tax/src/acme/__init__.py")]
+
+
+def test_a_namespace_named_like_a_sample_folder_is_not_the_stray(tmp_path):
+    files = {path: text for name in "abc" for path, text in project(name, {f"example/{name}.py": CODE}).items()}
+    [finding] = check(tmp_path, files | project("d", {"example/d.py": CODE, "helpers.py": CODE}))
+    assert finding.message == "the wheel installs helpers at the top level"
+
+
+def test_moving_the_guest_out_cures_a_host_that_a_finder_serves(tmp_path):
+    tail = '[tool.setuptools]\npackages = ["acme.core", "acme.core.ext"]'
+    host = {"core/pyproject.toml": pyproject("core", "setuptools", tail=tail)}
+    host |= {"core/acme/core/__init__.py": "def connect(): ...\n", "core/acme/core/ext/__init__.py": ""}
+    finding = check(tmp_path / "inside", host | project("tax", {"acme/core/tax.py": CODE}, ["core"]))[0]
+    assert finding.remedy.endswith("move what tax has in acme.core out of that package")
+    assert check(tmp_path / "beside", host | project("tax", {"acme/tax.py": CODE}, ["core"])) == ()

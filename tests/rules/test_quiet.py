@@ -7,6 +7,7 @@ from tests.support.trees import EXTEND_PATH, project, pyproject, write
 
 CODE = "VALUE = 1\n"
 FIND_PACKAGES = 'from setuptools import find_packages, setup\nsetup(name="{}", packages=find_packages())\n'
+ALL_BRICKS = '[tool.poetry]\npackages = [{ include = "example/log", from = "bricks" }, { include = "development" }]'
 TAX = project("tax", {"acme/tax.py": CODE})
 
 
@@ -36,6 +37,10 @@ SILENT = {
     "deployables built from the same bricks": brick_project("api")
     | brick_project("worker")
     | {"bricks/example/log/__init__.py": CODE},
+    "a Polylith development project": brick_project("api")
+    | brick_project("worker")
+    | {"bricks/example/log/__init__.py": CODE, "development/scratch.py": CODE, "workspace.toml": ""}
+    | {"pyproject.toml": pyproject("all", "poetry", tail=ALL_BRICKS)},
     "unshipped tests inside the package": flat("a", {"a/__init__.py": "", "a/tests/test_a.py": CODE}),
     "an entry point that an outside dependency could ship": scripted({"a.py": ""}, "uvicorn.main", ["uvicorn"]),
     "an entry point in a sibling that is required": TAX | scripted({"a.py": ""}, "acme.tax", ["tax"]),

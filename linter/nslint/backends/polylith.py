@@ -8,9 +8,15 @@ from fnmatch import fnmatchcase
 from nslint.backends.project import Project
 from nslint.backends.settings import path_in_tree
 from nslint.backends.walking import below_none
+from nslint.files.tree import Tree
 from nslint.model.paths import ancestors, basename, join, prefix, relative
 
 _NEVER_COPIED = ("*.pyc", "__pycache__", "node_modules")
+
+
+def is_workspace(tree: Tree, folder: str) -> bool:
+    """The project in such a folder gathers all the bricks for development, and is never published."""
+    return tree.is_file(join(folder, "workspace.toml"))
 
 
 def read_bricks(project: Project) -> dict[str, str]:
@@ -33,10 +39,7 @@ def brick_files(
     project: Project, bricks: Mapping[str, str], top: str | None, excludes: Collection[str] = ()
 ) -> dict[str, str]:
     """Path in the wheel -> source file. A pattern is matched with a name, or with a path in the workspace."""
-    marked = (
-        folder for folder in ancestors(project.pyproject.path) if project.tree.is_file(join(folder, "workspace.toml"))
-    )
-    workspace = next(marked, ".")
+    workspace = next((each for each in ancestors(project.pyproject.path) if is_workspace(project.tree, each)), ".")
     patterns = (*_NEVER_COPIED, *excludes)
 
     def is_excluded(path: str) -> bool:
