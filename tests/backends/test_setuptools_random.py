@@ -137,6 +137,7 @@ def random_project(seed):
 def test_random_projects_are_predicted_as_setuptools_builds_them(tmp_path):
     projects = [random_project(seed) for seed in range(25 * SCALE)]
     outcomes = really_built(write(tmp_path / str(seed), files) for seed, files in enumerate(projects))
+    print(f"setuptools: {len(outcomes) - outcomes.count('refused')} of {len(outcomes)} projects build")
     assert outcomes.count("refused") < len(outcomes) / 2
     for seed, (files, outcome) in enumerate(zip(projects, outcomes, strict=True)):
         assert predicted(files) == outcome, f"seed {seed}: {files}"

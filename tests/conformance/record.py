@@ -6,6 +6,7 @@ import os
 import platform
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -73,6 +74,7 @@ def main():
 
     # poetry-core writes its `.pth` lines in the order of a set.
     os.environ["PYTHONHASHSEED"] = "0"
+    warnings.simplefilter("ignore")  # those of the backends are passed on to this process, and would bury the changes
     print(f"Python {platform.python_version()},", ", ".join(f"{tool} {version(tool)}" for tool in _TOOLS), flush=True)
     changed, failed = 0, False
     with ThreadPoolExecutor(os.cpu_count()) as pool:
