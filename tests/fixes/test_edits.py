@@ -92,12 +92,15 @@ def test_a_file_that_needs_pkg_resources_for_more_is_left_to_a_person(tmp_path):
 
 FINDERS = {
     "setup.py": (
-        "from setuptools import setup, find_packages\n\nsetup(name='flat', packages=find_packages(exclude=['tests']))  # all\n",
-        "setup(name='flat', packages=find_namespace_packages(exclude=['tests'], include=[\"acme\", \"acme.*\"]))  # all\n",
+        "from setuptools import setup, find_packages\n"
+        "setup(name='flat', packages=find_packages(exclude=['tests']))  # all\n",
+        'packages=find_namespace_packages(exclude=[\'tests\'], include=["acme", "acme.*"]))  # all\n',
     ),
     "setup.cfg": (
-        "[metadata]\r\nname = flat\r\n[options]\r\n# all\r\npackages = find:\r\n[options.packages.find]\r\nexclude = tests\r\n",
-        "# all\r\npackages = find_namespace:\r\n[options.packages.find]\r\nexclude = tests\r\ninclude = acme, acme.*\r\n",
+        "[metadata]\r\nname = flat\r\n[options]\r\n# all\r\npackages = find:\r\n"
+        "[options.packages.find]\r\nexclude = tests\r\n",
+        "# all\r\npackages = find_namespace:\r\n"
+        "[options.packages.find]\r\nexclude = tests\r\ninclude = acme, acme.*\r\n",
     ),
     "pyproject.toml": (
         pyproject(
