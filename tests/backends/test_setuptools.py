@@ -57,6 +57,8 @@ def test_what_is_a_project(files, expected):
         ("setup(packages=['acme.core'], package_data=helper.data())", 2, "package_data depends on"),
         ("setup(packages=[], ext_modules=helper.extensions())", 2, "ext_modules depends on"),
         ("import shutil\nshutil.copytree('../a', 'acme/a')\nsetup(packages=[])", 3, "adds files"),
+        ("import shutil\nshutil.copy('../a.py', 'acme/core')\nsetup(packages=[])", 3, "adds or removes a module"),
+        ("os.remove(os.path.join('acme', '__init__.py'))\nsetup(packages=[])", 2, "adds or removes a module"),
         ("os.chdir('acme')\nsetup(packages=[])", 2, "moves to another folder"),
         ("setup(pbr=True)", 2, "pbr lets a plugin"),
         ("if helper.a:\n    setup(packages=[])\nelse:\n    setup(packages=['tests'])", 5, "several ways"),
@@ -74,6 +76,11 @@ def test_dynamic_metadata_is_no_doubt():
     found = read(script(body))
     assert (found.metadata.version, found.metadata.requires, found.metadata.requires_known) == (None, ("a",), False)
     assert not found.doubts
+
+
+def test_moving_other_files_or_tidying_up_is_no_doubt():
+    body = "import shutil\nshutil.copy('../LICENSE', '.')\nsetup(packages=['tests'])\nos.remove('made.py')"
+    assert not read(script(body)).doubts
 
 
 def test_unknown_data_is_no_doubt_where_it_could_add_no_module():

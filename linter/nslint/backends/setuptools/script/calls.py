@@ -29,6 +29,10 @@ from nslint.files.python import parse_python
 from nslint.model.errors import FileError
 
 _COPYING = ("shutil.copytree", "distutils.dir_util.copy_tree", "os.symlink")
+_MOVING_ONE_FILE = (
+    *("shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move"),
+    *("os.rename", "os.replace", "os.remove", "os.unlink"),
+)
 _READING_BUILTINS = ("print", "isinstance", "hasattr", "repr", "min", "max", "sum", "type")
 
 
@@ -92,6 +96,10 @@ class Calls(Expressions):
             return self._change_folder(node, scope)
         if symbol in _COPYING:
             self.rearrangements.append(Unknown(node, why="adds files before the build"))
+        if symbol in _MOVING_ONE_FILE and not self.setup_calls:
+            paths = self.spread([*node.args, *(each.value for each in node.keywords)], scope, exactly=False)
+            if any(isinstance(path, (str, PathValue)) and str(path).endswith(".py") for path in paths):
+                self.rearrangements.append(Unknown(node, why="adds or removes a module before the build"))
         if isinstance(callee, Function) or symbol in self.library:
             return self._apply(callee, *self._arguments(node, scope), node)
         if symbol not in _READING_BUILTINS and symbol.partition(".")[0] not in sys.stdlib_module_names:
