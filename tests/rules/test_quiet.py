@@ -41,6 +41,10 @@ SILENT = {
     | brick_project("worker")
     | {"bricks/example/log/__init__.py": CODE, "development/scratch.py": CODE, "workspace.toml": ""}
     | {"pyproject.toml": pyproject("all", "poetry", tail=ALL_BRICKS)},
+    "the root of a sample monorepo": TAX
+    | {"uv-example/pyproject.toml": pyproject("root", "setuptools")}
+    | project("uv-example/apps/web", {"web.py": CODE})
+    | project("uv-example/libs/shared", {"shared.py": CODE}),
     "unshipped tests inside the package": flat("a", {"a/__init__.py": "", "a/tests/test_a.py": CODE}),
     "an entry point that an outside dependency could ship": scripted({"a.py": ""}, "uvicorn.main", ["uvicorn"]),
     "an entry point in a sibling that is required": TAX | scripted({"a.py": ""}, "acme.tax", ["tax"]),
@@ -72,6 +76,10 @@ WARNED = {
         flat("a", {"acme/__init__.py": "", "acme/a.py": ""})
         | {"b/acme/b.py": "", "b/pyproject.toml": pyproject("b", "setuptools")},
         ["stray-init"],
+    ),
+    "a library of test helpers that does not build": (
+        TAX | {"test-utils/pyproject.toml": pyproject("test-utils")},
+        ["undetermined"],
     ),
     "a __path__ of its own making": (
         TAX | project("a", {"acme/__init__.py": "__path__.extend(places())\n", "acme/a.py": ""}),

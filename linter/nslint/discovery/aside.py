@@ -47,6 +47,7 @@ def set_aside(
             final[folder] = "its project file holds a placeholder, and cannot be read until that is filled in"
         elif (
             reason := _by_folder(folder)
+            or _holder_of_samples(distribution, found)
             or nesting.reason(folder, tree)
             or _application(folder, found, pyprojects, tree)
         ):
@@ -88,6 +89,13 @@ def _by_folder(folder: str) -> str | None:
     if match := _BUILD_FOLDER.search(folder + "/"):
         return f"it is a copy in {match[1]}"
     return None
+
+
+def _holder_of_samples(distribution: Distribution, found: Iterable[str]) -> str | None:
+    """The root of a sample monorepo. Its name alone would not do: `acme-test-utils` is a library."""
+    inside = prefix(distribution.path)
+    reason = None if distribution.installs else _by_folder(inside)
+    return reason if reason and any(other.startswith(inside) for other in found) else None
 
 
 def _application(
