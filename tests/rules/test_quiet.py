@@ -45,6 +45,7 @@ SILENT = {
     | {"uv-example/pyproject.toml": pyproject("root", "setuptools")}
     | project("uv-example/apps/web", {"web.py": CODE})
     | project("uv-example/libs/shared", {"shared.py": CODE}),
+    "a project among test data": TAX | project("cmd/testdata/old", {"acme/__init__.py": "", "acme/old.py": ""}),
     "unshipped tests inside the package": flat("a", {"a/__init__.py": "", "a/tests/test_a.py": CODE}),
     "an entry point that an outside dependency could ship": scripted({"a.py": ""}, "uvicorn.main", ["uvicorn"]),
     "an entry point in a sibling that is required": TAX | scripted({"a.py": ""}, "acme.tax", ["tax"]),

@@ -19,7 +19,7 @@ from nslint.model.settings import Settings
 
 NOTHING_TO_BUILD = "it names no build system, and setuptools would find no package of its own"
 
-_SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?)"
+_SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
