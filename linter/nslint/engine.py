@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from nslint.audit.known import known_namespaces
 from nslint.environments import declared_environments
@@ -15,26 +16,35 @@ from nslint.model.limits import MAX_ENVIRONMENT_STEPS
 from nslint.model.settings import Namespace, Settings
 from nslint.model.wording import counted
 from nslint.repository import Repository
+from nslint.search.memory import Memory
 from nslint.search.survey import Survey
 
 
+class Repeat(NamedTuple):
+    """A further look at a repository that has changed a little, to learn only what is wrong and how badly."""
+
+    memory: Memory
+    within: Collection[str] | None  # the names to survey, with all below them; None for all
+
+
 class Evidence:
-    """All that a rule may read. With `within`, only the modules at or below those names are surveyed."""
+    """All that a rule may read."""
 
     def __init__(
-        self, repository: Repository, settings: Settings, rules: Collection[str], within: Collection[str] | None = None
+        self, repository: Repository, settings: Settings, rules: Collection[str], repeat: Repeat | None = None
     ) -> None:
         self.repository = repository
         self.settings = settings
         self.rules = rules  # the names of those that run
-        self.survey = Survey(repository, settings, within)
+        self.survey = Survey(repository, settings, *(repeat or (Memory(), None)))
         self.doubts: list[Doubt] = list(repository.doubts)  # those that belong to no distribution
         self.untried_environments = 0
         if repository.only_environment:
             self.survey.try_environment(repository.only_environment, every_module=True)
         else:
             self.survey.search_all_plans()
-            if self.survey.faults or settings.environments:
+            # Unless it is configured, an environment can only add its name to a fault and make an error of it.
+            if settings.environments or any(not (repeat and fault.is_error) for fault in self.survey.faults):
                 self._try_declared_environments()
         self.faults = {fault.path: fault for fault in self.survey.faults}
 

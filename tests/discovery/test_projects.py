@@ -3,7 +3,8 @@
 import pytest
 
 from nslint.discovery import discover, reread
-from nslint.files.tree import changed_tree, memory_tree
+from nslint.files.changed import ChangedTree
+from nslint.files.tree import memory_tree
 from nslint.model.errors import NslintError
 from nslint.model.settings import Settings, StatedPackages
 from tests.support.trees import project, pyproject
@@ -169,7 +170,7 @@ def test_invalid_requirement_is_a_doubt_at_its_line():
 
 def test_reread_reads_only_what_it_is_told():
     before = found(CORE | part("b") | part("demo"))
-    tree = changed_tree(before.tree, {f"{folder}/src/acme/__init__.py": b"" for folder in ("b", "core", "demo")})
+    tree = ChangedTree(before.tree, {f"{folder}/src/acme/__init__.py": b"" for folder in ("b", "core", "demo")})
     after = reread(before, tree, ["core", "demo"], Settings())
     assert after.tree is tree
     assert ["acme/__init__.py" in each.files for each in after.distributions] == [False, True, True]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nslint.api.examining import Examination, examine
+from nslint.engine import Repeat
 from nslint.fixes.edits import Editor
 from nslint.fixes.planner import Plan, plan_fixes
 from nslint.fixes.remedies import with_remedy
@@ -22,7 +23,8 @@ def plan_for(
     state = _state_of(examination)
 
     def recheck(repository: Repository, focus: Focus) -> State:
-        return _state_of(examine(repository, state.settings._replace(rules=frozenset(focus.rules)), focus.names))
+        settings = state.settings._replace(rules=frozenset(focus.rules))
+        return _state_of(examine(repository, settings, Repeat(state.survey.memory, focus.names)))
 
     return plan_fixes(state, shown, Simulator(state, editor, guard), recheck)
 

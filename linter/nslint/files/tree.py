@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from nslint.model.errors import FileError
@@ -76,7 +77,7 @@ class ListedTree(Tree):
     ) -> None:
         self._paths = sorted(paths)
         self._known = frozenset(self._paths)
-        self._read = read
+        self._read = cache(read)  # also, a file that changes meanwhile looks the same throughout
         self._listings: dict[str, Listing] = {}
         self.links = links
         self.unlisted = unlisted
@@ -124,15 +125,3 @@ class ListedTree(Tree):
 
 def memory_tree(files: Mapping[str, bytes]) -> ListedTree:
     return ListedTree(files, files.__getitem__)
-
-
-def changed_tree(tree: Tree, changes: Mapping[str, bytes | None]) -> ListedTree:
-    """The tree as it would be with these files written, or deleted where the value is None."""
-
-    def read(path: str) -> bytes:
-        content = changes.get(path)
-        return tree.read(path) if content is None else content
-
-    kept = [path for path in tree.walk(ROOT) if path not in changes]
-    written = [path for path, content in changes.items() if content is not None]
-    return ListedTree(kept + written, read, links=tree.links, unlisted=tree.unlisted, from_git=tree.from_git)

@@ -88,11 +88,11 @@ def _damage(old: Distribution, new: Distribution | None, outcome: Outcome) -> st
     known = {doubt.reason for doubt in old.doubts}
     if doubt := next((doubt for doubt in new.doubts if doubt.reason not in known), None):
         return f"in {doubt.path}, {doubt.reason}"
-    if old.doubts and outcome.deleted and old.set_aside is None:
+    if old.doubts and None in map(outcome.by_name.get, outcome.touched[old.path]) and old.set_aside is None:
         return f"what the wheel of {old.name} would hold cannot be worked out"
     if modes := sorted(old.installs.keys() - new.installs.keys()):
         return f"{old.name} could no longer be installed as {modes[0]}"
-    staying = {path: source for path, source in old.files.items() if source not in outcome.deleted}
+    staying = {path: source for path, source in old.files.items() if outcome.by_name.get(source, b"") is not None}
     if lost := [path for path, source in staying.items() if new.files.get(path) != source]:
         return f"the wheel of {old.name} would lose {listed(sorted(lost), 2)}"
     folders = set(map(parent, old.files))

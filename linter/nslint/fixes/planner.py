@@ -12,10 +12,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nslint.fixes.edits import Fix
+from nslint.fixes.focus import focus_on
 from nslint.fixes.objections import Critic, Objection
 from nslint.fixes.proposals import MISSING_INIT, STYLE_RULES, UNSHIPPED, Proposals
 from nslint.fixes.simulation import Outcome, Simulator
-from nslint.fixes.state import Focus, Recheck, State
+from nslint.fixes.state import Recheck, State
 from nslint.model.errors import FileError
 from nslint.model.findings import Finding
 from nslint.model.names import lineage
@@ -44,8 +45,14 @@ def plan_fixes(state: State, shown: Sequence[Finding], simulator: Simulator, rec
     proposals = Proposals(state, shown)
     cases = [Case(finding, proposals(finding)) for finding in shown]
     planner = _Planner(state, simulator, recheck)
-    for _, wave in groupby(sorted(cases, key=_turn), _turn):
-        planner.settle(list(wave))
+    for case in cases:
+        planner.advance(case)
+    hopeful = sorted((case for case in cases if case.fix), key=_turn)
+    waves = [list(wave) for _, wave in groupby(hopeful, _turn)]
+    # Most often all first proposals work, and one simulation shows it.
+    if len(waves) < 2 or planner.attempt(hopeful):
+        for wave in waves:
+            planner.settle(wave)
     return Plan(state, cases, planner.outcome)
 
 
@@ -65,26 +72,27 @@ class _Planner:
         self._tolerated: set[Objection] = set()
         self.outcome: Outcome | None = None
 
+    def attempt(self, cases: Sequence[Case]) -> dict[Case, Objection]:
+        """Confirm these fixes on top of the earlier ones, or else return what speaks against some of them."""
+        outcome = self._simulator.after({edit: None for case in (*self._confirmed, *cases) for edit in case.fix})
+        refuted = self._refuted_by_wheels(cases, outcome) or self._refuted_by_imports(cases, outcome)
+        if not refuted:
+            self._confirmed += cases
+            self.outcome = outcome
+        return refuted
+
     def settle(self, cases: list[Case]) -> None:
-        for case in cases:
-            self._advance(case)
         for _ in range(_MAX_ROUNDS):
-            cases = [case for case in cases if case.fix]
-            if not cases:
-                return
-            outcome = self._simulator.after({edit: None for case in (*self._confirmed, *cases) for edit in case.fix})
-            refuted = self._refuted_by_wheels(cases, outcome) or self._refuted_by_imports(cases, outcome)
-            if not refuted:
-                self._confirmed += cases
-                self.outcome = outcome
+            if not cases or not (refuted := self.attempt(cases)):
                 return
             for case, objection in refuted.items():
                 case.refuted.append((case.fix, objection))
-                self._advance(case)
+                self.advance(case)
+            cases = [case for case in cases if case.fix]
         for case in cases:
             case.fix = ()
 
-    def _advance(self, case: Case) -> None:
+    def advance(self, case: Case) -> None:
         """On to the next proposal whose edits can be made."""
         for fix in case.proposals:
             try:
@@ -101,7 +109,7 @@ class _Planner:
         by_entry = {
             entry: objection
             for objection in self._critic.of_wheels(outcome)
-            for entry in outcome.touched[objection.distributions[0]]
+            for entry in outcome.touched[objection.distributions[0]].values()
         }
         return {
             case: by_entry[entry]
@@ -112,7 +120,7 @@ class _Planner:
         }
 
     def _refuted_by_imports(self, cases: Sequence[Case], outcome: Outcome) -> dict[Case, Objection]:
-        focus = self._focus(cases, outcome)
+        focus = focus_on([case.finding for case in cases], self._state, outcome)
         after = self._recheck(outcome.repository, focus)
         useless = dict(_useless(cases, after))
         objections = [each for each in self._critic.of_imports(after, focus) if each not in self._tolerated]
@@ -122,19 +130,6 @@ class _Planner:
         if not useless and not harmful:
             self._tolerated.update(objections)
         return useless | harmful
-
-    def _focus(self, cases: Sequence[Case], outcome: Outcome) -> Focus:
-        """An `__init__.py` affects what is below it, unless it also changes how its distribution is installed."""
-        rules = {*STYLE_RULES, *(case.finding.rule for case in cases)}
-        before = self._state.survey.by_path
-        is_local = all(
-            install.pth_files == before[each.path].installs.get(mode, install).pth_files
-            for each in outcome.repository.kept
-            if each.path in outcome.touched
-            for mode, install in each.installs.items()
-        ) and all(case.fix == case.fix[:1] and case.fix[0].action != "switch" for case in cases)
-        is_local &= not self._state.repository.tree.links or all(map(self._simulator.has_one_name, outcome.changes))
-        return Focus({case.finding.level for case in cases} if is_local else None, rules)
 
 
 def _useless(cases: Iterable[Case], after: State) -> Iterator[tuple[Case, Objection]]:

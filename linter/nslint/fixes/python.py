@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 import libcst as cst
@@ -17,7 +17,7 @@ from nslint.fixes.placement import Placement, place_extend_path
 from nslint.model.errors import FileError
 
 _Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
-_Item = TypeVar("_Item", bound=cst.Arg | cst.BaseElement)
+_Item = TypeVar("_Item", cst.Arg, cst.BaseElement)
 _TIGHT_EQUAL = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 
 
@@ -106,7 +106,8 @@ def _longer(patterns: cst.BaseExpression, added: Sequence[cst.Element]) -> cst.B
 
 def _appended(items: Sequence[_Item], added: Sequence[_Item]) -> list[_Item]:
     """A trailing comma stays at the end, with the line break and the comment that follow it."""
-    if not items or not isinstance(comma := items[-1].comma, cst.Comma):
-        return [*items, *added]
-    last = items[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)
-    return [*items[:-1], last, *added[:-1], added[-1].with_changes(comma=comma)]
+    longer = list(chain(items, added))
+    if items and isinstance(comma := items[-1].comma, cst.Comma):
+        longer[len(items) - 1] = items[-1].with_changes(comma=cst.MaybeSentinel.DEFAULT)
+        longer[-1] = longer[-1].with_changes(comma=comma)
+    return longer

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from nslint.discovery import reread
-from nslint.files.tree import changed_tree
+from nslint.files.changed import ChangedTree
 from nslint.fixes.aliases import Aliases
 from nslint.fixes.edits import Edit, Editor
 from nslint.fixes.state import State
@@ -22,8 +22,9 @@ Guard = Callable[[str], None]  # raises FileError for a file that must not be ch
 class Outcome(NamedTuple):
     repository: Repository
     changes: Changes  # by entry on the disk
-    deleted: Collection[str]  # under all their names
-    touched: Mapping[str, list[str]]  # the folder of each distribution that was read again -> the entries that it sees
+    by_name: Changes  # under every name that links give an entry
+    # For the folder of each distribution that was read again, the changes that it sees: name -> entry.
+    touched: Mapping[str, Mapping[str, str]]
 
 
 class Simulator:
@@ -52,23 +53,24 @@ class Simulator:
             self._changes[edit] = changes
         return self._changes[edit]
 
-    def has_one_name(self, entry: str) -> bool:
-        return len(self._aliases.names(entry)) == 1
-
     def after(self, edits: Iterable[Edit]) -> Outcome:
         # Where edits of one file under two names disagree, the deletion comes last and wins.
         ordered = sorted(edits, key=lambda edit: edit.action == "delete")
         changes = {entry: content for edit in ordered for entry, content in self.changes(edit).items()}
         by_name: dict[str, bytes | None] = {}
-        touched: dict[str, list[str]] = {}
+        touched: dict[str, dict[str, str]] = {}
         for entry, content in changes.items():
             for name in self._aliases.names(entry):
                 by_name[name] = content
-                owners = [folder for folder in ancestors(name) if folder in self._folders]
-                for folder in (*owners, *self._borrowers.get(parent(name), ())):
-                    touched.setdefault(folder, []).append(entry)
-        repository = reread(self._state.repository, changed_tree(self._tree, by_name), touched, self._state.settings)
-        return Outcome(repository, changes, {name for name, content in by_name.items() if content is None}, touched)
+                for folder in self._concerned(name):
+                    touched.setdefault(folder, {})[name] = entry
+        repository = reread(self._state.repository, ChangedTree(self._tree, by_name), touched, self._state.settings)
+        return Outcome(repository, changes, by_name, touched)
+
+    def _concerned(self, name: str) -> list[str]:
+        """The distributions whose wheels can depend on a file. An outer project can pick up a new one."""
+        around = [folder for folder in ancestors(name) if folder in self._folders]
+        return [*around[: 1 if self._tree.is_file(name) else None], *self._borrowers.get(parent(name), ())]
 
     def _contents(self, edit: Edit) -> bytes:
         if edit.action == "write":
@@ -80,11 +82,13 @@ class Simulator:
 
     @cached_property
     def _borrowers(self) -> dict[str, set[str]]:
-        """Folder -> the distributions that ship files from below it, though these lie outside their own folder."""
+        """Folder -> those that ship files from below it, and may not be the nearest project around these."""
+        outer = {folder for inner in self._folders for folder in ancestors(inner)}
         borrowers: dict[str, set[str]] = {}
         for each in self._state.repository.distributions:
             own = prefix(each.path)
-            for source in (source for source in each.files.values() if not source.startswith(own)):
-                for folder in ancestors(source):
+            sources = (source for source in each.files.values() if each.path in outer or not source.startswith(own))
+            for home in set(map(parent, sources)):
+                for folder in (home, *ancestors(home)):
                     borrowers.setdefault(folder, set()).add(each.path)
         return borrowers

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from nslint.discovery.projects import PROJECT_FILES
 from nslint.discovery.reading import read_folder
-from nslint.files.tree import ListedTree, changed_tree
+from nslint.files.changed import ChangedTree
+from nslint.files.tree import ListedTree
 from nslint.fixes.edits import Edit, Fix
 from nslint.fixes.stand_ins import stand_in
 from nslint.fixes.state import State
@@ -33,7 +34,7 @@ def switch_to_namespaces(state: State, owner: Distribution, *, completing: bool)
         return ()
     # The unrestricted search shows what the patterns have to keep out. The project's own files are enough for that.
     own_files = ListedTree(tree.walk(owner.path), tree.read)
-    unrestricted = read_folder(changed_tree(own_files, switched), owner.path, state.settings).distribution
+    unrestricted = read_folder(ChangedTree(own_files, switched), owner.path, state.settings).distribution
     wanted, found = _packages(owner), _packages(unrestricted or owner)
     if completing:
         wanted |= _missing(state, wanted, found - wanted)

@@ -10,13 +10,18 @@ from nslint.files.python import parse_python
 from nslint.imports.code import substance
 from nslint.model.errors import FileError
 
-_STRING = rb"""\'\'\'.*?\'\'\'|\"\"\".*?\"\"\"|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
-_WORD = rb"\#[^\r\n]*|\\.|\b[bBfFrRtTuU]{1,2}(?=['\"])|%s|\d\w*|pass\b|([A-Za-z_]\w*)" % _STRING
+_LONG_STRING = rb'"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
+_SHORT_STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_STRINGS = b"|".join(form.replace(b'"', quote) for form in (_LONG_STRING, _SHORT_STRING) for quote in (b'"', b"'"))
+_NOT_CODE = rb"\#[^\r\n]*|" + _STRINGS
+# Any other letter can be part of a string's prefix, of a number or of `pass`, all of which can be written otherwise.
+_TELLING = b"ghiklmnqvwyzGHIKLMNQVWYZ"
+_UNTELLING = bytes(set(range(256)).difference(_TELLING))
 
 
 def outline(source: bytes) -> Hashable:
-    """The names in a module, in order. Where these differ so does the code, and the slow parse is not needed."""
-    return b"".join(re.findall(_WORD, source, re.DOTALL))
+    """Some letters of a module's names, in order. Where these differ so does the code, and no slow parse is needed."""
+    return re.sub(_NOT_CODE, b"", source, flags=re.DOTALL).translate(None, _UNTELLING)
 
 
 def fingerprint(source: bytes) -> Hashable:

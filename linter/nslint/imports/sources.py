@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from nslint.files.python import parse_python
@@ -29,6 +29,16 @@ def precedence(file_name: str) -> int:
     return 1 if file_name.endswith(".py") else 2 if file_name.endswith(".pyc") else 0
 
 
+@lru_cache(maxsize=4096)  # most folders of a monorepo hold the same few names as others
+def _modules_among(file_names: frozenset[str]) -> Mapping[str, str]:
+    modules: dict[str, str] = {}
+    for name in file_names:
+        if name.endswith(MODULE_SUFFIXES) and (stem := module_stem(name)):
+            rival = modules.get(stem)
+            modules[stem] = name if rival is None else min(name, rival, key=lambda n: (precedence(n), -len(n), n))
+    return modules
+
+
 class Shelf:
     """Folders of modules: the tree itself, or the files of one install, each standing for a source file."""
 
@@ -43,15 +53,10 @@ class Shelf:
     def contents(self, folder: str) -> Contents:
         contents = self._contents.get(folder)
         if contents is None:
-            listing = self.tree.listdir(folder)
-            modules: dict[str, str] = {}
-            for name in (*listing.files, *self._built.get(folder, ())):
-                if name.endswith(MODULE_SUFFIXES) and (stem := module_stem(name)):
-                    rival = modules.get(stem)
-                    modules[stem] = (
-                        name if rival is None else min(name, rival, key=lambda n: (precedence(n), -len(n), n))
-                    )
-            contents = self._contents[folder] = Contents(modules, listing.folders)
+            files, folders = self.tree.listdir(folder)
+            if folder in self._built:
+                files = files.union(self._built[folder])
+            contents = self._contents[folder] = Contents(_modules_among(files), folders)
         return contents
 
     def module(self, folder: str, name: str) -> str | None:
@@ -63,8 +68,18 @@ class Shelf:
         return path if self._origins is None else self._origins[path]
 
 
+class Readings:
+    """What depends only on a file's contents or on a wheel's list of files, and so can serve several trees."""
+
+    def __init__(self) -> None:
+        self.shelves: dict[int, Shelf] = {}  # by the id of a list, which is not reused: the shelf keeps it alive
+        self.codes: dict[bytes, Code] = {}
+        self.outline = cache(outline)
+        self.fingerprint = cache(fingerprint)
+
+
 class Sources:
-    def __init__(self, tree: Tree, distributions: Iterable[Distribution]) -> None:
+    def __init__(self, tree: Tree, distributions: Iterable[Distribution], readings: Readings | None = None) -> None:
         self.tree = tree
         # An editable install builds its extension modules and version files in place, where the tree lacks them.
         built = [
@@ -76,17 +91,14 @@ class Sources:
         ]
         self.shelf = Shelf(tree, built=built)
         self.unreadable: dict[str, FileError] = {}
-        self._shelves: dict[int, Shelf] = {}
+        self._readings = readings or Readings()
         self._bytes: dict[str, bytes | None] = {}
         self._effects: dict[str, PathEffect] = {}
-        self._codes: dict[bytes, Code] = {}
-        self._outline = cache(outline)
-        self._fingerprint = cache(fingerprint)
 
     def shelf_of(self, files: Mapping[str, str]) -> Shelf:
-        shelf = self._shelves.get(id(files))  # the shelf keeps `files` alive, so its id is not reused
+        shelf = self._readings.shelves.get(id(files))
         if shelf is None:
-            shelf = self._shelves[id(files)] = Shelf(ListedTree(files, self.tree.read), files)
+            shelf = self._readings.shelves[id(files)] = Shelf(ListedTree(files, self.tree.read), files)
         return shelf
 
     def read(self, path: str) -> bytes | None:
@@ -112,10 +124,10 @@ class Sources:
         source = self.read(path)
         if source is None:
             return Code("unknown" if path in self.unreadable else "plain", "code")
-        code = self._codes.get(source)
+        code = self._readings.codes.get(source)
         if code is None:
             try:
-                code = self._codes[source] = classify(parse_python(source, path))
+                code = self._readings.codes[source] = classify(parse_python(source, path))
             except (FileError, RecursionError) as error:
                 self.unreadable[path] = (
                     error if isinstance(error, FileError) else FileError(path, "it nests too deeply")
@@ -130,9 +142,9 @@ class Sources:
         """For each of these files, a value that is equal for those with the same code."""
         sources = {path: self.read(path) for path in paths}
         distinct = {source for source in sources.values() if source is not None}
-        outlines = {source: self._outline(source) if len(distinct) > 1 else None for source in distinct}
-        counts = Counter(outlines.values())
-        keys = {source: self._fingerprint(source) if counts[key] > 1 else source for source, key in outlines.items()}
+        outlines = {source: self._readings.outline(source) if len(distinct) > 1 else None for source in distinct}
+        counts, parsed = Counter(outlines.values()), self._readings.fingerprint
+        keys = {source: parsed(source) if counts[key] > 1 else source for source, key in outlines.items()}
         return {path: (path,) if source is None else keys[source] for path, source in sources.items()}
 
 

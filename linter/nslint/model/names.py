@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _SEPARATORS = re.compile(r"[-_.]+")
 _LEADING_NAME = re.compile(r"\s*([A-Za-z0-9][A-Za-z0-9._-]*)")
@@ -12,6 +13,7 @@ MODULE_SUFFIXES = (".py", ".so", ".pyd", ".pyc")
 ARCHIVE_SUFFIXES = (".whl", ".tar.gz", ".tgz", ".zip")
 
 
+@lru_cache(maxsize=4096)
 def normalise(name: str) -> str:
     """The form in which installers compare distribution names: `My.Dist_x` is `my-dist-x`."""
     return _SEPARATORS.sub("-", name).lower()
@@ -22,6 +24,7 @@ def underscored(name: str) -> str:
     return _SEPARATORS.sub("_", name).lower()
 
 
+@lru_cache(maxsize=4096)  # siblings repeat one another's requirements
 def required_name(requirement: str) -> str:
     """The normalised name that a requirement starts with. Most name no sibling, and so need no full parse."""
     match = _LEADING_NAME.match(requirement)

@@ -59,9 +59,9 @@ class Exposure(NamedTuple):
 
 
 class Exposures:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, shapes: dict[Hashable, Shape]) -> None:
         self._sources = sources
-        self._shapes: dict[Hashable, Shape] = {}
+        self._shapes = shapes
 
     def at_root(self, install: Install, mode: Mode) -> Exposure:
         mounts: list[_Mount] = []

@@ -11,6 +11,7 @@ from nslint.model.levels import Level, Portion, PortionKind
 from nslint.model.paths import basename
 from nslint.repository import Repository
 from nslint.search.graph import Graph, mask_of
+from nslint.search.memory import Memory
 from nslint.search.scopes import Scope, Scopes
 
 _STYLE_PREFERENCE: tuple[PortionKind, ...] = ("native", "pkgutil", "pkg_resources", "regular", "module")
@@ -19,7 +20,7 @@ _STYLE_PREFERENCE: tuple[PortionKind, ...] = ("native", "pkgutil", "pkg_resource
 def shared_levels(repository: Repository) -> tuple[Level, ...]:
     graph = Graph(repository)
     sources = Sources(repository.tree, graph.members)
-    return tuple(Levels(graph, sources, Scopes(graph, sources)).shared().values())
+    return tuple(Levels(graph, sources, Scopes(graph, sources, Memory())).shared().values())
 
 
 class Levels:

@@ -13,6 +13,7 @@ from nslint.model.paths import ROOT, parent, prefix
 from nslint.model.support import is_never_imported, is_support
 from nslint.search.exposure import Exposure, Exposures, Shape
 from nslint.search.graph import Graph, each_of, mask_of
+from nslint.search.memory import Memory
 
 Profile = tuple[Shape, ...]  # a distribution's shape in each of its modes
 
@@ -101,13 +102,13 @@ class Victim(NamedTuple):
 class Scopes:
     """One walk down all wheels at once. It stops wherever a name has one owner and nothing odd lies below."""
 
-    def __init__(self, graph: Graph, sources: Sources, within: Collection[str] | None = None) -> None:
+    def __init__(self, graph: Graph, sources: Sources, memory: Memory, within: Collection[str] | None = None) -> None:
         """With `within`, the walk leads only to those names, and to all that is below them."""
         self._graph = graph
         self._sources = sources
         self._within = within
         self._on_the_way = {step for name in within or () for step in lineage(name)}
-        self._exposures = Exposures(sources)
+        self._exposures = Exposures(sources, memory.shapes)
         self.by_name: dict[str, Scope] = {}
         self.victims: list[Victim] = []
         exposed: dict[int, list[Exposure | None]] = {

@@ -17,6 +17,7 @@ from nslint.search.blame import cause_of_loss, imports_own_code
 from nslint.search.faults import Fault, Faults
 from nslint.search.graph import Graph, highest, lowest, mask_of
 from nslint.search.levels import Levels
+from nslint.search.memory import Memory
 from nslint.search.scopes import Scope, Scopes, Victim
 from nslint.search.trials import Trials
 from nslint.search.witnesses import Hunt, Loss
@@ -28,17 +29,20 @@ _UNMASKABLE = {"editable", "stdlib", "overwrites", "displaced"}
 
 
 class Survey:
-    def __init__(self, repository: Repository, settings: Settings, within: Collection[str] | None = None) -> None:
+    def __init__(
+        self, repository: Repository, settings: Settings, memory: Memory, within: Collection[str] | None
+    ) -> None:
         """`within` narrows the survey to the modules at or below some import names."""
         self._python = repository.python
         self._settings = settings
+        self.memory = memory
         self.graph = Graph(repository)
-        self.sources = Sources(repository.tree, self.graph.members)
-        self.scopes = Scopes(self.graph, self.sources, within)
+        self.sources = Sources(repository.tree, self.graph.members, memory.readings)
+        self.scopes = Scopes(self.graph, self.sources, memory, within)
         self.levels = Levels(self.graph, self.sources, self.scopes)
         self.by_path = {member.path: member for member in self.graph.members}
         self._faults = Faults(self.graph, self.sources, self.levels)
-        self._trials = Trials(self.graph, self.sources, repository.python)
+        self._trials = Trials(self.graph, self.sources, repository.python, memory)
         self._twins: dict[str, dict[str, int]] = {}  # by name and file, who has the same code there
         self._lost: dict[str, list[Victim]] = {}  # by distribution, those that some plan loses
 

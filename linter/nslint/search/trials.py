@@ -4,37 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import permutations
-from typing import NamedTuple
 
 from nslint.imports.interpreter import Interpreter
 from nslint.imports.sources import Sources
-from nslint.model.installs import Install, Mode, PthFile
+from nslint.model.installs import Install, PthFile
 from nslint.model.settings import PythonVersion
 from nslint.search.blame import cause_of_loss
 from nslint.search.exposure import Shape
 from nslint.search.graph import Graph
+from nslint.search.memory import Memory
+from nslint.search.parts import Part, Roles
 from nslint.search.scopes import Victim
 
 
-class Part(NamedTuple):
-    """A distribution, installed one way."""
-
-    member: int
-    mode: Mode
-    shape: Shape
-    key: Hashable  # all that tells it from another part, for this victim
-
-
 class Trials:
-    def __init__(self, graph: Graph, sources: Sources, python: PythonVersion) -> None:
+    def __init__(self, graph: Graph, sources: Sources, python: PythonVersion, memory: Memory) -> None:
         self._graph = graph
         self._sources = sources
         self._python = python
-        self._outcomes: dict[Hashable, tuple[int, int] | None] = {}
-        self._patterns: dict[Hashable, bool] = {}
-        # Whether a victim could be lost at all, by the shapes of its company or of all those at hand.
-        self.verdicts: dict[Hashable, bool] = {}
-        self.fruitless: set[Hashable] = set()  # patterns of shapes in which no choice of modes lost the victim
+        self.roles = Roles(graph, python, memory)
+        self._outcomes = memory.outcomes
+        self._patterns = memory.patterns
+        self.verdicts = memory.verdicts
+        self.fruitless = memory.fruitless
         # With one `.pth` file an editable, and none a wheel, the order of the parts is the order of the files.
         self.is_orderly = not graph.pth_rivals and all(
             len(install.pth_files) <= (mode == "editable")

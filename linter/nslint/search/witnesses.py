@@ -7,6 +7,7 @@ only the first and the last on `sys.path` are simulated, since those between the
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, product
@@ -17,8 +18,9 @@ from nslint.model.findings import Witness
 from nslint.model.installs import Mode, Step
 from nslint.search.blame import Cause, cause_of_loss
 from nslint.search.graph import Graph, each_of, highest, lowest
+from nslint.search.parts import Part
 from nslint.search.scopes import Victim
-from nslint.search.trials import Part, Trials, install_orders
+from nslint.search.trials import Trials, install_orders
 
 _SMALL_CLASS = 4  # tried member by member
 _MAX_MINORITY = 2  # of a mixed plan's other distributions, at most this many differ in mode from the rest
@@ -42,8 +44,8 @@ class Hunt:
         self._arena = victim.scope.arena
         self._twins = twins  # they have the victim's own code under its name, so nothing is lost to them
         self._allowed = allowed & ~twins & ~(1 << victim.member)
-        self._parts = {victim.member: self._own_parts()}
-        self._signatures: dict[int, Hashable] = {}
+        self._cast = trials.roles.cast_at(self._arena, twins)
+        self._own = trials.roles.of_victim(victim)
 
     def best(self) -> Loss | None:
         """A smallest witness, and a uniform one if there is any."""
@@ -73,53 +75,28 @@ class Hunt:
         rivals = self._graph.pth_rivals.get(victim, 0) & self._allowed & ~self._graph.excludes[victim]
         return self._attempt((lowest(rivals),), uniform=True, last=lowest(rivals)) if rivals else None
 
-    def _own_parts(self) -> list[Part]:
-        index, scope = self._victim.member, self._victim.scope
-        modes = self._graph.modes[index]
-        exposures = scope.exposed.get(index) or [None] * len(modes)
-        parts = []
-        for mode, shape, exposure in zip(modes, scope.profile(index), exposures, strict=True):
-            is_own = tuple([origin == self._victim.source for origin in exposure.origins]) if exposure else ()
-            parts.append(Part(index, mode, shape, (shape.id, scope.depth, is_own)))
-        return parts
-
-    def _parts_of(self, index: int) -> list[Part]:
-        parts = self._parts.get(index)
-        if parts is None:
-            is_twin = self._twins >> index & 1
-            shapes = zip(self._graph.modes[index], self._arena.profile(index), strict=True)
-            parts = self._parts[index] = [Part(index, mode, shape, 2 * shape.id + is_twin) for mode, shape in shapes]
-        return parts
-
     def _could_lose(self) -> bool:
-        own = self._parts[self._victim.member]
         available = [lowest(mask & self._allowed) for mask in self._arena.groups.values() if mask & self._allowed]
-        key: Hashable = (*(part.key for part in own), *(self._arena.profile(index) for index in available))
+        key: Hashable = (self._own.signature, frozenset([self._cast[index].signature for index in available]))
         if key not in self._trials.verdicts:
-            others = list({part.key: part for index in available for part in self._parts_of(index)}.values())
+            others = list({part.key: part for index in available for part in self._cast[index].parts}.values())
             self._trials.verdicts[key] = any(
                 self._trials.could_lose(self._victim, part, *company)
                 for size in range(3)
                 for company in combinations(others, size)
-                for part in own
+                for part in self._own.parts
             )
         return self._trials.verdicts[key]
 
     def _could_lose_to(self, others: Sequence[int], uniform: bool) -> bool:
-        key = (uniform, *map(self._signature, (self._victim.member, *others)))
+        key = (uniform, self._own.signature, *[self._cast[index].signature for index in others])
         if key not in self._trials.verdicts:
             self._trials.verdicts[key] = any(
                 self._trials.could_lose(self._victim, *parts)
-                for parts in product(*map(self._parts_of, (self._victim.member, *others)))
+                for parts in product(self._own.parts, *(self._cast[index].parts for index in others))
                 if not uniform or all(part.mode == parts[0].mode for part in parts)
             )
         return self._trials.verdicts[key]
-
-    def _signature(self, index: int) -> Hashable:
-        """Equal for two distributions that act alike on this victim, in whichever mode."""
-        if index not in self._signatures:
-            self._signatures[index] = tuple([part.key for part in self._parts_of(index)])
-        return self._signatures[index]
 
     @cached_property
     def _candidates(self) -> list[int]:
@@ -171,7 +148,7 @@ class Hunt:
         followers = {lowest(members): members for mask in self._arena.groups.values() if (members := rest & mask)}
         simulated = sorted({*others, *followers, *map(highest, followers.values())})
         pattern = self._pattern(simulated, plan if uniform else None, wanted)
-        if pattern in self._trials.fruitless:
+        if self._trials.is_orderly and pattern in self._trials.fruitless:
             return None
         for parts in self._uniform(simulated, plan) if uniform else self._mixed(simulated):
             editable = [part for part in parts if part.mode == "editable"]
@@ -190,21 +167,22 @@ class Hunt:
 
     def _pattern(self, others: Sequence[int], uniform_plan: int | None, wanted: tuple[int, int] | None) -> Hashable:
         """All that an attempt's outcome depends on."""
-        members = sorted([self._victim.member, *others])
+        place = bisect(others, self._victim.member)
         modes = uniform_plan and tuple([not uniform_plan & ~able for able in self._graph.able.values()])
-        return modes, wanted and (members.index(wanted[0]), wanted[1]), *map(self._signature, members)
+        blamed = wanted and (bisect(others, wanted[0]), wanted[1])
+        return modes, blamed, place, self._own.signature, *[self._cast[index].signature for index in others]
 
     def _uniform(self, others: Sequence[int], plan: int) -> Iterator[list[Part]]:
-        for own in self._parts[self._victim.member]:
+        for own in self._own.parts:
             if not plan & ~self._graph.able[own.mode]:
-                yield [own, *(part for index in others for part in self._parts_of(index) if part.mode == own.mode)]
+                yield [own, *(part for index in others for part in self._cast[index].parts if part.mode == own.mode)]
 
     def _mixed(self, others: Sequence[int]) -> Iterator[list[Part]]:
-        choices = [self._parts_of(index) for index in others]
+        choices = [self._cast[index].parts for index in others]
         for size in range(min(_MAX_MINORITY, len(others) // 2) + 1):
             for minority, majority in product(combinations(range(len(others)), size), (-1, 0)):
                 chosen = [parts[~majority if slot in minority else majority] for slot, parts in enumerate(choices)]
-                yield from ([own, *chosen] for own in self._parts[self._victim.member])
+                yield from ([own, *chosen] for own in self._own.parts)
 
     def _witness(self, steps: Sequence[Part], plan: int, followers: dict[int, int]) -> Witness:
         """A dependency that was not simulated is installed like the first of its profile, or else like the victim."""
