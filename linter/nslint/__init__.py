@@ -1,9 +1,24 @@
 """A linter for Python namespace packages. docs/api.md describes what programs may rely on: the names in `__all__`."""
 
-from nslint.api.public import DistributionInfo, check, explain, list_distributions
-from nslint.model.errors import NslintError
-from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
-from nslint.model.findings import Claim, Finding, Report
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nslint.api.public import DistributionInfo, check, explain, list_distributions
+    from nslint.model.errors import NslintError
+    from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
+    from nslint.model.findings import Claim, Finding, Report
+else:
+    # Loaded on first use, because the command starts here too, and needs only some of it.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        homes = ("model.errors", "model.findings", "model.explanations", "api.public")
+        return next(vars(home)[name] for each in homes if name in vars(home := import_module(f"nslint.{each}")))
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]
+
 
 __version__ = "0.1.0"
 

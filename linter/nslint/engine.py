@@ -15,7 +15,7 @@ from nslint.model.levels import Level
 from nslint.model.limits import MAX_ENVIRONMENT_STEPS
 from nslint.model.settings import Namespace, Settings
 from nslint.model.wording import counted
-from nslint.repository import Repository
+from nslint.repository import UNOWNED, Repository
 from nslint.search.memory import Memory
 from nslint.search.survey import Survey
 
@@ -88,7 +88,8 @@ def report_on(evidence: Evidence, checks: Iterable[Check]) -> Report:
         for finding in check(evidence)
     ]
     findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
-    return Report(findings=tuple(findings), checked=len(evidence.repository.kept), notes=tuple(_notes(evidence)))
+    checked = sum(each.name != UNOWNED for each in evidence.repository.kept)
+    return Report(findings=tuple(findings), checked=checked, notes=tuple(_notes(evidence)))
 
 
 def _notes(evidence: Evidence) -> Iterable[str]:

@@ -12,6 +12,9 @@ from nslint.model.distribution import Distribution, Doubt
 from nslint.model.environments import Environment
 from nslint.model.settings import PythonVersion
 
+# In an installed environment, the name of the stand-in for whatever no distribution claims.
+UNOWNED = "(files that no distribution owns)"
+
 
 class Repository(NamedTuple):
     tree: Tree

@@ -60,7 +60,7 @@ def _folder(loaded: Loaded, given: str) -> str:
     if len(named) == 1:
         return named[0]
     raise NslintError(
-        f"{given}: no distribution has this folder{suggestion(given, folders)}\n`nslint list` shows them."
+        f"{given}: no distribution has this folder{suggestion(given, folders)}", "`nslint list` shows them."
     )
 
 

@@ -9,7 +9,7 @@ from nslint.api.examining import Examination, examine
 from nslint.engine import Repeat
 from nslint.fixes.edits import Editor
 from nslint.fixes.planner import Plan, plan_fixes
-from nslint.fixes.remedies import with_remedy
+from nslint.fixes.remedies import remedied
 from nslint.fixes.simulation import Guard, Simulator
 from nslint.fixes.stand_ins import stand_in
 from nslint.fixes.state import Focus, State
@@ -30,7 +30,7 @@ def plan_for(
 
 
 def with_remedies(report: Report, plan: Plan) -> Report:
-    return replace(report, findings=tuple(with_remedy(case, plan.state) for case in plan.cases))
+    return replace(report, findings=remedied(plan))
 
 
 def _state_of(examination: Examination) -> State:

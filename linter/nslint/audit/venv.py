@@ -21,9 +21,7 @@ from nslint.model.distribution import Distribution, Doubt, Metadata
 from nslint.model.environments import Environment
 from nslint.model.installs import FrontFinder, Install, Mode, PathLine, PthFile, Step
 from nslint.model.settings import Settings
-from nslint.repository import Leftover, Repository
-
-UNOWNED = "(files that no distribution owns)"
+from nslint.repository import UNOWNED, Leftover, Repository
 
 _SHARED_PTH = "easy-install.pth"
 # The first release of each Python that skips hidden `.pth` files; all later ones do.

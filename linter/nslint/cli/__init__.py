@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from nslint.cli.parser import build_parser
+from nslint.cli.streams import encoded_for, write
 from nslint.model.errors import NslintError
 from nslint.reports.escaping import printable
 
@@ -14,18 +15,23 @@ INTERRUPTED = 130  # what a shell reports for a process that SIGINT ended
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # A run builds many small objects and drops few. Looking for cycles among them would cost a fifth of its time.
-    gc.disable()
     words = sys.argv[1:] if arguments is None else list(arguments)
-    options = build_parser(words).parse_args(words)
     try:
+        options = build_parser(words).parse_args(words)
         status: int = options.run(options)
         return status
     except NslintError as error:
-        lines = [printable(line) for line in str(error).split("\n")]
-        print("nslint: error:", "\n".join(lines), file=sys.stderr)
-        return 2
+        return _fail(*str(error).split("\n"))
+    except OSError as error:  # over a path that was given: its name is too long, or a folder above it is shut
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        return _fail("there is not enough memory")
     except KeyboardInterrupt:
         return INTERRUPTED
-    finally:
-        gc.enable()
+
+
+def _fail(*lines: str) -> int:
+    text = "nslint: error: " + "".join(printable(line) + "\n" for line in lines)
+    with suppress(OSError):  # with nowhere to say why, the status must still tell this from a finding
+        write(sys.stderr, encoded_for(sys.stderr, text))
+    return 2

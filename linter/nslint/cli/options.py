@@ -10,6 +10,7 @@ from pathlib import Path
 from nslint.api.loading import Inventory, Target
 from nslint.files.disk import read_file, too_large
 from nslint.files.tree import memory_tree
+from nslint.model.errors import NslintError
 from nslint.model.limits import MAX_LIST_BYTES
 
 # The options that stand for a key of the configuration.
@@ -100,6 +101,8 @@ def target_of(options: Namespace, **flags: object) -> Target:
 
 def _inventory(file: str) -> Inventory:
     source = "<stdin>" if file == "-" else Path(file).as_posix()
+    if file == "-" and sys.stdin is None:
+        raise NslintError("--inventory - reads standard input, which is closed")
     data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if file == "-" else read_file(file, source, MAX_LIST_BYTES)
     if len(data) > MAX_LIST_BYTES:
         raise too_large(source, MAX_LIST_BYTES)

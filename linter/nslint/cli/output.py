@@ -9,6 +9,7 @@ from argparse import Namespace
 import nslint
 import nslint_rules
 from nslint.api.loading import Loaded
+from nslint.cli.streams import encoded_for, write
 from nslint.files.writing import write_atomically
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
@@ -38,7 +39,7 @@ def status_of(loaded: Loaded, report: Report) -> int:
 def emit(options: Namespace, text: str, format: str = "text") -> None:
     """Write to `--output`, or else to standard output. Formats for programs are UTF-8 whatever the terminal's."""
     is_for_terminal = format in ("text", "concise") and not options.output
-    emit_bytes(options, text.encode(sys.stdout.encoding if is_for_terminal else "utf-8", "backslashreplace"))
+    emit_bytes(options, encoded_for(sys.stdout if is_for_terminal else None, text))
 
 
 def emit_bytes(options: Namespace, data: bytes) -> None:
@@ -46,10 +47,6 @@ def emit_bytes(options: Namespace, data: bytes) -> None:
         write_atomically(options.output, data)
         return
     try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.flush()
+        write(sys.stdout, data)
     except OSError as error:
-        # Python flushes once more as it exits, and must find nothing to fail on.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has all that it wants
-            raise NslintError(f"the output cannot be written: {error.strerror}") from None
+        raise NslintError(f"the output cannot be written: {error.strerror}") from None

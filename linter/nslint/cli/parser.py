@@ -5,8 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 import nslint
+from nslint.reports.escaping import printable
 
 _COMMANDS = {
     "check": "find the files that make packages unimportable",
@@ -20,9 +22,14 @@ _COMMANDS = {
 }
 
 
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it may quote a file's name, from a shell's `*`
+
+
 def build_parser(words: Sequence[str]) -> ArgumentParser:
     """Only the command that `words` name is imported."""
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="nslint",
         description="A linter for Python namespace packages. Start with `nslint check` in a repository's root.",
         epilog="Exit status: 0 no errors, 1 errors, 2 nslint could not do its job.",
@@ -30,10 +37,11 @@ def build_parser(words: Sequence[str]) -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"nslint {nslint.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
+    chosen = {name: _COMMANDS[name] for name in words[:1] if name in _COMMANDS}
+    for name, summary in (chosen or _COMMANDS).items():
         description = summary[0].upper() + summary[1:] + "."
         command = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
-        if name in words[:1]:
+        if chosen:
             module = import_module(f"nslint.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)

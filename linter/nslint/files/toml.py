@@ -13,6 +13,8 @@ from nslint.model.errors import FileError
 
 T = TypeVar("T")
 
+_AFTER_KEY = re.compile(r"""["']?[ \t]*[=.\]]""")
+
 
 class Table:
     """One table of a file. A missing key gives None, or an empty table where a table is asked for."""
@@ -77,10 +79,7 @@ class Table:
         """Where a key stands, found by following its parents through the text: tomli keeps no positions."""
         position = 0
         for part in (*self._keys, key):
-            pattern = rf"""^[^#\n]*?(?<![\w-])({re.escape(part)})["']?[ \t]*[=.\]]"""
-            line_start = self.text.rfind("\n", 0, position) + 1
-            if match := re.compile(pattern, re.MULTILINE).search(self.text, line_start):
-                position = match.start(1)
+            position = next(_places_of(part, self.text, self.text.rfind("\n", 0, position) + 1), position)
         return self.text.count("\n", 0, position) + 1
 
     def error(self, key: str, complaint: str, hint: str = "") -> FileError:
@@ -101,6 +100,18 @@ class Table:
         if items and not all(isinstance(item, kind) for item in items):
             raise self.error(key, f"must be {allowed}")
         return items
+
+
+def _places_of(key: str, text: str, start: int) -> Iterator[int]:
+    """Where a word stands as a key or in a table's header, outside comments, from the start of a line on."""
+    while (place := text.find(key, start)) >= 0:
+        start = place + 1
+        before = text[place - 1 : place]
+        if before.isalnum() or before in ("_", "-") or not _AFTER_KEY.match(text, place + len(key)):
+            continue
+        if "#" not in text[text.rfind("\n", 0, place) + 1 : place]:
+            yield place
+        start = text.find("\n", place) + 1 or len(text) + 1
 
 
 def parse_toml(text: str, path: str) -> Table:

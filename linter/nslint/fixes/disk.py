@@ -68,7 +68,7 @@ class Checkout:
                     undo.pop_all()
         except OSError as error:
             reason = f"the file cannot be changed: {error.strerror}"
-            raise NslintError(f"{step.change.path}: {reason}\nNo file was changed.") from None
+            raise NslintError(f"{step.change.path}: {reason}", "No file was changed.") from None
 
 
 class _Step:

@@ -7,7 +7,6 @@ may be due to. Those give way to their next proposal. So the number of simulatio
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,14 +24,14 @@ from nslint.model.wording import listed
 _MAX_ROUNDS = 16  # of one depth; past them, its findings are left to a person
 
 
-@dataclass(eq=False)
 class Case:
     """One finding, and how the search for its fix stands."""
 
-    finding: Finding
-    proposals: Iterator[Fix]
-    fix: Fix = ()  # the one being tried; in the end, the confirmed one, if any
-    refuted: list[tuple[Fix, Objection]] = field(default_factory=list)
+    def __init__(self, finding: Finding, proposals: Iterator[Fix]) -> None:
+        self.finding = finding
+        self.proposals = proposals
+        self.fix: Fix = ()  # the one being tried; in the end, the confirmed one, if any
+        self.refuted: list[tuple[Fix, Objection]] = []
 
 
 class Plan(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 
 from nslint.fixes.edits import EXTEND_PATH, Edit, Fix
@@ -10,6 +11,7 @@ from nslint.fixes.planner import Case, Plan
 from nslint.fixes.proposals import MISSING_INIT, UNSHIPPED
 from nslint.fixes.state import State
 from nslint.model.findings import Finding
+from nslint.model.names import lineage
 from nslint.model.paths import basename
 from nslint.model.wording import listed
 
@@ -21,7 +23,12 @@ _SWITCHES = {
 _ATTEMPTS = {"delete": "Deleting the file", "extend": "Adding extend_path", "switch": "Finding namespace packages"}
 
 
-def with_remedy(case: Case, state: State) -> Finding:
+def remedied(plan: Plan) -> tuple[Finding, ...]:
+    findings_under = Counter(name for finding in plan.state.findings for name in lineage(finding.level))
+    return tuple(_with_remedy(case, plan.state, findings_under[case.finding.level] > 1) for case in plan.cases)
+
+
+def _with_remedy(case: Case, state: State, has_neighbours: bool) -> Finding:
     finding = case.finding
     if case.fix:
         remedy = ", and ".join(_describe(edit, state, finding.path) for edit in case.fix)
@@ -36,7 +43,7 @@ def with_remedy(case: Case, state: State) -> Finding:
         else f"{attempt} does not help: {objection.reason}."
         for attempt, objection in refuted.items()
     ]
-    remedy = _by_hand(finding, next(iter(refuted.values())), state)
+    remedy = _by_hand(finding, next(iter(refuted.values())), state, has_neighbours)
     return replace(finding, notes=(*finding.notes, *notes), remedy=remedy)
 
 
@@ -77,7 +84,7 @@ def _attempt(fix: Fix) -> str:
     return _ATTEMPTS.get(edit.action) or (_ATTEMPTS["extend"] if edit.text else "Adding the file")
 
 
-def _by_hand(finding: Finding, objection: Objection, state: State) -> str:
+def _by_hand(finding: Finding, objection: Objection, state: State, has_neighbours: bool) -> str:
     """The rule's own remedy, unless that is what the simulation refuted."""
     level = state.survey.levels.get(finding.level)
     if objection.kind == "file" or (level and level.host == finding.distribution and finding.hidden):
@@ -90,6 +97,6 @@ def _by_hand(finding: Finding, objection: Objection, state: State) -> str:
         return f"first remove the cause of that, then {finding.remedy}"
     if state.survey.sources.code(finding.path).matters:
         return "move this file's code into a module that only this distribution ships, then check again"
-    if state.findings_under[finding.level] > 1:
+    if has_neighbours:
         return f"fix the other findings under {finding.level} first, then check again"
     return f"give {finding.level} one style: no __init__.py in any distribution is the one that every backend supports"

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 
 class NslintError(Exception):
-    """Bad usage, configuration or input. The command prints the message and exits with status 2."""
+    """Bad usage, configuration or input. The command prints the message and exits with status 2.
+
+    Each argument is one line. A line break inside one comes from a user's name, and the command escapes it.
+    """
+
+    @property
+    def lines(self) -> list[str]:
+        return [str(line) for line in self.args if line]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
 
 
 class FileError(NslintError):
@@ -17,5 +27,6 @@ class FileError(NslintError):
         self.line = line
         self.hint = hint
 
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.reason}" + (f"\n{self.hint}" if self.hint else "")
+    @property
+    def lines(self) -> list[str]:
+        return [f"{self.path}:{self.line}: {self.reason}", *filter(None, [self.hint])]
