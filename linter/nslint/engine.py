@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.audit.known import known_namespaces
 from nslint.environments import declared_environments
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.findings import Finding, Report
@@ -16,6 +15,7 @@ from nslint.model.limits import MAX_ENVIRONMENT_STEPS
 from nslint.model.settings import Namespace, Settings
 from nslint.model.wording import counted
 from nslint.repository import UNOWNED, Repository
+from nslint.search.known import known_namespaces
 from nslint.search.memory import Memory
 from nslint.search.survey import Survey
 
@@ -51,7 +51,7 @@ class Evidence:
     @cached_property
     def authored(self) -> list[Distribution]:
         """Those whose packaging is the user's to change: not what was found in an installed environment."""
-        return [each for each in self.repository.kept if each.backend != "installed"]
+        return [each for each in self.repository.kept if not each.is_installed]
 
     @cached_property
     def shared_levels(self) -> Mapping[str, Level]:

@@ -3,13 +3,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.engine import Evidence
-from nslint.imports.locations import Entry, Folder
 from nslint.imports.stdlib import standard_library
 from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.findings import Finding
 from nslint.model.names import lineage, required_name, top_name
-from nslint.model.paths import ROOT, join, parent
+from nslint.model.paths import join
 from nslint.search.graph import each_of
+from nslint_rules.common.wheels import shipped
 
 NAME = "broken-entry-point"
 SUMMARY = "An entry point names a module that neither its distribution nor that one's dependencies ship"
@@ -49,22 +49,17 @@ def _is_missing(evidence: Evidence, distribution: Distribution, entry_point: Ent
         return False
     if any(_is_closed(evidence, each, name) for name in lineage(module)[:-1] for each in plan):
         return True
-    # An outside dependency could ship it; so could an extra, which the metadata here leaves out.
-    has_outsiders = any(
+    # An outside dependency could ship it, also one that only an extra brings.
+    has_outsiders = distribution.metadata.has_extras or any(
         not each.metadata.requires_known or any(required_name(r) not in graph.by_name for r in each.metadata.requires)
         for each in plan
     )
-    return not has_outsiders and not any(_shipped(evidence, each, module) for each in graph.members)
-
-
-def _shipped(evidence: Evidence, distribution: Distribution, name: str) -> Entry | None:
-    folder = name.rpartition(".")[0].replace(".", "/") or ROOT
-    return Folder(evidence.survey.sources.shelf_of(distribution.files), folder).find(name)
+    return not has_outsiders and not any(shipped(evidence, each, module) for each in graph.members)
 
 
 def _has_folder_or_module(evidence: Evidence, distribution: Distribution, name: str) -> bool:
     """A folder of data is a namespace package too, though a reader may not know that the wheel holds it."""
-    if _shipped(evidence, distribution, name):
+    if shipped(evidence, distribution, name):
         return True
     tree = evidence.repository.tree
     folders = [join(root, *name.split(".")) for root in distribution.source_roots]
@@ -73,10 +68,7 @@ def _has_folder_or_module(evidence: Evidence, distribution: Distribution, name: 
 
 def _is_closed(evidence: Evidence, distribution: Distribution, name: str) -> bool:
     """Whether a name is this distribution's alone, so that no outsider can add a module below it."""
-    entry = _shipped(evidence, distribution, name)
+    entry = shipped(evidence, distribution, name)
     if entry is None or entry.origin is None or name in evidence.namespaces or name in evidence.shared_levels:
         return False
-    # Protobuf stubs and the like are generated into a package before a release, and git ignores them.
-    return evidence.survey.sources.effect(entry.origin) == "plain" and evidence.repository.tree.is_dir(
-        parent(entry.origin)
-    )
+    return evidence.survey.sources.effect(entry.origin) == "plain"

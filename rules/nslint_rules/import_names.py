@@ -3,13 +3,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.engine import Evidence
-from nslint.imports.locations import Folder
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
-from nslint.model.names import lineage, module_name
-from nslint.model.paths import ROOT
+from nslint.model.names import lineage, module_name, top_name
 from nslint.model.support import is_support
 from nslint.model.wording import listed
+from nslint_rules.common.wheels import shipped
 
 NAME = "import-names"
 SUMMARY = "import-names or import-namespaces (PEP 794) disagrees with the wheel or with a sibling"
@@ -37,10 +36,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _disagreements(evidence: Evidence, distribution: Distribution) -> Iterator[tuple[str, str, str, str]]:
     """(key, import name, the rest of the message, remedy)"""
     own, shared = distribution.metadata.import_names, distribution.metadata.import_namespaces or ()
-    shelf = evidence.survey.sources.shelf_of(distribution.files)
     for key, names in (("import-names", own or ()), ("import-namespaces", shared)):
         for name in filter(None, names):
-            if not Folder(shelf, name.rpartition(".")[0].replace(".", "/") or ROOT).find(name):
+            if not shipped(evidence, distribution, name):
                 yield key, name, f"lists {name}, which the wheel does not hold", "correct the name, or ship it"
     if own is None:
         return
@@ -60,7 +58,7 @@ def _disagreements(evidence: Evidence, distribution: Distribution) -> Iterator[t
 def _others_at(evidence: Evidence, distribution: Distribution, name: str) -> list[str]:
     graph, scope = evidence.survey.graph, evidence.survey.scopes.by_name.get(name)
     member = graph.index[distribution.path]
-    if scope is None or name.partition(".")[0] in evidence.settings.application_names:
+    if scope is None or top_name(name) in evidence.settings.application_names:
         return []
     return sorted(graph.folders[other] for other in scope.shipped if other != member and graph.can_meet(member, other))
 

@@ -8,6 +8,7 @@ from nslint.model.levels import Portion
 from nslint.model.names import normalise
 from nslint.model.paths import join
 from nslint.model.settings import Namespace
+from nslint_rules.common.table import speaker
 
 NAME = "namespace-style"
 SUMMARY = "A portion departs from the style that the configuration declares for its level"
@@ -24,7 +25,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             # One finding a file: the rules that know its victims speak first.
             is_host = level is not None and level.host == owner.path
             is_stray = portion.kind == "regular" and "stray-init" in evidence.rules and not is_host
-            if is_stray or portion.path in evidence.faults:
+            fault = evidence.faults.get(portion.path)
+            if speaker(fault, evidence) in evidence.rules if fault else is_stray:
                 continue
             if departure := _departure(portion, declared, owner.project_file):
                 path, complaint, remedy = departure

@@ -39,4 +39,4 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _uses_namespace_packages(distribution: Distribution) -> bool:
     wheel = distribution.installs.get("wheel")
-    return any(isinstance(line, NamespaceLine) for pth in wheel.pth_files for line in pth.lines) if wheel else False
+    return any(isinstance(line, NamespaceLine) for line in wheel.lines) if wheel else False

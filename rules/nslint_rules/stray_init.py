@@ -7,7 +7,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Severity
 from nslint.model.installs import MappingFinder
 from nslint.model.levels import Level, Portion
-from nslint.model.names import lineage, normalise
+from nslint.model.names import lineage, normalise, top_name
 from nslint.model.settings import Namespace
 from nslint_rules.common.losses import finding_for, what_is_lost
 from nslint_rules.common.table import faults_of
@@ -59,13 +59,11 @@ def _is_host(evidence: Evidence, owner: Distribution, level: Level, declared: Na
 def _is_shielded(owner: Distribution) -> bool:
     """Whether its editable install is setuptools' finder, which is asked only after the other portions are found."""
     editable = owner.installs.get("editable")
-    return (
-        any(isinstance(line, MappingFinder) for pth in editable.pth_files for line in pth.lines) if editable else False
-    )
+    return any(isinstance(line, MappingFinder) for line in editable.lines) if editable else False
 
 
 def _breaks_style(evidence: Evidence, level: Level, owner: Distribution) -> bool:
-    if evidence.repository.only_environment or level.name.partition(".")[0] in evidence.settings.application_names:
+    if evidence.repository.only_environment or top_name(level.name) in evidence.settings.application_names:
         return False
     graph = evidence.survey.graph
     sharing = (each for each in level.portions if each.kind in ("native", "pkgutil") and each.names)

@@ -35,7 +35,7 @@ def test_a_wheel_is_read_as_an_installer_reads_it(tmp_path, monkeypatch):
     assert found.files.keys() == {"ns/a.py", "a.pth", "vendor/v.py"}
     assert found.installs["wheel"].pth_files == (("a.pth", (PathLine(f"{wheel.name}/vendor"),)),)
     entry = EntryPoint("console_scripts", "run", "ns.a", f"{wheel.name}/a-1.0.dist-info/entry_points.txt")
-    assert found.metadata == ("a", "1.0", ("b>=1; python_version > '3'",), True, (entry,), ("ns.a",), ("ns",))
+    assert found.metadata == ("a", "1.0", ("b>=1; python_version > '3'",), True, (entry,), True, ("ns.a",), ("ns",))
 
 
 def test_namespace_lines_of_a_real_wheel(tmp_path):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.audit.support import findings, origins, summary, wheel_files, written_environment
+from tests.discovery.hostile import capped
 from tests.support.trees import nslint, write
 
 SITE = "env/lib/python3.12/site-packages"
@@ -159,3 +160,29 @@ def test_link_loops_end(tmp_path):
     (tmp_path / SITE / "a/itself").symlink_to("itself")
     assert origins(tmp_path, "a.b", *VENV) == {"a.b": f"{SITE}/a/b.py"}
     assert summary(tmp_path, *VENV) == []
+
+
+def multiplying_links(folder):
+    """Thirty folders that stand for a billion."""
+    for number in range(30):
+        write(folder, {f"d{number}/m.py": ""})
+        for name in "xy":
+            (folder / f"d{number}/{name}").symlink_to(f"../d{number + 1}")
+
+
+def test_an_editable_that_points_at_too_much_is_refused_alone(tmp_path):
+    multiplying_links(tmp_path / "project/src")
+    install = editable_install("a", tmp_path / "project", {"a.pth": f"{tmp_path / 'project/src'}\n"})
+    [found] = capped_findings(written_environment(tmp_path, install))
+    assert (found["rule"], found["path"]) == ("undetermined", f"{SITE}/a-1.0.dist-info")
+    assert "which is the limit" in found["message"]
+
+
+def test_links_that_multiply_in_site_packages_are_refused(tmp_path):
+    multiplying_links(written_environment(tmp_path, wheel_files("a", {"a.py": ""})) / SITE)
+    done = capped(tmp_path, "check", *VENV, statuses=[2])
+    assert b"which is the limit" in done.stderr
+
+
+def capped_findings(root):
+    return json.loads(capped(root, "check", *VENV, "--format", "json").stdout)["findings"]

@@ -61,7 +61,7 @@ def test_in_the_file(tmp_path, text, expected):
         ("[tool.NS-Lint]", "did you mean [tool.nslint]?"),
         ("[nslint]", "did you mean [tool.nslint]?"),
         ("[tool.nslint", "pyproject.toml:1: the file is not valid TOML"),
-        ("[tool.nslint]".encode("utf-16"), "the file is not UTF-8 text"),
+        ("[tool.nslint] # café".encode("cp1252"), "the file is not UTF-8 text"),
     ],
 )
 def test_in_the_project_file(tmp_path, text, expected):

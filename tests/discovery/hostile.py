@@ -34,11 +34,11 @@ def without_privilege():
     return start
 
 
-def capped(root, *arguments, before=()):
+def capped(root, *arguments, before=(), statuses=(0, 1)):
     command = [*before, sys.executable, "-m", "nslint", *arguments]
     done = subprocess.run(command, cwd=root, env=clean_environment(), capture_output=True, preexec_fn=_cap, timeout=300)
     assert b"Traceback" not in done.stderr, done.stderr.decode(errors="replace")
-    assert done.returncode in (0, 1), done.stderr.decode(errors="replace")
+    assert done.returncode in statuses, done.stderr.decode(errors="replace")
     return done
 
 

@@ -46,11 +46,6 @@ TEXT = "# café\n-e libs/b\n./libs/c\n"
     [
         TEXT.replace("\n", "\r\n"),
         codecs.BOM_UTF8 + TEXT.encode(),
-        TEXT.encode("utf-16"),
-        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
-        TEXT.encode("utf-32"),
-        TEXT.encode("cp1252"),
-        b"# -*- coding: latin-1 -*-\n" + TEXT.encode("latin-1"),
         "-e\tlibs/b\n\t./libs/c/\t# wheel",
         "-elibs/b\nc @ file:libs/c",
         "--editable 'libs/b'\nc @ ./libs/c \\\n --hash=sha256:00",
@@ -98,10 +93,11 @@ def test_file_of_a_sample_is_used_only_by_name(tmp_path):
     [
         ("-e libs/b\n-r ../outside.txt", 2, "includes ../outside.txt"),
         ("-e libs/b\n\n-e 'libs/c", 3, "no closing quotation"),
-        ("# coding: nonsense\n-e libs/b", 1, "encoding nonsense"),
+        (TEXT.encode("utf-16"), 1, "not UTF-8"),
+        (TEXT.encode("cp1252"), 1, "not UTF-8"),
     ],
 )
-def test_file_that_pip_refuses_is_a_doubt(tmp_path, text, line, cause):
+def test_file_that_cannot_be_read_is_a_doubt(tmp_path, text, line, cause):
     environments = environments_of(write(tmp_path, PARTS | {"requirements.txt": text}))
     assert list(environments) == []
     [doubt] = environments.doubts

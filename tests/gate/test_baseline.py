@@ -160,9 +160,8 @@ def test_a_commit_is_judged_by_the_baseline_that_it_holds(tmp_path):
     assert nslint(tmp_path, "check", *BASELINE, "--staged").returncode == 0
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_as_windows_saves_it(tmp_path, encoding):
-    assert new(write(tmp_path, BROKEN | {"known.json": FORMAT_1.replace("\n", "\r\n").encode(encoding)})) == []
+def test_as_windows_saves_it(tmp_path):
+    assert new(write(tmp_path, BROKEN | {"known.json": FORMAT_1.replace("\n", "\r\n").encode("utf-8-sig")})) == []
 
 
 @pytest.mark.parametrize(
@@ -170,6 +169,7 @@ def test_as_windows_saves_it(tmp_path, encoding):
     [
         (None, "there is no such baseline", True),
         ("", "it is not valid JSON", True),
+        (FORMAT_1.encode("utf-16"), "the file is not UTF-8 text", False),
         (FORMAT_1.replace('  "levels', '<<<<<<< ours\n  "levels'), "it holds a merge conflict", True),
         (FORMAT_1[:100], "it is not valid JSON", False),
         ('{"nslint-baseline": ' + "[" * 100_000, "it is not valid JSON", False),
@@ -178,7 +178,7 @@ def test_as_windows_saves_it(tmp_path, encoding):
         (FORMAT_1.replace('"error"', '"fatal"'), "must be error or warning", False),
         (FORMAT_1.replace('"libs/a"', "1"), '"hidden" must be a list of objects', False),
     ],
-    ids=["missing", "empty", "conflict", "cut", "deep", "foreign", "newer", "severity", "type"],
+    ids=["missing", "empty", "utf-16", "conflict", "cut", "deep", "foreign", "newer", "severity", "type"],
 )
 def test_a_file_that_cannot_be_used_is_a_clear_error(tmp_path, text, complaint, can_be_updated):
     done = nslint(write(tmp_path, BROKEN | ({} if text is None else {"known.json": text})), "check", *BASELINE)
@@ -186,4 +186,5 @@ def test_a_file_that_cannot_be_used_is_a_clear_error(tmp_path, text, complaint, 
     assert "known.json" in done.stderr
     assert complaint in done.stderr
     nslint(tmp_path, "check", *BASELINE, "--update-baseline")
-    assert (tmp_path / "known.json").read_text() == (FORMAT_1 if can_be_updated else text)
+    expected = FORMAT_1 if can_be_updated else text
+    assert (tmp_path / "known.json").read_bytes() == (expected if isinstance(expected, bytes) else expected.encode())

@@ -8,6 +8,7 @@ from tests.support.trees import EXTEND_PATH, project, pyproject, write
 CODE = "VALUE = 1\n"
 FIND_PACKAGES = 'from setuptools import find_packages, setup\nsetup(name="{}", packages=find_packages())\n'
 ALL_BRICKS = '[tool.poetry]\npackages = [{ include = "example/log", from = "bricks" }, { include = "development" }]'
+TYPED_STUB = "from typing import Iterable\n" + EXTEND_PATH.replace("__path__ =", "__path__: Iterable[str] =")
 TAX = project("tax", {"acme/tax.py": CODE})
 
 
@@ -32,6 +33,11 @@ SILENT = {
     | project("new", {"acme/b.py": ""}, name="A"),
     "stubs that differ in comments and quotes": project("a", {"acme/__init__.py": EXTEND_PATH, "acme/a.py": ""})
     | project("b", {"acme/__init__.py": '"""Doc."""\n# note\n' + EXTEND_PATH.replace('"', "'"), "acme/b.py": ""}),
+    "a stub with a type annotation": project("a", {"acme/__init__.py": TYPED_STUB, "acme/a.py": ""})
+    | project("b", {"acme/__init__.py": EXTEND_PATH, "acme/b.py": ""}),
+    "an entry point that an extra could ship": project(
+        "a", {"a.py": ""}, tail='optional-dependencies.cli = ["typer"]\nscripts.run = "typer.cli:main [cli]"'
+    ),
     "a shared data file": project("a", {"acme/py.typed": "", "acme/a.py": ""})
     | project("b", {"acme/py.typed": "partial", "acme/b.py": ""}),
     "deployables built from the same bricks": brick_project("api")

@@ -43,11 +43,10 @@ def test_a_healthy_repository_runs_nothing(tmp_path):
 
 
 def test_refutes_a_finding_that_rests_on_a_wrong_statement(tmp_path):
-    # setuptools' finder rescues acme.b, where the stated layout stands for a plain `.pth` line.
-    finder = pyproject("b", "setuptools", tail='[tool.setuptools]\npackages = ["acme.b"]')
-    files = {"b/pyproject.toml": finder, "b/acme/b/__init__.py": CODE}
-    stated = {"nslint.toml": '[distributions.b]\npackages = ["acme.b"]\n'}
-    write(tmp_path, project("a", {"acme/__init__.py": "", "acme/a.py": CODE}) | files | stated)
+    # The statement has the editable install of a expose old/, which it does not.
+    files = project("a", {"acme/a.py": CODE}) | {"a/old/acme/__init__.py": "", "a/old/acme/old.py": CODE}
+    stated = {"nslint.toml": '[distributions.a]\npackages = ["acme"]\nroot = "old"\n'}
+    write(tmp_path, files | project("b", {"acme/b/__init__.py": CODE}) | stated)
 
     status, report = verify(tmp_path)
 

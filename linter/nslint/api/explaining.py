@@ -14,6 +14,7 @@ from nslint.model.explanations import Explanation
 from nslint.model.installs import Mode, Step
 from nslint.model.names import normalise
 from nslint.model.spelling import suggestion
+from nslint.model.wording import listed
 
 
 def run_explain(loaded: Loaded, modules: Sequence[str], installs: Sequence[tuple[Mode, str]]) -> Explanation:
@@ -59,6 +60,8 @@ def _folder(loaded: Loaded, given: str) -> str:
     named = [each.path for each in distributions if normalise(each.name) == normalise(given)]
     if len(named) == 1:
         return named[0]
+    if named:
+        raise NslintError(f"{given}: several distributions have this name. Give one's folder: {listed(named)}")
     raise NslintError(
         f"{given}: no distribution has this folder{suggestion(given, folders)}", "`nslint list` shows them."
     )

@@ -96,7 +96,7 @@ def repository_of(target: Target, tree: Tree, settings: Settings) -> Repository:
     if target.venv is not None:
         from nslint.audit.venv import read_environment
 
-        repository = read_environment(target.venv, settings)
+        repository = read_environment(target.venv)
     elif target.root is None:
         from nslint.audit.archives import read_archives
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nslint.audit.installed import Installed
 from nslint.backends import read_distribution
-from nslint.backends.project import Project
+from nslint.backends.project import PROJECT_FILES, Project
 from nslint.files.git import top_of_checkout
 from nslint.files.lazy import DiskTree
 from nslint.files.toml import read_toml
@@ -61,6 +61,8 @@ def _predict(tree: DiskTree, project: str, name: str, python: PythonVersion) -> 
     checkout = DiskTree(root)
     folder = checkout.path(str(location))
     try:
+        if checkout.listdir(folder).files.isdisjoint(PROJECT_FILES):
+            return {}
         pyproject = read_toml(checkout, join(folder, "pyproject.toml"))
         distribution = read_distribution(Project(checkout, folder, pyproject, python))
     except FileError:
@@ -95,8 +97,12 @@ def _exposed(tree: DiskTree, installed: Installed, project: str, served: Sequenc
         names = stated or (
             {underscored(metadata.name), normalise(metadata.name).partition("-")[0]} if place == project else None
         )
-        for source in tree.walk(place) if tree.is_dir(place) else filter(tree.is_file, [place]):
-            path = join(prefix(target) + relative(source, place))
-            module = module_name(path)
-            if module and (target != "." or names is None or top_name(module) in names):
-                yield path, source
+        starts = [place]
+        if target == "." and names is not None:
+            files, folders = tree.listdir(place)
+            wanted = [*(folders & names), *(file for file in files if module_stem(file) in names)]
+            starts = [prefix(place) + name for name in sorted(wanted)]
+        for start in starts:
+            for source in tree.walk(start) if tree.is_dir(start) else filter(tree.is_file, [start]):
+                if module_name(path := join(prefix(target) + relative(source, place))):
+                    yield path, source

@@ -39,6 +39,7 @@ def parse_metadata(data: bytes, path: str) -> Metadata:
         name=fields["name"][0],
         version=next(iter(fields.get("version", ())), None),
         requires=tuple(each for each in fields.get("requires-dist", ()) if not _FOR_AN_EXTRA.search(each)),
+        has_extras=any(map(_FOR_AN_EXTRA.search, fields.get("requires-dist", ()))),
         import_names=import_names(names and [name for name in names if name]),  # one empty field says "none"
         import_namespaces=import_names(fields.get("import-namespace")),
     )

@@ -17,10 +17,10 @@ from nslint.audit.layout import Layout, find_layout
 from nslint.audit.leftovers import cache_only_folders, damaged_files
 from nslint.audit.startup import STARTUP_SUFFIXES, Site, StartupFile, read_startup_file
 from nslint.files.lazy import DiskTree
-from nslint.model.distribution import Distribution, Doubt, Metadata
+from nslint.model.distribution import INSTALLED, Distribution, Doubt, Metadata
 from nslint.model.environments import Environment
+from nslint.model.errors import FileError
 from nslint.model.installs import FrontFinder, Install, Mode, PathLine, PthFile, Step
-from nslint.model.settings import Settings
 from nslint.repository import UNOWNED, Leftover, Repository
 
 _SHARED_PTH = "easy-install.pth"
@@ -28,7 +28,7 @@ _SHARED_PTH = "easy-install.pth"
 _SKIPS_HIDDEN = {(3, 8): 19, (3, 9): 19, (3, 10): 14, (3, 11): 8, (3, 12): 2}
 
 
-def read_environment(folder: Path, settings: Settings) -> Repository:
+def read_environment(folder: Path) -> Repository:
     tree = DiskTree(os.getcwd())
     layout = find_layout(tree, tree.path(str(folder)))
     installed = find_installed(tree, layout)
@@ -52,7 +52,7 @@ def read_environment(folder: Path, settings: Settings) -> Repository:
         tree,
         tuple(distributions),
         layout.release[:2],
-        only_environment=Environment(str(folder), plan, declared_in=layout.marker),
+        only_environment=Environment(str(folder), plan),
         doubts=layout.doubts,
         leftovers=tuple(leftovers),
     )
@@ -116,6 +116,7 @@ def _distribution(
     above = layout.site + "/"
     in_site = {file: above + file for file in owned}
     files = {file: above + file for file in (*owned, *lost) if not file.endswith("/")}
+    doubts = (*installed.doubts, *(doubt for file in startup.values() for doubt in file.doubts))
     mode: Mode = "wheel"
     roots: tuple[str, ...] = (layout.site,)
     if installed.project is not None:
@@ -123,17 +124,20 @@ def _distribution(
         served = list(served_places(tree, lines))
         # Some backends copy modules into site-packages; the finder module there is not one of the project's.
         copied = {file: source for file, source in files.items() if "/" in file or not file.startswith("_")}
-        files = editable_files(tree, installed, installed.project, served, layout.release[:2]) | copied
+        try:
+            files = editable_files(tree, installed, installed.project, served, layout.release[:2]) | copied
+        except FileError as error:
+            files, doubts = copied, (*doubts, Doubt(installed.info, 1, f"{error.path}: {error.reason}", "reinstall it"))
         mode, roots = "editable", tuple(place for target, place in served if target == ".")
     return Distribution(
         path=path,
-        backend="installed",
+        backend=INSTALLED,
         project_file=record if tree.is_file(record := f"{installed.info}/RECORD") else installed.info,
         metadata=installed.metadata,
         files=files,
         installs={mode: Install(in_site, tuple(PthFile(name, file.lines) for name, file in startup.items()))},
         source_roots=roots,
-        doubts=(*installed.doubts, *(doubt for file in startup.values() for doubt in file.doubts)),
+        doubts=doubts,
     )
 
 

@@ -27,6 +27,7 @@ def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadat
         requires=tuple(project.strings("dependencies") or ()),
         requires_known="dependencies" not in (project.strings("dynamic") or ()),
         entry_points=entry_points(groups, pyproject.path),
+        has_extras="optional-dependencies" in (*project, *(project.strings("dynamic") or ())),
         import_names=import_names(project.strings("import-names")),
         import_namespaces=import_names(project.strings("import-namespaces")),
     )

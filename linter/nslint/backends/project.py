@@ -10,6 +10,9 @@ from nslint.model.names import required_name
 from nslint.model.paths import join
 from nslint.model.settings import PythonVersion
 
+SETUP_FILES = ("setup.py", "setup.cfg")
+PROJECT_FILES = ("pyproject.toml", *SETUP_FILES)
+
 
 class Project(NamedTuple):
     tree: Tree

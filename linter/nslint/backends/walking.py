@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from nslint.files.tree import Tree
-from nslint.model.paths import ROOT, ancestors, join, leaves_tree, parent, prefix
+from nslint.model.paths import ROOT, join, leaves_tree, parent, prefix
 
 has_wildcard = re.compile(r"[*?[]").search
 _is_plain_name = re.compile(r"[\w-][\w.-]*").fullmatch
@@ -39,12 +39,6 @@ def walk_without_links(tree: Tree, folder: str) -> Sequence[str]:
 def files_at(tree: Tree, path: str) -> Sequence[str]:
     """The file itself, or those in the folder."""
     return (path,) if tree.is_file(path) else walk_without_links(tree, path)
-
-
-def real_path(tree: Tree, path: str) -> str:
-    """Where a path leads once links are followed."""
-    link = next((place for place in (path, *ancestors(path)) if place in tree.links), None)
-    return path if link is None else tree.links[link] + path[len(link) :]
 
 
 def is_bytecode(path: str) -> bool:

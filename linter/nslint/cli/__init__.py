@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = options.run(options)
         return status
     except NslintError as error:
-        return _fail(*str(error).split("\n"))
+        return _fail(*error.lines)
     except OSError as error:  # over a path that was given: its name is too long, or a folder above it is shut
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:

@@ -40,6 +40,8 @@ def _update_baseline(options: Namespace, loaded: Loaded) -> int:
     from nslint.gate.baseline import baseline_of
     from nslint.gate.baseline_file import write_baseline
 
+    if options.since is not None:
+        raise NslintError("--update-baseline accepts all findings, so it cannot be used with --since")
     file = baseline_file(loaded)
     if file is None:
         raise NslintError(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nslint.api.loading import Inventory, Target
 from nslint.files.disk import read_file, too_large
-from nslint.files.tree import memory_tree
+from nslint.files.tree import decoded
 from nslint.model.errors import NslintError
 from nslint.model.limits import MAX_LIST_BYTES
 
@@ -106,4 +106,4 @@ def _inventory(file: str) -> Inventory:
     data = sys.stdin.buffer.read(MAX_LIST_BYTES + 1) if file == "-" else read_file(file, source, MAX_LIST_BYTES)
     if len(data) > MAX_LIST_BYTES:
         raise too_large(source, MAX_LIST_BYTES)
-    return Inventory(source, memory_tree({source: data}).text(source))
+    return Inventory(source, decoded(data, source))

@@ -16,10 +16,10 @@ from tomlkit.items import InlineTable
 from nslint.config.kinds import Keys
 from nslint.config.source import OWN_FILE, PROJECT_FILE, Source, dotted
 from nslint.files.disk import read_file
-from nslint.files.toml import read_toml
-from nslint.files.tree import memory_tree
+from nslint.files.toml import parse_toml
+from nslint.files.tree import decoded
 from nslint.files.writing import write_atomically
-from nslint.model.errors import FileError
+from nslint.model.errors import NslintError
 
 _RULE_KEYS = frozenset({"select", "extend-select", "ignore", "severity"})
 _LONG_LIST = 4  # items, past which each gets a line
@@ -35,7 +35,7 @@ def write_initial_configuration(root: Path, source: Source | None, values: Mappi
         path, keys = OWN_FILE, ()
     exists = os.path.lexists(root / path)
     before = read_file(root / path, path) if exists else b""
-    document = read_toml(memory_tree({path: before}), path)
+    document = parse_toml(decoded(before, path), path)
     additions = _missing(values, document.table(*keys).values)
     if not additions:
         return (
@@ -75,7 +75,9 @@ def _edited(before: bytes, path: str, keys: tuple[str, ...], additions: dict[str
                 return codecs.BOM_UTF8 * before.startswith(codecs.BOM_UTF8) + after.replace("\n", line_end).encode()
         except (TOMLKitError, ValueError):
             continue
-    raise FileError(path, "the settings cannot be added to this file safely", hint=f"Add them by hand:\n\n{alone}")
+    raise NslintError(
+        f"{path}: the settings cannot be added to this file safely. Add them by hand:", *alone.split("\n")
+    )
 
 
 def _appended(text: str, tables: str) -> str:

@@ -18,9 +18,10 @@ _TRUTH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "
 class Invalid(Exception):
     """What is wrong with the value at `keys`. The caller knows the file, variable or flag that it came from."""
 
-    def __init__(self, keys: Keys, complaint: str) -> None:
+    def __init__(self, keys: Keys, complaint: str, hint: str = "") -> None:
         self.keys = keys
         self.complaint = complaint
+        self.hint = hint
 
 
 class Kind:
@@ -117,7 +118,7 @@ class Choice(Kind):
         if not isinstance(value, str):
             raise self.refusal(value, keys)
         if value not in self._choices:
-            raise Invalid(keys, f"cannot be {value!r}{suggestion(value, self._choices)}\nIt must be {self.allowed}.")
+            raise Invalid(keys, f"cannot be {value!r}{suggestion(value, self._choices)}", f"It must be {self.allowed}.")
         return value
 
     def schema(self) -> Schema:
@@ -157,7 +158,7 @@ class TableOf(Kind):
             try:
                 key = self._key.check(written, (*keys, written))
             except Invalid as fault:
-                raise Invalid(fault.keys, f"is not a valid key: it {fault.complaint}") from None
+                raise Invalid(fault.keys, f"is not a valid key: it {fault.complaint}", fault.hint) from None
             if key in checked:
                 raise Invalid((*keys, written), f"repeats {key!r}")
             checked[key] = self._item.check(item, (*keys, written))
@@ -183,7 +184,9 @@ class Record(Kind):
                 advice = suggestion(key, self.options)
                 if not advice and len(keys) > 1 and isinstance(item, Mapping):
                     advice = f'; a name with dots needs quotes: "{keys[-1]}.{key}"'
-                raise Invalid((*keys, key), f"is not a setting{advice}\nThe keys here are {', '.join(self.options)}.")
+                raise Invalid(
+                    (*keys, key), f"is not a setting{advice}", f"The keys here are {', '.join(self.options)}."
+                )
         for key in self._required:
             if key not in value:
                 raise Invalid(keys, f"lacks the key {key}, which must be {self.options[key].kind.allowed}")

@@ -54,4 +54,4 @@ def _given(kind: Kind, given: Any, layer: Layer, origin: str) -> Value:
     try:
         return Value(kind.check(kind.from_text(given) if isinstance(given, str) else given, ()), layer, origin)
     except Invalid as fault:
-        raise NslintError(f"{origin} {fault.complaint}") from None
+        raise NslintError(f"{origin} {fault.complaint}", fault.hint) from None

@@ -10,7 +10,7 @@ from typing import Any
 from nslint.config.kinds import Invalid, Keys
 from nslint.files.disk import read_file
 from nslint.files.toml import Table, parse_toml
-from nslint.files.tree import Tree, memory_tree
+from nslint.files.tree import Tree, decoded
 from nslint.model.errors import FileError
 from nslint.model.paths import basename
 
@@ -34,9 +34,8 @@ class Source:
         return self._lines.get((*self.keys, *keys), 1)
 
     def error(self, fault: Invalid) -> FileError:
-        complaint, _, hint = fault.complaint.partition("\n")
-        reason = f"{dotted((*self.keys, *fault.keys))} {complaint}"
-        return FileError(self.table.path, reason, self.line(fault.keys), hint)
+        reason = f"{dotted((*self.keys, *fault.keys))} {fault.complaint}"
+        return FileError(self.table.path, reason, self.line(fault.keys), fault.hint)
 
 
 def dotted(keys: Keys) -> str:
@@ -47,28 +46,35 @@ def dotted(keys: Keys) -> str:
 def find_source(tree: Tree, config_file: str | Path | None) -> Source | None:
     if config_file is not None:
         path = Path(config_file).as_posix()
-        return _read(memory_tree({path: read_file(config_file, path)}), path)
-    in_project = _read(tree, PROJECT_FILE) if _mentions_nslint(tree) else None
+        return _parse(decoded(read_file(config_file, path), path), path)
+    in_project = _in_project_file(tree)
     if not tree.is_file(OWN_FILE) and OWN_FILE not in tree.unlisted:
         return in_project
     if in_project and in_project.table:
         reason = f"[tool.nslint] in {PROJECT_FILE} configures nslint too"
         raise FileError(OWN_FILE, reason, hint="Keep the settings in one of the two files.")
-    return _read(tree, OWN_FILE)
+    return _parse(tree.text(OWN_FILE), OWN_FILE)
 
 
-def _mentions_nslint(tree: Tree) -> bool:
-    """A project file that does not is left unparsed: if it is broken, that is a finding and stops nothing."""
+def _in_project_file(tree: Tree) -> Source | None:
+    """A broken project file is a finding and stops nothing, unless settings of ours would be lost with it."""
+    data = b""
     try:
         data = tree.read(PROJECT_FILE)
+        top = parse_toml(text := decoded(data, PROJECT_FILE), PROJECT_FILE)
     except FileError:
-        return False
-    return b"nslint" in data.translate(None, b"\0-_").lower()  # also in UTF-16, or misspelt
+        if b"tool.nslint" in data:
+            raise
+        return None
+    return _source_in(top, text)
 
 
-def _read(tree: Tree, path: str) -> Source | None:
-    text = tree.text(path)
-    top = parse_toml(text, path)
+def _parse(text: str, path: str) -> Source | None:
+    return _source_in(parse_toml(text, path), text)
+
+
+def _source_in(top: Table, text: str) -> Source | None:
+    path = top.path
     tools: Any = top.values.get("tool")
     if isinstance(tools, dict) and "nslint" in tools:
         if basename(path) == OWN_FILE and (beside := next((key for key in top if key != "tool"), None)):

@@ -16,9 +16,9 @@ from nslint.model.settings import Settings
 from nslint.repository import Repository
 
 _NONE_FOUND = (
-    "no distribution found\n"
+    "no distribution found",
     "nslint looks for folders whose pyproject.toml, setup.py or setup.cfg describes a package. Run it from the "
-    "repository's root, or give that path. For other build systems, see --inventory."
+    "repository's root, or give that path. For other build systems, see --inventory.",
 )
 
 
@@ -31,7 +31,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
     pyprojects = {folder: reading.pyproject for folder, reading in readings.items() if reading.pyproject}
     found = {folder: reading.distribution for folder, reading in readings.items() if reading.distribution}
     if not found:
-        raise NoDistributionError(_NONE_FOUND)
+        raise NoDistributionError(*_NONE_FOUND)
     workspaces, doubts = find_workspaces(pyprojects)
     found = with_unlisted(found, tree)
     return Repository(

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from nslint.backends.project import Project
+from nslint.backends.project import PROJECT_FILES, SETUP_FILES, Project
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, basename, parent
 from nslint.model.settings import Settings
 
-SETUP_FILES = ("setup.py", "setup.cfg")
-PROJECT_FILES = ("pyproject.toml", *SETUP_FILES)
 # Where maturin and meson-python take the name from when pyproject.toml gives none.
 _NATIVE_MANIFESTS = ("Cargo.toml", "meson.build")
 

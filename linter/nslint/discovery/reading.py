@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import replace
 from typing import NamedTuple
 
 from nslint.backends import read_distribution
 from nslint.backends.metadata import read_metadata
-from nslint.backends.project import Project
-from nslint.discovery.projects import PROJECT_FILES, declared_name, describes_package
+from nslint.backends.project import PROJECT_FILES, Project
+from nslint.backends.settings import stating_hint
+from nslint.discovery.projects import declared_name, describes_package
 from nslint.discovery.requirements import complaint_about
 from nslint.discovery.stated import as_stated
 from nslint.files.toml import Table, read_toml
@@ -39,10 +39,6 @@ def read_folder(tree: Tree, folder: str, settings: Settings) -> Reading:
     if stated is not None:
         distribution = as_stated(distribution, project, stated)
     return Reading(project.pyproject, _with_valid_requirements(distribution, project))
-
-
-def stating_hint(folder: str) -> str:
-    return f"state its packages under [tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
 
 
 def _refuse_unlisted(project: Project) -> None:

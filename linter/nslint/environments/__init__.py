@@ -83,8 +83,8 @@ class Environments(Mapping[str, Environment]):
         names = list(dict.fromkeys((*self, *self._of_projects)))
         hint = "There are: " + ", ".join(names[:_NAMES_SHOWN]) + (", and more" if names[_NAMES_SHOWN:] else "")
         raise NslintError(
-            f"there is no environment named {name!r}{suggestion(name, names)}\n"
-            + (hint if names else "The repository declares none. Describe one under [tool.nslint.environments].")
+            f"there is no environment named {name!r}{suggestion(name, names)}",
+            hint if names else "The repository declares none. Describe one under [tool.nslint.environments].",
         )
 
     def _build(self, name: str) -> Environment:

@@ -35,7 +35,7 @@ def configured_environment(
     front = pytest_paths(repository.tree, existing(described.pytest)) if described.pytest is not None else []
     working = [] if described.working_directory is None else [described.working_directory]
     python_path = [*front, *map(existing, (*working, *described.python_path)), *base.python_path]
-    return Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)), base.declared_in)
+    return Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)))
 
 
 def _matching(pattern: str, name: str, repository: Repository) -> list[str]:
@@ -48,7 +48,7 @@ def _matching(pattern: str, name: str, repository: Repository) -> list[str]:
     folders = [folder for folder in folders if folder != ROOT or pattern == "**"]
     if not folders:
         raise NslintError(
-            f"the environment {name!r} installs {pattern!r}, which matches no distribution's folder\n"
-            "`nslint list` shows the folders."
+            f"the environment {name!r} installs {pattern!r}, which matches no distribution's folder",
+            "`nslint list` shows the folders.",
         )
     return folders

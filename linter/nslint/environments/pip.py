@@ -25,7 +25,7 @@ class Pip(Installer):
         return filter(_USUAL_NAME.search, [path for path in self.repository.tree.walk(ROOT) if path.endswith(SUFFIXES)])
 
     def environment(self, path: str, asked: list[Need]) -> Environment:
-        return Environment(path, self.plan(asked), declared_in=path)
+        return Environment(path, self.plan(asked))
 
     def asked(self, path: str) -> list[Need]:
         """Nothing, unless the file installs a folder of the repository."""

@@ -32,7 +32,7 @@ class ProjectTool(Installer, ABC):
 
     def environment(self, folder: str) -> Environment:
         name = environment_name(self.command, folder)
-        return Environment(name, self.plan(self.asked(folder)), declared_in=self.pyproject(folder).path)
+        return Environment(name, self.plan(self.asked(folder)))
 
     def builders(self) -> Iterator[tuple[str, str, Builder]]:
         """Each environment's name, its project's folder, and how to work it out."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import shlex
 from collections.abc import Iterator
@@ -12,13 +11,6 @@ from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.paths import join, parent
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
-_CODING = re.compile(rb"(?:[^\n]*\n)??#[^\n]*?coding[:=]\s*([-\w.]+)")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _FIRST_OPTION = re.compile(r"(?:^| )(?=-)")
 # pip also takes any unambiguous beginning of a long option.
@@ -38,7 +30,7 @@ def read_entries(tree: Tree, path: str) -> Iterator[Entry]:
     seen, pending = {path}, [path]
     while pending:
         current = pending.pop()
-        for number, line in _logical_lines(_decoded(tree, current)):
+        for number, line in _logical_lines(tree.text(current)):
             target, *rest = _FIRST_OPTION.split(line, maxsplit=1)
             options = _options(rest[0], current, number) if rest else []
             settings = dict(value.partition("=")[::2] for option, value in options if option == "--config-settings")
@@ -52,19 +44,6 @@ def read_entries(tree: Tree, path: str) -> Iterator[Entry]:
                 if included not in seen:
                     seen.add(included)
                     pending.append(included)
-
-
-def _decoded(tree: Tree, path: str) -> str:
-    data = tree.read(path)
-    coding = _CODING.match(data)
-    encoding = next(
-        (name for marks, name in _MARKS if data.startswith(marks)), coding[1].decode() if coding else "utf-8"
-    )
-    try:
-        # Where UTF-8 fails pip tries the locale's encoding, so an odd byte in a comment must not matter.
-        return data.decode(encoding, errors="replace")
-    except (LookupError, ValueError):
-        raise FileError(path, f"the file declares the encoding {encoding}, which cannot be used") from None
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -127,7 +127,7 @@ class Uv(ProjectTool):
 
     def _all_packages(self, name: str, workspace: Workspace) -> Environment:
         plan = self._with_editable_modes(self.plan(self._everything(workspace)), workspace.root)
-        return Environment(name, plan, declared_in=self.pyproject(workspace.root).path)
+        return Environment(name, plan)
 
     def _has_rival_packages(self, workspace: Workspace) -> bool:
         """uv refuses `--all-packages` where two members conflict."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Sequence
 
 from nslint.files.disk import read_file
 from nslint.files.tree import Listing, Tree
 from nslint.files.working import ENVIRONMENT_MARKS, NEVER_SOURCE
-from nslint.model.limits import MAX_FOLDER_DEPTH
+from nslint.model.errors import FileError
+from nslint.model.limits import MAX_FOLDER_DEPTH, MAX_WALKED_FILES, MAX_WAYS_TO_FOLDER
 from nslint.model.paths import ROOT, prefix
 
 
@@ -20,6 +22,7 @@ class DiskTree(Tree):
         self._base = base
         self._above = os.path.join(base, "")
         self._listings: dict[str, Listing] = {}
+        self._ways_to: Counter[str] = Counter()
 
     def path(self, *parts: str) -> str:
         """The tree path of a place, given as the operating system names it."""
@@ -44,18 +47,32 @@ class DiskTree(Tree):
                             files.append(entry.name)
                         elif entry.is_dir():
                             folders.append(entry.name)
+                            if entry.is_symlink():
+                                self._count_way(prefix(folder) + entry.name)
             except (OSError, ValueError):
                 pass  # Python, too, finds nothing in a folder that it cannot list
             listing = self._listings[folder] = Listing(frozenset(files), frozenset(folders))
         return listing
 
+    def _count_way(self, link: str) -> None:
+        """A few links can make a few folders stand for billions."""
+        target = os.path.realpath(self.location(link))
+        self._ways_to[target] += 1
+        if self._ways_to[target] > MAX_WAYS_TO_FOLDER:
+            raise FileError(target, f"links lead to it in more than {MAX_WAYS_TO_FOLDER} ways, which is the limit")
+
     def walk(self, folder: str) -> Sequence[str]:
         """Leaves out what a working tree leaves out: caches, and environments below the folder."""
         found: list[str] = []
-        pending = [folder]
+        pending, seen = [folder], 0
         while pending:
             current = pending.pop()
             files, folders = self.listdir(current)
+            seen += len(files) + len(folders)
+            if seen > MAX_WALKED_FILES:  # an install may point at the whole disk
+                raise FileError(
+                    folder, f"it holds more than {MAX_WALKED_FILES:,} files and folders, which is the limit"
+                )
             if current == folder or not any(mark in files or mark in folders for mark in ENVIRONMENT_MARKS):
                 found += [prefix(current) + name for name in files]
                 pending += filter(self.can_enter, [prefix(current) + name for name in folders - NEVER_SOURCE])

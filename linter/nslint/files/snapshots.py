@@ -57,7 +57,7 @@ def _commit(root: Path, ref: str) -> str | None:
 def _merge_base(root: Path, ref: str) -> str:
     commit = _commit(root, ref)
     if commit is None:
-        raise GitError(f"--since: git knows no commit {ref!r}\nIn CI, fetch that branch first, with its history.")
+        raise GitError(f"--since: git knows no commit {ref!r}", "In CI, fetch that branch first, with its history.")
     # In the middle of a merge, the files already hold the other side's work.
     heads = filter(None, ("HEAD", _commit(root, "MERGE_HEAD")))
     if base := _answer(root, "merge-base", commit, *heads):
@@ -66,8 +66,8 @@ def _merge_base(root: Path, ref: str) -> str:
     if f"parent {commit}".encode() in run_git(root, "cat-file", "commit", "HEAD").partition(b"\n\n")[0].split(b"\n"):
         return commit
     shallow = _answer(root, "rev-parse", "--is-shallow-repository") == "true"
-    advice = "\nThe clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`." * shallow
-    raise GitError(f"--since: {ref!r} and HEAD have no commit in common{advice}")
+    advice = "The clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`." * shallow
+    raise GitError(f"--since: {ref!r} and HEAD have no commit in common", advice)
 
 
 def _index_entries(root: Path) -> Iterator[_Entry]:
@@ -78,7 +78,7 @@ def _index_entries(root: Path) -> Iterator[_Entry]:
     for description, path in zip(fields[::2], fields[1::2], strict=True):
         _, mode, _, name, status = description.split(" ")
         if status == "U":
-            raise GitError(f"--staged: {path} has a merge conflict\nResolve it and stage it first.")
+            raise GitError(f"--staged: {path} has a merge conflict", "Resolve it and stage it first.")
         yield path, mode, name
 
 
@@ -119,7 +119,7 @@ class _Snapshot:
         location = self._root / folder
         if os.path.realpath(location) == str(location) and os.path.lexists(location / ".git"):
             if _commit(location, commit) is None:
-                raise GitError(f"{folder}: the submodule lacks the commit {commit}\nRun `git fetch` in it.")
+                raise GitError(f"{folder}: the submodule lacks the commit {commit}", "Run `git fetch` in it.")
             self._add(folder, _commit_entries(location, commit))
 
 
@@ -140,7 +140,7 @@ class _Objects:
             os.write(questions.fileno(), f"{name}\n".encode())
         header = answers.readline().split()
         if header[1:2] != [b"blob"]:
-            raise GitError(f"{path}: git does not have this file's contents\nIn CI, clone without --filter.")
+            raise GitError(f"{path}: git does not have this file's contents", "In CI, clone without --filter.")
         size = int(header[2])
         if size > MAX_FILE_BYTES:
             _stop(self._process)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from nslint.model.errors import FileError
 from nslint.model.installs import NO_FILES
-from nslint.model.paths import ROOT, basename, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, parent, prefix
 
 
 class Listing(NamedTuple):
@@ -45,22 +46,33 @@ class Tree(ABC):
         return path == ROOT or basename(path) in self.listdir(parent(path)).folders
 
     def text(self, path: str) -> str:
-        """A UTF-8 file's contents, without a BOM and with `\\n` line ends."""
-        data = self.read(path)
-        try:
-            return data.decode("utf-8-sig").replace("\r\n", "\n")
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise FileError(path, "the file is not UTF-8 text", line, "save it as UTF-8") from None
+        return decoded(self.read(path), path)
 
     def line_of(self, path: str, needle: str) -> int:
-        """The first line of a file that holds `needle` outside a comment, or 1: where a finding points."""
+        """The first line of a file that holds `needle` as whole words, outside a comment, or 1."""
         try:
             lines = self.read(path).splitlines()
         except FileError:
             return 1
         wanted = needle.encode(errors="replace")
-        return next((number for number, line in enumerate(lines, 1) if wanted in line.partition(b"#")[0]), 1)
+        for number, line in enumerate(lines, 1):
+            if wanted in line and re.search(rb"(?!\B\w)%b(?<!\w\B)" % re.escape(wanted), line.partition(b"#")[0]):
+                return number
+        return 1
+
+    def real_path(self, path: str) -> str:
+        """Where a path leads once links are followed."""
+        link = next((place for place in (path, *ancestors(path)) if place in self.links), None)
+        return path if link is None else self.links[link] + path[len(link) :]
+
+
+def decoded(data: bytes, path: str) -> str:
+    """A UTF-8 file's contents, without a BOM and with `\\n` line ends."""
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(path, "the file is not UTF-8 text", line, "save it as UTF-8") from None
 
 
 class ListedTree(Tree):

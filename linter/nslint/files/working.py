@@ -61,7 +61,7 @@ class _Lister:
                 finally:
                     untracked.kill()
         except GitError as error:
-            raise GitError(f"{error}\nTo list the files without git, pass --no-git.") from None
+            raise GitError(*error.lines, "To list the files without git, pass --no-git.") from None
         self._add_untracked(records(others), prefix(folder))
         for path, cause in _UNREADABLE.findall(warnings):
             self.unlisted[prefix(folder) + path] = f"the folder cannot be read: {cause}"

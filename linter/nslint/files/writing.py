@@ -30,15 +30,24 @@ def write_atomically(file: Path, content: bytes, root: Path | None = None) -> No
         raise NslintError(f"{file}: the file cannot be written: {error.strerror}") from None
 
 
+def spare_beside(file: Path) -> Path:
+    """A free name in the same folder, from which a rename is atomic."""
+    return file.with_name(f".nslint-{os.urandom(8).hex()}.tmp")
+
+
+def write_draft(draft: Path, content: bytes, mode: int | None) -> None:
+    with open(draft, "xb") as stream:
+        if mode is not None:
+            os.chmod(draft, stat.S_IMODE(mode))
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
 def _replace(target: Path, content: bytes, mode: int | None) -> None:
-    draft = target.with_name(f".nslint-{os.urandom(8).hex()}.tmp")
+    draft = spare_beside(target)
     try:
-        with open(draft, "xb") as stream:
-            if mode is not None:
-                os.chmod(draft, stat.S_IMODE(mode))
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+        write_draft(draft, content, mode)
         os.replace(draft, target)
     finally:
         with suppress(OSError):

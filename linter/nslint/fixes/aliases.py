@@ -8,20 +8,15 @@ from nslint.model.paths import ancestors, basename, parent, prefix
 
 class Aliases:
     def __init__(self, tree: Tree) -> None:
-        self._targets = tree.links
+        self._tree = tree
         self._links: dict[str, list[str]] = {}
         for link, target in tree.links.items():
             self._links.setdefault(target, []).append(link)
 
-    def file(self, path: str) -> str:
-        """Where the contents are."""
-        link = next((place for place in (path, *ancestors(path)) if place in self._targets), None)
-        return path if link is None else self._targets[link] + path[len(link) :]
-
     def entries(self, path: str) -> list[str]:
         """What deleting it removes from the disk: a link alone, or a file and the links that would dangle."""
-        names = [path] if path in self._targets else [path, *self._links.get(self.file(path), ())]
-        return [prefix(self.file(parent(name))) + basename(name) for name in names]
+        names = [path] if path in self._tree.links else [path, *self._links.get(self._tree.real_path(path), ())]
+        return [prefix(self._tree.real_path(parent(name))) + basename(name) for name in names]
 
     def names(self, entry: str) -> list[str]:
         """All paths of the tree that lead to an entry on the disk."""

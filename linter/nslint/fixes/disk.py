@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from nslint.files.disk import read_file
 from nslint.files.tree import Tree
+from nslint.files.writing import spare_beside, write_draft
 from nslint.model.errors import FileError, NslintError
 
 
@@ -75,18 +76,15 @@ class _Step:
     def __init__(self, file: Path, change: Change) -> None:
         self.change = change
         self._file = file
-        self._draft, self._backup = (file.with_name(f".nslint-{os.urandom(8).hex()}.tmp") for _ in range(2))
+        self._draft, self._backup = spare_beside(file), spare_beside(file)
 
     def prepare(self) -> None:
         if self.change.before is not None:
             shutil.copy2(self._file, self._backup, follow_symlinks=False)
         if self.change.after is not None:
-            with open(self._draft, "xb") as stream:
-                stream.write(self.change.after)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if self.change.before is not None:
-                shutil.copymode(self._file, self._draft)
+            write_draft(
+                self._draft, self.change.after, None if self.change.before is None else self._file.stat().st_mode
+            )
 
     def take(self) -> None:
         if self.change.after is None:

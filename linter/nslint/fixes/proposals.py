@@ -52,7 +52,7 @@ class Proposals:
         """With `namespace_packages`, setuptools refuses to build unless the file calls `declare_namespace`."""
         owner = self._state.survey.by_path.get(finding.distribution)
         wheel = owner.installs.get("wheel") if owner else None
-        lines = (line for pth in wheel.pth_files for line in pth.lines) if wheel else ()
+        lines = wheel.lines if wheel else ()
         return any(isinstance(line, NamespaceLine) and line.name == finding.level for line in lines)
 
     def _edits(self, path: str, level: str) -> list[Edit]:

@@ -45,7 +45,7 @@ class Simulator:
             if edit.action == "delete":
                 changes = dict.fromkeys(self._aliases.entries(edit.path))
             else:
-                changes = {self._aliases.file(edit.path): self._contents(edit)}
+                changes = {self._tree.real_path(edit.path): self._contents(edit)}
             for entry in changes:
                 if reason := self._tree.unlisted.get(entry):
                     raise FileError(entry, reason)

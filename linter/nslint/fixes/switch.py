@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nslint.discovery.projects import PROJECT_FILES
+from nslint.backends.project import PROJECT_FILES
 from nslint.discovery.reading import read_folder
 from nslint.files.changed import ChangedTree
 from nslint.files.tree import ListedTree

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from nslint.files.disk import read_file
+from nslint.files.tree import decoded
 from nslint.files.writing import write_atomically
 from nslint.gate.baseline import Baseline, Culprit, Harm, Other, Victim
 from nslint.model.errors import FileError
@@ -17,7 +18,6 @@ from nslint.model.limits import MAX_LIST_BYTES
 VERSION = 1
 _MARK = "nslint-baseline"  # the key that holds it
 
-_QUOTED_MARK = json.dumps(_MARK).encode()
 _WRITE_AGAIN = "Restore it, or delete it and write it again with --update-baseline."
 
 
@@ -28,12 +28,13 @@ def read_baseline(file: Path) -> Baseline:
 
 
 def parse_baseline(data: bytes, path: str) -> Baseline:
-    if data.strip() and _QUOTED_MARK not in data.replace(b"\0", b""):  # also in UTF-16
+    text = decoded(data, path)
+    if text.strip() and json.dumps(_MARK) not in text:
         raise FileError(path, f'this is not a baseline: it lacks the key "{_MARK}"')
     try:
-        document = json.loads(data)
+        document = json.loads(text)
     except json.JSONDecodeError as error:
-        cause = "it holds a merge conflict" if b"\n<<<<<<< " in b"\n" + data else f"it is not valid JSON: {error.msg}"
+        cause = "it holds a merge conflict" if "\n<<<<<<< " in "\n" + text else f"it is not valid JSON: {error.msg}"
         raise FileError(path, f"the baseline is damaged: {cause}", error.lineno, _WRITE_AGAIN) from None
     except (ValueError, RecursionError):
         raise FileError(path, "the baseline is damaged: it is not valid JSON", hint=_WRITE_AGAIN) from None
@@ -53,7 +54,7 @@ def write_baseline(file: Path, baseline: Baseline, root: Path | None = None) -> 
     """Only a baseline that this version understands is replaced, or one with a merge conflict, or an empty file."""
     if file.is_file():
         old = read_file(file, str(file), MAX_LIST_BYTES)
-        if old.strip() and not (b"<<<<<<< " in old and _QUOTED_MARK in old):
+        if old.strip() and not (b"<<<<<<< " in old and json.dumps(_MARK).encode() in old):
             parse_baseline(old, str(file))
     write_atomically(file, _text(baseline).encode(errors="backslashreplace"), root)
 

@@ -12,8 +12,10 @@ PathEffect = Literal["plain", "extends", "raises", "unknown"]
 Substance = Literal["empty", "boilerplate", "metadata", "code"]
 
 _CATCHES_IMPORT_ERROR = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
-_NAMESPACE_LIBRARIES = {"__future__", "pkgutil", "pkg_resources"}
-_VERSION_LIBRARIES = {"importlib", "importlib_metadata", "version", "_version", "__version__", "__about__"}
+_NAMESPACE_LIBRARIES = {"__future__", "pkgutil", "pkg_resources", "typing", "collections.abc"}
+_METADATA_LIBRARIES = {"importlib", "importlib_metadata"}
+_VERSION_MODULES = {"version", "_version", "__version__", "__about__"}
+_MODULE_HOOKS = {"__getattr__", "__dir__"}  # they make an API, as a function would
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _SUBSTANCES: tuple[Substance, ...] = ("empty", "boilerplate", "metadata", "code")
 
@@ -92,7 +94,8 @@ def _running_nodes(statement: ast.AST) -> Iterator[ast.AST]:
     pending = [statement]
     while pending:
         node = pending.pop()
-        if not isinstance(node, _DEFINITIONS):
+        is_mere_annotation = isinstance(node, ast.AnnAssign) and node.value is None
+        if not isinstance(node, _DEFINITIONS) and not is_mere_annotation:
             yield node
             pending += ast.iter_child_nodes(node)
 
@@ -132,8 +135,21 @@ def _catches_import_error(handler: ast.ExceptHandler) -> bool:
     return handler.type is None or not _CATCHES_IMPORT_ERROR.isdisjoint(map(_identifier, ast.walk(handler.type)))
 
 
-def _is_dunder(name: str) -> bool:
-    return name.startswith("__") and name.endswith("__")
+def _is_metadata(name: str) -> bool:
+    """`__author__` and the like."""
+    return name.startswith("__") and name.endswith("__") and name not in _MODULE_HOOKS
+
+
+def _imports_only_metadata(statement: ast.Import | ast.ImportFrom) -> bool:
+    modules = [module.split(".") for module in _imported(statement)]
+    if all(parts[0] in _METADATA_LIBRARIES for parts in modules):
+        return True
+    is_versions = all(_VERSION_MODULES.intersection(parts) for parts in modules)
+    return all(
+        _is_metadata(alias.asname or alias.name)
+        or (is_versions and ("version" in alias.name.lower() or alias.name == "*"))
+        for alias in statement.names
+    )
 
 
 def substance(statement: ast.stmt) -> Substance:
@@ -147,12 +163,9 @@ def substance(statement: ast.stmt) -> Substance:
         inner = [each for block in (*blocks, *(handler.body for handler in handlers)) for each in block]
         return _greatest_substance(inner, "boilerplate")
     if isinstance(statement, (ast.Import, ast.ImportFrom)):
-        modules = _imported(statement)
-        if _NAMESPACE_LIBRARIES.issuperset(modules):
+        if _NAMESPACE_LIBRARIES.issuperset(_imported(statement)):
             return "boilerplate"
-        if all(_VERSION_LIBRARIES.intersection(module.split(".")) for module in modules):
-            return "metadata"
-        return "metadata" if all(_is_dunder(alias.asname or alias.name) for alias in statement.names) else "code"
+        return "metadata" if _imports_only_metadata(statement) else "code"
     if isinstance(statement, ast.Expr):
         return "boilerplate" if _called(statement.value) in ("declare_namespace", "extend_path") else "code"
     if isinstance(statement, ast.Delete):
@@ -163,7 +176,7 @@ def substance(statement: ast.stmt) -> Substance:
         exports_nothing = names == {"__all__"} and not getattr(statement.value, "elts", True)
         if names == {"__path__"} or exports_nothing:
             return "boilerplate"
-        return "metadata" if all(_is_dunder(name) or name == "VERSION" for name in names) else "code"
+        return "metadata" if all(_is_metadata(name) or name == "VERSION" for name in names) else "code"
     return "code"
 
 

@@ -10,6 +10,8 @@ from nslint.model.installs import Install, Mode
 from nslint.model.names import module_stem
 from nslint.model.paths import basename
 
+INSTALLED = "installed"  # in place of a backend's name
+
 
 class Doubt(NamedTuple):
     """Something about a distribution's files that cannot be known without running its code."""
@@ -35,6 +37,7 @@ class Metadata(NamedTuple):
     requires: tuple[str, ...] = ()  # PEP 508 strings, without those that only an extra needs
     requires_known: bool = True  # False where some are dynamic
     entry_points: tuple[EntryPoint, ...] = ()
+    has_extras: bool = False
     import_names: tuple[str, ...] | None = None  # PEP 794, without `; private`; None where not declared
     import_namespaces: tuple[str, ...] | None = None
 
@@ -65,6 +68,11 @@ class Distribution:
     @property
     def name(self) -> str:
         return self.metadata.name
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether it was found in an environment, and not in a repository or an archive."""
+        return self.backend == INSTALLED
 
     def importable_files(self) -> dict[str, str]:
         """The modules among `files`, sorted."""

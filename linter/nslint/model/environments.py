@@ -11,4 +11,3 @@ class Environment(NamedTuple):
     name: str
     plan: Plan
     python_path: tuple[str, ...] = ()  # ahead of the standard library: working directory, pytest's folders, PYTHONPATH
-    declared_in: str = ""  # the file that declares it

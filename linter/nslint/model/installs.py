@@ -76,6 +76,10 @@ class Install(NamedTuple):
     pth_files: tuple[PthFile, ...] = ()
     python_path: tuple[str, ...] = ()  # folders ahead of site-packages
 
+    @property
+    def lines(self) -> list[Line]:
+        return [line for pth in self.pth_files for line in pth.lines]
+
 
 class Step(NamedTuple):
     """One entry of a plan: a distribution, named by its folder, and how it is installed."""

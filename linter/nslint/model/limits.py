@@ -3,6 +3,8 @@
 MAX_FILE_BYTES = 4 * 1024 * 1024  # of a file that nslint has to parse
 MAX_FOLDER_DEPTH = 100
 MAX_LINKED_FILES = 500_000  # that links to folders add to a tree
+MAX_WALKED_FILES = 200_000  # below one folder that an editable install points at
+MAX_WAYS_TO_FOLDER = 100  # through links, in an installed environment
 MAX_NESTED_LINKS = 1_000  # that one link to a folder leads on to
 MAX_GIT_SECONDS = 60  # that one git command may take
 MAX_LIST_BYTES = 64 * 1024 * 1024  # of a list of installed files: RECORD, or its like in conda-meta

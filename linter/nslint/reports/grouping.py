@@ -53,4 +53,4 @@ def _fold(groups: list[Group], key: Callable[[Finding], Hashable], many: int) ->
 
 
 def _harm(finding: Finding) -> tuple[int, int]:
-    return max(finding.hidden_count, len(finding.hidden)), len(finding.hidden)
+    return finding.hidden_count, len(finding.hidden)

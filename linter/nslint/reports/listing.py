@@ -107,5 +107,5 @@ def _mechanism(distribution: Distribution) -> str | None:
     install = distribution.install("editable")
     if install is None:
         return None
-    used = {type(line) for pth in install.pth_files for line in pth.lines}
+    used = {type(line) for line in install.lines}
     return next((name for kind, name in _MECHANISMS.items() if kind in used), "copy")

@@ -122,7 +122,7 @@ class Exposures:
             yield "", _Mount(("site",), shelf_of(install.files), ROOT)
         for folder in install.python_path:
             yield "", _Mount(("path",), tree, folder)
-        for line in (line for pth in install.pth_files for line in pth.lines):
+        for line in install.lines:
             if isinstance(line, PathLine):
                 yield "", _Mount(("path",), tree, line.folder)
             elif isinstance(line, LinkTree):

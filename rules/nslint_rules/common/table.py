@@ -11,14 +11,14 @@ from nslint.search.faults import Fault
 
 
 def faults_of(rule: str, evidence: Evidence) -> Iterator[Fault]:
-    return (fault for fault in evidence.faults.values() if _speaker(fault, evidence) == rule)
+    return (fault for fault in evidence.faults.values() if speaker(fault, evidence) == rule)
 
 
 def is_init(path: str) -> bool:
     return module_stem(basename(path)) == "__init__"
 
 
-def _speaker(fault: Fault, evidence: Evidence) -> str:
+def speaker(fault: Fault, evidence: Evidence) -> str:
     causes = fault.causes.keys()
     if "stdlib" in causes:
         return "stdlib-shadow"

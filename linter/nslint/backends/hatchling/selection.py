@@ -8,7 +8,7 @@ from nslint.backends.hatchling.exclusions import standing_exclusions
 from nslint.backends.hatchling.layout import Layout
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
-from nslint.backends.walking import below_none, real_path
+from nslint.backends.walking import below_none
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, parent, prefix
 
@@ -32,7 +32,7 @@ def _once_each(tree: Tree, paths: list[str]) -> list[str]:
     """A folder that links give several names is entered only under the first."""
     names: dict[str, list[str]] = {}
     for folder in set(map(parent, paths)):
-        names.setdefault(real_path(tree, folder), []).append(folder)
+        names.setdefault(tree.real_path(folder), []).append(folder)
     entered = {min(folders, key=lambda folder: folder.split("/")) for folders in names.values()}
     return [path for path in paths if parent(path) in entered]
 

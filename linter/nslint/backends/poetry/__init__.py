@@ -10,7 +10,7 @@ from nslint.backends.assembly import assemble, editable_install, modules_among, 
 from nslint.backends.poetry.metadata import read_poetry_metadata
 from nslint.backends.project import Project
 from nslint.backends.settings import doubt_at, one_or_more_strings, path_in_tree, strings_or_tables
-from nslint.backends.walking import files_at, glob, is_bytecode, real_path
+from nslint.backends.walking import files_at, glob, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Doubt, Selection
 from nslint.model.names import underscored
@@ -83,7 +83,7 @@ def _wheel_includes(project: Project, table: Table) -> list[str]:
 
 def _resolved(project: Project, table: Table, root: str, paths: Sequence[str]) -> list[str]:
     """poetry-core ships a linked file under the name of what it leads to."""
-    resolved = [real_path(project.tree, path) for path in paths]
+    resolved = [project.tree.real_path(path) for path in paths]
     for path, real in zip(paths, resolved, strict=True):
         if not is_within(real, root):
             raise table.error("packages", f"holds {path}, a link that leaves {root}, so poetry does not build")

@@ -19,6 +19,7 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
         requires=standard.requires or (() if has_only_extras else tuple(_requirements(poetry.table("dependencies")))),
         requires_known=True,  # to Poetry, `dynamic` means that they stand in [tool.poetry]
         entry_points=standard.entry_points + _entry_points(project, poetry),
+        has_extras=standard.has_extras or "extras" in poetry,
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.backends.project import Project
+from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.setuptools.customising import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.describing import describe
 from nslint.backends.setuptools.installs import predict_installs
@@ -14,8 +14,6 @@ from nslint.backends.setuptools.setup_cfg import declares_project, read_setup_cf
 from nslint.backends.setuptools.setup_py import is_setup_script, read_setup_py
 from nslint.backends.setuptools.wheel import collect_files
 from nslint.model.distribution import Distribution
-
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
 def is_project(project: Project) -> bool:
@@ -59,7 +57,7 @@ def _project_file(project: Project, options: Options) -> str:
     for key in ("packages", "py_modules", "package_dir", *(() if options.from_pyproject else ("name",))):
         if key in options.given:
             return options.given[key].path
-    paths = [project.path(name) for name in _PROJECT_FILES]
+    paths = [project.path(name) for name in PROJECT_FILES]
     return next(filter(project.tree.is_file, paths if options.from_pyproject else paths[1:]), paths[0])
 
 

@@ -22,7 +22,8 @@ def describe(project: Project, options: Options, layout: Layout) -> Metadata:
     version = version if isinstance(version, str) and not options.value("use_scm_version") else None
     table = project.pyproject.table("project")
     if not table:
-        return Metadata(_name(project, options, layout), version, *_requirements(options), _entry_points(options))
+        name, has_extras = _name(project, options, layout), bool(options.value("extras_require"))
+        return Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
     metadata = read_metadata(project.pyproject)
     dynamic = table.strings("dynamic") or ()
     if "version" in dynamic and "version" not in project.pyproject.table("tool", "setuptools", "dynamic"):

@@ -10,10 +10,11 @@ from nslint.backends.project import Project
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
+from nslint.files.tree import decoded
 from nslint.model.errors import FileError
 
 _HEADING = rb"^(?:\xef\xbb\xbf)?[ \t]*\["
-_OWN_SECTION = re.compile(_HEADING + rb"(?:metadata|options)[].]", re.MULTILINE)
+_OWN_SECTION = re.compile(r"(?:^|[\r\n])[ \t]*\[(?:metadata|options)[].]")
 _NAME_IN_METADATA = rb"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
 _DECLARES = re.compile(_HEADING + rb"(?:options[].]|" + _NAME_IN_METADATA + rb")", re.MULTILINE)
 _FIND = "options.packages.find"
@@ -35,7 +36,7 @@ def read_setup_cfg(project: Project, options: Options) -> None:
     if data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, which setuptools refuses"
         raise FileError(path, reason, hint="save it as UTF-8 without one")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _OWN_SECTION.search(data.replace(b"\r", b"\n")):
+    if _OWN_SECTION.search(decoded(data, path)):
         _SetupCfg(project, path).apply(options)
 
 

@@ -34,7 +34,7 @@ def _finding(finding: Finding, reproduction: Reproduction | None) -> dict[str, o
         "fixable": finding.fixable,
         "environments": finding.environments,
         "reproduce": reproduction.commands if reproduction else (),
-        "hidden_count": max(finding.hidden_count, len(finding.hidden)),
+        "hidden_count": finding.hidden_count,
         "hidden": [_claim(claim) for claim in finding.hidden],
         "skipped": [_claim(claim) for claim in finding.skipped],
     }

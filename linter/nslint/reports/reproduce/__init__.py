@@ -58,7 +58,7 @@ class Reproducer:
         planned = [(mode, self._by_path[folder]) for mode, folder in explanation.plan]
 
         pip = f"pip --python {interpreter} install" if interpreter else "pip install"
-        missing = [(mode, member) for mode, member in planned if mode != "path" and member.backend != "installed"]
+        missing = [(mode, member) for mode, member in planned if mode != "path" and not member.is_installed]
         commands = list(install_commands(pip, missing, claim.module, tree))
         if needs.requirements:  # after the siblings, so that pip finds them installed if one of these requires them
             commands.append(" ".join((pip, *map(quote, needs.requirements))))
@@ -99,7 +99,7 @@ class Reproducer:
     def _interpreter(self, plan: Plan) -> str | None:
         """That of an installed environment, whose name is its folder."""
         environment = self._repository.only_environment
-        if environment is None or all(member.backend != "installed" for member in self._members(plan)):
+        if environment is None or all(not member.is_installed for member in self._members(plan)):
             return None
         candidates = (f"{environment.name}/{name}" for name in _INTERPRETERS)
         return next((quote_path(path) for path in candidates if (self._root / path).exists()), "python")

@@ -30,7 +30,7 @@ def needs_of(
     others = {normalise(member.name): member for member in members if member.path not in running}
     for member in needed:  # grows as it goes
         needed += [others.pop(name) for name in map(required_name, member.metadata.requires) if name in others]
-    fresh = [member.metadata for member in needed if member.backend != "installed"]
+    fresh = [member.metadata for member in needed if not member.is_installed]
     if not all(metadata.requires_known for metadata in fresh):
         return Needs(passed_over=steps)
     requirements = {requirement.strip() for metadata in fresh for requirement in metadata.requires}

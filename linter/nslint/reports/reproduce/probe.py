@@ -34,7 +34,7 @@ def _path_setup(explanation: Explanation, planned: Planned) -> str:
     if folders := [entry.place for entry in explanation.sys_path if entry.added_by == "PYTHONPATH"]:
         return f"import sys; sys.path[:0] = {literal(folders)}; "  # as -I ignores the variable
     installs = (member.install(mode) or Install() for mode, member in planned)
-    if any(isinstance(line, NamespaceLine) for each in installs for pth in each.pth_files for line in pth.lines):
+    if any(isinstance(line, NamespaceLine) for each in installs for line in each.lines):
         # A normal start adds an entry after `site` has run, and that makes these packages look for portions anew.
         return "import os, sys; sys.path.insert(0, os.devnull); "
     return ""
@@ -59,7 +59,7 @@ def _own_file_test(claim: Claim, step: ImportStep, planned: Planned, tree: Tree)
     mode, victim = next((mode, member) for mode, member in planned if member.path == claim.distribution)
     copies = (victim.install(mode) or Install()).files
     copy = next((file for file, source in copies.items() if source == claim.source), None)
-    if copy is None or victim.backend == "installed":
+    if copy is None or victim.is_installed:
         source = unpacked(victim, claim.source) if is_archive(victim) else claim.source
         return ["os"], f"os.path.realpath(m.__spec__.origin) == os.path.realpath({literal(source)})"
     if step.origin and any((each.install(how) or Install()).files.get(copy) == step.origin for how, each in planned):

@@ -1,0 +1,39 @@
+"""What an `__init__.py` holds decides whether it is stray, and how much is lost when it does not run."""
+
+import pytest
+
+from tests.support.acme import HEALTHY, STRAY, found
+from tests.support.trees import EXTEND_PATH, nslint_json, project, write
+
+
+def test_an_annotation_alone_does_not_set_the_path(tmp_path):
+    assert found(write(tmp_path, HEALTHY | {STRAY: "__path__: list[str]\n"})) == [("stray-init", "error", STRAY)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "severity"),
+    [
+        ("from acme.b.version import __version__, VERSION_INFO", "warning"),
+        ("from importlib.metadata import PackageNotFoundError, version", "warning"),
+        ("from acme.b.version import Client, connect", "error"),
+        ("__getattr__ = lambda name: 1", "error"),
+    ],
+)
+def test_losing_more_than_the_version_is_an_error(tmp_path, statement, severity):
+    stubs = {f"libs/{name}/src/acme/__init__.py": EXTEND_PATH for name in "abc"}
+    findings = found(write(tmp_path, HEALTHY | stubs | {STRAY: EXTEND_PATH + statement}))
+    assert {each[1] for each in findings} == {severity}
+
+
+@pytest.mark.parametrize("flags", [("--select", "namespace-style"), ("--ignore", "stray-init")])
+def test_namespace_style_speaks_where_the_rule_before_it_does_not_run(tmp_path, flags):
+    root = write(tmp_path, HEALTHY | {STRAY: "", "nslint.toml": 'namespaces.acme.style = "native"'})
+    assert found(root, *flags) == [("namespace-style", "error", STRAY)]
+    assert found(root) == [("stray-init", "error", STRAY)]
+
+
+def test_a_finding_points_at_the_whole_name(tmp_path):
+    scripts = '[project.scripts]\nx = "a.cli2:main"\ny = "a.cli:main"'
+    root = write(tmp_path, project("a", {"a/__init__.py": "", "a/cli2.py": ""}, tail=scripts))
+    [finding] = nslint_json(root, "check")["findings"]
+    assert (root / finding["path"]).read_text().splitlines()[finding["line"] - 1] == 'y = "a.cli:main"'
