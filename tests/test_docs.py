@@ -82,4 +82,4 @@ def test_python_examples_run(tmp_path, monkeypatch, capsys):
     gate, explanation = blocks(ROOT / "docs/api.md", "python")
     monkeypatch.chdir(readers_repository(tmp_path))
     exec(f"{gate}\ntest_namespaces()\n{explanation}", {})
-    assert "regular package" in capsys.readouterr().out
+    assert "ModuleNotFoundError" in capsys.readouterr().out

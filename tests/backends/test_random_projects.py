@@ -12,7 +12,8 @@ EXAMPLES = {"hatchling": 80, "poetry": 40, "flit": 20, "pdm": 40, "uv": 60, "sci
 
 
 @pytest.mark.parametrize("backend", GENERATORS)
-def test_the_prediction_is_what_the_backend_builds(backend, tmp_path):
+def test_the_prediction_is_what_the_backend_builds(backend, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("build")  # hatchling drops a .gitignore whose `test_*` matches a folder above
     built = 0
     for seed in range(EXAMPLES[backend] * SCALE):
         layout = Layout(random.Random(f"{backend} {seed}"))

@@ -13,7 +13,18 @@ OTHERS = ["tests", "tests.unit", "other", "other.x", "docs", "_private", "ns-stu
 PATTERNS = ["ns", "ns*", "ns.*", "ns.a", "ns.a*", "ns.a.*", "*.deep", "*.deep*", "tests", "tests*", "n?.[ab]", "*"]
 GLOBS = ["*.py", "*/*.py", "**/*.py", "**", "deep/*", "my-data/*.py", "../*.py", "*/__init__.py", "deep/m.py", "*.txt"]
 MANIFEST = [
-    *("graft {root}ns", "graft {root}ns/a/", "graft .", "prune {root}ns/a/deep", "prune */my-data", "prune **/deep"),
+    *(
+        "graft {root}ns",
+        "graft {root}ns/a/",
+        "graft .",
+        "recursive-include . *.py",
+        "graft ./{root}ns",
+        "recursive-exclude . m.py",
+        "prune ./{root}ns/a",
+        "prune {root}ns/a/deep",
+        "prune */my-data",
+        "prune **/deep",
+    ),
     *("global-include *.py", "global-exclude m.py", "global-include deep/*.py", "include {root}ns/*/*.py"),
     *("include {root}ns/**/m.py", "exclude {root}ns/**/m.py", "include ./{root}ns/a/deep/m.py  # why", "nonsense"),
     *(
@@ -134,10 +145,26 @@ def random_project(seed):
     return files
 
 
+def rare(manifest="", **options):
+    given = {"name": "x", "version": "1", "packages": ["ns"], "include_package_data": True} | options
+    return {"ns/__init__.py": "", "ns/d/m.py": "", "MANIFEST.in": manifest, "setup.py": as_setup_py(given)}
+
+
+# What only the long mode draws.
+RARE = [
+    rare(package_dir={"": ""}),
+    rare(packages=None, namespace_packages=["ns"]),
+    rare("graft ns", package_dir={"": "."}),
+    rare("recursive-include . *.py"),
+    rare("recursive-include . *.py", package_dir={"": "./"}),
+    rare("graft ns", packages=["ns", "again"], package_dir={"again": "ns"}),
+]
+
+
 def test_random_projects_are_predicted_as_setuptools_builds_them(tmp_path):
-    projects = [random_project(seed) for seed in range(25 * SCALE)]
+    projects = [*RARE, *map(random_project, range(25 * SCALE))]
     outcomes = really_built(write(tmp_path / str(seed), files) for seed, files in enumerate(projects))
     print(f"setuptools: {len(outcomes) - outcomes.count('refused')} of {len(outcomes)} projects build")
     assert outcomes.count("refused") < len(outcomes) / 2
-    for seed, (files, outcome) in enumerate(zip(projects, outcomes, strict=True)):
-        assert predicted(files) == outcome, f"seed {seed}: {files}"
+    for files, outcome in zip(projects, outcomes, strict=True):
+        assert predicted(files) == outcome, files

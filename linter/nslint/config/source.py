@@ -40,7 +40,9 @@ class Source:
 
 def dotted(keys: Keys) -> str:
     """As TOML spells the key. Items of a list go unnumbered: the line tells them apart."""
-    return ".".join(key if re.fullmatch(r"[\w-]+", key) else f'"{key}"' for key in keys if isinstance(key, str))
+    return ".".join(
+        key if re.fullmatch(r"[\w-]+", key, re.ASCII) else f'"{key}"' for key in keys if isinstance(key, str)
+    )
 
 
 def find_source(tree: Tree, config_file: str | Path | None) -> Source | None:

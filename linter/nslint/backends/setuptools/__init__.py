@@ -6,7 +6,7 @@ from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.setuptools.customising import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.describing import describe
 from nslint.backends.setuptools.installs import predict_installs
-from nslint.backends.setuptools.layout import Layout, read_layout
+from nslint.backends.setuptools.layout import Layout, check_namespace_packages, read_layout
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.pyproject import read_pyproject
 from nslint.backends.setuptools.selection import explain_selection
@@ -25,6 +25,7 @@ def read_options(project: Project) -> Options:
     """In setuptools' own order. `.searches` says where packages are searched for, and which line asks for it."""
     options = Options(project.folder)
     read_setup_py(project, options)
+    check_namespace_packages(options)
     read_setup_cfg(project, options)
     read_pyproject(project, options)
     return options

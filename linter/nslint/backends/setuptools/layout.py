@@ -77,27 +77,29 @@ def read_layout(project: Project, options: Options, project_file: str) -> Layout
         return Layout(project.folder, {}, [], [], [], [])
     if packages is None and modules is None and (extensions is None or options.from_pyproject) and not options.rest:
         packages, modules = _discover(project, package_dir, project_file)
-    layout = Layout(
+    return Layout(
         project.folder,
         package_dir,
-        sorted(set(packages or ())),
+        list(dict.fromkeys(packages or ())),  # of two names for one folder, the later one gets its data files
         sorted(set(modules or ())),
         [f"{above}.{each.name}" if above and isinstance(above, str) else each.name for each in extensions or ()],
         namespaces,
     )
-    _check_namespace_packages(layout, options)
-    return layout
 
 
-def _check_namespace_packages(layout: Layout, options: Options) -> None:
-    """setuptools checks this when `setup()` is called, so only what setup.py gives counts."""
-    namespaces = layout.declared_namespaces
-    if namespaces and options.given["namespace_packages"].path.endswith(".py") and not options.doubts:
-        contents = layout.packages + layout.modules + layout.extensions
-        filled = {level for name in contents for level in lineage(name)}
-        for name in namespaces:
-            if name not in filled:
-                raise options.error("namespace_packages", f"names {name!r}, in which nothing is shipped")
+def check_namespace_packages(options: Options) -> None:
+    """setuptools checks this when `setup()` is called, before it reads other files or looks for packages."""
+    namespaces = options.value("namespace_packages")
+    if not namespaces or options.rest:
+        return
+    kinds = {"packages": str, "py_modules": str, "ext_modules": Extension}
+    given = [options.items(key, options.value(key), kind) for key, kind in kinds.items() if options.value(key)]
+    if any(unknown for _, unknown in given):
+        return
+    filled = {level for items, _ in given for item in items for level in lineage(getattr(item, "name", item))}
+    for name in options.items("namespace_packages", namespaces)[0]:
+        if name not in filled:
+            raise options.error("namespace_packages", f"names {name!r}, in which setup() is given nothing to ship")
 
 
 def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
@@ -110,6 +112,8 @@ def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
     for name, value in entries.items():
         if not isinstance(value, (str, PathValue)):
             raise options.error("package_dir", "must have paths for values")
+        if name == value == "":
+            raise options.error("package_dir", "has an empty path for the root", 'write "." for the project\'s folder')
         _, path, line = options.given["package_dir"]
         folder = join(str(value))
         inside = is_within(folder, CHECKOUT)

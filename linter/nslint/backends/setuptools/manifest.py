@@ -19,15 +19,22 @@ _VERSION_CONTROL_PLUGINS = ("setuptools-scm", "setuptools-git")
 def manifest_choice(
     project: Project, options: Options, candidates: Collection[str], defaults: Collection[str]
 ) -> list[str]:
-    """Those of the candidates that the manifest lists. It starts with `defaults`, the files that are built anyway."""
-    names = {relative(path, project.folder): path for path in candidates if is_within(path, project.folder)}
+    """The candidates as the manifest lists them: from the project's folder, and with `./` where a command has that.
+
+    It starts with `defaults`, the files that are built anyway.
+    """
+    paths = {relative(path, project.folder): path for path in candidates if is_within(path, project.folder)}
+    names = [name for name in paths if not name.startswith("build/")]
     everything = _lists_tracked_files(project, options)
-    listed = {name for name, path in names.items() if everything or path in defaults}
+    listed = {name for name in names if everything or paths[name] in defaults}
     for action, *words in _commands(project):
-        patterns = _patterns(action, words)
-        fitting = {name for name in names if any(_matches(name, pattern) for pattern in patterns)}
-        listed = listed | fitting if action.endswith(("include", "graft")) else listed - fitting
-    return [names[name] for name in sorted(listed) if not name.startswith("build/")]
+        for pattern in _patterns(action, words):
+            if action.endswith(("include", "graft")):
+                spelled = [f"./{name}" for name in names] if pattern.startswith("./") else names
+                listed.update(name for name in spelled if _matches(name, pattern))
+            else:
+                listed = {name for name in listed if not _matches(name, pattern)}
+    return sorted(listed)
 
 
 def _lists_tracked_files(project: Project, options: Options) -> bool:
@@ -60,7 +67,7 @@ def _patterns(action: str, words: list[str]) -> list[str]:
     if action in ("global-include", "global-exclude"):
         return [join("**", word) for word in words]
     if action in ("recursive-include", "recursive-exclude"):
-        return [join(words[0], "**", word) for word in words[1:]]
+        return [f"{join(words[0])}/{join('**', word)}" for word in words[1:]]  # only these keep a folder `.`
     if action in ("graft", "prune") and len(words) == 1:
         return [join(words[0].replace("**", "*") if action == "graft" else words[0], "**", "*")]
     return []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from nslint.backends.project import Project
@@ -11,7 +13,7 @@ from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.backends.walking import glob
 from nslint.model.errors import FileError
-from nslint.model.names import MODULE_SUFFIXES, parent_name
+from nslint.model.names import MODULE_SUFFIXES, lineage, parent_name
 from nslint.model.paths import ROOT, ancestors, basename, is_within, join, leaves_tree, parent, prefix, relative
 
 _TYPING_FILES = (".pyi", "py.typed")
@@ -35,7 +37,7 @@ def collect_files(project: Project, options: Options, layout: Layout) -> dict[st
         for name in tree.listdir(folder).files.union(written.get(folder, ())):
             if name.endswith(".py") and name[0] != ".":
                 files[place + name] = above + name
-    files |= _data_files(project, options, folders, files)
+    files |= _data_files(project, options, layout, files)
     for name in layout.extensions:
         files[_place(name) + ".so"] = join(layout.folder(parent_name(name)), name.rpartition(".")[2] + ".so")
     return {path: files[path] for path in sorted(files) if not leaves_tree(path)}
@@ -60,8 +62,8 @@ def _folder(project: Project, options: Options, layout: Layout, package: str, ke
     return folder
 
 
-def _data_files(project: Project, options: Options, folders: dict[str, str], modules: dict[str, str]) -> dict[str, str]:
-    tree = project.tree
+def _data_files(project: Project, options: Options, layout: Layout, modules: dict[str, str]) -> dict[str, str]:
+    tree, folders = project.tree, {package: layout.folder(package) for package in layout.packages}
     wanted, unknown_wanted = _patterns(options, "package_data")
     unwanted, unknown_unwanted = _patterns(options, "exclude_package_data")
     chosen = []
@@ -73,15 +75,17 @@ def _data_files(project: Project, options: Options, folders: dict[str, str], mod
             chosen += [(package, path) for path in found if tree.is_file(path)]
 
     # Only modules that are not shipped yet make it worth reading MANIFEST.in, or doubting an unknown option.
-    owners = {folder: package for package, folder in folders.items()}
-    spare = _spare_modules(project, owners)
+    spare = _spare_modules(project, set(folders.values()))
     include = options.value("include_package_data")
     if spare and (options.from_pyproject if include is None else include):
         listed = manifest_choice(project, options, spare, {*modules.values(), *(path for _, path in chosen)})
         if listed and isinstance(include, Unknown):
             options.doubt("include_package_data", include)
         else:
-            chosen += [(spare[path], path) for path in listed]
+            owners = {_as_written(layout, package): package for package in folders}
+            for name in listed:
+                if package := next(filter(None, map(owners.get, _written_ancestors(name))), None):
+                    chosen.append((package, project.path(name)))
     if spare and unknown_wanted:
         options.doubt("package_data", unknown_wanted)
     if unknown_unwanted and any(path in spare for _, path in chosen):
@@ -104,15 +108,31 @@ def _path_from(folder: str, path: str) -> str:
     )
 
 
-def _spare_modules(project: Project, owners: dict[str, str]) -> dict[str, str]:
-    """The importable files below a package's folder that are not its own modules -> the nearest such package."""
-    spare = {}
-    for top in (folder for folder in owners if owners.keys().isdisjoint(ancestors(folder))):
+def _as_written(layout: Layout, package: str) -> str:
+    """setuptools compares a package's folder with the manifest's paths as text, and `./acme` is not `acme`."""
+    folder = relative(layout.folder(package), layout.project_folder)
+    key = next((name for name in (*reversed(lineage(package)), "") if name in layout.package_dir), None)
+    return (
+        f"./{folder}"
+        if key is not None and key != package and layout.package_dir[key] == layout.project_folder
+        else folder
+    )
+
+
+def _written_ancestors(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path
+
+
+def _spare_modules(project: Project, folders: set[str]) -> set[str]:
+    """The importable files below the packages' folders that are not their own modules."""
+    spare = set()
+    for top in (folder for folder in folders if folders.isdisjoint(ancestors(folder))):
         for path in project.tree.walk(top):
             folder, _, name = path.rpartition("/")
-            is_module = (folder or ROOT) in owners and name.endswith(".py") and name[0] != "."
+            is_module = (folder or ROOT) in folders and name.endswith(".py") and name[0] != "."
             if not is_module and name.endswith(MODULE_SUFFIXES):
-                spare[path] = next(owners[above] for above in ancestors(path) if above in owners)
+                spare.add(path)
     return spare
 
 
