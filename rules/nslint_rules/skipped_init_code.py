@@ -25,6 +25,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             if is_code:  # it may be the public API, which cannot move
                 remedy += f", or move what {rival} has in {fault.level} out of that package"
         else:
-            rival = next(iter(fault.causes.values())).place
+            rival = next((each.place for each in fault.causes.values() if each.place != fault.path), "another's")
             why = f"Python runs one __init__.py for {fault.level}, and {rival} can take its place."
         yield finding_for(fault, NAME, f"{lost} when {fault.level} is imported under some installs", [why], remedy)

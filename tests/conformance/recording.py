@@ -47,7 +47,7 @@ def record(case):
         empty = scratch / "empty"
         empty.mkdir()
         plans = []
-        for plan in _plans(case, contents):
+        for plan in _plans(case, contents, {folder: _pth_names(built["editable", folder]) for folder in folders}):
             shutil.rmtree(site_packages)
             site_packages.mkdir()
             install(python, *(built[mode, folder] for mode, folder in plan))
@@ -60,7 +60,12 @@ def _python_contents(wheel):
         return {name: archive.read(name) for name in python_files(wheel)}
 
 
-def _plans(case, contents):
+def _pth_names(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {name for name in archive.namelist() if name.endswith(".pth")}
+
+
+def _plans(case, contents, pth_names):
     """Every dependency-closed subset, in every mix of modes, and in every order where order can matter."""
     folders = case["distributions"]
     for modes in itertools.product((None, "editable", "wheel"), repeat=len(folders)):
@@ -75,8 +80,12 @@ def _plans(case, contents):
             for first, second in itertools.combinations(wheels, 2)
             for name in contents[first].keys() & contents[second].keys()
         )
-        for order in itertools.permutations(wheels) if overwrites else [wheels]:
-            yield [[chosen[folder], folder] for folder in (*editables, *order)]
+        displaces = any(pth_names[first] & pth_names[second] for first, second in itertools.combinations(editables, 2))
+        for first, last in itertools.product(
+            itertools.permutations(editables) if displaces else [editables],
+            itertools.permutations(wheels) if overwrites else [wheels],
+        ):
+            yield [[chosen[folder], folder] for folder in (*first, *last)]
 
 
 def _origins(python, names, empty):

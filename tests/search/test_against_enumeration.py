@@ -28,6 +28,13 @@ def test_search_finds_what_enumeration_finds(tmp_path, batch):
         assert list(mismatches(enumerated(case, root, python), findings)) == [], f"seed {seed}"
 
 
+def test_the_namespace_line_of_a_wheel_can_come_before_that_of_an_editable(tmp_path):
+    case = random_case(1522, most=4)
+    assert sum("namespace_packages" in text for text in case["files"].values()) == 2
+    root = write(tmp_path, case["files"])
+    assert list(mismatches(enumerated(case, root, (3, 11)), nslint.check(root, target_python="3.11").findings)) == []
+
+
 def enumerated(case, root, python):
     repository = discover(working_tree(root), Settings(target_python=python))
     by_path = {each.path: each for each in repository.distributions}

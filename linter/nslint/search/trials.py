@@ -7,7 +7,7 @@ from itertools import permutations
 
 from nslint.imports.interpreter import Interpreter
 from nslint.imports.sources import Sources
-from nslint.model.installs import Install, PthFile
+from nslint.model.installs import Install, NamespaceLine, PthFile
 from nslint.model.settings import PythonVersion
 from nslint.search.blame import cause_of_loss
 from nslint.search.exposure import Shape
@@ -66,19 +66,27 @@ class Trials:
             editable = [part for part in (own, *others) if part.mode == "editable"]
             rest = [part for part in (own, *others) if part.mode != "editable"]
             self._patterns[key] = any(
-                cause_of_loss(self._start_in_this_order([*first, *last]), victim)
+                cause_of_loss(self._start_in_this_order([*first, *last], declaring), victim)
                 for first in permutations(editable)
                 for last in install_orders(rest)
+                for declaring in permutations(filter(self._declares_namespace, (own, *others)))
             )
         return self._patterns[key]
 
-    def _start_in_this_order(self, parts: Sequence[Part]) -> Interpreter:
+    def _start_in_this_order(self, parts: Sequence[Part], declaring: Sequence[Part]) -> Interpreter:
+        """`declaring` is the order of the `-nspkg.pth` files, which wheels have too."""
         installed = []
         for slot, part in enumerate(parts):
             install = self._install(part)
-            renamed = tuple(PthFile(f"{slot}{pth.name}", pth.lines) for pth in install.pth_files)
+            renamed = tuple(
+                PthFile(f"~{declaring.index(part)}{pth.name}" if _is_nspkg(pth) else f"{slot}{pth.name}", pth.lines)
+                for pth in install.pth_files
+            )
             installed.append((self._graph.folders[part.member], Install(install.files, renamed, install.python_path)))
         return Interpreter(self._sources, self._python, installed)
+
+    def _declares_namespace(self, part: Part) -> bool:
+        return any(map(_is_nspkg, self._install(part).pth_files))
 
     def _install(self, part: Part) -> Install:
         return self._graph.members[part.member].installs[part.mode]
@@ -91,6 +99,10 @@ def install_orders(parts: Sequence[Part]) -> Iterator[list[Part]]:
     if len(writers) <= 3:
         return ([*bare, *order] for order in permutations(writers))
     return ([*bare, *writers[turn:], *writers[:turn]] for turn in range(len(writers)))
+
+
+def _is_nspkg(pth: PthFile) -> bool:
+    return any(isinstance(line, NamespaceLine) for line in pth.lines)
 
 
 def _is_harmless(shape: Shape, victim_depth: int) -> bool:
