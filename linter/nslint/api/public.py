@@ -10,7 +10,8 @@ from types import MappingProxyType
 
 from nslint.api.checking import run_check
 from nslint.api.explaining import run_explain
-from nslint.api.loading import Target, load
+from nslint.api.loading import load
+from nslint.api.target import Target
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Report
 from nslint.model.installs import Mode

@@ -2,14 +2,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from nslint.api.checking import baseline_file, run_check, unaccepted
-from nslint.api.loading import Loaded, load
+from nslint.api.target import start_listing
 from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, add_selection, target_of
-from nslint.cli.output import emit, show_report
-from nslint.model.errors import NslintError
-from nslint.model.wording import counted
 from nslint.reports import FORMATS
-from nslint.reports.escaping import printable
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,29 +21,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    loaded = load(target_of(options, format=options.format))
+    target = target_of(options, format=options.format)
+    wait_for_tree = start_listing(target)
+    # These take as long to import as git takes to list a large repository.
+    from nslint.api.checking import run_check
+    from nslint.api.loading import load
+    from nslint.cli.output import show_report
+
+    loaded = load(target, wait_for_tree())
     if options.update_baseline:
-        return _update_baseline(options, loaded)
+        from nslint.cli.baseline import update_baseline
+
+        return update_baseline(options, loaded)
     if options.fix or options.diff:
         from nslint.cli.fix import fix, preview
 
         return fix(options, loaded) if options.fix else preview(options, loaded)
     return show_report(options, loaded, run_check(loaded, options.since))
-
-
-def _update_baseline(options: Namespace, loaded: Loaded) -> int:
-    from nslint.gate.baseline import baseline_of
-    from nslint.gate.baseline_file import write_baseline
-
-    if options.since is not None:
-        raise NslintError("--update-baseline accepts all findings, so it cannot be used with --since")
-    file = baseline_file(loaded)
-    if file is None:
-        raise NslintError(
-            "--update-baseline needs a file: pass --baseline FILE, or set `baseline` in the configuration"
-        )
-    report, _ = unaccepted(loaded)
-    # A path that the checked repository chose must not lead out of it.
-    write_baseline(file, baseline_of(report), None if options.baseline else loaded.root)
-    emit(options, f"Wrote {counted(len(report.findings), 'finding')} to {printable(str(file))}.\n")
-    return 0

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from nslint.api.loading import Inventory, Target
+from nslint.api.target import Inventory, Target
 from nslint.files.disk import read_file, too_large
 from nslint.files.tree import decoded
 from nslint.model.errors import NslintError

@@ -84,8 +84,8 @@ def _data_files(project: Project, options: Options, layout: Layout, modules: dic
         else:
             owners = {_as_written(layout, package): package for package in folders}
             for name in listed:
-                if package := next(filter(None, map(owners.get, _written_ancestors(name))), None):
-                    chosen.append((package, project.path(name)))
+                if owner := next(filter(None, map(owners.get, _written_ancestors(name))), None):
+                    chosen.append((owner, project.path(name)))
     if spare and unknown_wanted:
         options.doubt("package_data", unknown_wanted)
     if unknown_unwanted and any(path in spare for _, path in chosen):
