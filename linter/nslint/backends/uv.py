@@ -15,6 +15,7 @@ from nslint.model.names import lineage, normalise, top_name, underscored
 from nslint.model.paths import is_within, join, leaves_tree, parent, prefix, relative
 
 _PORTABLE_GLOB = re.compile(r"(?:[\w./?-]|\*(?!\*)|\*\*(?=/|$)|\[[\w.-]+\]|\\[^/\\])*")
+_FOLDERS_ABOVE = re.compile(r"^(?:\*\*?/)+")  # an absolute path has enough of them
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -102,8 +103,8 @@ def _without_excluded(project: Project, table: Table, folders: list[str], paths:
                 excluded.update(matches)
                 # Folders are tested by their absolute path, which an anchored pattern never matches.
                 if whole.startswith("**/"):
-                    pruned.update(matches)
-    if not excluded:
+                    pruned.update(glob(project.tree, project.folder, _FOLDERS_ABOVE.sub("**/", whole)))
+    if not excluded and not pruned:
         return paths
     pruned = {folder for folder in pruned if any(is_within(folder, module) for module in folders)}
     return [path for path in below_none(paths, project.folder, pruned.__contains__) if path not in excluded]

@@ -32,7 +32,7 @@ def read_forced(project: Project, options: Options, layout: Layout, hooks: Hooks
     for source, target in entries.items():
         if not tree.is_dir(source):
             files.append((layout.wheel_path(target), source))
-        for path in walk(tree, source):
+        for path in walk(project, source, hooks.generated):
             wheel_path = layout.wheel_path(f"{target}/{path[len(prefix(source)) :]}".lstrip("/"))
             if wheel_path not in reserved:
                 files.append((tidy(wheel_path), path))

@@ -10,7 +10,7 @@ from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
 from nslint.backends.walking import below_none
 from nslint.files.tree import Tree
-from nslint.model.paths import ROOT, parent, prefix
+from nslint.model.paths import ROOT, is_within, parent, prefix
 
 _LITTER = frozenset(
     {"__pycache__", ".venv", ".git", ".hg", ".hatch", ".tox", ".nox", ".pixi"}
@@ -18,9 +18,19 @@ _LITTER = frozenset(
 )
 
 
-def walk(tree: Tree, top: str) -> list[str]:
-    """The tree paths of the files below a folder, less the caches and other litter that hatchling passes over."""
+def walk(project: Project, top: str, generated: Collection[str]) -> list[str]:
+    """The tree paths of the files below a folder once the hooks have run, less the litter that hatchling skips."""
+    tree = project.tree
     paths = tree.walk(top)
+    if generated:
+        written = {project.path(path) for path in generated}
+        written |= {
+            link + path[len(target) :]
+            for link, target in tree.links.items()
+            for path in written
+            if is_within(path, target)
+        }
+        paths = sorted({*paths, *(path for path in written if path.startswith(prefix(top)))})
     start = len(prefix(top))
     suspects = (path for path in paths if "/." in path or "__pycache__" in path or path[0] == ".")
     litter = {path for path in suspects if not _LITTER.isdisjoint(path[start:].split("/"))}
@@ -52,8 +62,7 @@ def select(
         if project.tree.is_file(project.path(top)) or top in generated:
             shipped.append(top)
             continue
-        found = {path[start:] for path in walk(project.tree, project.path(top))}
-        found.update(path for path in generated if path.startswith(prefix(top)))
+        found = {path[start:] for path in walk(project, project.path(top), generated)}
         if not layout.walked:
             found = _outside_pruned_folders(options, layout, found, exclusions, reserved)
         wanted = _wanted(options, layout, found)

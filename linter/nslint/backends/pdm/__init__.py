@@ -62,7 +62,7 @@ def _bricks(project: Project) -> dict[str, str]:
 
 
 def _doubts(project: Project, table: Table, by_chance: list[str]) -> Iterator[Doubt]:
-    if contested := [path for path in by_chance if could_hold_modules(basename(path))]:
+    if contested := [path for path in by_chance if path.endswith(".py") or could_hold_modules(basename(path))]:
         reason = f"and includes both match {as_named(project, contested[0])}, and which wins varies from build to build"
         yield doubt_at(project, table, "excludes", reason)
     if table.boolean("run-setuptools"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
@@ -10,13 +11,14 @@ from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.scikit_build.cmake import cmake_installs
 from nslint.backends.settings import doubt_at, path_in_tree
-from nslint.backends.walking import is_bytecode
+from nslint.backends.walking import below_none, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Doubt, Selection
 from nslint.model.installs import FrontFinder, Install
 from nslint.model.names import module_name
-from nslint.model.paths import ancestors, basename, is_within, join, relative
+from nslint.model.paths import ROOT, ancestors, basename, is_within, join, relative
 
+_FROM_WILDCARD = re.compile(r"[^/]*[*?[].*")
 _BACKEND = "scikit-build-core"
 _SELECTING_KEYS = {"wheel": ("packages", "exclude", "install-dir", "cmake", "force-include"), "editable": ("mode",)}
 
@@ -91,14 +93,28 @@ def _unwanted(project: Project, table: Table, folder: str, paths: Collection[str
     """The sdist's settings and the .gitignore files apply to the wheel's packages too."""
     sdist = table.table("sdist")
     mode = sdist.string("inclusion-mode") or "default"
-    named = {relative(path, project.folder): path for path in paths if is_within(path, project.folder)}
-    included, excluded = ({named[name] for name in matched_by(sdist, key, named)} for key in ("include", "exclude"))
-    if mode == "explicit":
-        unwanted = excluded | set(named.values()) - included
-    else:
-        unwanted = (excluded | (set() if mode == "manual" else _ignored(project, named.values()))) - included
+    own = [path for path in paths if is_within(path, project.folder)]
+    unwanted = _left_out(project, sdist, mode, own)
+    if mode != "classic":  # a folder that is left out is not entered, unless an include pattern starts with its path
+        folders = {above for path in own for above in ancestors(path) if above != folder and is_within(above, folder)}
+        starts = [_FROM_WILDCARD.sub("", pattern).strip("/") or ROOT for pattern in sdist.strings("include") or ()]
+        starts = [project.path(start) for start in starts]
+        shut = {
+            each
+            for each in _left_out(project, sdist, mode, folders)
+            if not any(is_within(each, start) or is_within(start, each) for start in starts)
+        }
+        unwanted |= set(own).difference(below_none(own, folder, shut.__contains__))
     inside = [relative(path, folder) for path in paths]  # `wheel.exclude` is also tried from inside each package
     return unwanted | {join(folder, name) for name in matched_by(table.table("wheel"), "exclude", inside)}
+
+
+def _left_out(project: Project, sdist: Table, mode: str, paths: Collection[str]) -> set[str]:
+    named = {relative(path, project.folder): path for path in paths}
+    included, excluded = ({named[name] for name in matched_by(sdist, key, named)} for key in ("include", "exclude"))
+    if mode == "explicit":
+        return excluded | set(paths) - included
+    return (excluded | (set() if mode == "manual" else _ignored(project, paths))) - included
 
 
 def _ignored(project: Project, paths: Collection[str]) -> set[str]:
