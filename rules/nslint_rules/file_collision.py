@@ -62,9 +62,10 @@ def _with_different_code(evidence: Evidence, sharers: Sharers, faults: Sequence[
     notes = [f"They are {listed(_folders(evidence, sharers))}.", _WHY]
     merged: dict[str, Fault] = {}
     told: set[tuple[str, str]] = set()
+    uniform = {(claim.module, claim.distribution) for fault in faults for claim in fault.claims if claim.uniform}
     for fault in sorted(faults, key=lambda fault: (fault.distribution, fault.path)):
         for is_hidden, claims in ((True, fault.hidden), (False, fault.skipped)):
-            for key in [key for key in claims if key not in told]:
+            for key in [key for key in claims if key not in told and (claims[key].uniform or key not in uniform)]:
                 told.add(key)
                 owner = key[1] if key[1] in merged else fault.distribution
                 if owner not in merged:

@@ -16,23 +16,31 @@ from tests.support.trees import write
 from tests.support.verdicts import mismatches
 
 BATCH = 10
+RARE = {  # seeds that only the long mode reaches
+    "the namespace line of a wheel comes before that of an editable": 1522,
+    "one of two colliding files has a uniform witness": 2460,
+    "a dependency takes the .pth file of another": 3135,
+    "two dependencies that require one another share a .pth file": 4095,
+}
 
 
 @pytest.mark.parametrize("batch", range(12 * SCALE))
 def test_search_finds_what_enumeration_finds(tmp_path, batch):
     python = (3, 15) if batch % 4 == 3 else (3, 11)
     for seed in range(batch * BATCH, (batch + 1) * BATCH):
-        case = random_case(seed, most=6 if seed % 5 == 0 else 4)
-        root = write(tmp_path / str(seed), case["files"])
-        findings = nslint.check(root, target_python="{}.{}".format(*python)).findings
-        assert list(mismatches(enumerated(case, root, python), findings)) == [], f"seed {seed}"
+        assert_agrees(tmp_path, seed, python)
 
 
-def test_the_namespace_line_of_a_wheel_can_come_before_that_of_an_editable(tmp_path):
-    case = random_case(1522, most=4)
-    assert sum("namespace_packages" in text for text in case["files"].values()) == 2
-    root = write(tmp_path, case["files"])
-    assert list(mismatches(enumerated(case, root, (3, 11)), nslint.check(root, target_python="3.11").findings)) == []
+@pytest.mark.parametrize("seed", RARE.values(), ids=RARE)
+def test_rare_cases(tmp_path, seed):
+    assert_agrees(tmp_path, seed, (3, 11))
+
+
+def assert_agrees(folder, seed, python):
+    case = random_case(seed, most=6 if seed % 5 == 0 else 4)
+    root = write(folder / str(seed), case["files"])
+    findings = nslint.check(root, target_python="{}.{}".format(*python)).findings
+    assert list(mismatches(enumerated(case, root, python), findings)) == [], f"seed {seed}"
 
 
 def enumerated(case, root, python):

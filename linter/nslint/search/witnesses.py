@@ -150,9 +150,11 @@ class Hunt:
         pattern = self._pattern(simulated, plan if uniform else None, wanted)
         if self._trials.is_orderly and pattern in self._trials.fruitless:
             return None
-        for parts in self._uniform(simulated, plan) if uniform else self._mixed(simulated):
+        # Of editables that write one `.pth` file, only the last stays on the path.
+        lasts = [last, *(index for index in simulated if last < 0 and graph.pth_rivals.get(index, 0) & plan)]
+        for parts, final in product(self._uniform(simulated, plan) if uniform else self._mixed(simulated), lasts):
             editable = [part for part in parts if part.mode == "editable"]
-            editable.sort(key=lambda part: (part.member == last, part.member))
+            editable.sort(key=lambda part: (part.member == final, part.member))
             for order in install_orders([part for part in parts if part.mode != "editable"]):
                 steps = editable + order
                 culprit = self._trials.culprit(victim, steps)
