@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.audit.support import findings
+from tests.audit.support import findings, summary
 from tests.support.trees import nslint, write
 
 FILES = {"core/src/ns/__init__.py": "", "core/src/ns/core.py": "", "tax/ns/tax.py": "", "tax/ns/draft.py": ""}
@@ -53,3 +53,11 @@ def test_a_broken_inventory_is_refused_by_entry(tmp_path, text, cause):
     assert done.returncode == 2
     assert "targets.json" in done.stderr
     assert cause in done.stderr
+
+
+def test_a_requirements_file_does_not_install_what_an_inventory_lists(tmp_path):
+    entries = [{"name": name, "path": name, "source_roots": [f"{name}/src"]} for name in "ab"]
+    files = {"a/src/acme/__init__.py": "", "a/src/acme/a.py": "", "b/src/acme/b.py": ""}
+    files |= {"requirements.txt": "-e ./a\nb\n", "inventory.json": json.dumps({"distributions": entries})}
+    found = summary(write(tmp_path, files), "--inventory", "inventory.json")
+    assert found == [("stray-init", "error", "a/src/acme/__init__.py")]

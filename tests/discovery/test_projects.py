@@ -7,7 +7,7 @@ from nslint.files.changed import ChangedTree
 from nslint.files.tree import memory_tree
 from nslint.model.errors import NslintError
 from nslint.model.settings import Settings, StatedPackages
-from tests.support.trees import project, pyproject
+from tests.support.trees import nslint_json, project, pyproject, write
 
 CORE = project("core", {"acme/core/__init__.py": ""})
 BARE = '[project]\nname = "bare"\nversion = "1"\n'
@@ -175,3 +175,11 @@ def test_reread_reads_only_what_it_is_told():
     assert after.tree is tree
     assert ["acme/__init__.py" in each.files for each in after.distributions] == [False, True, True]
     assert after.distributions[2].set_aside
+
+
+@pytest.mark.parametrize(("encoding", "line_end", "is_read"), [("utf-8", "\r", True), ("utf-16", "\r\n", False)])
+def test_a_lone_setup_cfg_is_never_passed_over(tmp_path, encoding, line_end, is_read):
+    text = "# Ours\n[metadata]\nname = one\n[options]\npy_modules = one\n".replace("\n", line_end)
+    root = write(tmp_path, {"a/setup.cfg": text.encode(encoding), "a/one.py": ""})
+    [found] = nslint_json(root, "list")["distributions"]
+    assert (found["files"], bool(found["undetermined"])) == ({"one.py": "a/one.py"} if is_read else {}, not is_read)

@@ -29,8 +29,10 @@ class Installer:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self.by_path = {each.path: each for each in repository.distributions}
-        self._by_name = {normalise(each.name): each.path for each in reversed(repository.kept)}
+        # No installer knows the distributions of an inventory, which are only source roots.
+        self.by_path = {each.path: each for each in repository.distributions if each.installs.keys() != {"path"}}
+        kept = (each for each in reversed(repository.kept) if each.path in self.by_path)
+        self._by_name = {normalise(each.name): each.path for each in kept}
         self._known_needs: dict[tuple[str, str | None], list[Need]] = {}
 
     def pyproject(self, folder: str) -> Table:

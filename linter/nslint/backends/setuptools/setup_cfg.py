@@ -10,13 +10,12 @@ from nslint.backends.project import Project
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
-from nslint.files.tree import decoded
 from nslint.model.errors import FileError
 
-_HEADING = rb"^(?:\xef\xbb\xbf)?[ \t]*\["
-_OWN_SECTION = re.compile(r"(?:^|[\r\n])[ \t]*\[(?:metadata|options)[].]")
-_NAME_IN_METADATA = rb"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
-_DECLARES = re.compile(_HEADING + rb"(?:options[].]|" + _NAME_IN_METADATA + rb")", re.MULTILINE)
+_HEADING = r"^[ \t]*\["
+_OWN_SECTION = re.compile(_HEADING + r"(?:metadata|options)[].]", re.MULTILINE)
+_NAME_IN_METADATA = r"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
+_DECLARES = re.compile(_HEADING + r"(?:options[].]|" + _NAME_IN_METADATA + r")", re.MULTILINE)
 _FIND = "options.packages.find"
 _SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
 
@@ -25,9 +24,13 @@ def declares_project(project: Project) -> bool:
     """Whether setup.cfg describes a distribution, and holds more than the settings of tools."""
     path = project.path("setup.cfg")
     try:
-        return project.tree.is_file(path) and bool(_DECLARES.search(project.tree.read(path)))
+        return project.tree.is_file(path) and bool(_DECLARES.search(_text(project, path)))
     except FileError:
         return True  # reading it says what is wrong
+
+
+def _text(project: Project, path: str) -> str:
+    return project.tree.text(path).replace("\r", "\n")
 
 
 def read_setup_cfg(project: Project, options: Options) -> None:
@@ -36,7 +39,7 @@ def read_setup_cfg(project: Project, options: Options) -> None:
     if data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, which setuptools refuses"
         raise FileError(path, reason, hint="save it as UTF-8 without one")
-    if _OWN_SECTION.search(decoded(data, path)):
+    if data and _OWN_SECTION.search(_text(project, path)):
         _SetupCfg(project, path).apply(options)
 
 
@@ -49,7 +52,7 @@ class _SetupCfg:
     def __init__(self, project: Project, path: str) -> None:
         self._project = project
         self._path = path
-        self._lines = project.tree.text(path).replace("\r", "\n").split("\n")
+        self._lines = _text(project, path).split("\n")
         self._sections = self._parse()
 
     def apply(self, options: Options) -> None:
