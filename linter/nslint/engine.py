@@ -30,12 +30,9 @@ class Repeat(NamedTuple):
 class Evidence:
     """All that a rule may read."""
 
-    def __init__(
-        self, repository: Repository, settings: Settings, rules: Collection[str], repeat: Repeat | None = None
-    ) -> None:
+    def __init__(self, repository: Repository, settings: Settings, repeat: Repeat | None = None) -> None:
         self.repository = repository
         self.settings = settings
-        self.rules = rules  # the names of those that run
         self.survey = Survey(repository, settings, *(repeat or (Memory(), None)))
         self.doubts: list[Doubt] = list(repository.doubts)  # those that belong to no distribution
         self.untried_environments = 0

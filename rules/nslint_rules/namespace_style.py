@@ -24,9 +24,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue
             # One finding a file: the rules that know its victims speak first.
             is_host = level is not None and level.host == owner.path
-            is_stray = portion.kind == "regular" and "stray-init" in evidence.rules and not is_host
+            is_stray = portion.kind == "regular" and "stray-init" in evidence.settings.rules and not is_host
             fault = evidence.faults.get(portion.path)
-            if speaker(fault, evidence) in evidence.rules if fault else is_stray:
+            if speaker(fault, evidence) in evidence.settings.rules if fault else is_stray:
                 continue
             if departure := _departure(portion, declared, owner.project_file):
                 path, complaint, remedy = departure

@@ -100,6 +100,11 @@ def indented(code):
     return "\n".join(lines) + "\n"
 
 
+def test_a_comprehension_that_changes_its_own_list_is_in_doubt():
+    body = "setup(py_modules=[v for v in y if len(y) > 2 or not y.append('d')])"
+    assert read(SOURCES | {"setup.py": HEAD + body}).doubts
+
+
 def test_an_answer_without_doubt_holds_however_the_script_runs(monkeypatch):
     """These scripts are generated here and touch only their own lists, so Python itself can be the oracle."""
     certain = 0

@@ -21,7 +21,7 @@ from tests.support.real import SCALE
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads(render_schema(RULES))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
-MANUAL = (ROOT / "docs/configuration.md").read_text(encoding="utf-8")
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in sorted(ROOT.glob("docs/*.md")))
 
 
 def load(name, text):
@@ -50,6 +50,12 @@ def test_the_manual_names_every_key_and_its_examples_are_valid():
     for example in examples:
         VALIDATOR.validate(tomli.loads(example)["tool"]["nslint"])
         assert load("pyproject.toml", example).source
+
+
+@pytest.mark.parametrize("key", ["é", "a\\n", 'a"b'])
+def test_config_prints_odd_keys_as_toml(key):
+    configuration = load("nslint.toml", f"[environments.'{key}']")
+    assert [*load("nslint.toml", render_configuration(configuration, "text")).settings.environments] == [key]
 
 
 WORDS = st.sampled_from(["acme", "acme.ext", "é", "a b", "", "3.12", "libs/*", "../x", "[z-a]", "{", "\n"])

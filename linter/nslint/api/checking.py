@@ -70,7 +70,7 @@ def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
     report, evidence = examination
     ran: Collection[str] = ()
     if loaded.target.is_whole_checkout:
-        ran = evidence.rules
+        ran = evidence.settings.rules
         notes = unmatched_settings(loaded.settings, loaded.repository, evidence.survey.scopes.by_name)
         report = replace(report, notes=(*report.notes, *notes))
     return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)

@@ -18,9 +18,6 @@ class Examination(NamedTuple):
 
 def examine(repository: Repository, settings: Settings, repeat: Repeat | None = None) -> Examination:
     """All that the selected rules find, before anything is ignored."""
-    selected = settings.rules
-    rules = [
-        rule for rule in nslint_rules.RULES.values() if (not rule.opt_in if selected is None else rule.name in selected)
-    ]
-    evidence = Evidence(repository, settings, {rule.name for rule in rules}, repeat)
-    return Examination(report_on(evidence, [rule.check for rule in rules]), evidence)
+    checks = [rule.check for rule in nslint_rules.RULES.values() if rule.name in settings.rules]
+    evidence = Evidence(repository, settings, repeat)
+    return Examination(report_on(evidence, checks), evidence)

@@ -18,7 +18,7 @@ def render_configuration(configuration: Configuration, format: str) -> str:
     settings, source = configuration.settings, configuration.source
     values = dict(configuration.values)
     values["target-python"] = values["target-python"]._replace(value=".".join(map(str, settings.target_python)))
-    rules = sorted(settings.rules or ())
+    rules = sorted(settings.rules)
     if format == "json":
         described = {
             key: {"value": each.value, "layer": each.layer.name.lower(), "origin": each.origin}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from nslint.model.paths import basename
 
 OWN_FILE = "nslint.toml"
 PROJECT_FILE = "pyproject.toml"
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 class Source:
@@ -40,9 +42,8 @@ class Source:
 
 def dotted(keys: Keys) -> str:
     """As TOML spells the key. Items of a list go unnumbered: the line tells them apart."""
-    return ".".join(
-        key if re.fullmatch(r"[\w-]+", key, re.ASCII) else f'"{key}"' for key in keys if isinstance(key, str)
-    )
+    names = (key for key in keys if isinstance(key, str))
+    return ".".join(name if _BARE_KEY.fullmatch(name) else json.dumps(name, ensure_ascii=False) for name in names)
 
 
 def find_source(tree: Tree, config_file: str | Path | None) -> Source | None:

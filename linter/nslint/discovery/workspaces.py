@@ -12,7 +12,7 @@ from nslint.files.toml import Table
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.names import normalise, required_name
-from nslint.model.paths import ROOT, join
+from nslint.model.paths import ROOT, join, matches_glob
 
 
 class Workspace(NamedTuple):
@@ -45,19 +45,6 @@ def _members(root: str, tool: str, pyprojects: Mapping[str, Table]) -> dict[str,
         and not any(fnmatchcase(folder, glob) for glob in unwanted)
     ]
     return {normalise(name): folder for folder in (*folders, root) if (name := declared_name(pyprojects[folder]))}
-
-
-def matches_glob(glob: list[str], parts: list[str]) -> bool:
-    """Both are split at `/`. `**` stands for any number of folders."""
-    reached = {0}  # how many of the parts the glob so far can stand for
-    for piece in glob:
-        if piece == "**":
-            reached = set(range(min(reached), len(parts) + 1))
-        else:
-            reached = {count + 1 for count in reached if count < len(parts) and fnmatchcase(parts[count], piece)}
-        if not reached:
-            return False
-    return len(parts) in reached
 
 
 def conflicting_members(workspace: Workspace, pyprojects: Mapping[str, Table]) -> Iterator[frozenset[str]]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from nslint.discovery.workspaces import matches_glob
 from nslint.environments.plans import Installer
 from nslint.environments.pytest_paths import pytest_paths
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
 from nslint.model.installs import Mode, Step
-from nslint.model.paths import ROOT, join
+from nslint.model.paths import ROOT, join, matches_glob
 from nslint.model.settings import NamedEnvironment
 from nslint.repository import Repository
 

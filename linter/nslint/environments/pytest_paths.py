@@ -7,11 +7,10 @@ import shlex
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 
-from nslint.discovery.workspaces import matches_glob
 from nslint.files.toml import read_toml
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
-from nslint.model.paths import ROOT, ancestors, basename, is_within, join, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, is_within, join, matches_glob, parent, prefix
 
 _Options = Mapping[str, object]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 ROOT = "."
 
@@ -46,3 +47,16 @@ def ancestors(path: str) -> Iterator[str]:
     while path != ROOT:
         path = parent(path)
         yield path
+
+
+def matches_glob(glob: list[str], parts: list[str]) -> bool:
+    """Both are split at `/`. `**` stands for any number of folders."""
+    reached = {0}  # how many of the parts the glob so far can stand for
+    for piece in glob:
+        if piece == "**":
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {count + 1 for count in reached if count < len(parts) and fnmatchcase(parts[count], piece)}
+        if not reached:
+            return False
+    return len(parts) in reached

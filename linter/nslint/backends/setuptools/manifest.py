@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from fnmatch import fnmatchcase
 
 from nslint.backends.project import Project
 from nslint.backends.setuptools.finding import refuse_long
@@ -11,7 +10,7 @@ from nslint.backends.setuptools.options import Options
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_MANIFEST_WORDS
 from nslint.model.names import required_name
-from nslint.model.paths import is_within, join, relative
+from nslint.model.paths import is_within, join, matches_glob, relative
 
 _VERSION_CONTROL_PLUGINS = ("setuptools-scm", "setuptools-git")
 
@@ -31,9 +30,9 @@ def manifest_choice(
         for pattern in _patterns(action, words):
             if action.endswith(("include", "graft")):
                 spelled = [f"./{name}" for name in names] if pattern.startswith("./") else names
-                listed.update(name for name in spelled if _matches(name, pattern))
+                listed.update(name for name in spelled if matches_glob(pattern.split("/"), name.split("/")))
             else:
-                listed = {name for name in listed if not _matches(name, pattern)}
+                listed = {name for name in listed if not matches_glob(pattern.split("/"), name.split("/"))}
     return sorted(listed)
 
 
@@ -71,17 +70,3 @@ def _patterns(action: str, words: list[str]) -> list[str]:
     if action in ("graft", "prune") and len(words) == 1:
         return [join(words[0].replace("**", "*") if action == "graft" else words[0], "**", "*")]
     return []
-
-
-def _matches(path: str, pattern: str) -> bool:
-    """Whether a whole path fits a pattern in which `**` stands for any number of folders."""
-    names = path.split("/")
-    reached = {0}
-    for part in pattern.split("/"):
-        if part == "**":
-            reached = set(range(min(reached), len(names) + 1))
-        else:
-            reached = {index + 1 for index in reached if index < len(names) and fnmatchcase(names[index], part)}
-        if not reached:
-            return False
-    return len(names) in reached

@@ -243,7 +243,9 @@ class Expressions(ABC):
         if not generators:
             yield None
             return
-        for item in self.library.items(self.evaluate(generators[0].iter, scope)):
+        values = self.evaluate(generators[0].iter, scope)
+        items = self.library.items(values)
+        for item in items:
             self.bind(generators[0].target, item, scope)
             doubt = item if isinstance(item, Unknown) else None
             for condition in generators[0].ifs:
@@ -253,3 +255,5 @@ class Expressions(ABC):
                 doubt = test if isinstance(test, Unknown) else doubt
             else:
                 yield from (doubt or inner for inner in self._rounds(generators[1:], scope))
+            if isinstance(values, list) and len(values) != len(items):
+                raise Unknowable  # it changes the list that it goes through
