@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import jsonschema
+import pytest
 import tomli
 import tomlkit
 from hypothesis import given, settings
