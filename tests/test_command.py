@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -13,9 +14,9 @@ from tests.support.trees import clean_environment, nslint, write
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals and devices")
 
 
-def start(root, *arguments, **streams):
+def start(root, *arguments, **options):
     command = [sys.executable, "-m", "nslint", *arguments]
-    return subprocess.Popen(command, cwd=root, env=clean_environment(), stderr=subprocess.PIPE, text=True, **streams)
+    return subprocess.Popen(command, cwd=root, env=clean_environment(), stderr=subprocess.PIPE, text=True, **options)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,8 @@ def test_a_full_disk_is_told_from_a_finding(tmp_path):
 
 @posix
 def test_ctrl_c_ends_quietly(tmp_path):
-    process = start(tmp_path, "check", "--inventory", "-", stdin=subprocess.PIPE)
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits a deaf ear
+    process = start(tmp_path, "check", "--inventory", "-", stdin=subprocess.PIPE, preexec_fn=listen)
     process.stdin.write(" " * 1_000_000)  # more than a pipe holds, so this returns only once nslint is reading
     process.stdin.flush()
     process.send_signal(signal.SIGINT)

@@ -93,7 +93,7 @@ def cut_short(path):
 def tar_that_claims(path, kind, size):
     entry = tarfile.TarInfo("a-1.0/big")
     entry.type, entry.size = kind, size
-    path.write_bytes(gzip.compress(entry.tobuf(tarfile.GNU_FORMAT)))
+    path.write_bytes(gzip.compress(entry.tobuf(tarfile.GNU_FORMAT) + bytes(2 * MAX_FILE_BYTES)))
 
 
 def zip_of(path, count, size=0):

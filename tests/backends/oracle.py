@@ -149,7 +149,9 @@ def real_editable(root, wheel):
         calls = re.findall(r"map_module(\(.*\))", files.get(name.replace(".pth", ".py"), ""))
         redirects = {module: in_tree(path) for module, path in map(ast.literal_eval, calls)}
         pth_files[name] = list(dict.fromkeys(folders)), redirects
-    return origins(files), pth_files
+    # From Python 3.15 on, some backends write the import line to a .start file instead.
+    started = {name.removesuffix(".start") + ".pth": ([], {}) for name in files if name.endswith(".start")}
+    return origins(files), started | pth_files
 
 
 def predicted_editable(root, install):

@@ -78,8 +78,10 @@ def test_most_generated_cases_with_a_hidden_module_come_out_with_none(tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="the recorder forks")
 @pytest.mark.parametrize("number", range(min(2 * SCALE, 28)))
 def test_a_fixed_tree_really_imports(cured, number):
-    for plan in record(cured[number])["plans"]:
-        installed = tuple(f"{folder}/" for _, folder in plan["install"])
+    case = record(cured[number])
+    for plan in case["plans"]:
+        # A wheel that was empty all along is another finding, and stays one.
+        installed = tuple(f"{folder}/" for _, folder in plan["install"] if case["wheels"][folder]["files"])
         wanted = {name: path for path, name in cured[number]["modules"].items() if path.startswith(installed)}
         if len({mode for mode, _ in plan["install"]}) == 1:
             assert {name: plan["imports"][name] for name in wanted} == wanted, plan["install"]

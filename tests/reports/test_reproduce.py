@@ -41,7 +41,7 @@ class Shell:
             status, errors = self.run(command)
             assert status == 0, errors
         status, errors = self.run(commands[-1])
-        return errors.splitlines()[-1] if status else None
+        return errors.splitlines()[-1].partition(". Did you mean")[0] if status else None
 
 
 @pytest.fixture

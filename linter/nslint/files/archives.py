@@ -86,8 +86,15 @@ class _Reopened(io.RawIOBase):
 class _Bounded(gzip.GzipFile):
     """tarfile reads a header whole, at whatever size the header claims."""
 
+    header_bytes = 0  # of the next member, so far
+
+    def read_member(self, entry: tarfile.TarInfo) -> bytes:
+        self.seek(entry.offset_data)
+        return super().read(entry.size)
+
     def read(self, size: int | None = -1) -> bytes:
-        if size and size > MAX_FILE_BYTES:
+        self.header_bytes += size or 0
+        if self.header_bytes > MAX_FILE_BYTES:
             raise _Refused(f"a header in the archive is larger than {MAX_FILE_BYTES // 2**20} MiB, which is the limit")
         return super().read(size)
 
@@ -129,10 +136,10 @@ def _tar_tree(location: str) -> Tree:
         if path in kept:
             return kept[path]
         with _reading(path, members[path].size):
-            stream.seek(members[path].offset_data)
-            return stream.read(members[path].size)
+            return stream.read_member(members[path])
 
     for count, entry in enumerate(tarfile.TarFile(fileobj=stream), 1):
+        stream.header_bytes = 0
         size += entry.size
         _check_limits(count, max(size, entry.offset_data))
         path = _member_path(entry.name)
@@ -144,5 +151,5 @@ def _tar_tree(location: str) -> Tree:
             members[path] = entry
             kept.pop(path, None)
             if entry.size <= MAX_FILE_BYTES and size <= _KEPT_BYTES:
-                kept[path] = stream.read(entry.size)
+                kept[path] = stream.read_member(entry)
     return linked_tree(list(members), links, read, {}, from_git=False)
