@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.acme import HEALTHY, STRAY, found
+from tests.support.cases import CASES
 from tests.support.trees import EXTEND_PATH, nslint_json, project, write
 
 
@@ -37,3 +38,11 @@ def test_a_finding_points_at_the_whole_name(tmp_path):
     root = write(tmp_path, project("a", {"a/__init__.py": "", "a/cli2.py": ""}, tail=scripts))
     [finding] = nslint_json(root, "check")["findings"]
     assert (root / finding["path"]).read_text().splitlines()[finding["line"] - 1] == 'y = "a.cli:main"'
+
+
+@pytest.mark.parametrize(("name", "rule"), [("g138", "editable-differs"), ("g024", "module-shadows-namespace")])
+def test_the_rule_that_speaks_fits_the_cause(tmp_path, name, rule):
+    [case] = [each for each in CASES if each["id"] == name]
+    findings = nslint_json(write(tmp_path, case["files"]), "check")["findings"]
+    [finding] = [each for each in findings if each["rule"] == rule and each["path"].endswith("__init__.py")]
+    assert "rename the file" not in finding["fix"]

@@ -44,7 +44,7 @@ def _is_its_own_victim(fault: Fault) -> bool:
     """Whether the worst of it is that the file itself does not run."""
     own = [claim for claim in fault.claims if claim.source == fault.path]
     if "shadows" not in fault.causes:
-        return bool(own)
+        return bool(own) or fault.causes.keys() == {"preempted"}
     return any(claim.uniform for claim in own) and not any(claim.uniform for claim in fault.hidden.values())
 
 
