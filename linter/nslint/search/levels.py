@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
 
 from nslint.imports.locations import Entry, Folder
 from nslint.imports.sources import Sources
@@ -52,6 +53,22 @@ class Levels:
         own = self.portion(name, distribution)
         counts = self._counts.get(name, {})
         return {kind for kind, count in counts.items() if count > (own is not None and own.kind == kind)}
+
+    @cached_property
+    def copied_packages(self) -> set[str]:
+        """The names where all ship real code in `__init__.py`, and the same distributions share a plain module too."""
+        contested = {name: scope.shipped for name, scope in self._scopes.by_name.items() if len(scope.shipped) > 1}
+        sharing_modules = {
+            frozenset(shipped)
+            for shipped in contested.values()
+            if all(entry.kind == "module" for entry in shipped.values())
+        }
+        return {
+            name
+            for name, shipped in contested.items()
+            if frozenset(shipped) in sharing_modules
+            and all(entry.origin and self._sources.code(entry.origin).substance == "code" for entry in shipped.values())
+        }
 
     def _level(self, scope: Scope) -> Level:
         portions = {

@@ -121,12 +121,6 @@ class Scopes:
             pending += self._visit_children(*pending.pop())
         self.victims.sort(key=lambda victim: (victim.name, victim.distribution))
 
-    @cached_property
-    def sharing_modules(self) -> set[frozenset[int]]:
-        """Each set of distributions whose wheels have a single-file module in common."""
-        contested = (scope.shipped for scope in self.by_name.values() if len(scope.shipped) > 1)
-        return {frozenset(shipped) for shipped in contested if all(each.kind == "module" for each in shipped.values())}
-
     def holds_code(self, name: str, index: int) -> bool:
         """Whether what a wheel has under a name is a module, or has one below it, and is not just data."""
         entry = self.by_name[name].shipped[index]

@@ -56,7 +56,7 @@ def _speaker_for_rival_file(fault: Fault, evidence: Evidence) -> str:
         return "file-collision" if others <= {"module"} else "module-shadows-namespace"
     if others == {"module"}:
         return "module-shadows-namespace"
-    if _is_in_copied_package(fault, evidence):
+    if fault.level in levels.copied_packages:
         return "file-collision"
     host = level.host if level else None
     if "shadows" not in fault.causes and (evidence.survey.sources.code(fault.path).matters or host is None):
@@ -64,12 +64,3 @@ def _speaker_for_rival_file(fault: Fault, evidence: Evidence) -> str:
     if host == fault.distribution or others & {"pkgutil", "pkg_resources"}:
         return "mixed-styles"
     return "order-dependent" if host is None and others and "native" not in others else "stray-init"
-
-
-def _is_in_copied_package(fault: Fault, evidence: Evidence) -> bool:
-    """Whether all who fill the level ship real code in its `__init__.py`, and collide on plain modules as well."""
-    survey = evidence.survey
-    shipped = survey.scopes.by_name[fault.level].shipped
-    return frozenset(shipped) in survey.scopes.sharing_modules and all(
-        entry.origin and survey.sources.code(entry.origin).substance == "code" for entry in shipped.values()
-    )
