@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
@@ -18,7 +17,7 @@ from nslint.config.source import OWN_FILE, PROJECT_FILE, Source, dotted
 from nslint.files.disk import read_file
 from nslint.files.toml import parse_toml
 from nslint.files.tree import decoded
-from nslint.files.writing import write_atomically
+from nslint.files.writing import rewritten, write_atomically
 from nslint.model.errors import NslintError
 
 _RULE_KEYS = frozenset({"select", "extend-select", "ignore", "severity"})
@@ -41,7 +40,7 @@ def write_initial_configuration(root: Path, source: Source | None, values: Mappi
         return (
             f"Nothing to add to {path}.\n" if values else "Nothing to write: the distributions share no convention.\n"
         )
-    write_atomically(root / path, _edited(before, path, keys, additions), root)
+    write_atomically(root / path, rewritten(before, lambda text: _edited(text, path, keys, additions)), root)
     added: list[Keys] = [(key,) for key in additions if key != "namespaces"]
     added += [("namespaces", name) for name in additions.get("namespaces", ())]
     listed = "".join(f"  {dotted(each)}\n" for each in added)
@@ -59,10 +58,7 @@ def _missing(values: Mapping[str, Any], present: Mapping[str, Any]) -> dict[str,
     return additions | ({"namespaces": levels} if levels else {})
 
 
-def _edited(before: bytes, path: str, keys: tuple[str, ...], additions: dict[str, Any]) -> bytes:
-    text = before.decode("utf-8-sig")
-    line_end = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
-    text = text.replace(line_end, "\n")
+def _edited(text: str, path: str, keys: tuple[str, ...], additions: dict[str, Any]) -> str:
     for key in reversed(keys):
         additions = {key: additions}
     alone = tomlkit.dumps(_merged(tomlkit.document(), additions))
@@ -72,7 +68,7 @@ def _edited(before: bytes, path: str, keys: tuple[str, ...], additions: dict[str
         try:
             after = tomlkit.dumps(_merged(tomlkit.parse(text), additions)) if in_place else _appended(text, alone)
             if _values(after) == wanted:
-                return codecs.BOM_UTF8 * before.startswith(codecs.BOM_UTF8) + after.replace("\n", line_end).encode()
+                return after
         except (TOMLKitError, ValueError):
             continue
     raise NslintError(

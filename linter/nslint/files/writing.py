@@ -1,13 +1,22 @@
-"""Write a file so that it is either all there or as it was."""
+"""Write a file so that it keeps its form, and is either all there or as it was."""
 
 from __future__ import annotations
 
+import codecs
 import os
 import stat
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from nslint.model.errors import NslintError
+
+
+def rewritten(source: bytes, change: Callable[[str], str]) -> bytes:
+    """Change UTF-8 text, and keep its BOM and its CRLF: tomlkit ends each line that it adds with `\\n`."""
+    line_end = "\r\n" if 0 < source.count(b"\r\n") == source.count(b"\n") else "\n"
+    text = change(source.decode("utf-8-sig").replace(line_end, "\n"))
+    return text.replace("\n", line_end).encode("utf-8-sig" if source.startswith(codecs.BOM_UTF8) else "utf-8")
 
 
 def write_atomically(file: Path, content: bytes, root: Path | None = None) -> None:

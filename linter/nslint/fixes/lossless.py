@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
-
+from nslint.files.writing import rewritten
 from nslint.fixes.edits import Edit
 from nslint.fixes.pyproject import switch_table
 from nslint.fixes.setup_cfg import switch_setup_cfg
@@ -15,22 +14,19 @@ def edit_losslessly(edit: Edit, source: bytes) -> bytes:
     if edit.path.endswith(".cfg"):
         return switch_setup_cfg(edit, source)
     if edit.path.endswith(".toml"):
-        return _switch_pyproject(edit, source)
+        return rewritten(source, lambda text: _switch_pyproject(edit, text))
     from nslint.fixes.python import edit_python
 
     return edit_python(edit, source)
 
 
-def _switch_pyproject(edit: Edit, source: bytes) -> bytes:
+def _switch_pyproject(edit: Edit, text: str) -> str:
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
 
-    # tomlkit ends the lines that it adds with `\n`, whatever the others have.
-    newline = "\r\n" if source.count(b"\r\n") == source.count(b"\n") else "\n"
     try:
-        document = tomlkit.parse(source.decode("utf-8-sig").replace(newline, "\n"))
+        document = tomlkit.parse(text)
         switch_table(edit, document)
     except TOMLKitError as error:
         raise FileError(edit.path, f"the file cannot be edited: {error}") from None
-    encoding = "utf-8-sig" if source.startswith(codecs.BOM_UTF8) else "utf-8"
-    return document.as_string().replace("\n", newline).encode(encoding)
+    return document.as_string()
