@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import random
 import re
+import sys
 import tracemalloc
 
 import pytest
@@ -100,6 +101,29 @@ def indented(code):
     return "\n".join(lines) + "\n"
 
 
+class Endless(BaseException):
+    """No `except Exception` of a generated script catches this."""
+
+
+def really_given(body):
+    """The arguments of `setup`. None if the script does not get there: a comprehension can feed its own list."""
+    given, steps, before = {}, itertools.count(), sys.gettrace()
+
+    def count_step(*_):
+        if next(steps) > 10_000:
+            raise Endless
+        return count_step
+
+    sys.settrace(count_step)
+    try:
+        exec(HEAD.replace("from setuptools import *", "") + body, {"setup": given.update})
+    except Endless:
+        return None
+    finally:
+        sys.settrace(before)
+    return given
+
+
 def test_a_comprehension_that_changes_its_own_list_is_in_doubt():
     body = "setup(py_modules=[v for v in y if len(y) > 2 or not y.append('d')])"
     assert read(SOURCES | {"setup.py": HEAD + body}).doubts
@@ -107,18 +131,17 @@ def test_a_comprehension_that_changes_its_own_list_is_in_doubt():
 
 def test_an_answer_without_doubt_holds_however_the_script_runs(monkeypatch):
     """These scripts are generated here and touch only their own lists, so Python itself can be the oracle."""
-    certain = 0
+    compared = 0
     for seed in range(500 * SCALE):
         body = indented(generate(RUNNABLE, random.Random(seed)))
         found = read(SOURCES | {"setup.py": HEAD + body})
-        certain += not found.doubts
         for one, two in [] if found.doubts else itertools.product((False, True), repeat=2):
             for name, is_set in (("ONE", one), ("TWO", two)):
                 monkeypatch.setenv(name, "1") if is_set else monkeypatch.delenv(name, raising=False)
-            given = {}
-            exec(HEAD.replace("from setuptools import *", "") + body, {"setup": given.update})
-            assert {f"{name}.py" for name in given["py_modules"]} == set(found.files), f"seed {seed}\n{body}"
-    assert certain > 100 * SCALE
+            if given := really_given(body):
+                assert {f"{name}.py" for name in given["py_modules"]} == set(found.files), f"seed {seed}\n{body}"
+                compared += 1
+    assert compared > 400 * SCALE
 
 
 @pytest.mark.parametrize(
