@@ -45,11 +45,13 @@ def _is_missing(evidence: Evidence, distribution: Distribution, entry_point: Ent
     if _has_folder_or_module(evidence, distribution, module):
         return False
     plan = [graph.members[index] for index in each_of(graph.closure[graph.index[distribution.path]])]
-    if any(each.doubts or _has_folder_or_module(evidence, each, module) for each in plan):
+    if distribution.doubts or any(_has_folder_or_module(evidence, each, module) for each in plan):
         return False
-    if any(_is_closed(evidence, each, name) for name in lineage(module)[:-1] for each in plan):
+    if any(_is_closed(evidence, each, name) for name in lineage(module)[:-1] for each in plan if not each.doubts):
         return True
-    # An outside dependency could ship it, also one that only an extra brings.
+    # An undetermined or outside dependency could ship it, also one that only an extra brings.
+    if any(each.doubts for each in plan):
+        return False
     has_outsiders = distribution.metadata.has_extras or any(
         not each.metadata.requires_known or any(required_name(r) not in graph.by_name for r in each.metadata.requires)
         for each in plan
