@@ -28,7 +28,7 @@ def read(project: Project) -> Distribution:
         raise options.wheel.error("packages", complaint, "list the folders to ship there")
 
     forced = read_forced(project, options, layout, hooks)
-    selected, excluded = select(project, options, layout, hooks.generated, forced.reserved)
+    selected, excluded = select(project, options, layout, hooks, forced.reserved)
     above = prefix(project.folder)
     own = [(layout.wheel_path(path), above + path) for path in selected]
     files = _without_repeats(options, [*own, *forced.files]) | hooks.copies

@@ -32,7 +32,7 @@ def read_forced(project: Project, options: Options, layout: Layout, hooks: Hooks
     for source, target in entries.items():
         if not tree.is_dir(source):
             files.append((layout.wheel_path(target), source))
-        for path in walk(project, source, hooks.generated):
+        for path in walk(project, source, hooks.written):
             wheel_path = layout.wheel_path(f"{target}/{path[len(prefix(source)) :]}".lstrip("/"))
             if wheel_path not in reserved:
                 files.append((tidy(wheel_path), path))
@@ -47,7 +47,7 @@ def _entries(project: Project, options: Options, hooks: Hooks) -> Iterator[tuple
         if not source or not target:
             raise table.error(source, "needs a source and a target, or hatchling does not build")
         path = project.path(source)
-        if project.tree.is_file(path) or project.tree.is_dir(path) or tidy(source) in hooks.generated:
+        if project.tree.is_file(path) or project.tree.is_dir(path) or tidy(source) in hooks.written:
             yield path, tidy(target)
         elif could_hold_modules(target) and not hooks.enabled:  # a hook may make it, and has its own doubt
             path_in_tree(project, table, source, source)

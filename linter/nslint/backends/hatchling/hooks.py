@@ -8,6 +8,7 @@ from nslint.backends.hatchling.layout import tidy
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
 from nslint.backends.settings import doubt_at, path_in_tree
+from nslint.backends.versioningit import written_by_versioningit
 from nslint.files.toml import Table
 from nslint.model.distribution import Doubt
 
@@ -19,16 +20,22 @@ _HARMLESS = frozenset({"autorun", "cython", "gettext", "jupyter-builder", "mypyc
 class Hooks(NamedTuple):
     enabled: bool
     generated: list[str]  # written into the project, and taken whatever is excluded
+    versions: list[str]  # written into the project by the version's source, and selected like any other file
     copies: dict[str, str]  # path in the wheel -> source file
     editable_copies: dict[str, str]
     doubts: list[Doubt]
+
+    @property
+    def written(self) -> list[str]:
+        return self.generated + self.versions
 
 
 def read_hooks(project: Project, options: Options) -> Hooks:
     tables = options.build.table("hooks"), options.wheel.table("hooks")
     homes = {name: table for table in tables for name in table}
     enabled = {name: home for name, home in homes.items() if home.table(name).boolean("enable-by-default", True)}
-    hooks = Hooks(bool(enabled), [], {}, {}, [])
+    versions, doubts = written_by_versioningit(project) if options.version_source == "versioningit" else ([], [])
+    hooks = Hooks(bool(enabled), [], [*map(tidy, versions)], {}, {}, doubts)
     for name, home in enabled.items():
         table = home.table(name)
         if name in _VERSION_FILE_KEYS:

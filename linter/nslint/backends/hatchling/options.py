@@ -13,6 +13,7 @@ from nslint.files.toml import Table, read_toml
 class Options(NamedTuple):
     build: Table
     wheel: Table
+    version_source: str | None
 
     def home(self, key: str) -> Table:
         """The table that decides this option. Lists are never merged."""
@@ -33,5 +34,6 @@ class Options(NamedTuple):
 
 def read_options(project: Project) -> Options:
     own_file = read_toml(project.tree, project.path("hatch.toml"))
-    build = (own_file if "build" in own_file else project.pyproject.table("tool", "hatch")).table("build")
-    return Options(build, build.table("targets", "wheel"))
+    shared = project.pyproject.table("tool", "hatch")
+    build, version = ((own_file if key in own_file else shared).table(key) for key in ("build", "version"))
+    return Options(build, build.table("targets", "wheel"), version.string("source"))

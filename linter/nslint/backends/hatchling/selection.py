@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from nslint.backends.hatchling.exclusions import standing_exclusions
+from nslint.backends.hatchling.hooks import Hooks
 from nslint.backends.hatchling.layout import Layout
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
@@ -48,29 +49,29 @@ def _once_each(tree: Tree, paths: list[str]) -> list[str]:
 
 
 def select(
-    project: Project, options: Options, layout: Layout, generated: Collection[str], reserved: Collection[str]
+    project: Project, options: Options, layout: Layout, hooks: Hooks, reserved: Collection[str]
 ) -> tuple[list[str], set[str]]:
     """The files that ship, in hatchling's order, and those that an exclusion or .gitignore keeps out.
 
-    `generated` files are written by build hooks; `reserved` paths in the wheel are left to forced files.
+    `reserved` paths in the wheel are left to forced files.
     """
     exclusions = standing_exclusions(project, options)
     start = len(prefix(project.folder))
     shipped: list[str] = []
     left_out: set[str] = set()
     for top in layout.walked or [ROOT]:
-        if project.tree.is_file(project.path(top)) or top in generated:
+        if project.tree.is_file(project.path(top)) or top in hooks.written:
             shipped.append(top)
             continue
-        found = {path[start:] for path in walk(project, project.path(top), generated)}
+        found = {path[start:] for path in walk(project, project.path(top), hooks.written)}
         if not layout.walked:
             found = _outside_pruned_folders(options, layout, found, exclusions, reserved)
         wanted = _wanted(options, layout, found)
         excluded = options.matched("exclude", _beside(wanted, found), exclusions)
         taken = wanted - excluded
-        taken |= options.matched("artifacts", found) | found.intersection(generated)
+        taken |= options.matched("artifacts", found) | found.intersection(hooks.generated)
         shipped += sorted(taken, key=lambda path: (path.split("/")[:-1], path))
-        left_out |= excluded - taken
+        left_out |= excluded.difference(taken, hooks.versions)
     return [path for path in shipped if not reserved or layout.wheel_path(path) not in reserved], left_out
 
 

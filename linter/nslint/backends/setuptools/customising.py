@@ -8,6 +8,7 @@ from typing import Any
 from nslint.backends.project import Project
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.values import Unknown
+from nslint.backends.versioningit import written_by_versioningit
 from nslint.model.distribution import Doubt
 
 _FILE_COMMANDS = ("build", "build_py", "install", "install_lib", "bdist_wheel", "editable_wheel")
@@ -45,7 +46,11 @@ def _is_harmless(value: Any) -> bool:
 
 
 def note_version_file(project: Project, options: Options) -> None:
-    """setuptools-scm writes a module before the build, which version control ignores."""
+    """setuptools-scm and versioningit write a module before the build, which version control ignores."""
+    if project.build_requirement("versioningit"):
+        paths, doubts = written_by_versioningit(project)
+        options.written += map(project.path, paths)
+        options.doubts += doubts
     given = options.value("use_scm_version")
     for settings in (
         project.pyproject.table("tool", "setuptools_scm").values,
