@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from nslint.imports.sources import Shelf, precedence
@@ -80,15 +81,20 @@ class Folder(NamedTuple):
         return Folder(self.shelf, prefix(self.path) + part, self.owners, self.label)
 
     def find(self, name: str) -> Entry | None:
-        """A regular package, else a module, else a possible portion of a namespace."""
-        part = name.rpartition(".")[2]
-        contents = self.shelf.contents(self.path)
-        child = self.child(part) if part in contents.folders else None
-        if child and (init := self.shelf.module(child.path, "__init__")):
-            return Entry("package", child.place, init, (child,), self.owners)
-        if module := self.shelf.module(self.path, part):
-            return Entry("module", prefix(self.place) + contents.modules[part], module, (), self.owners)
-        return child and Entry("portion", child.place, None, (child,), self.owners)
+        return _find_in(self, name.rpartition(".")[2])
+
+
+@lru_cache(maxsize=4096)  # the search starts hundreds of interpreters on the same few folders
+def _find_in(folder: Folder, part: str) -> Entry | None:
+    """A regular package, else a module, else a possible portion of a namespace."""
+    shelf, path, owners, _ = folder
+    contents = shelf.contents(path)
+    child = folder.child(part) if part in contents.folders else None
+    if child and (init := shelf.module(child.path, "__init__")):
+        return Entry("package", child.place, init, (child,), owners)
+    if module := shelf.module(path, part):
+        return Entry("module", prefix(folder.place) + contents.modules[part], module, (), owners)
+    return child and Entry("portion", child.place, None, (child,), owners)
 
 
 class SiteFolder:
