@@ -32,7 +32,7 @@ class _PathEffect:
         self._declares = declares
         self._extend_path = {"extend_path"} | {
             alias.asname
-            for node in ast.walk(module)
+            for node in _running_nodes(module)
             if isinstance(node, ast.ImportFrom) and node.module == "pkgutil"
             for alias in node.names
             if alias.name == "extend_path" and alias.asname

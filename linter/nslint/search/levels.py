@@ -32,6 +32,7 @@ class Levels:
         self._levels: dict[str, Level | None] = {}
         self._portions: dict[tuple[str, str], Portion] = {}
         self._counts: dict[str, dict[PortionKind, int]] = {}
+        self._copied: dict[str, bool] = {}
 
     def shared(self) -> dict[str, Level]:
         names = sorted(name for name, scope in self._scopes.by_name.items() if len(scope.shipped) > 1)
@@ -54,21 +55,19 @@ class Levels:
         counts = self._counts.get(name, {})
         return {kind for kind, count in counts.items() if count > (own is not None and own.kind == kind)}
 
+    def is_copied_package(self, name: str) -> bool:
+        """Whether all ship real code in its `__init__.py`, and the same distributions share a plain module too."""
+        if name not in self._copied:  # one name at a time, since the answer takes parsing
+            shipped = self._scopes.by_name[name].shipped
+            self._copied[name] = frozenset(shipped) in self._sharing_modules and all(
+                entry.origin and self._sources.code(entry.origin).substance == "code" for entry in shipped.values()
+            )
+        return self._copied[name]
+
     @cached_property
-    def copied_packages(self) -> set[str]:
-        """The names where all ship real code in `__init__.py`, and the same distributions share a plain module too."""
-        contested = {name: scope.shipped for name, scope in self._scopes.by_name.items() if len(scope.shipped) > 1}
-        sharing_modules = {
-            frozenset(shipped)
-            for shipped in contested.values()
-            if all(entry.kind == "module" for entry in shipped.values())
-        }
-        return {
-            name
-            for name, shipped in contested.items()
-            if frozenset(shipped) in sharing_modules
-            and all(entry.origin and self._sources.code(entry.origin).substance == "code" for entry in shipped.values())
-        }
+    def _sharing_modules(self) -> set[frozenset[int]]:
+        contested = (scope.shipped for scope in self._scopes.by_name.values() if len(scope.shipped) > 1)
+        return {frozenset(shipped) for shipped in contested if all(each.kind == "module" for each in shipped.values())}
 
     def _level(self, scope: Scope) -> Level:
         portions = {

@@ -56,7 +56,7 @@ def _speaker_for_rival_file(fault: Fault, evidence: Evidence) -> str:
         return "file-collision" if others <= {"module"} else "module-shadows-namespace"
     if others == {"module"}:
         return "module-shadows-namespace"
-    if fault.level in levels.copied_packages:
+    if levels.is_copied_package(fault.level):
         return "file-collision"
     host = level.host if level else None
     if "shadows" not in fault.causes and (evidence.survey.sources.code(fault.path).matters or host is None):
