@@ -15,6 +15,7 @@ from tests.support.trees import write
 from tests.support.verdicts import holder
 
 GENERATED = [case for case in CASES if case["id"].startswith("g")]
+COLLIDING = 391  # the seed of a monorepo where the fix changes which of two colliding files wins
 
 
 def hides_modules(root):
@@ -37,13 +38,17 @@ def failures(root, case):
         while missing := {other for each in members for other in requires.get(each, ())} - members:
             members |= missing
         wanted = {path: name for path, name in case["modules"].items() if holder(case, path) in members}
-        for mode in ("editable", "wheel"):
-            traces = nslint.explain(*wanted.values(), path=root, install=[(mode, each) for each in sorted(members)])
+        # Of two wheels with one file the last wins, and pip may put either last.
+        for mode, backwards in (("editable", False), ("wheel", False), ("wheel", True)):
+            install = [(mode, each) for each in sorted(members, reverse=backwards)]
+            traces = nslint.explain(*wanted.values(), path=root, install=install)
             failing |= {path for path, trace in zip(wanted, traces.modules, strict=True) if trace.origin != path}
     return failing
 
 
-@pytest.mark.parametrize("case", [*CASES, *map(random_case, range(20 * SCALE))], ids=lambda case: case["id"])
+@pytest.mark.parametrize(
+    "case", [*CASES, *map(random_case, sorted({*range(20 * SCALE), COLLIDING}))], ids=lambda case: case["id"]
+)
 def test_a_fix_does_what_check_promised_and_no_harm(tmp_path, case):
     root = write(tmp_path / "tree", case["files"])
     before, findings = snapshot(root), nslint.check(root).findings
