@@ -1,0 +1,32 @@
+"""What really fails after which install, for a finding that is not about one distribution hiding another's module."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from nslint.model.installs import Plan
+
+FailureKind = Literal[
+    "build",  # building the wheel fails
+    "import",  # `import MODULE` raises, because there is no module MISSING: MODULE itself, or one that it imports
+    "entry-point",  # loading the entry point that names MODULE raises, because there is no module MISSING
+    "from-import",  # `from MODULE import MISSING` raises ImportError
+    "data-file",  # the file MISSING, a path in site-packages such as `acme/tax/rates.json`, is not installed
+    "listing",  # `pkgutil.iter_modules(MODULE.__path__)` does not list the name MISSING
+    "type-check",  # Python imports MODULE, but the type checker ty cannot resolve it
+]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Failure:
+    """`reproduce` turns it into commands that fail, and `nslint verify` tries it."""
+
+    kind: FailureKind
+    distribution: str  # the folder of the distribution that is built and installed
+    module: str = ""  # for `data-file`, the module that opens the file while it is imported, if one does
+    missing: str = ""
+    # What is installed, in order, besides the wheels of the siblings that these require.
+    # Empty for a clean install: the wheel of `distribution`. Of two with one name, the later replaces the earlier.
+    install: Plan = ()
+    from_sdist: bool = False  # the wheel of `distribution` is made from its sdist, as `uv build` makes it
