@@ -120,3 +120,62 @@ def test_dynamic_metadata_is_no_doubt():
         False,
         (),
     )
+
+
+PRIVATE = ["Private :: Do Not Upload"]
+EXTRAS = {"Fast_CSV": ["a>=1", "b; python_version < '3.11'"]}
+SETUP_CFG = """\
+[metadata]
+name = acme-one
+classifiers =
+    Private :: Do Not Upload
+[options.extras_require]
+Fast_CSV = file: fast.txt
+"""
+
+
+@pytest.mark.parametrize(
+    ("pyproject", "texts"),
+    [
+        (settings("hatchling", classifiers=PRIVATE, **{"optional-dependencies": EXTRAS}), {}),
+        (
+            poetry_only(
+                dependencies={
+                    "a": {"version": ">=1", "optional": True},
+                    "b": {"version": "*", "optional": True, "python": "<3.11"},
+                    "c": "*",
+                },
+                extras={"Fast_CSV": ["A", "b"]},
+                classifiers=PRIVATE,
+            ),
+            {},
+        ),
+        (
+            settings(
+                "setuptools",
+                {"setuptools": {"dynamic": {"optional-dependencies": {"Fast_CSV": {"file": "fast.txt"}}}}},
+                classifiers=PRIVATE,
+                dynamic=["optional-dependencies"],
+            ),
+            {},
+        ),
+        ({}, {"setup.cfg": SETUP_CFG}),
+        (
+            {},
+            {
+                "setup.py": f"from setuptools import setup\nsetup(name='acme-one', classifiers={PRIVATE}, "
+                """extras_require={'Fast_CSV': 'a>=1', 'Fast_CSV:python_version < "3.11"': ['b']})"""
+            },
+        ),
+    ],
+)
+def test_extras_and_the_private_classifier(pyproject, texts):
+    metadata = read(repository(pyproject, PACKAGE, texts | {"fast.txt": "\n".join(EXTRAS["Fast_CSV"])})).metadata
+    assert (list(metadata.extras), metadata.extras_known, metadata.is_private) == (["fast-csv"], True, True)
+    assert meaning(metadata.extras["fast-csv"]) == meaning(EXTRAS["Fast_CSV"])
+
+
+def test_extras_that_the_build_computes_are_not_known():
+    script = "import os\nfrom setuptools import setup\nsetup(name='a', extras_require={'x': os.getlogin()})"
+    assert not read(repository({}, PACKAGE, {"setup.py": script})).metadata.extras_known
+    assert not read(repository(settings("hatchling", dynamic=["optional-dependencies"]), PACKAGE)).metadata.extras_known

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nslint.backends.assembly import assemble, editable_install, path_lines
-from nslint.backends.metadata import entry_points, read_metadata
+from nslint.backends.metadata import entry_points, marks_private, read_extras, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.walking import files_at, is_bytecode
 from nslint.files.toml import Table
@@ -83,4 +83,6 @@ def _read_old_metadata(flit: Table, module: str) -> Metadata:
         name=table.string("dist-name") or module,
         requires=tuple(table.strings("requires") or ()),
         entry_points=entry_points(groups, flit.path),
+        extras=read_extras(table.table("requires-extra")),
+        is_private=marks_private(table.strings("classifiers") or ()),
     )

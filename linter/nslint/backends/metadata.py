@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from nslint.files.toml import Table
 from nslint.model.distribution import EntryPoint, Metadata
+from nslint.model.names import normalise
 
 _SCRIPT_GROUPS = {"scripts": "console_scripts", "gui-scripts": "gui_scripts"}
 
@@ -21,16 +22,30 @@ def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadat
     groups = {group: project.string_table(key) for key, group in _SCRIPT_GROUPS.items()}
     others = project.table("entry-points")
     groups.update((group, others.string_table(group)) for group in others)
+    dynamic = project.strings("dynamic") or ()
+    extras = project.table("optional-dependencies")
     return Metadata(
         name=name,
         version=project.string("version"),
         requires=tuple(project.strings("dependencies") or ()),
-        requires_known="dependencies" not in (project.strings("dynamic") or ()),
+        requires_known="dependencies" not in dynamic,
         entry_points=entry_points(groups, pyproject.path),
-        has_extras="optional-dependencies" in (*project, *(project.strings("dynamic") or ())),
+        has_extras="optional-dependencies" in (*project, *dynamic),
         import_names=import_names(project.strings("import-names")),
         import_namespaces=import_names(project.strings("import-namespaces")),
+        extras=read_extras(extras),
+        extras_known="optional-dependencies" not in dynamic,
+        is_private=marks_private(project.strings("classifiers") or ()),
     )
+
+
+def read_extras(table: Table) -> dict[str, tuple[str, ...]]:
+    """From a table that has a list of requirements for each extra."""
+    return {normalise(name): tuple(table.strings(name) or ()) for name in table}
+
+
+def marks_private(classifiers: Iterable[str]) -> bool:
+    return any(classifier.lower().startswith("private ::") for classifier in classifiers)
 
 
 def entry_points(groups: Mapping[str, Mapping[str, str]], path: str) -> tuple[EntryPoint, ...]:

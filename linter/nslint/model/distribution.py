@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 from nslint.model.installs import Install, Mode
@@ -40,6 +41,9 @@ class Metadata(NamedTuple):
     has_extras: bool = False
     import_names: tuple[str, ...] | None = None  # PEP 794, without `; private`; None where not declared
     import_namespaces: tuple[str, ...] | None = None
+    extras: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # normalised name -> its PEP 508 strings
+    extras_known: bool = True  # False where some extras, or some of their requirements, are dynamic
+    is_private: bool = False  # it has a `Private ::` classifier, for which the package index refuses it
 
 
 class Selection(NamedTuple):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.backends.metadata import entry_points, read_metadata
+from nslint.backends.metadata import entry_points, marks_private, read_metadata
 from nslint.backends.poetry.constraints import platform_marker, python_marker, specifier
 from nslint.files.toml import Table
 from nslint.model.distribution import EntryPoint, Metadata
+from nslint.model.names import normalise, required_name
 
 
 def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
@@ -20,7 +21,21 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
         requires_known=True,  # to Poetry, `dynamic` means that they stand in [tool.poetry]
         entry_points=standard.entry_points + _entry_points(project, poetry),
         has_extras=standard.has_extras or "extras" in poetry,
+        extras=standard.extras or _extras(poetry),
+        extras_known=True,
+        is_private=standard.is_private or marks_private(poetry.strings("classifiers") or ()),
     )
+
+
+def _extras(poetry: Table) -> dict[str, tuple[str, ...]]:
+    """`[tool.poetry.extras]` lists names, which stand for the optional entries of `[tool.poetry.dependencies]`."""
+    table = poetry.table("extras")
+    optional = list(_requirements(poetry.table("dependencies"), optional=True)) if table else []
+    extras = {}
+    for extra in table:
+        names = set(map(required_name, table.strings(extra) or ()))
+        extras[normalise(extra)] = tuple(each for each in optional if required_name(each) in names)
+    return extras
 
 
 def _entry_points(project: Table, poetry: Table) -> tuple[EntryPoint, ...]:
@@ -45,17 +60,19 @@ def _console_scripts(scripts: Table) -> Iterator[tuple[str, str]]:
             yield name, target
 
 
-def _requirements(dependencies: Table) -> Iterator[str]:
+def _requirements(dependencies: Table, *, optional: bool = False) -> Iterator[str]:
+    """Those that every install brings, or else those that are marked `optional`."""
     for name, value in dependencies.values.items():
         if name.lower() == "python":
             continue
         if isinstance(value, str):
-            yield name + specifier(value)
+            if not optional:
+                yield name + specifier(value)
         elif isinstance(value, (dict, list)):
             choices = value if isinstance(value, list) else [value]
             spelled_out = [{"version": each} if isinstance(each, str) else each for each in choices]
             for choice in dependencies.with_value(name, spelled_out).tables(name):
-                if not choice.boolean("optional"):
+                if choice.boolean("optional") == optional:
                     yield _requirement(name, choice)
         else:
             raise dependencies.error(name, "must be a string, a table or a list of tables")

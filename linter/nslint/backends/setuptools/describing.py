@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from nslint.backends.metadata import entry_point, read_metadata
+from nslint.backends.metadata import entry_point, marks_private, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import Layout
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.distribution import EntryPoint, Metadata
-from nslint.model.names import is_at_or_below
+from nslint.model.names import is_at_or_below, normalise
 from nslint.model.paths import basename, join
 
 _DYNAMIC_GROUPS = {"console_scripts": "scripts", "gui_scripts": "gui-scripts"}
@@ -23,7 +23,8 @@ def describe(project: Project, options: Options, layout: Layout) -> Metadata:
     table = project.pyproject.table("project")
     if not table:
         name, has_extras = _name(project, options, layout), bool(options.value("extras_require"))
-        return Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
+        metadata = Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
+        return _with_extras(metadata, options)._replace(is_private=_is_private(options))
     metadata = read_metadata(project.pyproject)
     dynamic = table.strings("dynamic") or ()
     if "version" in dynamic and "version" not in project.pyproject.table("tool", "setuptools", "dynamic"):
@@ -31,6 +32,10 @@ def describe(project: Project, options: Options, layout: Layout) -> Metadata:
     if "dependencies" in dynamic and "install_requires" in options.given:
         requires, known = _requirements(options)
         metadata = metadata._replace(requires=requires, requires_known=known)
+    if "optional-dependencies" in dynamic and "extras_require" in options.given:
+        metadata = _with_extras(metadata, options)
+    if "classifiers" in dynamic:
+        metadata = metadata._replace(is_private=_is_private(options))
     added = [each for each in _entry_points(options) if _DYNAMIC_GROUPS.get(each.group, "entry-points") in dynamic]
     return metadata._replace(entry_points=(*metadata.entry_points, *added))
 
@@ -71,10 +76,36 @@ def _requirements(options: Options) -> tuple[tuple[str, ...], bool]:
     for extra, value in extras.items() if isinstance(extras, dict) else ():
         if isinstance(extra, str) and extra.startswith(":"):  # no extra: the old way to give a marker
             lines, all_known = _lines(value)
-            for requirement, _, marker in (line.partition(";") for line in lines):
-                requires.append(f"{requirement}; " + (f"({marker}) and ({extra[1:]})" if marker else extra[1:]))
+            requires += [_with_marker(line, extra[1:]) for line in lines]
             known &= all_known
     return tuple(requires), known and not (options.rest and "install_requires" not in options.given)
+
+
+def _with_extras(metadata: Metadata, options: Options) -> Metadata:
+    given = options.value("extras_require") or {}
+    if not isinstance(given, dict):
+        return metadata._replace(extras_known=False)
+    extras: dict[str, tuple[str, ...]] = {}
+    known = "extras_require" in options.given or not options.rest
+    for key, value in given.items():
+        lines, all_known = _lines(value)
+        known &= all_known and isinstance(key, str)
+        name, _, marker = key.partition(":") if isinstance(key, str) else ("", "", "")
+        if name := normalise(name.strip()):
+            extras[name] = (*extras.get(name, ()), *(_with_marker(line, marker) for line in lines))
+    return metadata._replace(extras=extras, extras_known=known)
+
+
+def _with_marker(line: str, added: str) -> str:
+    """A requirement under the marker that follows the colon in a key of `extras_require`."""
+    if not added:
+        return line
+    requirement, _, marker = line.partition(";")
+    return f"{requirement}; " + (f"({marker}) and ({added})" if marker else added)
+
+
+def _is_private(options: Options) -> bool:
+    return marks_private(_lines(options.value("classifiers") or [])[0])
 
 
 def _entry_points(options: Options) -> tuple[EntryPoint, ...]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from nslint.backends.project import Project
+from nslint.backends.settings import one_or_more_strings
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
-from nslint.backends.setuptools.script.values import Extension
+from nslint.backends.setuptools.script.values import Extension, Unknown
 from nslint.files.toml import Table
 
 _KEYS = frozenset(
@@ -17,6 +18,12 @@ _KEYS = frozenset(
     | {"platforms", "provides", "obsoletes", "zip-safe", "eager-resources"}
 )
 _FIND_KEYS = frozenset({"where", "include", "exclude", "namespaces"})
+_DYNAMIC_OPTIONS = {
+    "dependencies": "install_requires",
+    "optional-dependencies": "extras_require",
+    "entry-points": "entry_points",
+    "classifiers": "classifiers",
+}
 _REFUSED = "so the project does not build"
 
 
@@ -58,13 +65,25 @@ def read_pyproject(project: Project, options: Options) -> None:
     if "cmdclass" in tool:
         give("cmdclass", tool.string_table("cmdclass"))
 
-    dynamic = tool.table("dynamic")
-    for key, option in (("dependencies", "install_requires"), ("entry-points", "entry_points")):
-        if key in dynamic:
-            directive = dynamic.table(key)
-            name = directive.values.get("file")
-            text = read_referenced(project, [name] if isinstance(name, str) else directive.strings("file") or ())
-            options.given[option] = Option(DYNAMIC if text is None else text, dynamic.path, dynamic.line(key))
+    _read_dynamic(project, tool.table("dynamic"), options)
+
+
+def _read_dynamic(project: Project, dynamic: Table, options: Options) -> None:
+    """The metadata that `[tool.setuptools.dynamic]` takes from files."""
+    for key, option in _DYNAMIC_OPTIONS.items():
+        if key not in dynamic:
+            continue
+        table = dynamic.table(key)
+        if key == "optional-dependencies":
+            value: Any = {extra: _file_text(project, table.table(extra)) for extra in table}
+        else:
+            value = _file_text(project, table)
+        options.given[option] = Option(value, dynamic.path, dynamic.line(key))
+
+
+def _file_text(project: Project, directive: Table) -> str | Unknown:
+    text = read_referenced(project, one_or_more_strings(directive, "file") or ())
+    return DYNAMIC if text is None else text
 
 
 def _refuse_others(table: Table, keys: frozenset[str]) -> None:

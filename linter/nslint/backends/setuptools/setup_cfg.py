@@ -16,6 +16,7 @@ _HEADING = r"^[ \t]*\["
 _OWN_SECTION = re.compile(_HEADING + r"(?:metadata|options)[].]", re.MULTILINE)
 _NAME_IN_METADATA = r"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
 _DECLARES = re.compile(_HEADING + r"(?:options[].]|" + _NAME_IN_METADATA + r")", re.MULTILINE)
+_METADATA_KEYS = ("name", "version", "classifiers")
 _FIND = "options.packages.find"
 _SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
 
@@ -61,14 +62,13 @@ class _SetupCfg:
             name = section.removeprefix("options.")
             if section in ("metadata", "options"):
                 for key, text in entries.items():
-                    if (key in ("name", "version")) == (section == "metadata") and not options.value(key):
+                    if (key in _METADATA_KEYS) == (section == "metadata") and not options.value(key):
                         value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
                         if value is not None:
                             options.given[key] = Option(value, self._path, self._line(section, key))
             elif name in _SECTIONS_OF_NAMES and name != section:
                 if not options.value(name):
-                    separator = ";" if name == "extras_require" else ","
-                    table = {"" if key == "*" else key: _as_list(text, separator) for key, text in entries.items()}
+                    table = {"" if key == "*" else key: self._entry(name, text) for key, text in entries.items()}
                     options.given[name] = Option(table, self._path, self._line(section))
             elif section.startswith(("options.", "metadata.")) and section != _FIND:
                 reason = f"setuptools knows no section [{section}], so the project does not build"
@@ -76,8 +76,12 @@ class _SetupCfg:
         if found_in and not options.value("package_dir"):
             options.given["package_dir"] = Option(found_in, self._path, self._line(_FIND, "where"))
 
+    def _entry(self, section: str, text: str) -> Any:
+        """One value of a section whose keys are the project's own names."""
+        return self._value("install_requires", text) if section == "extras_require" else _as_list(text)
+
     def _value(self, key: str, text: str) -> Any:
-        if key in ("install_requires", "entry_points") and text.startswith("file:"):
+        if key in ("install_requires", "entry_points", "classifiers") and text.startswith("file:"):
             content = read_referenced(self._project, text.removeprefix("file:").split(","))
             if content is None:
                 return DYNAMIC
@@ -86,7 +90,7 @@ class _SetupCfg:
             return DYNAMIC if text.startswith(("attr:", "file:")) else text
         if key in ("name", "entry_points", "ext_package"):
             return text
-        if key in ("py_modules", "namespace_packages"):
+        if key in ("py_modules", "namespace_packages", "classifiers"):
             return _as_list(text)
         if key in ("install_requires", "setup_requires"):
             return _as_list(text, ";")

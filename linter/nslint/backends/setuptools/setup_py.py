@@ -17,7 +17,7 @@ from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_STEPS
 
 _WANTED = frozenset(
-    {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires"}
+    {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires", "classifiers"}
     | {"packages", "py_modules", "package_dir", "namespace_packages", "ext_modules", "ext_package"}
     | {"package_data", "exclude_package_data", "include_package_data"}
     | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version"}
