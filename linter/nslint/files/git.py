@@ -60,7 +60,8 @@ def finish(process: subprocess.Popen[bytes], given: bytes = b"") -> tuple[bytes,
         process.kill()
         raise GitError(f"git did not answer within {MAX_GIT_SECONDS} seconds, which is the limit") from None
     if process.returncode:
-        raise GitError(f"git: {os.fsdecode(complaint).strip()}")
+        # Git's advice may hold a command to copy, so each of its lines stays a line.
+        raise GitError(*f"git: {os.fsdecode(complaint).strip()}".expandtabs().splitlines())
     return output, os.fsdecode(complaint)
 
 
