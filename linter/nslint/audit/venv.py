@@ -28,7 +28,8 @@ _SHARED_PTH = "easy-install.pth"
 _SKIPS_HIDDEN = {(3, 8): 19, (3, 9): 19, (3, 10): 14, (3, 11): 8, (3, 12): 2}
 
 
-def read_environment(folder: Path) -> Repository:
+def read_environment(folders: Path | Sequence[Path], python: tuple[int, int] | None = None) -> Repository:
+    folder = folders if isinstance(folders, Path) else folders[0]
     tree = DiskTree(os.getcwd())
     layout = find_layout(tree, tree.path(str(folder)))
     installed = find_installed(tree, layout)
