@@ -1,11 +1,15 @@
 """`--diff`, and what `--fix` does when the disk is not as expected."""
 
 import os
+import signal
 import subprocess
 import sys
 
 import pytest
 
+from nslint.files.tree import memory_tree
+from nslint.fixes.disk import Change, Checkout
+from nslint.model.errors import FileError
 from tests.fixes.support import fixed, snapshot
 from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
 from tests.support.trees import EXTEND_PATH, clean_environment, commit_all, git, nslint, project, write
@@ -87,6 +91,30 @@ def test_a_linked_file_is_edited_once_and_stays_a_link(tmp_path):
     assert found(tmp_path) == []
 
 
+def fix_with(root, mishap):
+    """Run `--fix` after the statement `mishap`, in which `on(event, nth, action)` waits for an audit event."""
+    script = f"""
+import itertools, os, resource, signal, subprocess, sys
+from nslint.cli import main
+def on(wanted, nth, action, count=itertools.count(1)):
+    sys.addaudithook(lambda event, _: event == wanted and next(count) == nth and action())
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+{mishap}
+sys.exit(main(["check", "--fix", "--no-git"]))
+"""
+    done = subprocess.run([sys.executable, "-Bc", script], cwd=root, env=clean_environment(), capture_output=True)
+    assert b"Traceback" not in done.stderr
+    return done
+
+
+@pytest.fixture(scope="module")
+def wholly_fixed(tmp_path_factory):
+    root = write(tmp_path_factory.mktemp("fixed"), SEVERAL)
+    assert len(fixed(root)) == 3
+    return snapshot(root)
+
+
 @posix_only
 @pytest.mark.parametrize(
     ("mishap", "status"),
@@ -94,21 +122,67 @@ def test_a_linked_file_is_edited_once_and_stays_a_link(tmp_path):
         ("resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))", 2),
         ("on('os.rename', 2, lambda: signal.raise_signal(signal.SIGINT))", 130),
         ("on('os.remove', 1, lambda: signal.raise_signal(signal.SIGINT))", 130),
-        ("on('os.rename', 2, lambda: os.mkdir('/'))", 2),
+        ("on('os.rename', 2, lambda: os.mkdir('.'))", 2),
     ],
     ids=["no room", "ctrl-c between edits", "ctrl-c at the deletion", "a failing rename"],
 )
 def test_a_fix_that_is_cut_short_changes_nothing(tmp_path, mishap, status):
     before = snapshot(write(tmp_path, SEVERAL))
-    script = f"""
-import itertools, os, resource, signal, sys
-from nslint.cli import main
-def on(wanted, nth, action, count=itertools.count(1)):
-    sys.addaudithook(lambda event, _: event == wanted and next(count) == nth and action())
-signal.signal(signal.SIGINT, signal.default_int_handler)
-{mishap}
-sys.exit(main(["check", "--fix", "--no-git"]))
+    assert (fix_with(tmp_path, mishap).returncode, snapshot(tmp_path)) == (status, before)
+
+
+@posix_only
+@pytest.mark.parametrize(("name", "event"), [("SIGTERM", "os.rename"), ("SIGHUP", "shutil.copyfile")])
+def test_a_terminated_run_first_finishes_its_fix(tmp_path, wholly_fixed, name, event):
+    done = fix_with(write(tmp_path, SEVERAL), f"on('{event}', 2, lambda: signal.raise_signal(signal.{name}))")
+    assert (done.returncode, snapshot(tmp_path)) == (-getattr(signal, name), wholly_fixed)
+
+
+@posix_only
+def test_the_next_run_clears_up_after_one_that_was_killed(tmp_path, wholly_fixed):
+    fix_with(write(tmp_path, SEVERAL), "on('os.rename', 1, lambda: signal.raise_signal(signal.SIGKILL))")
+    assert any(path.endswith(".tmp") for path in snapshot(tmp_path))
+    fixed(tmp_path)
+    assert snapshot(tmp_path) == wholly_fixed
+
+
+@posix_only
+def test_a_second_run_waits_for_the_first_and_finds_nothing_to_do(tmp_path, wholly_fixed):
+    mishap = """
+import atexit
+def start_another():
+    other = subprocess.Popen([sys.executable, "-m", "nslint", "check", "--fix"], stderr=subprocess.PIPE)
+    print(other.stderr.readline().decode(), end="", file=sys.stderr)
+    atexit.register(lambda: print("status", other.wait(), other.stderr.read(), file=sys.stderr))
+on('os.rename', 2, start_another)
 """
-    done = subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path, env=clean_environment(), capture_output=True)
-    assert (done.returncode, snapshot(tmp_path)) == (status, before)
-    assert b"Traceback" not in done.stderr
+    done = fix_with(write(tmp_path, SEVERAL), mishap)
+    assert done.stderr.startswith(b"Waiting for another")
+    assert done.stderr.endswith(b"status 0 b''\n")
+    assert (done.returncode, snapshot(tmp_path)) == (0, wholly_fixed)
+
+
+@posix_only
+def test_what_an_editor_saves_meanwhile_survives(tmp_path):
+    before = snapshot(write(tmp_path, SEVERAL))
+    done = fix_with(tmp_path, f"on('os.rename', 1, lambda: open({STRAY!r}, 'wb', 0).write(b'new = 1'))")
+    assert (done.returncode, snapshot(tmp_path)) == (2, before | {STRAY: b"new = 1"})
+
+
+@pytest.mark.parametrize("path", ["../outside.py", "a/../../outside.py", ".git/config", "ABSOLUTE"])
+def test_the_writer_refuses_a_path_outside_the_root(tmp_path, path):
+    root = write(tmp_path / "root", {"a/x.py": "", ".git/HEAD": ""})
+    path = path.replace("ABSOLUTE", (tmp_path / "outside.py").as_posix())
+    before = snapshot(tmp_path)
+    with pytest.raises(FileError, match="outside"):
+        Checkout(root, memory_tree({})).apply([Change(path, None, b"", "100644")])
+    assert (snapshot(tmp_path), os.listdir(root / ".git")) == (before, ["HEAD"])
+
+
+@pytest.mark.parametrize("place", [".", "python"])
+def test_the_diff_of_a_subfolder_applies_there_and_at_the_top(tmp_path, place):
+    root = write(tmp_path / "top/python", BROKEN)
+    commit_all(root.parent)
+    nslint(root, "check", "--diff", "--output", tmp_path / "patch")
+    git(root.parent / place, "apply", tmp_path / "patch")
+    assert not (root / STRAY).exists()

@@ -40,7 +40,7 @@ def plan_changes(loaded: Loaded, since: str | None = None) -> Fixing:
     while True:
         examination = examine(loaded.repository, loaded.settings)
         reports.append(shown_of(examination, loaded, since))
-        plan = plan_for(examination, reports[-1].findings, edit_losslessly, checkout.guard)
+        plan = plan_for(examination, reports[-1].findings, edit_losslessly, checkout.ensure_changeable)
         if plan.outcome is None or len(reports) > _MAX_PASSES:
             break
         contents.update(plan.outcome.changes)

@@ -6,9 +6,10 @@ import sys
 from argparse import Namespace
 
 from nslint.api.fixing import Fixing, plan_changes
-from nslint.api.loading import Loaded
+from nslint.api.loading import Loaded, load
 from nslint.cli.output import emit_bytes, show_report, status_of
 from nslint.fixes.diff import patch
+from nslint.fixes.lock import locked
 from nslint.model.wording import counted
 from nslint.reports.escaping import printable
 
@@ -16,9 +17,12 @@ _NAMED_DEEDS = 10
 
 
 def fix(options: Namespace, loaded: Loaded) -> int:
-    fixing = plan_changes(loaded, options.since)
-    if fixing.changes:
+    with locked(loaded.root, on_wait=lambda: print("Waiting for another `nslint check --fix`.", file=sys.stderr)):
+        # Until now another run may have been at work, so the files are read again.
+        fixing = plan_changes(load(loaded.target), options.since)
         fixing.checkout.apply(fixing.changes)
+        fixing.checkout.remove_leftovers()
+    if fixing.changes:
         staging = ", for you to review and `git add`" if loaded.target.staged else ""
         _tell(fixing, f"Changed {counted(len(fixing.changes), 'file')}{staging}:", options.verbose)
     status = show_report(options, fixing.fixed, fixing.after)
@@ -28,7 +32,7 @@ def fix(options: Namespace, loaded: Loaded) -> int:
 
 def preview(options: Namespace, loaded: Loaded) -> int:
     fixing = plan_changes(loaded, options.since)
-    emit_bytes(options, patch(fixing.changes))
+    emit_bytes(options, patch(fixing.changes, loaded.root))
     heading = f"--fix would change {counted(len(fixing.changes), 'file')}:" if fixing.changes else "Nothing to fix."
     _tell(fixing, heading, options.verbose)
     if left := len(fixing.after.findings):

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
+import signal
 import stat
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from nslint.model.errors import NslintError
+
+_SPARE_NAME = re.compile(r"\.nslint-[0-9a-f]{16}\.tmp")
+_TERMINATING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
 def rewritten(source: bytes, change: Callable[[str], str]) -> bytes:
@@ -44,6 +49,27 @@ def spare_beside(file: Path) -> Path:
     return file.with_name(f".nslint-{os.urandom(8).hex()}.tmp")
 
 
+def is_spare(file_name: str) -> bool:
+    """Whether `spare_beside` made this name."""
+    return _SPARE_NAME.fullmatch(file_name) is not None
+
+
+@contextmanager
+def termination_deferred() -> Iterator[None]:
+    """A request to terminate takes effect only after the block. Python would stop at once, and run no clean-up."""
+    received: list[int] = []
+    try:
+        with ExitStack() as handlers:
+            with suppress(ValueError):  # only the main thread can set a handler
+                for number in _TERMINATING_SIGNALS:
+                    previous = signal.signal(number, lambda number, frame: received.append(number))
+                    handlers.callback(signal.signal, number, previous or signal.SIG_DFL)
+            yield
+    finally:
+        for number in received:
+            signal.raise_signal(number)
+
+
 def write_draft(draft: Path, content: bytes, mode: int | None) -> None:
     with open(draft, "xb") as stream:
         if mode is not None:
@@ -53,6 +79,7 @@ def write_draft(draft: Path, content: bytes, mode: int | None) -> None:
         os.fsync(stream.fileno())
 
 
+@termination_deferred()
 def _replace(target: Path, content: bytes, mode: int | None) -> None:
     draft = spare_beside(target)
     try:

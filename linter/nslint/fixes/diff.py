@@ -6,18 +6,24 @@ import os
 from collections.abc import Iterable, Iterator
 from difflib import diff_bytes, unified_diff
 from io import BytesIO
+from pathlib import Path
 
+from nslint.files.git import top_of_checkout
 from nslint.fixes.disk import Change
+from nslint.model.paths import prefix
 
 _NO_FILE = b"/dev/null"
 
 
-def patch(changes: Iterable[Change]) -> bytes:
-    return b"".join(line for change in changes for line in _lines(change))
+def patch(changes: Iterable[Change], root: Path) -> bytes:
+    """git reads a patch's paths from the top of the checkout, wherever `git apply` runs."""
+    root = root.resolve()
+    above = prefix(root.relative_to(top_of_checkout(root) or root).as_posix())
+    return b"".join(line for change in changes for line in _lines(change, above + change.path))
 
 
-def _lines(change: Change) -> Iterator[bytes]:
-    old, new = _quoted("a/" + change.path), _quoted("b/" + change.path)
+def _lines(change: Change, path: str) -> Iterator[bytes]:
+    old, new = _quoted("a/" + path), _quoted("b/" + path)
     yield b"diff --git %b %b\n" % (old, new)
     if change.before is None or change.after is None:
         yield f"{'new' if change.before is None else 'deleted'} file mode {change.mode}\n".encode()

@@ -11,8 +11,11 @@ from typing import NamedTuple
 
 from nslint.files.disk import read_file
 from nslint.files.tree import Tree
-from nslint.files.writing import spare_beside, write_draft
+from nslint.files.writing import is_spare, spare_beside, termination_deferred, write_draft
 from nslint.model.errors import FileError, NslintError
+from nslint.model.paths import ROOT, basename
+
+_NOTHING_CHANGED = "No file was changed."
 
 
 class Change(NamedTuple):
@@ -29,62 +32,97 @@ class Checkout:
         self._root = Path(os.path.realpath(root))
         self._tree = tree
 
-    def guard(self, path: str) -> None:
-        """FileError unless the entry lies in the repository, and is as it was checked."""
+    def ensure_changeable(self, path: str) -> None:
+        """FileError unless the entry lies in the repository, is as it was checked, and can be replaced."""
         self.change(path, None)
+        if not os.access(self._location(path).parent, os.W_OK):
+            raise FileError(path, "its folder is read-only")
 
     def change(self, path: str, content: bytes | None) -> Change:
-        file = self._root / path
-        if Path(os.path.realpath(file.parent)) != file.parent or not file.parent.is_dir():
-            raise FileError(path, "in the working tree, its folder is missing or is a link")
+        file = self._location(path)
         if not self._tree.is_file(path):
             if os.path.lexists(file):
                 raise FileError(path, "the working tree has such a file, which git does not track")
             return Change(path, None, content, "100644")
+        found = _contents(file, path)
         if path in self._tree.links and file.is_symlink():
-            return Change(path, os.fsencode(os.readlink(file)), content, "120000")
+            return Change(path, found, content, "120000")
         checked = self._tree.read(path)
-        found = read_file(file, path) if file.is_file() and not file.is_symlink() else None
         if found == _with_crlf(checked) != checked:  # git's `core.autocrlf`
             content = content and _with_crlf(content)
-        elif found != checked:
+        elif found != checked or file.is_symlink():
             raise FileError(path, "the working tree has changes to it that are not staged")
         return Change(path, found, content, "100755" if file.stat().st_mode & 0o100 else "100644")
 
+    def untracked_folders(self, folder: str) -> list[str]:
+        """The names of the folders in this one that were not checked, mostly because git ignores them."""
+        try:
+            with os.scandir(self._root / folder) as entries:
+                names = {entry.name for entry in entries if entry.is_dir()}
+        except OSError:
+            return []
+        return sorted(names - self._tree.listdir(folder).folders)
+
+    def has_file(self, path: str) -> bool:
+        return os.path.isfile(self._root / path)
+
+    @termination_deferred()
     def apply(self, changes: Sequence[Change]) -> None:
         """All that needs space is written beside the files first. From then on it takes only renames, either way."""
-        # A switch of the package search comes before the deletion that needs it, should the process be killed.
+        # A project's new settings come before the deletion that needs them, should the process be killed outright.
         ordered = sorted(changes, key=lambda change: change.after is None)
+        steps = [_Step(self._location(change.path), change) for change in ordered]
         try:
-            with ExitStack() as spares:
-                steps = []
-                for change in ordered:
-                    steps.append(step := _Step(self._root / change.path, change))
+            with ExitStack() as spares, ExitStack() as undo:
+                for step in steps:
                     spares.callback(step.clean_up)
                     step.prepare()
-                with ExitStack() as undo:
-                    for step in steps:
-                        undo.callback(step.take_back)
-                        step.take()
-                    undo.pop_all()
+                for step in steps:
+                    step.ensure_unchanged()
+                    undo.callback(step.take_back)
+                    step.take()
+                undo.pop_all()
         except OSError as error:
             reason = f"the file cannot be changed: {error.strerror}"
-            raise NslintError(f"{step.change.path}: {reason}", "No file was changed.") from None
+            raise NslintError(f"{step.change.path}: {reason}", _NOTHING_CHANGED) from None
+
+    def remove_leftovers(self) -> None:
+        """Delete the drafts and backups of a run that was killed outright."""
+        for path in self._tree.walk(ROOT):
+            if path.endswith(".tmp") and is_spare(basename(path)):
+                with suppress(OSError, FileError):
+                    self._location(path).unlink()
+
+    def _location(self, path: str) -> Path:
+        """Every write goes through here, whichever rule proposed it."""
+        file = self._root / path
+        if Path(path).anchor or {"..", ".git"} & set(Path(path.lower()).parts) or file == self._root:
+            raise FileError(path, "it lies outside the folder that is checked")
+        if Path(os.path.realpath(file.parent)) != file.parent or not file.parent.is_dir():
+            raise FileError(path, "in the working tree, its folder is missing or is a link")
+        return file
 
 
 class _Step:
+    """One change, with its new contents and a copy of the old ones kept beside the file."""
+
     def __init__(self, file: Path, change: Change) -> None:
         self.change = change
         self._file = file
         self._draft, self._backup = spare_beside(file), spare_beside(file)
 
     def prepare(self) -> None:
+        mode = None
         if self.change.before is not None:
             shutil.copy2(self._file, self._backup, follow_symlinks=False)
+            mode = self._file.lstat().st_mode
         if self.change.after is not None:
-            write_draft(
-                self._draft, self.change.after, None if self.change.before is None else self._file.stat().st_mode
-            )
+            write_draft(self._draft, self.change.after, mode)
+
+    def ensure_unchanged(self) -> None:
+        """An editor may have saved the file since it was checked."""
+        if _contents(self._file, self.change.path) != self.change.before:
+            raise NslintError(f"{self.change.path}: another program has just changed the file", _NOTHING_CHANGED)
 
     def take(self) -> None:
         if self.change.after is None:
@@ -102,6 +140,12 @@ class _Step:
         for spare in (self._draft, self._backup):
             with suppress(OSError):
                 spare.unlink()
+
+
+def _contents(file: Path, path: str) -> bytes | None:
+    if file.is_symlink():
+        return os.fsencode(os.readlink(file))
+    return read_file(file, path) if file.is_file() else None
 
 
 def _with_crlf(content: bytes) -> bytes:
