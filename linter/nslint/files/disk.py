@@ -6,7 +6,12 @@ import os
 import stat
 
 from nslint.model.errors import FileError
-from nslint.model.limits import MAX_FILE_BYTES
+from nslint.model.limits import MAX_FILE_BYTES, MAX_LIST_BYTES
+
+
+def size_limit(path: str) -> int:
+    """A lock lists every download of every dependency, and only small parts of it are parsed."""
+    return MAX_LIST_BYTES if path.endswith("uv.lock") else MAX_FILE_BYTES
 
 
 def too_large(path: str, limit: int = MAX_FILE_BYTES) -> FileError:

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from nslint.files.disk import too_large
+from nslint.files.disk import size_limit, too_large
 from nslint.files.git import GitError, output_of, records, run_git, start_git, top_of_checkout
 from nslint.files.links import linked_tree
 from nslint.files.tree import ListedTree
 from nslint.files.working import LINK_MODE, SUBMODULE_MODE
+from nslint.files.worktrees import is_other_worktree
 from nslint.model.errors import NslintError
-from nslint.model.limits import MAX_FILE_BYTES
 from nslint.model.paths import ROOT, prefix
 
 _Entry = tuple[str, str, str]  # path, mode, object
@@ -117,7 +117,8 @@ class _Snapshot:
     def _add_submodule(self, folder: str, commit: str) -> None:
         """One that is not checked out is empty, as it is in the working tree."""
         location = self._root / folder
-        if os.path.realpath(location) == str(location) and os.path.lexists(location / ".git"):
+        is_checked_out = os.path.realpath(location) == str(location) and os.path.lexists(location / ".git")
+        if is_checked_out and not is_other_worktree(location):  # `git add -A` records a worktree as a submodule
             if _commit(location, commit) is None:
                 raise GitError(f"{folder}: the submodule lacks the commit {commit}", "Run `git fetch` in it.")
             self._add(folder, _commit_entries(location, commit))
@@ -142,10 +143,10 @@ class _Objects:
         if header[1:2] != [b"blob"]:
             raise GitError(f"{path}: git does not have this file's contents", "In CI, clone without --filter.")
         size = int(header[2])
-        if size > MAX_FILE_BYTES:
+        if size > size_limit(path):
             _stop(self._process)
             self._process = None
-            raise too_large(path)
+            raise too_large(path, size_limit(path))
         return answers.read(size + 1)[:-1]
 
 

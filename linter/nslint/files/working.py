@@ -6,10 +6,11 @@ import os
 import re
 from pathlib import Path
 
-from nslint.files.disk import read_file
+from nslint.files.disk import read_file, size_limit
 from nslint.files.git import GitError, finish, output_of, records, start_git, top_of_checkout
 from nslint.files.links import A_LINK, TOO_DEEP, linked_tree
 from nslint.files.tree import ListedTree
+from nslint.files.worktrees import is_other_worktree
 from nslint.model.errors import FileError, NslintError
 from nslint.model.limits import MAX_FOLDER_DEPTH
 from nslint.model.paths import ROOT, parent, prefix
@@ -17,6 +18,7 @@ from nslint.model.paths import ROOT, parent, prefix
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _PLAIN_FILE = "H 100"
+_SHA1_DIGITS = 40
 _UNREADABLE = re.compile(r"could not open directory '(.*)/': (.*)")
 
 NEVER_SOURCE = frozenset(
@@ -45,7 +47,7 @@ class _Lister:
         self._above = os.path.join(root, "")
 
     def read(self, path: str) -> bytes:
-        return read_file(self._above + path, path)
+        return read_file(self._above + path, path, size_limit(path))
 
     def ask_git(self, folder: str) -> bool:
         """List a checkout. False if git knows no file there: it is ignored, as unpacked archives often are."""
@@ -73,12 +75,12 @@ class _Lister:
         unusual = {entry[start:]: entry for entry in entries if not entry.startswith(_PLAIN_FILE)}
         self.files += [above + path for entry in entries if (path := entry[start:]) not in unusual]
         for path, entry in unusual.items():
-            tag, mode = entry[0], entry[2:8]
+            tag, mode, object_name = entry.split(" ", 3)[:3]
             # S marks what a sparse checkout may have left out.
             if tag == "R" or (tag == "S" and not os.path.lexists(self._above + above + path)):
                 continue
             if mode == LINK_MODE:
-                self._add_link(above + path)
+                self._add_tracked_link(above + path, object_name)
             elif mode == SUBMODULE_MODE:
                 self._add_checkout(above + path)
             else:
@@ -110,33 +112,60 @@ class _Lister:
             except OSError as error:
                 self.unlisted[folder] = f"the folder cannot be read: {error.strerror}"
                 continue
-            if folder != ROOT and any(entry.name in ENVIRONMENT_MARKS for entry in entries):
+            if folder == ROOT or not self._is_foreign(folder, {entry.name for entry in entries}):
+                pending += self._add_entries(entries, prefix(folder))
+
+    def _is_foreign(self, folder: str, names: set[str]) -> bool:
+        """Whether a folder that holds these names is an installed environment, or the files of another branch."""
+        return not names.isdisjoint(ENVIRONMENT_MARKS) or (".git" in names and is_other_worktree(self.root / folder))
+
+    def _add_entries(self, entries: list[os.DirEntry[str]], above: str) -> list[str]:
+        """Add a folder's files and links, and return its subfolders."""
+        folders = []
+        for entry in entries:
+            if entry.name in NEVER_SOURCE:
                 continue
-            above = prefix(folder)
-            for entry in entries:
-                if entry.name in NEVER_SOURCE:
-                    continue
-                if entry.is_symlink():
-                    self._add_link(above + entry.name)
-                elif entry.is_dir():
-                    pending.append(above + entry.name)
-                else:
-                    self.files.append(above + entry.name)
+            if entry.is_symlink():
+                self._add_link(above + entry.name)
+            elif entry.is_dir():
+                folders.append(above + entry.name)
+            else:
+                self.files.append(above + entry.name)
+        return folders
 
     def _add_checkout(self, folder: str) -> None:
         location = self.root / folder
         if location.is_symlink():
             self._add_link(folder)
-        elif os.path.lexists(location / ".git"):
+        elif os.path.lexists(location / ".git") and not is_other_worktree(location):
             try:
                 self.ask_git(folder)
             except GitError:
                 self.walk(folder)
 
+    def _add_tracked_link(self, path: str, object_name: str) -> None:
+        """Something else may have taken the link's place: `sed -i` and some editors leave a plain file."""
+        location = self._above + path
+        if os.path.islink(location) or self._holds_object(path, object_name):
+            self._add_link(path)
+        elif not os.path.isdir(location):  # what a folder holds is listed as untracked
+            self.files.append(path)
+
+    def _holds_object(self, path: str, object_name: str) -> bool:
+        """Under `core.symlinks=false`, git checks a link out as a plain file that holds the link's text."""
+        import hashlib  # slow to import
+
+        try:
+            data = self.read(path)
+        except FileError:
+            return False
+        algorithm = "sha1" if len(object_name) == _SHA1_DIGITS else "sha256"
+        blob = b"blob %d\0%b" % (len(data), data)
+        return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() == object_name
+
     def _add_link(self, path: str) -> None:
         location = self._above + path
         try:
-            # Under `core.symlinks=false`, git checks a link out as a plain file that holds the link's text.
             text = os.readlink(location) if os.path.islink(location) else os.fsdecode(self.read(path))
         except (OSError, FileError):
             self.unlisted[path] = f"{A_LINK} that cannot be read"
