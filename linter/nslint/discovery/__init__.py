@@ -11,6 +11,7 @@ from nslint.discovery.reading import read_folder
 from nslint.discovery.unlisted import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces
 from nslint.files.tree import Tree
+from nslint.files.uv_lock import UvLocks
 from nslint.model.errors import NslintError
 from nslint.model.settings import Settings
 from nslint.repository import Repository
@@ -27,7 +28,8 @@ class NoDistributionError(NslintError):
 
 
 def discover(tree: Tree, settings: Settings) -> Repository:
-    readings = {folder: read_folder(tree, folder, settings) for folder in project_folders(tree, settings)}
+    locks = UvLocks(tree)
+    readings = {folder: read_folder(tree, folder, settings, locks) for folder in project_folders(tree, settings)}
     pyprojects = {folder: reading.pyproject for folder, reading in readings.items() if reading.pyproject}
     found = {folder: reading.distribution for folder, reading in readings.items() if reading.distribution}
     if not found:
@@ -49,9 +51,10 @@ def reread(repository: Repository, tree: Tree, folders: Iterable[str], settings:
     """The same repository over a changed tree, with only the distributions in these folders read again."""
     found = {distribution.path: distribution for distribution in repository.distributions}
     pyprojects = dict(repository.pyprojects)
+    locks = UvLocks(tree)
     fresh = {}
     for folder in found.keys() & folders:
-        pyprojects[folder], distribution = read_folder(tree, folder, settings)
+        pyprojects[folder], distribution = read_folder(tree, folder, settings, locks)
         before = found.pop(folder)
         if distribution:
             fresh[folder] = replace(distribution, set_aside=before.set_aside)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from nslint.backends import read_distribution
@@ -10,10 +9,11 @@ from nslint.backends.metadata import read_metadata
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.settings import stating_hint
 from nslint.discovery.projects import declared_name, describes_package
-from nslint.discovery.requirements import complaint_about
+from nslint.discovery.requirements import with_locked_requirements, with_valid_requirements
 from nslint.discovery.stated import as_stated
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import Tree
+from nslint.files.uv_lock import UvLocks
 from nslint.model.distribution import Distribution, Doubt, Metadata
 from nslint.model.errors import FileError
 from nslint.model.paths import basename, prefix
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     distribution: Distribution | None  # None where the folder is no package
 
 
-def read_folder(tree: Tree, folder: str, settings: Settings) -> Reading:
+def read_folder(tree: Tree, folder: str, settings: Settings, locks: UvLocks | None = None) -> Reading:
     project = Project(tree, folder, Table({}, prefix(folder) + "pyproject.toml"), settings.target_python)
     stated = settings.stated.get(folder)
     try:
@@ -38,7 +38,8 @@ def read_folder(tree: Tree, folder: str, settings: Settings) -> Reading:
         distribution = _undetermined(project, error)
     if stated is not None:
         distribution = as_stated(distribution, project, stated)
-    return Reading(project.pyproject, _with_valid_requirements(distribution, project))
+    distribution = with_locked_requirements(distribution, locks or UvLocks(tree))
+    return Reading(project.pyproject, with_valid_requirements(distribution, project))
 
 
 def _refuse_unlisted(project: Project) -> None:
@@ -62,25 +63,3 @@ def _undetermined(project: Project, error: FileError) -> Distribution:
         installs={},
         doubts=(Doubt(error.path, error.line, error.reason, error.hint or stating_hint(project.folder)),),
     )
-
-
-def _with_valid_requirements(distribution: Distribution, project: Project) -> Distribution:
-    metadata = distribution.metadata
-    invalid = {text: complaint for text in metadata.requires if (complaint := complaint_about(text))}
-    if not invalid:
-        return distribution
-    doubts = [
-        Doubt(*_place_of(text, project), f"{text!r} is not a valid requirement: {complaint}", "correct the requirement")
-        for text, complaint in invalid.items()
-    ]
-    valid = tuple(text for text in metadata.requires if text not in invalid)
-    return replace(
-        distribution,
-        metadata=metadata._replace(requires=valid, requires_known=False),
-        doubts=(*distribution.doubts, *doubts),
-    )
-
-
-def _place_of(text: str, project: Project) -> tuple[str, int]:
-    paths = filter(project.tree.is_file, map(project.path, PROJECT_FILES))
-    return max(((path, project.tree.line_of(path, text)) for path in paths), key=lambda place: place[1] > 1)

@@ -1,32 +1,46 @@
-"""Tell a valid PEP 508 requirement from an invalid one, mostly without the full parser, which is slow to import."""
+"""A distribution's requirements: invalid ones become doubts, and a lock file settles dynamic ones."""
 
 from __future__ import annotations
 
-import re
-from functools import cache
+from dataclasses import replace
+from functools import lru_cache
 
-_NAME = r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?"
-_SUFFIXES = r"(?:(?:a|b|rc)[0-9]+)?(?:\.post[0-9]+)?(?:\.?dev[0-9]*)?"
-_SPECIFIER = (
-    rf"(?:(?:[<>]=?|[=!]=|~=(?= *[0-9]+\.[0-9])) *[0-9]+(?:\.[0-9]+)*{_SUFFIXES}|[=!]= *[0-9]+(?:\.[0-9]+)*\.\*)"
-)
-_SPECIFIERS = rf"{_SPECIFIER}(?: *, *{_SPECIFIER})*"
-_VARIABLE = r"(?:python_(?:full_)?version|sys_platform|os_name|platform_(?:system|machine|python_implementation))"
-_COMPARISON = rf"""{_VARIABLE} *(?:[<>]=?|[=!]=) *(?:"[\w. -]*"|'[\w. -]*')"""
-# Only valid requirements match, though not all of them.
-_USUAL = re.compile(
-    rf"{_NAME} *(?:\[{_NAME}(?:, *{_NAME})*\] *)?(?:{_SPECIFIERS} *|\({_SPECIFIERS}\) *)?"
-    rf"(?:; *{_COMPARISON}(?: (?:and|or) {_COMPARISON})*)?",
-    re.ASCII,
-)
+from nslint.backends.project import PROJECT_FILES, Project
+from nslint.files.uv_lock import UvLocks
+from nslint.model.distribution import Distribution, Doubt
 
 
-@cache
-def complaint_about(requirement: str) -> str | None:
+def with_valid_requirements(distribution: Distribution, project: Project) -> Distribution:
+    metadata = distribution.metadata
+    invalid = {text: complaint for text in metadata.requires if (complaint := _complaint_about(text))}
+    if not invalid:
+        return distribution
+    doubts = [
+        Doubt(*_place_of(text, project), f"{text!r} is not a valid requirement: {complaint}", "correct the requirement")
+        for text, complaint in invalid.items()
+    ]
+    valid = tuple(text for text in metadata.requires if text not in invalid)
+    return replace(
+        distribution,
+        metadata=metadata._replace(requires=valid, requires_known=False),
+        doubts=(*distribution.doubts, *doubts),
+    )
+
+
+def with_locked_requirements(distribution: Distribution, locks: UvLocks) -> Distribution:
+    """uv has run the backend to lock the project, so its lock has the requirements that only a build reveals."""
+    metadata = distribution.metadata
+    locked = None if metadata.requires_known else locks.project(distribution.path)
+    if locked is None:
+        return distribution
+    requires = tuple(dict.fromkeys((*metadata.requires, *locked.declared)))
+    return replace(distribution, metadata=metadata._replace(requires=requires, requires_known=True))
+
+
+@lru_cache(maxsize=4096)  # siblings repeat one another's requirements
+def _complaint_about(requirement: str) -> str | None:
     """Why installers refuse a requirement; None if they accept it."""
-    if _USUAL.fullmatch(requirement):
-        return None
-    from packaging.requirements import Requirement
+    from packaging.requirements import Requirement  # slow to import
 
     try:
         Requirement(requirement.strip())
@@ -35,3 +49,8 @@ def complaint_about(requirement: str) -> str | None:
     except RecursionError:
         return "its marker is nested too deeply"
     return None
+
+
+def _place_of(text: str, project: Project) -> tuple[str, int]:
+    paths = filter(project.tree.is_file, map(project.path, PROJECT_FILES))
+    return max(((path, project.tree.line_of(path, text)) for path in paths), key=lambda place: place[1] > 1)
