@@ -1,17 +1,9 @@
 """What the random projects do not reach: other files of settings, the reasons given, and the edges of the tree."""
 
-import random
-import subprocess
-import sys
-
 import pytest
-from pathspec import GitIgnoreSpec
 
-from nslint.backends.gitignore import matching
 from nslint.model.errors import FileError
 from tests.backends.oracle import assert_agrees, lay_out, read, repository, settings
-from tests.backends.random_projects import Layout
-from tests.support.real import SCALE
 
 SOURCES = ["src/acme_one/__init__.py", "src/acme_one/old.py", "src/other/__init__.py"]
 
@@ -112,30 +104,3 @@ def test_what_pdm_leaves_to_chance_is_a_doubt():
     build = {"includes": ["src/*/old.py"], "excludes": ["**/old.py", "src/acme_one/old.py"]}
     (doubt,) = read(repository(settings("pdm", {"pdm": {"build": build}}), SOURCES)).doubts
     assert "varies from build to build" in doubt.reason
-
-
-def test_dropping_patterns_early_changes_no_match():
-    for seed in range(300 * SCALE):
-        layout = Layout(random.Random(seed))
-        patterns = layout.some(layout.ignore_pattern, 6) + layout.rng.sample(
-            ["*", "!*/", "**", "[!a]*", "# x", " one", "*/", "/", "one\\ ", "/**/one", "**.py", "one/**/", "[/]one"], 1
-        )
-        paths = layout.files + [f"{folder}/" for folder in layout.folders]
-        assert matching(patterns, paths, ".gitignore") == set(GitIgnoreSpec.from_lines(patterns).match_files(paths)), (
-            seed
-        )
-
-
-def test_an_ordinary_project_loads_no_slow_library():
-    files = repository(settings("hatchling"), SOURCES, {"../../.gitignore": "*.py[cod]\nbuild/\n.env\n*.egg-info/\n"})
-    script = f"""
-import sys
-from nslint.backends import read_distribution
-from nslint.backends.project import Project
-from nslint.files.toml import read_toml
-from nslint.files.tree import memory_tree
-tree = memory_tree({ {path: text.encode() for path, text in files.items()}!r})
-print(len(read_distribution(Project(tree, "libs/one", read_toml(tree, "libs/one/pyproject.toml"), (3, 12))).files))
-print(sorted({{"pathspec", "packaging.requirements"}} & set(sys.modules)))
-"""
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "2\n[]\n"

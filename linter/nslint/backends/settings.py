@@ -35,8 +35,7 @@ def strings_or_tables(table: Table, key: str) -> tuple[list[str], list[Table]]:
     items = table.values.get(key, [])
     if not isinstance(items, list) or not all(isinstance(item, (str, dict)) for item in items):
         raise table.error(key, "must be a list of strings or tables")
-    only_tables = table.with_value(key, [item for item in items if isinstance(item, dict)])
-    return [item for item in items if isinstance(item, str)], only_tables.tables(key)
+    return [item for item in items if isinstance(item, str)], table.tables_among(key)
 
 
 def could_hold_modules(target: str) -> bool:

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 import tomli
 
+from nslint.files.toml_lines import Keys, lines_of_keys
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 
 T = TypeVar("T")
 
-_AFTER_KEY = re.compile(r"""["']?[ \t]*[=.\]]""")
-
 
 class Table:
     """One table of a file. A missing key gives None, or an empty table where a table is asked for."""
 
-    def __init__(self, values: Mapping[str, Any], path: str, text: str = "", keys: tuple[str, ...] = ()) -> None:
+    def __init__(self, values: Mapping[str, Any], path: str, text: str = "", keys: Keys = ()) -> None:
         self.values = values
         self.path = path
         self.text = text  # of the whole file
@@ -37,11 +35,17 @@ class Table:
     def table(self, *keys: str) -> Table:
         table = self
         for key in keys:
-            table = table._child(key, table._typed(key, dict, "a table") or {})
+            table = table._child(table._typed(key, dict, "a table") or {}, key)
         return table
 
     def tables(self, key: str) -> list[Table]:
-        return [self._child(key, values) for values in self._list(key, dict, "a list of tables") or ()]
+        self._list(key, dict, "a list of tables")
+        return self.tables_among(key)
+
+    def tables_among(self, key: str) -> list[Table]:
+        """The tables in a list that may hold other items too."""
+        items = enumerate(self._typed(key, list, "a list") or ())
+        return [self._child(item, key, index) for index, item in items if isinstance(item, dict)]
 
     def one_or_more_tables(self, key: str) -> list[Table]:
         return self.tables(key) if isinstance(self.values.get(key), list) else [self.table(key)]
@@ -73,21 +77,19 @@ class Table:
         return Table({**self.values, key: value}, self.path, self.text, self._keys)
 
     def dotted(self, key: str) -> str:
-        return ".".join((*self._keys, key))
+        return ".".join(part for part in (*self._keys, key) if isinstance(part, str))
 
     def line(self, key: str) -> int:
-        """Where a key stands, found by following its parents through the text: tomli keeps no positions."""
-        position = 0
-        for part in (*self._keys, key):
-            position = next(_places_of(part, self.text, self.text.rfind("\n", 0, position) + 1), position)
-        return self.text.count("\n", 0, position) + 1
+        """Where a key stands. For a missing key, where the nearest table above it does."""
+        lines, keys = lines_of_keys(self.text), (*self._keys, key)
+        return next((lines[keys[:end]] for end in range(len(keys), 0, -1) if keys[:end] in lines), 1)
 
     def error(self, key: str, complaint: str, hint: str = "") -> FileError:
         """An error that reads `<dotted key> <complaint>`."""
         return FileError(self.path, f"{self.dotted(key)} {complaint}", self.line(key), hint)
 
-    def _child(self, key: str, values: Mapping[str, Any]) -> Table:
-        return Table(values, self.path, self.text, (*self._keys, key))
+    def _child(self, values: Mapping[str, Any], *keys: str | int) -> Table:
+        return Table(values, self.path, self.text, (*self._keys, *keys))
 
     def _typed(self, key: str, kind: type, allowed: str) -> Any:
         value = self.values.get(key)
@@ -100,18 +102,6 @@ class Table:
         if items and not all(isinstance(item, kind) for item in items):
             raise self.error(key, f"must be {allowed}")
         return items
-
-
-def _places_of(key: str, text: str, start: int) -> Iterator[int]:
-    """Where a word stands as a key or in a table's header, outside comments, from the start of a line on."""
-    while (place := text.find(key, start)) >= 0:
-        start = place + 1
-        before = text[place - 1 : place]
-        if before.isalnum() or before in ("_", "-") or not _AFTER_KEY.match(text, place + len(key)):
-            continue
-        if "#" not in text[text.rfind("\n", 0, place) + 1 : place]:
-            yield place
-        start = text.find("\n", place) + 1 or len(text) + 1
 
 
 def parse_toml(text: str, path: str) -> Table:

@@ -8,8 +8,9 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from nslint.model.installs import Install, Mode
-from nslint.model.names import module_stem
+from nslint.model.names import module_name, module_stem
 from nslint.model.paths import basename
+from nslint.model.support import is_support
 
 INSTALLED = "installed"  # in place of a backend's name
 
@@ -78,14 +79,25 @@ class Distribution:
         """Whether it was found in an environment, and not in a repository or an archive."""
         return self.backend == INSTALLED
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether its wheel holds no module, apart from tests, docs and the like."""
+        return not any(module_name(file) and not is_support(_top_name(file)) for file in self.files)
+
     def importable_files(self) -> dict[str, str]:
         """The modules among `files`, sorted."""
         return {file: self.files[file] for file in sorted(self.files) if module_stem(basename(file))}
 
+    def effective_mode(self, mode: Mode) -> Mode:
+        """The mode that its backend takes `mode` for. Only setuptools tells `compat` and `strict` from `editable`."""
+        return "editable" if mode in ("compat", "strict") and mode not in self.installs else mode
+
     def install(self, mode: Mode) -> Install | None:
-        """What installing it this way leaves. Only setuptools tells `compat` and `strict` from `editable`."""
+        """What installing it this way leaves."""
         if mode == "path":
             return Install(python_path=self.source_roots)
-        if mode in ("compat", "strict") and mode not in self.installs:
-            return self.installs.get("editable")
-        return self.installs.get(mode)
+        return self.installs.get(self.effective_mode(mode))
+
+
+def _top_name(wheel_path: str) -> str:
+    return wheel_path.partition("/")[0].partition(".")[0]

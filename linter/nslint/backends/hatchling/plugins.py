@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from nslint.backends.project import Project
 from nslint.backends.scripts import effects
@@ -14,15 +14,18 @@ from nslint.model.errors import FileError
 from nslint.model.names import normalise, top_name
 from nslint.model.paths import ROOT, basename, join, parent
 
+# Every project of a repository asks. An entry goes when its tree does.
+_PLUGINS_BY_TREE: WeakKeyDictionary[Tree, dict[str, set[object]]] = WeakKeyDictionary()
+
 
 def is_harmless_plugin(project: Project, hook: str) -> bool:
     """Whether the project is built with a sibling that defines this hook and leaves the wheel's modules alone."""
-    return any(
-        hook in hooks and project.build_requirement(name) for name, hooks in _harmless_plugins(project.tree).items()
-    )
+    if project.tree not in _PLUGINS_BY_TREE:
+        _PLUGINS_BY_TREE[project.tree] = _harmless_plugins(project.tree)
+    plugins = _PLUGINS_BY_TREE[project.tree]
+    return any(hook in hooks and project.build_requirement(name) for name, hooks in plugins.items())
 
 
-@lru_cache(maxsize=1)  # every project of the repository asks
 def _harmless_plugins(tree: Tree) -> dict[str, set[object]]:
     """Each one's normalised name, with the names of its hooks."""
     plugins = {}

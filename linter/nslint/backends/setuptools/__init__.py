@@ -57,7 +57,7 @@ def read(project: Project) -> Distribution:
 def _project_file(project: Project, options: Options) -> str:
     for key in ("packages", "py_modules", "package_dir", *(() if options.from_pyproject else ("name",))):
         if key in options.given:
-            return options.given[key].path
+            return options.given[key].place.path
     paths = [project.path(name) for name in PROJECT_FILES]
     return next(filter(project.tree.is_file, paths if options.from_pyproject else paths[1:]), paths[0])
 

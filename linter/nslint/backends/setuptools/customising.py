@@ -19,10 +19,11 @@ _HARMLESS_METHODS = {"get_tag", "initialize_options", "finalize_options", "has_e
 
 def doubt_custom_builds(options: Options) -> None:
     def doubt(key: str, reason: str) -> None:
-        options.doubts.append(Doubt(options.given[key].path, options.given[key].line, reason, options.hint))
+        place = options.given[key].place
+        options.doubts.append(Doubt(place.path, place.line, reason, options.hint))
 
     if options.rest:
-        unknown, path, _ = options.rest
+        unknown, path = options.rest.value, options.rest.place.path
         reason = f"the arguments of setup() depend on {unknown.describe()}"
         options.doubts.append(Doubt(path, unknown.node.lineno, reason, options.hint))
     commands = options.value("cmdclass")

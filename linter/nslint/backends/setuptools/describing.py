@@ -116,7 +116,7 @@ def _entry_points(options: Options) -> tuple[EntryPoint, ...]:
         for line in _lines(entries)[0] if isinstance(group, str) else ():
             name, equals, target = line.partition("=")
             if equals:
-                found.append(entry_point(group, name.strip(), target, options.given["entry_points"].path))
+                found.append(entry_point(group, name.strip(), target, options.given["entry_points"].place.path))
             elif line.startswith("["):  # the text form, which is that of entry_points.txt
                 group = line.strip("[] ")
     return tuple(found)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from nslint.backends.setuptools.places import LinePlace, Place
 from nslint.backends.walking import has_wildcard
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
@@ -20,13 +21,13 @@ def fits(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern) if has_wildcard(pattern) else name == pattern for pattern in patterns)
 
 
-def refuse_long(names: Iterable[str], path: str, line: int) -> None:
+def refuse_long(names: Iterable[str], place: Place) -> None:
     """The time that a name or a pattern takes grows faster than its length."""
     if max(map(len, names), default=0) > MAX_SETUP_NAME_LENGTH:
         raise FileError(
-            path,
+            place.path,
             f"a name or pattern is longer than {MAX_SETUP_NAME_LENGTH:,} characters, which is nslint's limit",
-            line,
+            place.line,
         )
 
 
@@ -36,11 +37,18 @@ class Search(NamedTuple):
     include: tuple[str, ...] = ("*",)
     exclude: tuple[str, ...] = ()
     # Where `namespaces` is decided: the call, `packages = find:` or `namespaces = false`. No path if nobody asked.
-    path: str = ""
-    line: int = 1
+    place: Place = LinePlace("")
+
+    @property
+    def path(self) -> str:
+        return self.place.path
+
+    @property
+    def line(self) -> int:
+        return self.place.line
 
     def packages(self, tree: Tree) -> list[str]:
-        refuse_long(self.include + self.exclude, self.path, self.line)
+        refuse_long(self.include + self.exclude, self.place)
         found = []
         pending = [("", self.where)]
         while pending:

@@ -114,12 +114,12 @@ def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
             raise options.error("package_dir", "must have paths for values")
         if name == value == "":
             raise options.error("package_dir", "has an empty path for the root", 'write "." for the project\'s folder')
-        _, path, line = options.given["package_dir"]
+        place = options.given["package_dir"].place
         folder = join(str(value))
         inside = is_within(folder, CHECKOUT)
         if inside and options.value("include_package_data") is True:
             raise options.error("package_dir", "holds an absolute path, which include_package_data does not allow")
-        folders[name] = relative(folder, CHECKOUT) if inside else locate(project, folder, path, line)
+        folders[name] = relative(folder, CHECKOUT) if inside else locate(project, folder, place)
     return folders
 
 

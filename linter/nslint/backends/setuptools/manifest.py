@@ -7,6 +7,7 @@ from collections.abc import Collection
 from nslint.backends.project import Project
 from nslint.backends.setuptools.finding import refuse_long
 from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.places import LinePlace
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_MANIFEST_WORDS
 from nslint.model.names import required_name
@@ -53,7 +54,7 @@ def _commands(project: Project) -> list[list[str]]:
     commands = [line.split() for line in text.replace("\\\n", "").splitlines() if line.strip()]
     if sum(map(len, commands)) > MAX_MANIFEST_WORDS:
         raise FileError(path, f"the file has more than {MAX_MANIFEST_WORDS:,} words, which is nslint's limit")
-    refuse_long((word for words in commands for word in words), path, 1)
+    refuse_long((word for words in commands for word in words), LinePlace(path))
     return commands
 
 

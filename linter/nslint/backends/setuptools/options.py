@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from nslint.backends.settings import stating_hint
 from nslint.backends.setuptools.finding import Search, refuse_long
+from nslint.backends.setuptools.places import Place
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
@@ -14,8 +15,7 @@ from nslint.model.errors import FileError
 
 class Option(NamedTuple):
     value: Any  # in the form that `setup()` takes; parts may be Unknown
-    path: str
-    line: int
+    place: Place
 
 
 class Options:
@@ -36,18 +36,18 @@ class Options:
         return self.given[key].value if key in self.given else None
 
     def error(self, key: str, complaint: str, hint: str = "") -> FileError:
-        _, path, line = self.given[key]
-        return FileError(path, f"{key} {complaint}, so the project does not build", line, hint)
+        place = self.given[key].place
+        return FileError(place.path, f"{key} {complaint}, so the project does not build", place.line, hint)
 
     def doubt(self, key: str, unknown: Unknown) -> None:
         hint = f"write {key} as a plain value, or {self.hint}"
         reason = f"{key} depends on {unknown.describe()}"
-        path, line = self.given[key].path, unknown.node.lineno
+        path, line = self.given[key].place.path, unknown.node.lineno
         if all((path, line) != (other.path, other.line) for other in self.doubts):
             self.doubts.append(Doubt(path, line, reason, hint))
 
     def refuse_long(self, key: str, names: Iterable[str]) -> None:
-        refuse_long(names, self.given[key].path, self.given[key].line)
+        refuse_long(names, self.given[key].place)
 
     def items(self, key: str, value: Any, kind: type = str) -> tuple[list[Any], Unknown | None]:
         """The known items of a list in this option, and the first unknown one."""

@@ -8,6 +8,7 @@ from nslint.backends.project import Project
 from nslint.backends.settings import one_or_more_strings
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.places import KeyPlace
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
 from nslint.backends.setuptools.script.values import Extension, Unknown
 from nslint.files.toml import Table
@@ -40,7 +41,7 @@ def read_pyproject(project: Project, options: Options) -> None:
             raise metadata.error(key, f"is not supported by setuptools, {_REFUSED}")
 
     def give(key: str, value: Any, table: Table = tool) -> None:
-        options.given[key.replace("-", "_")] = Option(value, table.path, table.line(key))
+        options.given[key.replace("-", "_")] = Option(value, KeyPlace(table, key))
 
     package_dir = tool.string_table("package-dir")
     if "packages" in tool:
@@ -53,7 +54,7 @@ def read_pyproject(project: Project, options: Options) -> None:
     if "ext-modules" in tool:
         added = [Extension(each.string("name") or "") for each in tool.tables("ext-modules")]
         earlier = options.value("ext_modules") or []
-        options.given.setdefault("ext_modules", Option([], tool.path, tool.line("ext-modules")))
+        options.given.setdefault("ext_modules", Option([], KeyPlace(tool, "ext-modules")))
         both = [*earlier, *added] if isinstance(earlier, (list, tuple)) else [earlier, *added]
         options.given["ext_modules"] = options.given["ext_modules"]._replace(value=both)
     for key in ("package-data", "exclude-package-data"):
@@ -78,7 +79,7 @@ def _read_dynamic(project: Project, dynamic: Table, options: Options) -> None:
             value: Any = {extra: _file_text(project, table.table(extra)) for extra in table}
         else:
             value = _file_text(project, table)
-        options.given[option] = Option(value, dynamic.path, dynamic.line(key))
+        options.given[option] = Option(value, KeyPlace(dynamic, key))
 
 
 def _file_text(project: Project, directive: Table) -> str | Unknown:
@@ -111,12 +112,11 @@ def _packages(project: Project, tool: Table, options: Options, package_dir: dict
     include, folders = find.strings("include"), find.strings("where")
     searches = {
         where: Search(
-            locate(project, where, find.path, find.line("where")),
+            locate(project, where, KeyPlace(find, "where")),
             namespaces=find.boolean("namespaces", default=True),
             include=("*",) if include is None else tuple(include),
             exclude=tuple(find.strings("exclude") or ()),
-            path=find.path,
-            line=find.line("namespaces"),
+            place=KeyPlace(find, "namespaces"),
         )
         for where in (["."] if folders is None else folders)
     }

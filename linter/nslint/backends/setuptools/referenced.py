@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterable
 
 from nslint.backends.project import Project
+from nslint.backends.setuptools.places import Place
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.errors import FileError
 from nslint.model.paths import is_within, leaves_tree
@@ -13,11 +14,12 @@ from nslint.model.paths import is_within, leaves_tree
 DYNAMIC = Unknown(ast.Name("dynamic", lineno=1))  # metadata that the build works out
 
 
-def locate(project: Project, folder: str, path: str, line: int) -> str:
+def locate(project: Project, folder: str, place: Place) -> str:
     """The tree path of a folder that is named at this place."""
     located = project.path(folder)
     if leaves_tree(located):
-        raise FileError(path, f"the folder {folder!r} is outside the repository, where nslint does not look", line)
+        reason = f"the folder {folder!r} is outside the repository, where nslint does not look"
+        raise FileError(place.path, reason, place.line)
     return located
 
 

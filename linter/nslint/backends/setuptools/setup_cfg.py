@@ -9,6 +9,7 @@ from typing import Any
 from nslint.backends.project import Project
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
 from nslint.model.errors import FileError
 
@@ -65,16 +66,16 @@ class _SetupCfg:
                     if (key in _METADATA_KEYS) == (section == "metadata") and not options.value(key):
                         value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
                         if value is not None:
-                            options.given[key] = Option(value, self._path, self._line(section, key))
+                            options.given[key] = Option(value, self._place(section, key))
             elif name in _SECTIONS_OF_NAMES and name != section:
                 if not options.value(name):
                     table = {"" if key == "*" else key: self._entry(name, text) for key, text in entries.items()}
-                    options.given[name] = Option(table, self._path, self._line(section))
+                    options.given[name] = Option(table, self._place(section))
             elif section.startswith(("options.", "metadata.")) and section != _FIND:
                 reason = f"setuptools knows no section [{section}], so the project does not build"
                 raise FileError(self._path, reason, self._line(section))
         if found_in and not options.value("package_dir"):
-            options.given["package_dir"] = Option(found_in, self._path, self._line(_FIND, "where"))
+            options.given["package_dir"] = Option(found_in, self._place(_FIND, "where"))
 
     def _entry(self, section: str, text: str) -> Any:
         """One value of a section whose keys are the project's own names."""
@@ -110,12 +111,11 @@ class _SetupCfg:
         find = {key: tuple(_as_list(value)) for key, value in self._sections.get(_FIND, {}).items()}
         where = (find.get("where") or (".",))[0]
         search = Search(
-            locate(self._project, where, self._path, self._line(_FIND, "where")),
+            locate(self._project, where, self._place(_FIND, "where")),
             namespaces=text.strip() == "find_namespace:",
             include=find.get("include") or ("*",),
             exclude=find.get("exclude", ()),
-            path=self._path,
-            line=self._line("options", "packages"),
+            place=self._place("options", "packages"),
         )
         options.searches = [search]
         return search_folders(self._project.tree, {where: search}, found_in)
@@ -138,6 +138,9 @@ class _SetupCfg:
             line = getattr(error, "lineno", None) or getattr(error, "errors", [(1,)])[0][0]
             complaint = error.message.partition("\n")[0].rpartition("]: ")[2]
             raise FileError(self._path, f"the file is not valid INI: {complaint}", line) from None
+
+    def _place(self, section: str, key: str = "") -> LinePlace:
+        return LinePlace(self._path, self._line(section, key))
 
     def _line(self, section: str, key: str = "") -> int:
         """Where a key stands, or else its section: configparser keeps no positions."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from nslint.backends.project import Project
 from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.script.calls import SetupCall
 from nslint.backends.setuptools.script.statements import Statements
 from nslint.backends.setuptools.script.values import Budget, OutOfSteps, Unknowable, Unknown
@@ -81,9 +82,9 @@ def read_setup_py(project: Project, options: Options) -> None:
         )
     for key, (value, line) in call.arguments.items():
         if key in _WANTED:
-            options.given[key] = Option(value, path, line)
+            options.given[key] = Option(value, LinePlace(path, line))
     if call.rest:
-        options.rest = Option(call.rest, path, call.line)
+        options.rest = Option(call.rest, LinePlace(path, call.line))
 
 
 def _agreed(calls: list[SetupCall]) -> SetupCall:

@@ -8,6 +8,7 @@ from typing import Any
 
 from nslint.backends.project import Project
 from nslint.backends.setuptools.finding import Search
+from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.script.folders import Folders
 from nslint.backends.setuptools.script.operations import change, items_of, key_of, truth
 from nslint.backends.setuptools.script.values import Budget, Extension, OpenFile, Unknowable, Unknown, complete, known
@@ -96,7 +97,8 @@ class Library:
         patterns = [tuple(pattern + "" for pattern in self.items(each or ())) for each in (include, exclude)]
         folder = self.folders.locate(str(where))
         self._budget.spend(len(self._project.tree.walk(folder)) * (1 + sum(map(len, patterns))) // 1000)
-        search = Search(folder, namespaces, patterns[0], patterns[1], self._project.path("setup.py"), self._line)
+        place = LinePlace(self._project.path("setup.py"), self._line)
+        search = Search(folder, namespaces, patterns[0], patterns[1], place)
         self.searches.append(search)
         packages = search.packages(self._project.tree)
         self._budget.spend(len(packages))

@@ -1,0 +1,34 @@
+"""Where an option is given."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from nslint.files.toml import Table
+
+
+@dataclass(frozen=True, slots=True)
+class LinePlace:
+    """A line of setup.py or setup.cfg."""
+
+    path: str
+    line: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPlace:
+    """A key of pyproject.toml. Finding its line takes a scan of the file, so that waits until a message needs it."""
+
+    table: Table
+    key: str
+
+    @property
+    def path(self) -> str:
+        return self.table.path
+
+    @property
+    def line(self) -> int:
+        return self.table.line(self.key)
+
+
+Place = LinePlace | KeyPlace
