@@ -5,19 +5,23 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nslint.backends.metadata import entry_point, import_names
+from nslint.backends.metadata import entry_point, import_names, marks_private
 from nslint.files.tree import Tree
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.errors import FileError
+from nslint.model.names import normalise
 
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _HEADER = re.compile(
-    r"^(name|version|requires-dist|import-name|import-namespace):(.*(?:\n[ \t].*)*)", re.IGNORECASE | re.MULTILINE
+    r"^(name|version|requires-dist|provides-extra|import-name|import-namespace|classifier):(.*(?:\n[ \t].*)*)",
+    re.IGNORECASE | re.MULTILINE,
 )
-_FOR_AN_EXTRA = re.compile(r";.*(?:\bextra\s*==|==\s*extra\b)")
+_EXTRA_CLAUSE = re.compile(r"""\bextra ?== ?["']([^"']*)["']|["']([^"']*)["'] ?== ?extra\b""")
+# How backends end a marker for an extra: `extra == "x"`, alone or after `and`.
+_LAST_EXTRA_CLAUSE = re.compile(r"""(?:^| and )extra ?== ?["'][^"']*["']$""")
 
 
 class Recorded(NamedTuple):
@@ -28,20 +32,24 @@ class Recorded(NamedTuple):
 
 
 def parse_metadata(data: bytes, path: str) -> Metadata:
-    """Only five headers matter, and `email` would take longer over the rest than all else in an audit."""
+    """Only a few headers matter. `packaging.metadata` would take longer than `why` does in all."""
     fields: dict[str, list[str]] = {}
     for key, value in _HEADER.findall(_END_OF_HEADERS.split(data, 1)[0].decode("utf-8-sig", "replace")):
         fields.setdefault(key.lower(), []).append(" ".join(value.split()))
     if not fields.get("name", [""])[0]:
         raise FileError(path, "the file has no Name field")
     names = fields.get("import-name")
+    by_extra = _by_extra(fields.get("requires-dist", ()))
+    requires = by_extra.pop("", ())
     return Metadata(
         name=fields["name"][0],
         version=next(iter(fields.get("version", ())), None),
-        requires=tuple(each for each in fields.get("requires-dist", ()) if not _FOR_AN_EXTRA.search(each)),
-        has_extras=any(map(_FOR_AN_EXTRA.search, fields.get("requires-dist", ()))),
+        requires=requires,
+        has_extras=bool(by_extra),
         import_names=import_names(names and [name for name in names if name]),  # one empty field says "none"
         import_namespaces=import_names(fields.get("import-namespace")),
+        extras={normalise(name): () for name in fields.get("provides-extra", ())} | by_extra,
+        is_private=marks_private(fields.get("classifier", ())),
     )
 
 
@@ -49,16 +57,37 @@ def read_metadata_folder(tree: Tree, folder: str) -> Metadata:
     """From a `.dist-info` or `.egg-info` folder."""
     path = f"{folder}/{'METADATA' if folder.endswith('.dist-info') else 'PKG-INFO'}"
     metadata = parse_metadata(tree.read(path), path)
-    # An egg's requirements have a section for each `extra:marker`.
-    requires = [
-        f"{line}; {section[1:]}" if section else line
-        for section, line in _sections(tree, f"{folder}/requires.txt")
-        if section[:1] in ("", ":")
-    ]
+    by_extra = _egg_requirements(tree, f"{folder}/requires.txt")
+    requires = by_extra.pop("", ())
     return metadata._replace(
-        requires=metadata.requires or tuple(requires),
+        requires=metadata.requires or requires,
+        extras={**metadata.extras, **by_extra},
         entry_points=tuple(_entry_points(tree, f"{folder}/entry_points.txt")),
     )
+
+
+def _by_extra(requirements: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """The requirements of each extra, without the clause that names it. Those of no extra come under `""`."""
+    grouped: dict[str, list[str]] = {}
+    for requirement in requirements:
+        wanted, _, marker = (part.strip() for part in requirement.rpartition(";"))
+        extras = [normalise(left or right) for left, right in _EXTRA_CLAUSE.findall(marker)] if wanted else []
+        if extras:
+            rest = _LAST_EXTRA_CLAUSE.sub("", marker)
+            # A marker of another shape is dropped whole, so that the requirement counts on every platform.
+            requirement = f"{wanted} ; {rest}" if rest and not _EXTRA_CLAUSE.search(rest) else wanted
+        for extra in extras or [""]:
+            grouped.setdefault(extra, []).append(requirement)
+    return {extra: tuple(found) for extra, found in grouped.items()}
+
+
+def _egg_requirements(tree: Tree, path: str) -> dict[str, tuple[str, ...]]:
+    """As `_by_extra`, from a requires.txt, which has a section for each `extra:marker`."""
+    grouped: dict[str, list[str]] = {}
+    for section, line in _sections(tree, path):
+        extra, _, marker = section.partition(":")
+        grouped.setdefault(normalise(extra), []).append(f"{line}; {marker}" if marker else line)
+    return {extra: tuple(found) for extra, found in grouped.items()}
 
 
 def parse_record(data: bytes, path: str) -> dict[str, Recorded]:
