@@ -7,7 +7,7 @@ from functools import lru_cache
 
 _SEPARATORS = re.compile(r"[-_.]+")
 _LEADING_NAME = re.compile(r"\s*([A-Za-z0-9][A-Za-z0-9._-]*)")
-_MODULE_FILE = re.compile(r"([^.]+)(?:\.pyc?|(?:\.(?:abi3t?|(?:cpython-|cp3|pypy)[^.]+))?\.(?:so|pyd))")
+_MODULE_FILE = re.compile(r"([^.]+)(?:\.pyc?|(?:\.(?:abi3t?(?:-[^.]+)?|(?:cpython-|cp3|pypy)[^.]+))?\.(?:so|pyd))")
 
 MODULE_SUFFIXES = (".py", ".so", ".pyd", ".pyc")
 ARCHIVE_SUFFIXES = (".whl", ".tar.gz", ".tgz", ".zip")
