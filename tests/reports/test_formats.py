@@ -64,7 +64,7 @@ def test_sarif_has_what_github_requires(tmp_path):
     assert rules[result["ruleIndex"]]["id"] == result["ruleId"] == "stray-init"
     assert result["level"] == "error"
     assert "acme.v0" in result["message"]["text"]
-    assert result["partialFingerprints"]["primaryLocationLineHash"]
+    assert list(result["partialFingerprints"]) == ["nslintFinding/v1"]  # GitHub's uploader adds its own
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%20b%23%C3%A9/src/acme/__init__.py"},
         "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1},

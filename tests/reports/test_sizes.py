@@ -37,7 +37,7 @@ def test_verbose_markdown_fits_a_job_summary(tmp_path):
 def test_sarif_stops_where_github_would_reject_it(tmp_path):
     (run,) = json.loads(rendered("sarif", [finding()] * 25_002, tmp_path))["runs"]
 
-    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}) == 25_000
+    assert len({result["partialFingerprints"]["nslintFinding/v1"] for result in run["results"]}) == 25_000
     assert "2 more findings" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 

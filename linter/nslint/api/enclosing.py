@@ -16,6 +16,7 @@ _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 class Enclosing(NamedTuple):
     root: Path  # absolute, with links resolved
     reason: str  # completes "it is the root, because"
+    is_marked: bool = True  # false where nothing says that the repository ends there
 
 
 def enclosing_repository(folder: Path) -> Enclosing:
@@ -26,24 +27,31 @@ def enclosing_repository(folder: Path) -> Enclosing:
     start = Path(os.path.realpath(folder))
     places = _start_and_parents(start)
     for place in places:
-        if any(os.path.lexists(place / mark) for mark in _CHECKOUT_MARKS):
+        if _is_top_of_checkout(place):
             return Enclosing(place, "it is the top of the checkout")
         if has_configuration(place):
             return Enclosing(place, "it has a configuration for nslint")
     for place in places:
         if _is_workspace_root(place):
             return Enclosing(place, "it is the root of a workspace")
-    if any(map(is_project_folder, places[1:])) and not holds_a_project(start):
-        return Enclosing(next(filter(is_project_folder, places)), "it is the nearest project")
-    return Enclosing(start, "no configuration, checkout or workspace lies above it")
+    project = nearest_project(start)
+    if project != start and not holds_a_project(start):
+        return Enclosing(project, "it is the nearest project", is_marked=False)
+    return Enclosing(start, "no configuration, checkout or workspace lies above it", is_marked=False)
 
 
 def has_configuration(folder: Path) -> bool:
     return os.path.lexists(folder / "nslint.toml") or "nslint" in _tool_tables(folder, "nslint")
 
 
-def is_project_folder(folder: Path) -> bool:
-    return any(os.path.isfile(folder / name) for name in _PROJECT_FILES)
+def nearest_project(folder: Path) -> Path:
+    """The project that an absolute folder lies in, without passing a root on the way; else the folder itself."""
+    for place in _start_and_parents(folder):
+        if any(os.path.isfile(place / name) for name in (*_PROJECT_FILES, "nslint.toml")):
+            return place
+        if _is_top_of_checkout(place):
+            break
+    return folder
 
 
 def holds_a_project(folder: Path) -> bool:
@@ -56,6 +64,10 @@ def _start_and_parents(start: Path) -> list[Path]:
     home = Path(os.path.realpath(os.path.expanduser("~")))
     parents = list(start.parents)
     return [start, *(parents[: parents.index(home)] if home in parents else parents)]
+
+
+def _is_top_of_checkout(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in _CHECKOUT_MARKS)
 
 
 def _is_workspace_root(folder: Path) -> bool:

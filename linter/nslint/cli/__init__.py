@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from nslint.cli.parser import build_parser
@@ -18,8 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else list(arguments)
     try:
         options = build_parser(words).parse_args(words)
-        status: int = options.run(options)
-        return status
+        return _run(options)
     except NslintError as error:
         return _fail(*error.lines)
     except OSError as error:  # over a path that was given: its name is too long, or a folder above it is shut
@@ -28,6 +28,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("there is not enough memory")
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _run(options: Namespace) -> int:
+    run: Callable[[Namespace], int] = options.run
+    if not getattr(options, "debug", False):
+        return run(options)
+    from nslint.cli.debugging import logging_to_standard_error
+
+    with logging_to_standard_error():
+        return run(options)
 
 
 def _fail(*lines: str) -> int:

@@ -1,14 +1,18 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from importlib import import_module
+from threading import Thread
 
-from nslint.api.target import start_listing
+from nslint.api.target import Target, tree_of
 from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, add_selection, target_of
+from nslint.cli.progress import progress_line
+from nslint.files.tree import Tree
 from nslint.reports import FORMATS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_paths(parser)
+    add_paths(parser, from_any_folder=True)
     parser.add_argument("--since", metavar="REF", help="leave out the findings that this git revision had already")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--fix", action="store_true", help="apply the fixes that the simulation confirms")
@@ -22,19 +26,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     target = target_of(options, format=options.format)
-    wait_for_tree = start_listing(target)
-    # These take as long to import as git takes to list a large repository.
-    from nslint.api.checking import run_check
-    from nslint.api.loading import load
-    from nslint.cli.output import show_report
+    with progress_line(wanted=not options.debug) as progress:
+        tree = _list_while_importing(target)
+        from nslint.api.checking import run_check
+        from nslint.api.loading import load
+        from nslint.cli.output import show_report
 
-    loaded = load(target, wait_for_tree())
+        loaded = load(target, tree)
+        is_plain_check = not (options.update_baseline or options.fix or options.diff)
+        report = run_check(loaded, options.since, progress.begin) if is_plain_check else None
+    if report is not None:
+        return show_report(options, loaded, report)
     if options.update_baseline:
         from nslint.cli.baseline import update_baseline
 
         return update_baseline(options, loaded)
-    if options.fix or options.diff:
-        from nslint.cli.fix import fix, preview
+    from nslint.cli.fix import fix, preview
 
-        return fix(options, loaded) if options.fix else preview(options, loaded)
-    return show_report(options, loaded, run_check(loaded, options.since))
+    return fix(options, loaded) if options.fix else preview(options, loaded)
+
+
+def _list_while_importing(target: Target) -> Tree:
+    """The rest of nslint takes as long to import as git takes to list a large repository.
+
+    The listing stays in this thread, where Ctrl-C and its errors arrive as usual.
+    """
+    importing = Thread(target=import_module, args=("nslint.api.checking",))
+    importing.start()
+    try:
+        return tree_of(target)
+    finally:
+        importing.join()

@@ -11,7 +11,7 @@ from nslint.config.show import render_configuration
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_paths(parser)
+    add_paths(parser, from_any_folder=True)
     parser.add_argument("--schema", action="store_true", help="print the configuration's JSON Schema instead")
     add_selection(parser)
     add_output(parser)

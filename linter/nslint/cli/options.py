@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from nslint.api.paths import archives_at
 from nslint.api.target import Inventory, Target
 from nslint.files.disk import read_file, too_large
 from nslint.files.tree import decoded
@@ -27,9 +28,13 @@ _CONFIGURING = (
 )
 
 
-def add_paths(parser: ArgumentParser) -> None:
-    help = "the repository's root (default: here), or wheels and sdists"
+def add_paths(parser: ArgumentParser, *, from_any_folder: bool = False) -> None:
+    sources = "folders or files of a repository" if from_any_folder else "the repository's root"
+    help = f"{sources} (default: here), or wheels and sdists, or a folder of those"
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=help)
+    if from_any_folder:
+        help = "take the folder for the whole repository: look for no siblings and no configuration above it"
+        parser.add_argument("--isolated", action="store_true", help=help)
 
 
 def add_root(parser: ArgumentParser) -> None:
@@ -46,16 +51,27 @@ def add_reading(parser: ArgumentParser) -> None:
         metavar="PATTERN",
         help="check these project folders, though they look like samples",
     )
-    add("--exclude", action="append", metavar="PATTERN", help="set these project folders aside")
+    add("--exclude", action="append", metavar="PATTERN", help="do not check these project folders")
     add("--target-python", metavar="3.X", help="the Python version to simulate (default: this one)")
     add("--no-git", action="store_true", help="walk the folders instead of asking git for the files")
+    add(
+        "--debug", action="store_true", help="log how the root, settings, backends and projects were chosen"
+    )
 
 
 def add_inputs(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("other inputs").add_argument
     add("--staged", action="store_true", help="look at what is staged in git, not at the working tree")
     add("--env", metavar="NAME", help="only the install that this declared environment makes")
-    add("--venv", type=Path, metavar="DIR", help="an installed environment, in place of a repository")
+    add(
+        "--venv",
+        dest="venvs",
+        action="append",
+        type=Path,
+        metavar="PATH",
+        help="an installed environment, in place of a repository: a venv, an interpreter, a prefix or a folder of "
+        "packages; repeat it to stack several",
+    )
     add(
         "--with", dest="archives", action="extend", nargs="+", type=Path, metavar="ARCHIVE", help="add wheels or sdists"
     )
@@ -86,10 +102,17 @@ def target_of(options: Namespace, **flags: object) -> Target:
     """`flags` are further keys of the configuration."""
     given = vars(options)
     flags |= {key: given.get(key.replace("-", "_")) for key in _CONFIGURING}
-    target = Target.at(options.paths)
+    if "isolated" in given:
+        # The paths of an inventory start at the checked folder.
+        isolated = options.isolated or given.get("inventory") is not None
+        target = Target.around(options.paths, isolated=isolated, config_file=options.config)
+    else:
+        target = Target.at(options.paths)
+    venvs = given.get("venvs") or []
     return target._replace(
-        archives=(*target.archives, *(given.get("archives") or ())),
-        venv=given.get("venv"),
+        archives=(*target.archives, *archives_at(given.get("archives") or ())),
+        venv=next(iter(venvs), None),
+        later_venvs=venvs[1:],
         inventory=None if given.get("inventory") is None else _inventory(options.inventory),
         env=given.get("env"),
         staged=given.get("staged", False),

@@ -22,8 +22,18 @@ def color_of(options: Namespace) -> bool:
 
 
 def context_of(options: Namespace, loaded: Loaded) -> Context:
-    rules, color = nslint_rules.RULES, color_of(options)
-    return Context(loaded.repository, rules, loaded.root, options.verbose, color, nslint.__version__)
+    return Context(
+        loaded.repository,
+        nslint_rules.RULES,
+        loaded.root,
+        options.verbose,
+        color_of(options),
+        nslint.__version__,
+        viewpoint=loaded.viewpoint,
+        members=loaded.part.members if loaded.part else None,
+        rules_run=loaded.settings.rules,
+        is_staged=loaded.target.staged,
+    )
 
 
 def show_report(options: Namespace, loaded: Loaded, report: Report) -> int:

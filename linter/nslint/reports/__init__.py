@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib import import_module
 from typing import get_args
 
@@ -15,5 +16,6 @@ FORMATS: tuple[str, ...] = get_args(Format)
 
 
 def render(format: str, report: Report, context: Context) -> str:
+    report = replace(report, notes=tuple(map(context.shown_sentence, report.notes)))
     output: str = import_module(f"{__name__}.formats.{format}").render(report, context)
     return output

@@ -27,7 +27,7 @@ def anchors(findings: Sequence[Finding], context: Context) -> Iterator[Anchor]:
     seen: Counter[tuple[str, ...]] = Counter()
     for finding in findings:
         path = join(above, _behind_links(finding.path, context))
-        identity = (finding.rule, path, finding.level, finding.distribution)
+        identity = (finding.rule, path, finding.level, context.viewpoint.path(finding.distribution))
         seen[identity] += 1
         yield Anchor(finding, path, hashlib.sha256(ascii((*identity, seen[identity])).encode()).hexdigest()[:32])
 

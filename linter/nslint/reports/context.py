@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from nslint.model.findings import Finding
+from nslint.model.viewpoint import Viewpoint
+from nslint.reports.relocation import shown_finding, shown_sentence
 from nslint.repository import Repository
 
 
@@ -30,3 +33,14 @@ class Context(NamedTuple):
     verbose: bool = False
     color: bool = False
     version: str = ""
+    viewpoint: Viewpoint = Viewpoint()
+    members: frozenset[str] | None = None  # the folders of the distributions that the report is about; None for all
+    rules_run: frozenset[str] = frozenset()
+    is_staged: bool = False
+
+    def shown(self, finding: Finding) -> Finding:
+        """With its paths as seen from the checked folder. Formats are given findings whose paths start at the root."""
+        return shown_finding(finding, self.viewpoint, self.repository.tree)
+
+    def shown_sentence(self, sentence: str) -> str:
+        return shown_sentence(sentence, self.viewpoint, self.repository.tree)

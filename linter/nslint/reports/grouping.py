@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nslint.model.findings import Finding
 from nslint.model.wording import counted
+from nslint.reports.context import Context
 
 MANY_AT_ONE_LEVEL = 3
 MANY_LEVELS = 5
@@ -21,6 +22,9 @@ class Group(NamedTuple):
     @property
     def findings(self) -> tuple[Finding, ...]:
         return (self.lead, *self.others)
+
+    def shown(self, context: Context) -> Group:
+        return Group(context.shown(self.lead), tuple(map(context.shown, self.others)))
 
     @property
     def also(self) -> str:

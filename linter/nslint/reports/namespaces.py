@@ -53,7 +53,7 @@ def _drawing(roots: Sequence[Node], report: Report, name: str | None, context: C
         screen.line("No import name is filled by more than one distribution.")
     if len(whole) < len(nodes):
         screen.line("nslint tree NAME lists all who fill one level, and --verbose does so for every level.")
-    screen.line((summary(report), "bold"))
+    screen.line((summary(report, context), "bold"))
     return screen.text()
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
+from nslint.reports.context import Context
 
 VERBOSE_HINT = " (--verbose lists them)"
 
@@ -44,8 +45,10 @@ def paragraphs(finding: Finding) -> list[str]:
     return [finding.message, *finding.notes, *suffering, *fix]
 
 
-def summary(report: Report) -> str:
+def summary(report: Report, context: Context) -> str:
     checked = counted(report.checked, "distribution")
+    if context.members is not None:
+        checked = f"{len(context.members):,} of {checked}"
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])
     if not found:

@@ -10,8 +10,8 @@ from nslint.reports.terminal import SEVERITY_STYLES, Screen
 
 def render(report: Report, context: Context) -> str:
     screen = Screen(context.color)
-    for finding in report.findings:
+    for finding in map(context.shown, report.findings):
         label = (f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity])
         screen.line(f"{finding.path}:{finding.line}: ", label, ": ", finding.message)
-    write_summary(screen, report)
+    write_summary(screen, report, context)
     return screen.text()

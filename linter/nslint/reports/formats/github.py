@@ -22,7 +22,7 @@ def render(report: Report, context: Context) -> str:
     ordered = [group.lead for group in groups] + [finding for group in groups for finding in group.others]
     ordered.sort(key=lambda finding: finding.severity != "error")
     screen = Screen(color=False)
-    write_summary(screen, report)
+    write_summary(screen, report, context)
     return "".join(map(_annotation, anchors(ordered, context))) + screen.text()
 
 

@@ -55,6 +55,7 @@ def render_page(report: Report, roots: Sequence[Node], context: Context, map_fir
         title=context.root.resolve().name,
         version=context.version,
         report=report,
+        context=context,
         groups=group_findings(report.findings),
         roots=roots,
         levels=[node for root in roots for node in root.walk()],

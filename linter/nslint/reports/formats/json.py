@@ -12,7 +12,7 @@ def render(report: Report, context: Context) -> str:
     reproducer = Reproducer(context)
     return dump_json(
         {
-            "findings": [_finding(finding, reproducer.of(finding)) for finding in report.findings],
+            "findings": [_finding(context.shown(finding), reproducer.of(finding)) for finding in report.findings],
             "checked": report.checked,
             "notes": report.notes,
             "version": context.version,

@@ -10,7 +10,7 @@ from nslint.model.wording import counted
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.grouping import Group, group_findings
-from nslint.reports.reproduce import Reproducer
+from nslint.reports.reproduce import Reproducer, Reproduction
 from nslint.reports.wording import consequences, location, remedy, shortened, summary
 
 _COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
@@ -25,7 +25,7 @@ _PUNCTUATED = re.compile(r"(\(?)(.+?)([.,;:]?)")
 
 
 def render(report: Report, context: Context) -> str:
-    head = f"## nslint\n\n{_prose(summary(report))}\n"
+    head = f"## nslint\n\n{_prose(summary(report, context))}\n"
     notes = report.notes[:_NAMED_NOTES]
     foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
     if len(report.notes) > len(notes):
@@ -34,8 +34,9 @@ def render(report: Report, context: Context) -> str:
     reproducer = Reproducer(context)
     sections, left_out = [], 0
     for group in group_findings(report.findings):
+        shown, reproduction = group.shown(context), reproducer.of(group.lead)
         for verbose in dict.fromkeys((context.verbose, False)):
-            section = "".join(f"\n{block}\n" for block in _blocks(group, reproducer, verbose))
+            section = "".join(f"\n{block}\n" for block in _blocks(shown, reproduction, verbose))
             if (size := len(section.encode())) <= room:
                 sections.append(section)
                 room -= size
@@ -58,7 +59,7 @@ def _room(verbose: bool) -> int:
     return _SUMMARY_BYTES if verbose else _COMMENT_BYTES
 
 
-def _blocks(group: Group, reproducer: Reproducer, verbose: bool) -> Iterator[str]:
+def _blocks(group: Group, reproduction: Reproduction | None, verbose: bool) -> Iterator[str]:
     finding = group.lead
     yield f"### {finding.severity.capitalize()}: {_prose(finding.message)}"
     yield f"{_code(location(finding))} ({finding.rule})"
@@ -67,7 +68,7 @@ def _blocks(group: Group, reproducer: Reproducer, verbose: bool) -> Iterator[str
     facts += [f"- **Fix:** {_prose(remedy(finding))}"] if finding.remedy else []
     if facts:
         yield "\n".join(facts)
-    if reproduction := reproducer.of(finding):
+    if reproduction:
         caveat = f"\n\n{_prose(reproduction.caveat)}" if reproduction.caveat else ""
         yield _details("Reproduce", _block("sh", "\n".join(reproduction.commands)) + caveat)
     if group.others:

@@ -59,7 +59,8 @@ def _result(anchor: Anchor, rule_index: int) -> dict[str, object]:
         "level": finding.severity,
         "message": _message([first.removesuffix(".") + ".", *rest]),  # tight spaces show the first sentence
         "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"primaryLocationLineHash": anchor.fingerprint},
+        # GitHub's uploader computes `primaryLocationLineHash` itself, and warns of any other value there.
+        "partialFingerprints": {"nslintFinding/v1": anchor.fingerprint},
     }
 
 

@@ -18,14 +18,14 @@ def render(report: Report, context: Context) -> str:
     screen = Screen(context.color)
     if report.findings:
         _write_groups(screen, group_findings(report.findings), context)
-    write_summary(screen, report)
+    write_summary(screen, report, context)
     return screen.text()
 
 
-def write_summary(screen: Screen, report: Report) -> None:
+def write_summary(screen: Screen, report: Report, context: Context) -> None:
     for note in report.notes:
         screen.line(("note", "bold"), ": ", note)
-    screen.line((summary(report), "bold" if report.findings else "bold green"))
+    screen.line((summary(report, context), "bold" if report.findings else "bold green"))
 
 
 def _write_groups(screen: Screen, groups: Sequence[Group], context: Context) -> None:
@@ -33,8 +33,10 @@ def _write_groups(screen: Screen, groups: Sequence[Group], context: Context) -> 
 
     reproducer = Reproducer(context)
     for group in groups:
+        reproduction = reproducer.of(group.lead)
+        group = group.shown(context)
         _write_finding(screen, group.lead, context.verbose)
-        if reproduction := reproducer.of(group.lead):
+        if reproduction:
             _write_detail(screen, "reproduce", *reproduction.commands)
             if reproduction.caveat:
                 _write_detail(screen, "", reproduction.caveat)

@@ -1,0 +1,65 @@
+"""Findings as seen from the checked folder, where that lies below the repository's root."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from nslint.files.tree import Tree
+from nslint.model.findings import Claim, Finding, Report
+from nslint.model.installs import Step
+from nslint.model.paths import ROOT, parent
+from nslint.model.viewpoint import Viewpoint
+
+Move = Callable[[str], str]
+
+# A word with a slash. One that follows a quote or a backtick is a setting's value or a command, and stays as it is.
+_PATH_IN_SENTENCE = re.compile(r"(?<![^\s(])[^\s\"'`(),;:]*/[^\s\"'`(),;:]*[^\s\"'`(),;:./]")
+
+
+def shown_report(report: Report, viewpoint: Viewpoint, tree: Tree) -> Report:
+    findings = tuple(shown_finding(finding, viewpoint, tree) for finding in report.findings)
+    notes = tuple(shown_sentence(note, viewpoint, tree) for note in report.notes)
+    return replace(report, findings=findings, notes=notes)
+
+
+def shown_finding(finding: Finding, viewpoint: Viewpoint, tree: Tree) -> Finding:
+    if viewpoint.folder == ROOT:
+        return finding
+    return replace(
+        relocated(finding, viewpoint.path),
+        message=shown_sentence(finding.message, viewpoint, tree),
+        notes=tuple(shown_sentence(note, viewpoint, tree) for note in finding.notes),
+        remedy=shown_sentence(finding.remedy, viewpoint, tree),
+    )
+
+
+def shown_sentence(sentence: str, viewpoint: Viewpoint, tree: Tree) -> str:
+    """Only a word that names something in the repository, or a file to be made there, is taken for a path."""
+    if viewpoint.folder == ROOT:
+        return sentence
+
+    def shown_word(match: re.Match[str]) -> str:
+        word = match[0]
+        is_new_file = word.endswith(".py") and parent(word) != ROOT and tree.is_dir(parent(word))
+        return viewpoint.path(word) if tree.is_file(word) or tree.is_dir(word) or is_new_file else word
+
+    return _PATH_IN_SENTENCE.sub(shown_word, sentence)
+
+
+def relocated(finding: Finding, move: Move) -> Finding:
+    """The finding with `move` applied to the paths in its fields. Its sentences stay as they are."""
+    return replace(
+        finding,
+        path=move(finding.path),
+        distribution=move(finding.distribution),
+        hidden=tuple(_relocated_claim(claim, move) for claim in finding.hidden),
+        skipped=tuple(_relocated_claim(claim, move) for claim in finding.skipped),
+    )
+
+
+def _relocated_claim(claim: Claim, move: Move) -> Claim:
+    steps = tuple(Step(step.mode, move(step.distribution)) for step in claim.install)
+    witness = type(claim._witness)(steps, python_path=tuple(map(move, claim.python_path)))
+    return replace(claim, distribution=move(claim.distribution), source=move(claim.source), _witness=witness)
