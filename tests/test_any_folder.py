@@ -79,7 +79,9 @@ def test_the_root_is_found_without_git(tmp_path, mark):
 
 
 def test_the_roots_configuration_applies_with_paths_from_the_root(root):
-    write(root, {"nslint.toml": f'ignore-findings = [{{ rule = "stray-init", path = "{STRAY}" }}]\n'})
+    write(
+        root, {"nslint.toml": f'ignore-findings = [{{ rule = "stray-init", path = "{STRAY}", reason = "Known." }}]\n'}
+    )
     assert found(root / "libs/b") == found(root / "libs/b", "--config", "../../nslint.toml") == []
     assert "nslint.toml" in nslint(root / "libs/b", "config").stdout
     write(root, {"nslint.toml": "strict = 3\n"})

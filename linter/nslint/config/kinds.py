@@ -6,10 +6,10 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
+from nslint.files.toml_lines import Keys
 from nslint.model.paths import ROOT, join, leaves_tree
 from nslint.model.spelling import suggestion
 
-Keys = tuple[str | int, ...]
 Schema = dict[str, Any]
 
 _TRUTH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)

@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from nslint.config.kinds import Invalid, Keys
+from nslint.config.kinds import Invalid
 from nslint.files.disk import read_file
 from nslint.files.toml import Table, parse_toml
+from nslint.files.toml_lines import Keys, lines_of_keys
 from nslint.files.tree import Tree, decoded
 from nslint.model.errors import FileError
 from nslint.model.paths import basename
@@ -28,8 +29,6 @@ class Source:
 
     @cached_property
     def _lines(self) -> dict[Keys, int]:
-        from nslint.config.positions import lines_of_keys  # most runs need no line
-
         return lines_of_keys(self._text)
 
     def line(self, keys: Keys) -> int:
