@@ -20,6 +20,7 @@ def test_a_wheel_is_read_as_an_installer_reads_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     headers = (
         "Requires-Dist: b>=1;\n python_version > '3'\nRequires-Dist: c; extra == 'c'\n"
+        "Requires-Dist: d; os_name == 'nt' and extra == 'My_D'\nProvides-Extra: empty\nClassifier: Private :: No\n"
         "import-name: ns.a ; private\nImport-Namespace: ns\n"
     )
     files = {
@@ -35,7 +36,11 @@ def test_a_wheel_is_read_as_an_installer_reads_it(tmp_path, monkeypatch):
     assert found.files.keys() == {"ns/a.py", "a.pth", "vendor/v.py"}
     assert found.installs["wheel"].pth_files == (("a.pth", (PathLine(f"{wheel.name}/vendor"),)),)
     entry = EntryPoint("console_scripts", "run", "ns.a", f"{wheel.name}/a-1.0.dist-info/entry_points.txt")
-    assert found.metadata == ("a", "1.0", ("b>=1; python_version > '3'",), True, (entry,), True, ("ns.a",), ("ns",))
+    metadata = found.metadata
+    assert (metadata.name, metadata.version, metadata.requires) == ("a", "1.0", ("b>=1; python_version > '3'",))
+    assert (metadata.entry_points, metadata.import_names, metadata.import_namespaces) == ((entry,), ("ns.a",), ("ns",))
+    assert metadata.extras == {"c": ("c",), "my-d": ("d ; os_name == 'nt'",), "empty": ()}
+    assert metadata.is_private
 
 
 def test_namespace_lines_of_a_real_wheel(tmp_path):
