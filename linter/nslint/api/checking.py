@@ -35,7 +35,7 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
     from nslint.api.planning import plan_for, with_remedies
 
     progress("fixes")
-    return with_remedies(report, plan_for(examination, report.findings))
+    return with_remedies(report, plan_for(examination, report.findings, guard=loaded.guard))
 
 
 def unaccepted(loaded: Loaded) -> Examination:
@@ -52,6 +52,8 @@ def shown_of(examination: Examination, loaded: Loaded, since: str | None) -> Rep
         report = _less_earlier(report, loaded, since)
     if _applies(loaded, "only"):
         report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
+    if loaded.part:
+        report = loaded.part.narrow(report)
     if loaded.target.staged and report.errors:
         report = replace(report, notes=(*report.notes, "Only what is staged was checked: `git add` what you change."))
     return report
@@ -77,6 +79,7 @@ def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
 
 
 def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
+    from nslint.api.baseline_paths import less_accepted
     from nslint.gate.baseline import subtract
     from nslint.gate.baseline_file import parse_baseline, read_baseline
 
@@ -86,7 +89,8 @@ def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     known = parse_baseline(tree.read(path), path) if is_staged else read_baseline(file)
     # What a run for the occasion does not look for is not stale.
     has_usual_rules = all(loaded.configuration.values[key].layer <= Layer.FILE for key in ("select", "ignore"))
-    return subtract(report, known, file.name, report_stale=has_usual_rules and loaded.target.env is None)
+    report_stale = has_usual_rules and loaded.target.env is None
+    return less_accepted(report, loaded, lambda report: subtract(report, known, file.name, report_stale=report_stale))
 
 
 def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:

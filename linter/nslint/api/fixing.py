@@ -13,6 +13,7 @@ from nslint.fixes.lossless import edit_losslessly
 from nslint.fixes.remedies import deeds
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
+from nslint.reports.relocation import shown_sentence
 
 _MAX_PASSES = 10
 
@@ -34,17 +35,22 @@ def plan_changes(loaded: Loaded, since: str | None = None) -> Fixing:
             "with --env, --venv, --inventory or archives"
         )
     checkout = Checkout(loaded.root, loaded.repository.tree)
+
+    def guard(path: str) -> None:
+        loaded.guard(path)
+        checkout.ensure_changeable(path)
+
     contents: dict[str, bytes | None] = {}
     done: list[str] = []
     reports: list[Report] = []
     while True:
         examination = examine(loaded.repository, loaded.settings)
         reports.append(shown_of(examination, loaded, since))
-        plan = plan_for(examination, reports[-1].findings, edit_losslessly, checkout.ensure_changeable)
+        plan = plan_for(examination, reports[-1].findings, edit_losslessly, guard)
         if plan.outcome is None or len(reports) > _MAX_PASSES:
             break
         contents.update(plan.outcome.changes)
-        done += deeds(plan)
+        done += [shown_sentence(each, loaded.viewpoint, loaded.repository.tree) for each in deeds(plan)]
         loaded = loaded._replace(repository=plan.outcome.repository)
     changes = [checkout.change(path, contents[path]) for path in sorted(contents)]
     changes = [change for change in changes if change.before != change.after]

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from nslint.api.baseline_paths import findings_to_accept
 from nslint.api.checking import baseline_file, unaccepted
 from nslint.api.loading import Loaded
 from nslint.cli.output import emit
-from nslint.gate.baseline import baseline_of
-from nslint.gate.baseline_file import write_baseline
+from nslint.gate.baseline import Baseline, baseline_of, subtract
+from nslint.gate.baseline_file import read_baseline, write_baseline
 from nslint.model.errors import NslintError
+from nslint.model.paths import ROOT
 from nslint.model.wording import counted
 from nslint.reports.escaping import printable
 
@@ -23,6 +25,10 @@ def update_baseline(options: Namespace, loaded: Loaded) -> int:
             "--update-baseline needs a file: pass --baseline FILE, or set `baseline` in the configuration"
         )
     report, _ = unaccepted(loaded)
+    # Only a run on a part of the repository needs the old entries: those of the other distributions stay.
+    is_partial = loaded.part is not None or loaded.viewpoint.folder != ROOT
+    known = read_baseline(file) if is_partial and file.exists() else Baseline()
+    report = findings_to_accept(report, loaded, lambda report: subtract(report, known, file.name))
     # A path that the checked repository chose must not lead out of it.
     write_baseline(file, baseline_of(report), None if options.baseline else loaded.root)
     emit(options, f"Wrote {counted(len(report.findings), 'finding')} to {printable(str(file))}.\n")

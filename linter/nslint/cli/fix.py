@@ -8,6 +8,7 @@ from argparse import Namespace
 from nslint.api.fixing import Fixing, plan_changes
 from nslint.api.loading import Loaded, load
 from nslint.cli.output import emit_bytes, show_report, status_of
+from nslint.cli.progress import progress_line
 from nslint.fixes.diff import patch
 from nslint.fixes.lock import locked
 from nslint.model.wording import counted
@@ -19,7 +20,7 @@ _NAMED_DEEDS = 10
 def fix(options: Namespace, loaded: Loaded) -> int:
     with locked(loaded.root, on_wait=lambda: print("Waiting for another `nslint check --fix`.", file=sys.stderr)):
         # Until now another run may have been at work, so the files are read again.
-        fixing = plan_changes(load(loaded.target), options.since)
+        fixing = _planned(options, load(loaded.target))
         fixing.checkout.apply(fixing.changes)
         fixing.checkout.remove_leftovers()
     if fixing.changes:
@@ -31,13 +32,19 @@ def fix(options: Namespace, loaded: Loaded) -> int:
 
 
 def preview(options: Namespace, loaded: Loaded) -> int:
-    fixing = plan_changes(loaded, options.since)
+    fixing = _planned(options, loaded)
     emit_bytes(options, patch(fixing.changes, loaded.root))
     heading = f"--fix would change {counted(len(fixing.changes), 'file')}:" if fixing.changes else "Nothing to fix."
     _tell(fixing, heading, options.verbose)
     if left := len(fixing.after.findings):
         print(f"That leaves {counted(left, 'finding')}, which `nslint check` shows.", file=sys.stderr)
     return 1 if fixing.changes else status_of(loaded, fixing.before)
+
+
+def _planned(options: Namespace, loaded: Loaded) -> Fixing:
+    with progress_line(wanted=not options.debug) as progress:
+        progress.begin("fixes")
+        return plan_changes(loaded, options.since)
 
 
 def _tell(fixing: Fixing, heading: str, verbose: bool) -> None:
