@@ -1,7 +1,6 @@
 """A linter for Python namespace packages. docs/api.md describes what programs may rely on: the names in `__all__`."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # not from `typing`: under `python -m nslint`, the working directory is still on sys.path here
 
 if TYPE_CHECKING:
     from nslint.api.public import DistributionInfo, check, explain, list_distributions
@@ -13,6 +12,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
         homes = ("model.errors", "model.findings", "model.explanations", "api.public")
         return next(vars(home)[name] for each in homes if name in vars(home := import_module(f"nslint.{each}")))
 

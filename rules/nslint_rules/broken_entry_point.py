@@ -2,17 +2,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.imports.stdlib import standard_library
 from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.findings import Finding
 from nslint.model.names import lineage, required_name, top_name
 from nslint.model.paths import join
-from nslint.search.graph import each_of
-from nslint_rules.common.wheels import shipped
-
-NAME = "broken-entry-point"
-SUMMARY = "An entry point names a module that neither its distribution nor that one's dependencies ship"
+from nslint.rule import Question, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -24,7 +20,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for module, entry_point in missing.items():
             kind = "command" if entry_point.group.endswith("_scripts") else f"{entry_point.group} entry point"
             yield Finding(
-                rule=NAME,
+                rule=RULE.name,
                 severity="error",
                 path=entry_point.path,
                 line=evidence.repository.tree.line_of(entry_point.path, module),
@@ -37,14 +33,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _is_missing(evidence: Evidence, distribution: Distribution, entry_point: EntryPoint) -> bool:
-    module, graph = entry_point.module, evidence.survey.graph
+    module = entry_point.module
     if not all(map(str.isidentifier, module.split("."))):
         return False  # some groups hold values that are no modules
     if top_name(module) in standard_library(evidence.repository.python):
         return False
     if _has_folder_or_module(evidence, distribution, module):
         return False
-    plan = [graph.members[index] for index in each_of(graph.closure[graph.index[distribution.path]])]
+    plan = [evidence.distributions[folder] for folder in evidence.installed_with(distribution.path)]
     if distribution.doubts or any(_has_folder_or_module(evidence, each, module) for each in plan):
         return False
     if any(_is_closed(evidence, each, name) for name in lineage(module)[:-1] for each in plan if not each.doubts):
@@ -53,15 +49,16 @@ def _is_missing(evidence: Evidence, distribution: Distribution, entry_point: Ent
     if any(each.doubts for each in plan):
         return False
     has_outsiders = distribution.metadata.has_extras or any(
-        not each.metadata.requires_known or any(required_name(r) not in graph.by_name for r in each.metadata.requires)
+        not each.metadata.requires_known
+        or any(not evidence.distributions_named(required_name(r)) for r in each.metadata.requires)
         for each in plan
     )
-    return not has_outsiders and not any(shipped(evidence, each, module) for each in graph.members)
+    return not has_outsiders and not evidence.shippers(module)
 
 
 def _has_folder_or_module(evidence: Evidence, distribution: Distribution, name: str) -> bool:
     """A folder of data is a namespace package too, though a reader may not know that the wheel holds it."""
-    if shipped(evidence, distribution, name):
+    if evidence.shipped(distribution.path, name):
         return True
     tree = evidence.repository.tree
     folders = [join(root, *name.split(".")) for root in distribution.source_roots]
@@ -70,7 +67,15 @@ def _has_folder_or_module(evidence: Evidence, distribution: Distribution, name: 
 
 def _is_closed(evidence: Evidence, distribution: Distribution, name: str) -> bool:
     """Whether a name is this distribution's alone, so that no outsider can add a module below it."""
-    entry = shipped(evidence, distribution, name)
-    if entry is None or entry.origin is None or name in evidence.namespaces or name in evidence.shared_levels:
+    entry = evidence.shipped(distribution.path, name)
+    if entry is None or entry.source is None or name in evidence.namespaces or name in evidence.shared_levels:
         return False
-    return evidence.survey.sources.effect(entry.origin) == "plain"
+    return evidence.path_effect(entry.source) == "plain"
+
+
+RULE = Rule(
+    "broken-entry-point",
+    "An entry point names a module that neither its distribution nor that one's dependencies ship",
+    check,
+    question=Question.MODULE_ABSENT,
+)

@@ -2,22 +2,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.findings import Finding
 from nslint.model.names import module_name
 from nslint.model.support import is_support
 from nslint.model.wording import counted, listed
 from nslint.repository import Leftover
-
-NAME = "broken-install"
-SUMMARY = "Installing or uninstalling damaged an environment"
+from nslint.rule import Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for leftover in evidence.repository.leftovers:
         is_error, message, why, remedy = _describe(evidence, leftover)
         yield Finding(
-            rule=NAME,
+            rule=RULE.name,
             severity="error" if is_error else "warning",
             path=leftover.path,
             message=message,
@@ -29,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _describe(evidence: Evidence, leftover: Leftover) -> tuple[bool, str, str, str]:
     """(whether it is an error, message, note, remedy)"""
-    by_path, files = evidence.survey.by_path, leftover.files
+    by_path, files = evidence.distributions, leftover.files
     owner = by_path.get(leftover.distribution)
     name = owner.name if owner else leftover.distribution
     if leftover.kind == "stale-editable":
@@ -49,3 +47,6 @@ def _describe(evidence: Evidence, leftover: Leftover) -> tuple[bool, str, str, s
     others = listed([by_path[other].name if other in by_path else other for other in leftover.others])
     why = f"Both ship {listed(files)}, and the last install won."
     return matters, f"{others} overwrote {modules} of {name}", why, "uninstall both, then install only one"
+
+
+RULE = Rule("broken-install", "Installing or uninstalling damaged an environment", check)

@@ -1,66 +1,88 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, product
 
-from nslint.engine import Evidence
-from nslint.model.findings import Finding
+from nslint.evidence import Evidence
+from nslint.model.findings import Finding, Instance
 from nslint.model.names import MODULE_SUFFIXES
 from nslint.model.paths import ROOT, parent
+from nslint.rule import Rule
 
-NAME = "case-collision"
-SUMMARY = "Shipped names differ only in letter case, and so collide on macOS and Windows"
-
-_Spellings = dict[str, dict[int, str]]  # path in the wheel -> distribution -> a source file at or below it
+_Holders = dict[str, str]  # distribution -> a source file at or below one path of the wheel
+_Spellings = dict[str, _Holders]  # by path in the wheel; the paths differ only in letter case
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.repository.only_environment:
-        return
-    graph = evidence.survey.graph
+    if evidence.is_installed_environment:
+        return  # its file system has either kept the two apart, or made one of them already
     for spellings in _spelled_in_several_ways(evidence):
         for one, other in combinations(sorted(spellings), 2):
-            pairs = ((a, b) for a in spellings[one] for b in spellings[other] if graph.can_meet(a, b))
-            # Where the folders above differ too, they are the finding.
-            if parent(one) == parent(other) and (pair := next(pairs, None)):
-                yield Finding(
-                    rule=NAME,
-                    severity="warning",
-                    path=spellings[one][pair[0]],
-                    message=f"{one} and {other} differ only in letter case",
-                    level=one.partition(".")[0].replace("/", "."),
-                    distribution=graph.folders[pair[0]],
-                    notes=(
-                        f"The other comes from {spellings[other][pair[1]]}.",
-                        "On macOS and Windows they install as one, and only the spelling that came first imports.",
-                    ),
-                    remedy="spell them alike if they are meant to be one name; otherwise rename one",
-                )
+            if parent(one) != parent(other):
+                continue  # the folders above differ too, and they are the finding
+            for owner, other_owner in product(spellings[one], spellings[other]):
+                if evidence.can_be_installed_together(owner, other_owner):
+                    yield _finding(spellings, one, other, owner, other_owner)
+                    break
+
+
+def _finding(spellings: _Spellings, one: str, other: str, owner: str, other_owner: str) -> Finding:
+    return Finding(
+        rule=RULE.name,
+        severity="warning",
+        path=spellings[one][owner],
+        message=f"{one} and {other} differ only in letter case",
+        level=_import_name(one),
+        distribution=owner,
+        notes=(
+            f"The other comes from {spellings[other][other_owner]}.",
+            "On macOS and Windows they install as one, and only the spelling that came first imports.",
+        ),
+        remedy="spell them alike if they are meant to be one name; otherwise rename one",
+        instances=tuple(
+            Instance(source, _import_name(path), folder)
+            for path in (one, other)
+            for folder, source in spellings[path].items()
+        ),
+    )
+
+
+def _import_name(wheel_path: str) -> str:
+    return wheel_path.partition(".")[0].replace("/", ".")
 
 
 def _spelled_in_several_ways(evidence: Evidence) -> list[_Spellings]:
-    members = evidence.survey.graph.members
-    modules = [[path for path in each.files if path.endswith(MODULE_SUFFIXES)] for each in members]
-    capitalised = {step.lower() for paths in modules for path in paths if not path.islower() for step in _steps(path)}
-    by_folded: dict[str, _Spellings] = {}
-    for index, paths in enumerate(modules if capitalised else ()):
-        for path, source in _with_folders(paths, members[index].files).items():
-            if path.lower() in capitalised:
-                by_folded.setdefault(path.lower(), {}).setdefault(path, {})[index] = source
-    return [spellings for _, spellings in sorted(by_folded.items()) if len(spellings) > 1]
+    modules = {
+        folder: [path for path in distribution.files if path.endswith(MODULE_SUFFIXES)]
+        for folder, distribution in evidence.distributions.items()
+    }
+    with_capitals = [path for paths in modules.values() for path in paths if not path.islower()]
+    suspects = {step.lower() for path in with_capitals for step in _path_and_folders(path)}
+    if not suspects:
+        return []
+    by_lower_case: dict[str, _Spellings] = {}
+    for folder, paths in modules.items():
+        for path, source in _with_folders(paths, evidence.distributions[folder].files).items():
+            if path.lower() in suspects:
+                by_lower_case.setdefault(path.lower(), {}).setdefault(path, {})[folder] = source
+    return [spellings for _, spellings in sorted(by_lower_case.items()) if len(spellings) > 1]
 
 
-def _steps(path: str) -> Iterator[str]:
+def _path_and_folders(path: str) -> Iterator[str]:
     while path != ROOT:
         yield path
         path = parent(path)
 
 
-def _with_folders(paths: list[str], sources: Mapping[str, str]) -> dict[str, str]:
+def _with_folders(paths: Sequence[str], sources: Mapping[str, str]) -> dict[str, str]:
+    """Each path and each folder above one, with a source file that lies there."""
     found: dict[str, str] = {}
     for path in paths:
-        for step in _steps(path):
+        for step in _path_and_folders(path):
             if step in found:
                 break
             found[step] = sources[path]
     return found
+
+
+RULE = Rule("case-collision", "Shipped names differ only in letter case, and so collide on macOS and Windows", check)

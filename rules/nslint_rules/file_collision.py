@@ -1,109 +1,153 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from nslint.engine import Evidence
-from nslint.model.findings import Finding
+from nslint.evidence import Evidence
+from nslint.model.faults import Fault, FaultKind
+from nslint.model.findings import Claim, Finding, Instance
 from nslint.model.names import top_name
 from nslint.model.support import SUPPORT_NAMES
 from nslint.model.wording import counted, listed
-from nslint.search.faults import Fault
-from nslint.search.scopes import Scope
+from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
-from nslint_rules.common.table import faults_of
-
-NAME = "file-collision"
-SUMMARY = "Several wheels ship one module, so installing or uninstalling one damages the others"
 
 _WHY = "Installers do not warn: the last wheel overwrites the file, and uninstalling any of them deletes it."
 _REMEDY = "ship each module from one distribution, and have the others require that one"
 
-Sharers = frozenset[int]
+_Owners = tuple[str, ...]  # the distributions that ship a file under one name, sorted
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    scopes = evidence.survey.scopes.by_name
-    differing: dict[Sharers, list[Fault]] = {}
-    for fault in faults_of(NAME, evidence):
-        if cause := fault.causes.get("displaced"):
-            message = (
-                f"installed editable, this project replaces the {cause.place} of another, and {what_is_lost(fault)}"
-            )
-            why = "The file puts a project's sources on the path. The backend gives it the same name for both."
-            yield finding_for(fault, NAME, message, [why], "name each project's own package as its module")
+    """The modules that the same distributions have in common make one finding."""
+    differing: dict[_Owners, list[Fault]] = {}
+    for fault in evidence.faults_of(RULE.speaks_for):
+        if fault.kind is FaultKind.PTH_OVERWRITTEN:
+            yield _overwritten_pth(fault)
         else:
-            differing.setdefault(_sharers(scopes[fault.level]), []).append(fault)
-    for sharers, faults in differing.items():
-        yield from _with_different_code(evidence, sharers, faults)
-    if evidence.repository.only_environment:
-        return  # in an installed environment the damage is done, and `broken-install` tells it
-    identical: dict[Sharers, list[Scope]] = {}
-    for scope in scopes.values():
-        if len(scope.shipped) > 1 and (sharers := _sharers(scope)) not in differing and _is_copy(evidence, scope):
-            identical.setdefault(sharers, []).append(scope)
-    for sharers, shared in identical.items():
-        yield _with_same_code(evidence, sharers, sorted(shared, key=lambda scope: scope.name))
+            differing.setdefault(tuple(_files_at(evidence, fault.level)), []).append(fault)
+    identical = _identical_modules(evidence)
+    for owners, faults in differing.items():
+        yield from _with_different_code(evidence, owners, faults, identical.pop(owners, []))
+    for owners, names in identical.items():
+        yield _with_same_code(evidence, owners, names)
 
 
-def _sharers(scope: Scope) -> Sharers:
-    return frozenset(index for index, entry in scope.shipped.items() if entry.origin)
+def _files_at(evidence: Evidence, name: str) -> dict[str, str]:
+    """By distribution and sorted, the source file that each ships as this module."""
+    return {folder: shipped.source for folder, shipped in sorted(evidence.shippers(name).items()) if shipped.source}
 
 
-def _folders(evidence: Evidence, sharers: Sharers) -> list[str]:
-    return sorted(evidence.survey.graph.folders[index] for index in sharers)
+def _instances(evidence: Evidence, names: Iterable[str]) -> tuple[Instance, ...]:
+    return tuple(Instance(file, name, folder) for name in names for folder, file in _files_at(evidence, name).items())
 
 
-def _with_different_code(evidence: Evidence, sharers: Sharers, faults: Sequence[Fault]) -> Iterator[Finding]:
-    """One finding, unless some loss does not involve the first distribution at all."""
+def _subject(owners: _Owners, names: Sequence[str]) -> str:
+    modules = names[0] if len(names) == 1 else counted(len(names), "module")
+    return f"{counted(len(owners), 'distribution')} ship {modules}"
+
+
+def _overwritten_pth(fault: Fault) -> Finding:
+    message = f"installed editable, this project replaces the {fault.rival} of another, and {what_is_lost(fault)}"
+    why = "The file puts a project's sources on the path. The backend gives it the same name for both."
+    return finding_for(fault, RULE.name, message, [why], "name each project's own package as its module")
+
+
+def _with_different_code(
+    evidence: Evidence, owners: _Owners, faults: Sequence[Fault], identical: Sequence[str]
+) -> Iterator[Finding]:
     names = sorted({fault.level for fault in faults})
-    subject = names[0] if len(names) == 1 else counted(len(names), "module")
-    message = f"{counted(len(sharers), 'distribution')} ship {subject}, with different code"
-    notes = [f"They are {listed(_folders(evidence, sharers))}.", _WHY]
-    merged: dict[str, Fault] = {}
-    told: set[tuple[str, str]] = set()
-    uniform = {(claim.module, claim.distribution) for fault in faults for claim in fault.claims if claim.uniform}
-    for fault in sorted(faults, key=lambda fault: (fault.distribution, fault.path)):
-        for is_hidden, claims in ((True, fault.hidden), (False, fault.skipped)):
-            for key in [key for key in claims if key not in told and (claims[key].uniform or key not in uniform)]:
-                told.add(key)
-                owner = key[1] if key[1] in merged else fault.distribution
-                if owner not in merged:
-                    merged[owner] = replace(fault, hidden={}, skipped={}, environments=[], unlisted=0)
-                into = merged[owner]
-                (into.hidden if is_hidden else into.skipped)[key] = claims[key]
-                into.is_error |= fault.is_error
-                into.environments = list(dict.fromkeys((*into.environments, *fault.environments)))
-    return (finding_for(fault, NAME, message, notes, _REMEDY) for fault in merged.values())
+    message = f"{_subject(owners, names)}, with different code"
+    notes = [f"They are {listed(owners)}.", _WHY]
+    instances = _instances(evidence, [*names, *identical])
+    for fault in _merged(faults):
+        yield replace(finding_for(fault, RULE.name, message, notes, _REMEDY), instances=instances)
 
 
-def _is_copy(evidence: Evidence, scope: Scope) -> bool:
+def _merged(faults: Sequence[Fault]) -> list[Fault]:
+    """One fault with a claim for each lost module; a further one only for losses that do not involve its owner."""
+    claims_by_owner: dict[str, list[Claim]] = {}
+    faults_by_owner: dict[str, list[Fault]] = {}
+    for fault, claim in _best_claims(faults):
+        # A finding's file has to belong to the install that each of its claims names.
+        owner = claim.distribution if claim.distribution in claims_by_owner else fault.distribution
+        claims_by_owner.setdefault(owner, []).append(claim)
+        faults_by_owner.setdefault(owner, []).append(fault)
+    return [_combined(faults_by_owner[owner], claims) for owner, claims in claims_by_owner.items()]
+
+
+def _best_claims(faults: Sequence[Fault]) -> list[tuple[Fault, Claim]]:
+    """For each lost module its first claim, or the first with a uniform witness if there is one."""
+    ordered = sorted(faults, key=lambda fault: (fault.distribution, fault.path))
+    pairs = [(fault, claim) for fault in ordered for claim in fault.claims]
+    best: dict[tuple[str, str], Claim] = {}
+    for _, claim in sorted(pairs, key=lambda pair: not pair[1].uniform):
+        best.setdefault((claim.module, claim.distribution), claim)
+    return [(fault, claim) for fault, claim in pairs if best[claim.module, claim.distribution] is claim]
+
+
+def _combined(faults: Sequence[Fault], claims: list[Claim]) -> Fault:
+    distinct = list({id(fault): fault for fault in faults}.values())
+    skipped_ids = {id(claim) for fault in distinct for claim in fault.skipped}
+    claims.sort(key=lambda claim: (claim.module, claim.distribution))
+    hidden = tuple(claim for claim in claims if id(claim) not in skipped_ids)
+    return replace(
+        distinct[0],
+        hidden=hidden,
+        skipped=tuple(claim for claim in claims if id(claim) in skipped_ids),
+        hidden_count=len(hidden),
+        is_error=any(fault.is_error for fault in distinct),
+        environments=tuple(dict.fromkeys(name for fault in distinct for name in fault.environments)),
+    )
+
+
+def _identical_modules(evidence: Evidence) -> dict[_Owners, list[str]]:
+    if evidence.is_installed_environment:
+        return {}  # there nothing is wrong until one of them is uninstalled
+    names: dict[_Owners, list[str]] = {}
+    for name in evidence.contested_names:
+        files = _files_at(evidence, name)
+        if len(files) > 1 and _is_copy(evidence, name, files):
+            names.setdefault(tuple(files), []).append(name)
+    return names
+
+
+def _is_copy(evidence: Evidence, name: str, files: dict[str, str]) -> bool:
     """Whether distributions that can be installed together ship the same real code under this name."""
-    survey = evidence.survey
-    files = {index: entry.origin for index, entry in scope.shipped.items() if entry.origin}
-    top = top_name(scope.name)
-    if len(files) < 2 or top in evidence.settings.application_names or top in SUPPORT_NAMES:
+    top = top_name(name)
+    if top in evidence.settings.application_names or top in SUPPORT_NAMES:
         return False
-    (first, file), *others = files.items()
-    # Polylith builds several deployables from the very same source files. They are not meant to meet.
-    others = [(index, copy) for index, copy in others if copy != file or survey.graph.is_dependency(first, index)]
-    return (
-        not any(each in evidence.faults for each in files.values())
-        and survey.sources.code(file).substance == "code"
-        and any(survey.graph.can_meet(first, index) and survey.sources.same_code(file, copy) for index, copy in others)
-    )
+    if any(map(evidence.faults_in, files.values())):
+        return False  # the copies hide something, and that is said of this very file
+    (first, first_file), *others = files.items()
+    for other, file in others:
+        # Polylith builds several deployables from the very same source files. They are not meant to meet.
+        is_deployable = file == first_file and not (evidence.requires(first, other) or evidence.requires(other, first))
+        if is_deployable or not evidence.can_be_installed_together(first, other):
+            continue
+        if evidence.same_code(first_file, file):
+            return evidence.code(first_file).substance == "code"
+    return False
 
 
-def _with_same_code(evidence: Evidence, sharers: Sharers, shared: Sequence[Scope]) -> Finding:
-    folders = _folders(evidence, sharers)
-    subject = shared[0].name if len(shared) == 1 else counted(len(shared), "module")
+def _with_same_code(evidence: Evidence, owners: _Owners, names: Sequence[str]) -> Finding:
     return Finding(
-        rule=NAME,
+        rule=RULE.name,
         severity="warning",
-        path=shared[0].shipped[evidence.survey.graph.index[folders[0]]].origin or "",
-        message=f"{counted(len(sharers), 'distribution')} ship {subject}, with the same code",
-        level=shared[0].name,
-        distribution=folders[0],
-        notes=(f"They are {listed(folders)}.", _WHY),
+        path=_files_at(evidence, names[0])[owners[0]],
+        message=f"{_subject(owners, names)}, with the same code",
+        level=names[0],
+        distribution=owners[0],
+        notes=(f"They are {listed(owners)}.", _WHY),
         remedy=_REMEDY,
+        instances=_instances(evidence, names),
     )
+
+
+RULE = Rule(
+    "file-collision",
+    "Several wheels ship one module, so installing or uninstalling one damages the others",
+    check,
+    speaks_for=(FaultKind.SAME_FILE, FaultKind.PTH_OVERWRITTEN),
+    repair=Repair.SHARE_LEVEL,
+)

@@ -2,21 +2,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
 from nslint.model.names import module_name
 from nslint.model.paths import parent
-
-NAME = "missing-init"
-SUMMARY = "A folder of modules inside a distribution's own regular package has no __init__.py"
+from nslint.rule import Repair, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for distribution in evidence.authored:
         for folder, name in sorted(_bare_folders(evidence, distribution).items()):
             yield Finding(
-                rule=NAME,
+                rule=RULE.name,
                 severity="error",
                 path=f"{folder}/__init__.py",
                 message=f"{name} has no __init__.py, though it lies inside a regular package",
@@ -29,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _bare_folders(evidence: Evidence, distribution: Distribution) -> dict[str, str]:
     """Source folder -> import name."""
-    tree, shelf = evidence.repository.tree, evidence.survey.sources.shelf
+    tree = evidence.tree
     shared = evidence.shared_levels.keys() | evidence.namespaces.keys()
     pending = [
         (parent(source), name)
@@ -41,7 +39,11 @@ def _bare_folders(evidence: Evidence, distribution: Distribution) -> dict[str, s
         folder, name = pending.pop()
         for part in filter(str.isidentifier, tree.listdir(folder).folders):
             child, child_name = f"{folder}/{part}", f"{name}.{part}"
-            if child_name in shared or shelf.module(child, "__init__") or tree.is_file(f"{child}/pyproject.toml"):
+            if (
+                child_name in shared
+                or evidence.source_module(child, "__init__")
+                or tree.is_file(f"{child}/pyproject.toml")
+            ):
                 continue
             modules = (path for path in tree.walk(child) if path.endswith(".py"))
             if any(
@@ -50,3 +52,12 @@ def _bare_folders(evidence: Evidence, distribution: Distribution) -> dict[str, s
                 bare[child] = child_name
                 pending.append((child, child_name))
     return bare
+
+
+RULE = Rule(
+    "missing-init",
+    "A folder of modules inside a distribution's own regular package has no __init__.py",
+    check,
+    repair=Repair.ADD_INIT,
+    opt_in=True,
+)

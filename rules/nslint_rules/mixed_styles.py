@@ -2,38 +2,41 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
+from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding
-from nslint.search.faults import Fault
+from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
-from nslint_rules.common.table import faults_of
-
-NAME = "mixed-styles"
-SUMMARY = "The distributions share a level in ways that do not work together"
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    return (_finding(evidence, fault) for fault in faults_of(NAME, evidence))
+    return (_finding(evidence, fault) for fault in evidence.faults_of(RULE.speaks_for))
 
 
 def _finding(evidence: Evidence, fault: Fault) -> Finding:
     name, lost, line = fault.level, what_is_lost(fault), 1
-    level = evidence.survey.levels.get(name)
-    if "pinned" in fault.causes:
+    if fault.kind is FaultKind.NAMESPACE_PACKAGES:
         message = f"namespace_packages {lost}"
         why = f"It installs a -nspkg.pth file, which fixes the folders of {name} when Python starts."
         remedy = f"drop namespace_packages and the __init__.py of {name}, and use find_namespace_packages()"
-        line = evidence.repository.tree.line_of(fault.path, "namespace_packages")
-    elif "front" in fault.causes:
-        backend = evidence.survey.by_path[fault.distribution].backend
+        line = evidence.tree.line_of(fault.path, "namespace_packages")
+    elif fault.kind is FaultKind.FINDER_IN_FRONT:
+        backend = evidence.distributions[fault.distribution].backend
         message = f"this project's editable install {lost}"
-        why = f"{backend} installs an import finder that answers for {name} before Python looks anywhere else."
+        why = f"{backend} installs an import hook that answers for {name} before Python looks anywhere else."
         remedy = "install this distribution as a wheel, or move it out of the shared namespace"
-    elif "shadows" not in fault.causes:
+    elif fault.kind is FaultKind.EXTEND_PATH_MISSES_FINDER:
         message = f"this file {lost}"
-        why = "Its extend_path looks only at folders on the search path, and an import finder serves the hidden ones."
-        remedy = f"give {name} one style: no __init__.py in any distribution is the one that every backend supports"
-    elif level and level.host == fault.distribution:
+        why = (
+            "Its extend_path collects only folders on sys.path. "
+            "The hidden ones are not there: their editable install works through an import hook."
+        )
+        remedy = f"share {name} in one way: no __init__.py in any distribution is the one that every backend supports"
+    elif not fault.shuts_portions_out:
+        message = f"this file {lost}"
+        why = f"Python runs only one __init__.py for {name}, and this one can take the place of the other's."
+        remedy = f"delete this file, so that the {name}/__init__.py with the code is the only one"
+    elif fault.kind is FaultKind.HOST_WITHOUT_EXTEND_PATH:
         message = f"this file lacks extend_path, and so {lost}"
         why = f"Other distributions add to {name}, but Python looks only in the folder of the __init__.py that runs."
         remedy = f"have the others install into a package of their own, or move this file's code out of {name}"
@@ -41,4 +44,19 @@ def _finding(evidence: Evidence, fault: Fault) -> Finding:
         message = f"this file lacks extend_path, and so {lost}"
         why = f"Others share {name} by calling extend_path in its __init__.py. Only the first such file runs."
         remedy = f"make this file like the other distributions' __init__.py of {name}"
-    return finding_for(fault, NAME, message, [why], remedy, line)
+    return finding_for(fault, RULE.name, message, [why], remedy, line)
+
+
+RULE = Rule(
+    "mixed-styles",
+    "Distributions share one package name in ways that do not work together",
+    check,
+    speaks_for=(
+        FaultKind.NAMESPACE_PACKAGES,
+        FaultKind.FINDER_IN_FRONT,
+        FaultKind.EXTEND_PATH_MISSES_FINDER,
+        FaultKind.HOST_WITHOUT_EXTEND_PATH,
+        FaultKind.STUB_WITHOUT_EXTEND_PATH,
+    ),
+    repair=Repair.SHARE_LEVEL,
+)

@@ -1,60 +1,72 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.findings import Finding
 from nslint.model.levels import Portion
 from nslint.model.names import normalise
 from nslint.model.paths import join
 from nslint.model.settings import Namespace
-from nslint_rules.common.table import speaker
+from nslint.rule import Repair, Rule
 
-NAME = "namespace-style"
-SUMMARY = "A portion departs from the style that the configuration declares for its level"
+
+class _Departure(NamedTuple):
+    path: str  # the file to change
+    complaint: str
+    remedy: str
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    authored = {each.path: each for each in evidence.authored}
     for name, declared in evidence.settings.namespaces.items():
-        level = evidence.survey.levels.get(name)
+        level = evidence.level(name)
         for portion in level.portions if level else ():
-            owner = authored.get(portion.distribution)
-            if owner is None or normalise(owner.name) == normalise(declared.host or ""):
+            owner = evidence.distributions[portion.distribution]
+            if owner.is_installed or normalise(owner.name) == normalise(declared.host or ""):
                 continue
-            # One finding a file: the rules that know its victims speak first.
-            is_host = level is not None and level.host == owner.path
-            is_stray = portion.kind == "regular" and "stray-init" in evidence.settings.rules and not is_host
-            fault = evidence.faults.get(portion.path)
-            if speaker(fault, evidence) in evidence.settings.rules if fault else is_stray:
-                continue
-            if departure := _departure(portion, declared, owner.project_file):
-                path, complaint, remedy = departure
+            if departure := _departure(name, portion, declared, owner.project_file):
                 yield Finding(
-                    rule=NAME,
+                    rule=RULE.name,
                     severity="error",
-                    path=path,
-                    message=f"{name} is declared {declared.style}-style, but {complaint}",
+                    path=departure.path,
+                    message=f"{name} is declared {declared.style}-style, but {departure.complaint}",
                     level=name,
                     distribution=owner.path,
-                    remedy=remedy,
+                    remedy=departure.remedy,
                 )
 
 
-def _departure(portion: Portion, declared: Namespace, project_file: str) -> tuple[str, str, str] | None:
-    """(the file to change, what is wrong, remedy)"""
+def _departure(name: str, portion: Portion, declared: Namespace, project_file: str) -> _Departure | None:
     if portion.kind == "module":
-        return portion.path, "here it is a single file", "move its code into a module below the level"
-    if declared.style == "native":
-        if portion.kind == "native":
-            return None
-        return portion.path, "here it has an __init__.py", "move any code out of the file, and delete it"
-    if portion.kind == "native":
-        return join(portion.path, "__init__.py"), "this file is missing", "add it, with a call to pkgutil.extend_path"
-    if portion.kind != "pkgutil":
-        return portion.path, "this file does not call pkgutil.extend_path", "add the call"
-    if declared.stub_shipped is True and not portion.shipped:
-        return project_file, f"the wheel lacks {portion.path}", "add the level itself to the project's packages"
-    if declared.stub_shipped is False and portion.shipped and portion.names:  # a mere holder of the stub may ship it
-        return project_file, f"the wheel holds {portion.path}", "leave the level itself out of the project's packages"
+        return _Departure(portion.path, "here it is a single file", f"move its code into a module below {name}")
+    if declared.style == "pkgutil":
+        return _departure_from_pkgutil(name, portion, declared, project_file)
+    if portion.kind != "native":
+        return _Departure(portion.path, "here it has an __init__.py", "move any code out of the file, and delete it")
     return None
+
+
+def _departure_from_pkgutil(name: str, portion: Portion, declared: Namespace, project_file: str) -> _Departure | None:
+    if portion.kind == "native":
+        missing = join(portion.path, "__init__.py")
+        return _Departure(missing, "this file is missing", "add it, with a call to pkgutil.extend_path")
+    if portion.kind != "pkgutil":
+        return _Departure(portion.path, "this file does not call pkgutil.extend_path", "add the call")
+    if declared.stub_shipped is True and not portion.shipped:
+        remedy = f"add {name} itself to the project's packages"
+        return _Departure(project_file, f"the wheel lacks {portion.path}", remedy)
+    # A distribution with nothing below the level exists only to ship this file.
+    if declared.stub_shipped is False and portion.shipped and portion.names:
+        remedy = f"leave {name} itself out of the project's packages"
+        return _Departure(project_file, f"the wheel holds {portion.path}", remedy)
+    return None
+
+
+RULE = Rule(
+    "namespace-style",
+    "A distribution shares a package name in another way than the configuration declares",
+    check,
+    repair=Repair.MATCH_STYLE,
+    gives_way=True,
+)

@@ -2,28 +2,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
+from nslint.model.faults import FaultKind
 from nslint.model.findings import Finding
 from nslint.model.installs import NamespaceLine
 from nslint.model.wording import counted, listed
+from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
-from nslint_rules.common.table import faults_of
-
-NAME = "pkg-resources"
-SUMMARY = "A namespace relies on pkg_resources, which setuptools 82 removed"
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     tree = evidence.repository.tree
-    for fault in faults_of(NAME, evidence):
+    for fault in evidence.faults_of(RULE.speaks_for):
         message = f"this file needs pkg_resources, and without it {what_is_lost(fault)}"
         why = f"setuptools 82 removed pkg_resources, so importing {fault.level} raises ModuleNotFoundError."
         remedy = f"share {fault.level} as the other distributions do: with no __init__.py, or with pkgutil.extend_path"
-        yield finding_for(fault, NAME, message, [why], remedy, tree.line_of(fault.path, "pkg_resources"))
+        yield finding_for(fault, RULE.name, message, [why], remedy, tree.line_of(fault.path, "pkg_resources"))
     if users := [each for each in evidence.authored if _uses_namespace_packages(each)]:
         yield Finding(
-            rule=NAME,
+            rule=RULE.name,
             severity="warning",
             path=users[0].project_file,
             line=tree.line_of(users[0].project_file, "namespace_packages"),
@@ -40,3 +38,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _uses_namespace_packages(distribution: Distribution) -> bool:
     wheel = distribution.installs.get("wheel")
     return any(isinstance(line, NamespaceLine) for line in wheel.lines) if wheel else False
+
+
+RULE = Rule(
+    "pkg-resources",
+    "A namespace relies on pkg_resources, which setuptools 82 removed",
+    check,
+    speaks_for=(FaultKind.NEEDS_PKG_RESOURCES,),
+    repair=Repair.LEAVE_PKG_RESOURCES,
+)

@@ -2,29 +2,35 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
+from nslint.model.faults import FaultKind
 from nslint.model.findings import Finding
+from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for
-from nslint_rules.common.table import faults_of
-
-NAME = "skipped-init-code"
-SUMMARY = "An __init__.py with real code does not run under some install"
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for fault in faults_of(NAME, evidence):
-        is_code = evidence.survey.sources.code(fault.path).substance == "code"
+    for fault in evidence.faults_of(RULE.speaks_for):
+        is_code = evidence.code(fault.path).substance == "code"
         lost = "the code in this file does not run" if is_code else "what this file sets, such as __version__, is lost"
         remedy = f"move it into a module below {fault.level} that only this distribution ships"
-        if cause := fault.causes.get("preempted"):
-            rival = cause.owner or cause.place
+        if fault.kind is FaultKind.INIT_PREEMPTED:
             why = (
-                f"Installed editable, it is served by an import finder. Python first finds a bare folder "
-                f"in {rival}, makes {fault.level} a namespace package, and never asks the finder."
+                "Its editable install works through an import hook, which Python asks last. Before that it finds "
+                f"a folder for {fault.level} in {fault.rival}, with no __init__.py, and is content with that."
             )
             if is_code:  # it may be the public API, which cannot move
-                remedy += f", or move what {rival} has in {fault.level} out of that package"
+                remedy += f", or move what {fault.rival} has in {fault.level} out of that package"
         else:
-            rival = next((each.place for each in fault.causes.values() if each.place != fault.path), "another's")
+            rival = fault.rival or "another's"
             why = f"Python runs one __init__.py for {fault.level}, and {rival} can take its place."
-        yield finding_for(fault, NAME, f"{lost} when {fault.level} is imported under some installs", [why], remedy)
+        yield finding_for(fault, RULE.name, f"{lost} when {fault.level} is imported under some installs", [why], remedy)
+
+
+RULE = Rule(
+    "skipped-init-code",
+    "An __init__.py with real code does not run under some install",
+    check,
+    speaks_for=(FaultKind.INIT_REPLACED, FaultKind.INIT_PREEMPTED),
+    repair=Repair.SHARE_LEVEL,
+)

@@ -4,27 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from nslint.backends.polylith import is_workspace
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Severity
 from nslint.model.names import underscored
 from nslint.model.support import SUPPORT_NAMES
 from nslint.model.wording import listed
-
-NAME = "stray-top-level"
-SUMMARY = "A wheel puts tests, docs or the like at the top level, or something beside its siblings' namespace"
+from nslint.rule import Question, Rule
 
 _FEWEST_KEEPERS = 3  # a habit takes this many distributions that ship a namespace and nothing else
 _KEEPERS_SHARE = 0.8
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    survey, allowed = evidence.survey, evidence.settings.top_level
-    top_levels: dict[str, list[str]] = {}
-    for name, scope in sorted(survey.scopes.by_name.items()):
-        for index in scope.shipped if "." not in name else ():
-            if survey.scopes.holds_code(name, index):
-                top_levels.setdefault(survey.graph.folders[index], []).append(name)
+    allowed, top_levels = evidence.settings.top_level, evidence.top_level_names
     kept_to = _namespaces_kept_to(evidence, list(top_levels.values()))
     for distribution in evidence.authored:
         names = top_levels.get(distribution.path, [])
@@ -61,7 +54,7 @@ def _namespaces_kept_to(evidence: Evidence, top_levels: Sequence[Sequence[str]])
 
 def _finding(distribution: Distribution, severity: Severity, strays: Sequence[str], why: str) -> Finding:
     return Finding(
-        rule=NAME,
+        rule=RULE.name,
         severity=severity,
         path=distribution.project_file,
         message=f"the wheel installs {listed(strays)} at the top level",
@@ -71,3 +64,11 @@ def _finding(distribution: Distribution, severity: Severity, strays: Sequence[st
         notes=(why,),
         remedy="leave it out of the project's packages, or move it below the project's own package",
     )
+
+
+RULE = Rule(
+    "stray-top-level",
+    "A wheel puts tests, docs or the like at the top level, or something beside its siblings' namespace",
+    check,
+    question=Question.WHEEL_CONTENTS,
+)

@@ -1,20 +1,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.distribution import Doubt
 from nslint.model.findings import Finding
-
-NAME = "undetermined"
-SUMMARY = "Something could not be worked out without running code, so the check is incomplete"
+from nslint.model.levels import Level
+from nslint.rule import Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    owners = dict(_doubts(evidence))
+    owners: dict[Doubt, str] = dict.fromkeys(evidence.doubts, "")
+    for folder, distribution in evidence.distributions.items():
+        owners.update(dict.fromkeys(distribution.doubts, folder))
+    for level in evidence.shared_levels.values():
+        owners.update(_unknown_path_changes(evidence, level))
+    for path, folder in _files_that_decide(evidence).items():
+        if error := evidence.read_error(path):
+            owners[Doubt(path, error.line, error.reason, error.hint)] = folder
     for doubt, owner in owners.items():
         yield Finding(
-            rule=NAME,
+            rule=RULE.name,
             severity="warning",
             path=doubt.path,
             line=doubt.line,
@@ -24,21 +31,35 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
 
 
-def _doubts(evidence: Evidence) -> Iterator[tuple[Doubt, str]]:
-    """Each, with the distribution that it belongs to."""
-    yield from ((doubt, "") for doubt in evidence.doubts)
-    yield from ((doubt, each.path) for each in evidence.repository.kept for doubt in each.doubts)
-    sources, owners = evidence.survey.sources, {}
+def _unknown_path_changes(evidence: Evidence, level: Level) -> dict[Doubt, str]:
+    """With the distribution that each belongs to."""
+    doubts = {}
+    for portion in level.portions:
+        is_unknown = portion.kind == "pkgutil" and evidence.path_effect(portion.path) == "unknown"
+        if is_unknown and not evidence.read_error(portion.path):
+            reason = f"this file sets {level.name}.__path__ in a way of its own, which is taken for extend_path"
+            hint = "use `__path__ = pkgutil.extend_path(__path__, __name__)`"
+            line = evidence.tree.line_of(portion.path, "__path__")
+            doubts[Doubt(portion.path, line, reason, hint)] = portion.distribution
+    return doubts
+
+
+def _files_that_decide(evidence: Evidence) -> dict[str, str]:
+    """The source files whose contents settle who hides whom, each with its distribution."""
+    files = {}
     for level in evidence.shared_levels.values():
-        for portion in level.portions:
-            owners[portion.path] = portion.distribution
-            is_unknown = portion.kind == "pkgutil" and sources.effect(portion.path) == "unknown"
-            if is_unknown and portion.path not in sources.unreadable:
-                reason = f"this file sets {level.name}.__path__ in a way of its own, which is taken for extend_path"
-                hint = "use `__path__ = pkgutil.extend_path(__path__, __name__)`"
-                yield (
-                    Doubt(portion.path, sources.tree.line_of(portion.path, "__path__"), reason, hint),
-                    portion.distribution,
-                )
-    for path, error in sources.unreadable.items():
-        yield Doubt(path, error.line, error.reason, error.hint), owners.get(path, "")
+        if _is_really_shared(evidence, level):
+            files.update({each.path: each.distribution for each in level.portions if each.kind != "native"})
+    for fault in evidence.faults:
+        shipped = evidence.shippers(fault.level).get(fault.distribution)
+        if shipped and shipped.source == fault.path:
+            files[fault.path] = fault.distribution
+    return files
+
+
+def _is_really_shared(evidence: Evidence, level: Level) -> bool:
+    folders = [portion.distribution for portion in level.portions]
+    return any(evidence.can_be_installed_together(*pair) for pair in combinations(folders, 2))
+
+
+RULE = Rule("undetermined", "Something could not be worked out without running code, so the check is incomplete", check)

@@ -3,16 +3,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from nslint.engine import Evidence
+from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
 from nslint.model.names import lineage, module_name, parent_name, underscored
 from nslint.model.paths import parent, prefix
 from nslint.model.support import is_support
 from nslint.model.wording import listed
-
-NAME = "unshipped-portion"
-SUMMARY = "Code under a shipped or shared name is left out of the wheel, though no setting excludes it"
+from nslint.rule import Question, Repair, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -28,7 +26,6 @@ class _Search:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._tree = evidence.repository.tree
-        self._scopes = evidence.survey.scopes.by_name
 
     @cached_property
     def _shipped(self) -> set[str]:
@@ -53,16 +50,19 @@ class _Search:
 
     def _folders(self, distribution: Distribution) -> dict[str, str]:
         """The source folders whose modules look meant for the wheel, each with its import name."""
-        member = self._evidence.survey.graph.index[distribution.path]
         found_nothing = distribution.selection.cause and not any(map(module_name, distribution.files))
         folders = {}
         for root in distribution.source_roots:
             for name in self._tree.listdir(root).folders:
-                shippers = self._scopes[name].shipped if name in self._scopes else {}
+                shippers = self._evidence.shippers(name)
                 is_shared = name in self._evidence.namespaces or (
                     shippers and name not in self._evidence.settings.application_names
                 )
-                if member in shippers or is_shared or (found_nothing and _looks_meant(distribution, root, name)):
+                if (
+                    distribution.path in shippers
+                    or is_shared
+                    or (found_nothing and _looks_meant(distribution, root, name))
+                ):
                     folders[prefix(root) + name] = name
         for path, source in distribution.files.items():
             if not source.endswith(path) and path.endswith("/__init__.py") and (mapped := module_name(path)):
@@ -80,7 +80,7 @@ class _Search:
         if not path.endswith("/__init__.py"):
             return True
         # The `__init__.py` of a level above what is shipped is left out on purpose, or is another rule's concern.
-        return module not in self._scopes and self._evidence.survey.sources.code(path).matters
+        return module not in self._evidence.outer_names and self._evidence.code(path).matters
 
 
 def _looks_meant(distribution: Distribution, root: str, name: str) -> bool:
@@ -98,7 +98,7 @@ def _finding(evidence: Evidence, distribution: Distribution, dropped: dict[str, 
     is_portion = not shipped or not levels.isdisjoint((*evidence.shared_levels, *evidence.namespaces))
     cause = distribution.selection.cause
     return Finding(
-        rule=NAME,
+        rule=RULE.name,
         severity="error" if is_portion else "warning",
         path=distribution.project_file,
         message=f"the wheel lacks {listed(outermost)}"
@@ -118,3 +118,12 @@ def _finding(evidence: Evidence, distribution: Distribution, dropped: dict[str, 
 def _outermost(module: str, present: set[str], dropped: dict[str, str]) -> str:
     absent = [name for name in lineage(module) if name not in present]
     return next((name for name in absent if name in dropped), module)
+
+
+RULE = Rule(
+    "unshipped-portion",
+    "Code under a shipped or shared name is left out of the wheel, though no setting excludes it",
+    check,
+    repair=Repair.SHIP_PACKAGES,
+    question=Question.WHEEL_CONTENTS,
+)

@@ -73,7 +73,7 @@ def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
     ran: Collection[str] = ()
     if loaded.target.is_whole_checkout:
         ran = evidence.settings.rules
-        notes = unmatched_settings(loaded.settings, loaded.repository, evidence.survey.scopes.by_name)
+        notes = unmatched_settings(loaded.settings, loaded.repository, evidence.outer_names)
         report = replace(report, notes=(*report.notes, *notes))
     return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)
 

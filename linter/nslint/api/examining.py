@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import nslint_rules
-from nslint.engine import Evidence, Repeat, report_on
+from nslint.engine import gather_evidence, report_on
+from nslint.evidence import Evidence
 from nslint.model.findings import Report
 from nslint.model.settings import Settings
 from nslint.repository import Repository
@@ -16,8 +18,10 @@ class Examination(NamedTuple):
     evidence: Evidence
 
 
-def examine(repository: Repository, settings: Settings, repeat: Repeat | None = None) -> Examination:
-    """All that the selected rules find, before anything is ignored."""
-    checks = [rule.check for rule in nslint_rules.RULES.values() if rule.name in settings.rules]
-    evidence = Evidence(repository, settings, repeat)
-    return Examination(report_on(evidence, checks), evidence)
+def examine(
+    repository: Repository, settings: Settings, earlier: Evidence | None = None, within: Collection[str] | None = None
+) -> Examination:
+    """All that the selected rules find, before anything is ignored. `gather_evidence` explains the last two."""
+    rules = [rule for rule in nslint_rules.RULES.values() if rule.name in settings.rules]
+    evidence = gather_evidence(repository, settings, earlier, within)
+    return Examination(report_on(evidence, rules), evidence)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import nslint_rules
 from nslint.api.examining import Examination, examine
-from nslint.engine import Repeat
 from nslint.fixes.edits import Editor
 from nslint.fixes.planner import Plan, plan_fixes
 from nslint.fixes.remedies import remedied
@@ -24,7 +24,7 @@ def plan_for(
 
     def recheck(repository: Repository, focus: Focus) -> State:
         settings = state.settings._replace(rules=frozenset(focus.rules))
-        return _state_of(examine(repository, settings, Repeat(state.survey.memory, focus.names)))
+        return _state_of(examine(repository, settings, state.evidence, focus.names))
 
     return plan_fixes(state, shown, Simulator(state, editor, guard), recheck)
 
@@ -36,5 +36,11 @@ def with_remedies(report: Report, plan: Plan) -> Report:
 def _state_of(examination: Examination) -> State:
     report, evidence = examination
     return State(
-        evidence.repository, evidence.settings, evidence.survey, evidence.faults, evidence.namespaces, report.findings
+        evidence.repository,
+        evidence.settings,
+        evidence,
+        {fault.path: fault for fault in evidence.faults},
+        evidence.namespaces,
+        report.findings,
+        nslint_rules.RULES,
     )

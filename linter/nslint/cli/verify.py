@@ -17,6 +17,7 @@ from nslint.model.errors import NslintError
 from nslint.reports.escaping import printable
 from nslint.verify.render import as_json, as_text
 from nslint.verify.session import Options, Progress, verify
+from nslint_rules import RULES
 
 _PYTHON = "{}.{}".format(*sys.version_info)
 _NOTICE = "nslint verify runs this repository's build code, in temporary copies and environments."
@@ -55,7 +56,7 @@ def run(options: Namespace) -> int:
             signal.signal(signal.Signals[name], signal.default_int_handler)
     with _progress() as progress, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # those of the backends are passed on to this process
-        verification = verify(loaded.root, loaded.repository, findings, environments, chosen, progress)
+        verification = verify(loaded.root, loaded.repository, findings, environments, RULES, chosen, progress)
 
     is_json = options.format == "json"
     text = as_json(verification) if is_json else as_text(verification, color_of(options), options.verbose)

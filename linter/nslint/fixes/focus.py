@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nslint.fixes.proposals import STYLE_RULES, UNSHIPPED
 from nslint.fixes.simulation import Outcome
 from nslint.fixes.state import Focus, State
 from nslint.model.distribution import Distribution
@@ -12,17 +11,18 @@ from nslint.model.findings import Finding
 from nslint.model.installs import Install, Line, MappingFinder
 from nslint.model.names import module_name
 from nslint.model.paths import is_within, relative
+from nslint.rule import Repair
 from nslint.search.graph import SEARCHED_MODES
 
 
 def focus_on(findings: Sequence[Finding], before: State, outcome: Outcome) -> Focus:
-    rules = {*STYLE_RULES, *(finding.rule for finding in findings)}
+    rules = {*before.style_rules, *(finding.rule for finding in findings)}
     names = {finding.level for finding in findings}
-    incomplete = {finding.distribution for finding in findings if finding.rule == UNSHIPPED}
+    incomplete = {finding.distribution for finding in findings if before.repair(finding) is Repair.SHIP_PACKAGES}
     for new in outcome.repository.kept:
         if new.path not in outcome.touched:
             continue
-        old = before.survey.by_path[new.path]
+        old = before.evidence.distributions[new.path]
         if new.installs.keys() != old.installs.keys() or _other_lines(new) != _other_lines(old):
             return Focus(None, rules)
         names.update(name for name, _ in _table_rows(old) ^ _table_rows(new))

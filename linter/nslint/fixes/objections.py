@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from nslint.fixes.simulation import Outcome
 from nslint.fixes.state import Focus, State
 from nslint.model.distribution import Distribution
+from nslint.model.faults import Fault
 from nslint.model.findings import Claim
 from nslint.model.names import lineage, module_name
 from nslint.model.paths import parent
 from nslint.model.support import is_support
 from nslint.model.wording import listed
-from nslint.search.faults import Fault
 
 
 class Objection(NamedTuple):
@@ -36,7 +36,7 @@ class Critic:
                 yield Objection("wheel", reason, distributions=(old.path,))
 
     def of_imports(self, after: State, focus: Focus) -> Iterator[Objection]:
-        for fault in after.faults.values():
+        for fault in after.evidence.faults:
             yield from self._of_fault(fault)
         for finding in after.findings:
             is_surveyed = focus.names is None or any(name in focus.names for name in lineage(finding.level))
@@ -47,7 +47,7 @@ class Critic:
 
     def _of_fault(self, fault: Fault) -> Iterator[Objection]:
         for is_hidden, claims in ((True, fault.hidden), (False, fault.skipped)):
-            for claim in claims.values():
+            for claim in claims:
                 if not self._was_lost(claim, is_hidden):
                     harm = f"{claim.module} would not import" if is_hidden else f"{claim.source} would not run"
                     parties = (fault.distribution, claim.distribution)
@@ -71,9 +71,9 @@ class Critic:
         """(hidden, module, distribution, under a uniform plan). A loss under a uniform plan covers a mixed one."""
         return {
             (is_hidden, claim.module, claim.distribution, uniform)
-            for fault in self._before.faults.values()
+            for fault in self._before.evidence.faults
             for is_hidden, claims in ((True, fault.hidden), (False, fault.skipped))
-            for claim in claims.values()
+            for claim in claims
             for uniform in (False, claim.uniform)
         }
 

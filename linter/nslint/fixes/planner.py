@@ -7,19 +7,21 @@ may be due to. Those give way to their next proposal. So the number of simulatio
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from nslint.fixes.edits import Fix
 from nslint.fixes.focus import focus_on
 from nslint.fixes.objections import Critic, Objection
-from nslint.fixes.proposals import MISSING_INIT, STYLE_RULES, UNSHIPPED, Proposals
+from nslint.fixes.proposals import Proposals
 from nslint.fixes.simulation import Outcome, Simulator
 from nslint.fixes.state import Recheck, State
 from nslint.model.errors import FileError
 from nslint.model.findings import Finding
 from nslint.model.names import lineage
 from nslint.model.wording import listed
+from nslint.rule import Repair
 
 _MAX_ROUNDS = 16  # of one depth; past them, its findings are left to a person
 
@@ -46,8 +48,9 @@ def plan_fixes(state: State, shown: Sequence[Finding], simulator: Simulator, rec
     planner = _Planner(state, simulator, recheck)
     for case in cases:
         planner.advance(case)
-    hopeful = sorted((case for case in cases if case.fix), key=_turn)
-    waves = [list(wave) for _, wave in groupby(hopeful, _turn)]
+    turn = partial(_turn, state)
+    hopeful = sorted((case for case in cases if case.fix), key=turn)
+    waves = [list(wave) for _, wave in groupby(hopeful, turn)]
     # Most often all first proposals work, and one simulation shows it.
     if len(waves) < 2 or planner.attempt(hopeful):
         for wave in waves:
@@ -55,10 +58,16 @@ def plan_fixes(state: State, shown: Sequence[Finding], simulator: Simulator, rec
     return Plan(state, cases, planner.outcome)
 
 
-def _turn(case: Case) -> tuple[int, int]:
+def _turn(state: State, case: Case) -> tuple[int, int]:
     """Outer levels first, as they decide what reaches the inner ones. Wheels gain modules only after that."""
-    rule = case.finding.rule
-    return (2, 0) if rule == UNSHIPPED else (1, 0) if rule == MISSING_INIT else (0, case.finding.level.count("."))
+    repair = state.repair(case.finding)
+    return (
+        (2, 0)
+        if repair is Repair.SHIP_PACKAGES
+        else (1, 0)
+        if repair is Repair.ADD_INIT
+        else (0, case.finding.level.count("."))
+    )
 
 
 class _Planner:
@@ -135,10 +144,11 @@ def _useless(cases: Iterable[Case], after: State) -> Iterator[tuple[Case, Object
     remaining = {(each.path, each.rule): each for each in after.findings}
     for case in cases:
         path, rule = case.finding.path, case.finding.rule
-        rules = (rule,) if rule in (UNSHIPPED, MISSING_INIT) else (rule, *STYLE_RULES)
-        fault = after.faults.get(path) if rule != UNSHIPPED else None
+        repair = after.repair(case.finding)
+        rules = (rule,) if repair in (Repair.SHIP_PACKAGES, Repair.ADD_INIT) else (rule, *after.style_rules)
+        fault = after.faults.get(path) if repair is not Repair.SHIP_PACKAGES else None
         if fault and fault.hidden:
-            lost = listed(sorted({name for name, _ in fault.hidden}), 2)
+            lost = listed(sorted({claim.module for claim in fault.hidden}), 2)
             yield case, Objection("useless", f"{lost} would still be hidden under some installs")
         elif fault:
             # Once every module imports, a `__version__` that was lost anyway is a finding of its own.

@@ -8,12 +8,12 @@ from dataclasses import replace
 from nslint.fixes.edits import EXTEND_PATH, Edit, Fix
 from nslint.fixes.objections import Objection
 from nslint.fixes.planner import Case, Plan
-from nslint.fixes.proposals import MISSING_INIT, UNSHIPPED
 from nslint.fixes.state import State
 from nslint.model.findings import Finding
 from nslint.model.names import lineage
 from nslint.model.paths import basename
 from nslint.model.wording import listed
+from nslint.rule import Repair
 
 _SWITCHES = {
     "setup.py": "replace find_packages() with find_namespace_packages()",
@@ -54,7 +54,7 @@ def deeds(plan: Plan) -> list[str]:
 
 def _describe(edit: Edit, state: State, subject: str | None = None) -> str:
     """In the imperative. The file `subject` is not named."""
-    sources, is_subject = state.survey.sources, edit.path == subject
+    sources, is_subject = state.evidence, edit.path == subject
     file = "this file" if is_subject else edit.path
     if edit.action == "switch":
         limits = [f", {verb} {listed(names)}" for verb, names in _limits(edit) if names]
@@ -86,16 +86,18 @@ def _attempt(fix: Fix) -> str:
 
 def _by_hand(finding: Finding, objection: Objection, state: State, has_neighbours: bool) -> str:
     """The rule's own remedy, unless that is what the simulation refuted."""
-    level = state.survey.levels.get(finding.level)
+    level = state.evidence.level(finding.level)
     if objection.kind == "file" or (level and level.host == finding.distribution and finding.hidden):
         return finding.remedy
-    if finding.rule == UNSHIPPED and objection.kind in ("useless", "wheel"):
+    if state.repair(finding) is Repair.SHIP_PACKAGES and objection.kind in ("useless", "wheel"):
         return "name the missing packages in the project's settings, or exclude them there"
     if objection.kind == "wheel":
         return "change the project's settings so that its wheel does not depend on this file, then check again"
-    if finding.rule in (UNSHIPPED, MISSING_INIT) or not state.repository.tree.is_file(finding.path):
+    if state.repair(finding) in (Repair.SHIP_PACKAGES, Repair.ADD_INIT) or not state.repository.tree.is_file(
+        finding.path
+    ):
         return f"first remove the cause of that, then {finding.remedy}"
-    if state.survey.sources.code(finding.path).matters:
+    if state.evidence.code(finding.path).matters:
         return "move this file's code into a module that only this distribution ships, then check again"
     if has_neighbours:
         return f"fix the other findings under {finding.level} first, then check again"

@@ -58,7 +58,7 @@ def _missing(state: State, shipped: set[str], others: set[str]) -> set[str]:
     """The packages that look meant for the wheel: those under a shipped or shared name, if there is any such."""
     code = {name for name in others if all(part.isidentifier() and not is_support(part) for part in name.split("."))}
     own = set(map(top_name, shipped))
-    known = (own, state.namespaces, state.survey.scopes.by_name)
+    known = (own, state.namespaces, state.evidence.outer_names)
     return {name for name in code if any(top_name(name) in names for names in known)} or code
 
 

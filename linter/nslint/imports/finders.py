@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nslint.imports.locations import Entry, Folder, SearchPath
-from nslint.imports.sources import Shelf
+from nslint.imports.sources import ModuleIndex
 from nslint.model.installs import MappingFinder
 from nslint.model.names import module_stem, parent_name
 from nslint.model.paths import ROOT, basename, parent
@@ -15,7 +15,7 @@ from nslint.model.paths import ROOT, basename, parent
 class Mapped(NamedTuple):
     """setuptools' finder. Asked only when the search path has nothing, it knows its keys and their direct children."""
 
-    shelf: Shelf
+    modules: ModuleIndex
     table: MappingFinder
     owner: str
 
@@ -26,22 +26,22 @@ class Mapped(NamedTuple):
     def names(self) -> Iterable[str]:
         for name, path in self.table.mapping.items():
             yield name
-            yield from (f"{name}.{child}" for child in Folder(self.shelf, path).names())
+            yield from (f"{name}.{child}" for child in Folder(self.modules, path).names())
 
     def find(self, name: str, search_path: SearchPath) -> Entry | None:
         path = self.table.mapping.get(name)
         if path is None:
             above = self.table.mapping.get(parent_name(name))
-            entry = None if above is None else Folder(self.shelf, above, (self.owner,)).find(name)
+            entry = None if above is None else Folder(self.modules, above, (self.owner,)).find(name)
             return entry and entry._replace(finder=self.label)
-        origin = self.shelf.module(path, "__init__") or self.shelf.module(parent(path), basename(path))
-        return _file_entry(self.shelf, origin, self.owner, self.label) if origin else None
+        origin = self.modules.module(path, "__init__") or self.modules.module(parent(path), basename(path))
+        return _file_entry(self.modules, origin, self.owner, self.label) if origin else None
 
 
 class Redirects(NamedTuple):
     """The one finder of the `editables` library: top-level name -> (file, owner). A later `.pth` replaces a name."""
 
-    shelf: Shelf
+    modules: ModuleIndex
     files: dict[str, tuple[str, str]]
     label: str = "the editables finder"
 
@@ -49,13 +49,13 @@ class Redirects(NamedTuple):
         return self.files
 
     def find(self, name: str, search_path: SearchPath) -> Entry | None:
-        return _file_entry(self.shelf, *self.files[name], self.label) if name in self.files else None
+        return _file_entry(self.modules, *self.files[name], self.label) if name in self.files else None
 
 
 class Front(NamedTuple):
     """meson-python's and scikit-build-core's finders, which answer before the search path is looked at."""
 
-    files: Shelf
+    files: ModuleIndex
     backend: str
     merges_namespaces: bool
     owner: str
@@ -82,9 +82,9 @@ class Front(NamedTuple):
 MetaFinder = Mapped | Redirects | Front
 
 
-def _file_entry(shelf: Shelf, origin: str, owner: str, finder: str) -> Entry:
+def _file_entry(modules: ModuleIndex, origin: str, owner: str, finder: str) -> Entry:
     """`spec_from_file_location`: a package if the file is an `__init__`."""
     if module_stem(basename(origin)) != "__init__":
         return Entry("module", origin, origin, (), (owner,), finder=finder)
-    folder = Folder(shelf, parent(origin), (owner,))
+    folder = Folder(modules, parent(origin), (owner,))
     return Entry("package", folder.place, origin, (folder,), (owner,), finder=finder)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from nslint.imports.locations import Entry, Holders, SearchPath
+from nslint.imports.locations import Entry, NameIndex, SearchPath
 from nslint.imports.site import Installed, Startup
 from nslint.imports.sources import Sources
 from nslint.imports.stdlib import BEFORE_SYS_PATH
@@ -44,8 +44,8 @@ class Interpreter:
     ) -> None:
         self.sources = sources
         self.startup = Startup(sources, python, installed, python_path)
-        self._front = Holders(self.startup.front)
-        self._back = Holders(self.startup.back)
+        self._front = NameIndex(self.startup.front)
+        self._back = NameIndex(self.startup.back)
         self._modules: dict[str, Module] = {}
         self._offers: dict[str, list[Entry]] = {}
         self._offering: dict[str, frozenset[str]] = {}

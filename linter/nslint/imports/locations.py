@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from nslint.imports.sources import Shelf, precedence
+from nslint.imports.sources import ModuleIndex, precedence
 from nslint.model.installs import MappingFinder
 from nslint.model.paths import ROOT, basename, prefix
 
 SITE_PACKAGES = "site-packages"
+LONGEST_UNINDEXED = 16  # a list of no more places than this is quicker to go through than to index
 
 
 class Entry(NamedTuple):
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 class Named(Protocol):
     def names(self) -> Iterable[str]:
-        """What to look it up by in `Holders`: for a location, the last part of each name that it may hold."""
+        """What to look it up by in `NameIndex`: for a location, the last part of each name that it may hold."""
 
 
 class Location(Named, Protocol):
@@ -43,7 +43,7 @@ class Location(Named, Protocol):
 _Item = TypeVar("_Item", bound=Named)
 
 
-class Holders(Generic[_Item]):
+class NameIndex(Generic[_Item]):
     """Narrows a list to those that may hold a name. A long one is indexed, or n portions would cost n * n."""
 
     def __init__(self, items: Sequence[_Item]) -> None:
@@ -51,7 +51,7 @@ class Holders(Generic[_Item]):
         self._index: dict[str, list[_Item]] | None = None
 
     def of(self, part: str) -> Sequence[_Item]:
-        if len(self.items) <= 16:
+        if len(self.items) <= LONGEST_UNINDEXED:
             return self.items
         if self._index is None:
             self._index = {}
@@ -64,37 +64,38 @@ class Holders(Generic[_Item]):
 class Folder(NamedTuple):
     """A folder of the tree, or of one install's files."""
 
-    shelf: Shelf
+    modules: ModuleIndex
     path: str
     owners: tuple[str, ...] = ()
-    label: str = ""  # what the shelf's root is called, where it is not the tree's
+    label: str = ""  # what the index's root is called, where it is not the tree's
 
     @property
     def place(self) -> str:
         return self.path if not self.label else self.label if self.path == ROOT else f"{self.label}/{self.path}"
 
     def names(self) -> Iterable[str]:
-        contents = self.shelf.contents(self.path)
+        contents = self.modules.contents(self.path)
         return (*contents.modules, *contents.folders)
 
     def child(self, part: str) -> Folder:
-        return Folder(self.shelf, prefix(self.path) + part, self.owners, self.label)
+        return Folder(self.modules, prefix(self.path) + part, self.owners, self.label)
 
     def find(self, name: str) -> Entry | None:
-        return _find_in(self, name.rpartition(".")[2])
+        part = name.rpartition(".")[2]
+        found = self.modules.found
+        if (self, part) not in found:
+            found[self, part] = self._look_for(part)
+        return found[self, part]
 
-
-@lru_cache(maxsize=4096)  # the search starts hundreds of interpreters on the same few folders
-def _find_in(folder: Folder, part: str) -> Entry | None:
-    """A regular package, else a module, else a possible portion of a namespace."""
-    shelf, path, owners, _ = folder
-    contents = shelf.contents(path)
-    child = folder.child(part) if part in contents.folders else None
-    if child and (init := shelf.module(child.path, "__init__")):
-        return Entry("package", child.place, init, (child,), owners)
-    if module := shelf.module(path, part):
-        return Entry("module", prefix(folder.place) + contents.modules[part], module, (), owners)
-    return child and Entry("portion", child.place, None, (child,), owners)
+    def _look_for(self, part: str) -> Entry | None:
+        """A regular package, else a module, else a possible portion of a namespace."""
+        contents = self.modules.contents(self.path)
+        child = self.child(part) if part in contents.folders else None
+        if child and (init := self.modules.module(child.path, "__init__")):
+            return Entry("package", child.place, init, (child,), self.owners)
+        if module := self.modules.module(self.path, part):
+            return Entry("module", prefix(self.place) + contents.modules[part], module, (), self.owners)
+        return child and Entry("portion", child.place, None, (child,), self.owners)
 
 
 class SiteFolder:
@@ -102,7 +103,7 @@ class SiteFolder:
 
     def __init__(self, place: str, layers: Sequence[Folder]) -> None:
         self.place = place
-        self._layers = Holders(layers)
+        self._layers = NameIndex(layers)
         self.owners = tuple(layer.owners[0] for layer in layers)
 
     def names(self) -> Iterable[str]:
@@ -110,7 +111,7 @@ class SiteFolder:
 
     def child(self, part: str) -> SiteFolder:
         holders = self._layers.of(part)
-        layers = [layer.child(part) for layer in holders if part in layer.shelf.contents(layer.path).folders]
+        layers = [layer.child(part) for layer in holders if part in layer.modules.contents(layer.path).folders]
         return SiteFolder(f"{self.place}/{part}", layers)
 
     def find(self, name: str) -> Entry | None:
@@ -128,14 +129,14 @@ class SiteFolder:
     def _modules(self, part: str) -> list[tuple[str, str]]:
         """(owner, source file) of each module of this name, with the one that Python loads first."""
         layers = reversed(self._layers.of(part))
-        found = [(layer.owners[0], origin) for layer in layers if (origin := layer.shelf.module(layer.path, part))]
+        found = [(layer.owners[0], origin) for layer in layers if (origin := layer.modules.module(layer.path, part))]
         return sorted(found, key=lambda module: precedence(module[1]))
 
 
 class Placeholder(NamedTuple):
     """The `sys.path` entry of setuptools' editable finder. It answers for whole dotted names, from a table."""
 
-    shelf: Shelf
+    modules: ModuleIndex
     finder: MappingFinder
     owners: tuple[str, ...]
 
@@ -152,7 +153,7 @@ class Placeholder(NamedTuple):
             return None
         if not paths and name in self.finder.mapping:
             paths = (self.finder.mapping[name],)
-        folders = [Folder(self.shelf, path, self.owners) for path in paths]
+        folders = [Folder(self.modules, path, self.owners) for path in paths]
         return Entry("portion", paths[0] if paths else self.place, None, (*folders, self), self.owners)
 
 
@@ -168,7 +169,7 @@ class StandardLibrary(NamedTuple):
         return Entry("stdlib", self.place) if name in self.modules else None
 
 
-class SearchPath(Holders[Location]):
+class SearchPath(NameIndex[Location]):
     """`sys.path`, or a package's `__path__`."""
 
     def entries(self, name: str) -> list[Entry]:

@@ -26,6 +26,7 @@ from nslint.model.installs import (
     NamespaceLine,
     PathLine,
     RedirectFinder,
+    SitePlace,
 )
 from nslint.model.names import parent_name
 from nslint.model.paths import ROOT
@@ -62,13 +63,24 @@ class Startup:
             for folder in install.python_path:
                 self._add_folder(folder, (owner,), "PYTHONPATH")
         self._append(StandardLibrary(standard_library(python)), "")
-        layers = [Folder(sources.shelf_of(each.files), ROOT, (owner,)) for owner, each in installed if each.files]
-        self._site = SiteFolder(SITE_PACKAGES, layers)
+        self.displaced: dict[str, tuple[str, str]] = {}  # the loser -> the winner, and the file's name
+        for site in sorted({SitePlace(), *(install.site for _, install in installed)}):
+            self._add_site(site.place, [each for each in installed if each[1].site == site], python)
+        for pinned in self.pinned.values():
+            if pinned.parent_places and SITE_PACKAGES in pinned.parent_places:
+                pinned.parent_places = []  # the working directory is put on `sys.path` last, which changes it
+        self.sys_path = SearchPath(list(self._entries.values()))
+
+    def _add_site(self, place: str, installed: Sequence[Installed], python: PythonVersion) -> None:
+        """`site.addsitedir`: the folder itself, then what its `.pth` files say."""
+        sources = self._sources
+        layers = [Folder(sources.index_of(each.files), ROOT, (owner,)) for owner, each in installed if each.files]
+        self._site = SiteFolder(place, layers)
         self._append(self._site, "")
 
         # Two installs can write one `.pth` file; the later one stays.
         files = {pth.name: (owner, pth.lines) for owner, install in installed for pth in install.pth_files}
-        self.displaced = {  # the loser -> the winner, and the file's name
+        self.displaced |= {
             owner: (files[pth.name][0], pth.name)
             for owner, install in installed
             for pth in install.pth_files
@@ -79,10 +91,6 @@ class Startup:
             lines.sort(key=lambda item: not isinstance(item[2], (PathLine, LinkTree)))
         for name, owner, line in lines:
             self._run(line, owner, name)
-        for pinned in self.pinned.values():
-            if pinned.parent_places and SITE_PACKAGES in pinned.parent_places:
-                pinned.parent_places = []  # the working directory is put on `sys.path` last, which changes it
-        self.sys_path = SearchPath(list(self._entries.values()))
 
     def path_of_pinned(self, name: str) -> list[Location]:
         pinned = self.pinned[name]
@@ -106,27 +114,29 @@ class Startup:
     def _add_folder(self, path: str, owners: tuple[str, ...], added_by: str) -> None:
         earlier = self._entries.get(path)
         if earlier is None or isinstance(earlier, Folder):
-            self._append(Folder(self._sources.shelf, path, earlier.owners + owners if earlier else owners), added_by)
+            self._append(
+                Folder(self._sources.tree_index, path, earlier.owners + owners if earlier else owners), added_by
+            )
         else:
-            self._append(Folder(self._sources.shelf, path, owners, ROOT), added_by)  # a folder named site-packages
+            self._append(Folder(self._sources.tree_index, path, owners, ROOT), added_by)  # a folder named site-packages
 
     def _run(self, line: Line, owner: str, file_name: str) -> None:
-        shelf = self._sources.shelf
+        index = self._sources.tree_index
         if isinstance(line, PathLine):
             self._add_folder(line.folder, (owner,), file_name)
         elif isinstance(line, LinkTree):
-            self._append(Folder(self._sources.shelf_of(line.files), ROOT, (owner,), f"<links of {owner}>"), file_name)
+            self._append(Folder(self._sources.index_of(line.files), ROOT, (owner,), f"<links of {owner}>"), file_name)
         elif isinstance(line, MappingFinder):
-            self.back.append(Mapped(shelf, line, owner))
+            self.back.append(Mapped(index, line, owner))
             if line.namespaces:
-                self._append(Placeholder(shelf, line, (owner,)), file_name)
+                self._append(Placeholder(index, line, (owner,)), file_name)
         elif isinstance(line, RedirectFinder):
             if self._redirects is None:
-                self._redirects = Redirects(shelf, {})
+                self._redirects = Redirects(index, {})
                 self.back.append(self._redirects)
             self._redirects.files.update((name, (file, owner)) for name, file in line.mapping.items())
         elif isinstance(line, FrontFinder):
-            self.front.insert(0, Front(self._sources.shelf_of(line.files), line.backend, line.merges_namespaces, owner))
+            self.front.insert(0, Front(self._sources.index_of(line.files), line.backend, line.merges_namespaces, owner))
         elif isinstance(line, NamespaceLine):
             self._pin(line, owner)
 
@@ -143,7 +153,7 @@ class Startup:
             if not folder.owners:
                 return  # the line raises, as there is no such folder
         else:
-            own = Folder(self._sources.shelf, line.folder, (owner,))
+            own = Folder(self._sources.tree_index, line.folder, (owner,))
             has_init = own.find("__init__") is not None
         if line.name not in self.pinned:
             places = None if has_init else [location.place for location in self._path_above(line.name)]

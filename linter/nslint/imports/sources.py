@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nslint.files.python import parse_python
 from nslint.files.tree import ListedTree, Tree
@@ -15,6 +15,9 @@ from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, module_stem
 from nslint.model.paths import basename, parent, prefix
+
+if TYPE_CHECKING:
+    from nslint.imports.locations import Entry, Folder
 
 
 class Contents(NamedTuple):
@@ -39,13 +42,14 @@ def _modules_among(file_names: frozenset[str]) -> Mapping[str, str]:
     return modules
 
 
-class Shelf:
+class ModuleIndex:
     """Folders of modules: the tree itself, or the files of one install, each standing for a source file."""
 
     def __init__(self, tree: Tree, origins: Mapping[str, str] | None = None, built: Iterable[str] = ()) -> None:
         self.tree = tree
         self._origins = origins
         self._contents: dict[str, Contents] = {}
+        self.found: dict[tuple[Folder, str], Entry | None] = {}  # the search asks the same few folders very often
         self._built: dict[str, list[str]] = {}
         for path in built:
             self._built.setdefault(parent(path), []).append(basename(path))
@@ -72,7 +76,7 @@ class Readings:
     """What depends only on a file's contents or on a wheel's list of files, and so can serve several trees."""
 
     def __init__(self) -> None:
-        self.shelves: dict[int, Shelf] = {}  # by the id of a list, which is not reused: the shelf keeps it alive
+        self.indexes: dict[int, ModuleIndex] = {}  # by the id of a list, which is not reused: the index keeps it alive
         self.codes: dict[bytes, Code] = {}
         self.outline = cache(outline)
         self.fingerprint = cache(fingerprint)
@@ -89,17 +93,17 @@ class Sources:
             for source in distribution.files.values()
             if source.endswith(MODULE_SUFFIXES) and not tree.is_file(source)
         ]
-        self.shelf = Shelf(tree, built=built)
-        self.unreadable: dict[str, FileError] = {}
+        self.tree_index = ModuleIndex(tree, built=built)
+        self._errors: dict[str, FileError] = {}
         self._readings = readings or Readings()
         self._bytes: dict[str, bytes | None] = {}
         self._effects: dict[str, PathEffect] = {}
 
-    def shelf_of(self, files: Mapping[str, str]) -> Shelf:
-        shelf = self._readings.shelves.get(id(files))
-        if shelf is None:
-            shelf = self._readings.shelves[id(files)] = Shelf(ListedTree(files, self.tree.read), files)
-        return shelf
+    def index_of(self, files: Mapping[str, str]) -> ModuleIndex:
+        index = self._readings.indexes.get(id(files))
+        if index is None:
+            index = self._readings.indexes[id(files)] = ModuleIndex(ListedTree(files, self.tree.read), files)
+        return index
 
     def read(self, path: str) -> bytes | None:
         """A Python file's source; None for a compiled, generated or unreadable one."""
@@ -109,31 +113,35 @@ class Sources:
                 try:
                     self._bytes[path] = self.tree.read(path)
                 except FileError as error:
-                    self.unreadable[path] = error
+                    self._errors[path] = error
         return self._bytes[path]
 
     def effect(self, path: str) -> PathEffect:
         effect = self._effects.get(path)
         if effect is None:
             # Most packages mention neither word, and need no parsing.
-            mentions = _mentions_namespace(self.read(path) or b"") or path in self.unreadable
+            source = self.read(path)
+            mentions = path in self._errors if source is None else _mentions_namespace(source)
             effect = self._effects[path] = self.code(path).effect if mentions else "plain"
         return effect
 
     def code(self, path: str) -> Code:
         source = self.read(path)
         if source is None:
-            return Code("unknown" if path in self.unreadable else "plain", "code")
+            return Code("unknown" if path in self._errors else "plain", "code")
         code = self._readings.codes.get(source)
         if code is None:
             try:
                 code = self._readings.codes[source] = classify(parse_python(source, path))
             except (FileError, RecursionError) as error:
-                self.unreadable[path] = (
-                    error if isinstance(error, FileError) else FileError(path, "it nests too deeply")
-                )
+                self._errors[path] = error if isinstance(error, FileError) else FileError(path, "it nests too deeply")
                 return Code("unknown" if _mentions_namespace(source) else "plain", "code")
         return code
+
+    def read_error(self, path: str) -> FileError | None:
+        """Why a Python file cannot be read or parsed, if it cannot."""
+        self.code(path)
+        return self._errors.get(path)
 
     def same_code(self, one: str, other: str) -> bool:
         return one == other or len(set(self.identities((one, other)).values())) == 1

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from nslint.model.failures import Failure
 from nslint.model.installs import Mode, Plan, Step
 
 Severity = Literal["error", "warning"]
@@ -37,7 +39,20 @@ class Witness(NamedTuple):
         return len({step.mode for step in self.steps} | {mode for mode, _ in self.others}) == 1
 
 
-@dataclass(frozen=True, slots=True)
+class _PlanField:
+    """A field that holds a Witness as it is, and writes its plan out whenever it is read."""
+
+    def __get__(self, claim: Claim | None, owner: type) -> Plan:
+        if claim is None:
+            raise AttributeError("install")  # this tells `dataclass` that the field has no default
+        stored: Witness | Plan = vars(claim)["install"]
+        return stored.plan() if isinstance(stored, Witness) else stored
+
+    def __set__(self, claim: Claim, value: Witness | Plan) -> None:
+        vars(claim)["install"] = value
+
+
+@dataclass(frozen=True, kw_only=True)
 class Claim:
     """Under the plan `install`, `module` of `distribution` does not import from its own file, `source`."""
 
@@ -45,23 +60,32 @@ class Claim:
     distribution: str
     source: str
     imports_instead: bool  # the import succeeds, but gives something else
-    _witness: Witness = field(repr=False, hash=False)
+    install: _PlanField = _PlanField()  # `(mode, distribution)` pairs, in the order of installation
+    uniform: bool  # the plan installs everything in one mode
     assumes_dependencies: bool = False  # the plan may lack dependencies that only a build would reveal
+    python_path: tuple[str, ...] = ()  # folders at the front of `sys.path`, in a declared environment
 
-    @property
-    def install(self) -> Plan:
-        """`(mode, distribution)` pairs, in the order of installation."""
-        return self._witness.plan()
+    def __hash__(self) -> int:
+        return hash((self.module, self.distribution, self.source))  # without writing the plan out
 
-    @property
-    def python_path(self) -> tuple[str, ...]:
-        """Folders at the front of `sys.path`, where the plan is that of a declared environment."""
-        return self._witness.python_path
+    def relocated(self, move: Callable[[str], str]) -> Claim:
+        """The same claim, with every folder and file as `move` spells it."""
+        return replace(
+            self,
+            distribution=move(self.distribution),
+            source=move(self.source),
+            install=tuple(Step(mode, move(folder)) for mode, folder in self.install),
+            python_path=tuple(map(move, self.python_path)),
+        )
 
-    @property
-    def uniform(self) -> bool:
-        """Whether the plan installs everything in one mode."""
-        return self._witness.uniform
+
+class Instance(NamedTuple):
+    """One of the things that a finding groups. The gate judges each alone, so it must not change when another goes."""
+
+    path: str
+    name: str  # the import name that is at fault there
+    distribution: str  # the folder of the distribution that `path` belongs to
+    line: int = 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -81,6 +105,9 @@ class Finding:
     skipped: tuple[Claim, ...] = ()
     hidden_count: int = 0  # above `len(hidden)` where some victims stand under another culprit of the level
     environments: tuple[str, ...] = ()  # declared environments that suffer from it
+    instances: tuple[Instance, ...] = ()  # where it groups several files, distributions or names: all of them
+    failure: Failure | None = None  # what fails after which install, where no claim says so
+    reproduce: tuple[str, ...] = ()  # shell commands that show it; filled in for `nslint.check`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +115,7 @@ class Report:
     findings: tuple[Finding, ...]  # errors first, then by level, rule and path
     checked: int  # how many distributions took part
     notes: tuple[str, ...] = ()  # about the run as a whole: projects set aside, dynamic dependencies, stale entries
+    untried: tuple[str, ...] = ()  # what a limit kept from being checked; with any, the check is incomplete
 
     @property
     def errors(self) -> tuple[Finding, ...]:

@@ -71,10 +71,18 @@ class PthFile(NamedTuple):
     lines: tuple[Line, ...]
 
 
+class SitePlace(NamedTuple):
+    """One of the folders of packages that an installed environment stacks. A plan has only the first."""
+
+    rank: int = 0  # lower ones are searched first
+    place: str = "site-packages"  # what a trace calls it
+
+
 class Install(NamedTuple):
     files: Mapping[str, str] = NO_FILES  # path in site-packages -> source file
     pth_files: tuple[PthFile, ...] = ()
     python_path: tuple[str, ...] = ()  # folders ahead of site-packages
+    site: SitePlace = SitePlace()  # where `files` and `pth_files` lie
 
     @property
     def lines(self) -> list[Line]:

@@ -27,7 +27,8 @@ class Cause(NamedTuple):
     mechanism: Mechanism
     level: str
     owner: str | None  # whose file or start-up line it is; None for a folder that no distribution put on the path
-    place: str = ""  # that file; for `preempted`, the bare folder; for `displaced`, the `.pth` file
+    file: str = ""  # the `__init__.py`, module or `.pth` file that wins
+    bare_folder: str = ""  # for `preempted`
 
 
 def imports_own_code(python: Interpreter, name: str, source: str) -> bool:
@@ -71,7 +72,9 @@ def _cause_at(python: Interpreter, step: Module, victim: Victim) -> Cause:
         rivals = [offer for offer in python.offers(step.name) if offer.kind == "portion" and offer.owners != (own,)]
         if not rivals:
             return Cause("editable", victim.name, own)
-        return Cause("preempted", step.name, next((o for o in rivals[0].owners if o != own), None), rivals[0].place)
+        return Cause(
+            "preempted", step.name, next((o for o in rivals[0].owners if o != own), None), bare_folder=rivals[0].place
+        )
     # An editable install can copy a file into site-packages that shuts out its own source folder.
     copied_stray = entry.in_site and step.name != victim.name and python.sources.code(entry.origin).substance != "code"
     if owner == own and not copied_stray:

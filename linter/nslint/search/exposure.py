@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from nslint.imports.sources import Shelf, Sources, precedence
+from nslint.imports.sources import ModuleIndex, Sources, precedence
 from nslint.model.installs import (
     FrontFinder,
     Install,
@@ -40,7 +40,7 @@ class _Mount(NamedTuple):
     """A folder through which an install offers names, and the means by which it does."""
 
     means: tuple[Hashable, ...]
-    shelf: Shelf
+    modules: ModuleIndex
     folder: str | None  # None: a table names it, but no folder stands behind it
 
 
@@ -52,9 +52,9 @@ class Exposure(NamedTuple):
 
     def parts_below(self, name: str) -> set[str]:
         parts = set(self.tables.get(name, ()))
-        for _, shelf, folder in self.mounts:
+        for _, modules, folder in self.mounts:
             if folder is not None:
-                parts.update(*shelf.contents(folder))
+                parts.update(*modules.contents(folder))
         return parts
 
 
@@ -80,20 +80,20 @@ class Exposures:
 
     def below(self, above: Exposure, name: str, part: str, depth: int) -> Exposure | None:
         """From the exposure at `name`, the one at its child `part`; None if the install has nothing there."""
-        places = [(means, shelf, folder, part) for means, shelf, folder in above.mounts if folder is not None]
+        places = [(means, modules, folder, part) for means, modules, folder in above.mounts if folder is not None]
         seen: list[tuple[tuple[Hashable, ...], bool, str | None, int | None]] = []
         listed = above.tables.get(name, {}).get(part) if above.tables else None
         if listed is not None:
             seen.append((("table", *(mount.means for mount in listed)), False, None, None))
-            places += [(means, shelf, parent(path), basename(path)) for means, shelf, path in listed if path]
+            places += [(means, modules, parent(path), basename(path)) for means, modules, path in listed if path]
         mounts, origins = [], []
-        for means, shelf, folder, entry in places:
+        for means, modules, folder, entry in places:
             path = prefix(folder) + entry if entry != ROOT else ROOT
-            is_folder = entry in shelf.contents(folder).folders or entry == ROOT
-            init = shelf.module(path, "__init__") if is_folder else None
-            module = shelf.module(folder, entry)
+            is_folder = entry in modules.contents(folder).folders or entry == ROOT
+            init = modules.module(path, "__init__") if is_folder else None
+            module = modules.module(folder, entry)
             if is_folder:
-                mounts.append(_Mount(means, shelf, path))
+                mounts.append(_Mount(means, modules, path))
             if origin := init or module:
                 origins.append(origin)
             if is_folder or module:
@@ -117,18 +117,18 @@ class Exposures:
 
     def _mounts(self, install: Install) -> Iterator[tuple[str, _Mount]]:
         """Each mount, with the import name that it stands for: empty for an entry of `sys.path`."""
-        tree, shelf_of = self._sources.shelf, self._sources.shelf_of
+        tree, index_of = self._sources.tree_index, self._sources.index_of
         if install.files:
-            yield "", _Mount(("site",), shelf_of(install.files), ROOT)
+            yield "", _Mount(("site",), index_of(install.files), ROOT)
         for folder in install.python_path:
             yield "", _Mount(("path",), tree, folder)
         for line in install.lines:
             if isinstance(line, PathLine):
                 yield "", _Mount(("path",), tree, line.folder)
             elif isinstance(line, LinkTree):
-                yield "", _Mount(("path",), shelf_of(line.files), ROOT)
+                yield "", _Mount(("path",), index_of(line.files), ROOT)
             elif isinstance(line, FrontFinder):
-                yield "", _Mount(("front", line.merges_namespaces), shelf_of(line.files), ROOT)
+                yield "", _Mount(("front", line.merges_namespaces), index_of(line.files), ROOT)
             elif isinstance(line, MappingFinder):
                 for name, path in line.mapping.items():
                     yield name, _Mount(("mapping", name.count(".")), tree, path)

@@ -96,10 +96,10 @@ class Levels:
     def _portion(self, member: Distribution, name: str, entry: Entry) -> Portion:
         if entry.kind == "module" and entry.origin:
             return Portion(member.path, "module", entry.origin, True, ())
-        in_wheel = Folder(self._sources.shelf_of(member.files), entry.place)
+        in_wheel = Folder(self._sources.index_of(member.files), entry.place)
         below = sorted({f"{name}.{part}" for part in in_wheel.names() if part.isidentifier() and part != "__init__"})
         folder = self._source_folder(member, in_wheel)
-        init = entry.origin or (self._sources.shelf.module(folder, "__init__") if folder else None)
+        init = entry.origin or (self._sources.tree_index.module(folder, "__init__") if folder else None)
         if init is None:
             return Portion(member.path, "native", folder or member.path, False, tuple(below))
         code = self._sources.code(init)
@@ -111,7 +111,7 @@ class Levels:
     @staticmethod
     def _source_folder(member: Distribution, in_wheel: Folder) -> str | None:
         """The folder that a wheel's folder comes from; None where the backend makes it up."""
-        for path in in_wheel.shelf.tree.walk(in_wheel.path):
+        for path in in_wheel.modules.tree.walk(in_wheel.path):
             source, tail = member.files[path], path[len(in_wheel.path) :]
             if source.endswith(tail) and basename(folder := source[: -len(tail)]) == basename(in_wheel.path):
                 return folder

@@ -115,7 +115,7 @@ class Scopes:
             index: [self._exposures.at_root(member.installs[mode], mode) for mode in graph.modes[index]]
             for index, member in enumerate(graph.members)
         }
-        wheels = {index: Folder(sources.shelf_of(each.files), ROOT) for index, each in enumerate(graph.members)}
+        wheels = {index: Folder(sources.index_of(each.files), ROOT) for index, each in enumerate(graph.members)}
         pending = [(Scope(graph, "", None, {}, exposed), wheels)]
         while pending:
             pending += self._visit_children(*pending.pop())
@@ -124,7 +124,7 @@ class Scopes:
     def holds_code(self, name: str, index: int) -> bool:
         """Whether what a wheel has under a name is a module, or has one below it, and is not just data."""
         entry = self.by_name[name].shipped[index]
-        wheel = self._sources.shelf_of(self._graph.members[index].files).tree
+        wheel = self._sources.index_of(self._graph.members[index].files).tree
         return entry.origin is not None or any(map(module_name, wheel.walk(entry.place)))
 
     def _visit_children(self, scope: Scope, wheels: dict[int, Folder]) -> Iterator[tuple[Scope, dict[int, Folder]]]:
@@ -169,7 +169,7 @@ class Scopes:
             is_never_imported(path)
             or not module_name(path)
             or (path.endswith("/__init__.py") and not self._sources.code(files[path]).matters)
-            for path in self._sources.shelf_of(files).tree.walk(place) or (place,)
+            for path in self._sources.index_of(files).tree.walk(place) or (place,)
         )
 
     def _lies_in_one_folder(self, index: int, package: str, init: str) -> bool:
@@ -178,7 +178,7 @@ class Scopes:
         if "editable" not in member.installs:
             return True
         files, folder, start = member.files, prefix(parent(init)), len(package) + 1
-        paths = self._sources.shelf_of(files).tree.walk(package)
+        paths = self._sources.index_of(files).tree.walk(package)
         return all(files[path] == folder + path[start:] or not path.endswith(MODULE_SUFFIXES) for path in paths)
 
 

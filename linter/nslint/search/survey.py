@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from nslint.imports.interpreter import Interpreter
 from nslint.imports.sources import Sources
 from nslint.model.environments import Environment
+from nslint.model.faults import Fault
 from nslint.model.findings import Witness
 from nslint.model.installs import Step
+from nslint.model.limits import MAX_ENVIRONMENT_STEPS
 from nslint.model.names import top_name
 from nslint.model.settings import Settings
+from nslint.model.wording import counted
 from nslint.repository import Repository
 from nslint.search.blame import cause_of_loss, imports_own_code
-from nslint.search.faults import Fault, Faults
+from nslint.search.culprits import Culprit, Culprits, OwnedModule
 from nslint.search.graph import Graph, highest, lowest, mask_of
+from nslint.search.kinds import kind_of
 from nslint.search.levels import Levels
 from nslint.search.memory import Memory
 from nslint.search.scopes import Scope, Scopes, Victim
@@ -41,14 +45,49 @@ class Survey:
         self.scopes = Scopes(self.graph, self.sources, memory, within)
         self.levels = Levels(self.graph, self.sources, self.scopes)
         self.by_path = {member.path: member for member in self.graph.members}
-        self._faults = Faults(self.graph, self.sources, self.levels)
+        self._faults = Culprits(self.graph, self.sources, self.levels)
         self._trials = Trials(self.graph, self.sources, repository.python, memory)
+        self._untried_environments = 0
+        self._masks: dict[Culprit, str] = {}
         self._twins: dict[str, dict[str, int]] = {}  # by name and file, who has the same code there
         self._lost: dict[str, list[Victim]] = {}  # by distribution, those that some plan loses
 
-    @property
     def faults(self) -> list[Fault]:
-        return sorted(self._faults.by_path.values(), key=lambda fault: fault.path)
+        return [self._as_fault(culprit) for culprit in sorted(self._faults, key=lambda each: (each.path, each.level))]
+
+    def untried(self) -> list[str]:
+        if not self._untried_environments:
+            return []
+        untried = counted(self._untried_environments, "declared environment")
+        return [f"Not tried, as there are so many: {untried}. `--env NAME` checks one."]
+
+    def _as_fault(self, culprit: Culprit) -> Fault:
+        preempted = culprit.causes.get("preempted")
+        rival = next((cause.file for cause in culprit.causes.values() if cause.file != culprit.path), "")
+        return Fault(
+            kind=kind_of(culprit, self.levels, self.sources),
+            path=culprit.path,
+            distribution=culprit.distribution,
+            level=culprit.level,
+            hidden=tuple(claim for _, claim in sorted(culprit.hidden.items())),
+            skipped=tuple(claim for _, claim in sorted(culprit.skipped.items())),
+            hidden_count=max(culprit.hidden_count, len(culprit.hidden)),
+            is_error=culprit.is_error,
+            environments=tuple(culprit.environments),
+            rival=(preempted.owner or preempted.bare_folder) if preempted else rival,
+            shuts_portions_out="shadows" in culprit.causes,
+            masked_by=self._masks.get(culprit),
+        )
+
+    def try_declared_environments(self, environments: Mapping[str, Environment], configured: Collection[str]) -> None:
+        steps = 0
+        for name in environments:
+            if steps > MAX_ENVIRONMENT_STEPS and name not in configured:
+                self._untried_environments += 1
+                continue
+            # The search has covered every plan. Only the configuration can add a folder or a mode that it has not.
+            self.try_environment(environments[name], every_module=name in configured)
+            steps += len(environments[name].plan)
 
     def search_all_plans(self) -> None:
         below: dict[Scope, list[tuple[Victim, Hunt]]] = {}
@@ -63,7 +102,7 @@ class Survey:
                 for scope in victim.scope.lineage():
                     below.setdefault(scope, []).append((victim, hunt))
             elif is_application and (loss := Hunt(self.graph, self._trials, victim, twins).best()):
-                self._faults.add(loss, tied=False)
+                self._faults.add(loss, is_accidental=True)
             if loss:
                 self._lost.setdefault(victim.distribution, []).append(victim)
         for scope, hunts in below.items():
@@ -124,12 +163,12 @@ class Survey:
                     for sample in list(samples):
                         hunt, weight = sample
                         loss = hunt.blaming(suspect, scope.depth, uniform=uniform, in_pairs=in_pairs)
-                        if loss and (found := self._faults.add(loss)) and found.path == loss.cause.place:
+                        if loss and (found := self._faults.add(loss)) and found.path == loss.cause.file:
                             fault = found
-                            count += weight * ((loss.victim.name, loss.victim.distribution) in found.hidden)
+                            count += weight * (OwnedModule(loss.victim.name, loss.victim.distribution) in found.hidden)
                             samples.remove(sample)
             if fault:
-                fault.unlisted = max(0, count - len(fault.hidden))
+                fault.hidden_count = count
 
     def _is_suspect(self, scope: Scope, index: int) -> bool:
         files = [origin for exposure in scope.exposed[index] if exposure for origin in exposure.origins]
@@ -139,7 +178,7 @@ class Survey:
 
     def _note_masked(self) -> None:
         """A maintainer's first test is to install everything. Where that happens to work, say whom it is owed to."""
-        faults = [f for f in self._faults.by_path.values() if not f.causes.keys() & _UNMASKABLE]
+        faults = [f for f in self._faults if not f.causes.keys() & _UNMASKABLE]
         if not faults:
             return
         everyone = [indexes[0] for indexes in self.graph.by_name.values()]
@@ -149,7 +188,7 @@ class Survey:
             winner = python.import_module(fault.level).entry
             claims = fault.claims
             if winner and winner.origin and all(imports_own_code(python, c.module, c.source) for c in claims):
-                fault.masked_by = winner.owners[0]
+                self._masks[fault] = winner.owners[0]
 
 
 class _VictimClasses:

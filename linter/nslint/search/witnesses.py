@@ -30,7 +30,7 @@ class Loss(NamedTuple):
     victim: Victim
     cause: Cause
     witness: Witness
-    python: Interpreter  # started under the witness
+    interpreter: Interpreter  # started under the witness
     assumes_dependencies: bool = False
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from nslint import rule
 from nslint.model.environments import Environment
 from nslint.model.findings import Claim, Finding
 from nslint.model.installs import Plan, Step
@@ -13,10 +14,6 @@ from nslint.model.names import is_at_or_below, module_name
 from nslint.repository import Repository
 from nslint.search.graph import Graph, each_of
 from nslint.verify.sandbox import Setup
-
-# These have no witness, and say only what one wheel holds or lacks under the finding's level.
-_ABOUT_CONTENTS = ("unshipped-portion", "stray-top-level", "import-names")
-_ABOUT_ABSENCE = "broken-entry-point"
 
 
 class Question(NamedTuple):
@@ -35,7 +32,10 @@ class Question(NamedTuple):
 
 
 class Questions:
-    def __init__(self, repository: Repository, environments: Mapping[str, Environment]) -> None:
+    def __init__(
+        self, repository: Repository, environments: Mapping[str, Environment], rules: Mapping[str, rule.Rule]
+    ) -> None:
+        self._rules = rules
         self._repository = repository
         self._environments = environments
         self._by_path = {distribution.path: distribution for distribution in repository.distributions}
@@ -45,11 +45,12 @@ class Questions:
             yield self._lost(claim, finding, self._modules_below(claim))
         for claim in finding.skipped:
             yield self._lost(claim, finding, {claim.module: claim.source})
-        if finding.rule in _ABOUT_CONTENTS:
+        question = self._rules[finding.rule].question
+        if question is rule.Question.WHEEL_CONTENTS:
             yield Question(
                 "contents", finding.level, finding.distribution, (Step("wheel", finding.distribution),), None
             )
-        elif finding.rule == _ABOUT_ABSENCE:
+        elif question is rule.Question.MODULE_ABSENT:
             required = each_of(self._graph.closure[self._graph.index[finding.distribution]])
             plan = tuple(Step("wheel", self._graph.folders[index]) for index in required)
             yield Question("absent", finding.level, finding.distribution, plan, Setup(plan, ()))

@@ -17,6 +17,7 @@ from nslint.model.installs import Mode, Step
 from nslint.model.paths import ancestors
 from nslint.model.wording import listed
 from nslint.repository import Repository
+from nslint.rule import Rule
 from nslint.verify.builds import Builds
 from nslint.verify.copies import copy_repository
 from nslint.verify.installers import Installer
@@ -41,12 +42,13 @@ def verify(
     repository: Repository,
     findings: Sequence[Finding],
     environments: Mapping[str, Environment],
+    rules: Mapping[str, Rule],
     options: Options,
     progress: Progress,
 ) -> Verification:
     """`repository` is the working tree at `root`, and `environments` has those that the findings name."""
     root = root.resolve()
-    questions = Questions(repository, environments)
+    questions = Questions(repository, environments, rules)
     asked = [list(questions.about(finding)) for finding in findings]
     everything = [question for each in asked for question in each]
     compared = repository.kept if options.wheels else []

@@ -1,0 +1,202 @@
+"""The questions that a rule may ask about a repository, in terms of folders and import names.
+
+A distribution is named by its folder. No answer depends on what was asked before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from nslint.imports.code import Code, PathEffect
+from nslint.imports.locations import Entry, Folder
+from nslint.model.distribution import Distribution, Doubt
+from nslint.model.errors import FileError
+from nslint.model.faults import Fault, FaultKind
+from nslint.model.levels import Level, Portion
+from nslint.model.names import lineage, normalise, parent_name
+from nslint.model.paths import ROOT
+from nslint.model.settings import Namespace, Settings
+from nslint.repository import Repository
+from nslint.search.graph import each_of
+from nslint.search.known import known_namespaces
+from nslint.search.survey import Survey
+
+
+class Shipped(NamedTuple):
+    """What one wheel holds under one import name."""
+
+    kind: Literal["package", "module", "folder"]  # a `folder` has no `__init__.py`
+    source: str | None  # the source file of the module or of the `__init__.py`
+
+
+class Evidence:
+    def __init__(
+        self, repository: Repository, settings: Settings, analysis: Survey, doubts: Iterable[Doubt] = ()
+    ) -> None:
+        self.repository = repository
+        self.settings = settings
+        self.tree = repository.tree
+        self.doubts = tuple(doubts)  # those that belong to no distribution
+        self.faults: Sequence[Fault] = analysis.faults()  # sorted by culprit
+        self.untried: Sequence[str] = analysis.untried()  # a sentence for each thing that a limit kept from the search
+        self.search_cache = analysis.memory  # for the engine, to search a changed tree again
+        self._graph = analysis.graph
+        self._names = analysis.scopes
+        self._levels = analysis.levels
+        self._sources = analysis.sources
+
+    # What is being checked
+
+    @property
+    def checks_one_install(self) -> bool:
+        """Whether the question is about one install, named by `--env` or `--venv`, and not about every possible one."""
+        return self.repository.only_environment is not None
+
+    @cached_property
+    def is_installed_environment(self) -> bool:
+        """Whether the distributions were found installed (`--venv`), so that any damage is done already."""
+        return any(each.is_installed for each in self.repository.distributions)
+
+    # Distributions
+
+    @cached_property
+    def distributions(self) -> Mapping[str, Distribution]:
+        """All that take part, by folder."""
+        return {each.path: each for each in self.repository.kept}
+
+    @cached_property
+    def authored(self) -> list[Distribution]:
+        """The distributions whose packaging is the user's to change: not those of an installed environment."""
+        return [each for each in self.repository.kept if not each.is_installed]
+
+    def distributions_named(self, name: str) -> list[str]:
+        return [self._graph.folders[index] for index in self._graph.by_name.get(normalise(name), ())]
+
+    def direct_requirements(self, folder: str) -> list[str]:
+        """The siblings that a distribution names in its requirements, extras aside."""
+        return [self._graph.folders[index] for index in self._graph.requires[self._graph.index[folder]]]
+
+    def installed_with(self, folder: str) -> list[str]:
+        """A distribution and all siblings that it requires, however indirectly. To test for one, use `requires`."""
+        return [self._graph.folders[index] for index in each_of(self._graph.closure[self._graph.index[folder]])]
+
+    def requires(self, folder: str, other: str) -> bool:
+        """Whether installing the first distribution brings the other, or is the other."""
+        return bool(self._graph.closure[self._graph.index[folder]] >> self._graph.index[other] & 1)
+
+    def is_required(self, folder: str) -> bool:
+        """Whether any sibling requires this distribution."""
+        return self._graph.dependents[self._graph.index[folder]].bit_count() > 1
+
+    def can_be_installed_together(self, folder: str, other: str) -> bool:
+        """False for namesakes and for declared conflicts, also among what the two require."""
+        return self._graph.can_meet(self._graph.index[folder], self._graph.index[other])
+
+    # Wheels
+
+    def shipped(self, folder: str, name: str) -> Shipped | None:
+        """What a distribution's wheel holds under an import name."""
+        wheel = self._sources.index_of(self.distributions[folder].files)
+        entry = Folder(wheel, parent_name(name).replace(".", "/") or ROOT).find(name)
+        return _as_shipped(entry) if entry else None
+
+    def shippers(self, name: str) -> Mapping[str, Shipped]:
+        """By distribution, what the wheels hold under an import name."""
+        # The walk down the wheels stops at a name that has one owner. What lies below is looked up in that wheel.
+        nearest = next((step for step in reversed(lineage(name)) if step in self._names.by_name), None)
+        if nearest is None:
+            return {}
+        entries = {self._graph.folders[index]: entry for index, entry in self._names.by_name[nearest].shipped.items()}
+        if nearest == name:
+            return {folder: _as_shipped(entry) for folder, entry in entries.items()}
+        packages = (folder for folder, entry in entries.items() if entry.kind == "package")
+        return {folder: shipped for folder in packages if (shipped := self.shipped(folder, name))}
+
+    @property
+    def outer_names(self) -> Collection[str]:
+        """The shipped import names, from the top level down to where a package has one owner."""
+        return self._names.by_name.keys()
+
+    @cached_property
+    def contested_names(self) -> list[str]:
+        """The import names under which more than one wheel holds something, sorted."""
+        return sorted(name for name, node in self._names.by_name.items() if len(node.shipped) > 1)
+
+    @cached_property
+    def top_level_names(self) -> Mapping[str, Sequence[str]]:
+        """By distribution, the top-level names under which its wheel holds a module, sorted."""
+        names: dict[str, list[str]] = {}
+        for name in sorted(name for name in self._names.by_name if "." not in name):
+            for index in self._names.by_name[name].shipped:
+                if self._names.holds_code(name, index):
+                    names.setdefault(self._graph.folders[index], []).append(name)
+        return names
+
+    # Levels
+
+    @cached_property
+    def shared_levels(self) -> Mapping[str, Level]:
+        """The import names below which several distributions ship something."""
+        return self._levels.shared()
+
+    @cached_property
+    def namespaces(self) -> Mapping[str, Namespace]:
+        """The levels that are shared whether or not a sibling is in sight."""
+        stated = {name for each in self.repository.kept for name in each.metadata.import_namespaces or ()}
+        return {**dict.fromkeys(stated, Namespace("native")), **known_namespaces(), **self.settings.namespaces}
+
+    def level(self, name: str) -> Level | None:
+        """Any of `outer_names`, seen as a level, even if only one distribution fills it."""
+        return self._levels.get(name)
+
+    def portion(self, name: str, folder: str) -> Portion | None:
+        return self._levels.portion(name, folder)
+
+    # Source files
+
+    def read(self, path: str) -> bytes | None:
+        """A Python file's source; None for a compiled, generated or unreadable one."""
+        return self._sources.read(path)
+
+    def code(self, path: str) -> Code:
+        """What a module holds. This parses the file."""
+        return self._sources.code(path)
+
+    def path_effect(self, path: str) -> PathEffect:
+        """What an `__init__.py` does to `__path__`. Most files need no parsing for this."""
+        return self._sources.effect(path)
+
+    def same_code(self, path: str, other: str) -> bool:
+        return self._sources.same_code(path, other)
+
+    def read_error(self, path: str) -> FileError | None:
+        """Why a Python file cannot be read or parsed, if it cannot."""
+        return self._sources.read_error(path)
+
+    def source_module(self, folder: str, name: str) -> str | None:
+        """The file that Python would load as the module `name` from this folder of the source tree."""
+        return self._sources.tree_index.module(folder, name)
+
+    # Faults
+
+    def faults_of(self, kinds: Collection[FaultKind]) -> list[Fault]:
+        return [fault for fault in self.faults if fault.kind in kinds]
+
+    def faults_in(self, path: str) -> Sequence[Fault]:
+        """The faults whose culprit is this file."""
+        return self._faults_by_culprit.get(path, ())
+
+    @cached_property
+    def _faults_by_culprit(self) -> dict[str, list[Fault]]:
+        faults: dict[str, list[Fault]] = {}
+        for fault in self.faults:
+            faults.setdefault(fault.path, []).append(fault)
+        return faults
+
+
+def _as_shipped(entry: Entry) -> Shipped:
+    if entry.origin is None:
+        return Shipped("folder", None)
+    return Shipped("package" if entry.kind == "package" else "module", entry.origin)
