@@ -11,10 +11,12 @@ from types import MappingProxyType
 from nslint.api.checking import run_check
 from nslint.api.explaining import run_explain
 from nslint.api.loading import load
+from nslint.api.paths import archives_at
 from nslint.api.target import Target
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Report
 from nslint.model.installs import Mode
+from nslint.reports.relocation import shown_report
 
 StrPath = str | os.PathLike[str]
 
@@ -43,8 +45,9 @@ def check(
     target_python: str | None = None,
     config: StrPath | None = None,
     progress: Callable[[str], None] | None = None,
+    isolated: bool = False,
 ) -> Report:
-    """What `nslint check` reports for a repository's folder, a wheel or an sdist.
+    """What `nslint check` reports for a folder or file of a repository, a wheel, an sdist or a folder of those.
 
     The arguments stand for the flags of the same name; `archives` for `--with`. `progress` is called with the name of
     each stage as it begins.
@@ -55,11 +58,12 @@ def check(
         "only": _words(only),
         "baseline": None if baseline is None else os.fspath(baseline),
     }
-    target = _target(path, env, venv, target_python, config, flags)
+    around = Target.around([Path(path)], isolated=isolated, config_file=None if config is None else Path(config))
+    target = _target(around._replace(is_path_given=path != "."), env, venv, target_python, config, flags)
     progress = progress or (lambda stage: None)
     progress("read")
-    loaded = load(target._replace(staged=staged, archives=(*target.archives, *map(Path, archives))))
-    return run_check(loaded, since, progress)
+    loaded = load(target._replace(staged=staged, archives=(*target.archives, *archives_at(list(map(Path, archives))))))
+    return shown_report(run_check(loaded, since, progress), loaded.viewpoint, loaded.repository.tree)
 
 
 def list_distributions(
@@ -70,6 +74,7 @@ def list_distributions(
     config: StrPath | None = None,
 ) -> tuple[DistributionInfo, ...]:
     """What `nslint list` shows, sorted by folder."""
+    target = _target(Target.at([Path(path)]), None, venv, target_python, config, {})
     return tuple(
         DistributionInfo(
             name=each.name,
@@ -78,7 +83,7 @@ def list_distributions(
             files=MappingProxyType(each.importable_files()),
             set_aside=each.set_aside,
         )
-        for each in load(_target(path, None, venv, target_python, config, {})).repository.distributions
+        for each in load(target).repository.distributions
     )
 
 
@@ -92,7 +97,8 @@ def explain(
     config: StrPath | None = None,
 ) -> Explanation:
     """How these names import under `install`: `(mode, folder)` pairs, as a claim has them. By default all editable."""
-    return run_explain(load(_target(path, env, venv, target_python, config, {})), modules, list(install))
+    target = _target(Target.at([Path(path)]), env, venv, target_python, config, {})
+    return run_explain(load(target), modules, list(install))
 
 
 def _words(words: Iterable[str] | None) -> list[str] | None:
@@ -100,7 +106,7 @@ def _words(words: Iterable[str] | None) -> list[str] | None:
 
 
 def _target(
-    path: StrPath,
+    place: Target,
     env: str | None,
     venv: StrPath | None,
     target_python: str | None,
@@ -108,7 +114,7 @@ def _target(
     flags: Mapping[str, object],
 ) -> Target:
     given = {**flags, "target-python": target_python}
-    return Target.at([Path(path)])._replace(
+    return place._replace(
         env=env,
         venv=None if venv is None else Path(venv),
         config_file=None if config is None else Path(config),

@@ -54,9 +54,7 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--exclude", action="append", metavar="PATTERN", help="do not check these project folders")
     add("--target-python", metavar="3.X", help="the Python version to simulate (default: this one)")
     add("--no-git", action="store_true", help="walk the folders instead of asking git for the files")
-    add(
-        "--debug", action="store_true", help="log how the root, settings, backends and projects were chosen"
-    )
+    add("--debug", action="store_true", help="log how the root, settings, backends and projects were chosen")
 
 
 def add_inputs(parser: ArgumentParser) -> None:
