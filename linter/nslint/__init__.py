@@ -6,7 +6,9 @@ if TYPE_CHECKING:
     from nslint.api.public import DistributionInfo, check, explain, list_distributions
     from nslint.model.errors import NslintError
     from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
-    from nslint.model.findings import Claim, Finding, Report
+    from nslint.model.failures import Failure
+    from nslint.model.findings import Claim, Finding, Instance, Report, Severity
+    from nslint.model.installs import Mode, Plan, Step
 else:
     # Loaded on first use, because the command starts here too, and needs only some of it.
     def __getattr__(name: str) -> object:
@@ -14,7 +16,14 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from importlib import import_module
 
-        homes = ("model.errors", "model.findings", "model.explanations", "api.public")
+        homes = (
+            "model.errors",
+            "model.installs",
+            "model.failures",
+            "model.findings",
+            "model.explanations",
+            "api.public",
+        )
         return next(vars(home)[name] for each in homes if name in vars(home := import_module(f"nslint.{each}")))
 
     def __dir__() -> list[str]:
@@ -27,13 +36,19 @@ __all__ = [
     "Claim",
     "DistributionInfo",
     "Explanation",
+    "Failure",
     "Finding",
     "ImportStep",
+    "Instance",
     "Look",
+    "Mode",
     "ModuleTrace",
     "NslintError",
     "PathEntry",
+    "Plan",
     "Report",
+    "Severity",
+    "Step",
     "check",
     "explain",
     "list_distributions",

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
 from nslint.api.checking import run_check
 from nslint.api.explaining import run_explain
-from nslint.api.loading import load
+from nslint.api.loading import Loaded, load
 from nslint.api.paths import archives_at
 from nslint.api.target import Target
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Report
 from nslint.model.installs import Mode
+from nslint.reports.context import Context
 from nslint.reports.relocation import shown_report
+from nslint.reports.reproduce import Reproducer
+from nslint_rules import RULES
 
 StrPath = str | os.PathLike[str]
 
@@ -28,6 +31,10 @@ class DistributionInfo:
     backend: str
     files: Mapping[str, str] = field(hash=False)  # importable path in the wheel -> source file
     set_aside: str | None  # why it takes no part in `check`
+    version: str | None = None  # None where only a build would tell
+    requires: tuple[str, ...] = ()
+    requires_known: bool = True
+    source_roots: tuple[str, ...] = ()
 
 
 def check(
@@ -63,7 +70,17 @@ def check(
     progress = progress or (lambda stage: None)
     progress("read")
     loaded = load(target._replace(staged=staged, archives=(*target.archives, *archives_at(list(map(Path, archives))))))
-    return shown_report(run_check(loaded, since, progress), loaded.viewpoint, loaded.repository.tree)
+    report = _with_reproductions(run_check(loaded, since, progress), loaded)
+    return shown_report(report, loaded.viewpoint, loaded.repository.tree)
+
+
+def _with_reproductions(report: Report, loaded: Loaded) -> Report:
+    reproducer = Reproducer(Context(loaded.repository, RULES, loaded.root, viewpoint=loaded.viewpoint))
+    findings = [
+        replace(finding, reproduce=reproduction.commands) if (reproduction := reproducer.of(finding)) else finding
+        for finding in report.findings
+    ]
+    return replace(report, findings=tuple(findings))
 
 
 def list_distributions(
@@ -82,6 +99,10 @@ def list_distributions(
             backend=each.backend,
             files=MappingProxyType(each.importable_files()),
             set_aside=each.set_aside,
+            version=each.metadata.version,
+            requires=each.metadata.requires,
+            requires_known=each.metadata.requires_known,
+            source_roots=each.source_roots,
         )
         for each in load(target).repository.distributions
     )

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from nslint.files.tree import Tree
-from nslint.model.findings import Claim, Finding, Report
-from nslint.model.installs import Step
+from nslint.model.findings import Finding, Report
 from nslint.model.paths import ROOT, parent
 from nslint.model.viewpoint import Viewpoint
 
@@ -54,12 +53,6 @@ def relocated(finding: Finding, move: Move) -> Finding:
         finding,
         path=move(finding.path),
         distribution=move(finding.distribution),
-        hidden=tuple(_relocated_claim(claim, move) for claim in finding.hidden),
-        skipped=tuple(_relocated_claim(claim, move) for claim in finding.skipped),
+        hidden=tuple(claim.relocated(move) for claim in finding.hidden),
+        skipped=tuple(claim.relocated(move) for claim in finding.skipped),
     )
-
-
-def _relocated_claim(claim: Claim, move: Move) -> Claim:
-    steps = tuple(Step(step.mode, move(step.distribution)) for step in claim.install)
-    witness = type(claim._witness)(steps, python_path=tuple(map(move, claim.python_path)))
-    return replace(claim, distribution=move(claim.distribution), source=move(claim.source), _witness=witness)
