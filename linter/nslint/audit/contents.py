@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nslint.audit.installed import Installed
-from nslint.audit.layout import Layout
 from nslint.files.lazy import DiskTree
 from nslint.model.names import module_stem
-from nslint.model.paths import basename
+from nslint.model.paths import basename, join
 
 _BUILT_FOR = re.compile(r"\.(?:cpython-|cp)(\d+)[^./]*\.(?:so|pyd)$")
 
@@ -27,10 +26,16 @@ class Contents(NamedTuple):
     cache_only: list[str]  # the outermost folders that hold nothing but `__pycache__`
 
 
-def read_contents(tree: DiskTree, layout: Layout, installed: Sequence[Installed]) -> Contents:
+def is_for_another_python(file_name: str, release: Sequence[int] | None) -> bool:
+    """Whether a file is an extension module that this release of Python does not load."""
+    built_for = _BUILT_FOR.search(file_name) if file_name.endswith((".so", ".pyd")) else None
+    return bool(built_for and release and built_for[1] != "{}{}".format(*release))
+
+
+def read_contents(tree: DiskTree, site: str, release: Sequence[int] | None, installed: Sequence[Installed]) -> Contents:
     found: list[str] = []
     cache_only: list[str] = []
-    _scan(tree, layout.site, "", found, cache_only)
+    _scan(tree, site, "", found, cache_only)
     claimants: dict[str, list[Installed]] = {}
     by_top_level: dict[str, list[Installed]] = {}
     for each in installed:
@@ -39,19 +44,18 @@ def read_contents(tree: DiskTree, layout: Layout, installed: Sequence[Installed]
         for name in () if each.project else each.top_level:
             by_top_level.setdefault(name, []).append(each)
 
-    owned: dict[str, list[str]] = {layout.site: []} | {each.info: [] for each in installed}
+    owned: dict[str, list[str]] = {site: []} | {each.info: [] for each in installed}
     overwritten: dict[str, dict[str, list[str]]] = {}
-    abi = "{}{}".format(*layout.release)
     for path in found:
-        if path.endswith((".so", ".pyd")) and (built_for := _BUILT_FOR.search(path)) and built_for[1] != abi:
-            continue  # this Python does not load it
+        if is_for_another_python(path, release):
+            continue
         owners = claimants.get(path)
         if owners is None:
             guessed = by_top_level.get(path.partition("/")[0].partition(".")[0], ())
-            owned[guessed[0].info if len(guessed) == 1 else layout.site].append(path)
+            owned[guessed[0].info if len(guessed) == 1 else site].append(path)
             continue
         if len(owners) > 1 and module_stem(basename(path)):
-            winners = _last_writers(tree.location(f"{layout.site}/{path}"), path, owners)
+            winners = _last_writers(tree.location(join(site, path)), path, owners)
             for loser in owners:
                 if loser not in winners:
                     overwritten.setdefault(loser.info, {})[path] = [winner.info for winner in winners]
@@ -63,7 +67,7 @@ def read_contents(tree: DiskTree, layout: Layout, installed: Sequence[Installed]
 
 def _scan(tree: DiskTree, site: str, above: str, found: list[str], cache_only: list[str]) -> bool:
     """List the folder `above`, which ends in `/`. True if no file but a cached one is in it or below it."""
-    files, folders = tree.listdir(f"{site}/{above}"[:-1])
+    files, folders = tree.listdir(join(site, above))
     hollow, first, count = not files, len(cache_only), len(found)
     found += [above + name for name in sorted(files)]
     for name in sorted(folders - {"__pycache__"}):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from nslint.audit.installed import Installed
+from nslint.audit.startup import StartupFile
 from nslint.backends import read_distribution
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.files.git import top_of_checkout
@@ -17,28 +19,48 @@ from nslint.model.installs import FrontFinder, Line, MappingFinder, PathLine, Re
 from nslint.model.names import module_name, module_stem, normalise, top_name, underscored
 from nslint.model.paths import basename, join, parent, prefix, relative
 from nslint.model.settings import PythonVersion
+from nslint.model.support import is_support
 
-# Where an install serves from: (path in the wheel, path in the tree) of a folder or a file.
-Served = tuple[str, str]
+
+class Served(NamedTuple):
+    """A folder or a file that an install serves from."""
+
+    target: str  # its path in the wheel
+    place: str  # its path in the tree
 
 
 def served_places(tree: DiskTree, lines: Sequence[Line]) -> Iterator[Served]:
     for line in lines:
         if isinstance(line, PathLine):
-            yield ".", line.folder
+            yield Served(".", line.folder)
         elif isinstance(line, MappingFinder):
             for name, place in line.mapping.items():
                 beside = sorted(
                     file for file in tree.listdir(parent(place)).files if module_stem(file) == basename(place)
                 )
                 suffix = beside[0].removeprefix(basename(place)) if beside and not tree.is_dir(place) else ""
-                yield name.replace(".", "/") + suffix, place + suffix
+                yield Served(name.replace(".", "/") + suffix, place + suffix)
         elif isinstance(line, RedirectFinder):
             for name, file in line.mapping.items():
-                is_package = module_stem(basename(file)) == "__init__"
-                yield (name, parent(file)) if is_package else (f"{name}.{basename(file).partition('.')[2]}", file)
+                stem, _, suffix = basename(file).partition(".")
+                yield Served(name, parent(file)) if stem == "__init__" else Served(f"{name}.{suffix}", file)
         elif isinstance(line, FrontFinder):
-            yield from line.files.items()
+            yield from map(Served._make, line.files.items())
+
+
+def gone_places(tree: DiskTree, installed: Installed, startup: Iterable[StartupFile]) -> list[str]:
+    """What an editable install points at that is no longer there."""
+    if installed.project is None:
+        return []
+    for folder in filter(None, (installed.project, installed.linked)):
+        if not tree.is_dir(folder):
+            return [folder]
+    gone: list[str] = []
+    for file in startup:
+        # A finder may also list what only a build makes.
+        served = served_places(tree, [line for line in file.lines if not isinstance(line, FrontFinder)])
+        gone += [*file.missing, *(each.place for each in served if not os.path.exists(tree.location(each.place)))]
+    return gone
 
 
 def editable_files(
@@ -89,20 +111,39 @@ def _as_served(tree: DiskTree, target: str, source: str, places: Mapping[str, li
         above = parent(above)
 
 
-def _exposed(tree: DiskTree, installed: Installed, project: str, served: Sequence[Served]) -> Iterator[Served]:
-    metadata = installed.metadata
-    stated = {*installed.top_level, *map(top_name, metadata.import_names or ())}
+def _exposed(tree: DiskTree, installed: Installed, project: str, served: Sequence[Served]) -> Iterator[tuple[str, str]]:
+    """Each module's path in the wheel, with its source file."""
+    stated = {*installed.top_level, *map(top_name, installed.metadata.import_names or ())}
     for target, place in served:
-        # A line for the project's own folder also exposes its tests and scripts. Its name then tells what it ships.
-        names = stated or (
-            {underscored(metadata.name), normalise(metadata.name).partition("-")[0]} if place == project else None
-        )
         starts = [place]
-        if target == "." and names is not None:
-            files, folders = tree.listdir(place)
-            wanted = [*(folders & names), *(file for file in files if module_stem(file) in names)]
-            starts = [prefix(place) + name for name in sorted(wanted)]
+        if target == "." and (stated or place == project):
+            starts = _named(tree, place, stated) if stated else _probably_shipped(tree, installed, place)
         for start in starts:
             for source in tree.walk(start) if tree.is_dir(start) else filter(tree.is_file, [start]):
                 if module_name(path := join(prefix(target) + relative(source, place))):
                     yield path, source
+
+
+def _named(tree: DiskTree, folder: str, names: set[str]) -> list[str]:
+    files, folders = tree.listdir(folder)
+    wanted = [*(folders & names), *(file for file in files if module_stem(file) in names)]
+    return [prefix(folder) + name for name in sorted(wanted)]
+
+
+def _probably_shipped(tree: DiskTree, installed: Installed, project: str) -> list[str]:
+    """A line for the project's own folder also exposes its tests and scripts, so its name must tell what it ships."""
+    name = installed.metadata.name
+    if named := _named(tree, project, {underscored(name), normalise(name).partition("-")[0]}):
+        return named
+    files, folders = tree.listdir(project)
+    names = {each for each in (*folders, *map(module_stem, files)) if each and each.isidentifier()}
+    places = _named(tree, project, {each for each in names if not is_support(each) and each != "__pycache__"})
+    packages = [each for each in places if any(map(_is_module, tree.walk(each) or [each]))]
+    if len(packages) > 1:
+        reason = f"which of its modules {name} provides cannot be told, so they were not checked"
+        raise FileError(project, reason, hint="list them under import-names in its pyproject.toml, and reinstall it")
+    return packages
+
+
+def _is_module(path: str) -> bool:
+    return module_stem(basename(path)) is not None

@@ -12,12 +12,14 @@ from nslint.files.python import parse_python
 from nslint.model.errors import FileError
 from nslint.model.installs import FrontFinder, Line, MappingFinder, RedirectFinder
 from nslint.model.names import module_stem
-from nslint.model.paths import basename, is_within, join, relative
+from nslint.model.paths import basename, is_within, join, leaves_tree, relative
 
 _MESON_SITE = ("{py_platlib}", "{py_purelib}")
 
 
-def read_finder(tree: DiskTree, site: str, module: str) -> tuple[Line, ...] | None:
+def read_finder(
+    tree: DiskTree, site: str, module: str, *, from_working_directory: bool = False
+) -> tuple[Line, ...] | None:
     """What a module that is imported at start-up adds to the import system; None if it is no finder that we know."""
     path = join(site, f"{module}.py")
     if not tree.is_file(path):
@@ -25,7 +27,7 @@ def read_finder(tree: DiskTree, site: str, module: str) -> tuple[Line, ...] | No
     source = tree.read(path)
     try:
         if b"PATH_PLACEHOLDER" in source:
-            return (_setuptools(tree, parse_python(source, path)),)
+            return (_setuptools(tree, parse_python(source, path), from_working_directory),)
         if b"editables.redirector" in source:
             if not tree.is_dir(join(site, "editables")):
                 raise FileError(path, "it needs the package editables, which is not installed", hint="install it")
@@ -50,7 +52,7 @@ def _calls(module: ast.Module, *names: str) -> Iterator[list[Any]]:
                 continue
 
 
-def _setuptools(tree: DiskTree, module: ast.Module) -> MappingFinder:
+def _setuptools(tree: DiskTree, module: ast.Module, from_working_directory: bool) -> MappingFinder:
     values: dict[str, Any] = {}
     for node in module.body:
         match node:
@@ -58,6 +60,9 @@ def _setuptools(tree: DiskTree, module: ast.Module) -> MappingFinder:
                 values[name] = value
     mapping, namespaces = ast.literal_eval(values["MAPPING"]), ast.literal_eval(values["NAMESPACES"])
     placeholder = values["PATH_PLACEHOLDER"]
+    if not from_working_directory:
+        # For `namespace_packages`, setuptools may write a relative path, which depends on where Python is started.
+        mapping = {name: place for name, place in mapping.items() if leaves_tree(place)}
     return MappingFinder(
         {str(name): tree.path(place) for name, place in mapping.items()},
         {str(name): tuple(map(tree.path, places)) for name, places in namespaces.items()},

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from nslint.audit.layout import Layout
+from nslint.audit.layout import SiteDirectory
 from nslint.audit.metadata import Recorded, parse_metadata, parse_record, read_metadata_folder
 from nslint.files.disk import read_file
 from nslint.files.lazy import DiskTree
@@ -29,28 +29,44 @@ class Installed(NamedTuple):
     claims: Mapping[str, Recorded] = {}  # by path in site-packages
     top_level: tuple[str, ...] = ()  # all that is known of its files where no list of them was kept
     project: str | None = None  # the folder of an editable install
+    built_from: str | None = None  # the folder that a wheel install was made from, if it was a local one
     linked: str | None = None  # its line in easy-install.pth
     doubts: tuple[Doubt, ...] = ()
 
 
-def find_installed(tree: DiskTree, layout: Layout) -> list[Installed]:
-    files, folders = tree.listdir(layout.site)
-    conda = dict(_conda_lists(tree, layout)) if layout.marker.endswith("conda-meta") else {}
+def find_installed(tree: DiskTree, site: SiteDirectory) -> list[Installed]:
+    conda = dict(_conda_lists(tree, site.conda_prefix, site.path)) if site.conda_prefix else {}
     found = []
-    for name in sorted(name for name in files | folders if name.endswith((*_INFO, ".egg-link"))):
-        info = join(layout.site, name)
-        installed = Installed(info, Metadata(name.rpartition(".")[0].partition("-")[0], requires_known=False))
-        for step in (_with_link,) if name.endswith(".egg-link") else (_with_metadata, _with_claims, _with_project):
-            try:
-                installed = step(tree, installed)
-            except FileError as error:
-                doubt = Doubt(error.path, error.line, error.reason, f"reinstall {installed.metadata.name}")
-                installed = installed._replace(doubts=(*installed.doubts, doubt))
+    for name in metadata_names(tree, site.path):
+        installed = read_installed(tree, join(site.path, name))
         if name in conda:  # a recipe may drop files after pip has written RECORD, or leave no RECORD
             kept = {path: entry for path, entry in installed.claims.items() if path in conda[name]}
             installed = installed._replace(claims=kept or dict.fromkeys(conda[name], Recorded()), top_level=())
         found.append(installed)
     return found
+
+
+def metadata_names(tree: DiskTree, site: str) -> list[str]:
+    """The entries of a folder of packages that each stand for one distribution."""
+    files, folders = tree.listdir(site)
+    return sorted(name for name in files | folders if name.endswith((*_INFO, ".egg-link")))
+
+
+def name_in(info: str) -> str:
+    """The distribution's name as its metadata folder spells it."""
+    return basename(info).rpartition(".")[0].partition("-")[0]
+
+
+def read_installed(tree: DiskTree, info: str, *, with_claims: bool = True) -> Installed:
+    installed = Installed(info, Metadata(name_in(info), requires_known=False))
+    steps = [_with_metadata, _with_claims, _with_project] if with_claims else [_with_metadata, _with_project]
+    for step in [_with_link] if info.endswith(".egg-link") else steps:
+        try:
+            installed = step(tree, installed)
+        except FileError as error:
+            doubt = Doubt(error.path, error.line, error.reason, f"reinstall {installed.metadata.name}")
+            installed = installed._replace(doubts=(*installed.doubts, doubt))
+    return installed
 
 
 def read_json(tree: DiskTree, path: str) -> dict[str, Any]:
@@ -89,7 +105,7 @@ def _with_project(tree: DiskTree, installed: Installed) -> Installed:
     if not tree.is_file(path := f"{installed.info}/direct_url.json"):
         return installed
     match read_json(tree, path):
-        case {"url": str(url), "dir_info": {"editable": True}} as origin:
+        case {"url": str(url), "dir_info": dict(details)} as origin:
             try:
                 address = urlsplit(url)
             except ValueError as error:
@@ -100,6 +116,8 @@ def _with_project(tree: DiskTree, installed: Installed) -> Installed:
             elif os.name == "nt" and _DRIVE.match(place):
                 place = place[1:]
             project = tree.path(place, str(origin.get("subdirectory", "")))
+            if details.get("editable") is not True:
+                return installed._replace(built_from=project)
             return installed._replace(project=project, top_level=_top_level(tree, installed.info))
     return installed
 
@@ -120,11 +138,12 @@ def _top_level(tree: DiskTree, info: str) -> tuple[str, ...]:
     return tuple(tree.text(path).split()) if tree.is_file(path := f"{info}/top_level.txt") else ()
 
 
-def _conda_lists(tree: DiskTree, layout: Layout) -> Iterator[tuple[str, frozenset[str]]]:
+def _conda_lists(tree: DiskTree, environment: str, folder: str) -> Iterator[tuple[str, frozenset[str]]]:
     """The files in site-packages of each conda package, under the name of each metadata folder among them."""
-    site = relative(layout.site, layout.folder).lower() + "/"
-    for name in sorted(name for name in tree.listdir(layout.marker).files if name.endswith(".json")):
-        listed = read_json(tree, join(layout.marker, name)).get("files")
+    site = relative(folder, environment).lower() + "/"
+    records = join(environment, "conda-meta")
+    for name in sorted(name for name in tree.listdir(records).files if name.endswith(".json")):
+        listed = read_json(tree, join(records, name)).get("files")
         paths = (str(path).replace("\\", "/") for path in (listed if isinstance(listed, list) else ()))
         files = frozenset(
             path[len(site) :] for path in paths if path.lower().startswith(site) and "__pycache__" not in path

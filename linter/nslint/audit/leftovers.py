@@ -10,6 +10,7 @@ from nslint.files.tree import Tree
 from nslint.imports.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.names import module_name
+from nslint.model.paths import join
 from nslint.repository import Leftover
 
 _LARGEST_STUB = 2048  # bytes: an `extend_path` line under a licence header
@@ -22,10 +23,10 @@ def damaged_files(
     own = paths[installed.info]
     by_winners: dict[tuple[str, ...], list[str]] = {}
     for file, winners in contents.overwritten.get(installed.info, {}).items():
-        if module_name(file) and not _nothing_lost(tree, f"{site}/{file}", installed.claims[file].size):
+        if module_name(file) and not _nothing_lost(tree, join(site, file), installed.claims[file].size):
             by_winners.setdefault(tuple(paths[winner] for winner in winners), []).append(file)
     for others, files in by_winners.items():
-        yield Leftover("overwritten", f"{site}/{files[0]}", own, others, tuple(files))
+        yield Leftover("overwritten", join(site, files[0]), own, others, tuple(files))
 
     absent = installed.claims.keys() - contents.files
     deleted = sorted(file for file in absent if module_name(file) and file + "c" not in contents.files)
@@ -39,7 +40,7 @@ def cache_only_folders(site: str, contents: Contents, editables: Sequence[Distri
     for folder in contents.cache_only:
         if module_name(f"{folder}/__init__.py"):
             rivals = (each.path for each in editables if {f"{folder}/__init__.py", f"{folder}.py"} & each.files.keys())
-            yield Leftover("cache-only", f"{site}/{folder}", next(rivals, site), files=(folder,))
+            yield Leftover("cache-only", join(site, folder), next(rivals, site), files=(folder,))
 
 
 def _nothing_lost(tree: Tree, path: str, lost_size: str) -> bool:
