@@ -27,6 +27,12 @@ class Repository(NamedTuple):
     doubts: tuple[Doubt, ...] = ()  # those that belong to no distribution
     leftovers: tuple[Leftover, ...] = ()
     pyprojects: Mapping[str, Table] = {}  # by folder: each pyproject.toml that parses, also those of no distribution
+    notes: tuple[str, ...] = ()  # for the report: what discovery saw and could not read
+    # Folders of distributions that are special in some way:
+    applications: frozenset[str] = frozenset()  # set aside only because they have nothing to build
+    samples: frozenset[str] = frozenset()  # samples that take part only because a workspace lists them
+    never_built: frozenset[str] = frozenset()  # members of which uv installs only the dependencies
+    unpublished: frozenset[str] = frozenset()  # roots of Polylith workspaces, whose files are all the bricks
 
     @property
     def kept(self) -> list[Distribution]:

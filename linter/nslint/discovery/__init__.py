@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from nslint.discovery.aside import set_aside
+from nslint.backends.project import SETUP_FILES
+from nslint.discovery.aside import sort_out
+from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
+from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
 from nslint.discovery.projects import project_folders
 from nslint.discovery.reading import read_folder
 from nslint.discovery.unlisted import unsearched, with_unlisted
-from nslint.discovery.workspaces import conflicting_members, find_workspaces
+from nslint.discovery.workspaces import conflicting_members, find_workspaces, virtual_members
+from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.files.uv_lock import UvLocks
+from nslint.model.distribution import Distribution
 from nslint.model.errors import NslintError
+from nslint.model.paths import ROOT
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
-_NONE_FOUND = (
-    "no distribution found",
+_WHERE_LOOKED = (
     "nslint looks for folders whose pyproject.toml, setup.py or setup.cfg describes a package. Run it from the "
-    "repository's root, or give that path. For other build systems, see --inventory.",
+    "repository's root, or give that path. For other build systems, see --inventory."
 )
 
 
@@ -32,18 +37,28 @@ def discover(tree: Tree, settings: Settings) -> Repository:
     readings = {folder: read_folder(tree, folder, settings, locks) for folder in project_folders(tree, settings)}
     pyprojects = {folder: reading.pyproject for folder, reading in readings.items() if reading.pyproject}
     found = {folder: reading.distribution for folder, reading in readings.items() if reading.distribution}
+    found, pants_doubts = _with_pants_targets(found, pyprojects, tree, settings)
+    notes = (BAZEL_NOT_READ,) if has_python_targets(tree) else ()
     if not found:
-        raise NoDistributionError(*_NONE_FOUND)
+        causes = [f"{doubt.path}:{doubt.line}: {doubt.reason}" for doubt in pants_doubts]
+        raise NoDistributionError("no distribution found", *([*causes, *notes] or [_WHERE_LOOKED]))
     workspaces, doubts = find_workspaces(pyprojects)
     found = with_unlisted(found, tree)
+    never_built = virtual_members(workspaces, pyprojects)
+    sorting = sort_out(found, pyprojects, workspaces, never_built, tree, settings)
     return Repository(
         tree=tree,
-        distributions=set_aside(found, pyprojects, workspaces, tree, settings),
+        distributions=sorting.distributions,
         python=settings.target_python,
-        workspaces=tuple(frozenset(workspace.members.values()) for workspace in workspaces),
+        workspaces=tuple(frozenset(workspace.folders) for workspace in workspaces),
         conflicts=tuple(group for workspace in workspaces for group in conflicting_members(workspace, pyprojects)),
-        doubts=(*doubts, *unsearched(found, tree)),
+        doubts=(*doubts, *pants_doubts, *unsearched(found, tree)),
         pyprojects=pyprojects,
+        notes=notes,
+        applications=sorting.applications,
+        samples=sorting.samples,
+        never_built=never_built,
+        unpublished=frozenset(folder for folder, reading in readings.items() if reading.is_unpublished),
     )
 
 
@@ -51,13 +66,31 @@ def reread(repository: Repository, tree: Tree, folders: Iterable[str], settings:
     """The same repository over a changed tree, with only the distributions in these folders read again."""
     found = {distribution.path: distribution for distribution in repository.distributions}
     pyprojects = dict(repository.pyprojects)
+    changed = {folder: found.pop(folder) for folder in found.keys() & folders}
     locks = UvLocks(tree)
-    fresh = {}
-    for folder in found.keys() & folders:
-        pyprojects[folder], distribution = read_folder(tree, folder, settings, locks)
-        before = found.pop(folder)
-        if distribution:
-            fresh[folder] = replace(distribution, set_aside=before.set_aside)
-    found |= with_unlisted(fresh, tree)
+    fresh: dict[str, Distribution] = {}
+    for folder, before in changed.items():
+        if before.backend != PANTS:
+            reading = read_folder(tree, folder, settings, locks)
+            pyprojects[folder] = reading.pyproject
+            fresh |= {folder: reading.distribution} if reading.distribution else {}
+    if any(before.backend == PANTS for before in changed.values()):
+        projects = {folder: each for folder, each in (found | fresh).items() if each.backend != PANTS}
+        targets = read_pants(tree, projects).distributions
+        fresh |= {each: with_emptied_targets(targets[each], changed[each], tree) for each in targets.keys() & changed}
+    found |= with_unlisted({each: replace(fresh[each], set_aside=changed[each].set_aside) for each in fresh}, tree)
     distributions = tuple(found[folder] for folder in sorted(found))
     return repository._replace(tree=tree, distributions=distributions, pyprojects=pyprojects)
+
+
+def _with_pants_targets(
+    found: dict[str, Distribution], pyprojects: Mapping[str, Table], tree: Tree, settings: Settings
+) -> PantsReading:
+    if not tree.is_file(SETTINGS_FILE):
+        return PantsReading(found, [])
+    # Beside pants.toml, a `[project]` without a build system is there for editors and other tools.
+    has_build = "build-system" in pyprojects.get(ROOT, ()) or any(map(tree.is_file, SETUP_FILES))
+    is_bare = not has_build and ROOT not in settings.stated
+    projects = {folder: each for folder, each in found.items() if not (folder == ROOT and is_bare)}
+    targets, doubts = read_pants(tree, projects)
+    return PantsReading(dict(sorted((projects | targets).items())), doubts)

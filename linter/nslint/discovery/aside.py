@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from nslint.discovery.pants import PANTS
 from nslint.discovery.projects import asks_to_be_built, declared_name
 from nslint.discovery.references import paths_in
 from nslint.discovery.workspaces import Workspace
@@ -17,51 +19,53 @@ from nslint.model.names import normalise, required_name
 from nslint.model.paths import ROOT, ancestors, join, parent, prefix
 from nslint.model.settings import Settings
 
-NOTHING_TO_BUILD = "it names no build system, and setuptools would find no package of its own"
-
 _SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
 _TEMPLATE_TAG = re.compile(rb"\{\{ *[\w.]+ *[|}]|\{%-? *(?:if|for|set|raw)\b|= *\$\{?\w")
 
+_NOTHING_TO_BUILD = "it looks like an application: it names no build system, and setuptools finds no package in it"
 
-def set_aside(
+
+class Sorting(NamedTuple):
+    distributions: tuple[Distribution, ...]  # each with its `set_aside`, and without those that are none after all
+    applications: frozenset[str]  # set aside only because they have nothing to build
+    samples: frozenset[str]  # samples that take part only because the root workspace lists them
+
+
+def sort_out(
     found: Mapping[str, Distribution],
     pyprojects: Mapping[str, Table],
     workspaces: Sequence[Workspace],
+    never_built: Collection[str],
     tree: Tree,
     settings: Settings,
-) -> tuple[Distribution, ...]:
-    """The distributions in the order given, each with its `set_aside`, and without those that are none after all."""
-    final = dict.fromkeys(_matching(settings.exclude, found), "the exclude setting names it")
+) -> Sorting:
+    """A certain reason sets a project aside for good. A guess gives way where the repository uses the project."""
+    certain = dict.fromkeys(_matching(settings.exclude, found), "the exclude setting names it")
     included = {*_matching(settings.include, found), *settings.stated}
-    guessed = {}
+    judged = [folder for folder in found if folder not in certain and folder not in included and len(found) > 1]
+    certain |= {folder: reason for folder in judged if (reason := _as_template(found[folder], tree))}
+    judged = [folder for folder in judged if folder not in certain]
     nesting = _Nesting(found)
-    for folder, distribution in found.items():
-        if folder in final or folder in included or len(found) == 1:
-            continue
-        if _PLACEHOLDER.search(distribution.name) or "{{" in folder:
-            final[folder] = "its name is a placeholder"
-        elif _is_template(distribution, tree):
-            final[folder] = "its project file holds a placeholder, and cannot be read until that is filled in"
-        elif (
-            reason := _by_folder(folder)
-            or _holder_of_samples(distribution, found)
-            or nesting.reason(folder, tree)
-            or _application(folder, found, pyprojects, tree)
-        ):
-            guessed[folder] = reason
-    if guessed:
-        members = [folder for each in workspaces if each.root == ROOT for folder in each.members.values()]
-        buildable = [folder for folder in members if not _application(folder, found, pyprojects, tree)]
-        guessed = _unnamed(guessed, final, buildable, found, pyprojects)
-    reasons = final | guessed
-    return tuple(
+    samples = {folder: reason for folder in judged if (reason := _as_sample(found[folder], found, nesting, tree))}
+    applications = {folder for folder in judged if _is_application(folder, found, pyprojects, tree)}
+    guesses = dict.fromkeys(sorted(applications), _NOTHING_TO_BUILD) | samples
+    unused = _unused(guesses, certain, found, pyprojects)
+    members = {folder for each in workspaces if each.root == ROOT for folder in each.folders}
+    installed = {
+        folder for folder in members & unused.keys() if folder not in applications and folder not in never_built
+    }
+    if installed:  # they come back, with what they require
+        unused = _unused({each: unused[each] for each in unused if each not in installed}, certain, found, pyprojects)
+    reasons = certain | unused
+    distributions = tuple(
         replace(distribution, set_aside=reasons[folder]) if folder in reasons else distribution
         for folder, distribution in found.items()
-        if not (folder in guessed and nesting.is_shipped_package(folder))
+        if not (folder in unused and nesting.is_shipped_package(folder))
     )
+    return Sorting(distributions, frozenset(applications & unused.keys() - samples.keys()), frozenset(installed))
 
 
 def _matching(patterns: Sequence[str], folders: Iterable[str]) -> list[str]:
@@ -73,7 +77,24 @@ def _matching(patterns: Sequence[str], folders: Iterable[str]) -> list[str]:
     return [each for each in folders if (ROOT in patterns if each == ROOT else spec.match_file(each + "/"))]
 
 
-def _is_template(distribution: Distribution, tree: Tree) -> bool:
+def _as_template(distribution: Distribution, tree: Tree) -> str | None:
+    if _PLACEHOLDER.search(distribution.name) or "{{" in distribution.path:
+        return "it is a template: its name is a placeholder"
+    if _fails_at_placeholder(distribution, tree):
+        return "it is a template: its project file cannot be read until a placeholder is filled in"
+    return None
+
+
+def _as_sample(distribution: Distribution, found: Iterable[str], nesting: _Nesting, tree: Tree) -> str | None:
+    if distribution.backend == PANTS:
+        # Below a source root, folders are import names. And Pants puts a root of tests on `sys.path` like any other.
+        root = distribution.source_roots[0]
+        return _by_folder("/".join(part for part in root.split("/") if part not in ("test", "tests")))
+    folder = distribution.path
+    return _by_folder(folder) or _holder_of_samples(distribution, found) or nesting.reason(folder, tree)
+
+
+def _fails_at_placeholder(distribution: Distribution, tree: Tree) -> bool:
     if distribution.installs or not distribution.doubts:
         return False
     doubt = distribution.doubts[0]
@@ -85,9 +106,9 @@ def _is_template(distribution: Distribution, tree: Tree) -> bool:
 
 def _by_folder(folder: str) -> str | None:
     if match := _SAMPLE_FOLDER.search(folder):
-        return f"the folder name {match[1]!r} marks it as a sample"
+        return f"the folder name {match[1]!r} suggests a sample or a test"
     if match := _BUILD_FOLDER.search(folder + "/"):
-        return f"it is a copy in {match[1]}"
+        return f"it is a copy that a build or an install left in {match[1]}"
     return None
 
 
@@ -98,20 +119,15 @@ def _holder_of_samples(distribution: Distribution, found: Iterable[str]) -> str 
     return reason if reason and any(other.startswith(inside) for other in found) else None
 
 
-def _application(
+def _is_application(
     folder: str, found: Mapping[str, Distribution], pyprojects: Mapping[str, Table], tree: Tree
-) -> str | None:
+) -> bool:
     """uv never builds a bare `[project]` for its own sake. pip would try setuptools, which may find nothing of it."""
     pyproject = pyprojects.get(folder)
-    if (
-        folder not in found
-        or not pyproject
-        or not declared_name(pyproject)
-        or asks_to_be_built(tree, folder, pyproject)
-    ):
-        return None
+    if not pyproject or not declared_name(pyproject) or asks_to_be_built(tree, folder, pyproject):
+        return False
     owners = (next(filter(found.__contains__, ancestors(source)), None) for source in found[folder].files.values())
-    return None if folder in owners else NOTHING_TO_BUILD
+    return folder not in owners
 
 
 class _Nesting:
@@ -147,29 +163,27 @@ class _Nesting:
         return self._sources[distribution.path]
 
 
-def _unnamed(
-    guessed: Mapping[str, str],
-    final: Mapping[str, str],
-    members: Sequence[str],
+def _unused(
+    guesses: Mapping[str, str],
+    certain: Collection[str],
     found: Mapping[str, Distribution],
     pyprojects: Mapping[str, Table],
 ) -> dict[str, str]:
-    """Those of `guessed` that neither the root workspace nor a kept project names, however indirectly."""
-    members_set = frozenset(members)
-    left = {folder: reason for folder, reason in guessed.items() if folder not in members_set}
-    pending = [folder for folder in found if folder not in left and folder not in final]
-    taken = {normalise(found[folder].name) for folder in pending}
+    """The guesses that stand: no kept project requires that project or points at its folder, however indirectly."""
+    unused = dict(guesses)
+    pending = [folder for folder in found if folder not in unused and folder not in certain]
+    kept_names = {normalise(found[folder].name) for folder in pending}
     by_name: dict[str, list[str]] = {}
-    for folder in left:
-        if (name := normalise(found[folder].name)) not in taken:
+    for folder in unused:
+        if (name := normalise(found[folder].name)) not in kept_names:
             by_name.setdefault(name, []).append(folder)
     pending.append(ROOT)
     seen: set[str] = set()
-    while pending and left:
+    while pending and unused:
         folder = pending.pop()
         named = [join(folder, path) for path in paths_in(pyprojects[folder])] if folder in pyprojects else []
         requirements = set(found[folder].metadata.requires if folder in found else ()) - seen
         seen |= requirements
         named += [other for requirement in requirements for other in by_name.get(required_name(requirement), ())]
-        pending += [other for other in named if other != folder and left.pop(other, "")]
-    return left
+        pending += [other for other in named if other != folder and unused.pop(other, "")]
+    return unused

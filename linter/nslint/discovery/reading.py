@@ -8,6 +8,7 @@ from nslint.backends import read_distribution
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.settings import stating_hint
+from nslint.discovery.polylith import brick_namespace, with_bricks
 from nslint.discovery.projects import declared_name, describes_package
 from nslint.discovery.requirements import with_locked_requirements, with_valid_requirements
 from nslint.discovery.stated import as_stated
@@ -23,23 +24,27 @@ from nslint.model.settings import Settings
 class Reading(NamedTuple):
     pyproject: Table  # empty where there is none, or it does not parse
     distribution: Distribution | None  # None where the folder is no package
+    is_unpublished: bool = False  # the root of a Polylith workspace
 
 
 def read_folder(tree: Tree, folder: str, settings: Settings, locks: UvLocks | None = None) -> Reading:
     project = Project(tree, folder, Table({}, prefix(folder) + "pyproject.toml"), settings.target_python)
     stated = settings.stated.get(folder)
+    namespace = None
     try:
         _refuse_unlisted(project)
         project = project._replace(pyproject=read_toml(tree, project.pyproject.path))
-        if stated is None and not describes_package(project):
-            return Reading(project.pyproject, None)
-        distribution = read_distribution(project)
+        distribution = read_distribution(project) if stated is not None or describes_package(project) else None
+        if namespace := brick_namespace(tree, folder, project.pyproject):
+            distribution = with_bricks(distribution, project, namespace)
     except FileError as error:
         distribution = _undetermined(project, error)
+    if distribution is None:
+        return Reading(project.pyproject, None)
     if stated is not None:
         distribution = as_stated(distribution, project, stated)
     distribution = with_locked_requirements(distribution, locks or UvLocks(tree))
-    return Reading(project.pyproject, with_valid_requirements(distribution, project))
+    return Reading(project.pyproject, with_valid_requirements(distribution, project), namespace is not None)
 
 
 def _refuse_unlisted(project: Project) -> None:

@@ -30,11 +30,15 @@ def with_valid_requirements(distribution: Distribution, project: Project) -> Dis
 def with_locked_requirements(distribution: Distribution, locks: UvLocks) -> Distribution:
     """uv has run the backend to lock the project, so its lock has the requirements that only a build reveals."""
     metadata = distribution.metadata
-    locked = None if metadata.requires_known else locks.project(distribution.path)
+    locked = None if metadata.requires_known and metadata.extras_known else locks.project(distribution.path)
     if locked is None:
         return distribution
-    requires = tuple(dict.fromkeys((*metadata.requires, *locked.declared)))
-    return replace(distribution, metadata=metadata._replace(requires=requires, requires_known=True))
+    if not metadata.requires_known:
+        requires = tuple(dict.fromkeys((*metadata.requires, *locked.declared)))
+        metadata = metadata._replace(requires=requires, requires_known=True)
+    if not metadata.extras_known:
+        metadata = metadata._replace(extras={**metadata.extras, **locked.extras}, extras_known=True)
+    return replace(distribution, metadata=metadata)
 
 
 @lru_cache(maxsize=4096)  # siblings repeat one another's requirements

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import combinations, product
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from nslint.discovery.projects import declared_name
 from nslint.files.toml import Table
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
+from nslint.model.installs import Mode
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import ROOT, join, matches_glob
 
@@ -19,6 +20,7 @@ class Workspace(NamedTuple):
     tool: str
     root: str
     members: Mapping[str, str]  # normalised name -> folder; the root too, if it is a project
+    folders: tuple[str, ...]  # of the members, also of two that have one name
 
 
 def find_workspaces(pyprojects: Mapping[str, Table]) -> tuple[list[Workspace], list[Doubt]]:
@@ -26,13 +28,13 @@ def find_workspaces(pyprojects: Mapping[str, Table]) -> tuple[list[Workspace], l
     for (folder, pyproject), tool in product(pyprojects.items(), ("uv", "pdm")):
         if pyproject.peek(object, "tool", tool, "workspace") is not None:
             try:
-                workspaces.append(Workspace(tool, folder, _members(folder, tool, pyprojects)))
+                workspaces.append(_read_workspace(folder, tool, pyprojects))
             except FileError as error:
                 doubts.append(Doubt(error.path, error.line, error.reason, "correct the workspace's table"))
     return workspaces, doubts
 
 
-def _members(root: str, tool: str, pyprojects: Mapping[str, Table]) -> dict[str, str]:
+def _read_workspace(root: str, tool: str, pyprojects: Mapping[str, Table]) -> Workspace:
     table = pyprojects[root].table("tool", tool, "workspace")
     wanted, unwanted = ([join(root, glob) for glob in table.strings(key) or ()] for key in ("members", "exclude"))
     literal = frozenset(wanted)
@@ -43,8 +45,43 @@ def _members(root: str, tool: str, pyprojects: Mapping[str, Table]) -> dict[str,
         for folder in pyprojects
         if (folder in literal or (folder != ROOT and any(matches_glob(glob, folder.split("/")) for glob in globs)))
         and not any(fnmatchcase(folder, glob) for glob in unwanted)
+        and pyprojects[folder].peek(bool, "tool", tool, "managed") is not False
     ]
-    return {normalise(name): folder for folder in (*folders, root) if (name := declared_name(pyprojects[folder]))}
+    names = {folder: normalise(name) for folder in (*folders, root) if (name := declared_name(pyprojects[folder]))}
+    return Workspace(tool, root, {name: folder for folder, name in names.items()}, tuple(names))
+
+
+def member_modes(workspace: Workspace, pyprojects: Mapping[str, Table]) -> dict[str, Mode | None]:
+    """How uv installs the root and each member, by folder. None for a virtual one, which it never builds.
+
+    A member without `[build-system]` is built after all if another's sources name it. One `editable = false` among
+    those sources holds for the whole workspace.
+    """
+    folders = dict.fromkeys((workspace.root, *workspace.folders))
+    sources = [each for folder in folders for each in _member_sources(folder, workspace, pyprojects[folder])]
+    required = {member for member, _ in sources}
+    as_wheels = {member for member, source in sources if source.get("editable") is False}
+    modes: dict[str, Mode | None] = {}
+    for folder in folders:
+        stated = pyprojects[folder].peek(bool, "tool", "uv", "package")
+        is_built = ("build-system" in pyprojects[folder] or folder in required) if stated is None else stated
+        modes[folder] = None if not is_built else "wheel" if folder in as_wheels else "editable"
+    return modes
+
+
+def virtual_members(workspaces: Iterable[Workspace], pyprojects: Mapping[str, Table]) -> frozenset[str]:
+    """The folders of the members that uv never builds or installs: only their dependencies count."""
+    modes = [member_modes(workspace, pyprojects) for workspace in workspaces if workspace.tool == "uv"]
+    return frozenset(folder for by_folder in modes for folder, mode in by_folder.items() if mode is None)
+
+
+def _member_sources(folder: str, workspace: Workspace, pyproject: Table) -> Iterator[tuple[str, dict[str, object]]]:
+    """The folder of each other member that a project's `tool.uv.sources` names, with that source."""
+    for name, sources in (pyproject.peek(dict, "tool", "uv", "sources") or {}).items():
+        member = workspace.members.get(normalise(name), folder)
+        for source in sources if isinstance(sources, list) else [sources]:
+            if member != folder and isinstance(source, dict) and source.get("workspace") is True:
+                yield member, source
 
 
 def conflicting_members(workspace: Workspace, pyprojects: Mapping[str, Table]) -> Iterator[frozenset[str]]:
