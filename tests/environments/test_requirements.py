@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from nslint.environments import pip
+from nslint.environments.requirements_file import read_lines
 from nslint.model.errors import NslintError
 from tests.environments.support import OFFLINE, environments_of, installed, modes, part
 from tests.support.real import make_environment
@@ -29,9 +31,9 @@ def test_plan_and_order_are_pips(tmp_path):
     }
     root = write(tmp_path / "repository", PARTS | part("old") | files)
     environment = environments_of(root)["requirements/dev.txt"]
-    pip = [sys.executable, "-m", "pip", "--python", make_environment(tmp_path / "venv"), "install"]
+    command = [sys.executable, "-m", "pip", "--python", make_environment(tmp_path / "venv"), "install"]
     options = ["--no-index", "--no-build-isolation", "--no-cache-dir", "-r", "requirements/dev.txt"]
-    done = subprocess.run([*pip, *options], cwd=root, env=OFFLINE, capture_output=True, text=True)
+    done = subprocess.run([*command, *options], cwd=root, env=OFFLINE, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert modes(environment) == installed(tmp_path / "venv", root)
     order = re.search("Installing collected packages: (.*)", done.stdout)[1].split(", ")
@@ -46,6 +48,11 @@ TEXT = "# café\n-e libs/b\n./libs/c\n"
     [
         TEXT.replace("\n", "\r\n"),
         codecs.BOM_UTF8 + TEXT.encode(),
+        TEXT.encode("utf-16"),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT.encode("utf-32"),
+        ("# coding: latin-1\n" + TEXT).encode("latin-1"),
+        "-e ${PWD}/libs/b\nc @ file://${PWD}/libs/c\n-e git+https://${NSLINT_UNSET}@example.invalid/x#egg=x",
         "-e\tlibs/b\n\t./libs/c/\t# wheel",
         "-elibs/b\nc @ file:libs/c",
         "--editable 'libs/b'\nc @ ./libs/c \\\n --hash=sha256:00",
@@ -93,8 +100,10 @@ def test_file_of_a_sample_is_used_only_by_name(tmp_path):
     [
         ("-e libs/b\n-r ../outside.txt", 2, "includes ../outside.txt"),
         ("-e libs/b\n\n-e 'libs/c", 3, "no closing quotation"),
-        (TEXT.encode("utf-16"), 1, "not UTF-8"),
-        (TEXT.encode("cp1252"), 1, "not UTF-8"),
+        ("-e libs/café".encode("cp1252"), 1, "not UTF-8"),
+        ("-e ${NSLINT_UNSET}/libs/b", 1, "variable NSLINT_UNSET, which is not set"),
+        ("${NSLINT_UNSET}/libs/b", 1, "variable NSLINT_UNSET, which is not set"),
+        ("./libs/c\n-r ${NSLINT_UNSET}/more.txt", 2, "variable NSLINT_UNSET, which is not set"),
     ],
 )
 def test_file_that_cannot_be_read_is_a_doubt(tmp_path, text, line, cause):
@@ -105,3 +114,59 @@ def test_file_that_cannot_be_read_is_a_doubt(tmp_path, text, line, cause):
     assert cause in doubt.reason
     with pytest.raises(NslintError, match=re.escape(cause)):
         environments.named("requirements.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You need:\n- a machine that's fast\n",
+        '-really "fast\n-e.g. Linux',
+        "Run pip install -e libs/b",
+        b"\x00\xff\xd8",
+    ],
+)
+def test_text_that_is_not_for_pip_is_passed_over(tmp_path, text):
+    environments = environments_of(write(tmp_path, PARTS | {"docs/system-requirements.txt": text}))
+    assert (list(environments), environments.doubts) == ([], ())
+
+
+def test_variables_are_expanded(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHECKOUT", tmp_path.resolve().as_posix())
+    monkeypatch.setenv("PART", "c")
+    write(tmp_path, {"ci/one.txt": "-e ${CHECKOUT}/libs/b", "ci/two.txt": "./libs/${PART}"})
+    assert plan_of(tmp_path, "-r ${PWD}/ci/one.txt\n-r ${CHECKOUT}/ci/two.txt") == {
+        "libs/b": "editable",
+        "libs/c": "wheel",
+    }
+
+
+def test_value_of_a_variable_is_never_shown(tmp_path, monkeypatch):
+    monkeypatch.setenv("HIDDEN", "swordfish")
+    [doubt] = environments_of(write(tmp_path, PARTS | {"requirements.txt": "-r ${HIDDEN}/more.txt"})).doubts
+    assert "${HIDDEN}/more.txt" in doubt.reason
+    assert "swordfish" not in doubt.reason
+
+
+def test_name_with_backslashes(tmp_path):
+    files = {"requirements/dev.txt": "-e libs/b", "libs/c/uv.lock": ""}
+    environments = environments_of(write(tmp_path, PARTS | files))
+    assert environments.named(".\\requirements\\dev.txt") == environments["requirements/dev.txt"]
+    assert environments.named("uv:libs\\c\\") == environments["uv:libs/c"]
+
+
+def test_shared_file_is_parsed_once(tmp_path, monkeypatch):
+    files = {f"libs/{name}/requirements.txt": "-r ../../pins.txt\n-e ." for name in "bcz"}
+    root = write(tmp_path, PARTS | files | {"pins.txt": "outside==1"})
+    parsed = []
+    monkeypatch.setattr(pip, "read_lines", lambda data: parsed.append(data) or read_lines(data))
+    environments = environments_of(root)
+    assert environments.doubts == ()
+    assert [len(each.plan) for each in environments.values()] == [1, 1, 1]
+    assert parsed.count(b"outside==1") == 1
+
+
+def test_broken_file_that_many_include_is_one_doubt(tmp_path):
+    files = {f"libs/{name}/requirements.txt": "-r ../../pins.txt\n-e ." for name in "bcz"}
+    environments = environments_of(write(tmp_path, PARTS | files | {"pins.txt": "-r gone.txt"}))
+    assert [doubt.path for doubt in environments.doubts] == ["pins.txt"]
+    assert list(environments) == []

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 
-from nslint.discovery.aside import NOTHING_TO_BUILD
 from nslint.discovery.workspaces import find_workspaces
 from nslint.environments.configured import configured_environment
 from nslint.environments.pdm import Pdm
 from nslint.environments.pip import SUFFIXES, Pip
+from nslint.environments.plans import Installer
 from nslint.environments.poetry import Poetry
-from nslint.environments.projects import Builder, ProjectTool
+from nslint.environments.projects import InstallCommand, ProjectTool, environment_name
 from nslint.environments.uv import Uv
 from nslint.files.toml import read_toml
 from nslint.model.distribution import Doubt
 from nslint.model.environments import Environment
 from nslint.model.errors import FileError, NslintError
+from nslint.model.installs import Plan
 from nslint.model.paths import ancestors, join
 from nslint.model.settings import Settings
 from nslint.model.spelling import suggestion
 from nslint.repository import Repository
 
+_UNCHECKED = "correct it, or the environment that it declares stays unchecked"
 _NAMES_SHOWN = 10
 
 
@@ -35,7 +37,8 @@ class Environments(Mapping[str, Environment]):
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self._repository = repository
         self._described = settings.environments
-        self._doubts: dict[Doubt, None] = {}
+        self._installer = Installer(repository)
+        self._pip = Pip(self._installer)
         self._built: dict[str, Environment] = {}
         self.configured = tuple(settings.environments)
 
@@ -51,10 +54,14 @@ class Environments(Mapping[str, Environment]):
     def __len__(self) -> int:
         return len({*self.configured, *self._tried})
 
-    @property
+    @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
-        """About the files that have been read so far."""
-        return tuple(self._doubts)
+        """What keeps a declared environment from being read. This works out no plan, so every check can ask."""
+        errors = self._pip.errors(self._requirements_files)
+        for tool in self._tools:
+            errors += tool.errors(folder for folder in tool.managed if self._is_in_use(join(folder, "pyproject.toml")))
+        doubts = {Doubt(error.path, error.line, error.reason, error.hint or _UNCHECKED) for error in errors}
+        return tuple(sorted(doubts))
 
     def named(self, name: str) -> Environment:
         """Also one that a check does not try by itself: a sample's, or a requirements file of an unusual name."""
@@ -72,63 +79,61 @@ class Environments(Mapping[str, Environment]):
         return environment
 
     def _read(self, name: str) -> Environment:
-        if name in self._of_projects:
-            return self._of_projects[name][1]()
-        if name.endswith(SUFFIXES) and self._repository.tree.is_file(path := join(name)):
-            if asked := self._pip.asked(path):
-                return self._pip.environment(path, asked)
-            raise NslintError(f"{name} installs no folder of this repository, so it declares no environment")
+        spelled = name.replace("\\", "/")  # as a Windows shell completes a path
+        tool, _, folder = spelled.partition(":")
+        for candidate in (name, environment_name(tool, join(folder))):
+            if candidate in self._commands:
+                return Environment(candidate, self._commands[candidate].plan())
+        for path in map(join, (name, spelled)):
+            if path.endswith(SUFFIXES) and self._repository.tree.is_file(path):
+                return self._read_requirements(path)
         # A project file that does not parse declares nothing, and its error says more than the list of names would.
-        read_toml(self._repository.tree, join(name.partition(":")[2], "pyproject.toml"))
-        names = list(dict.fromkeys((*self, *self._of_projects)))
+        read_toml(self._repository.tree, join(folder, "pyproject.toml"))
+        names = list(dict.fromkeys((*self, *self._commands)))
         hint = "There are: " + ", ".join(names[:_NAMES_SHOWN]) + (", and more" if names[_NAMES_SHOWN:] else "")
         raise NslintError(
             f"there is no environment named {name!r}{suggestion(name, names)}",
             hint if names else "The repository declares none. Describe one under [tool.nslint.environments].",
         )
 
+    def _read_requirements(self, path: str) -> Environment:
+        if errors := self._pip.errors([path]):
+            raise errors[0]
+        if not self._pip.installs_folder(path):
+            raise NslintError(f"{path} installs no folder of this repository, so it declares no environment")
+        return Environment(path, self._pip.plan(path))
+
     def _build(self, name: str) -> Environment:
         try:
-            return self._tried[name]()
-        except FileError as error:
-            self._note(error)
+            return Environment(name, self._tried[name]())
+        except FileError:
             return Environment(name, ())
-
-    def _note(self, error: FileError) -> None:
-        hint = error.hint or "correct it, or the environment that it declares stays unchecked"
-        self._doubts[Doubt(error.path, error.line, error.reason, hint)] = None
-
-    @cached_property
-    def _pip(self) -> Pip:
-        return Pip(self._repository)
 
     @cached_property
     def _tools(self) -> tuple[ProjectTool, ...]:
         workspaces, _ = find_workspaces(self._repository.pyprojects)
-        return Uv(self._repository, workspaces), Poetry(self._repository), Pdm(self._repository, workspaces)
+        return Uv(self._installer, workspaces), Poetry(self._installer), Pdm(self._installer, workspaces)
 
     @cached_property
-    def _of_projects(self) -> dict[str, tuple[str, Builder]]:
-        return {name: (folder, build) for tool in self._tools for name, folder, build in tool.builders()}
+    def _commands(self) -> dict[str, InstallCommand]:
+        return {command.name: command for tool in self._tools for command in tool.commands()}
 
     @cached_property
-    def _tried(self) -> dict[str, Builder]:
+    def _requirements_files(self) -> list[str]:
+        return list(filter(self._is_in_use, self._pip.usual_files()))
+
+    @cached_property
+    def _tried(self) -> dict[str, Callable[[], Plan]]:
         covered = {name for tool in self._tools for name in tool.covered()}
-        builders = {
-            name: build
-            for name, (folder, build) in self._of_projects.items()
-            if name not in covered and not self._is_in_sample(join(folder, "pyproject.toml"))
+        plans = {
+            name: command.everyday_plan
+            for name, command in self._commands.items()
+            if name not in covered and self._is_in_use(join(command.folder, "pyproject.toml"))
         }
-        for path in self._pip.files():
-            try:
-                if not self._is_in_sample(path) and (asked := self._pip.asked(path)):
-                    builders[path] = partial(self._pip.environment, path, asked)
-            except FileError as error:
-                self._note(error)
-        return builders
+        return plans | {path: partial(self._pip.plan, path) for path in self._pip.declaring(self._requirements_files)}
 
-    def _is_in_sample(self, path: str) -> bool:
-        """An application is set aside too, having nothing to build, but what it installs is in real use."""
-        by_path = self._pip.by_path
+    def _is_in_use(self, path: str) -> bool:
+        """False for a file of a sample. An application is set aside too, but what it installs is in real use."""
+        by_path = self._installer.by_path
         owner = next((by_path[folder] for folder in ancestors(path) if folder in by_path), None)
-        return owner is not None and owner.set_aside not in (None, NOTHING_TO_BUILD)
+        return owner is None or owner.set_aside is None or owner.path in self._repository.applications

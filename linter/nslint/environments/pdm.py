@@ -6,42 +6,64 @@ from collections.abc import Iterable
 
 from nslint.discovery.references import local_path
 from nslint.discovery.workspaces import Workspace
-from nslint.environments.plans import Need, group_requirements
-from nslint.environments.projects import ProjectTool
+from nslint.environments.needs import Need, dependency_groups, flattened, named_lists, need_by_name
+from nslint.environments.plans import Installer
+from nslint.environments.projects import Declared, Lock, ProjectTool
+from nslint.model.names import normalise
 from nslint.model.paths import join, prefix
-from nslint.model.requirements import extras_of
-from nslint.repository import Repository
 
 
 class Pdm(ProjectTool):
     command = "pdm"
 
-    def __init__(self, repository: Repository, workspaces: Iterable[Workspace]) -> None:
-        super().__init__(repository)
+    def __init__(self, installer: Installer, workspaces: Iterable[Workspace]) -> None:
+        super().__init__(installer)
         self._members = {each.root: each.members.values() for each in workspaces if each.tool == "pdm"}
 
     def manages(self, folder: str) -> bool:
-        pyproject = self.pyproject(folder)
+        pyproject = self.installer.pyproject(folder)
         return (
             folder in self._members
             or bool(pyproject.peek(dict, "tool", "pdm", "dev-dependencies"))
             or any(mark in pyproject.text for mark in ("${PROJECT_ROOT}", '"-e .'))
-            or self.repository.tree.is_file(prefix(folder) + "pdm.lock")
+            or self.installer.repository.tree.is_file(prefix(folder) + "pdm.lock")
+        )
+
+    def read(self, folder: str) -> Declared:
+        pyproject = self.installer.pyproject(folder)
+        groups = dependency_groups(pyproject)
+        for name, requirements in named_lists(pyproject.table("tool", "pdm", "dev-dependencies")).items():
+            groups.setdefault(name, []).extend(requirements)
+
+        def needs(requirements: Iterable[str]) -> list[Need]:
+            return [self._need(requirement, folder) for requirement in requirements]
+
+        return Declared(
+            dependencies=needs(self.installer.requirements(folder)),
+            extras={name: needs(requirements) for name, requirements in self.installer.extras(folder).items()},
+            groups={name: needs(requirements) for name, requirements in groups.items()},
         )
 
     def asked(self, folder: str) -> list[Need]:
-        pyproject = self.pyproject(folder)
-        legacy = pyproject.table("tool", "pdm", "dev-dependencies")
-        requirements = [text for group in legacy for text in legacy.strings(group) or ()]
-        requirements += group_requirements(pyproject, pyproject.table("dependency-groups"))
-        projects = dict.fromkeys((folder, *self._members.get(folder, ())))
-        return [*(self.need_of(each, "editable") for each in projects), *self.applying(requirements, folder)]
+        excluded = self._excluded(folder)
+        members = [self.installer.need_of(each, "editable") for each in self._members.get(folder, ())]
+        needs = flattened((members, *self.declared(folder).groups.values()))
+        return [self.installer.need_of(folder, "editable"), *(need for need in needs if need.name not in excluded)]
 
-    def need(self, requirement: str, folder: str) -> Need:
+    def resolution(self, folder: str) -> Lock:
+        lock = Lock(self, self._excluded(folder))
+        lock.resolve(self.asked(folder))
+        return lock
+
+    def _excluded(self, folder: str) -> set[str]:
+        settings = self.installer.pyproject(folder).table("tool", "pdm", "resolution")
+        return set(map(normalise, settings.strings("excludes") or ()))
+
+    def _need(self, requirement: str, folder: str) -> Need:
         text = requirement.removeprefix("-e").strip()
+        need = need_by_name(text)
         path = text.partition("[")[0].partition(";")[0].strip() if text.startswith(".") else local_path(text)
-        if path is None:
-            return super().need(text, folder)
-        return self.need_of(
-            join(folder, path), "editable" if requirement.startswith("-e") else "wheel", extras_of(text)
-        )
+        if path is None or not self.installer.is_project(join(folder, path)):
+            return need
+        local = self.installer.need_of(join(folder, path), "editable" if requirement.startswith("-e") else "wheel")
+        return local._replace(extras=need.extras, marker=need.marker)

@@ -2,58 +2,184 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 from nslint.discovery.references import local_path
-from nslint.environments.plans import Installer, Need, setuptools_mode
-from nslint.environments.requirements_file import Entry, read_entries
-from nslint.model.environments import Environment
-from nslint.model.installs import Mode
-from nslint.model.paths import ROOT, ancestors, join
-from nslint.model.requirements import applies, extras_of
+from nslint.environments.needs import Need, need_by_name, setuptools_mode
+from nslint.environments.plans import Installer
+from nslint.environments.requirements_file import Line, read_lines, unset_variable
+from nslint.model.errors import FileError
+from nslint.model.installs import Mode, Plan
+from nslint.model.names import required_name
+from nslint.model.paths import ROOT, ancestors, basename, join, parent
 
 SUFFIXES = (".txt", ".in", ".pip")
 _USUAL_NAME = re.compile(r"(?:^|/)(?:[^/]*requirements[^/]*|requirements/[^/]+)$", re.IGNORECASE)
 _PATH = re.compile(r"[^\[;]*")
 _NAME_AT = re.compile(r"[\w.\-\[\], ]+@\s*")
+_PIP_OPTION = re.compile(r"(?:-[er]|--editable|--requirement)[\s=]")
+_WORKING_DIRECTORY = "${PWD}"
 
 
-class Pip(Installer):
-    def files(self) -> Iterator[str]:
+class _PathLine(NamedTuple):
+    line: Line
+    path: str  # as pip takes it: from the working directory
+    is_from_root: bool  # an absolute path into the checked folder
+
+
+@dataclass
+class _File:
+    """What one file has to do with the repository. Its outside packages, often hundreds, are dropped on reading."""
+
+    paths: list[_PathLine] = field(default_factory=list)
+    siblings: list[Need] = field(default_factory=list)
+    includes: list[str] = field(default_factory=list)
+    error: FileError | None = None
+
+
+class Pip:
+    def __init__(self, installer: Installer) -> None:
+        self._installer = installer
+        self._tree = installer.repository.tree
+        self._files: dict[str, _File] = {}
+
+    def usual_files(self) -> list[str]:
         """The files whose names say that they hold requirements."""
-        return filter(_USUAL_NAME.search, [path for path in self.repository.tree.walk(ROOT) if path.endswith(SUFFIXES)])
+        return list(filter(_USUAL_NAME.search, [path for path in self._tree.walk(ROOT) if path.endswith(SUFFIXES)]))
 
-    def environment(self, path: str, asked: list[Need]) -> Environment:
-        return Environment(path, self.plan(asked))
+    def errors(self, paths: Iterable[str]) -> list[FileError]:
+        """Why pip would refuse these files, or what they include."""
+        return [error for path in self._with_included(paths) if (error := self._file(path).error)]
 
-    def asked(self, path: str) -> list[Need]:
-        """Nothing, unless the file installs a folder of the repository."""
-        entries = list(read_entries(self.repository.tree, path))
-        local = [(entry, place) for entry in entries if (place := _place(entry)) is not None]
+    def declaring(self, paths: list[str]) -> list[str]:
+        """Those files that pip accepts, and that install a folder of the repository."""
+        broken = self._including(paths, lambda file: file.error is not None)
+        with_paths = self._including(paths, lambda file: bool(file.paths))
+        return [path for path in paths if path in with_paths and path not in broken and self.installs_folder(path)]
+
+    def installs_folder(self, path: str) -> bool:
+        lines = (line for each in self._with_included([path]) for line in self._file(each).paths)
+        return any(self._folder(line, base) for line in lines for base in ancestors(path))
+
+    def plan(self, path: str) -> Plan:
+        files = [self._file(each) for each in self._with_included([path])]
+        lines = [line for file in files for line in file.paths]
         # pip takes paths from the working directory, which no file states: it is where most of them make sense.
-        base = max(ancestors(path), key=lambda base: sum(join(base, place) in self.by_path for _, place in local))
-        python = self.repository.python
-        asked = [
-            self._local_need(entry, join(base, place))
-            for entry, place in local
-            if join(base, place) in self.by_path and applies(entry.target, python)
-        ]
-        by_name = (entry.target for entry in entries if _place(entry) is None)
-        return [*asked, *self.applying(by_name, base)] if asked else []
+        base = max(ancestors(path), key=lambda base: sum(bool(self._folder(line, base)) for line in lines))
+        local = [self._need(each.line, folder) for each in lines if (folder := self._folder(each, base))]
+        return self._installer.plan([*local, *(need for file in files for need in file.siblings)])
 
-    def _local_need(self, entry: Entry, folder: str) -> Need:
-        settings = entry.config_settings
-        special = setuptools_mode(settings.get("editable_mode") or settings.get("editable-mode"))
-        mode: Mode = special if special and special in self.by_path[folder].installs else "editable"
-        return self.need_of(folder, mode if entry.editable else "wheel", extras_of(entry.target))
+    def _folder(self, line: _PathLine, base: str) -> str | None:
+        folder = join(ROOT if line.is_from_root else base, line.path)
+        return folder if folder in self._installer.by_path else None
+
+    def _need(self, line: Line, folder: str) -> Need:
+        special = setuptools_mode(line.editable_mode)
+        mode: Mode = special if special and special in self._installer.by_path[folder].installs else "editable"
+        stated = need_by_name(line.target)
+        need = self._installer.need_of(folder, mode if line.is_editable else "wheel", stated.extras)
+        return need._replace(marker=stated.marker)
+
+    def _with_included(self, paths: Iterable[str]) -> Iterator[str]:
+        """Each file once, so a cycle ends."""
+        pending = list(paths)[::-1]
+        seen = set(pending)
+        while pending:
+            yield (path := pending.pop())
+            included = [each for each in self._file(path).includes if each not in seen]
+            seen.update(included)
+            pending += included
+
+    def _including(self, paths: list[str], is_wanted: Callable[[_File], bool]) -> set[str]:
+        """The wanted files, and those that include one however indirectly."""
+        included_by: dict[str, list[str]] = {}
+        reached = list(self._with_included(paths))
+        for path in reached:
+            for included in self._file(path).includes:
+                included_by.setdefault(included, []).append(path)
+        pending = [path for path in reached if is_wanted(self._file(path))]
+        found = set(pending)
+        while pending:
+            including = set(included_by.get(pending.pop(), ())) - found
+            found |= including
+            pending += including
+        return found
+
+    def _file(self, path: str) -> _File:
+        if path not in self._files:
+            file = self._files[path] = _File()
+            try:
+                for line in read_lines(self._tree.read(path)):
+                    self._add(line, file, path)
+            except FileError as error:
+                file.error = error
+        return self._files[path]
+
+    def _add(self, line: Line, file: _File, path: str) -> None:
+        """Text that is not for pip may look like an option. Only a line that is plainly one gives FileError."""
+        if line.complaint and (_PIP_OPTION.match(line.text) or line.text.startswith(("./", "../"))):
+            raise FileError(path, f"pip cannot split this line: {line.complaint}", line.number)
+        if line.included:
+            file.includes += self._included(line, path)
+        elif (place := _place(line)) is not None:
+            if line.is_editable or basename(place) in self._folder_names:
+                _refuse_unknown_name(place, line, path)
+            inside = self._from_root(place)
+            file.paths.append(_PathLine(line, place if inside is None else inside, inside is not None))
+        elif required_name(line.target) in self._installer.siblings:
+            file.siblings.append(need_by_name(line.target))
+
+    def _included(self, line: Line, path: str) -> list[str]:
+        name = line.included.removeprefix("file://").replace("\\", "/")
+        if "://" in name:
+            return []
+        if name.startswith(_WORKING_DIRECTORY):
+            candidates = [join(base, "." + name.removeprefix(_WORKING_DIRECTORY)) for base in ancestors(path)]
+        else:
+            candidates = [self._from_root(name) or join(parent(path), name)]
+        if included := next(filter(self._tree.is_file, candidates), None):
+            return [included]
+        if not (_PIP_OPTION.match(line.text) or name.endswith(SUFFIXES)):
+            return []
+        _refuse_unknown_name(name, line, path)
+        written = line.included if line.included in line.text else repr(line.text)
+        raise FileError(path, f"it includes {written}, which is not a file of the repository", line.number)
+
+    def _from_root(self, path: str) -> str | None:
+        """An absolute path, as a variable gives one, within the checked folder."""
+        root = self._tree.root_on_disk
+        if root is None or not (location := Path(path)).is_absolute():
+            return None
+        location = Path(os.path.normpath(location))
+        return location.relative_to(root).as_posix() if location.is_relative_to(root) else None
+
+    @cached_property
+    def _folder_names(self) -> set[str]:
+        return set(map(basename, self._installer.by_path))
 
 
-def _place(entry: Entry) -> str | None:
-    """The path that an entry names. A bare word is a name to pip, unless it is editable."""
-    if (path := local_path(entry.target)) is not None:
+def _place(line: Line) -> str | None:
+    """The path that a line names. A bare word is a name to pip, unless it is editable."""
+    target = line.target
+    if not (line.is_editable or target.startswith(".") or any(mark in target for mark in "/\\@$:")):
+        return None  # as for nearly every line
+    if (path := local_path(target)) is not None:
         return path
-    named = _NAME_AT.match(entry.target)
-    target = entry.target[named.end() if named else 0 :]
-    text = _PATH.findall(target)[0].strip().replace("\\", "/")
-    return text if "://" not in text and (entry.editable or "/" in text or text.startswith(".")) else None
+    named = _NAME_AT.match(target)
+    text = _PATH.findall(target[named.end() if named else 0 :])[0].strip().replace("\\", "/")
+    text = text.removeprefix("file://").partition("#")[0]
+    return text if "://" not in text and (line.is_editable or "/" in text or text.startswith(".")) else None
+
+
+def _refuse_unknown_name(name: str, line: Line, path: str) -> None:
+    if variable := unset_variable(name):
+        reason = f"this line needs the environment variable {variable}, which is not set"
+        raise FileError(path, reason, line.number, "set it, or the environment that the file declares stays unchecked")
+    if "\N{REPLACEMENT CHARACTER}" in name:
+        raise FileError(path, "the path on this line is not UTF-8 text", line.number, "save the file as UTF-8")

@@ -1,149 +1,157 @@
-"""Close what an installer is asked for under its dependencies. Each tool finds a requirement's folder."""
+"""Close what an installer is asked for under its dependencies."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
+from nslint.discovery.projects import declared_name
+from nslint.environments.needs import Need, need_by_name
 from nslint.files.toml import Table
+from nslint.files.uv_lock import UvLocks
+from nslint.model.distribution import Distribution
 from nslint.model.installs import Mode, Plan, Step
-from nslint.model.names import normalise, required_name
-from nslint.model.requirements import applies, extras_of
+from nslint.model.names import normalise
+from nslint.model.requirements import holds
 from nslint.repository import Repository
 
 _NO_PYPROJECT = Table({}, "")
 
 
-class Need(NamedTuple):
-    """A requirement, with the folder that the tool would install it from."""
-
-    name: str
-    folder: str | None = None  # None: from an index, unless something else in the plan gives the name a folder
-    mode: Mode | None = "wheel"  # None: only its dependencies are installed
-    extras: frozenset[str] = frozenset()
-
-
 class Installer:
-    """pip's view, where a dependency is only a name. The other tools refine `needs`."""
+    """What every installer knows of a repository: the projects' names, and what their wheels require."""
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        # No installer knows the distributions of an inventory, which are only source roots.
-        self.by_path = {each.path: each for each in repository.distributions if each.installs.keys() != {"path"}}
-        kept = (each for each in reversed(repository.kept) if each.path in self.by_path)
-        self._by_name = {normalise(each.name): each.path for each in kept}
-        self._known_needs: dict[tuple[str, str | None], list[Need]] = {}
+        self.locks = UvLocks(repository.tree)
+        self._published_needs: dict[tuple[str, str | None], list[Need]] = {}
+
+    @cached_property
+    def by_path(self) -> dict[str, Distribution]:
+        """No installer knows the distributions that are only source roots, as those of an inventory are."""
+        return {each.path: each for each in self.repository.distributions if each.installs.keys() != {"path"}}
+
+    @cached_property
+    def siblings(self) -> dict[str, str]:
+        """Normalised name -> the folder whose wheel stands for that name on an index."""
+        return {normalise(each.name): each.path for each in reversed(self.repository.kept) if each.path in self.by_path}
 
     def pyproject(self, folder: str) -> Table:
         return self.repository.pyprojects.get(folder, _NO_PYPROJECT)
 
-    def is_sibling(self, name: str) -> bool:
-        return name in self._by_name
+    def is_project(self, folder: str) -> bool:
+        return folder in self.by_path or folder in self.repository.pyprojects
+
+    def applies(self, need: Need) -> bool:
+        return holds(need.marker, self.repository.python)
 
     def need_of(self, folder: str, mode: Mode | None, extras: Iterable[str] = ()) -> Need:
-        name = self.by_path[folder].name if folder in self.by_path else ""
-        return Need(normalise(name), folder, mode, frozenset(map(normalise, extras)))
+        name = self.by_path[folder].name if folder in self.by_path else declared_name(self.pyproject(folder))
+        return Need(normalise(name or ""), folder, mode, frozenset(map(normalise, extras)))
 
-    def need(self, requirement: str, folder: str) -> Need:
-        """What a requirement of the project in `folder` asks for."""
-        return Need(required_name(requirement), extras=extras_of(requirement))
+    def requirements(self, folder: str) -> Sequence[str]:
+        """A project's own dependencies, without extras."""
+        if folder in self.by_path:
+            return self.by_path[folder].metadata.requires
+        return _strings(self.pyproject(folder).peek(list, "project", "dependencies"))
 
-    def needs(self, folder: str, extra: str | None) -> Iterable[Need]:
-        """A project's own dependencies, or those of one extra."""
-        project = self.pyproject(folder).table("project")
-        if extra is not None:
-            requirements = named_list(project.table("optional-dependencies"), extra)
-        elif folder in self.by_path:
-            requirements = list(self.by_path[folder].metadata.requires)
-        else:
-            requirements = project.strings("dependencies") or []
-        return self.applying(requirements, folder)
+    def extras(self, folder: str) -> Mapping[str, Sequence[str]]:
+        """What each of a project's extras requires, by its normalised name."""
+        if folder in self.by_path and (known := self.by_path[folder].metadata.extras):
+            return known
+        stated = self.pyproject(folder).peek(dict, "project", "optional-dependencies") or {}
+        return {normalise(extra): _strings(requirements) for extra, requirements in stated.items()}
 
-    def applying(self, requirements: Iterable[str], folder: str) -> Iterator[Need]:
-        for requirement in requirements:
-            need = self.need(requirement, folder)
-            if (need.folder or self.is_sibling(need.name)) and applies(requirement, self.repository.python):
-                yield need
-
-    def direct_needs(self, folder: str, extra: str | None = None) -> list[Need]:
-        if (folder, extra) not in self._known_needs:
-            self._known_needs[folder, extra] = list(self.needs(folder, extra))
-        return self._known_needs[folder, extra]
+    def published_needs(self, folder: str, extra: str | None) -> list[Need]:
+        """What a project's wheel requires, or one extra of it. A wheel has only names: no tool's table reaches it."""
+        if (folder, extra) not in self._published_needs:
+            requirements = self.requirements(folder) if extra is None else self.extras(folder).get(extra, ())
+            self._published_needs[folder, extra] = list(map(need_by_name, requirements))
+        return self._published_needs[folder, extra]
 
     def plan(self, asked: Iterable[Need]) -> Plan:
-        """Dependencies first, as pip installs them. A sibling that comes from an index counts as its wheel."""
-        folders: dict[str, str] = {}
-        modes: dict[str, Mode | None] = {}
+        """What pip installs when it is asked for these."""
+        asked = list(asked)
+        resolution = Resolution(self)
+        for need in asked:
+            if need.folder and self.applies(need):
+                resolution.add_source(need)
+        return resolution.plan(asked)
+
+
+class Resolution:
+    """Where each name comes from in one install. This is pip's view, which the other tools refine."""
+
+    def __init__(self, installer: Installer) -> None:
+        self._installer = installer
+        self.sources: dict[str, Need] = {}  # by name; a name that has none comes from an index
+
+    def add_source(self, need: Need) -> None:
+        """Asked for both as a wheel and editable, a project is installed editable."""
+        earlier = self.sources.setdefault(need.name, need)
+        if earlier.folder == need.folder and earlier.mode in (None, "wheel") and need.mode:
+            self.sources[need.name] = need
+
+    def needs(self, package: Need, extra: str | None) -> Iterable[Need]:
+        """What a package requires, or one extra of it. A sibling from an index counts as the repository's own wheel."""
+        folder = self._folder_of(package)
+        return self._installer.published_needs(folder, extra) if folder else ()
+
+    def matters(self, package: Need) -> bool:
+        """False for an outside package, unless it is known to lead back into the repository."""
+        return self._folder_of(package) is not None
+
+    def plan(self, asked: Iterable[Need]) -> Plan:
+        """Dependencies first, as pip installs them."""
+        packages: dict[str, Need] = {}  # by folder, or by name for an outside package
         requires: dict[str, set[str]] = {}
         seen: set[tuple[str, str | None]] = set()
-        pending: deque[tuple[Need, str | None]] = deque(
-            (need, None) for need in sorted(asked, key=lambda need: need.folder is None)
-        )
+        pending: deque[tuple[Need, set[str]]] = deque((need, set()) for need in asked)
         while pending:
-            need, required_by = pending.popleft()
-            folder = need.folder or folders.get(need.name) or self._by_name.get(need.name)
-            if folder is None:
+            need, dependencies_of_asker = pending.popleft()
+            package = self._source_of(need)
+            if not (self.matters(package) and self._installer.applies(need)):
                 continue
-            folders.setdefault(need.name, folder)
-            if need.folder or folder not in modes:
-                modes[folder] = _stronger(modes.get(folder), need.mode)
-            requires.setdefault(folder, set())
-            if required_by and required_by != folder:
-                requires[required_by].add(folder)
+            key = self._folder_of(package) or f"{package.name}/"  # no folder ends so
+            packages.setdefault(key, package)
+            dependencies_of_asker.add(key)
+            dependencies = requires.setdefault(key, set())
             for extra in (None, *sorted(need.extras)):
-                if (folder, extra) not in seen:
-                    seen.add((folder, extra))
-                    for further in self.direct_needs(folder, extra):
-                        # A name is looked up only once all that are given by path are known.
-                        (pending.appendleft if further.folder else pending.append)((further, folder))
-        heights = _heights(requires)
-        steps = [Step(mode, folder) for folder, mode in modes.items() if mode and folder in self.by_path]
-        steps.sort(key=lambda step: normalise(self.by_path[step.distribution].name), reverse=True)
+                if (key, extra) not in seen:
+                    seen.add((key, extra))
+                    pending += ((further, dependencies) for further in self.needs(package, extra))
+        return self._in_order(packages, _heights(requires))
+
+    def _source_of(self, need: Need) -> Need:
+        source = self.sources.get(need.name)
+        return source if source and need.folder in (None, source.folder) else need
+
+    def _folder_of(self, package: Need) -> str | None:
+        return package.folder or self._installer.siblings.get(package.name)
+
+    def _in_order(self, packages: Mapping[str, Need], heights: Mapping[str, int]) -> Plan:
+        steps = [Step(each.mode, key) for key, each in packages.items() if each.mode and key in self._installer.by_path]
+        steps.sort(key=lambda step: packages[step.distribution].name, reverse=True)
         return tuple(sorted(steps, key=lambda step: heights[step.distribution]))
 
 
-def named_list(table: Table, name: str) -> list[str]:
-    """An extra's or a group's list, whatever the spelling of its name."""
-    return [text for key in table if normalise(key) == name for text in table.strings(key) or ()]
-
-
-def group_requirements(pyproject: Table, groups: Iterable[str]) -> Iterator[str]:
-    """The requirements of these PEP 735 dependency groups, and of those that they include."""
-    table = pyproject.table("dependency-groups")
-    unread = {normalise(key): key for key in table}
-    pending = list(groups)
-    while pending:
-        if key := unread.pop(normalise(pending.pop()), None):
-            for item in table.peek(list, key) or ():
-                if isinstance(item, str):
-                    yield item
-                elif isinstance(item, dict):
-                    pending.append(str(item.get("include-group")))
-
-
-def setuptools_mode(editable_mode: str | None) -> Mode | None:
-    """The mode that this value of setuptools' `editable_mode` setting selects, unless it is the default one."""
-    modes: dict[str, Mode] = {"compat": "compat", "strict": "strict"}
-    return modes.get((editable_mode or "").lower())
-
-
-def _stronger(earlier: Mode | None, later: Mode | None) -> Mode | None:
-    """Asked for both as a wheel and editable, a project is installed editable."""
-    return later if earlier is None or (earlier == "wheel" and later) else earlier
+def _strings(items: object) -> list[str]:
+    """A wrong type here is the backend's to report, and costs no environment."""
+    return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
 
 
 def _heights(requires: Mapping[str, set[str]]) -> dict[str, int]:
-    """How long a chain of dependencies hangs below each. A cycle is cut where the walk closes it."""
+    """How long a chain of dependencies hangs below each package. A cycle is cut where the walk closes it."""
     heights: dict[str, int] = {}
     entered = set()
     stack = sorted(requires)
     while stack:
-        folder = stack[-1]
-        if folder not in entered:
-            entered.add(folder)
-            stack += sorted(requires[folder] - entered)
+        package = stack[-1]
+        if package not in entered:
+            entered.add(package)
+            stack += sorted(requires[package] - entered)
         else:
             stack.pop()
-            heights.setdefault(folder, 1 + max((heights.get(other, 0) for other in requires[folder]), default=0))
+            heights.setdefault(package, 1 + max((heights.get(other, 0) for other in requires[package]), default=0))
     return heights

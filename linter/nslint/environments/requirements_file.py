@@ -1,49 +1,45 @@
-"""The lines of a requirements file, as pip reads them."""
+"""The lines of one requirements file, as pip reads them."""
 
 from __future__ import annotations
 
+import json
+import os
 import re
 import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nslint.files.tree import Tree
-from nslint.model.errors import FileError
-from nslint.model.paths import join, parent
-
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _FIRST_OPTION = re.compile(r"(?:^| )(?=-)")
+_VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
 # pip also takes any unambiguous beginning of a long option.
 _OPTIONS = {"-e": "--editable", "-r": "--requirement", "-C": "--config-settings"}
 
 
-class Entry(NamedTuple):
-    path: str
-    line: int
-    target: str  # a requirement, a path or a URL
-    editable: bool
-    config_settings: dict[str, str]
+class Line(NamedTuple):
+    number: int
+    text: str  # as it is written: a variable may hold a password, so messages never show its value
+    target: str = ""  # a requirement, a path or a URL
+    is_editable: bool = False
+    editable_mode: str = ""  # setuptools' setting
+    included: str = ""  # the file that `-r` names
+    complaint: str = ""  # why pip refuses the line
 
 
-def read_entries(tree: Tree, path: str) -> Iterator[Entry]:
-    """What a file asks for, with the files that it includes. Each file is read once, so a cycle ends."""
-    seen, pending = {path}, [path]
-    while pending:
-        current = pending.pop()
-        for number, line in _logical_lines(tree.text(current)):
-            target, *rest = _FIRST_OPTION.split(line, maxsplit=1)
-            options = _options(rest[0], current, number) if rest else []
-            settings = dict(value.partition("=")[::2] for option, value in options if option == "--config-settings")
-            given = dict(reversed(options))
-            if target or "--editable" in given:
-                yield Entry(current, number, given.get("--editable", target), "--editable" in given, settings)
-            elif (name := given.get("--requirement")) and "://" not in name:
-                included = join(parent(current), name)
-                if not tree.is_file(included):
-                    raise FileError(current, f"it includes {name}, which is not a file of the repository", number)
-                if included not in seen:
-                    seen.add(included)
-                    pending.append(included)
+def read_lines(data: bytes) -> Iterator[Line]:
+    # JSON allows the encodings that pip tells by a byte order mark: UTF-8, UTF-16 and UTF-32. Any other can differ
+    # from UTF-8 only in comments and in the names of folders.
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    for number, line in _logical_lines(text):
+        try:
+            yield _parse(number, line)
+        except ValueError as error:
+            yield Line(number, line, complaint=str(error).lower())
+
+
+def unset_variable(text: str) -> str | None:
+    """The first variable that is still in a parsed line. `${PWD}` does not count: it is wherever pip runs."""
+    return next((name for name in _VARIABLE.findall(text) if name != "PWD"), None)
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -58,18 +54,34 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
         pieces.clear()
 
 
-def _options(text: str, path: str, line: int) -> list[tuple[str, str]]:
-    """The options that matter here, by their long names, with their values."""
+def _parse(number: int, text: str) -> Line:
+    target, *rest = _FIRST_OPTION.split(_VARIABLE.sub(_value, text), maxsplit=1)
+    if target and not rest:
+        return Line(number, text, target)
+    options = list(_options(rest[0])) if rest else []
+    settings = dict(value.partition("=")[::2] for option, value in options if option == "--config-settings")
+    first = dict(reversed(options))
+    return Line(
+        number,
+        text,
+        target=target or first.get("--editable", ""),
+        is_editable=not target and "--editable" in first,
+        editable_mode=settings.get("editable_mode") or settings.get("editable-mode") or "",
+        included="" if target or "--editable" in first else first.get("--requirement", ""),
+    )
+
+
+def _value(variable: re.Match[str]) -> str:
+    return variable[0] if variable[1] == "PWD" else os.environ.get(variable[1]) or variable[0]
+
+
+def _options(text: str) -> Iterator[tuple[str, str]]:
+    """The options that matter here, by their long names, with their values. ValueError if a quote is not closed."""
     if text.startswith("--hash") and " -C" not in text and "--config" not in text:
-        return []  # a lock file has thousands of these, and shlex is slow
-    try:
-        words = iter(shlex.split(text))
-    except ValueError as error:
-        raise FileError(path, f"pip cannot split this line: {str(error).lower()}", line) from None
-    found = []
+        return  # a compiled file has thousands of these, and shlex is slow
+    words = iter(shlex.split(text) if any(mark in text for mark in "\"'\\") else text.split())
     for word in words:
         name, value = word.partition("=")[::2] if word.startswith("--") else (word[:2], word[2:])
         for short, long in _OPTIONS.items():
             if name == short or (len(name) > 3 and long.startswith(name)):
-                found.append((long, value or next(words, "")))
-    return found
+                yield long, value or next(words, "")

@@ -2,152 +2,174 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
-from nslint.discovery.references import local_path
-from nslint.discovery.workspaces import Workspace, conflict_sets
-from nslint.environments.plans import Need, group_requirements, setuptools_mode
-from nslint.environments.projects import Builder, ProjectTool, environment_name
+from nslint.discovery.workspaces import Workspace, conflict_sets, member_modes
+from nslint.environments.needs import Need, dependency_groups, flattened, setuptools_mode
+from nslint.environments.plans import Installer
+from nslint.environments.projects import Declared, InstallCommand, ProjectTool, environment_name
+from nslint.environments.uv_resolution import EVERY_PACKAGE, Modifiers, UvResolution
+from nslint.environments.uv_sources import UvSources
 from nslint.files.toml import Table, read_toml
-from nslint.model.environments import Environment
+from nslint.files.uv_lock import LOCK_FILE
 from nslint.model.installs import Mode, Plan, Step
 from nslint.model.names import normalise
-from nslint.model.paths import join, prefix
-from nslint.model.requirements import applies
-from nslint.repository import Repository
+from nslint.model.paths import prefix
 
 
 class Uv(ProjectTool):
     command = "uv"
 
-    def __init__(self, repository: Repository, workspaces: Iterable[Workspace]) -> None:
-        super().__init__(repository)
+    def __init__(self, installer: Installer, workspaces: Iterable[Workspace]) -> None:
+        super().__init__(installer)
         self._workspaces = [workspace for workspace in workspaces if workspace.tool == "uv"]
         self._workspace_of = {folder: each for each in self._workspaces for folder in each.members.values()}
         self._workspace_of |= {each.root: each for each in self._workspaces}
-        self._sources: dict[str, dict[str, list[Table]]] = {}
-        self._members_as_wheels: dict[str, set[str]] = {}
+        self._sources = UvSources(installer, self._workspace_of)
+        # These two are keyed by the folder that holds the lock.
+        self._members: dict[str, dict[str, Need]] = {}
+        self._resolutions: dict[str, UvResolution] = {}
 
     def manages(self, folder: str) -> bool:
-        pyproject = self.pyproject(folder)
-        locked = self.repository.tree.is_file(prefix(folder) + "uv.lock")
-        return folder in self._workspace_of or locked or bool(pyproject.peek(dict, "tool", "uv", "sources"))
+        pyproject = self.installer.pyproject(folder)
+        locked = self.installer.repository.tree.is_file(prefix(folder) + LOCK_FILE)
+        has_signs = folder in self._workspace_of or locked or bool(pyproject.peek(dict, "tool", "uv", "sources"))
+        return has_signs and pyproject.peek(bool, "tool", "uv", "managed") is not False
 
-    def builders(self) -> Iterator[tuple[str, str, Builder]]:
+    def read(self, folder: str) -> Declared:
+        pyproject, needs = self.installer.pyproject(folder), self._sources.needs
+        groups = dependency_groups(pyproject)
+        if legacy := pyproject.table("tool", "uv").strings("dev-dependencies"):
+            groups.setdefault("dev", []).extend(legacy)
+        return Declared(
+            dependencies=needs(self.installer.requirements(folder), folder),
+            extras={name: needs(texts, folder, extra=name) for name, texts in self.installer.extras(folder).items()},
+            groups={name: needs(texts, folder, group=name) for name, texts in groups.items()},
+        )
+
+    def commands(self) -> Iterator[InstallCommand]:
         for workspace in self._workspaces:
             if not self._has_rival_packages(workspace):
-                name = environment_name("uv-all", workspace.root)
-                yield name, workspace.root, partial(self._all_packages, name, workspace)
-        yield from super().builders()
-
-    def environment(self, folder: str) -> Environment:
-        environment = super().environment(folder)
-        return environment._replace(plan=self._with_editable_modes(environment.plan, folder))
+                yield self._for_all_members(environment_name("uv-all", workspace.root), workspace.root)
+        for command in super().commands():
+            # In a root that is no project itself, plain `uv sync` installs every member.
+            is_bare_root = command.folder in self._workspace_of and "project" not in self.installer.pyproject(
+                command.folder
+            )
+            yield self._for_all_members(command.name, command.folder) if is_bare_root else command
 
     def asked(self, folder: str) -> list[Need]:
-        workspace = self._workspace_of.get(folder)
-        if workspace and "project" not in self.pyproject(folder):
-            return self._everything(workspace)
-        return self._project(folder, self._default_groups(folder))
+        groups = self._groups(folder, self._default_groups(folder))
+        return [self._members_of(self._root_of(folder))[folder], *groups]
+
+    def check_settings(self, folder: str) -> None:
+        self._default_groups(folder)
+        if folder == self._root_of(folder):
+            self._modifiers(folder)
+            self._with_editable_modes((), folder)
+
+    def resolution(self, folder: str) -> UvResolution:
+        root = self._root_of(folder)
+        if root not in self._resolutions:
+            members, modifiers = self._members_of(root), self._modifiers(root)
+            resolution = UvResolution(self, root, modifiers, members.values())
+            locked = flattened(self._locked_for(member, resolution) for member in members.values())
+            resolution.resolve([*locked, *(need for need in modifiers.constraints if need.folder)])
+            self._resolutions[root] = resolution
+        return self._resolutions[root]
+
+    def plan(self, folder: str) -> Plan:
+        return self._plan(folder, [folder])
 
     def inner_members(self) -> set[str]:
         return {folder for folder, workspace in self._workspace_of.items() if folder != workspace.root}
 
-    def need(self, requirement: str, folder: str) -> Need:
-        need = super().need(requirement, folder)
-        workspace = self._workspace_of.get(folder)
-        if path := local_path(requirement):
-            return need._replace(folder=join(folder, path))
-        for declaring in (folder, workspace.root) if workspace else (folder,):
-            if sources := self._sources_of(declaring).get(need.name):
-                return self._from_sources(need, sources, declaring)
-        return need
+    def _for_all_members(self, name: str, root: str) -> InstallCommand:
+        members = list(self._members_of(root))
+        everyday = [folder for folder in members if folder not in self.installer.repository.samples]
+        return InstallCommand(name, root, partial(self._plan, root, members), partial(self._plan, root, everyday))
 
-    def _from_sources(self, need: Need, sources: list[Table], declaring: str) -> Need:
-        workspace = self._workspace_of.get(declaring)
-        for source in sources:
-            marker = source.string("marker")
-            if marker and not applies(f";{marker}", self.repository.python):
-                continue
-            if workspace and source.peek(bool, "workspace"):
-                folder, editable = workspace.members.get(need.name), self._is_editable_member(need.name, workspace)
-            elif (path := source.string("path")) is not None:
-                folder, editable = join(declaring, path), source.boolean("editable")
-            else:
-                continue
-            mode: Mode = "editable" if editable else "wheel"
-            return need._replace(folder=folder, mode=mode if source.boolean("package", default=True) else None)
-        return need
+    def _plan(self, folder: str, projects: Iterable[str]) -> Plan:
+        """What uv installs for these projects, with the default groups of the folder in which it runs."""
+        root, resolution, groups = self._root_of(folder), self.resolution(folder), self._default_groups(folder)
+        asked = []
+        for project in projects:
+            member = self._members_of(root)[project]
+            asked += [member, *resolution.in_group(member.name, self._groups(project, groups))]
+        return self._with_editable_modes(resolution.plan(asked), root)
 
-    def _is_editable_member(self, name: str, workspace: Workspace) -> bool:
-        """One `editable = false`, in any member's sources, holds for the whole workspace."""
-        if workspace.root not in self._members_as_wheels:
-            self._members_as_wheels[workspace.root] = {
-                member
-                for folder in (workspace.root, *workspace.members.values())
-                for member, sources in self._sources_of(folder).items()
-                if any(source.peek(bool, "workspace") and source.peek(bool, "editable") is False for source in sources)
-            }
-        return name not in self._members_as_wheels[workspace.root]
+    def _root_of(self, folder: str) -> str:
+        return self._workspace_of[folder].root if folder in self._workspace_of else folder
 
-    def _sources_of(self, folder: str) -> dict[str, list[Table]]:
-        if folder not in self._sources:
-            table = self.pyproject(folder).table("tool", "uv", "sources")
-            self._sources[folder] = {normalise(name): table.one_or_more_tables(name) for name in table}
-        return self._sources[folder]
+    def _members_of(self, root: str) -> dict[str, Need]:
+        """By folder. A project outside any workspace is the only member of its own."""
+        if root not in self._members:
+            workspace = self._workspace_of.get(root) or Workspace("uv", root, {}, (root,))
+            modes = member_modes(workspace, self.installer.repository.pyprojects)
+            self._members[root] = {folder: self.installer.need_of(folder, mode) for folder, mode in modes.items()}
+        return self._members[root]
 
-    def _project(self, folder: str, groups: Iterable[str] | None) -> list[Need]:
-        """A project with these dependency groups; None for all of them."""
-        pyproject = self.pyproject(folder)
-        settings = pyproject.table("tool", "uv")
-        names = ["dev", *pyproject.table("dependency-groups")] if groups is None else list(groups)
-        legacy = (settings.strings("dev-dependencies") or ()) if "dev" in names else ()
-        is_built = settings.boolean("package", default="build-system" in pyproject)
-        own = self.need_of(folder, "editable" if is_built else None)
-        if (
-            is_built
-            and folder in self._workspace_of
-            and not self._is_editable_member(own.name, self._workspace_of[folder])
-        ):
-            own = own._replace(mode="wheel")
-        return [own, *self.applying((*legacy, *group_requirements(pyproject, names)), folder)]
+    def _locked_for(self, member: Need, resolution: UvResolution) -> list[Need]:
+        """A member with all its extras and groups. Those that conflict with others are resolved apart."""
+        folder = member.folder or ""
+        declared = self.declared(folder)
+        items = [item for items in conflict_sets(self.installer.pyproject(folder)) for item in items]
+        extras = declared.extras.keys() - {normalise(item.peek(str, "extra") or "") for item in items}
+        groups = declared.groups.keys() - {normalise(item.peek(str, "group") or "") for item in items}
+        in_groups = self._groups(folder, groups | set(self._default_groups(folder) or ()))
+        return [member._replace(extras=frozenset(extras)), *resolution.in_group(member.name, in_groups)]
+
+    def _groups(self, folder: str, names: Collection[str] | None) -> list[Need]:
+        return flattened(
+            needs for name, needs in self.declared(folder).groups.items() if names is None or name in names
+        )
 
     def _default_groups(self, folder: str) -> list[str] | None:
-        settings = self.pyproject(folder).table("tool", "uv")
+        """None stands for all groups."""
+        settings = self.installer.pyproject(folder).table("tool", "uv")
         if settings.peek(str, "default-groups") == "all":
             return None
         groups = settings.strings("default-groups")
-        return ["dev"] if groups is None else groups
+        return ["dev"] if groups is None else list(map(normalise, groups))
 
-    def _everything(self, workspace: Workspace) -> list[Need]:
-        groups = self._default_groups(workspace.root)
-        folders = dict.fromkeys((workspace.root, *workspace.members.values()))
-        return [need for folder in folders for need in self._project(folder, groups)]
-
-    def _all_packages(self, name: str, workspace: Workspace) -> Environment:
-        plan = self._with_editable_modes(self.plan(self._everything(workspace)), workspace.root)
-        return Environment(name, plan)
+    def _modifiers(self, root: str) -> Modifiers:
+        settings = self.installer.pyproject(root).table("tool", "uv")
+        overrides = _by_package(settings, "override-dependencies")
+        excluded = _by_package(settings, "exclude-dependencies")
+        return Modifiers(
+            overrides={package: self._sources.needs(texts, root) for package, texts in overrides.items()},
+            excluded={package: set(map(normalise, names)) for package, names in excluded.items()},
+            constraints=self._sources.needs(settings.strings("constraint-dependencies") or (), root),
+        )
 
     def _has_rival_packages(self, workspace: Workspace) -> bool:
         """uv refuses `--all-packages` where two members conflict."""
-        sets = conflict_sets(self.pyproject(workspace.root))
+        sets = conflict_sets(self.installer.pyproject(workspace.root))
         return any(sum(list(item) == ["package"] for item in items) > 1 for items in sets)
 
-    def _with_editable_modes(self, plan: Plan, folder: str) -> Plan:
-        root = self._workspace_of[folder].root if folder in self._workspace_of else folder
-        settings = read_toml(self.repository.tree, prefix(root) + "uv.toml") or self.pyproject(root).table("tool", "uv")
+    def _with_editable_modes(self, plan: Plan, root: str) -> Plan:
+        settings = read_toml(self.installer.repository.tree, prefix(root) + "uv.toml")
+        settings = settings or self.installer.pyproject(root).table("tool", "uv")
         by_package = settings.table("config-settings-package")
         own = {normalise(name): _editable_mode(by_package.table(name)) for name in by_package}
         shared = _editable_mode(settings.table("config-settings"))
-        return tuple(
-            self._in_mode(step, own.get(self.need_of(step.distribution, None).name) or shared) for step in plan
-        )
+        return tuple(self._in_mode(step, own, shared) for step in plan)
 
-    def _in_mode(self, step: Step, mode: Mode | None) -> Step:
-        wanted = step.mode == "editable" and mode in self.by_path[step.distribution].installs
-        return step._replace(mode=mode) if wanted and mode else step
+    def _in_mode(self, step: Step, by_name: dict[str, Mode | None], shared: Mode | None) -> Step:
+        distribution = self.installer.by_path[step.distribution]
+        mode = by_name.get(normalise(distribution.name)) or shared
+        return step._replace(mode=mode) if mode and step.mode == "editable" and mode in distribution.installs else step
 
 
 def _editable_mode(config_settings: Table) -> Mode | None:
     return setuptools_mode(config_settings.peek(str, "editable_mode") or config_settings.peek(str, "editable-mode"))
+
+
+def _by_package(settings: Table, key: str) -> dict[str, list[str]]:
+    """A string in the list holds for every package, and a table for the one that it names."""
+    by_package = {EVERY_PACKAGE: [item for item in settings.peek(list, key) or () if isinstance(item, str)]}
+    for scoped in settings.tables_among(key):
+        if name := scoped.table("package").string("name"):
+            by_package.setdefault(normalise(name), []).extend(scoped.strings("dependencies") or ())
+    return by_package

@@ -97,7 +97,9 @@ class _Snapshot:
 
     def tree(self, entries: Iterable[_Entry]) -> ListedTree:
         self._add(ROOT, entries)
-        return linked_tree(list(self._blobs), self._link_texts, self._read, {}, from_git=True)
+        tree = linked_tree(list(self._blobs), self._link_texts, self._read, {}, from_git=True)
+        tree.root_on_disk = self._root
+        return tree
 
     def _read(self, path: str) -> bytes:
         objects, name = self._blobs[path]

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from nslint.model.errors import FileError
@@ -26,6 +27,8 @@ class Tree(ABC):
     unlisted: Mapping[str, str] = NO_FILES
     # Whether git chose the files, so that untracked, ignored ones are already left out.
     from_git: bool = False
+    # The absolute folder that the paths are relative to, where the tree is a checkout or one of its snapshots.
+    root_on_disk: Path | None = None
 
     @abstractmethod
     def listdir(self, folder: str) -> Listing:

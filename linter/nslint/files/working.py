@@ -35,7 +35,9 @@ def working_tree(root: Path, *, use_git: bool = True) -> ListedTree:
     from_git = use_git and top_of_checkout(lister.root) is not None and lister.ask_git(ROOT)
     if not from_git:
         lister.walk(ROOT)
-    return linked_tree(lister.files, lister.link_texts, lister.read, lister.unlisted, from_git=from_git)
+    tree = linked_tree(lister.files, lister.link_texts, lister.read, lister.unlisted, from_git=from_git)
+    tree.root_on_disk = lister.root
+    return tree
 
 
 class _Lister:

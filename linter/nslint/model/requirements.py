@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from nslint.model.names import normalise
 from nslint.model.settings import PythonVersion
@@ -11,19 +12,25 @@ _EXTRAS = re.compile(r"[^;@\[]*\[([^\]]*)\]")
 
 
 def extras_of(requirement: str) -> frozenset[str]:
-    match = _EXTRAS.match(requirement)
+    match = _EXTRAS.match(requirement) if "[" in requirement else None
     return frozenset(normalise(extra.strip()) for extra in match[1].split(",")) if match else frozenset()
 
 
 def applies(requirement: str, python: PythonVersion) -> bool:
     """Whether a requirement's marker holds on this platform, for the target Python and no extra."""
-    if ";" not in requirement:
+    return ";" not in requirement or holds(requirement.rpartition(";")[2], python)
+
+
+@lru_cache(maxsize=1024)
+def holds(marker: str, python: PythonVersion) -> bool:
+    """Whether a marker holds on this platform, for the target Python and no extra. An empty one does."""
+    if not marker:
         return True
     from packaging.markers import Marker  # slow to import, and most repositories have no marker on a sibling
 
     version = "{}.{}".format(*python)
     variables = {"python_version": version, "python_full_version": f"{version}.0", "extra": ""}
     try:
-        return Marker(requirement.rpartition(";")[2]).evaluate(variables)
+        return Marker(marker).evaluate(variables)
     except (ValueError, KeyError, RecursionError):
         return True
