@@ -30,6 +30,7 @@ FORMAT_1 = """\
   "findings": []
 }
 """
+FORMAT_2 = FORMAT_1.replace(": 1", ": 2")
 
 
 def record(root, files, *arguments):
@@ -47,7 +48,7 @@ def with_scripts(*names):
 
 
 def test_write_a_baseline_pass_add_a_stray_file_fail(tmp_path):
-    assert record(tmp_path, BROKEN) == FORMAT_1
+    assert record(tmp_path, BROKEN) == FORMAT_2
     done = nslint(tmp_path, "check", *BASELINE, "--strict")
     assert done.returncode == 0
     assert "stale" not in done.stdout
@@ -132,7 +133,7 @@ def test_each_name_of_a_finding_is_recorded(tmp_path):
 
 def test_a_narrowed_run_does_not_narrow_the_baseline(tmp_path):
     files = BROKEN | project("other", {"other.py": ""})
-    assert record(tmp_path, files, "--only", "other") == FORMAT_1
+    assert record(tmp_path, files, "--only", "other") == FORMAT_2
     assert "stale" not in nslint(tmp_path, "check", *BASELINE, "--only", "other").stdout
     assert "stale" not in nslint(tmp_path, "check", *BASELINE, "--select", "undetermined").stdout
 
@@ -140,7 +141,7 @@ def test_a_narrowed_run_does_not_narrow_the_baseline(tmp_path):
 def test_a_path_in_the_file_starts_at_the_root(tmp_path):
     write(tmp_path / "root", BROKEN | {"nslint.toml": 'baseline = "known.json"'})
     assert nslint(tmp_path, "check", "root", "--update-baseline").returncode == 0
-    assert (tmp_path / "root/known.json").read_text() == FORMAT_1
+    assert (tmp_path / "root/known.json").read_text() == FORMAT_2
     assert found(tmp_path, "root") == []
 
 
@@ -174,7 +175,7 @@ def test_as_windows_saves_it(tmp_path):
         (FORMAT_1[:100], "it is not valid JSON", False),
         ('{"nslint-baseline": ' + "[" * 100_000, "it is not valid JSON", False),
         ("[project]\nname = 'precious'", "this is not a baseline", False),
-        (FORMAT_1.replace(": 1", ": 2"), "Upgrade nslint", False),
+        (FORMAT_1.replace(": 1", ": 3"), "Upgrade nslint", False),
         (FORMAT_1.replace('"error"', '"fatal"'), "must be error or warning", False),
         (FORMAT_1.replace('"libs/a"', "1"), '"hidden" must be a list of objects', False),
     ],
@@ -186,5 +187,5 @@ def test_a_file_that_cannot_be_used_is_a_clear_error(tmp_path, text, complaint, 
     assert "known.json" in done.stderr
     assert complaint in done.stderr
     nslint(tmp_path, "check", *BASELINE, "--update-baseline")
-    expected = FORMAT_1 if can_be_updated else text
+    expected = FORMAT_2 if can_be_updated else text
     assert (tmp_path / "known.json").read_bytes() == (expected if isinstance(expected, bytes) else expected.encode())

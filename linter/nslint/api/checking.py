@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import nslint_rules
 from nslint.api.examining import Examination, examine
-from nslint.api.loading import Loaded, repository_of
+from nslint.api.loading import Loaded
 from nslint.config.layers import Layer
 from nslint.config.unmatched import unmatched_settings
 from nslint.discovery import NoDistributionError
-from nslint.environments import declared_environments
 from nslint.files.lazy import DiskTree
-from nslint.files.tree import Tree
 from nslint.gate.narrow import apply_ignores, narrow
+from nslint.gate.recorded import LOST_MODULE, FormerRules
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
+
+if TYPE_CHECKING:
+    from nslint.api.history import History
 
 Progress = Callable[[str], None]
 
@@ -30,7 +33,7 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
     examination = examine(loaded.repository, loaded.settings)
     progress("gate")
     report = shown_of(examination, loaded, since)
-    if not report.findings or not loaded.target.is_fixable:
+    if not loaded.target.is_fixable or not any(nslint_rules.RULES[each.rule].repair for each in report.findings):
         return report
     from nslint.api.planning import plan_for, with_remedies
 
@@ -45,11 +48,14 @@ def unaccepted(loaded: Loaded) -> Examination:
 
 
 def shown_of(examination: Examination, loaded: Loaded, since: str | None) -> Report:
-    report = _less_ignored(examination, loaded)
+    history = None if since is None else _history(loaded, since)
+    if history:
+        examination = examination._replace(report=history.with_lost_modules(examination.report))
+    report = whole = _less_ignored(examination, loaded)
     if file := baseline_file(loaded):
         report = _less_baseline(report, loaded, file)
-    if since is not None:
-        report = _less_earlier(report, loaded, since)
+    if history and report.findings:
+        report = history.less_known(report, whole, unaccepted(history.earlier), former_rules())
     if _applies(loaded, "only"):
         report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
     if loaded.part:
@@ -68,61 +74,55 @@ def _applies(loaded: Loaded, key: str) -> bool:
     return loaded.target.is_checkout or loaded.configuration.values[key].layer is not Layer.FILE
 
 
+def file_outside_sparse_checkout(loaded: Loaded) -> str | None:
+    from nslint.gate.sparse import file_left_out
+
+    reads_working_tree = loaded.repository.tree.from_git and not loaded.target.staged
+    return file_left_out(loaded.root) if reads_working_tree else None
+
+
+def former_rules() -> FormerRules:
+    return {name: rule.formerly for name, rule in nslint_rules.RULES.items() if rule.formerly}
+
+
 def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
     report, evidence = examination
     ran: Collection[str] = ()
     if loaded.target.is_whole_checkout:
-        ran = evidence.settings.rules
+        ran = () if report.untried else evidence.settings.rules - {LOST_MODULE}  # that one depends on --since
         notes = unmatched_settings(loaded.settings, loaded.repository, evidence.outer_names)
         report = replace(report, notes=(*report.notes, *notes))
-    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)
+    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran, former_rules())
 
 
 def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     from nslint.api.baseline_paths import less_accepted
-    from nslint.gate.baseline import subtract
+    from nslint.gate.baseline import subtract, upkeep_notes
     from nslint.gate.baseline_file import parse_baseline, read_baseline
 
     tree, path = loaded.repository.tree, DiskTree(os.path.abspath(loaded.root)).path(os.path.abspath(file))
     # A commit is judged by the baseline that it holds.
     is_staged = loaded.target.staged and tree.is_file(path)
     known = parse_baseline(tree.read(path), path) if is_staged else read_baseline(file)
-    # What a run for the occasion does not look for is not stale.
+    # An entry is stale only if this run would have found it.
     has_usual_rules = all(loaded.configuration.values[key].layer <= Layer.FILE for key in ("select", "ignore"))
-    report_stale = has_usual_rules and loaded.target.env is None
-    return less_accepted(report, loaded, lambda report: subtract(report, known, file.name, report_stale=report_stale))
+    is_complete = has_usual_rules and loaded.target.env is None and not report.untried
+
+    def less_known(report: Report) -> Report:
+        news = subtract(report, known, file.name, former_rules())
+        notes = upkeep_notes(report, known, file.name) if is_complete else []
+        return (
+            replace(news, notes=(*news.notes, *notes)) if notes and not file_outside_sparse_checkout(loaded) else news
+        )
+
+    return less_accepted(report, loaded, less_known)
 
 
-def _less_earlier(report: Report, loaded: Loaded, ref: str) -> Report:
-    from nslint.files.snapshots import commit_tree
-    from nslint.gate.baseline import baseline_of, subtract
-    from nslint.gate.moves import follow_moves
+def _history(loaded: Loaded, ref: str) -> History | None:
+    """None where the earlier tree has no distribution, so that all is new."""
+    from nslint.api.history import History
 
-    if not loaded.target.is_checkout or loaded.target.inventory:
-        raise NslintError("--since compares two states of a repository, so it cannot be used with another input")
-    if not loaded.target.use_git:
-        raise NslintError("--since reads git's history, so it cannot be used with --no-git")
-    tree = commit_tree(loaded.root, ref)
-    if not report.findings:
-        return report
     try:
-        before = _earlier(loaded, tree)
+        return History(loaded, ref)
     except NoDistributionError:
-        return report
-    known = follow_moves(baseline_of(unaccepted(before).report), before.repository, loaded.repository)
-    return subtract(report, known, ref, report_stale=False)
-
-
-def _earlier(loaded: Loaded, tree: Tree) -> Loaded:
-    """An earlier tree under today's configuration, less the environments that it cannot make."""
-    repository = repository_of(loaded.target._replace(env=None), tree, loaded.settings)
-    declared = declared_environments(repository, loaded.settings)
-    possible = {}
-    for name in {*declared.configured, loaded.target.env or ""} - {""}:
-        with suppress(NslintError):
-            possible[name] = declared.named(name)
-    if loaded.target.env in possible:
-        repository = repository.confined_to(possible[loaded.target.env])
-    environments = {name: each for name, each in loaded.settings.environments.items() if name in possible}
-    configuration = loaded.configuration._replace(settings=loaded.settings._replace(environments=environments))
-    return loaded._replace(repository=repository, configuration=configuration)
+        return None

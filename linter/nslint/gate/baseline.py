@@ -1,171 +1,164 @@
-"""What a repository is already known to have, and what a report adds to it."""
+"""Take out of a report what a baseline, or an earlier commit, already has.
+
+Each instance and each victim of a finding is judged alone. So mending one part of a finding never makes the rest look
+new, and a new part never hides behind the known ones.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
 
-from nslint.model.findings import Claim, Finding, Report, Severity
+from nslint.gate.entries import KnownEntries
+from nslint.gate.recorded import (
+    Baseline,
+    Culprit,
+    Entry,
+    FormerRules,
+    Harm,
+    Victim,
+    baseline_of,
+    claims_of,
+    entry_of,
+    has_victims,
+    instances_of,
+    is_worse,
+    narrowed_to,
+    worst_by,
+)
+from nslint.model.findings import Claim, Finding, Instance, Report, Severity
 from nslint.model.names import lineage
 from nslint.model.wording import counted, listed
 
-Harm = Literal["hidden", "skipped"]
-
-_NAMED = 5  # how many victims or stale entries a note names
+_NAMED = 5  # how many victims, instances or stale entries a note names
 
 
-class Culprit(NamedTuple):
-    """A file that hides or skips modules. It has no rule: which one speaks for a file may change."""
+def subtract(
+    report: Report, baseline: Baseline, name: str, former_rules: FormerRules | None = None, whole: Report | None = None
+) -> Report:
+    """What is new or worse in the report. Notes call the baseline `name`.
 
-    level: str
-    path: str
-    severity: Severity
-
-
-class Victim(NamedTuple):
-    level: str
-    harm: Harm
-    module: str
-    distribution: str
-
-
-class Other(NamedTuple):
-    """A finding without victims. Lines and messages change, so several alike are only counted."""
-
-    path: str
-    rule: str
-    level: str
-    severity: Severity
-
-
-class Baseline(NamedTuple):
-    culprits: frozenset[Culprit] = frozenset()
-    victims: frozenset[Victim] = frozenset()
-    others: tuple[Other, ...] = ()
-
-
-def baseline_of(report: Report) -> Baseline:
-    findings = report.findings
-    return Baseline(
-        frozenset(Culprit(each.level, each.path, each.severity) for each in findings if _has_victims(each)),
-        frozenset(
-            Victim(each.level, harm, claim.module, claim.distribution)
-            for each in findings
-            for harm, claim in _claims(each)
-        ),
-        tuple(sorted(other for each in findings if not _has_victims(each) for other in _others(each))),
-    )
-
-
-def subtract(report: Report, baseline: Baseline, name: str, *, report_stale: bool = True) -> Report:
-    """What is new or worse in the report. Notes call the baseline `name`."""
-    now = baseline_of(report)
-    known = _Known(baseline, now)
-    findings = tuple(news for finding in report.findings if (news := known.news(finding, name)))
+    Where findings have been left out of the report already, `whole` has them all, so that none passes for mended.
+    """
+    comparison = _Comparison(baseline, baseline_of(whole or report), name, former_rules or {})
+    findings = tuple(filter(None, map(comparison.new_part, report.findings)))
     count = len(report.findings) - len(findings)
     notes = [f"Not shown: {counted(count, 'finding')} that {name} already has."] if count else []
-    if report_stale and (stale := _stale(baseline, now)):
-        notes.append(f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}.")
     return replace(report, findings=findings, notes=(*report.notes, *notes))
 
 
-class _Known:
-    def __init__(self, baseline: Baseline, now: Baseline) -> None:
-        self._culprits = {culprit.path: culprit.severity for culprit in baseline.culprits}
-        self._victims = _losses(baseline)
-        self._before = Counter(baseline.others)
-        self._now = Counter(now.others)
-        # A file that is reported for its style may gain victims, and a culprit may lose them.
-        self._victimless = {(each.level, each.path): each.severity for each in baseline.others}
-        culprits = {culprit.path for culprit in now.culprits}
-        self._former = {
-            (each.level, each.path): each.severity for each in baseline.culprits if each.path not in culprits
-        }
-        self._mended = {level for level, _ in self._former}
+def upkeep_notes(report: Report, baseline: Baseline, name: str) -> list[str]:
+    """Why the baseline should be written again, if it should."""
+    now = baseline_of(report)
+    if baseline.format < now.format and Counter(now.entries) != Counter(baseline.entries):
+        return [f"{name} has an older format, which tells findings apart less exactly. --update-baseline renews it."]
+    if stale := _stale(baseline, now):
+        return [f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}."]
+    return []
 
-    def news(self, finding: Finding, name: str) -> Finding | None:
-        if not _has_victims(finding):
-            return self._other_news(finding, name)
-        severity = self._culprits.get(finding.path) or self._victimless.get((finding.level, finding.path))
-        if severity is None:
-            return finding
-        # Where a culprit is fixed, the next in line takes over its errors. That must not hold up the fix.
-        if _is_worse(finding.severity, severity) and self._mended.isdisjoint(lineage(finding.level)):
-            return _noted(finding, f"In {name} this is only a warning.")
-        # A victim stands under one of its culprits only, and moves on when that one is fixed.
-        new = [claim for harm, claim in _claims(finding) if not _is_lost(harm, claim, self._victims)]
+
+class _Losses:
+    def __init__(self, victims: Iterable[Victim]) -> None:
+        self._keys = {(victim.harm, victim.module, victim.distribution) for victim in victims}
+
+    def cover(self, harm: Harm, module: str, distribution: str) -> bool:
+        """Whether they have this loss, or a worse one: a hidden package takes along all that is below it."""
+        if (harm, module, distribution) in self._keys:
+            return True
+        return any(("hidden", name, distribution) in self._keys for name in lineage(module))
+
+
+class _Comparison:
+    def __init__(self, before: Baseline, now: Baseline, name: str, former_rules: FormerRules) -> None:
+        self._name = name
+        self._is_format_1 = before.format == 1
+        self._entries = KnownEntries(before, now, former_rules)
+        self._losses = _Losses(before.victims)
+        self._victims_at = {(name, each.distribution) for each in before.victims for name in lineage(each.module)}
+        self._masked = {each.path for each in before.masked}
+        # A file that is reported for its style may gain victims, and a culprit may lose them.
+        recorded: list[Culprit | Entry] = [*before.culprits, *before.entries]
+        self._by_place = worst_by(((each.level, each.path), each.severity) for each in recorded)
+        self._by_path = worst_by((each.path, each.severity) for each in before.culprits)
+        remaining = {culprit.path for culprit in now.culprits}
+        mended = [culprit for culprit in before.culprits if culprit.path not in remaining]
+        self._former_culprits = worst_by(((each.level, each.path), each.severity) for each in mended)
+        self._mended_levels = {culprit.level for culprit in mended}
+
+    def new_part(self, finding: Finding) -> Finding | None:
+        return self._of_culprit(finding) if has_victims(finding) else self._of_entries(finding)
+
+    def _of_culprit(self, finding: Finding) -> Finding | None:
+        recorded = {each: self._recorded_severity(finding, each) for each in instances_of(finding)}
+        if new := [instance for instance, severity in recorded.items() if severity is None]:
+            return self._narrowed(finding, new)
+        was_only_a_warning = all(is_worse(finding.severity, severity) for severity in filter(None, recorded.values()))
+        # Where a culprit is mended, the next in line takes over its errors. That must not hold up the improvement.
+        if was_only_a_warning and not self._follows_a_mended_culprit(finding.level):
+            return _noted(finding, f"In {self._name} this is only a warning.")
+        # A victim stands under one of its culprits only, and moves on when that one is mended.
+        claims = [
+            each for harm, each in claims_of(finding) if not self._losses.cover(harm, each.module, each.distribution)
+        ]
+        return self._with_first(finding, claims) if claims else None
+
+    def _recorded_severity(self, finding: Finding, instance: Instance) -> Severity | None:
+        if severity := self._by_place.get((instance.name, instance.path)) or self._by_path.get(instance.path):
+            return severity
+        is_uncovered = instance.path in self._masked and self._follows_a_mended_culprit(instance.name)
+        return finding.severity if is_uncovered or self._is_party_in_format_1(finding, instance) else None
+
+    def _follows_a_mended_culprit(self, level: str) -> bool:
+        return not self._mended_levels.isdisjoint(lineage(level))
+
+    def _is_party_in_format_1(self, finding: Finding, instance: Instance) -> bool:
+        """Of the parties to a clash, format 1 has one as the culprit, and the others only as its victims."""
+        if not self._is_format_1 or not finding.instances:
+            return False
+        return instance.path in self._by_path or (instance.name, instance.distribution) in self._victims_at
+
+    def _of_entries(self, finding: Finding) -> Finding | None:
+        new = [instance for instance in instances_of(finding) if not self._is_known_entry(finding, instance)]
         if not new:
             return None
-        first = set(map(id, new))  # so that the finding reproduces what is new
+        if count := self._entries.count(entry_of(finding, new[0])):
+            return _noted(finding, f"Of the findings like this one in this file, {self._name} has only {count}.")
+        return self._narrowed(finding, new)
+
+    def _is_known_entry(self, finding: Finding, instance: Instance) -> bool:
+        former = self._former_culprits.get((instance.name, instance.path))
+        if former and not is_worse(finding.severity, former):
+            return True
+        return self._entries.cover(finding, instance) or self._is_party_in_format_1(finding, instance)
+
+    def _narrowed(self, finding: Finding, new: Sequence[Instance]) -> Finding:
+        """A group that is partly known points at what is new."""
+        if len(new) >= len(finding.instances):
+            return finding
+        labels = dict.fromkeys(f"{each.name} in {each.path}" if each.name else each.path for each in new)
+        return _noted(narrowed_to(finding, new), f"Not in {self._name}: {listed(list(labels), _NAMED)}.")
+
+    def _with_first(self, finding: Finding, new: Sequence[Claim]) -> Finding:
+        """The new victims come first, so that the finding reproduces what is new."""
+        first = set(map(id, new))
+        modules = listed([claim.module for claim in new], _NAMED)
         return replace(
-            _noted(
-                finding,
-                f"This file is in {name}, but not its effect on {listed([each.module for each in new], _NAMED)}.",
-            ),
+            _noted(finding, f"This file is in {self._name}, but not its effect on {modules}."),
             hidden=tuple(sorted(finding.hidden, key=lambda claim: id(claim) not in first)),
             skipped=tuple(sorted(finding.skipped, key=lambda claim: id(claim) not in first)),
         )
 
-    def _other_news(self, finding: Finding, name: str) -> Finding | None:
-        former = self._former.get((finding.level, finding.path))
-        if former and not _is_worse(finding.severity, former):
-            return None
-        new = next(filter(self._is_surplus, _others(finding)), None)
-        if new and (count := self._before[new]):
-            return _noted(finding, f"Of the findings like this one in this file, {name} has only {count}.")
-        return finding if new else None
-
-    def _is_surplus(self, other: Other) -> bool:
-        """A recorded error that is gone may have become a warning."""
-        error = other._replace(severity="error")
-        spare = max(self._before[error] - self._now[error], 0) if other != error else 0
-        return self._now[other] > self._before[other] + spare
-
 
 def _stale(baseline: Baseline, now: Baseline) -> list[str]:
     culprits = {culprit.path for culprit in now.culprits}
-    places = {(other.level, other.path) for other in now.others}
-    gone = [each for each in baseline.culprits if each.path not in culprits and (each.level, each.path) not in places]
-    others = Counter(each[:3] for each in baseline.others) - Counter(each[:3] for each in now.others)
-    losses = _losses(now)
-    healed = {each.module for each in baseline.victims if not _is_lost(each.harm, each, losses)}
-    return [
-        *sorted(culprit.path for culprit in gone),
-        *(f"{path} ({rule})" for path, rule, _ in sorted(others.elements())),
-        *sorted(healed),
-    ]
-
-
-def _losses(baseline: Baseline) -> set[tuple[Harm, str, str]]:
-    return {(victim.harm, victim.module, victim.distribution) for victim in baseline.victims}
-
-
-def _is_lost(harm: Harm, victim: Claim | Victim, losses: set[tuple[Harm, str, str]]) -> bool:
-    """Whether `losses` has this one, or a worse one: a hidden package takes along all that is below it."""
-    return (harm, victim.module, victim.distribution) in losses or any(
-        ("hidden", name, victim.distribution) in losses for name in lineage(victim.module)
-    )
-
-
-def _has_victims(finding: Finding) -> bool:
-    return bool(finding.hidden or finding.skipped)
-
-
-def _claims(finding: Finding) -> Iterator[tuple[Harm, Claim]]:
-    yield from (("hidden", claim) for claim in finding.hidden)
-    yield from (("skipped", claim) for claim in finding.skipped)
-
-
-def _others(finding: Finding) -> list[Other]:
-    return [
-        Other(finding.path, finding.rule, level, finding.severity) for level in (finding.level, *finding.further_levels)
-    ]
-
-
-def _is_worse(severity: Severity, before: Severity) -> bool:
-    return severity == "error" and before == "warning"
+    places = {(entry.level, entry.path) for entry in now.entries}
+    gone = {each.path for each in baseline.culprits if (each.level, each.path) not in places} - culprits
+    before, after = (Counter((e.path, e.rule, e.level) for e in side.entries) for side in (baseline, now))
+    losses = _Losses(now.victims)
+    healed = {each.module for each in baseline.victims if not losses.cover(each.harm, each.module, each.distribution)}
+    entries = (f"{path} ({rule})" for path, rule, _ in sorted((before - after).elements()))
+    return [*sorted(gone), *entries, *sorted(healed)]
 
 
 def _noted(finding: Finding, note: str) -> Finding:

@@ -10,13 +10,12 @@ from typing import Any, cast, get_args
 from nslint.files.disk import read_file
 from nslint.files.tree import decoded
 from nslint.files.writing import write_atomically
-from nslint.gate.baseline import Baseline, Culprit, Harm, Other, Victim
+from nslint.gate.recorded import FORMAT, Baseline, Culprit, Entry, Harm, MaskedFile, Victim
 from nslint.model.errors import FileError
 from nslint.model.findings import Severity
 from nslint.model.limits import MAX_LIST_BYTES
 
-VERSION = 1
-_MARK = "nslint-baseline"  # the key that holds it
+_MARK = "nslint-baseline"  # the key that holds the number of the format
 
 _WRITE_AGAIN = "Restore it, or delete it and write it again with --update-baseline."
 
@@ -28,21 +27,12 @@ def read_baseline(file: Path) -> Baseline:
 
 
 def parse_baseline(data: bytes, path: str) -> Baseline:
-    text = decoded(data, path)
-    if text.strip() and json.dumps(_MARK) not in text:
-        raise FileError(path, f'this is not a baseline: it lacks the key "{_MARK}"')
-    try:
-        document = json.loads(text)
-    except json.JSONDecodeError as error:
-        cause = "it holds a merge conflict" if "\n<<<<<<< " in "\n" + text else f"it is not valid JSON: {error.msg}"
-        raise FileError(path, f"the baseline is damaged: {cause}", error.lineno, _WRITE_AGAIN) from None
-    except (ValueError, RecursionError):
-        raise FileError(path, "the baseline is damaged: it is not valid JSON", hint=_WRITE_AGAIN) from None
+    document = _document(decoded(data, path), path)
     version = document.get(_MARK) if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
         raise FileError(path, f'the baseline is damaged: "{_MARK}" is not a version number', hint=_WRITE_AGAIN)
-    if version > VERSION:
-        reason = f"the baseline has format {version}, and this nslint reads only up to {VERSION}"
+    if version > FORMAT:
+        reason = f"the baseline has format {version}, and this nslint reads only up to {FORMAT}"
         raise FileError(path, reason, hint="Upgrade nslint.")
     try:
         return _baseline(document)
@@ -57,6 +47,18 @@ def write_baseline(file: Path, baseline: Baseline, root: Path | None = None) -> 
         if old.strip() and not (b"<<<<<<< " in old and json.dumps(_MARK).encode() in old):
             parse_baseline(old, str(file))
     write_atomically(file, _text(baseline).encode(errors="backslashreplace"), root)
+
+
+def _document(text: str, path: str) -> Any:
+    if text.strip() and json.dumps(_MARK) not in text:
+        raise FileError(path, f'this is not a baseline: it lacks the key "{_MARK}"')
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = "it holds a merge conflict" if "\n<<<<<<< " in "\n" + text else f"it is not valid JSON: {error.msg}"
+        raise FileError(path, f"the baseline is damaged: {cause}", error.lineno, _WRITE_AGAIN) from None
+    except (ValueError, RecursionError):
+        raise FileError(path, "the baseline is damaged: it is not valid JSON", hint=_WRITE_AGAIN) from None
 
 
 def _baseline(document: dict[str, Any]) -> Baseline:
@@ -74,11 +76,12 @@ def _baseline(document: dict[str, Any]) -> Baseline:
         for harm in get_args(Harm)
         for module, distribution in _rows(level, harm, "module", "distribution")
     ]
-    others = [
-        Other(path, rule, level, _severity(severity))
-        for path, rule, level, severity in _rows(document, "findings", *Other._fields)
+    masked = [MaskedFile(name, path) for name, level in levels.items() for [path] in _rows(level, "masked", "path")]
+    entries = [
+        Entry(path, rule, level, _severity(severity))
+        for path, rule, level, severity in _rows(document, "findings", *Entry._fields)
     ]
-    return Baseline(frozenset(culprits), frozenset(victims), tuple(others))
+    return Baseline(frozenset(culprits), frozenset(victims), tuple(entries), frozenset(masked), document[_MARK])
 
 
 def _rows(holder: dict[str, Any], key: str, *fields: str) -> list[list[str]]:
@@ -100,10 +103,12 @@ def _text(baseline: Baseline) -> str:
     levels: dict[str, dict[str, list[dict[str, str]]]] = {}
     for level, path, severity in sorted(baseline.culprits):
         levels.setdefault(level, {}).setdefault("culprits", []).append({"path": path, "severity": severity})
+    for level, path in sorted(baseline.masked):
+        levels.setdefault(level, {}).setdefault("masked", []).append({"path": path})
     for level, harm, module, distribution in sorted(baseline.victims):
         levels.setdefault(level, {}).setdefault(harm, []).append({"module": module, "distribution": distribution})
-    findings = [other._asdict() for other in sorted(baseline.others)]
-    return _json({_MARK: VERSION, "levels": levels, "findings": findings}, "") + "\n"
+    findings = [entry._asdict() for entry in sorted(baseline.entries)]
+    return _json({_MARK: FORMAT, "levels": levels, "findings": findings}, "") + "\n"
 
 
 def _json(value: Any, indent: str) -> str:

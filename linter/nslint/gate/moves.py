@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
 
-from nslint.gate.baseline import Baseline
+from nslint.gate.recorded import Baseline
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, basename, join, parent, relative
@@ -20,47 +22,62 @@ _IDENTITIES: tuple[Callable[[Distribution], Hashable], ...] = (
 )
 
 
-def follow_moves(baseline: Baseline, before: Repository, after: Repository) -> Baseline:
-    """The baseline of `before`, in the paths of `after`."""
-    pairs = _pairs(before.distributions, after.distributions)
-    folders = {old.path: new.path for old, new in pairs}
-    places = dict(folders)
-    for old, new in pairs:
-        places[old.project_file] = new.project_file
-        for wheel_path, source in old.files.items():
-            if (target := new.files.get(wheel_path, source)) != source:
-                places[source] = target
-        if len(old.source_roots) == len(new.source_roots) == 1:  # for files that are not shipped
-            places[old.source_roots[0]] = new.source_roots[0]
+class Pair(NamedTuple):
+    """One distribution, in two states of the repository."""
 
-    def moved(path: str) -> str:
+    old: Distribution
+    new: Distribution
+
+
+class Moves:
+    def __init__(self, before: Repository, after: Repository) -> None:
+        self.pairs = _pairs(before.distributions, after.distributions)
+        self._trees = before.tree, after.tree
+        self._folders = {old.path: new.path for old, new in self.pairs}
+        self._places = dict(self._folders)
+        for old, new in self.pairs:
+            self._places[old.project_file] = new.project_file
+            for wheel_path, source in old.files.items():
+                if (target := new.files.get(wheel_path, source)) != source:
+                    self._places[source] = target
+            if len(old.source_roots) == len(new.source_roots) == 1:  # for files that are not shipped
+                self._places[old.source_roots[0]] = new.source_roots[0]
+
+    def path(self, path: str) -> str:
+        """Where a path of the earlier tree is now. A finding can also name a folder, or a file that is missing."""
         place = path
-        while place not in places and place != ROOT:
+        while place not in self._places and place != ROOT:
             place = parent(place)
-        target = join(places.get(place, place), relative(path, place))
-        return target if after.tree.is_file(target) else path
+        target = join(self._places.get(place, place), relative(path, place))
+        before, after = self._trees
+        return target if after.is_file(target) or not before.is_file(path) else path
 
-    return Baseline(
-        frozenset(each._replace(path=moved(each.path)) for each in baseline.culprits),
-        frozenset(
-            each._replace(distribution=folders.get(each.distribution, each.distribution)) for each in baseline.victims
-        ),
-        tuple(each._replace(path=moved(each.path)) for each in baseline.others),
-    )
+    def baseline(self, baseline: Baseline) -> Baseline:
+        """The baseline of the earlier tree, in today's paths."""
+        folders = self._folders
+        return Baseline(
+            frozenset(each._replace(path=self.path(each.path)) for each in baseline.culprits),
+            frozenset(v._replace(distribution=folders.get(v.distribution, v.distribution)) for v in baseline.victims),
+            tuple(each._replace(path=self.path(each.path)) for each in baseline.entries),
+            frozenset(each._replace(path=self.path(each.path)) for each in baseline.masked),
+        )
 
 
-def _pairs(before: Sequence[Distribution], after: Sequence[Distribution]) -> list[tuple[Distribution, Distribution]]:
-    pairs: list[tuple[Distribution, Distribution]] = []
+def _pairs(before: Sequence[Distribution], after: Sequence[Distribution]) -> list[Pair]:
+    pairs: list[Pair] = []
     for identity in _IDENTITIES:
-        groups: dict[Hashable, tuple[list[Distribution], list[Distribution]]] = {}
-        for side, distributions in enumerate((before, after)):
-            for each in distributions:
-                groups.setdefault(identity(each), ([], []))[side].append(each)
-        before, after = [], []
-        for old, new in groups.values():
-            if len(old) == len(new) == 1:
-                pairs.append((old[0], new[0]))
-            else:
-                before += old
-                after += new
+        old, new = _grouped(before, identity), _grouped(after, identity)
+        unique = [key for key in old if len(old[key]) == len(new[key]) == 1]
+        pairs += (Pair(old.pop(key)[0], new.pop(key)[0]) for key in unique)
+        before = [each for group in old.values() for each in group]
+        after = [each for group in new.values() for each in group]
     return pairs
+
+
+def _grouped(
+    distributions: Sequence[Distribution], identity: Callable[[Distribution], Hashable]
+) -> defaultdict[Hashable, list[Distribution]]:
+    groups = defaultdict(list)
+    for each in distributions:
+        groups[identity(each)].append(each)
+    return groups

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import product
 
+from nslint.gate.recorded import FormerRules, narrowed_to
 from nslint.model.distribution import Distribution
 from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report
@@ -19,26 +21,38 @@ from nslint.model.wording import counted
 _UNUSED_IGNORE = "unused-ignore"
 
 
-def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str]) -> Report:
+def apply_ignores(
+    report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str], former_rules: FormerRules
+) -> Report:
     """`ran` names the rules that saw the whole repository: only their ignores can be called unused."""
     if not ignores:
         return report
     paths_by_rule: dict[str, set[str]] = {}
     for finding in report.findings:
-        paths_by_rule.setdefault(finding.rule, set()).add(finding.path)
+        for rule, path in _ways_to_ignore(finding, former_rules):
+            paths_by_rule.setdefault(rule, set()).add(path)
+    # An ignore may be there for a rule that has taken over its finding, and that did not run.
+    unjudged = {rule for later, former in former_rules.items() if later not in ran for rule in former}
+    judged = set(ran) - unjudged if _UNUSED_IGNORE in ran else set()
     accepted: set[tuple[str, str]] = set()
     unused = []
     for ignore in ignores:
         paths = _covered(ignore.path, paths_by_rule.get(ignore.rule, set()))
         accepted.update((ignore.rule, path) for path in paths)
-        if not paths and ignore.rule in ran and _UNUSED_IGNORE in ran:
+        if not paths and ignore.rule in judged:
             others = [rule for rule, reported in sorted(paths_by_rule.items()) if ignore.path in reported]
             unused.append(_unused(ignore, others, settings))
-    kept = [finding for finding in report.findings if (finding.rule, finding.path) not in accepted]
+    kept = [finding for finding in report.findings if accepted.isdisjoint(_ways_to_ignore(finding, former_rules))]
     count = len(report.findings) - len(kept)
     notes = [f"The configuration ignores {counted(count, 'finding')}."] if count else []
     findings = sorted([*kept, *unused], key=lambda finding: finding.severity != "error")
     return replace(report, findings=tuple(findings), notes=(*report.notes, *notes))
+
+
+def _ways_to_ignore(finding: Finding, former_rules: FormerRules) -> Iterable[tuple[str, str]]:
+    """Each (rule, path) that stands for it. Which of its files a group is reported at can change."""
+    paths = {finding.path, *(instance.path for instance in finding.instances)}
+    return product((finding.rule, *former_rules.get(finding.rule, ())), paths)
 
 
 def _covered(pattern: str, paths: set[str]) -> list[str]:
@@ -76,15 +90,18 @@ def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribu
     for pattern in only:
         if pattern.startswith("!"):
             folders -= _picked(pattern[1:], distributions)
-    kept = tuple(
-        finding
-        for finding in report.findings
-        if finding.distribution in folders
-        or any(claim.distribution in folders for claim in (*finding.hidden, *finding.skipped))
-    )
+    kept = tuple(filter(None, (part_within(finding, folders) for finding in report.findings)))
     count = len(report.findings) - len(kept)
     notes = [f"--only leaves out {counted(count, 'finding')} of other distributions."] if count else []
     return replace(report, findings=kept, notes=(*report.notes, *notes))
+
+
+def part_within(finding: Finding, folders: Collection[str]) -> Finding | None:
+    """The finding as far as it concerns the distributions in these folders, as culprits or as victims."""
+    if instances := [each for each in finding.instances if each.distribution in folders]:
+        return narrowed_to(finding, instances)
+    concerned = (finding.distribution, *(claim.distribution for claim in (*finding.hidden, *finding.skipped)))
+    return finding if any(folder in folders for folder in concerned) else None
 
 
 def _picked(pattern: str, distributions: Sequence[Distribution]) -> set[str]:
@@ -102,10 +119,6 @@ def _picked(pattern: str, distributions: Sequence[Distribution]) -> set[str]:
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
     """As `.gitignore` reads the pattern: what is below a matching folder matches too."""
-    if not any(character in pattern for character in "*?["):
-        if "/" in pattern:
-            return lambda path: is_within(path, pattern.lstrip("/"))
-        return lambda path: pattern in path.split("/")
     from pathspec import GitIgnoreSpec  # slow to import
 
     try:

@@ -1,0 +1,122 @@
+"""What a baseline records of a report: facts that stay the same when lines move or a neighbour is mended."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple, TypeVar
+
+from nslint.model.findings import Claim, Finding, Instance, Report, Severity
+from nslint.model.levels import Level
+from nslint.model.names import lineage
+
+Harm = Literal["hidden", "skipped"]
+FormerRules = Mapping[str, Collection[str]]  # rule -> the rules that reported its findings in earlier versions
+_Key = TypeVar("_Key")
+
+FORMAT = 2
+LOST_MODULE = "lost-module"  # the one rule that no baseline records: only `--since` reports it
+
+
+class Culprit(NamedTuple):
+    """A file that hides or skips modules. It has no rule: which one speaks for a file may change."""
+
+    level: str
+    path: str
+    severity: Severity
+
+
+class MaskedFile(NamedTuple):
+    """A file below a culprit's import name that is not reported, and may take over once that culprit is mended."""
+
+    level: str
+    path: str
+
+
+class Victim(NamedTuple):
+    level: str
+    harm: Harm
+    module: str
+    distribution: str
+
+
+class Entry(NamedTuple):
+    """One instance of a finding without victims. Lines and messages change, so several alike are only counted."""
+
+    path: str
+    rule: str
+    level: str
+    severity: Severity
+
+
+class Baseline(NamedTuple):
+    culprits: frozenset[Culprit] = frozenset()
+    victims: frozenset[Victim] = frozenset()
+    entries: tuple[Entry, ...] = ()
+    masked: frozenset[MaskedFile] = frozenset()
+    format: int = FORMAT  # format 1 has one entry for a whole group, and the severities of nslint 0.1
+
+
+def baseline_of(report: Report, shared_levels: Iterable[Level] = ()) -> Baseline:
+    culprits: set[Culprit] = set()
+    victims: set[Victim] = set()
+    entries: list[Entry] = []
+    for finding in report.findings:
+        if has_victims(finding):
+            culprits.update(Culprit(each.name, each.path, finding.severity) for each in instances_of(finding))
+            victims.update(victim_of(finding, harm, claim) for harm, claim in claims_of(finding))
+        else:
+            entries += (entry_of(finding, each) for each in instances_of(finding))
+    masked = _masked_files(culprits, shared_levels)
+    return Baseline(frozenset(culprits), frozenset(victims), tuple(sorted(entries)), frozenset(masked))
+
+
+def has_victims(finding: Finding) -> bool:
+    return bool(finding.hidden or finding.skipped)
+
+
+def instances_of(finding: Finding) -> tuple[Instance, ...]:
+    names = (finding.level, *finding.further_levels)
+    return finding.instances or tuple(Instance(finding.path, name, finding.distribution) for name in names)
+
+
+def claims_of(finding: Finding) -> Iterator[tuple[Harm, Claim]]:
+    yield from (("hidden", claim) for claim in finding.hidden)
+    yield from (("skipped", claim) for claim in finding.skipped)
+
+
+def victim_of(finding: Finding, harm: Harm, claim: Claim) -> Victim:
+    return Victim(finding.level, harm, claim.module, claim.distribution)
+
+
+def entry_of(finding: Finding, instance: Instance) -> Entry:
+    return Entry(instance.path, finding.rule, instance.name, finding.severity)
+
+
+def narrowed_to(finding: Finding, instances: Sequence[Instance]) -> Finding:
+    """A group with only these of its instances, reported at one of them."""
+    narrowed = replace(finding, instances=tuple(instances))
+    if any(each.path == finding.path for each in instances):
+        return narrowed
+    return replace(narrowed, path=instances[0].path, line=instances[0].line, distribution=instances[0].distribution)
+
+
+def is_worse(severity: Severity, before: Severity) -> bool:
+    return severity == "error" and before == "warning"
+
+
+def worst_by(severities: Iterable[tuple[_Key, Severity]]) -> dict[_Key, Severity]:
+    worst: dict[_Key, Severity] = {}
+    for key, severity in severities:
+        if worst.get(key) != "error":
+            worst[key] = severity
+    return worst
+
+
+def _masked_files(culprits: set[Culprit], shared_levels: Iterable[Level]) -> Iterator[MaskedFile]:
+    broken_levels = {culprit.level for culprit in culprits}
+    reported = {culprit.path for culprit in culprits}
+    for level in shared_levels:
+        if not broken_levels.isdisjoint(lineage(level.name)):
+            files = (each.path for each in level.portions if each.kind not in ("native", "pkgutil"))
+            yield from (MaskedFile(level.name, path) for path in files if path not in reported)
