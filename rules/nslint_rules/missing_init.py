@@ -6,7 +6,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
 from nslint.model.names import module_name
-from nslint.model.paths import parent
+from nslint.model.paths import parent, prefix, relative
 from nslint.rule import Repair, Rule
 
 
@@ -27,31 +27,32 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _bare_folders(evidence: Evidence, distribution: Distribution) -> dict[str, str]:
     """Source folder -> import name."""
-    tree = evidence.tree
-    shared = evidence.shared_levels.keys() | evidence.namespaces.keys()
     pending = [
         (parent(source), name)
         for path, source in distribution.files.items()
-        if path.endswith("/__init__.py") and (name := module_name(path)) and name not in shared
+        if path.endswith("/__init__.py") and (name := module_name(path)) and not _is_shared(evidence, name)
     ]
     bare = {}
     while pending:
         folder, name = pending.pop()
-        for part in filter(str.isidentifier, tree.listdir(folder).folders):
-            child, child_name = f"{folder}/{part}", f"{name}.{part}"
-            if (
-                child_name in shared
-                or evidence.source_module(child, "__init__")
-                or tree.is_file(f"{child}/pyproject.toml")
-            ):
-                continue
-            modules = (path for path in tree.walk(child) if path.endswith(".py"))
-            if any(
-                module_name(path[len(folder) + 1 :]) and path not in distribution.selection.excluded for path in modules
-            ):
+        for part in filter(str.isidentifier, evidence.tree.listdir(folder).folders):
+            child, child_name = prefix(folder) + part, f"{name}.{part}"
+            if not _is_shared(evidence, child_name) and _lacks_init(evidence, distribution, child):
                 bare[child] = child_name
                 pending.append((child, child_name))
     return bare
+
+
+def _is_shared(evidence: Evidence, name: str) -> bool:
+    return name in evidence.shared_levels or name in evidence.namespaces
+
+
+def _lacks_init(evidence: Evidence, distribution: Distribution, folder: str) -> bool:
+    if evidence.source_module(folder, "__init__") or evidence.tree.is_file(f"{folder}/pyproject.toml"):
+        return False
+    modules = (path for path in evidence.tree.walk(folder) if path.endswith(".py"))
+    excluded = distribution.selection.excluded
+    return any(module_name(relative(path, parent(folder))) and path not in excluded for path in modules)
 
 
 RULE = Rule(

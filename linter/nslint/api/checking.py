@@ -38,7 +38,7 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
     from nslint.api.planning import plan_for, with_remedies
 
     progress("fixes")
-    return with_remedies(report, plan_for(examination, report.findings, guard=loaded.guard))
+    return with_remedies(report, plan_for(examination, report, loaded))
 
 
 def unaccepted(loaded: Loaded) -> Examination:

@@ -9,8 +9,7 @@ from nslint.api.examining import examine
 from nslint.api.loading import Loaded
 from nslint.api.planning import plan_for, with_remedies
 from nslint.fixes.disk import Change, Checkout
-from nslint.fixes.lossless import edit_losslessly
-from nslint.fixes.remedies import deeds
+from nslint.fixes.remedies import edit_descriptions
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 from nslint.reports.relocation import shown_sentence
@@ -21,7 +20,7 @@ _MAX_PASSES = 10
 class Fixing(NamedTuple):
     checkout: Checkout
     changes: list[Change]
-    deeds: list[str]  # the changes, in words
+    descriptions: list[str]  # the changes, in words
     before: Report
     after: Report  # what is left once they are made
     fixed: Loaded  # the repository with them
@@ -35,23 +34,18 @@ def plan_changes(loaded: Loaded, since: str | None = None) -> Fixing:
             "with --env, --venv, --inventory or archives"
         )
     checkout = Checkout(loaded.root, loaded.repository.tree)
-
-    def guard(path: str) -> None:
-        loaded.guard(path)
-        checkout.ensure_changeable(path)
-
     contents: dict[str, bytes | None] = {}
     done: list[str] = []
     reports: list[Report] = []
     while True:
         examination = examine(loaded.repository, loaded.settings)
         reports.append(shown_of(examination, loaded, since))
-        plan = plan_for(examination, reports[-1].findings, edit_losslessly, guard)
-        if plan.outcome is None or len(reports) > _MAX_PASSES:
+        plan = plan_for(examination, reports[-1], loaded, checkout)
+        if plan.simulation is None or len(reports) > _MAX_PASSES:
             break
-        contents.update(plan.outcome.changes)
-        done += [shown_sentence(each, loaded.viewpoint, loaded.repository.tree) for each in deeds(plan)]
-        loaded = loaded._replace(repository=plan.outcome.repository)
+        contents.update(plan.simulation.changes)
+        done += [shown_sentence(each, loaded.viewpoint, loaded.repository.tree) for each in edit_descriptions(plan)]
+        loaded = loaded._replace(repository=plan.simulation.repository)
     changes = [checkout.change(path, contents[path]) for path in sorted(contents)]
     changes = [change for change in changes if change.before != change.after]
     return Fixing(checkout, changes, done, reports[0], with_remedies(reports[-1], plan), loaded)

@@ -2,45 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import nslint_rules
 from nslint.api.examining import Examination, examine
-from nslint.fixes.edits import Editor
-from nslint.fixes.planner import Plan, plan_fixes
-from nslint.fixes.remedies import remedied
-from nslint.fixes.simulation import Guard, Simulator
-from nslint.fixes.stand_ins import stand_in
-from nslint.fixes.state import Focus, State
-from nslint.model.findings import Finding, Report
+from nslint.api.loading import Loaded
+from nslint.fixes import remedies
+from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.disk import Checkout
+from nslint.fixes.planner import FixPlan, plan_fixes
+from nslint.fixes.scope import Scope
+from nslint.model.findings import Report
 from nslint.repository import Repository
 
 
-def plan_for(
-    examination: Examination, shown: Sequence[Finding], editor: Editor = stand_in, guard: Guard = lambda path: None
-) -> Plan:
-    state = _state_of(examination)
+def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: Checkout | None = None) -> FixPlan:
+    """`check` and `--fix` both plan through this, so that the first promises only what the second does."""
+    evidence = examination.evidence
+    disk = checkout or Checkout(loaded.root, loaded.repository.tree)
 
-    def recheck(repository: Repository, focus: Focus) -> State:
-        settings = state.settings._replace(rules=frozenset(focus.rules))
-        return _state_of(examine(repository, settings, state.evidence, focus.names))
+    def guard(path: str) -> None:
+        loaded.guard(path)
+        disk.ensure_changeable(path)
 
-    return plan_fixes(state, shown, Simulator(state, editor, guard), recheck)
+    def recheck(repository: Repository, scope: Scope) -> CheckedRepository:
+        return _checked(examine(repository, evidence.settings._replace(rules=scope.rules), evidence, scope.names))
+
+    return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck)
 
 
-def with_remedies(report: Report, plan: Plan) -> Report:
-    return replace(report, findings=remedied(plan))
+def with_remedies(report: Report, plan: FixPlan) -> Report:
+    return replace(report, findings=remedies.with_remedies(report.findings, plan))
 
 
-def _state_of(examination: Examination) -> State:
-    report, evidence = examination
-    return State(
-        evidence.repository,
-        evidence.settings,
-        evidence,
-        {fault.path: fault for fault in evidence.faults},
-        evidence.namespaces,
-        report.findings,
-        nslint_rules.RULES,
-    )
+def _checked(examination: Examination) -> CheckedRepository:
+    return CheckedRepository(examination.evidence, examination.report.findings, nslint_rules.RULES)

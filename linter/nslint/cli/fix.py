@@ -14,7 +14,7 @@ from nslint.fixes.lock import locked
 from nslint.model.wording import counted
 from nslint.reports.escaping import printable
 
-_NAMED_DEEDS = 10
+_NAMED_CHANGES = 10
 
 
 def fix(options: Namespace, loaded: Loaded) -> int:
@@ -49,8 +49,8 @@ def _planned(options: Namespace, loaded: Loaded) -> Fixing:
 
 def _tell(fixing: Fixing, heading: str, verbose: bool) -> None:
     """On standard error, so that a report or a patch stays whole."""
-    deeds = fixing.deeds if verbose else fixing.deeds[:_NAMED_DEEDS]
-    lines = [f"  - {printable(deed)}" for deed in deeds]
-    if unnamed := len(fixing.deeds) - len(deeds):
+    named = fixing.descriptions if verbose else fixing.descriptions[:_NAMED_CHANGES]
+    lines = [f"  - {printable(description)}" for description in named]
+    if unnamed := len(fixing.descriptions) - len(named):
         lines.append(f"  and {unnamed:,} more (--verbose lists them)")
     print(heading, *lines, sep="\n", file=sys.stderr)

@@ -12,10 +12,10 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from nslint.config.kinds import Keys
 from nslint.config.source import OWN_FILE, PROJECT_FILE, Source, dotted
 from nslint.files.disk import read_file
 from nslint.files.toml import parse_toml
+from nslint.files.toml_lines import Keys
 from nslint.files.tree import decoded
 from nslint.files.writing import rewritten, write_atomically
 from nslint.model.errors import NslintError

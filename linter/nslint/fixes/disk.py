@@ -13,7 +13,7 @@ from nslint.files.disk import read_file
 from nslint.files.tree import Tree
 from nslint.files.writing import is_spare, spare_beside, termination_deferred, write_draft
 from nslint.model.errors import FileError, NslintError
-from nslint.model.paths import ROOT, basename
+from nslint.model.paths import ROOT, basename, prefix
 
 _NOTHING_CHANGED = "No file was changed."
 
@@ -54,17 +54,22 @@ class Checkout:
             raise FileError(path, "the working tree has changes to it that are not staged")
         return Change(path, found, content, "100755" if file.stat().st_mode & 0o100 else "100644")
 
-    def untracked_folders(self, folder: str) -> list[str]:
-        """The names of the folders in this one that were not checked, mostly because git ignores them."""
+    def subfolders(self, folder: str) -> list[str]:
+        """All that the disk has in this folder, also those that git ignores."""
         try:
             with os.scandir(self._root / folder) as entries:
-                names = {entry.name for entry in entries if entry.is_dir()}
+                return sorted(prefix(folder) + entry.name for entry in entries if entry.is_dir())
         except OSError:
             return []
-        return sorted(names - self._tree.listdir(folder).folders)
 
     def has_file(self, path: str) -> bool:
         return os.path.isfile(self._root / path)
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(self._root / path)
+
+    def is_checked(self, folder: str) -> bool:
+        return self._tree.is_dir(folder)
 
     @termination_deferred()
     def apply(self, changes: Sequence[Change]) -> None:

@@ -1,102 +1,154 @@
-"""What speaks against a simulated repository: a damaged wheel, or an import that is worse off than before."""
+"""What a search of the simulated repository has against some fixes, and which of them each objection is due to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from nslint.fixes.simulation import Outcome
-from nslint.fixes.state import Focus, State
-from nslint.model.distribution import Distribution
+from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.scope import Scope, judging_rules
+from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.faults import Fault
-from nslint.model.findings import Claim
-from nslint.model.names import lineage, module_name
-from nslint.model.paths import parent
-from nslint.model.support import is_support
+from nslint.model.findings import Claim, Finding
+from nslint.model.names import lineage
 from nslint.model.wording import listed
+from nslint.rule import Repair
 
 
-class Objection(NamedTuple):
-    # `file`: the edit cannot be made. `useless`: the finding stays. `moved`: a warning elsewhere takes its place.
-    kind: Literal["file", "wheel", "useless", "harm", "moved"]
-    reason: str
-    name: str = ""  # the import name that suffers
-    distributions: tuple[str, ...] = ()
+class _Loss(NamedTuple):
+    is_hidden: bool  # otherwise only the package's `__init__.py` does not run
+    module: str
+    distribution: str
+    is_uniform: bool  # it takes no mix of editable and wheel installs
+
+
+class _Suspects(NamedTuple):
+    """The tasks at a level and in a distribution. None stands for any."""
+
+    level: str | None
+    distribution: str | None
 
 
 class Critic:
-    def __init__(self, before: State) -> None:
+    def __init__(self, before: CheckedRepository) -> None:
         self._before = before
 
-    def of_wheels(self, outcome: Outcome) -> Iterator[Objection]:
-        after = {each.path: each for each in outcome.repository.distributions}
-        for old in self._before.repository.distributions:
-            if old.path in outcome.touched and (reason := _damage(old, after.get(old.path), outcome)):
-                yield Objection("wheel", reason, distributions=(old.path,))
-
-    def of_imports(self, after: State, focus: Focus) -> Iterator[Objection]:
-        for fault in after.evidence.faults:
-            yield from self._of_fault(fault)
-        for finding in after.findings:
-            is_surveyed = focus.names is None or any(name in focus.names for name in lineage(finding.level))
-            is_new = finding.path not in after.faults and (finding.path, finding.level) not in self._errors
-            if finding.severity == "error" and is_surveyed and is_new:
-                reason = f"{finding.path} would get a new error: {finding.message}"
-                yield Objection("harm", reason, finding.level, (finding.distribution,))
-
-    def _of_fault(self, fault: Fault) -> Iterator[Objection]:
-        for is_hidden, claims in ((True, fault.hidden), (False, fault.skipped)):
-            for claim in claims:
-                if not self._was_lost(claim, is_hidden):
-                    harm = f"{claim.module} would not import" if is_hidden else f"{claim.source} would not run"
-                    parties = (fault.distribution, claim.distribution)
-                    yield Objection("harm", f"{harm} under some installs", claim.module, parties)
-        old, claim = self._before.faults.get(fault.path), fault.claims[0]
-        parties = (fault.distribution, claim.distribution)
-        if old is None or (fault.is_error and not old.is_error):
-            reason = f"{claim.module} would be lost through {fault.path} instead"
-            yield Objection("harm" if fault.is_error else "moved", reason, claim.module, parties)
-        elif old.masked_by and not fault.masked_by:
-            reason = f"{fault.path} would break the install of everything editable, which works now"
-            yield Objection("harm", reason, claim.module, parties)
-
-    def _was_lost(self, claim: Claim, is_hidden: bool) -> bool:
-        """Whether it was as badly off before. A hidden package takes along all that is below it."""
-        keys = [(True, name) for name in lineage(claim.module)] + [(False, claim.module)] * (not is_hidden)
-        return any((*key, claim.distribution, claim.uniform) in self._losses for key in keys)
-
-    @cached_property
-    def _losses(self) -> set[tuple[bool, str, str, bool]]:
-        """(hidden, module, distribution, under a uniform plan). A loss under a uniform plan covers a mixed one."""
-        return {
-            (is_hidden, claim.module, claim.distribution, uniform)
-            for fault in self._before.evidence.faults
-            for is_hidden, claims in ((True, fault.hidden), (False, fault.skipped))
-            for claim in claims
-            for uniform in (False, claim.uniform)
+    def useless(self, tasks: Iterable[Task], after: CheckedRepository) -> dict[Task, Objection]:
+        """The tasks whose finding would still be there."""
+        remaining = {
+            (path, finding.rule): finding
+            for finding in after.findings
+            for path in (finding.path, *(instance.path for instance in finding.instances))
         }
+        objections = {}
+        for task in tasks:
+            faults = _own_faults(task, after)
+            findings = (remaining.get((task.path, rule)) for rule in judging_rules(task, self._before))
+            if reason := _still_lost(task, faults) if faults else _still_reported(findings):
+                objections[task] = Objection(ObjectionKind.USELESS, reason)
+        return objections
+
+    def harm(self, after: CheckedRepository, scope: Scope) -> Iterator[Objection]:
+        for fault in after.evidence.faults:
+            yield from self._new_losses(fault)
+            yield from self._new_blame(fault)
+        for finding in after.findings:
+            if (
+                scope.holds(finding.level)
+                and not after.evidence.faults_in(finding.path)
+                and self._is_new_error(finding)
+            ):
+                reason = f"{finding.path} would get a new error: {finding.message}"
+                yield Objection(ObjectionKind.HARMFUL, reason, finding.level, (finding.distribution,))
+
+    def _new_losses(self, fault: Fault) -> Iterator[Objection]:
+        for loss in _losses_of(fault):
+            # A hidden package takes along all that is below it.
+            as_bad = (loss, *(loss._replace(is_hidden=True, module=name) for name in lineage(loss.module)))
+            if self._losses.isdisjoint(as_bad):
+                harm = f"{loss.module} would not import"
+                if not loss.is_hidden:
+                    harm = f"the __init__.py of {loss.module} in {loss.distribution} would not run"
+                parties = (fault.distribution, loss.distribution)
+                yield Objection(ObjectionKind.HARMFUL, f"{harm} under some installs", loss.module, parties)
+
+    def _new_blame(self, fault: Fault) -> Iterator[Objection]:
+        earlier, claim = self._before.evidence.faults_in(fault.path), fault.claims[0]
+        parties = (fault.distribution, claim.distribution)
+        if not earlier or (fault.is_error and not any(each.is_error for each in earlier)):
+            kind = ObjectionKind.HARMFUL if fault.is_error else ObjectionKind.MOVES_WARNING
+            yield Objection(kind, f"{claim.module} would be lost through {fault.path} instead", claim.module, parties)
+        elif all(each.masked_by for each in earlier) and not fault.masked_by:
+            reason = f"{fault.path} would break the install of everything editable, which works now"
+            yield Objection(ObjectionKind.HARMFUL, reason, claim.module, parties)
+
+    def _is_new_error(self, finding: Finding) -> bool:
+        severities = self._severities.get((finding.path, finding.level), ())
+        if self._before.rules[finding.rule].gives_way and severities:
+            return False  # it was there, behind another rule's finding
+        return finding.severity == "error" and "error" not in severities
 
     @cached_property
-    def _errors(self) -> set[tuple[str, str]]:
-        return {(finding.path, finding.level) for finding in self._before.findings if finding.severity == "error"}
+    def _losses(self) -> set[_Loss]:
+        """A loss that needs no mix of installs also stands for one that does."""
+        losses = {loss for fault in self._before.evidence.faults for loss in _losses_of(fault)}
+        return losses | {loss._replace(is_uniform=False) for loss in losses}
+
+    @cached_property
+    def _severities(self) -> dict[tuple[str, str], set[str]]:
+        """By file and level."""
+        severities: dict[tuple[str, str], set[str]] = {}
+        for finding in self._before.findings:
+            severities.setdefault((finding.path, finding.level), set()).add(finding.severity)
+        return severities
 
 
-def _damage(old: Distribution, new: Distribution | None, outcome: Outcome) -> str | None:
-    if new is None:
-        return f"{old.path} would no longer be a distribution"
-    known = {doubt.reason for doubt in old.doubts}
-    if doubt := next((doubt for doubt in new.doubts if doubt.reason not in known), None):
-        return f"in {doubt.path}, {doubt.reason}"
-    if old.doubts and None in map(outcome.by_name.get, outcome.touched[old.path]) and old.set_aside is None:
-        return f"what the wheel of {old.name} would hold cannot be worked out"
-    if modes := sorted(old.installs.keys() - new.installs.keys()):
-        return f"{old.name} could no longer be installed as {modes[0]}"
-    staying = {path: source for path, source in old.files.items() if outcome.by_name.get(source, b"") is not None}
-    if lost := [path for path, source in staying.items() if new.files.get(path) != source]:
-        return f"the wheel of {old.name} would lose {listed(sorted(lost), 2)}"
-    folders = set(map(parent, old.files))
-    gained = (module_name(path) or "" for path in new.files if parent(path) not in folders)
-    if support := sorted(name for name in gained if any(map(is_support, name.split(".")))):
-        return f"the wheel of {old.name} would start to ship {listed(support, 2)}"
+def blame(tasks: Sequence[Task], objections: Iterable[Objection]) -> dict[Task, Objection]:
+    """Hold each objection against the fewest tasks: by level and distribution, by level, by distribution, or all."""
+    suspects: dict[_Suspects, list[Task]] = {}
+    for task in tasks:
+        for level in (task.level, None):
+            for distribution in (task.distribution, None):
+                suspects.setdefault(_Suspects(level, distribution), []).append(task)
+    accused: dict[tuple[_Suspects, ObjectionKind], Objection] = {}
+    for objection in objections:
+        levels = (*reversed(lineage(objection.name)), None)
+        candidates = (_Suspects(level, folder) for level in levels for folder in (*objection.distributions, None))
+        accused.setdefault((next(filter(suspects.__contains__, candidates)), objection.kind), objection)
+    # Trading an error for a warning about the same modules is a gain.
+    return {
+        task: objection
+        for (group, kind), objection in accused.items()
+        for task in suspects[group]
+        if kind is not ObjectionKind.MOVES_WARNING or task.finding.severity == "warning"
+    }
+
+
+def _own_faults(task: Task, after: CheckedRepository) -> list[Fault]:
+    """A project file can have faults that the task is not about."""
+    if task.repair is Repair.SHIP_PACKAGES:
+        return []
+    is_init = task.path.endswith("__init__.py")
+    return [fault for fault in after.evidence.faults_in(task.path) if is_init or fault.level == task.level]
+
+
+def _still_lost(task: Task, faults: Sequence[Fault]) -> str | None:
+    if hidden := sorted({claim.module for fault in faults for claim in fault.hidden}):
+        return f"{listed(hidden, 2)} would still be hidden under some installs"
+    # Once every module imports, a `__version__` that was lost anyway is a finding of its own.
+    if any(fault.is_error for fault in faults) or not task.finding.hidden:
+        return f"{faults[0].claims[0].source} would still not run under some installs"
     return None
+
+
+def _still_reported(findings: Iterable[Finding | None]) -> str | None:
+    return next((f"nslint would then report that {finding.message}" for finding in findings if finding), None)
+
+
+def _losses_of(fault: Fault) -> Iterator[_Loss]:
+    def loss(claim: Claim, *, is_hidden: bool) -> _Loss:
+        return _Loss(is_hidden, claim.module, claim.distribution, claim.uniform)
+
+    yield from (loss(claim, is_hidden=True) for claim in fault.hidden)
+    yield from (loss(claim, is_hidden=False) for claim in fault.skipped)

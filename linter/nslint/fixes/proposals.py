@@ -1,4 +1,4 @@
-"""The fixes worth trying for a finding, best first. Only the simulation says whether one works."""
+"""The fixes worth trying for a task, best first. Only the simulation says whether one works."""
 
 from __future__ import annotations
 
@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from nslint.fixes.edits import EXTEND_PATH, Edit, Fix
-from nslint.fixes.state import State
-from nslint.fixes.switch import switch_to_namespaces
+from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.disk import Checkout
+from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
+from nslint.fixes.finding_packages import find_namespace_packages
+from nslint.fixes.going_native import declared_by_setuptools, go_native
+from nslint.fixes.readers.dependence import Readers
+from nslint.fixes.tasks import Task
+from nslint.model.distribution import Distribution
 from nslint.model.faults import FaultKind
-from nslint.model.findings import Finding
-from nslint.model.installs import NamespaceLine
 from nslint.model.names import lineage, top_name
 from nslint.model.paths import basename, parent
 from nslint.model.support import is_support
@@ -19,99 +22,120 @@ from nslint.rule import Repair
 
 
 class Proposals:
-    def __init__(self, state: State, shown: Sequence[Finding]) -> None:
-        self._state = state
-        self._tree = state.repository.tree
-        self._evidence = state.evidence
-        self._incomplete = {finding.distribution for finding in shown if state.repair(finding) is Repair.SHIP_PACKAGES}
-        self._switches: dict[str, Fix] = {}
-        self._kinds: dict[str, Counter[str]] = {}
+    def __init__(self, before: CheckedRepository, tasks: Sequence[Task], readers: Readers, checkout: Checkout) -> None:
+        self._before = before
+        self._evidence = before.evidence
+        self._readers = readers
+        self._checkout = checkout
+        self._incomplete = {task.distribution for task in tasks if task.repair is Repair.SHIP_PACKAGES}
+        self._namespace_searches: dict[str, Fix] = {}
+        self._styles: dict[str, Counter[str]] = {}
 
-    def __call__(self, finding: Finding) -> Iterator[Fix]:
-        repair = self._state.repair(finding)
-        if repair is Repair.SHIP_PACKAGES:
-            yield from filter(None, [self._switch(finding.distribution)])
-        elif repair is Repair.ADD_INIT:
-            yield (Edit("write", finding.path),)
-        elif repair and basename(finding.path) == "__init__.py" and self._is_about_sharing(finding):
-            for edit in self._edits(finding.path, finding.level):
-                yield from self._with_companions(edit, finding)
+    def for_task(self, task: Task) -> Iterator[Fix]:
+        owner = self._evidence.distributions.get(task.distribution)
+        if owner is None:
+            return
+        if task.repair is Repair.SHIP_PACKAGES:
+            yield from filter(None, [self._namespace_search(owner)])
+        elif task.repair is Repair.ADD_INIT:
+            yield (Edit(Action.WRITE, task.path),)
+        elif self._is_accidental(task):
+            return
+        elif task.level in declared_by_setuptools(owner):
+            # setuptools then refuses to build unless the file calls `declare_namespace`, so the two go together.
+            yield from self._with_namespace_search(go_native(self._evidence, owner), owner)
+        elif basename(task.path) == "__init__.py" and self._is_about_sharing(task):
+            for edit in self._edits_of_init(task.path, task.level, owner):
+                yield from self._with_companions(edit, task, owner)
 
-    def _is_about_sharing(self, finding: Finding) -> bool:
+    def _is_accidental(self, task: Task) -> bool:
         """Two applications, or two folders of tests, have one name by accident: they are not to be merged."""
-        fault = self._state.faults.get(finding.path)
-        if fault is None:
-            return self._state.repair(finding) is Repair.MATCH_STYLE and not self._is_pinned(finding)
-        is_accident = fault.kind is FaultKind.ACCIDENTAL_NAME or is_support(top_name(fault.level))
-        speaks_for_fault = bool(finding.hidden or finding.skipped) and finding.level == fault.level
-        return speaks_for_fault and not is_accident and not self._is_pinned(finding)
+        if any(fault.kind is FaultKind.ACCIDENTAL_NAME for fault in self._evidence.faults_in(task.path)):
+            return True
+        is_for_tests = is_support(top_name(task.level)) or "tests" in task.level.split(".")
+        return is_for_tests and task.level not in self._evidence.settings.namespaces
 
-    def _is_pinned(self, finding: Finding) -> bool:
-        """With `namespace_packages`, setuptools refuses to build unless the file calls `declare_namespace`."""
-        owner = self._evidence.distributions.get(finding.distribution)
-        wheel = owner.installs.get("wheel") if owner else None
-        lines = wheel.lines if wheel else ()
-        return any(isinstance(line, NamespaceLine) and line.name == finding.level for line in lines)
+    def _is_about_sharing(self, task: Task) -> bool:
+        faults = self._evidence.faults_in(task.path)
+        if not faults:
+            return task.repair is Repair.MATCH_STYLE
+        return bool(task.finding.hidden or task.finding.skipped) and any(each.level == task.level for each in faults)
 
-    def _edits(self, path: str, level: str) -> list[Edit]:
-        configured = self._state.settings.namespaces.get(level)
-        template = configured.template if configured else None
-        if not self._tree.is_file(path):
-            is_missing_stub = configured is not None and configured.style == "pkgutil"
-            return [Edit("write", path, template or EXTEND_PATH + "\n")] if is_missing_stub else []
-        code, fault = self._evidence.code(path), self._state.faults.get(path)
-        extend = []
-        if code.effect in ("plain", "raises") and (
-            fault is None or fault.shuts_portions_out or code.effect == "raises"
-        ):
-            is_blank = self._evidence.read(path) == b""
-            extend = [Edit("write", path, template) if template and is_blank else Edit("extend", path)]
-        # A stub that only sets up the namespace goes only where the configuration says that there are to be none.
-        is_unwanted_stub = configured and configured.style == "native" and code.effect in ("extends", "raises")
-        holds_no_code = code.substance == "empty" or (code.substance == "boilerplate" and is_unwanted_stub)
-        delete = [Edit("delete", path)] if holds_no_code and len(self._tree.walk(parent(path))) > 1 else []
-        if configured:
-            return extend if configured.style == "pkgutil" else delete or extend
-        kinds = self._guest_kinds(level)
-        known = self._state.namespaces.get(level)
-        if kinds["pkgutil"] > kinds["native"] or (known and known.style == "pkgutil" and not kinds["native"]):
-            return extend + delete * bool(kinds["host"] or kinds["native"])
-        return extend + delete if kinds["pkgutil"] == kinds["native"] > 0 else delete + extend
+    def _edits_of_init(self, path: str, level: str, owner: Distribution) -> list[Edit]:
+        declared = self._evidence.settings.namespaces.get(level)
+        style, template = (declared.style, declared.template) if declared else (None, None)
+        if not self._evidence.tree.is_file(path):
+            return [Edit(Action.WRITE, path, template or EXTEND_PATH + "\n")] if style == "pkgutil" else []
+        extend = self._extension(path, owner, template)
+        delete = self._deletion(path, is_declared_native=style == "native")
+        if style:
+            return extend if style == "pkgutil" else delete or extend
+        styles = self._styles_at(level)
+        known = self._evidence.namespaces.get(level)
+        if styles["pkgutil"] > styles["native"] or (known and known.style == "pkgutil" and not styles["native"]):
+            can_do_without = styles["host"] or styles["native"]
+            return extend + delete if can_do_without else extend
+        return extend + delete if styles["pkgutil"] == styles["native"] > 0 else delete + extend
 
-    def _guest_kinds(self, name: str) -> Counter[str]:
-        """How many portions of each kind a level has. Its host counts as `host`, whatever its kind."""
-        if name not in self._kinds:
+    def _extension(self, path: str, owner: Distribution, template: str | None) -> list[Edit]:
+        effect, faults = self._evidence.code(path).effect, self._evidence.faults_in(path)
+        shuts_others_out = effect == "plain" and (not faults or any(fault.shuts_portions_out for fault in faults))
+        if not shuts_others_out and effect != "raises":
+            return []
+        is_executed = self._readers.is_executed_by_build(path, owner)
+        if template and not is_executed and self._evidence.read(path) == b"":
+            return [Edit(Action.WRITE, path, template)]
+        return [Edit(Action.EXTEND, path, is_executed=is_executed)]
+
+    def _deletion(self, path: str, *, is_declared_native: bool) -> list[Edit]:
+        """A file that sets up the namespace goes only where the configuration says that there are to be none."""
+        code = self._evidence.code(path)
+        is_unwanted_stub = (
+            is_declared_native and code.substance == "boilerplate" and code.effect in ("extends", "raises")
+        )
+        files, folders = self._evidence.tree.listdir(parent(path))
+        is_alone = len(files) + len(folders) == 1  # git would drop the folder with it
+        return [Edit(Action.DELETE, path)] if (code.substance == "empty" or is_unwanted_stub) and not is_alone else []
+
+    def _styles_at(self, name: str) -> Counter[str]:
+        """How many distributions fill a level in each style. Its host counts as `host`, whatever its style."""
+        if name not in self._styles:
             level = self._evidence.level(name)
             host, portions = (level.host, level.portions) if level else (None, ())
-            self._kinds[name] = Counter("host" if each.distribution == host else each.kind for each in portions)
-        return self._kinds[name]
+            self._styles[name] = Counter("host" if each.distribution == host else each.kind for each in portions)
+        return self._styles[name]
 
-    def _with_companions(self, edit: Edit, finding: Finding) -> Iterator[Fix]:
-        yield (edit,)
-        switch = self._switch(finding.distribution) if edit.action == "delete" else ()
-        if switch:
-            yield (edit, *switch)
-        if others := self._at_other_levels(finding):
-            yield (edit, *others, *switch)
+    def _with_companions(self, edit: Edit, task: Task, owner: Distribution) -> Iterator[Fix]:
+        """The edit alone, then with the further ones that it may need."""
+        is_deletion = edit.action is Action.DELETE
+        yield from self._with_namespace_search((edit,), owner) if is_deletion else [(edit,)]
+        if others := self._edits_at_other_levels(task, owner):
+            yield (edit, *others, *(self._namespace_search(owner) if is_deletion else ()))
 
-    def _at_other_levels(self, finding: Finding) -> list[Edit]:
-        """The distribution's further plain files on the way to the victims, which this one has kept out of sight."""
-        names = {name for claim in finding.hidden for name in lineage(claim.module)[:-1]} - {finding.level}
-        portions = {name: self._evidence.portion(name, finding.distribution) for name in sorted(names)}
+    def _with_namespace_search(self, fix: Fix, owner: Distribution) -> Iterator[Fix]:
+        if fix:
+            yield fix
+            if search := self._namespace_search(owner):
+                yield (*fix, *search)
+
+    def _edits_at_other_levels(self, task: Task, owner: Distribution) -> list[Edit]:
+        """For the distribution's further plain files on the way to the victims, which this one kept out of sight."""
+        names = {name for claim in task.finding.hidden for name in lineage(claim.module)[:-1]} - {task.level}
+        portions = {name: self._evidence.portion(name, owner.path) for name in sorted(names)}
         return [
             edit
             for name, portion in portions.items()
             if portion and portion.kind in ("regular", "pkg_resources") and portion.path not in self._reported
-            for edit in self._edits(portion.path, name)[:1]
+            for edit in self._edits_of_init(portion.path, name, owner)[:1]
         ]
 
     @cached_property
     def _reported(self) -> set[str]:
-        return {finding.path for finding in self._state.findings}
+        return {finding.path for finding in self._before.findings}
 
-    def _switch(self, folder: str) -> Fix:
-        if folder not in self._switches:
-            owner = self._evidence.distributions.get(folder)
-            completing = folder in self._incomplete
-            self._switches[folder] = switch_to_namespaces(self._state, owner, completing=completing) if owner else ()
-        return self._switches[folder]
+    def _namespace_search(self, owner: Distribution) -> Fix:
+        if owner.path not in self._namespace_searches:
+            completing = owner.path in self._incomplete
+            fix = find_namespace_packages(self._evidence, self._checkout, owner, completing=completing)
+            self._namespace_searches[owner.path] = fix
+        return self._namespace_searches[owner.path]

@@ -1,104 +1,156 @@
-"""Put fixes into words: the one that is confirmed, or why the obvious ones do not help."""
+"""Put fixes into words: the one that is confirmed, or why the obvious ones are not made."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nslint.fixes.edits import EXTEND_PATH, Edit, Fix
-from nslint.fixes.objections import Objection
-from nslint.fixes.planner import Case, Plan
-from nslint.fixes.state import State
+from nslint.evidence import Evidence
+from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
+from nslint.fixes.planner import FixPlan
+from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.findings import Finding
 from nslint.model.names import lineage
 from nslint.model.paths import basename
-from nslint.model.wording import listed
+from nslint.model.wording import counted, listed
 from nslint.rule import Repair
 
-_SWITCHES = {
+_NAMED_DISTRIBUTIONS = 3  # of a group, whose refusals get a note each
+_NAMESPACE_SEARCHES = {
     "setup.py": "replace find_packages() with find_namespace_packages()",
     "setup.cfg": "replace `find:` with `find_namespace:`",
     "pyproject.toml": "set `namespaces = true`",
 }
-_ATTEMPTS = {"delete": "Deleting the file", "extend": "Adding extend_path", "switch": "Finding namespace packages"}
+_ATTEMPTS = {
+    Action.DELETE: "Deleting the file",
+    Action.EXTEND: "Adding extend_path",
+    Action.FIND_NAMESPACES: "Having setuptools find folders without __init__.py",
+    Action.DROP_NAMESPACE_PACKAGES: "Removing namespace_packages",
+}
+_NOT_TRIED = (ObjectionKind.REFUSED, ObjectionKind.UNCONFIRMED)
 
 
-def remedied(plan: Plan) -> tuple[Finding, ...]:
-    findings_under = Counter(name for finding in plan.state.findings for name in lineage(finding.level))
-    return tuple(_with_remedy(case, plan.state, findings_under[case.finding.level] > 1) for case in plan.cases)
+def with_remedies(findings: Sequence[Finding], plan: FixPlan) -> tuple[Finding, ...]:
+    """The findings that the plan was made for, each with what became of it."""
+    tasks: dict[int, list[Task]] = {}
+    for task in plan.tasks:
+        tasks.setdefault(id(task.finding), []).append(task)
+    findings_under = Counter(name for finding in plan.before.findings for name in lineage(finding.level))
+    remedied = []
+    for finding in findings:
+        own = tasks.get(id(finding), [])
+        if len(own) == 1:
+            remedied.append(_with_remedy(own[0], plan.before.evidence, findings_under[finding.level] > 1))
+        else:
+            remedied.append(_with_group_remedy(finding, own))
+    return tuple(remedied)
 
 
-def _with_remedy(case: Case, state: State, has_neighbours: bool) -> Finding:
-    finding = case.finding
-    if case.fix:
-        remedy = ", and ".join(_describe(edit, state, finding.path) for edit in case.fix)
-        return replace(finding, fixable=True, remedy=remedy)
-    # Of several tries at one kind of edit, the last came furthest.
-    refuted = {_attempt(fix): objection for fix, objection in case.refuted}
-    if not refuted:
-        return finding
-    notes = [
-        f"{attempt} is left to you. {objection.reason}."
-        if objection.kind == "file"
-        else f"{attempt} does not help: {objection.reason}."
-        for attempt, objection in refuted.items()
-    ]
-    remedy = _by_hand(finding, next(iter(refuted.values())), state, has_neighbours)
-    return replace(finding, notes=(*finding.notes, *notes), remedy=remedy)
-
-
-def deeds(plan: Plan) -> list[str]:
+def edit_descriptions(plan: FixPlan) -> list[str]:
     """Each confirmed edit, once."""
-    return [_describe(edit, plan.state) for edit in dict.fromkeys(edit for case in plan.cases for edit in case.fix)]
+    edits = dict.fromkeys(edit for task in plan.tasks for edit in task.fix)
+    return [_describe(edit, plan.before.evidence) for edit in edits]
 
 
-def _describe(edit: Edit, state: State, subject: str | None = None) -> str:
-    """In the imperative. The file `subject` is not named."""
-    sources, is_subject = state.evidence, edit.path == subject
-    file = "this file" if is_subject else edit.path
-    if edit.action == "switch":
-        limits = [f", {verb} {listed(names)}" for verb, names in _limits(edit) if names]
-        return f"{_SWITCHES[basename(edit.path)]} in {file}{''.join(limits)}"
-    if edit.action == "write":
-        if sources.tree.is_file(edit.path):
-            return f"write the configured template into {file}"
-        text = f"with `{EXTEND_PATH}`" if edit.text.strip() == EXTEND_PATH else "from the configured template"
-        return f"add {file}, {text if edit.text else 'empty'}"
-    code = sources.code(edit.path)
-    if edit.action == "extend" and code.effect == "raises":
-        return f"replace declare_namespace in {file} with `{EXTEND_PATH}`"
-    if edit.action == "extend":
-        return f"add `{EXTEND_PATH}` to {file}"
-    is_blank = not (sources.read(edit.path) or b"").strip()
-    holds = "is empty" if is_blank else "holds no code" if code.substance == "empty" else "only sets up the namespace"
-    return f"delete {'the file' if is_subject else file}, which {holds}"
+def _with_remedy(task: Task, evidence: Evidence, has_neighbours: bool) -> Finding:
+    finding = task.finding
+    if task.fix:
+        remedy = ", and ".join(_describe(edit, evidence, finding.path) for edit in task.fix)
+        return replace(finding, fixable=True, remedy=remedy)
+    if not (objections := _last_objections(task)):
+        return finding
+    remedy = _remedy_by_hand(task, next(iter(objections.values())), evidence, has_neighbours)
+    return replace(finding, notes=(*finding.notes, *_explanations(objections)), remedy=remedy)
 
 
-def _limits(edit: Edit) -> list[tuple[str, list[str]]]:
-    patterns = (("limited to", edit.include), ("leaving out", edit.exclude))
-    return [(verb, [name for name in names if not name.endswith("*")]) for verb, names in patterns]
+def _with_group_remedy(finding: Finding, tasks: Sequence[Task]) -> Finding:
+    fixed = sum(bool(task.fix) for task in tasks)
+    if tasks and fixed == len(tasks):
+        return replace(finding, fixable=True)
+    notes = [f"`nslint check --fix` mends {fixed:,} of the {counted(len(tasks), 'distribution')}."] if fixed else []
+    for task in [each for each in tasks if each.rejections and not each.fix][:_NAMED_DISTRIBUTIONS]:
+        notes += (f"{task.distribution}: {sentence}" for sentence in _explanations(_last_objections(task)))
+    return replace(finding, notes=(*finding.notes, *notes))
+
+
+def _last_objections(task: Task) -> dict[str, Objection]:
+    """By the kind of edit. Of several tries at one kind, the last came furthest."""
+    return {_attempt(fix): objection for fix, objection in task.rejections}
 
 
 def _attempt(fix: Fix) -> str:
     edit = fix[0]
-    return _ATTEMPTS.get(edit.action) or (_ATTEMPTS["extend"] if edit.text else "Adding the file")
+    return _ATTEMPTS.get(edit.action) or (_ATTEMPTS[Action.EXTEND] if edit.text else "Adding the file")
 
 
-def _by_hand(finding: Finding, objection: Objection, state: State, has_neighbours: bool) -> str:
+def _explanations(objections: dict[str, Objection]) -> Iterator[str]:
+    attempts: dict[Objection, list[str]] = {}
+    for attempt, objection in objections.items():
+        attempts.setdefault(objection, []).append(attempt)
+    for objection, (first, *others) in attempts.items():
+        subject = " or ".join([first, *(other[0].lower() + other[1:] for other in others)])
+        verdict = "is left to you" if objection.kind in _NOT_TRIED else "does not help"
+        yield f"{subject} {verdict}: {objection.reason}."
+
+
+def _describe(edit: Edit, evidence: Evidence, subject: str | None = None) -> str:
+    """In the imperative. The file `subject` is not named."""
+    file = "this file" if edit.path == subject else edit.path
+    if edit.action is Action.FIND_NAMESPACES:
+        return f"{_NAMESPACE_SEARCHES[basename(edit.path)]} in {file}{''.join(_patterns_in_words(edit))}"
+    if edit.action is Action.DROP_NAMESPACE_PACKAGES:
+        return f"remove namespace_packages from {file}"
+    if edit.action is Action.WRITE:
+        return _describe_writing(edit, file, exists=evidence.tree.is_file(edit.path))
+    if edit.action is Action.EXTEND:
+        call = f"`{EXTEND_PATH}`" + (" (under `try`, as the build runs the file too)" if edit.is_executed else "")
+        if evidence.code(edit.path).effect == "raises":
+            return f"replace declare_namespace in {file} with {call}"
+        return f"add {call} to {file}"
+    return f"delete {'the file' if edit.path == subject else file}, which {_what_it_holds(edit.path, evidence)}"
+
+
+def _describe_writing(edit: Edit, file: str, *, exists: bool) -> str:
+    if exists:
+        return f"write the configured template into {file}"
+    if not edit.text:
+        return f"add {file}, empty"
+    return f"add {file}, " + (
+        f"with `{EXTEND_PATH}`" if edit.text.strip() == EXTEND_PATH else "from the configured template"
+    )
+
+
+def _what_it_holds(path: str, evidence: Evidence) -> str:
+    if not (evidence.read(path) or b"").strip():
+        return "is empty"
+    return "holds no code" if evidence.code(path).substance == "empty" else "only sets up the namespace"
+
+
+def _patterns_in_words(edit: Edit) -> Iterator[str]:
+    for verb, patterns in (("limited to", edit.include), ("leaving out", edit.exclude)):
+        if names := [pattern for pattern in patterns if not pattern.endswith("*")]:
+            yield f", {verb} {listed(names)}"
+
+
+def _remedy_by_hand(task: Task, objection: Objection, evidence: Evidence, has_neighbours: bool) -> str:
     """The rule's own remedy, unless that is what the simulation refuted."""
-    level = state.evidence.level(finding.level)
-    if objection.kind == "file" or (level and level.host == finding.distribution and finding.hidden):
+    finding, level = task.finding, evidence.level(task.level)
+    is_host = level is not None and level.host == task.distribution and bool(finding.hidden)
+    if objection.kind in _NOT_TRIED or is_host:
         return finding.remedy
-    if state.repair(finding) is Repair.SHIP_PACKAGES and objection.kind in ("useless", "wheel"):
+    if task.repair is Repair.SHIP_PACKAGES and objection.kind in (ObjectionKind.USELESS, ObjectionKind.DAMAGES_WHEEL):
         return "name the missing packages in the project's settings, or exclude them there"
-    if objection.kind == "wheel":
+    if objection.kind is ObjectionKind.DAMAGES_WHEEL:
         return "change the project's settings so that its wheel does not depend on this file, then check again"
-    if state.repair(finding) in (Repair.SHIP_PACKAGES, Repair.ADD_INIT) or not state.repository.tree.is_file(
-        finding.path
-    ):
+    if basename(task.path) != "__init__.py" or not evidence.tree.is_file(task.path):
         return f"first remove the cause of that, then {finding.remedy}"
-    if state.evidence.code(finding.path).matters:
+    return _remedy_for_init(task, evidence, has_neighbours)
+
+
+def _remedy_for_init(task: Task, evidence: Evidence, has_neighbours: bool) -> str:
+    if evidence.code(task.path).matters:
         return "move this file's code into a module that only this distribution ships, then check again"
     if has_neighbours:
-        return f"fix the other findings under {finding.level} first, then check again"
-    return f"give {finding.level} one style: no __init__.py in any distribution is the one that every backend supports"
+        return f"fix the other findings under {task.level} first, then check again"
+    return f"have all distributions share {task.level} in one way: every backend supports having no __init__.py there"

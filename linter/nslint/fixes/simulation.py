@@ -9,83 +9,99 @@ from typing import NamedTuple
 from nslint.discovery import reread
 from nslint.files.changed import ChangedTree
 from nslint.fixes.aliases import Aliases
-from nslint.fixes.edits import Edit, Editor
-from nslint.fixes.state import State
+from nslint.fixes.editors import edited
+from nslint.fixes.edits import Action, Edit
 from nslint.model.errors import FileError
 from nslint.model.paths import ancestors, basename, parent, prefix
+from nslint.model.settings import Settings
 from nslint.repository import Repository
 
-Changes = Mapping[str, bytes | None]  # a file's new contents; None where it is deleted
+Contents = Mapping[str, bytes | None]  # by path, a file's new contents; None where it is deleted
 Guard = Callable[[str], None]  # raises FileError for a file that must not be changed
 
 
-class Outcome(NamedTuple):
+class Simulation(NamedTuple):
     repository: Repository
-    changes: Changes  # by entry on the disk
-    by_name: Changes  # under every name that links give an entry
-    # For the folder of each distribution that was read again, the changes that it sees: name -> entry.
-    touched: Mapping[str, Mapping[str, str]]
+    changes: Contents  # what to write: each entry on the disk, once
+    contents: Contents  # the same, under every path that links give an entry
+    touched: Mapping[str, Contents]  # by distribution, the changes that its build can see
 
 
 class Simulator:
-    def __init__(self, state: State, editor: Editor, guard: Guard = lambda path: None) -> None:
-        self._state = state
-        self._tree = state.repository.tree
-        self._editor = editor
+    def __init__(self, repository: Repository, settings: Settings, guard: Guard) -> None:
+        self._repository = repository
+        self._settings = settings
+        self._tree = repository.tree
         self._guard = guard
         self._aliases = Aliases(self._tree)
-        self._folders = {each.path for each in state.repository.distributions}
-        self._changes: dict[Edit, Changes] = {}
+        self._folders = {each.path for each in repository.distributions}
+        self._entries: dict[Edit, list[str]] = {}
         self._edited: dict[tuple[Edit, bytes], bytes] = {}  # a monorepo has many copies of one file
+        self._latest = Simulation(repository, {}, {}, {})
 
-    def changes(self, edit: Edit) -> Changes:
-        """FileError where the edit cannot be made."""
-        if edit not in self._changes:
-            changes: dict[str, bytes | None]
-            if edit.action == "delete":
-                changes = dict.fromkeys(self._aliases.entries(edit.path))
-            else:
-                changes = {self._tree.real_path(edit.path): self._contents(edit)}
-            for entry in changes:
+    def entries(self, edit: Edit) -> list[str]:
+        """What the edit changes on the disk. FileError where it cannot be made."""
+        if edit not in self._entries:
+            is_deletion = edit.action is Action.DELETE
+            entries = self._aliases.entries(edit.path) if is_deletion else [self._tree.real_path(edit.path)]
+            for entry in entries:
                 if reason := self._tree.unlisted.get(entry):
                     raise FileError(entry, reason)
                 self._guard(entry)
-            self._changes[edit] = changes
-        return self._changes[edit]
+            self._applied(edit, None)
+            self._entries[edit] = entries
+        return self._entries[edit]
 
-    def after(self, edits: Iterable[Edit]) -> Outcome:
-        # Where edits of one file under two names disagree, the deletion comes last and wins.
-        ordered = sorted(edits, key=lambda edit: edit.action == "delete")
-        changes = {entry: content for edit in ordered for entry, content in self.changes(edit).items()}
-        by_name: dict[str, bytes | None] = {}
-        touched: dict[str, dict[str, str]] = {}
-        for entry, content in changes.items():
-            for name in self._aliases.names(entry):
-                by_name[name] = content
-                for folder in self._concerned(name):
-                    touched.setdefault(folder, {})[name] = entry
-        repository = reread(self._state.repository, ChangedTree(self._tree, by_name), touched, self._state.settings)
-        return Outcome(repository, changes, by_name, touched)
+    def distributions_seeing(self, edit: Edit) -> set[str]:
+        paths = (path for entry in self.entries(edit) for path in self._aliases.names(entry))
+        return {folder for path in paths for folder in self._concerned(path)}
 
-    def _concerned(self, name: str) -> list[str]:
-        """The distributions whose wheels can depend on a file. An outer project can pick up a new one."""
-        around = [folder for folder in ancestors(name) if folder in self._folders]
-        return [*around[: 1 if self._tree.is_file(name) else None], *self._borrowers.get(parent(name), ())]
+    def simulate(self, edits: Iterable[Edit]) -> Simulation:
+        changes: dict[str, bytes | None] = {}
+        # Edits of one file build on each other, but each kind is made once: links can lead several to one file.
+        by_kind = {(edit.action, entry): edit for edit in edits for entry in self.entries(edit)}
+        for (_, entry), edit in sorted(by_kind.items()):
+            changes[entry] = self._applied(edit, changes.get(entry))
+        contents = {path: content for entry, content in changes.items() for path in self._aliases.names(entry)}
+        touched: dict[str, dict[str, bytes | None]] = {}
+        for path, content in contents.items():
+            for folder in self._concerned(path):
+                touched.setdefault(folder, {})[path] = content
+        self._latest = Simulation(self._reread(contents, touched), changes, contents, touched)
+        return self._latest
 
-    def _contents(self, edit: Edit) -> bytes:
-        if edit.action == "write":
-            return edit.text.encode()
-        key = edit._replace(path=basename(edit.path)), self._tree.read(edit.path)
+    def _reread(self, contents: Contents, touched: Mapping[str, Contents]) -> Repository:
+        """Only the distributions that see other changes than in the latest simulation are read again."""
+        latest = self._latest
+        stale = {folder for folder in {*touched, *latest.touched} if touched.get(folder) != latest.touched.get(folder)}
+        distributions = [each for each in latest.repository.distributions if each.path not in stale]
+        distributions += (each for each in self._repository.distributions if each.path in stale)
+        repository = latest.repository._replace(distributions=tuple(distributions))
+        return reread(repository, ChangedTree(self._tree, contents), stale, self._settings)
+
+    def _applied(self, edit: Edit, source: bytes | None) -> bytes | None:
+        """`source` is what earlier edits have made of the file, if there were any."""
+        if edit.action is Action.DELETE:
+            return None
+        if source is None:
+            source = b"" if edit.action is Action.WRITE else self._tree.read(edit.path)
+        key = edit._replace(path=basename(edit.path)), source
         if key not in self._edited:
-            self._edited[key] = self._editor(edit, key[1])
+            self._edited[key] = edited(edit, source)
         return self._edited[key]
+
+    def _concerned(self, path: str) -> list[str]:
+        """The distributions whose wheels can depend on a file. Any outer project can pick up a new one."""
+        around = [folder for folder in ancestors(path) if folder in self._folders]
+        owners = around[:1] if self._tree.is_file(path) else around
+        return [*owners, *self._borrowers.get(parent(path), ())]
 
     @cached_property
     def _borrowers(self) -> dict[str, set[str]]:
-        """Folder -> those that ship files from below it, and may not be the nearest project around these."""
+        """Folder -> the distributions that ship files from below it, and may not be the nearest project around them."""
         outer = {folder for inner in self._folders for folder in ancestors(inner)}
         borrowers: dict[str, set[str]] = {}
-        for each in self._state.repository.distributions:
+        for each in self._repository.distributions:
             own = prefix(each.path)
             sources = (source for source in each.files.values() if each.path in outer or not source.startswith(own))
             for home in set(map(parent, sources)):

@@ -1,30 +1,39 @@
-"""Switch `packages = find:` to `find_namespace:`. configparser would lose the comments, so lines are edited."""
+"""Edit a setup.cfg line by line: configparser would lose its comments."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 
-from nslint.fixes.edits import Edit
+from nslint.fixes.edits import Action, Edit
 
 _SECTION = "options.packages.find"
+_NAMESPACE_PACKAGES = ("namespace_packages", "namespace-packages")
 _HEADER = re.compile(r"\ufeff?\s*\[(.+)\]")
 _KEY = re.compile(r"\s*([^=:]+?)\s*[=:]")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
-def switch_setup_cfg(edit: Edit, source: bytes) -> bytes:
+def edit_setup_cfg(edit: Edit, source: bytes) -> bytes:
     lines = _LINE.findall(source.decode(errors="surrogateescape"))
+    if edit.action is Action.FIND_NAMESPACES:
+        _find_namespaces(edit, lines)
+    else:
+        dropped = {n for key in _NAMESPACE_PACKAGES for n in _entries(lines).get(("options", key), ())}
+        lines = [line for number, line in enumerate(lines) if number not in dropped]
+    return "".join(lines).encode(errors="surrogateescape")
+
+
+def _find_namespaces(edit: Edit, lines: list[str]) -> None:
     directive = next((n for n in _entries(lines).get(("options", "packages"), ()) if "find:" in lines[n]), None)
     if directive is None:
-        return source
+        return
     lines[directive] = lines[directive].replace("find:", "find_namespace:")
     newline = lines[0][len(lines[0].rstrip("\r\n")) :]
     if edit.include and (_SECTION, "include") not in _entries(lines):
         _add(lines, "include", edit.include, newline)
     if edit.exclude:
         _add(lines, "exclude", edit.exclude, newline)
-    return "".join(lines).encode(errors="surrogateescape")
 
 
 def _entries(lines: Sequence[str]) -> dict[tuple[str, str], list[int]]:
