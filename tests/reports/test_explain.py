@@ -46,7 +46,7 @@ def test_a_module_among_merged_wheels_is_pointed_out(tmp_path):
         (["acme.a"], "acme.a imports from a/src/acme/a/__init__.py."),
         (["acme"], "acme imports, and is a namespace package."),
         (["acme.c"], "acme.c does not import. No distribution ships it."),
-        (["acme.b", "-e", "a"], "acme.b does not import. It is shipped by b, which this plan does not install."),
+        (["acme.b", "-e", "a"], "acme.b does not import. It is shipped by b, which is not among these installs."),
         (["json"], "json imports, and is the standard library's. That hides c/src/json."),
         (["json.ours"], "json.ours can only come from the standard library, which takes the name json."),
     ],

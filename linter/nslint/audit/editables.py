@@ -14,6 +14,7 @@ from nslint.backends.project import PROJECT_FILES, Project
 from nslint.files.git import top_of_checkout
 from nslint.files.lazy import DiskTree
 from nslint.files.toml import read_toml
+from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.installs import FrontFinder, Line, MappingFinder, PathLine, RedirectFinder
 from nslint.model.names import module_name, module_stem, normalise, top_name, underscored
@@ -76,7 +77,13 @@ def editable_files(
     return {target: _as_served(tree, target, source, places) for target, source in predicted.items()}
 
 
-def _predict(tree: DiskTree, project: str, name: str, python: PythonVersion) -> dict[str, str]:
+class LocalProject(NamedTuple):
+    distribution: Distribution
+    root: str  # the absolute folder that its paths start from
+
+
+def read_project(tree: DiskTree, project: str, name: str, python: PythonVersion) -> LocalProject | None:
+    """The project that a distribution was installed from, if it is still there and its wheel can be predicted."""
     # The readers want a tree that the project does not leave, with the ignore files above it.
     location = Path(os.path.abspath(tree.location(project)))
     root = str(top_of_checkout(location) or location.anchor)
@@ -84,18 +91,21 @@ def _predict(tree: DiskTree, project: str, name: str, python: PythonVersion) -> 
     folder = checkout.path(str(location))
     try:
         if checkout.listdir(folder).files.isdisjoint(PROJECT_FILES):
-            return {}
+            return None
         pyproject = read_toml(checkout, join(folder, "pyproject.toml"))
         distribution = read_distribution(Project(checkout, folder, pyproject, python))
     except FileError:
+        return None
+    is_known = normalise(distribution.name) == normalise(name) and not distribution.doubts
+    return LocalProject(distribution, root) if is_known else None
+
+
+def _predict(tree: DiskTree, project: str, name: str, python: PythonVersion) -> dict[str, str]:
+    found = read_project(tree, project, name, python)
+    if found is None:
         return {}
-    if normalise(distribution.name) != normalise(name) or distribution.doubts:
-        return {}
-    return {
-        target: tree.path(root, source)
-        for target, source in distribution.files.items()
-        if module_stem(basename(target)) and checkout.is_file(source)
-    }
+    sources = {target: tree.path(found.root, source) for target, source in found.distribution.files.items()}
+    return {target: source for target, source in sources.items() if _is_module(target) and tree.is_file(source)}
 
 
 def _as_served(tree: DiskTree, target: str, source: str, places: Mapping[str, list[str]]) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from nslint.api.explaining import run_explain
 from nslint.api.loading import load
+from nslint.api.remarks import remarks_on
 from nslint.cli.options import add_inputs, add_output, add_reading, add_root, target_of
 from nslint.cli.output import context_of, emit
 from nslint.reports.explanation import render_explanation
@@ -37,5 +38,6 @@ def _install(mode: str, folder: str) -> tuple[str, str]:
 def run(options: Namespace) -> int:
     loaded = load(target_of(options))
     explanation = run_explain(loaded, options.modules, options.installs)
-    emit(options, render_explanation(explanation, options.format, context_of(options, loaded)), options.format)
+    remarks = remarks_on(loaded, explanation)
+    emit(options, render_explanation(explanation, remarks, options.format, context_of(options, loaded)), options.format)
     return 0

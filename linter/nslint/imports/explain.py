@@ -1,4 +1,4 @@
-"""Tell the story of an import."""
+"""An import, step by step."""
 
 from __future__ import annotations
 
@@ -9,17 +9,25 @@ from nslint.imports.locations import Entry, SiteFolder
 from nslint.imports.sources import Sources
 from nslint.model.environments import Environment
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
+from nslint.model.installs import Plan
 from nslint.model.names import parent_name
 from nslint.repository import Repository
 
 
 def explain_imports(repository: Repository, environment: Environment, modules: Sequence[str]) -> Explanation:
+    return trace_imports(interpreter_of(repository, environment), environment.plan, modules)
+
+
+def interpreter_of(repository: Repository, environment: Environment) -> Interpreter:
     planned = {folder for _, folder in environment.plan}
     by_path = {each.path: each for each in repository.distributions if each.path in planned}
-    python = Interpreter.of(Sources(repository.tree, by_path.values()), repository.python, environment, by_path)
+    return Interpreter.of(Sources(repository.tree, by_path.values()), repository.python, environment, by_path)
+
+
+def trace_imports(python: Interpreter, plan: Plan, modules: Sequence[str]) -> Explanation:
     startup = python.startup
     return Explanation(
-        plan=environment.plan,
+        plan=plan,
         sys_path=tuple(
             PathEntry(
                 location.place,
@@ -79,11 +87,11 @@ def _reason(python: Interpreter, module: Module) -> str:
         return "The standard library has this name, and comes before everything that is installed."
     if module.result == "raises":
         return f"{entry.origin} imports pkg_resources, which setuptools no longer ships: ModuleNotFoundError."
-    served = f"It is served by {entry.finder}. " if entry.finder else ""
+    served = f"It comes from {entry.finder}, code that the install runs as Python starts. " if entry.finder else ""
     if module.result == "namespace":
-        return served + "No folder found has an __init__.py, so they join into one namespace package."
+        return served + "None of these folders has an __init__.py, so Python joins them into one package."
     if module.result == "module":
-        return served + "The first file or regular package of this name wins."
+        return served + "Python takes the first file of this name, or folder with an __init__.py."
     if module.extended:
         return served + "The first __init__.py runs, and its extend_path adds the other folders of this name."
     return served + "The first folder with an __init__.py wins, and Python ignores every other folder of this name."

@@ -50,3 +50,11 @@ class Explanation:
     sys_path: tuple[PathEntry, ...]
     meta_path: tuple[str, ...]
     modules: tuple[ModuleTrace, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Remarks:
+    """What `explain` knows of one module besides its trace."""
+
+    cause: str | None = None  # why no installed distribution has it
+    caveat: str | None = None  # what the trace leaves out, where that would change the answer

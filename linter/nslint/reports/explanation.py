@@ -2,37 +2,60 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
-from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace
+from nslint.files.lazy import DiskTree
+from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, Remarks
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
-from nslint.reports.story import RESULTS, Story, found, imports, searched
+from nslint.reports.story import RESULTS, ExplanationSummary, found, imports, searched
 from nslint.reports.terminal import Screen, Span
+from nslint.repository import Repository
 
 _OUTCOME_STYLES = {"wins": "bold green", "joins": "green", "hidden": "bold red"}
 _NAMED_INSTALLS = 4
 _INDENT = "     "
 
 
-def render_explanation(explanation: Explanation, format: str, context: Context) -> str:
+def render_explanation(explanation: Explanation, remarks: Mapping[str, Remarks], format: str, context: Context) -> str:
     if format == "json":
-        return dump_json(_document(explanation))
+        return dump_json(explanation_document(explanation, remarks))
     screen = Screen(context.color)
-    story = Story(explanation, context.repository, context.verbose)
-    _write_start_up(screen, story)
+    summary = ExplanationSummary(explanation, context.repository, context.verbose)
+    _write_installs(screen, summary)
+    _write_start_up(screen, summary)
     for trace in explanation.modules:
-        _write_import(screen, story, trace)
+        _write_import(screen, summary, trace)
+        remark = remarks[trace.module]
+        if remark.caveat:
+            screen.line(("  Not part of this answer: ", "bold yellow"), remark.caveat)
+        conclusion = summary.conclusion(trace, remark.cause)
+        screen.line(("  => " + conclusion, "bold green" if imports(trace) else "bold red"))
     return screen.text()
 
 
-def _document(explanation: Explanation) -> dict[str, object]:
+def write_trace(screen: Screen, explanation: Explanation) -> None:
+    """All of a trace in a real environment, where no list of distributions goes with it."""
+    summary = ExplanationSummary(explanation, Repository(DiskTree(os.getcwd()), (), sys.version_info[:2]), verbose=True)
+    _write_start_up(screen, summary)
+    for trace in explanation.modules:
+        _write_import(screen, summary, trace)
+
+
+def explanation_document(explanation: Explanation, remarks: Mapping[str, Remarks]) -> dict[str, object]:
     return {
         "modules": {
-            trace.module: {"origin": trace.origin, "imports": imports(trace), "trace": list(map(asdict, trace.steps))}
+            trace.module: {
+                "origin": trace.origin,
+                "imports": imports(trace),
+                "trace": list(map(asdict, trace.steps)),
+                **(asdict(remarks[trace.module]) if trace.module in remarks else {}),
+            }
             for trace in explanation.modules
         },
         "install": explanation.plan,
@@ -41,20 +64,23 @@ def _document(explanation: Explanation) -> dict[str, object]:
     }
 
 
-def _write_start_up(screen: Screen, story: Story) -> None:
-    plan = story.explanation.plan
-    if len(plan) > _NAMED_INSTALLS and not story.verbose:
+def _write_installs(screen: Screen, summary: ExplanationSummary) -> None:
+    plan = summary.explanation.plan
+    if len(plan) > _NAMED_INSTALLS and not summary.verbose:
         modes = Counter(mode for mode, _ in plan).most_common()
         installed = listed([f"{counted(count, 'distribution')} ({mode})" for mode, count in modes], None)
     else:
         installed = ", ".join(f"{folder} ({mode})" for mode, folder in plan) or "nothing"
     screen.line(("Installed: ", "bold"), installed)
-    finders = story.finders()
-    screen.line(("sys.meta_path: ", "bold"), listed(finders, None, len(story.explanation.meta_path) - len(finders)))
+
+
+def _write_start_up(screen: Screen, summary: ExplanationSummary) -> None:
+    finders = summary.finders()
+    screen.line(("sys.meta_path: ", "bold"), listed(finders, None, len(summary.explanation.meta_path) - len(finders)))
     screen.line(("sys.path, in the order searched:", "bold"))
     rows: list[Sequence[Span]] = []
-    digits = len(str(len(story.explanation.sys_path)))
-    for position, entry in story.sys_path():
+    digits = len(str(len(summary.explanation.sys_path)))
+    for position, entry in summary.sys_path():
         if entry is None:
             rows.append(("", (f"... {position:,} more", "dim"), ""))
         else:
@@ -62,18 +88,17 @@ def _write_start_up(screen: Screen, story: Story) -> None:
     screen.table(rows, "  ")
 
 
-def _write_import(screen: Screen, story: Story, trace: ModuleTrace) -> None:
+def _write_import(screen: Screen, summary: ExplanationSummary, trace: ModuleTrace) -> None:
     screen.gap()
     screen.line((f"import {trace.module}", "bold"))
     for number, step in enumerate(trace.steps, 1):
         screen.line(f"  {number}. ", (step.name, "bold"), f": {RESULTS[step.result]}", (f"  ({searched(step)})", "dim"))
-        looks, left_out = story.looks(step)
-        screen.table([_look_row(look, story.holds(look, step, trace)) for look in looks], _INDENT)
+        looks, left_out = summary.looks(step)
+        screen.table([_look_row(look, summary.holds(look, step, trace)) for look in looks], _INDENT)
         if left_out:
             screen.line(_INDENT, (f"... {left_out}", "dim"))
         screen.line(_INDENT, step.reason)
-        _write_spec(screen, step, story.verbose)
-    screen.line(("  => " + story.conclusion(trace), "bold green" if imports(trace) else "bold red"))
+        _write_spec(screen, step, summary.verbose)
 
 
 def _look_row(look: Look, holds: bool) -> Sequence[Span]:

@@ -24,7 +24,7 @@ RESULTS = {
     "raises": "raises an error",
 }
 _ROOM = 8  # a list no longer than this is shown whole
-_FOLLOWED = 2  # of the distributions that ship a module; a shared level has hundreds
+_FOLLOWED = 2  # of the distributions that ship a module; a namespace may have hundreds
 
 
 def imports(trace: ModuleTrace) -> bool:
@@ -42,7 +42,7 @@ def searched(step: ImportStep) -> str:
     return f"searched {counted(len(step.searched), 'place')} on {f'{above}.__path__' if above else 'sys.path'}"
 
 
-class Story:
+class ExplanationSummary:
     def __init__(self, explanation: Explanation, repository: Repository, verbose: bool = False) -> None:
         self.explanation = explanation
         self.verbose = verbose
@@ -94,7 +94,8 @@ class Story:
             or self._tree.is_file(f"{path}.py")
         )
 
-    def conclusion(self, trace: ModuleTrace) -> str:
+    def conclusion(self, trace: ModuleTrace, known_cause: str | None = None) -> str:
+        """`known_cause` is a sentence for a module that nothing hides."""
         name, last = trace.module, trace.steps[-1]
         if imports(trace):
             outcome = f"imports from {trace.origin}" if trace.origin else f"imports, and is {RESULTS[last.result]}"
@@ -102,18 +103,20 @@ class Story:
             return f"{name} {outcome}." + (f" That hides {listed(rivals, 1)}." if rivals else "")
         if last.result == "stdlib":
             return f"{name} can only come from the standard library, which takes the name {last.name}."
-        return f"{name} does not import. {self._cause(trace)}".rstrip()
+        return f"{name} does not import. {self._cause(trace, known_cause)}".rstrip()
 
-    def _cause(self, trace: ModuleTrace) -> str:
+    def _cause(self, trace: ModuleTrace, known_cause: str | None) -> str:
         if trace.steps[-1].result == "raises":
             return ""
         for step in trace.steps:
             if any(look.outcome == "hidden" and self.holds(look, step, trace) for look in step.looks):
                 return f"It is installed, but {step.origin or step.name} hides it."
+        if known_cause:
+            return known_cause
         if installed := self._installed(trace.module):
             return f"{installed[0]} is installed and has it, but in no place that Python searches."
         if shippers := self._shippers[trace.module]:
-            return f"It is shipped by {listed(list(shippers), 2)}, which this plan does not install."
+            return f"It is shipped by {listed(list(shippers), 2)}, which is not among these installs."
         return "No distribution ships it."
 
     def _installed(self, module: str) -> list[str]:
@@ -121,6 +124,9 @@ class Story:
 
     def _fits(self, items: Sequence[object]) -> bool:
         return self.verbose or len(items) <= _ROOM
+
+
+Story = ExplanationSummary
 
 
 def _in_site(look: Look) -> bool:

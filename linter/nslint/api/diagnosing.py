@@ -1,0 +1,89 @@
+"""`why`: join the shell's Python with the repository around the working directory."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from nslint.api.enclosing import enclosing_repository
+from nslint.api.loading import load
+from nslint.api.target import Target
+from nslint.backends.project import PROJECT_FILES
+from nslint.diagnosis.choosing import choose_environment
+from nslint.diagnosis.members import Checkout
+from nslint.diagnosis.shell import Invocation, Shell
+from nslint.diagnosis.verdict import diagnose
+from nslint.discovery import NoDistributionError
+from nslint.model.diagnoses import Diagnosis
+from nslint.model.errors import NslintError
+from nslint.model.log import log_decision
+
+# Outside a checkout, how far below a folder a project must lie for the folder to be read as a repository.
+_PROJECT_DEPTH = 3
+_FOLDERS_LOOKED_AT = 200
+
+
+def run_why(module: str, venvs: Sequence[Path] = (), script: Path | None = None) -> Diagnosis:
+    if not module.strip():
+        raise NslintError("give the name of a module")
+    if script is not None and not script.is_file():
+        raise NslintError(f"{script}: there is no such file")
+    return diagnose_in(start_shell(venvs, script), module)
+
+
+def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolated: bool = False) -> Shell:
+    choice = choose_environment(venvs, os.environ)
+    log_decision("environment", f"{', '.join(map(str, choice.paths))}, chosen by {choice.chosen_by}")
+    shell = Shell(choice, Invocation(os.environ, script, sys.version_info[:2], is_isolated))
+    log_decision("environment", f"its packages are in {', '.join(site.path for site in shell.stack.sites)}")
+    return shell
+
+
+def diagnose_in(shell: Shell, module: str) -> Diagnosis:
+    problems: list[str] = []
+    diagnosis = diagnose(shell, module, partial(_read_checkout, shell, problems))
+    return replace(diagnosis, notes=(*diagnosis.notes, *problems))
+
+
+def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
+    """The environment can be judged without the repository, so a failure to read that is only added to `problems`."""
+    root = _repository_root(shell)
+    try:
+        return Checkout(root, load(Target(root)).repository) if root else None
+    except NoDistributionError:
+        return None
+    except NslintError as error:
+        problems.append(f"The repository at {root} could not be read: {error.lines[0]}")
+        return None
+
+
+def _repository_root(shell: Shell) -> Path | None:
+    starts = [Path.cwd()]
+    if shell.script:
+        starts.append(Path(shell.script).absolute().parent)
+    found = list(map(enclosing_repository, starts))
+    if marked := next((each.root for each in found if each.is_marked), None):
+        return marked
+    # With neither a checkout nor a workspace, the folder of a .venv above is the best sign of the root.
+    beside_venv = Path(shell.layout.folder).absolute().parent
+    is_above = shell.layout.kind == "venv" and Path.cwd().is_relative_to(beside_venv)
+    roots = [*[beside_venv] * is_above, *(each.root for each in found)]
+    return next(filter(_looks_like_a_repository, roots), None)
+
+
+def _looks_like_a_repository(folder: Path) -> bool:
+    """`why` is typed anywhere, and must not read a home folder or a whole disk."""
+    if folder in (folder.parent, Path(os.path.realpath(os.path.expanduser("~")))):
+        return False
+    places = islice(_folders_by_depth(folder), _FOLDERS_LOOKED_AT)
+    return any(os.path.isfile(place / name) for place in places for name in PROJECT_FILES)
+
+
+def _folders_by_depth(top: Path) -> Iterator[Path]:
+    for depth in range(_PROJECT_DEPTH + 1):
+        yield from top.glob("/".join(["[!.]*"] * depth) + "/") if depth else [top]

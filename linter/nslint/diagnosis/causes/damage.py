@@ -1,0 +1,91 @@
+"""The module was installed, but the install is no longer whole."""
+
+from __future__ import annotations
+
+from nslint.audit.contents import is_for_another_python
+from nslint.audit.editables import gone_places, served_places
+from nslint.audit.installed import Installed
+from nslint.diagnosis.causes.question import Question
+from nslint.model.diagnoses import ImportCause
+from nslint.model.names import is_at_or_below, module_name, module_stem, top_name, underscored
+from nslint.model.paths import join, parent
+from nslint.model.wording import listed
+
+
+def built_for_another_python(question: Question) -> ImportCause | None:
+    shell, missing = question.shell, question.steps[-1].name
+    for location in shell.python.search_path(missing).items:
+        for file in sorted(shell.tree.listdir(location.place).files):
+            if is_for_another_python(file, shell.layout.release) and module_stem(file) == missing.rpartition(".")[2]:
+                path = join(location.place, file)
+                owner = question.installs.owner_of(path)
+                message = "{} was built for another Python than {}.{}".format(path, *shell.stack.release)
+                command = question.commands.reinstall(owner) if owner else None
+                return ImportCause("other-python", message, path, "build or install it again with this Python", command)
+    return None
+
+
+def deleted(question: Question) -> ImportCause | None:
+    for installed in question.installs.listing(question.module):
+        site, name = parent(installed.info), installed.metadata.name
+        listed_files = sorted(f for f in installed.claims if is_at_or_below(module_name(f) or "", question.module))
+        gone = [join(site, file) for file in listed_files if not question.shell.tree.is_file(join(site, file))]
+        if gone and len(gone) == len(listed_files):
+            message = (
+                f"{name} installed {listed(gone, 1)}, as its RECORD says, but that has been deleted. Uninstalling or "
+                "upgrading a distribution with the same files does this"
+            )
+            return ImportCause(
+                "deleted-files", message, gone[0], f"reinstall {name}", question.commands.reinstall(installed)
+            )
+    return None
+
+
+def moved_editable(question: Question) -> ImportCause | None:
+    causes = (_moved(question, each) for each in _stale(question) if _provided(question, each))
+    return next(causes, None)
+
+
+def any_moved_editable(question: Question) -> ImportCause | None:
+    """With its folder gone, nothing may be left to tell which modules an install had."""
+    for installed in _stale(question):
+        if not _stated_names(question, installed) and question.members.named(installed.metadata.name) is None:
+            return _moved(question, installed, f"nothing has {question.module}. It may have come from here: ")
+    return None
+
+
+def _stale(question: Question) -> list[Installed]:
+    return [each for each in question.installs.local if _gone(question, each)]
+
+
+def _gone(question: Question, installed: Installed) -> list[str]:
+    return gone_places(question.shell.tree, installed, question.installs.startup_files(installed))
+
+
+def _provided(question: Question, installed: Installed) -> bool:
+    """Whether an editable install had the module."""
+    module = question.module
+    if member := question.members.named(installed.metadata.name):
+        return member.source_of(module) is not None
+    if mapped := _stated_names(question, installed):
+        return any(is_at_or_below(module, name) or is_at_or_below(name, module) for name in mapped)
+    own_name = underscored(installed.metadata.name)
+    return (underscored(module) + "_").startswith(own_name + "_") or top_name(module) in installed.top_level
+
+
+def _stated_names(question: Question, installed: Installed) -> list[str]:
+    """The import names that an editable install's start-up files spell out."""
+    lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
+    targets = (each.target for each in served_places(question.shell.tree, lines) if each.target != ".")
+    return [module_name(target) or target.replace("/", ".") for target in targets]
+
+
+def _moved(question: Question, installed: Installed, introduction: str = "") -> ImportCause:
+    name, gone = installed.metadata.name, _gone(question, installed)[0]
+    path = next((file.path for file in question.installs.startup_files(installed)), installed.info)
+    message = f"{introduction}the editable install of {name} points at {gone}, which has been moved or deleted"
+    member = question.members.named(name)
+    if member is None:
+        return ImportCause("moved-editable", message, path, f"install {name} again from where it is now")
+    command = question.commands.install_member(member, again=True)
+    return ImportCause("moved-editable", message, path, f"install it again from {member.folder}", command)

@@ -1,0 +1,69 @@
+"""The module is on this machine, but not where this Python looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.audit.layout import find_layout
+from nslint.diagnosis.causes.question import Question, place_of
+from nslint.diagnosis.choosing import nearest_venv
+from nslint.diagnosis.commands import argument, command_line
+from nslint.model.diagnoses import ImportCause
+from nslint.model.errors import NslintError
+from nslint.model.paths import ROOT
+
+
+def in_another_environment(question: Question) -> ImportCause | None:
+    tree, layout = question.shell.tree, question.shell.layout
+    searched = {site.path for site in question.shell.stack.sites}
+    for folder, remedy in _other_environments(question):
+        place = place_of(tree, folder, question.module) if folder not in searched else None
+        if place:
+            message = f"it is installed as {place}, where the Python of {layout.folder} does not look"
+            return ImportCause("other-environment", message, place, remedy)
+    return None
+
+
+def _other_environments(question: Question) -> Iterator[tuple[str, str]]:
+    """Folders of packages, each with how to get at what it holds."""
+    tree, base = question.shell.tree, question.shell.layout.base
+    if venv := nearest_venv():
+        folder = tree.path(str(venv))
+        try:
+            sites = find_layout(tree, folder).sites
+        except NslintError:
+            sites = ()  # it is not the environment that was asked about
+        yield from ((site.path, f"activate {folder}") for site in sites)
+    for site in base.site_folders(tree) if base else ():
+        yield site, "install it in this environment too"
+
+
+def in_a_folder_that_is_not_searched(question: Question) -> ImportCause | None:
+    tree = question.shell.tree
+    for folder in _nearby_folders(question):
+        place = place_of(tree, folder, question.module) if folder not in question.shell.roles else None
+        if place and any(name.endswith(".py") for name in (place, *tree.listdir(place).files)):
+            return _not_on_path(question, folder, place)
+    return None
+
+
+def _not_on_path(question: Question, folder: str, place: str) -> ImportCause:
+    shell = question.shell
+    shown = "the working directory" if folder == ROOT else folder
+    message = f"{place} is there, but Python does not search {shown}"
+    if shell.script:
+        message += ". For a script, it searches the script's own folder"
+    if question.importer and folder == shell.tree.path(question.importer, ".."):
+        return ImportCause("not-on-path", message, place, "make that import a relative one, with a leading dot")
+    words = [argument(shell.script)] if shell.script else ["-c", f"import {question.module}"]
+    command = f"PYTHONPATH={command_line(folder)} {command_line(question.commands.python, *words)}"
+    remedy = f"put {shown} on PYTHONPATH, or install it as a project"
+    return ImportCause("not-on-path", message, place, remedy, None if shell.layout.is_windows else command)
+
+
+def _nearby_folders(question: Question) -> list[str]:
+    tree, script = question.shell.tree, question.shell.script
+    folders = [tree.path(file, "..") for file in (question.importer,) if file]
+    for start in [ROOT, *([tree.path(script, "..")] if script else [])]:
+        folders += [tree.path(start, below) for below in (".", "src", "lib", "..", "../src", "../..")]
+    return folders

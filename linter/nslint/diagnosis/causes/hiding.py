@@ -1,0 +1,128 @@
+"""The module is there, but Python finds something else first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.diagnosis.causes.question import Question, place_of
+from nslint.diagnosis.shell import Shell
+from nslint.imports.interpreter import Module
+from nslint.imports.locations import Entry
+from nslint.model.diagnoses import ImportCause
+from nslint.model.paths import join, parent
+
+
+def hidden(question: Question) -> ImportCause | None:
+    for step in question.steps:
+        below = question.module.removeprefix(step.name).lstrip(".")
+        for folder in _passed_over(question.shell, step) if below else ():
+            if place := place_of(question.shell.sources.tree, folder, below):
+                return _cause(question, step, place, is_shared=not question.shell.tree.is_file(f"{folder}/__init__.py"))
+    return None
+
+
+def parent_is_the_wrong_one(question: Question) -> ImportCause | None:
+    """A local file has the name of a package, which may make the module when it runs."""
+    return next(filter(None, (hides_another(question, step) for step in question.steps[:-1])), None)
+
+
+def hides_another(question: Question, module: Module) -> ImportCause | None:
+    """For a module that is found: whether it takes the place of another of its name."""
+    rival = rival_of(question.shell, module)
+    return None if rival is None else _cause(question, module, rival.origin or rival.place, is_shared=False)
+
+
+def rival_of(shell: Shell, module: Module) -> Entry | None:
+    """What else a name could mean, unless it is between two installed copies, of which the first is meant to win."""
+    won = module.entry
+    if won is None or module.extended or (module.origin and shell.site_of(module.origin)):
+        return None
+    offers = shell.python.offers(module.name)
+    if _is_standard(shell, module):
+        return next((entry for entry in offers if entry.origin and not shell.is_installed(entry.origin)), None)
+    rivals = (
+        entry for entry in offers if entry.origin or (entry.kind == "stdlib" and not shell.standard_library.folders)
+    )
+    return next((entry for entry in rivals if not shell.is_same_place(entry.place, won.place)), None)
+
+
+def _is_standard(shell: Shell, module: Module) -> bool:
+    library = shell.standard_library
+    return module.result == "stdlib" or library.is_built_in(module.name) or library.holds(module.origin or "")
+
+
+def _passed_over(shell: Shell, step: Module) -> Iterator[str]:
+    """The folders of a name that Python does not look into."""
+    joined = {location.place for location in step.path.items}
+    for entry in shell.python.offers(step.name):
+        yield from (location.place for location in entry.locations if location.place not in joined)
+        if entry.kind == "module":  # of a file and a bare folder side by side, only the file is on offer
+            yield join(parent(entry.place), step.name.rpartition(".")[2])
+
+
+def _cause(question: Question, winner: Module, lost: str, *, is_shared: bool) -> ImportCause:
+    """`is_shared`: what is lost lies in a folder without `__init__.py`, which expects to be joined with others."""
+    shell, name, file = question.shell, winner.name, winner.origin
+    if _is_standard(shell, winner):
+        message = f"the standard library has the name {name}, and so hides {lost}"
+        return ImportCause("shadowed", message, lost, f"give your {name} another name")
+    if file is None:
+        return _bare_folder(question, winner, lost)
+    role = _role(shell, winner)
+    if winner.result == "package" and is_shared and not winner.extended and not _is_foreign(question, file, role):
+        return _stray_init(question, name, file, lost)
+    if role == "PYTHONPATH":
+        remedy = f"take {_search_folder(winner)} out of PYTHONPATH, or rename {_whole(winner)}"
+        return ImportCause("shadowed", f"{file}, which is on PYTHONPATH, hides {lost}", file, remedy)
+    if role:
+        return ImportCause("shadowed", f"{file}, in {role}, hides {lost}", file, f"rename or move {_whole(winner)}")
+    owner = question.installs.owner_of(file)
+    remedy = f"uninstall {owner.metadata.name}, or rename" if owner else "delete or rename"
+    whose = f", of {owner.metadata.name}," if owner else ""
+    return ImportCause(
+        "shadowed", f"{file}{whose} is found first, and hides {lost}", file, f"{remedy} {_whole(winner)}"
+    )
+
+
+def _is_foreign(question: Question, file: str, role: str | None) -> bool:
+    """Whether a package is only there because of how Python is started, and belongs to no project."""
+    return role == "PYTHONPATH" or (role is not None and question.members.around(file) is None)
+
+
+def _stray_init(question: Question, name: str, file: str, lost: str) -> ImportCause:
+    message = f"{file} makes Python look for {name} in that folder alone, which hides {lost}"
+    if question.shell.site_of(file) and (owner := question.installs.owner_of(file)):
+        remedy = f"{owner.metadata.name} should not ship this file: install a release without it, or delete the file"
+    elif question.shell.sources.code(file).matters:
+        remedy = "move the file's code into a module of its own, then delete the file"
+    else:
+        remedy = "delete the file: it holds no code"
+    return ImportCause("stray-init", message, file, remedy)
+
+
+def _bare_folder(question: Question, winner: Module, lost: str) -> ImportCause:
+    if winner.pinned_by:
+        message = f"{winner.pinned_by} sets {winner.name} up as Python starts, without {lost}"
+        remedy = "remove namespace_packages from the project that installed this file, and reinstall it"
+        return ImportCause("start-up", message, winner.pinned_by, remedy)
+    folder = winner.entry.place if winner.entry else winner.name
+    message = f"Python takes the folder {folder} for the package {winner.name}, which hides {lost}"
+    is_leftover = question.shell.site_of(folder) is not None
+    remedy = (
+        "delete the folder, if an uninstall left it" if is_leftover else "rename the folder, or run Python elsewhere"
+    )
+    return ImportCause("shadowed", message, folder, remedy)
+
+
+def _role(shell: Shell, module: Module) -> str | None:
+    return shell.roles.get(_search_folder(module))
+
+
+def _search_folder(module: Module) -> str:
+    """The entry of `sys.path` that a module was found under."""
+    return join(_whole(module), *[".."] * (module.name.count(".") + 1))
+
+
+def _whole(module: Module) -> str:
+    """A package's folder, or a module's file."""
+    return module.entry.place if module.entry else module.name

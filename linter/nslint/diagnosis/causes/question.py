@@ -1,0 +1,37 @@
+"""All that the search for a cause may look at."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from nslint.diagnosis.commands import Commands
+from nslint.diagnosis.installs import Installs
+from nslint.diagnosis.members import Members
+from nslint.diagnosis.shell import Shell
+from nslint.files.tree import Tree
+from nslint.imports.interpreter import Module
+from nslint.model.names import module_stem
+from nslint.model.paths import join
+
+
+class Question(NamedTuple):
+    module: str
+    importer: str | None  # the file whose statement fails; None for the user's own
+    shell: Shell
+    installs: Installs
+    members: Members
+    commands: Commands
+
+    @property
+    def steps(self) -> list[Module]:
+        """The module's parents and the module, up to the first that is not found."""
+        return self.shell.python.trace(self.module)
+
+
+def place_of(tree: Tree, folder: str, module: str) -> str | None:
+    """The file or folder below `folder` that has the path of a dotted name."""
+    *above, last = module.split(".")
+    holder = join(folder, *above)
+    files, folders = tree.listdir(holder)
+    name = last if last in folders else min((file for file in files if module_stem(file) == last), default=None)
+    return join(holder, name) if name else None

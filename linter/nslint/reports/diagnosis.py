@@ -1,0 +1,70 @@
+"""`nslint why`: the verdict, the cause and the remedy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from nslint.model.diagnoses import Diagnosis
+from nslint.model.wording import counted
+from nslint.reports.escaping import dump_json
+from nslint.reports.explanation import explanation_document, write_trace
+from nslint.reports.story import RESULTS
+from nslint.reports.terminal import Screen, Span
+
+_CHOSEN_BY = {
+    "--venv": "given by --venv",
+    "VIRTUAL_ENV": "the active environment",
+    "CONDA_PREFIX": "the active conda environment",
+    ".venv": "the nearest .venv",
+    "PATH": "the python on PATH",
+}
+
+
+def render_diagnosis(diagnosis: Diagnosis, format: str, verbose: bool, color: bool) -> str:
+    if format == "json":
+        trace = explanation_document(diagnosis.trace, {})
+        del trace["install"]
+        return dump_json(asdict(diagnosis) | {"status": diagnosis.status, "trace": trace})
+    screen = Screen(color)
+    screen.line(_verdict(diagnosis))
+    for label, text in _rows(diagnosis, verbose):
+        screen.line((f"  {label + ':' if label else '':<8}", "bold"), text)
+    if verbose:
+        screen.gap()
+        write_trace(screen, diagnosis.trace)
+    return screen.text()
+
+
+def _verdict(diagnosis: Diagnosis) -> Span:
+    name = diagnosis.module
+    if diagnosis.imports is None:
+        return f"Cannot tell whether {name} imports without running code.", "bold yellow"
+    if not diagnosis.imports:
+        return f"{name} does not import.", "bold red"
+    result = diagnosis.trace.modules[0].steps[-1].result
+    if diagnosis.origin:
+        outcome = f" from {diagnosis.origin}"
+    elif result == "namespace":
+        outcome = ", but only as a folder without __init__.py" if diagnosis.cause else f", as {RESULTS[result]}"
+    else:
+        outcome = " from the standard library" if result != "missing" else ""
+    return f"{name} imports{outcome}.", "bold yellow" if diagnosis.cause else "bold green"
+
+
+def _rows(diagnosis: Diagnosis, verbose: bool) -> Iterator[tuple[str, str]]:
+    links = [f"{link.path}:{link.line} imports {link.module}" for link in diagnosis.chain]
+    if len(links) > 2 and not verbose:
+        links = [links[0], f"{links[-1]} (after {counted(len(links) - 2, 'more import')})"]
+    for position, link in enumerate(links):
+        yield "" if position else "where", link
+    if cause := diagnosis.cause:
+        yield {True: "but", False: "cause", None: "likely"}[diagnosis.imports], cause.message
+        if cause.remedy:
+            yield "fix", cause.remedy
+        if cause.command:
+            yield "run", cause.command
+    for note in diagnosis.notes:
+        yield "note", note
+    environment = diagnosis.environment
+    yield "python", f"{environment.python} in {environment.path} ({_CHOSEN_BY[environment.chosen_by]})"
