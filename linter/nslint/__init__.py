@@ -3,7 +3,8 @@
 TYPE_CHECKING = False  # not from `typing`: under `python -m nslint`, the working directory is still on sys.path here
 
 if TYPE_CHECKING:
-    from nslint.api.public import DistributionInfo, check, explain, list_distributions
+    from nslint.api.public import DistributionInfo, check, explain, list_distributions, why
+    from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
     from nslint.model.errors import NslintError
     from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
     from nslint.model.failures import Failure
@@ -22,6 +23,7 @@ else:
             "model.failures",
             "model.findings",
             "model.explanations",
+            "model.diagnoses",
             "api.public",
         )
         return next(vars(home)[name] for each in homes if name in vars(home := import_module(f"nslint.{each}")))
@@ -34,10 +36,13 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Claim",
+    "Diagnosis",
     "DistributionInfo",
     "Explanation",
     "Failure",
     "Finding",
+    "ImportCause",
+    "ImportLine",
     "ImportStep",
     "Instance",
     "Look",
@@ -46,10 +51,12 @@ __all__ = [
     "NslintError",
     "PathEntry",
     "Plan",
+    "PythonEnvironment",
     "Report",
     "Severity",
     "Step",
     "check",
     "explain",
     "list_distributions",
+    "why",
 ]

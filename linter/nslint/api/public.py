@@ -13,6 +13,7 @@ from nslint.api.explaining import run_explain
 from nslint.api.loading import Loaded, load
 from nslint.api.paths import archives_at
 from nslint.api.target import Target
+from nslint.model.diagnoses import Diagnosis
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Report
 from nslint.model.installs import Mode
@@ -120,6 +121,14 @@ def explain(
     """How these names import under `install`: `(mode, folder)` pairs, as a claim has them. By default all editable."""
     target = _target(Target.at([Path(path)]), env, venv, target_python, config, {})
     return run_explain(load(target), modules, list(install))
+
+
+def why(module: str, *, script: StrPath | None = None, venv: StrPath | Iterable[StrPath] | None = None) -> Diagnosis:
+    """What `nslint why` answers, for this process's working directory and environment variables."""
+    from nslint.api.diagnosing import run_why  # `check` needs none of it
+
+    given = [] if venv is None else [venv] if isinstance(venv, (str, os.PathLike)) else list(venv)
+    return run_why(module, list(map(Path, given)), None if script is None else Path(script))
 
 
 def _words(words: Iterable[str] | None) -> list[str] | None:

@@ -12,6 +12,7 @@ from nslint.reports.escaping import printable
 
 _COMMANDS = {
     "check": "find the files that make packages unimportable",
+    "why": "say whether a module imports in this shell, and if not, why and what to type",
     "explain": "show step by step how Python would import a module",
     "list": "list the distributions and what each ships",
     "tree": "draw the shared namespaces",
