@@ -18,6 +18,8 @@ from nslint.model.paths import ROOT, prefix
 class DiskTree(Tree):
     """Paths are relative to `base` where they lie below it, and otherwise absolute. Links are followed."""
 
+    is_on_disk = True
+
     def __init__(self, base: str) -> None:
         self._base = base
         self._above = os.path.join(base, "")

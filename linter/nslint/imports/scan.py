@@ -1,0 +1,168 @@
+"""Find, among all shipped modules, the few with an import that a clean install may not satisfy.
+
+The scan errs on the side of suspicion: the rules parse and judge each module that it names.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache, cached_property
+
+from nslint.files.tree import Tree
+from nslint.imports.clean_install import Requirements
+from nslint.imports.loading import Loading, Start
+from nslint.imports.second_core import on_second_core
+from nslint.imports.shipped import INIT, ShippedModule, ShippedNames, module_in
+from nslint.imports.statements import Import, imports_in, quick_imports, skim
+from nslint.imports.stdlib import standard_library
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.paths import parent
+from nslint.repository import UNOWNED, Repository
+
+_MANY_FILES = 1000  # below this, starting a process costs what it saves
+
+Suspects = dict[str, list[str]]  # by a distribution's folder, the names of some of its modules
+
+
+class ImportScan:
+    """Nothing is read before it is asked for. `earlier` is the scan of much the same repository."""
+
+    def __init__(self, repository: Repository, earlier: ImportScan | None = None) -> None:
+        self._repository = repository
+        self._earlier = earlier
+        self._result: Callable[[], Suspects] = self._scan
+
+    def start(self) -> None:
+        """Scan a large repository on another core, while the caller does other work."""
+        is_large = sum(len(each.files) for each in self._repository.kept) > _MANY_FILES
+        if is_large and self._earlier is None and self._repository.tree.is_on_disk:
+            self._result = on_second_core(self._scan)
+
+    @cached_property
+    def distributions(self) -> Mapping[str, Distribution]:
+        """By folder, those that are installed or have a wheel."""
+        unpublished = getattr(self._repository, "unpublished", ())
+        with_wheels = (each for each in self._repository.kept if each.is_installed or "wheel" in each.installs)
+        return {each.path: each for each in with_wheels if each.path not in unpublished}
+
+    @cached_property
+    def shipped(self) -> ShippedNames:
+        return ShippedNames(self.distributions.values())
+
+    @cached_property
+    def requirements(self) -> Requirements:
+        return Requirements(self._repository)
+
+    @cached_property
+    def loading(self) -> Loading:
+        return Loading(self._repository.tree, self.shipped, self.requirements)
+
+    @cached_property
+    def suspects(self) -> Suspects:
+        return self._result()
+
+    def _scan(self) -> Suspects:
+        is_environment = any(each.is_installed for each in self.distributions.values())
+        scanner = _Scanner(self._repository, self.shipped, self.requirements, is_environment)
+        loaded: dict[ShippedModule, Start] = {}
+        suspects: Suspects = {}
+        for folder, distribution in self.distributions.items():
+            if self._earlier and self._earlier.distributions.get(folder) is distribution:
+                suspects[folder] = self._earlier.suspects[folder]
+            elif is_from_index(distribution, self._repository.tree):
+                suspects[folder] = []
+                for start in self.loading.starts(distribution) if distribution.name != UNOWNED else ():
+                    self.loading.follow(start, loaded, into_siblings=True)
+            else:
+                suspects[folder] = sorted(scanner.suspects(distribution))
+        for module in loaded:
+            if scanner.is_suspect(module, self.loading.imports(module)):
+                suspects[module.distribution].append(module.name)
+        return {folder: sorted(set(names)) for folder, names in suspects.items()}
+
+
+def is_from_index(distribution: Distribution, tree: Tree) -> bool:
+    """Whether an installed distribution is somebody else's. Of those, only the modules that get loaded are read.
+
+    An installer leaves `direct_url.json` for what it took from a folder or a file.
+    """
+    if not distribution.is_installed or "editable" in distribution.installs:
+        return False
+    if not distribution.project_file.endswith("/RECORD"):
+        return True
+    notes = tree.listdir(parent(distribution.project_file)).files
+    return "INSTALLER" in notes and "direct_url.json" not in notes
+
+
+class _Scanner:
+    def __init__(
+        self, repository: Repository, shipped: ShippedNames, requirements: Requirements, is_environment: bool
+    ) -> None:
+        self._tree = repository.tree
+        self._standard = standard_library(repository.python)
+        self._shipped = shipped
+        self._requirements = requirements
+        self._is_environment = is_environment
+        self._holder = cache(self._find_holder)
+
+    def suspects(self, distribution: Distribution) -> Iterator[str]:
+        listings = [self._tree.listdir(root) for root in distribution.source_roots]
+        beside = {name.removesuffix(".py") for files, folders in listings for name in files | folders}
+        for package, modules in self._shipped.packages(distribution.path).items():
+            harmless: set[bytes] = set()  # the modules of a folder repeat one another's statements
+            for stem, source in modules.items():
+                module = module_in(distribution.path, package, stem, source)
+                try:
+                    content = self._tree.read_once(source) if source.endswith(".py") else b""
+                    statements, _, is_exact = skim(content)
+                    new = set(statements) if stem == INIT else set(statements) - harmless
+                    imports = (
+                        [each for statement in new for each in imports_in(statement)]
+                        if is_exact
+                        else quick_imports(content, source)
+                    )
+                except FileError:
+                    continue
+                if self.is_suspect(module, imports, beside):
+                    yield module.name
+                elif is_exact:
+                    harmless |= new
+
+    def is_suspect(self, module: ShippedModule, imports: list[Import], beside: Collection[str] = ()) -> bool:
+        """`beside` has the top-level names in the distribution's source folders, shipped or not."""
+        neighbours = self._shipped.packages(module.distribution)[module.package]
+        for statement in imports:
+            base = statement.absolute(module.package) if statement.level else statement.module
+            if not base or (top := base.partition(".")[0]) in self._standard:
+                continue
+            if self._shipped.holders(top):
+                if not self._is_satisfied(module, base, statement.names):
+                    return True
+            elif self._is_environment or top in beside or top in neighbours or "_pb2" in f"{base}{statement.names}":
+                return True
+        return False
+
+    def _is_satisfied(self, importer: ShippedModule, base: str, names: tuple[str, ...]) -> bool:
+        holder = self._holder(importer.distribution, base)
+        if holder is None:
+            return False
+        modules = self._shipped.packages(holder).get(base)
+        if modules is None:  # a plain module, which may bind any name
+            return True
+        others = [name for name in names if name != "*" and not self._holder(importer.distribution, f"{base}.{name}")]
+        if not others:
+            return True
+        if INIT not in modules or importer.name == base:
+            return False
+        try:
+            init = self._tree.read(modules[INIT])
+        except FileError:
+            return True
+        return all(name.encode() in init and not self._shipped.holders(f"{base}.{name}") for name in others)
+
+    def _find_holder(self, importer: str, name: str) -> str | None:
+        """A distribution that has this name in a clean install of the importer."""
+        if self._shipped.holds(importer, name):
+            return importer
+        return next((each for each in self._shipped.holders(name) if self._requirements.brings(importer, each)), None)
