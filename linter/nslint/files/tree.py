@@ -29,6 +29,8 @@ class Tree(ABC):
     from_git: bool = False
     # The absolute folder that the paths are relative to, where the tree is a checkout or one of its snapshots.
     root_on_disk: Path | None = None
+    # Whether each read opens a file of its own, so that a second process may read at the same time.
+    is_on_disk: bool = False
 
     @abstractmethod
     def listdir(self, folder: str) -> Listing:
@@ -41,6 +43,10 @@ class Tree(ABC):
     @abstractmethod
     def read(self, path: str) -> bytes:
         """A file's contents, or FileError."""
+
+    def read_once(self, path: str) -> bytes:
+        """As `read`, for a pass over more files than are worth keeping in memory."""
+        return self.read(path)
 
     def is_file(self, path: str) -> bool:
         return basename(path) in self.listdir(parent(path)).files
@@ -136,6 +142,9 @@ class ListedTree(Tree):
         if path not in self._known:
             raise FileError(path, self.unlisted.get(path, "there is no such file"))
         return self._read(path)
+
+    def read_once(self, path: str) -> bytes:
+        return self._read.__wrapped__(path) if path in self._known else self.read(path)
 
 
 def memory_tree(files: Mapping[str, bytes]) -> ListedTree:

@@ -37,6 +37,7 @@ def working_tree(root: Path, *, use_git: bool = True) -> ListedTree:
         lister.walk(ROOT)
     tree = linked_tree(lister.files, lister.link_texts, lister.read, lister.unlisted, from_git=from_git)
     tree.root_on_disk = lister.root
+    tree.is_on_disk = True
     return tree
 
 
