@@ -15,7 +15,7 @@ from nslint.fixes.readers.dependence import Readers
 from nslint.fixes.tasks import Task
 from nslint.model.distribution import Distribution
 from nslint.model.faults import FaultKind
-from nslint.model.names import lineage, top_name
+from nslint.model.names import is_at_or_below, top_name
 from nslint.model.paths import basename, parent
 from nslint.model.support import is_support
 from nslint.rule import Repair
@@ -52,8 +52,11 @@ class Proposals:
         """Two applications, or two folders of tests, have one name by accident: they are not to be merged."""
         if any(fault.kind is FaultKind.ACCIDENTAL_NAME for fault in self._evidence.faults_in(task.path)):
             return True
-        is_for_tests = is_support(top_name(task.level)) or "tests" in task.level.split(".")
-        return is_for_tests and task.level not in self._evidence.settings.namespaces
+        return self._is_for_tests(task.level)
+
+    def _is_for_tests(self, level: str) -> bool:
+        looks_so = is_support(top_name(level)) or "tests" in level.split(".")
+        return looks_so and level not in self._evidence.settings.namespaces
 
     def _is_about_sharing(self, task: Task) -> bool:
         faults = self._evidence.faults_in(task.path)
@@ -106,11 +109,15 @@ class Proposals:
         return self._styles[name]
 
     def _with_companions(self, edit: Edit, task: Task, owner: Distribution) -> Iterator[Fix]:
-        """The edit alone, then with the further ones that it may need."""
-        is_deletion = edit.action is Action.DELETE
-        yield from self._with_namespace_search((edit,), owner) if is_deletion else [(edit,)]
-        if others := self._edits_at_other_levels(task, owner):
-            yield (edit, *others, *(self._namespace_search(owner) if is_deletion else ()))
+        """The edit with and without those of the files that its own file keeps out of sight."""
+        others = self._edits_of_masked_files(task, owner)
+        fixes = [(edit,), (edit, *others)] if others else [(edit,)]
+        # Empty files would be the next findings, and taking them along at once saves a search.
+        if all(other.action is Action.DELETE for other in others):
+            fixes.reverse()
+        for fix in fixes:
+            deletes = any(each.action is Action.DELETE for each in fix)
+            yield from self._with_namespace_search(fix, owner) if deletes else [fix]
 
     def _with_namespace_search(self, fix: Fix, owner: Distribution) -> Iterator[Fix]:
         if fix:
@@ -118,20 +125,24 @@ class Proposals:
             if search := self._namespace_search(owner):
                 yield (*fix, *search)
 
-    def _edits_at_other_levels(self, task: Task, owner: Distribution) -> list[Edit]:
-        """For the distribution's further plain files on the way to the victims, which this one kept out of sight."""
-        names = {name for claim in task.finding.hidden for name in lineage(claim.module)[:-1]} - {task.level}
-        portions = {name: self._evidence.portion(name, owner.path) for name in sorted(names)}
+    def _edits_of_masked_files(self, task: Task, owner: Distribution) -> list[Edit]:
         return [
             edit
-            for name, portion in portions.items()
-            if portion and portion.kind in ("regular", "pkg_resources") and portion.path not in self._reported
-            for edit in self._edits_of_init(portion.path, name, owner)[:1]
+            for level, path in self._unreported_inits.get(owner.path, {}).items()
+            if is_at_or_below(level, task.level) or is_at_or_below(task.level, level)
+            for edit in self._edits_of_init(path, level, owner)[:1]
         ]
 
     @cached_property
-    def _reported(self) -> set[str]:
-        return {finding.path for finding in self._before.findings}
+    def _unreported_inits(self) -> dict[str, dict[str, str]]:
+        """By distribution and shared level, the `__init__.py` files that shut others out and have no finding."""
+        reported = {finding.path for finding in self._before.findings} | {each.path for each in self._evidence.faults}
+        inits: dict[str, dict[str, str]] = {}
+        for name, level in sorted(self._evidence.shared_levels.items()):
+            for portion in () if self._is_for_tests(name) else level.portions:
+                if portion.kind in ("regular", "pkg_resources") and portion.path not in reported:
+                    inits.setdefault(portion.distribution, {})[name] = portion.path
+        return inits
 
     def _namespace_search(self, owner: Distribution) -> Fix:
         if owner.path not in self._namespace_searches:
