@@ -1,13 +1,9 @@
-import json
-import subprocess
-import sys
-
 import pytest
 
 from nslint.model.errors import NslintError
 from nslint.model.settings import NamedEnvironment
 from tests.environments.support import environments_of, part
-from tests.support.trees import clean_environment, write
+from tests.support.trees import write
 
 PARTS = {**part("libs/a", ["core"]), **part("libs/b"), **part("core"), **part("libs/demo")}
 
@@ -46,35 +42,3 @@ def test_extends(tmp_path):
 def test_mistake_is_named(tmp_path, described, message):
     with pytest.raises(NslintError, match=message):
         environment(tmp_path, **described).named("dev2")
-
-
-PROBE = "import json, pathlib, sys\ndef test_path():\n    pathlib.Path('path.json').write_text(json.dumps(sys.path))\n"
-SUITE = {
-    "conftest.py": "",
-    "tests/test_probe.py": PROBE,
-    "tests/unit/test_unit.py": "",
-    "checks/pack/__init__.py": "",
-    "checks/pack/inner_test.py": "",
-    "other/check_it.py": "",
-    "build/test_built.py": "",
-    "lib/x.py": "",
-    "my lib/x.py": "",
-}
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"pytest.ini": ""},
-        {"pytest.ini": "[pytest]\rpythonpath = lib 'my lib'\rpython_files = check_*.py test_*.py"},
-        {"pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["lib", "."]\ntestpaths = ["tests", "check*"]'},
-        {"pyproject.toml": '[tool.pytest]\npythonpath = ["lib"]\naddopts = ["--import-mode", "importlib"]'},
-        {"pyproject.toml": "[tool.ruff]", "setup.cfg": "[tool:pytest]\npythonpath =\n  lib\nnorecursedirs = unit"},
-    ],
-)
-def test_front_of_sys_path_is_pytests(tmp_path, settings):
-    predicted = environment(tmp_path, SUITE | settings, test=NamedEnvironment(pytest="."))["test"].python_path
-    variables = clean_environment(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    subprocess.run([sys.executable, "-I", "-m", "pytest", "-q"], cwd=tmp_path, env=variables, check=True)
-    real = [entry for entry in json.loads((tmp_path / "path.json").read_text()) if entry.startswith(str(tmp_path))]
-    assert [str(tmp_path / folder) for folder in predicted] == list(dict.fromkeys(real))

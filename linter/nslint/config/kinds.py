@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from nslint.files.toml_lines import Keys
+from nslint.files.toml_lines import Keys as Keys
 from nslint.model.paths import ROOT, join, leaves_tree
 from nslint.model.spelling import suggestion
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nslint.environments.plans import Installer
-from nslint.environments.pytest_paths import pytest_paths
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
 from nslint.model.installs import Mode, Step
@@ -31,10 +30,19 @@ def configured_environment(
             raise NslintError(f"the environment {name!r} names {folder!r}, which is not a folder of the repository")
         return join(folder)
 
-    front = pytest_paths(repository.tree, existing(described.pytest)) if described.pytest is not None else []
     working = [] if described.working_directory is None else [described.working_directory]
-    python_path = [*front, *map(existing, (*working, *described.python_path)), *base.python_path]
-    return Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)))
+    python_path = [*map(existing, (*working, *described.python_path)), *base.given_path]
+    environment = Environment(name, tuple(plan), tuple(dict.fromkeys(python_path)))
+    if described.pytest is not None:
+        return _with_pytest(environment, existing(described.pytest), repository)
+    return _with_pytest(environment, base.pytest.folder, repository) if base.pytest else environment
+
+
+def _with_pytest(environment: Environment, folder: str, repository: Repository) -> Environment:
+    from nslint.environments.pytest_paths import pytest_run  # few repositories declare a run
+
+    run = pytest_run(repository, environment, folder)
+    return environment._replace(python_path=tuple(dict.fromkeys((*run.prepended, *run.given_path))), pytest=run)
 
 
 def _matching(pattern: str, name: str, repository: Repository) -> list[str]:
