@@ -47,9 +47,10 @@ class Browser:
         assert "error" not in message, message
         return message["result"]
 
-    def visit(self, path):
+    def visit(self, path, fragment=""):
+        self.call("Page.navigate", url="about:blank")  # or a new fragment alone would not load the page again
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call("Page.navigate", url=path.as_uri() + fragment)
         self.evaluate("new Promise(done => document.readyState == 'complete' ? done() : (onload = () => done()))")
 
     def evaluate(self, expression):
@@ -65,6 +66,22 @@ class Browser:
     def click(self, selector):
         element = f"document.querySelector({json.dumps(selector)})"
         self.evaluate(f"{element}.focus(); {element}.click(); new Promise(done => setTimeout(done))")
+
+    def search(self, text):
+        self.click("#search")
+        self.evaluate("document.activeElement.select()")
+        self.call("Input.insertText", text=text)
+
+    def press(self, key, code, **options):
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code, **options)
+
+    def resize(self, width, height):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+
+    def box(self, element):
+        """Where the element that this expression gives lies in the window."""
+        return self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
 
     def prefer(self, scheme):
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])

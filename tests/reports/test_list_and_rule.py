@@ -26,7 +26,7 @@ def test_text_lists_a_row_each_and_why_one_was_set_aside(root):
 
     assert lines[1] == "a hatchling acme.a and tool a"
     assert f"examples/one {nslint_json(root, 'list')['distributions'][1]['set_aside']}" in lines
-    assert lines[-1].startswith("1 distribution, and 1 set aside")
+    assert lines[-1].startswith("1 distribution, and 1 not checked")
     assert "from a/src/tool.py" in nslint(root, "list", "--verbose").stdout
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -39,23 +40,23 @@ def test_errors_come_first_and_notes_last(tmp_path):
     output = nslint(write(tmp_path, stray_repository() | others), "check").stdout
 
     assert [line.partition(":")[0] for line in headlines(output)] == ["error[stray-init]", "warning[undetermined]"]
-    assert "note: Set aside: 1 project" in output.rpartition("\n\n")[2]
+    assert output.rpartition("\n\n")[2].startswith("note: ")
 
 
 @pytest.mark.parametrize(
-    ("files", "also"),
+    ("files", "also", "problems"),
     [
-        (stray_in_many(30), "also: 29 more errors of this rule at acme ("),
-        (stray_at_every_level(30), "also: 29 more errors of this rule ("),
+        (stray_in_many(30), "also: the same problem in 29 more distributions (", " They come down to 1 problem."),
+        (stray_at_every_level(30), "also: 29 more errors of this rule (", ""),
     ],
 )
-def test_many_of_one_pattern_are_one_group(tmp_path, files, also):
+def test_many_of_one_pattern_are_one_group(tmp_path, files, also, problems):
     output = nslint(write(tmp_path, files), "check").stdout
 
     assert len(headlines(output)) == 1
     assert also in output
-    assert len(output.splitlines()) < 20
-    assert "Found 30 errors" in output
+    assert len(output.splitlines()) < 25
+    assert re.search(rf"Found 30 errors in \d+ distributions.{problems} nslint", output)
     assert len(headlines(nslint(tmp_path, "check", "--verbose").stdout)) == 30
 
 

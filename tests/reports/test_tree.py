@@ -61,4 +61,7 @@ def test_an_unknown_name_gets_a_suggestion(tmp_path):
 
 
 def test_nothing_shared_is_said(tmp_path):
-    assert tree(write(tmp_path, stray_repository(0)))[0] == "No import name is filled by more than one distribution."
+    assert (
+        tree(write(tmp_path, stray_repository(0)))[0]
+        == "No two distributions ship anything under the same import name."
+    )

@@ -48,7 +48,8 @@ class CheckedPart(NamedTuple):
         return replace(report, findings=tuple(findings), notes=(note, *report.notes))
 
     def _is_party_to(self, finding: Finding) -> bool:
-        return self.holds(finding.path) or finding.distribution in self.members or self._has_victim_of(finding)
+        owners = {finding.distribution, *(instance.distribution for instance in finding.instances)}
+        return self.holds(finding.path) or not self.members.isdisjoint(owners) or self._has_victim_of(finding)
 
     def _has_victim_of(self, finding: Finding) -> bool:
         return any(claim.distribution in self.members for claim in (*finding.hidden, *finding.skipped))

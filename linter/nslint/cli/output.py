@@ -43,7 +43,9 @@ def show_report(options: Namespace, loaded: Loaded, report: Report) -> int:
 
 
 def status_of(loaded: Loaded, report: Report) -> int:
-    return int(bool(report.findings if loaded.configuration.strict else report.errors))
+    if report.findings if loaded.configuration.strict else report.errors:
+        return 1
+    return 2 if report.untried else 0
 
 
 def emit(options: Namespace, text: str, format: str = "text") -> None:

@@ -1,7 +1,8 @@
-"""Fold repeats of one fault into a group, for every format that people read."""
+"""Fold repeats of one problem into a group, for every format that people read."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from nslint.model.findings import Finding
 from nslint.model.wording import counted
 from nslint.reports.context import Context
 
-MANY_AT_ONE_LEVEL = 3
-MANY_LEVELS = 5
+MANY_OF_ONE_CAUSE = 3
+MANY_OF_ONE_RULE = 5
+
+_PATH_OR_NUMBER = re.compile(r"\S*/\S*|\d[\d,]*")
 
 
 class Group(NamedTuple):
@@ -18,42 +21,55 @@ class Group(NamedTuple):
 
     lead: Finding
     others: tuple[Finding, ...] = ()
+    causes: int = 1  # how many separate problems they are
 
     @property
     def findings(self) -> tuple[Finding, ...]:
         return (self.lead, *self.others)
 
     def shown(self, context: Context) -> Group:
-        return Group(context.shown(self.lead), tuple(map(context.shown, self.others)))
+        return Group(context.shown(self.lead), tuple(map(context.shown, self.others)), self.causes)
 
     @property
     def also(self) -> str:
         """What to call the others."""
-        levels = {finding.level for finding in self.findings}
-        where = f" at {self.lead.level}" if len(levels) == 1 and self.lead.level else ""
-        return f"{counted(len(self.others), f'more {self.lead.severity}')} of this rule{where}"
+        if self.causes > 1:
+            return f"{counted(len(self.others), f'more {self.lead.severity}')} of this rule"
+        is_one_each = len({finding.distribution for finding in self.findings}) == len(self.findings)
+        return f"the same problem in {counted(len(self.others), 'more distribution' if is_one_each else 'more place')}"
 
 
 def group_findings(findings: Iterable[Finding]) -> list[Group]:
     """Errors first, and otherwise in the order given."""
     groups = [Group(finding) for finding in sorted(findings, key=lambda finding: finding.severity != "error")]
-    groups = _fold(groups, lambda lead: (lead.rule, lead.severity, lead.level), MANY_AT_ONE_LEVEL)
-    return _fold(groups, lambda lead: (lead.rule, lead.severity), MANY_LEVELS)
+    groups = [_merged(alike, causes=1) for alike in _batches(groups, _cause, MANY_OF_ONE_CAUSE)]
+    batches = _batches(groups, lambda lead: (lead.rule, lead.severity), MANY_OF_ONE_RULE)
+    return [_merged(alike, causes=len(alike)) for alike in batches]
 
 
-def _fold(groups: list[Group], key: Callable[[Finding], Hashable], many: int) -> list[Group]:
+def _cause(finding: Finding) -> Hashable:
+    """Findings of one rule share a cause if they are about one import name, or else say the same of different files."""
+    return finding.rule, finding.severity, finding.level or _PATH_OR_NUMBER.sub("", finding.message)
+
+
+def _batches(groups: list[Group], key: Callable[[Finding], Hashable], many: int) -> list[list[Group]]:
+    """Where `many` groups have one key they form a batch, in the place of the first. Any other stands alone."""
+    keys = [key(group.lead) for group in groups]
     alike: dict[Hashable, list[Group]] = {}
-    for group in groups:
-        alike.setdefault(key(group.lead), []).append(group)
-    folded = []
-    for group in groups:
-        members = alike[key(group.lead)]
-        if len(members) < many:
-            folded.append(group)
-        elif group is members[0]:
-            lead, *others = sorted((finding for each in members for finding in each.findings), key=_harm, reverse=True)
-            folded.append(Group(lead, tuple(others)))
-    return folded
+    for group, group_key in zip(groups, keys, strict=True):
+        alike.setdefault(group_key, []).append(group)
+    batches = []
+    for group, group_key in zip(groups, keys, strict=True):
+        if len(alike[group_key]) < many:
+            batches.append([group])
+        elif group is alike[group_key][0]:
+            batches.append(alike[group_key])
+    return batches
+
+
+def _merged(groups: list[Group], causes: int) -> Group:
+    lead, *others = sorted((finding for group in groups for finding in group.findings), key=_harm, reverse=True)
+    return Group(lead, tuple(others), causes)
 
 
 def _harm(finding: Finding) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""`nslint list`: the distributions, what each ships, and what was set aside."""
+"""`nslint list`: the distributions, what each ships, and which projects are not checked."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def render_listing(format: str, context: Context) -> str:
         _write_kept(screen, kept)
         _write_aside(screen, aside)
     screen.gap()
-    rest = f", and {len(aside):,} set aside (--include PATTERN brings one back)" if aside else ""
+    rest = f", and {len(aside):,} not checked (--include PATTERN brings one in)" if aside else ""
     screen.line((f"{counted(len(kept), 'distribution')}{rest}.", "bold"))
     return screen.text()
 
@@ -66,7 +66,7 @@ def _write_kept(screen: Screen, kept: Sequence[Distribution]) -> None:
 def _write_aside(screen: Screen, aside: Sequence[Distribution]) -> None:
     if aside:
         screen.gap()
-        screen.line(("Set aside, and not checked:", "bold"))
+        screen.line(("Not checked, and why:", "bold"))
         screen.table([(each.path, (each.set_aside or "", "dim")) for each in aside], "  ")
 
 
@@ -79,7 +79,7 @@ def _write_details(screen: Screen, distribution: Distribution) -> None:
         ("backend", distribution.backend),
         ("editable", _mechanism(distribution)),
         ("requires", ", ".join((*distribution.metadata.requires, *dynamic))),
-        ("set aside", distribution.set_aside),
+        ("not checked", distribution.set_aside),
         *(("undetermined", f"{doubt.path}:{doubt.line}: {doubt.reason}") for doubt in distribution.doubts),
     ]
     screen.table([((f"{label}:", "dim"), fact) for label, fact in facts if fact], "  ")

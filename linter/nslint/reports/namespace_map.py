@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from nslint.model.errors import NslintError
-from nslint.model.findings import Finding, Report
+from nslint.model.findings import Finding, Instance, Report
 from nslint.model.levels import Level, Portion
 from nslint.model.names import lineage, parent_name
 from nslint.model.spelling import suggestion
@@ -26,8 +26,10 @@ class MarkedPortion(NamedTuple):
     portion: Portion
     host: bool
     odd: bool  # not in its level's style
-    findings: Sequence[Finding]  # those that blame its file
+    findings: Sequence[Finding]  # those that its distribution has here
+    shared_findings: Sequence[Finding]  # those that group it with others, and stand with the first of them
     hidden: Sequence[str]
+    culprits: Sequence[Finding]  # the findings of the files that hide those
     names: Sequence[str]  # what it ships directly below the level, less the levels that are drawn there
 
     @property
@@ -37,7 +39,7 @@ class MarkedPortion(NamedTuple):
     @property
     def belongs_here(self) -> bool:
         """A portion that only leads down to the next level is drawn there."""
-        return self.stands_out or bool(self.names or self.hidden)
+        return self.stands_out or bool(self.names or self.hidden or self.shared_findings)
 
     @property
     def traits(self) -> list[str]:
@@ -55,9 +57,8 @@ class Node(NamedTuple):
 
     @property
     def severities(self) -> list[tuple[str, int]]:
-        """How many findings of each severity blame a portion, here or below."""
-        blaming = (finding for node in self.walk() for each in node.portions for finding in each.findings)
-        return sorted(Counter(finding.severity for finding in blaming).items())
+        """How many findings of each severity stand here or below."""
+        return _severities(finding for node in self.walk() for each in node.portions for finding in each.findings)
 
     @property
     def description(self) -> str:
@@ -71,44 +72,109 @@ class Node(NamedTuple):
             yield from child.walk()
 
 
-def namespace_map(levels: Sequence[Level], report: Report, name: str | None = None) -> list[Node]:
-    """The outermost levels, or only the one named."""
+class NamespaceMap(NamedTuple):
+    roots: list[Node]
+    elsewhere: dict[str, list[Finding]]  # by distribution: the findings that lie under no shared name
+
+    @property
+    def severities_elsewhere(self) -> list[tuple[str, int]]:
+        return _severities(finding for findings in self.elsewhere.values() for finding in findings)
+
+
+class _Place(NamedTuple):
+    level: str
+    distribution: str
+
+
+def namespace_map(levels: Sequence[Level], report: Report, name: str | None = None) -> NamespaceMap:
+    """The outermost levels, or only the one named. Each finding stands in exactly one place."""
     known = {level.name for level in levels}
     if name is not None and name not in known:
         hint = suggestion(name, known) or "; `nslint tree` draws those that are"
         raise NslintError(f"{name} is not an import name that several distributions fill{hint}")
-    hidden = _hidden_by_portion(levels, report)
-    blaming: dict[str, list[Finding]] = {}
-    for finding in report.findings:
-        blaming.setdefault(finding.path, []).append(finding)
-
+    marks = _Marks(levels, report.findings)
     nodes: dict[str, Node] = {}
     roots: list[Node] = []
     for level in sorted(levels, key=lambda level: level.name):
-        portions = [
-            MarkedPortion(
-                portion,
-                host=portion.distribution == level.host,
-                odd=portion.kind != level.style,
-                findings=blaming.get(portion.path, ()),
-                hidden=sorted(hidden.get((level.name, portion.distribution), ())),
-                names=[each for each in portion.names if each not in known],
-            )
-            for portion in level.portions
-        ]
+        portions = [marks.marked(portion, level) for portion in level.portions]
         portions.sort(key=lambda each: (not each.findings, not each.host, not each.odd, each.names))
         node = nodes[level.name] = Node(level, portions, [])
         above = next((nodes[each] for each in reversed(lineage(parent_name(level.name))) if each in nodes), None)
         (above.children if above else roots).append(node)
-    return roots if name is None else [nodes[name]]
+    return NamespaceMap(roots, marks.elsewhere) if name is None else NamespaceMap([nodes[name]], {})
 
 
-def _hidden_by_portion(levels: Sequence[Level], report: Report) -> dict[tuple[str, str], set[str]]:
-    """A hidden module is drawn once, at the deepest level above it that its distribution fills."""
-    filled = {(level.name, portion.distribution) for level in levels for portion in level.portions}
-    hidden: dict[tuple[str, str], set[str]] = {}
-    for claim in (claim for finding in report.findings for claim in finding.hidden):
-        places = ((name, claim.distribution) for name in reversed(lineage(claim.module)))
-        if place := next(filter(filled.__contains__, places), None):
-            hidden.setdefault(place, set()).add(claim.module)
-    return hidden
+def _severities(findings: Iterable[Finding]) -> list[tuple[str, int]]:
+    return sorted(Counter(finding.severity for finding in findings).items())
+
+
+class _Marks:
+    """Where on the map each finding and each victim stands."""
+
+    def __init__(self, levels: Sequence[Level], findings: Sequence[Finding]) -> None:
+        self._level_names = {level.name for level in levels}
+        self._filled: set[_Place] = set()
+        self._by_file: dict[str, _Place] = {}
+        self._deepest: dict[str, _Place] = {}  # by distribution
+        for level in sorted(levels, key=lambda level: level.name.count(".")):
+            for portion in level.portions:
+                place = _Place(level.name, portion.distribution)
+                self._filled.add(place)
+                self._by_file[portion.path] = self._deepest[portion.distribution] = place
+
+        self.elsewhere: dict[str, list[Finding]] = {}
+        self._findings: dict[_Place, list[Finding]] = {}
+        self._shared: dict[_Place, list[Finding]] = {}
+        self._hidden: dict[_Place, set[str]] = {}
+        self._culprits: dict[_Place, dict[int, Finding]] = {}  # by identity: two findings may be equal
+        self._unlisted: dict[str, list[Finding]] = {}  # by level: those whose victims stand under another finding
+        for finding in findings:
+            self._place_finding(finding)
+            self._place_victims(finding)
+
+    def marked(self, portion: Portion, level: Level) -> MarkedPortion:
+        place = _Place(level.name, portion.distribution)
+        culprits = dict(self._culprits.get(place, {}))
+        for name in {finding.level for finding in culprits.values()}:
+            others = (each for each in self._unlisted.get(name, ()) if each.distribution != portion.distribution)
+            culprits |= {id(finding): finding for finding in others}
+        return MarkedPortion(
+            portion,
+            host=portion.distribution == level.host,
+            odd=portion.kind != level.style,
+            findings=self._findings.get(place, ()),
+            shared_findings=self._shared.get(place, ()),
+            hidden=sorted(self._hidden.get(place, ())),
+            culprits=list(culprits.values()),
+            names=[each for each in portion.names if each not in self._level_names],
+        )
+
+    def _place_finding(self, finding: Finding) -> None:
+        place = self._place_of(Instance(finding.path, finding.level, finding.distribution))
+        if place:
+            self._findings.setdefault(place, []).append(finding)
+        else:
+            self.elsewhere.setdefault(finding.distribution, []).append(finding)
+        for other in dict.fromkeys(map(self._place_of, finding.instances)):
+            if other and other.distribution != finding.distribution:
+                self._shared.setdefault(other, []).append(finding)
+
+    def _place_of(self, blamed: Instance) -> _Place | None:
+        """With the portion whose file is blamed; else under the import name; else where the distribution ships."""
+        by_file = self._by_file.get(blamed.path)
+        if by_file and by_file.distribution == blamed.distribution:
+            return by_file
+        return self._under(blamed.name, blamed.distribution) or self._deepest.get(blamed.distribution)
+
+    def _place_victims(self, finding: Finding) -> None:
+        if finding.hidden_count > len(finding.hidden):
+            self._unlisted.setdefault(finding.level, []).append(finding)
+        for claim in finding.hidden:
+            if place := self._under(claim.module, claim.distribution):
+                self._hidden.setdefault(place, set()).add(claim.module)
+                self._culprits.setdefault(place, {})[id(finding)] = finding
+
+    def _under(self, name: str, distribution: str) -> _Place | None:
+        """The deepest level at or above an import name that a distribution fills."""
+        places = (_Place(level, distribution) for level in reversed(lineage(name)))
+        return next(filter(self._filled.__contains__, places), None)

@@ -18,13 +18,14 @@ _NAMED = 4
 
 
 def render_namespaces(levels: Sequence[Level], report: Report, name: str | None, format: str, context: Context) -> str:
-    roots = namespace_map(levels, report, name)
+    drawn = namespace_map(levels, report, name)
+    roots = drawn.roots
     if format == "json":
         return dump_json({"levels": [_record(node) for root in roots for node in root.walk()]})
     if format == "html":
         from nslint.reports.formats.html import render_page
 
-        return render_page(report, roots, context, map_first=True)
+        return render_page(report, drawn, context, map_first=True)
     if format == "markdown":
         from nslint.reports.formats.markdown import fitted_block
 
@@ -50,9 +51,9 @@ def _drawing(roots: Sequence[Node], report: Report, name: str | None, context: C
         _draw(screen, root, "", "", whole, context.verbose)
         screen.gap()
     if not roots:
-        screen.line("No import name is filled by more than one distribution.")
+        screen.line("No two distributions ship anything under the same import name.")
     if len(whole) < len(nodes):
-        screen.line("nslint tree NAME lists all who fill one level, and --verbose does so for every level.")
+        screen.line("nslint tree NAME lists every distribution under one name, and --verbose does so for all names.")
     screen.line((summary(report, context), "bold"))
     return screen.text()
 

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from nslint.files.tree import Tree
+from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Report
+from nslint.model.installs import Step
 from nslint.model.paths import ROOT, parent
 from nslint.model.viewpoint import Viewpoint
 
@@ -55,4 +57,13 @@ def relocated(finding: Finding, move: Move) -> Finding:
         distribution=move(finding.distribution),
         hidden=tuple(claim.relocated(move) for claim in finding.hidden),
         skipped=tuple(claim.relocated(move) for claim in finding.skipped),
+        instances=tuple(
+            each._replace(path=move(each.path), distribution=move(each.distribution)) for each in finding.instances
+        ),
+        failure=finding.failure and _relocated_failure(finding.failure, move),
     )
+
+
+def _relocated_failure(failure: Failure, move: Move) -> Failure:
+    install = tuple(Step(mode, move(folder)) for mode, folder in failure.install)
+    return replace(failure, distribution=move(failure.distribution), install=install)

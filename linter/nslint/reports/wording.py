@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.model.findings import Finding, Report
+from nslint.model.paths import ROOT
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
+from nslint.reports.grouping import group_findings
 
 VERBOSE_HINT = " (--verbose lists them)"
 
@@ -16,6 +18,10 @@ _NAMED_VICTIMS = 2
 def location(finding: Finding) -> str:
     """Line 1 stands for the whole file."""
     return finding.path if finding.line <= 1 else f"{finding.path}:{finding.line}"
+
+
+def folder_name(folder: str) -> str:
+    return "(this folder)" if folder == ROOT else folder
 
 
 def remedy(finding: Finding) -> str:
@@ -52,9 +58,17 @@ def summary(report: Report, context: Context) -> str:
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])
     if not found:
-        return f"No problems found in {checked}."
+        return f"The check of {checked} is incomplete." if report.untried else f"No problems found in {checked}."
     fixable = sum(finding.fixable for finding in report.findings)
-    return f"Found {found} in {checked}." + (f" nslint check --fix can fix {fixable:,}." if fixable else "")
+    problems = sum(group.causes for group in group_findings(report.findings))
+    sentences = [f"Found {found} in {checked}."]
+    if problems < len(report.findings):
+        sentences.append(f"They come down to {counted(problems, 'problem')}.")
+    if fixable:
+        sentences.append(f"nslint check --fix can fix {fixable:,}.")
+    if report.untried:
+        sentences.append("The check is incomplete, so there may be more.")
+    return " ".join(sentences)
 
 
 def shortened(text: str, length: int) -> str:

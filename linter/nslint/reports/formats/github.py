@@ -23,7 +23,11 @@ def render(report: Report, context: Context) -> str:
     ordered.sort(key=lambda finding: finding.severity != "error")
     screen = Screen(color=False)
     write_summary(screen, report, context)
-    return "".join(map(_annotation, anchors(ordered, context))) + screen.text()
+    return "".join((*map(_incomplete, report.untried), *map(_annotation, anchors(ordered, context)), screen.text()))
+
+
+def _incomplete(sentence: str) -> str:
+    return f"::error title=nslint (incomplete)::{printable(sentence).translate(_MESSAGE_ESCAPES)}\n"
 
 
 def _annotation(anchor: Anchor) -> str:

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import base64
 import hashlib
-from collections.abc import Sequence
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nslint.model.findings import Report
+from nslint.files.git import top_of_checkout
+from nslint.model.explanations import ImportStep, Look
+from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
 from nslint.reports import story, wording
+from nslint.reports.anchors import anchors
+from nslint.reports.circumstances import circumstances_of
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.grouping import group_findings
-from nslint.reports.namespace_map import Node, namespace_map
-from nslint.reports.reproduce import Reproducer
+from nslint.reports.namespace_map import NamespaceMap, namespace_map
+from nslint.reports.reproduce import Reproducer, Reproduction
 from nslint.search.levels import shared_levels
 
 # Past this many in one group, repeats go without trace and reproduction: each can be as long as the whole plan.
@@ -28,8 +31,7 @@ def render(report: Report, context: Context) -> str:
     return render_page(report, namespace_map(shared_levels(context.repository), report), context, map_first=False)
 
 
-def render_page(report: Report, roots: Sequence[Node], context: Context, map_first: bool) -> str:
-    numbers = {id(finding): number for number, finding in enumerate(report.findings, 1)}
+def render_page(report: Report, drawn: NamespaceMap, context: Context, map_first: bool) -> str:
     templates = Environment(
         loader=PackageLoader("nslint.reports", "page"),
         autoescape=True,
@@ -40,31 +42,70 @@ def render_page(report: Report, roots: Sequence[Node], context: Context, map_fir
         lstrip_blocks=True,
     )
     templates.globals.update(
-        wording=wording,
-        counted=counted,
-        listed=listed,
-        story=story,
-        anchor=lambda finding: f"finding-{numbers[id(finding)]}",
-        TRACED=_TRACED_IN_A_GROUP,
-        reproducer=Reproducer(context),
-        rules=context.rules,
-        tell=lambda explanation, members: story.Story(explanation, context.repository._replace(distributions=members)),
+        wording=wording, counted=counted, listed=listed, story=story, context=context, page=_Page(report, context)
     )
     style, script = _asset("page.css"), _asset("page.js")
     return templates.get_template("page.html").render(
-        title=context.root.resolve().name,
-        version=context.version,
+        title=(context.root / context.viewpoint.folder).resolve().name,
         report=report,
-        context=context,
+        about=circumstances_of(context),
         groups=group_findings(report.findings),
-        roots=roots,
-        levels=[node for root in roots for node in root.walk()],
+        drawn=drawn,
+        levels=[node for root in drawn.roots for node in root.walk()],
         hidden={claim.module for finding in report.findings for claim in finding.hidden},
         map_first=map_first,
         style=style,
         script=script,
         policy=f"default-src 'none'; style-src {_permit(style)}; script-src {_permit(script)}",
     )
+
+
+class _Page:
+    """What the templates ask about a finding or a distribution. They pass findings whose paths start at the root."""
+
+    traced_in_a_group = _TRACED_IN_A_GROUP
+
+    def __init__(self, report: Report, context: Context) -> None:
+        self._context = context
+        self._fingerprints = {id(each.finding): each.fingerprint for each in anchors(report.findings, context)}
+        self._names = {each.path: each.name for each in context.repository.distributions}
+        self.reproducer = Reproducer(context)
+
+    @property
+    def checked_folder(self) -> str:
+        """From the top of the checkout: the page may travel, and should not tell where that lies."""
+        folder = (self._context.root / self._context.viewpoint.folder).resolve()
+        return folder.relative_to(top_of_checkout(folder) or self._context.root.resolve()).as_posix()
+
+    def anchor(self, finding: Finding) -> str:
+        return f"finding-{self._fingerprints[id(finding)]}"
+
+    def distribution_name(self, folder: str) -> str:
+        return self._names.get(folder, "")
+
+    def folder(self, folder: str) -> str:
+        return wording.folder_name(self._context.viewpoint.path(folder))
+
+    def parties(self, finding: Finding) -> list[str]:
+        """The folders of the distributions that cause a finding or suffer from it."""
+        victims = (claim.distribution for claim in (*finding.hidden, *finding.skipped))
+        grouped = (instance.distribution for instance in finding.instances)
+        return list(dict.fromkeys(filter(None, (finding.distribution, *victims, *grouped))))
+
+    def search_words(self, finding: Finding) -> str:
+        shown, parties = self._context.shown(finding), self.parties(finding)
+        modules = (claim.module for claim in (*finding.hidden, *finding.skipped))
+        about = (finding.severity, finding.rule, finding.path, shown.path, finding.level, shown.message)
+        return " ".join((*about, *modules, *parties, *map(self.distribution_name, parties)))
+
+    def tell(self, reproduction: Reproduction) -> story.Story:
+        repository = self._context.repository._replace(distributions=reproduction.members)
+        return story.Story(reproduction.explanation, repository)
+
+    def is_at_fault(self, look: Look, step: ImportStep, finding: Finding) -> bool:
+        """Whether a place that Python looked at is, or holds, the file that the finding blames."""
+        is_origin = look.outcome == "wins" and step.origin == finding.path
+        return is_origin or finding.path in (look.place, f"{look.place}/__init__.py")
 
 
 def _as_text(value: object) -> object:

@@ -15,6 +15,7 @@ def render(report: Report, context: Context) -> str:
             "findings": [_finding(context.shown(finding), reproducer.of(finding)) for finding in report.findings],
             "checked": report.checked,
             "notes": report.notes,
+            "untried": report.untried,
             "version": context.version,
         }
     )
@@ -34,6 +35,7 @@ def _finding(finding: Finding, reproduction: Reproduction | None) -> dict[str, o
         "fixable": finding.fixable,
         "environments": finding.environments,
         "reproduce": reproduction.commands if reproduction else (),
+        "instances": [instance._asdict() for instance in finding.instances],
         "hidden_count": finding.hidden_count,
         "hidden": [_claim(claim) for claim in finding.hidden],
         "skipped": [_claim(claim) for claim in finding.skipped],

@@ -26,6 +26,7 @@ _PUNCTUATED = re.compile(r"(\(?)(.+?)([.,;:]?)")
 
 def render(report: Report, context: Context) -> str:
     head = f"## nslint\n\n{_prose(summary(report, context))}\n"
+    head += "".join(f"\n**Incomplete:** {_prose(shortened(each, _LONGEST_NOTE))}\n" for each in report.untried)
     notes = report.notes[:_NAMED_NOTES]
     foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
     if len(report.notes) > len(notes):
@@ -74,7 +75,7 @@ def _blocks(group: Group, reproduction: Reproduction | None, verbose: bool) -> I
     if group.others:
         shown = group.others if verbose else group.others[:_NAMED_OTHERS]
         rest = [f"- and {len(group.others) - len(shown):,} more"] if len(shown) < len(group.others) else []
-        yield _prose(f"Also {group.also}:")
+        yield _prose(f"Also: {group.also}.")
         yield _details("Files", "\n".join([*map(_item, shown), *rest]))
 
 

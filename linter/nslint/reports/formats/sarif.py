@@ -25,9 +25,10 @@ def render(report: Report, context: Context) -> str:
     indexes = {name: index for index, name in enumerate(context.rules)}
     driver = {"name": "nslint", "version": context.version, "rules": list(map(_rule, context.rules.values()))}
     notifications = [{"level": "note", "message": _message([note])} for note in notes]
+    notifications += [{"level": "error", "message": _message([sentence])} for sentence in report.untried]
     run = {
         "tool": {"driver": driver},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "invocations": [{"executionSuccessful": not report.untried, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
         "results": [_result(anchor, indexes[anchor.finding.rule]) for anchor in anchors(findings, context)],
     }

@@ -10,7 +10,8 @@ from nslint.reports.grouping import Group, group_findings
 from nslint.reports.terminal import SEVERITY_STYLES, Screen
 from nslint.reports.wording import VERBOSE_HINT, consequences, location, remedy, summary
 
-_NAMED_OTHERS = 4
+_NAMED_REPEATS = 4  # of one problem
+_NAMED_OTHERS = 10  # where the problems differ
 _MARGIN = "bold blue"
 
 
@@ -25,7 +26,9 @@ def render(report: Report, context: Context) -> str:
 def write_summary(screen: Screen, report: Report, context: Context) -> None:
     for note in report.notes:
         screen.line(("note", "bold"), ": ", note)
-    screen.line((summary(report, context), "bold" if report.findings else "bold green"))
+    for sentence in report.untried:
+        screen.line(("incomplete", SEVERITY_STYLES["error"]), ": ", sentence)
+    screen.line((summary(report, context), "bold" if report.findings or report.untried else "bold green"))
 
 
 def _write_groups(screen: Screen, groups: Sequence[Group], context: Context) -> None:
@@ -69,10 +72,11 @@ def _write_remedy(screen: Screen, finding: Finding) -> None:
 
 def _write_others(screen: Screen, group: Group) -> None:
     _write_detail(screen, "also", f"{group.also}{VERBOSE_HINT}")
-    for finding in group.others[:_NAMED_OTHERS]:
-        different = "" if finding.message == group.lead.message else f": {finding.message}"
-        screen.line("       ", location(finding), (different, "dim"))
-    if len(group.others) > _NAMED_OTHERS:
+    named = group.others[: _NAMED_REPEATS if group.causes == 1 else _NAMED_OTHERS]
+    for finding in named:
+        is_repeat = group.causes == 1 or finding.message == group.lead.message
+        screen.line("       ", location(finding), ("" if is_repeat else f": {finding.message}", "dim"))
+    if len(group.others) > len(named):
         screen.line("       ...")
 
 

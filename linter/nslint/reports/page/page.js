@@ -1,50 +1,99 @@
 "use strict";
 
-// A link from the map may point at a finding that is folded away in its group.
-function revealTarget() {
-  const target = document.getElementById(location.hash.slice(1));
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const [search, faults, matches, gone] = ["search", "faults", "matches", "gone"].map((id) => document.getElementById(id));
+const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+// Installers take `Acme_Tax` for `acme-tax`, and a path may be pasted from Windows.
+const plain = (text) => text.toLowerCase().replaceAll("\\", "/").replaceAll("_", "-");
+
+function searchable(element) {
+  const above = element.closest(".level")?.dataset.name ?? "";
+  return {
+    element,
+    words: plain(`${above} ${element.dataset.words}`),
+    folders: plain(element.dataset.folders).split("//"), // no path has two slashes in a row
+  };
+}
+const findings = all(".finding").map(searchable);
+const rows = all(".portion").map(searchable);
+const knownFolders = [...new Set([...findings, ...rows].flatMap((item) => item.folders))].filter(Boolean);
+
+// A pasted path may start above the repository and end below anything on the page: its distribution stands for it.
+function folderOf(path) {
+  const place = (folder) => `/${path}/`.indexOf(`/${folder}/`);
+  const inside = knownFolders.filter((folder) => place(folder) >= 0);
+  return inside.sort((one, other) => other.length - one.length || place(one) - place(other))[0];
+}
+
+function matcher(query) {
+  const text = plain(query).trim().replace(/^["']|["']$/g, "").replace(/^(\.\/)+|(:\d+)+$/g, "");
+  const folder = text.includes("/") ? folderOf(text) : undefined;
+  const words = text.split(/\s+/).filter(Boolean);
+  return (item) => item.folders.includes(folder) || words.every((word) => item.words.includes(word));
+}
+
+// While a filter is on, it opens whatever holds a match. What the reader had open comes back afterwards.
+const folds = all(".level, .others");
+let openBefore = null;
+
+function setFolds(isSearching, isFiltering) {
+  if (isFiltering) openBefore ??= new Set(folds.filter((fold) => fold.open));
+  if (!openBefore) return;
+  for (const fold of folds) {
+    fold.open = (fold.matches(".level") ? isFiltering : isSearching) || openBefore.has(fold);
+  }
+  if (!isFiltering) openBefore = null;
+}
+
+function filter() {
+  const isSearching = search.value.trim() !== "";
+  const onlyFaults = Boolean(faults?.checked);
+  const isMatch = matcher(search.value);
+  for (const finding of findings) finding.element.hidden = !isMatch(finding);
+  for (const row of rows) row.element.hidden = !isMatch(row) || (onlyFaults && !row.element.matches(".fault"));
+  for (const holder of all(".level, .others, .group")) {
+    holder.hidden = (isSearching || onlyFaults) && !holder.querySelector(":is(.finding, .portion):not([hidden])");
+  }
+  setFolds(isSearching, isSearching || onlyFaults);
+  const shown = (items) => items.filter((item) => !item.element.hidden).length;
+  matches.value = isSearching ? `${counted(shown(findings), "finding")}, ${shown(rows)} on the map` : "";
+}
+
+// A link may point at a finding that is folded away in its group, or that the search leaves out.
+function reveal(id) {
+  const target = document.getElementById(id);
+  gone.hidden = Boolean(target) || !id.startsWith("finding-");
+  if (!target) return;
+  if (target.closest("[hidden]")) {
+    search.value = "";
+    filter();
+  }
   for (let node = target; node; node = node.parentElement) {
     if (node instanceof HTMLDetailsElement) node.open = true;
   }
-  target?.scrollIntoView();
+  target.scrollIntoView();
+  target.focus({ preventScroll: true });
 }
-addEventListener("hashchange", revealTarget);
-revealTarget();
 
-function enableTools(tools) {
-  const [search, faults, matches] = ["search", "faults", "matches"].map((id) => document.getElementById(id));
-  // Innermost first, so that a level knows whether anything below it is shown.
-  const levels = [...document.querySelectorAll(".level")].reverse().map((element) => ({
-    element,
-    startsOpen: element.open,
-    portions: [...element.querySelectorAll(":scope > ul > .portion")].map((row) => ({
-      row,
-      text: `${element.dataset.name} ${row.textContent}`.toLowerCase(),
-    })),
-  }));
-
-  function filter() {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const filtering = words.length > 0 || faults.checked;
-    let total = 0;
-    for (const { element, startsOpen, portions } of levels) {
-      let shown = 0;
-      for (const { row, text } of portions) {
-        const wanted = !faults.checked || row.classList.contains("fault");
-        row.hidden = !(wanted && words.every((word) => text.includes(word)));
-        shown += !row.hidden;
-      }
-      total += shown;
-      element.hidden = filtering && !shown && !element.querySelector(":scope > .level:not([hidden])");
-      element.open = filtering || startsOpen;
-    }
-    matches.value = filtering ? `${total} ${total === 1 ? "match" : "matches"}` : "";
+async function copyCommands(button) {
+  const commands = button.closest(".reproduction").querySelector("pre");
+  getSelection().selectAllChildren(commands);
+  try {
+    await navigator.clipboard.writeText(all("span", commands).map((line) => line.textContent).join("\n"));
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Selected: copy it with the keyboard"; // a page served over plain HTTP has no clipboard
   }
-
-  const setOpen = (open) => () => levels.forEach(({ element }) => (element.open = open));
-  tools.addEventListener("input", filter);
-  document.getElementById("expand").addEventListener("click", setOpen(true));
-  document.getElementById("collapse").addEventListener("click", setOpen(false));
-  tools.hidden = false;
 }
-document.querySelectorAll(".tools").forEach(enableTools);
+
+search.addEventListener("input", filter);
+faults?.addEventListener("input", filter);
+addEventListener("hashchange", () => reveal(location.hash.slice(1)));
+addEventListener("click", ({ target }) => {
+  if (target.matches(".copy")) copyCommands(target);
+  if (target.matches("#expand, #collapse")) all(".level").forEach((level) => (level.open = target.id === "expand"));
+  if (target.matches("a") && target.hash === location.hash) reveal(target.hash.slice(1)); // no hashchange follows
+});
+all(".tools, .map-tools, .copy").forEach((element) => (element.hidden = false));
+reveal(location.hash.slice(1));
