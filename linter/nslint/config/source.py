@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ class Source:
         self._text = text
 
     @cached_property
-    def _lines(self) -> dict[Keys, int]:
+    def _lines(self) -> Mapping[Keys, int]:
         return lines_of_keys(self._text)
 
     def line(self, keys: Keys) -> int:
