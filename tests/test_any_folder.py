@@ -207,3 +207,21 @@ def test_a_repository_with_a_wheel_lying_about_is_still_a_repository(tmp_path):
 def test_a_pattern_that_matches_nothing_is_refused(tmp_path):
     done = nslint(write(tmp_path, HEALTHY), "check", "dist/*")
     assert (done.returncode, "no file or folder matches" in done.stderr) == (2, True)
+
+
+def test_samples_among_the_paths_are_never_passed_in_silence(root):
+    write(root, plugin("x", "examples/x") | plugin("y", "examples/y"))
+    assert nslint(root, "check", "examples/x", "examples/y").returncode == 2
+    assert "leaves out examples/x" in nslint_json(root, "check", "examples/x", "shop/till")["notes"][-1]
+
+
+def test_an_application_gets_the_findings_that_break_its_environment(root):
+    sources = "".join(f'acme-{name} = {{ path = "../libs/{name}", editable = true }}\n' for name in "ab")
+    settings = '[project]\nname = "web"\nversion = "1"\ndependencies = ["acme-a", "acme-b"]\n'
+    write(root, {"web/pyproject.toml": f"{settings}[tool.uv.sources]\n{sources}"})
+    assert found(root / "web") == [("stray-init", "error", f"../{STRAY}")]
+
+
+def test_other_commands_say_that_they_read_only_the_member(root):
+    assert "run this in ../.." in nslint(root / "libs/b", "tree").stderr.replace("\\", "/")
+    assert nslint(root, "tree").stderr == nslint(root / "libs/b", "check").stderr == ""

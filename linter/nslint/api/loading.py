@@ -9,14 +9,14 @@ from typing import NamedTuple
 import nslint_rules
 from nslint.api.decisions import log_configuration, log_repository, log_root
 from nslint.api.enclosing import enclosing_repository, holds_a_project
-from nslint.api.part import CheckedPart, checked_part, folder_left_out, members_at
+from nslint.api.part import CheckedPart, Projects, checked_part, projects_at
 from nslint.api.rebasing import environment_name, with_patterns_from_root
 from nslint.api.target import Target, folder_tree, tree_of
 from nslint.config import Configuration, load_configuration
 from nslint.discovery import NoDistributionError, discover
 from nslint.environments import declared_environments
 from nslint.files.tree import Tree
-from nslint.model.errors import FileError
+from nslint.model.errors import FileError, NslintError
 from nslint.model.paths import ROOT
 from nslint.model.settings import Settings
 from nslint.model.viewpoint import Viewpoint
@@ -82,9 +82,10 @@ def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -
             raise
         return load(target.confined_to(target.folder, _CHECKED_ALONE))
     log_repository(whole)
-    if folder := _folder_to_check_alone(target, whole):
+    projects = projects_at(target.reported, whole)
+    if folder := _folder_to_check_alone(target, projects, tree):
         return load(target.confined_to(folder, _CHECKED_ALONE))
-    if not target.is_path_given and not members_at(target.reported, whole):
+    if not target.is_path_given and not projects.members:
         target = target._replace(reported=())  # run in a folder such as docs/, the user means the repository
     if target.env is not None:
         declared = declared_environments(whole, configuration.settings)
@@ -92,21 +93,23 @@ def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -
     repository = _with_other_inputs(whole, target, configuration.settings)
     archives = {each.path for each in repository.distributions} - {each.path for each in whole.distributions}
     viewpoint = Viewpoint(target.folder, tuple(sorted(archives)))
-    part = checked_part(target.reported, repository, viewpoint)
+    part = checked_part(target.reported, projects, repository, viewpoint)
     return Loaded(target, target.root or Path(), configuration, repository, viewpoint, part)
 
 
-def _folder_to_check_alone(target: Target, repository: Repository) -> str | None:
+def _folder_to_check_alone(target: Target, projects: Projects, tree: Tree) -> str | None:
     """A sample, a project that is excluded, or a folder that git ignores."""
     assert target.root is not None
-    left_out = {folder_left_out(path, repository) for path in target.reported}
-    if len(left_out) == 1 and None not in left_out:
-        return left_out.pop()
+    if projects.left_out and not projects.members:
+        folder, *others = sorted(projects.left_out)
+        if others:
+            raise NslintError(f"the repository's check leaves out {folder} and {others[0]}", "Check one at a time.")
+        return folder
     if target.reported != (target.folder,):
         return None
-    is_unlisted = not repository.tree.is_dir(target.folder) and holds_a_project(target.root / target.folder)
+    is_unlisted = not tree.is_dir(target.folder) and holds_a_project(target.root / target.folder)
     # A folder that is named and has no distribution is most likely a slip, and checked alone it is refused.
-    is_empty = target.is_path_given and not members_at(target.reported, repository)
+    is_empty = target.is_path_given and not projects.members
     return target.folder if is_unlisted or is_empty else None
 
 

@@ -2,31 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from nslint.model.findings import Finding, Report
 from nslint.model.paths import ROOT, ancestors, is_within
 from nslint.model.viewpoint import Viewpoint
-from nslint.model.wording import counted
+from nslint.model.wording import counted, listed
 from nslint.repository import Repository
 
 _WHOLE_REPOSITORY = (ROOT, "nslint.toml", "pyproject.toml")  # what any distribution's findings can depend on
 _ABOUT_THE_CONFIGURATION = "unused-ignore"
 
 
+class Projects(NamedTuple):
+    """The folders of the projects that some paths stand for."""
+
+    members: frozenset[str]  # those that the repository's check covers
+    left_out: frozenset[str]  # samples and excluded projects: each is, or holds, one of the paths
+
+
 class CheckedPart(NamedTuple):
-    paths: tuple[str, ...]  # the folders and files that were given
+    paths: frozenset[str]  # the folders and files that were given
     members: frozenset[str]  # the folders of the distributions that lie in them, hold them or ship them
     others: frozenset[str]  # the folders of all other projects
+    left_out: frozenset[str]
     viewpoint: Viewpoint
 
     def holds(self, path: str) -> bool:
-        if any(is_within(path, given) for given in self.paths):
-            return True
-        projects = (folder for folder in (path, *ancestors(path)) if folder in self.members or folder in self.others)
-        return next(projects, None) in self.members
+        places = (path, *ancestors(path))
+        owner = next((place for place in places if place in self.members or place in self.others), None)
+        return owner in self.members or not self.paths.isdisjoint(places)
 
     def concerning(self, findings: Sequence[Finding]) -> list[Finding]:
         """Those whose culprit or victim is here, and those that no distribution answers for."""
@@ -42,57 +49,70 @@ class CheckedPart(NamedTuple):
 
     def narrow(self, report: Report) -> Report:
         findings = self.concerning(report.findings)
-        note = f"The other distributions of the repository at {self.viewpoint.path(ROOT)} took part in the check."
+        root = self.viewpoint.path(ROOT)
+        scope = f"The other distributions of the repository{'' if root == ROOT else f' at {root}'} took part too."
         if elsewhere := len(report.findings) - len(findings):
-            note += f" Not shown: {counted(elsewhere, 'finding')} that only they have."
-        return replace(report, findings=tuple(findings), notes=(note, *report.notes))
+            scope += f" Not shown: {counted(elsewhere, 'finding')} that only they have."
+        # These notes are about the whole repository, and `list` takes the working directory for its root.
+        notes = [scope, *(note.replace("`nslint list`", f"`nslint list {root}`") for note in report.notes)]
+        if self.left_out:
+            folders = listed(sorted(map(self.viewpoint.path, self.left_out)))
+            notes.append(f"The repository's check leaves out {folders}. Give such a folder alone to check it.")
+        return replace(report, findings=tuple(findings), notes=tuple(notes))
 
     def _is_party_to(self, finding: Finding) -> bool:
         owners = {finding.distribution, *(instance.distribution for instance in finding.instances)}
-        return self.holds(finding.path) or not self.members.isdisjoint(owners) or self._has_victim_of(finding)
+        # An environment is named by its requirements file, or as `TOOL:FOLDER`.
+        declaring = (name.rpartition(":")[2] for name in finding.environments if ":" in name or "/" in name)
+        return (
+            any(map(self.holds, (finding.path, *declaring)))
+            or not self.members.isdisjoint(owners)
+            or self._has_victim_of(finding)
+        )
 
     def _has_victim_of(self, finding: Finding) -> bool:
         return any(claim.distribution in self.members for claim in (*finding.hidden, *finding.skipped))
 
 
-def checked_part(paths: tuple[str, ...], repository: Repository, viewpoint: Viewpoint) -> CheckedPart | None:
+def checked_part(
+    paths: Collection[str], projects: Projects, repository: Repository, viewpoint: Viewpoint
+) -> CheckedPart | None:
     """None where the paths concern every distribution."""
     if not paths or not set(paths).isdisjoint(_WHOLE_REPOSITORY):
         return None
-    members = members_at(paths, repository) | set(viewpoint.archives)
-    if members.issuperset(each.path for each in repository.kept):
+    members = projects.members.union(viewpoint.archives)
+    if members.issuperset(each.path for each in repository.kept) and not projects.left_out:
         return None
-    others = {each.path for each in repository.distributions} - members
-    return CheckedPart(paths, frozenset(members), frozenset(others), viewpoint)
+    others = frozenset(each.path for each in repository.distributions) - members
+    return CheckedPart(frozenset(paths), members, others, projects.left_out, viewpoint)
 
 
-def members_at(paths: Iterable[str], repository: Repository) -> set[str]:
-    """The folders of the checked distributions that these paths stand for."""
-    kept = {each.path for each in repository.kept}
+def projects_at(paths: Collection[str], repository: Repository) -> Projects:
+    """A path stands for the projects at or below it; failing that, for the nearest one around it."""
+    # An application has nothing to build, but the environment that it declares is checked.
+    covered = repository.applications.union(each.path for each in repository.kept)
+    everyone = {each.path for each in repository.distributions}
+    at_or_below: dict[str, list[str]] = {}
+    for folder in everyone:
+        for place in (folder, *ancestors(folder)):
+            at_or_below.setdefault(place, []).append(folder)
     members: set[str] = set()
-    loose = []
+    left_out, loose = set(), set()
     for path in paths:
-        projects = _projects_at(path, repository)
-        members |= kept.intersection(projects)
-        if projects in ([], [ROOT]):
-            loose.append(path)
-    # A folder such as a Polylith brick belongs to the projects that ship it.
-    for each in repository.kept if loose else ():
-        if any(is_within(source, path) for source in each.files.values() for path in loose):
-            members.add(each.path)
-    return members
+        found = at_or_below.get(path) or [folder for folder in ancestors(path) if folder in everyone][:1]
+        members |= covered.intersection(found)
+        if found and covered.isdisjoint(found):
+            left_out.add(path if is_within(found[0], path) else found[0])
+        elif found in ([], [ROOT]):
+            loose.add(path)
+    return Projects(frozenset(members | _shipping(loose, repository)), frozenset(left_out))
 
 
-def folder_left_out(path: str, repository: Repository) -> str | None:
-    """The folder to check alone, if the repository's own check has no part for what lies at `path`."""
-    projects = _projects_at(path, repository)
-    if not projects or any(each.path in projects for each in repository.kept):
-        return None
-    return path if is_within(projects[0], path) else projects[0]
-
-
-def _projects_at(path: str, repository: Repository) -> list[str]:
-    """The folders of the projects at or below a path; failing that, of the nearest one around it."""
-    folders = [each.path for each in repository.distributions]
-    below = [folder for folder in folders if is_within(folder, path)]
-    return below or [folder for folder in ancestors(path) if folder in folders][:1]
+def _shipping(paths: set[str], repository: Repository) -> set[str]:
+    """A folder outside the projects, such as a Polylith brick, belongs to those that ship it."""
+    starts = tuple(f"{path}/" for path in paths)
+    return {
+        each.path
+        for each in (repository.kept if paths else ())
+        if any(source in paths or source.startswith(starts) for source in each.files.values())
+    }

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from nslint.api.enclosing import enclosing_repository
 from nslint.api.paths import archives_at
 from nslint.api.target import Inventory, Target
 from nslint.files.disk import read_file, too_large
 from nslint.files.tree import decoded
 from nslint.model.errors import NslintError
 from nslint.model.limits import MAX_LIST_BYTES
+from nslint.reports.escaping import printable
 
 # The options that stand for a key of the configuration.
 _CONFIGURING = (
@@ -107,6 +110,9 @@ def target_of(options: Namespace, **flags: object) -> Target:
     else:
         target = Target.at(options.paths)
     venvs = given.get("venvs") or []
+    is_here_the_root = target.root == Path() and not target.reported
+    if is_here_the_root and set(options.paths) <= {Path()} and not (venvs or given.get("isolated")):
+        _point_to_the_root()
     return target._replace(
         archives=(*target.archives, *archives_at(given.get("archives") or ())),
         venv=next(iter(venvs), None),
@@ -118,6 +124,14 @@ def target_of(options: Namespace, **flags: object) -> Target:
         config_file=options.config,
         flags={key: value for key, value in flags.items() if value is not None},
     )
+
+
+def _point_to_the_root() -> None:
+    """A command that takes the working directory for the root must not seem to have looked at the siblings."""
+    root, _, is_marked = enclosing_repository(Path())
+    if is_marked and root != Path().resolve():
+        above = printable(os.path.relpath(root))
+        print(f"note: Only this folder is read. For the whole repository, run this in {above}.", file=sys.stderr)
 
 
 def _inventory(file: str) -> Inventory:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.model.findings import Finding, Report
+from nslint.model.findings import Finding, Instance, Report
 from nslint.model.paths import ROOT
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
@@ -40,8 +40,15 @@ def consequences(finding: Finding, verbose: bool = False, hint: str = "") -> Ite
             elif elsewhere:
                 text += " (listed under other findings)"
             yield label, text
+    if len(finding.instances) > 1 and verbose:
+        yield "all", listed([_instance(each, finding) for each in finding.instances], None)
     if finding.environments:
         yield "breaks in", listed(finding.environments, most)
+
+
+def _instance(instance: Instance, finding: Finding) -> str:
+    is_elsewhere = instance.name and instance.path != finding.path
+    return f"{instance.name} ({instance.path})" if is_elsewhere else instance.name or instance.path
 
 
 def paragraphs(finding: Finding) -> list[str]:
@@ -54,7 +61,8 @@ def paragraphs(finding: Finding) -> list[str]:
 def summary(report: Report, context: Context) -> str:
     checked = counted(report.checked, "distribution")
     if context.members is not None:
-        checked = f"{len(context.members):,} of {checked}"
+        reported = sum(each.path in context.members for each in context.repository.kept)
+        checked = f"{reported:,} of {checked}" if reported else f"what was given, beside {checked}"
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])
     if not found:
