@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from nslint.api.loading import Loaded
 from nslint.config.layers import Layer
 from nslint.model.findings import Report
+from nslint.model.levels import Level, Portion
 from nslint.model.paths import ROOT
 from nslint.reports.relocation import Move, relocated
 
@@ -31,6 +32,21 @@ def findings_to_accept(report: Report, loaded: Loaded, subtract: Subtract) -> Re
     unaccepted -= {(each.rule, each.path, each.level) for each in concerning}
     kept = tuple(each for each in report.findings if (each.rule, each.path, each.level) not in unaccepted)
     return replace(report, findings=kept)
+
+
+def levels_to_record(levels: Iterable[Level], report: Report, loaded: Loaded, subtract: Subtract) -> list[Level]:
+    """With their paths spelled as `findings_to_accept` spells those of the same report."""
+    if _starts_at_root(report, loaded, subtract):
+        return list(levels)
+    shown = loaded.viewpoint.path
+
+    def moved(portion: Portion) -> Portion:
+        return portion._replace(distribution=shown(portion.distribution), path=shown(portion.path))
+
+    return [
+        level._replace(host=level.host and shown(level.host), portions=tuple(map(moved, level.portions)))
+        for level in levels
+    ]
 
 
 def _starts_at_root(report: Report, loaded: Loaded, subtract: Subtract) -> bool:
