@@ -1,12 +1,15 @@
 """`check` in a member, or given some folders and files: the whole repository takes part, and that part is reported."""
 
 import json
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
 import nslint as api
-from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
+from nslint.cli import main
+from tests.support.acme import BROKEN, HEALTHY, STRAY, plugin
 from tests.support.trees import commit_all, git, nslint, nslint_json, project, write
 
 OWN_STRAY = ("stray-init", "error", "src/acme/__init__.py")
@@ -18,6 +21,18 @@ SHOP = (
     | project("shop/stock", {"shop/stock/__init__.py": ""}, name="shop-stock")
 )
 SHOP_STRAY = "shop/cart/src/shop/__init__.py"
+
+
+def found(folder, *arguments, **variables):
+    """(rule, severity, path) of each finding. The command runs in this process, since there are many runs."""
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as scratch:
+        patch.chdir(folder)
+        for name, value in variables.items():
+            patch.setenv(name, value)
+        output = Path(scratch, "report.json")
+        assert main(["check", *arguments, "--format", "json", "--output", str(output)]) in (0, 1)
+        findings = json.loads(output.read_text())["findings"]
+    return [(finding["rule"], finding["severity"], finding["path"]) for finding in findings]
 
 
 @pytest.fixture

@@ -54,11 +54,11 @@ def test_gits_advice_keeps_its_lines(tmp_path):
     assert any(line.strip().startswith("git config --global") for line in done.stderr.splitlines())
 
 
-def test_debug_says_why_and_costs_nothing_when_off(tmp_path):
+def test_debug_says_why_and_is_not_loaded_when_off(tmp_path):
     files = HEALTHY | plugin("d", "examples/d") | {"nslint.toml": "strict = true"}
     member = write(tmp_path, files) / "libs/a"
     plain, logged = nslint(member, "check", PYTHONVERBOSE="1"), nslint(member, "check", "--debug")
-    assert "import 'logging'" not in plain.stderr
+    assert "import 'nslint.cli.debugging'" not in plain.stderr
     assert logged.stdout == plain.stdout
     assert {line.removeprefix("nslint: debug: ") for line in logged.stderr.splitlines()} >= {
         f"root: {tmp_path.resolve()}, because it has a configuration for nslint",
