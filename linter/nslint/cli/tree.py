@@ -6,6 +6,7 @@ from nslint.api.checking import unaccepted
 from nslint.api.loading import load
 from nslint.cli.options import add_inputs, add_output, add_reading, add_root, target_of
 from nslint.cli.output import context_of, emit
+from nslint.cli.progress import progress_line
 from nslint.reports.namespaces import render_namespaces
 
 
@@ -18,8 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    loaded = load(target_of(options))
-    report, evidence = unaccepted(loaded)
+    target = target_of(options)
+    with progress_line(wanted=not options.debug) as progress:
+        loaded = load(target)
+        progress.begin("search")
+        report, evidence = unaccepted(loaded)
     levels, context = tuple(evidence.shared_levels.values()), context_of(options, loaded)
     emit(options, render_namespaces(levels, report, options.name, options.format, context), options.format)
     return 0

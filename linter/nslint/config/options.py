@@ -48,7 +48,7 @@ _NAMESPACE = _NamespaceRecord(
     {
         "style": Option(
             Choice(get_args(Style)),
-            "native: no portion has an __init__.py. pkgutil: each has one that calls extend_path.",
+            "native: no distribution has an __init__.py there. pkgutil: each has one that calls extend_path.",
             required=True,
         ),
         "stub-shipped": Option(Switch(), "Whether wheels must hold the pkgutil __init__.py, or must leave it out."),
@@ -101,7 +101,7 @@ def options_for(rule_names: Collection[str]) -> Record:
                 [],
             ),
             "include": Option(_PATTERNS, "Project folders to check although they look like samples.", []),
-            "exclude": Option(_PATTERNS, "Project folders to set aside.", []),
+            "exclude": Option(_PATTERNS, "Project folders not to check.", []),
             "target-python": Option(
                 Text('a version in quotes, such as "3.12"', r"^3\.[1-9]?[0-9]$"),
                 "The Python version to simulate. By default the one that runs nslint.",
@@ -122,7 +122,7 @@ def options_for(rule_names: Collection[str]) -> Record:
             ),
             "namespaces": Option(
                 TableOf(_IMPORT_NAME, _NAMESPACE, "a table with a table for each import name"),
-                "Shared import names, and the style that their portions must keep to.",
+                "Shared import names, and the style that each distribution must keep to there.",
                 {},
             ),
             "distributions": Option(

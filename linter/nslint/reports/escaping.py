@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 
@@ -22,8 +23,6 @@ def without_log_commands(text: str, bracket: str) -> str:
 
 def dump_json(document: Any) -> str:
     """ASCII only, and lossless: a parser gets the real names back."""
-    import json
-
     return without_log_commands(json.dumps(document, indent=2), r"\u005b") + "\n"
 
 
