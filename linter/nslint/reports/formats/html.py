@@ -99,6 +99,7 @@ class _Page:
         return " ".join((*about, *modules, *parties, *map(self.distribution_name, parties)))
 
     def tell(self, reproduction: Reproduction) -> story.Story:
+        assert reproduction.explanation is not None  # the template asks only then
         repository = self._context.repository._replace(distributions=reproduction.members)
         return story.Story(reproduction.explanation, repository)
 
