@@ -8,6 +8,8 @@ from functools import cache
 from importlib import import_module
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import BuildError, weighed
+from nslint.backends.settings import stating_hint
 from nslint.model.distribution import Distribution
 
 # `build-backend`, up to its colon -> its reader's module. A reader is imported only if the repository needs it.
@@ -29,7 +31,22 @@ _READERS = {
 
 
 def read_distribution(project: Project) -> Distribution:
-    """Predict what a project installs. FileError where nothing can be said; `doubts` where only part can."""
+    """Predict what a project installs.
+
+    BuildError where its backend certainly refuses it, FileError where nothing can be said, `doubts` where part can.
+    """
+    try:
+        return _read(project)
+    except BuildError as error:
+        raise weighed(error, project) from None
+
+
+def backend_name(project: Project) -> str | None:
+    """The short name of the project's backend, such as `flit`. None for one without a reader of its own."""
+    return _READERS.get(project.backend)
+
+
+def _read(project: Project) -> Distribution:
     backend = project.backend
     if backend in _READERS:
         return _reader(backend)(project)
@@ -37,7 +54,10 @@ def read_distribution(project: Project) -> Distribution:
     from nslint.backends.wrappers import wrapped_backend
 
     backend, doubts = wrapped_backend(project, _READERS)
-    distribution = _reader(backend)(project)
+    try:
+        distribution = _reader(backend)(project)
+    except BuildError as error:
+        raise error.in_doubt(f" unless {project.backend} steps in", stating_hint(project.folder)) from None
     return replace(distribution, doubts=(*distribution.doubts, *doubts))
 
 

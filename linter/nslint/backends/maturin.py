@@ -8,6 +8,7 @@ from nslint.backends.assembly import assemble, editable_install, modules_among, 
 from nslint.backends.gitignore import matching
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.backends.settings import doubt_at, one_or_more_strings, path_in_tree, strings_or_tables
 from nslint.backends.walking import files_at, glob
 from nslint.files.toml import Table, read_toml
@@ -27,13 +28,24 @@ def read(project: Project) -> Distribution:
     parts = module.split(".")
     bindings = table.string("bindings") or _detected_bindings(project, cargo)
     if not all((part.replace("-", "_") if bindings == "bin" else part).isidentifier() for part in parts):
-        raise table.error("module-name", f"must be an import name, which {module!r} is not, or maturin does not build")
+        raise refusal(
+            table,
+            "module-name",
+            f"must be an import name, which {module!r} is not, or maturin does not build",
+            "write it with `_` for `-`",
+        )
 
     package = join(root, parts[0])
     is_crate = tree.is_file(join(package, "Cargo.toml")) and not tree.is_file(join(package, "__init__.py"))
     is_mixed = tree.is_dir(package) and not is_crate
     if "python-source" in table and not tree.is_dir(package):
-        raise table.error("python-source", f"holds no folder {parts[0]}, so maturin does not build")
+        raise refusal(
+            table,
+            "python-source",
+            f"holds no folder {parts[0]}, so maturin does not build",
+            "name the folder that holds the Python package there",
+            missing=package,
+        )
     folders = [*([package] if is_mixed else ()), *(join(root, name) for name in listed)]
     walked = [path for folder in folders if is_within(folder, root) for path in files_at(tree, folder)]
     found = {relative(path, root): path for path in walked if is_within(path, project.folder)}
@@ -74,7 +86,8 @@ def _layout(project: Project, table: Table, listed: list[str]) -> tuple[str, str
         source = "src"
     manifest = table.string("manifest-path") or ("rust/Cargo.toml" if has_rust_folder and source else "Cargo.toml")
     if not is_file(path_in_tree(project, table, "manifest-path", manifest)):
-        raise table.error("manifest-path", f"must name the crate: there is no {manifest}, so maturin does not build")
+        complaint = f"must name the crate: there is no {manifest}, so maturin does not build"
+        raise refusal(table, "manifest-path", complaint, "name its Cargo.toml there", missing=project.path(manifest))
     return path_in_tree(project, table, "python-source", source or "."), project.path(manifest)
 
 
@@ -109,7 +122,12 @@ def _included(project: Project, table: Table, root: str) -> dict[str, str]:
     files: dict[str, str] = {}
     for pattern in _patterns(table, "include"):
         if ".." in pattern.split("/"):
-            raise table.error("include", f"holds {pattern!r}, outside the project, so maturin does not build")
+            raise refusal(
+                table,
+                "include",
+                f"holds {pattern!r}, outside the project, so maturin does not build",
+                "move the files into the project",
+            )
         for base in (project.folder, root):
             if matches := list(filter(project.tree.is_file, glob(project.tree, base, pattern))):
                 files |= {relative(path, root if is_within(path, root) else base): path for path in matches}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
+from nslint.backends.refusals import refusal
 from nslint.files.toml import Table
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import normalise
@@ -16,7 +17,7 @@ def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadat
     project = pyproject.table("project")
     name = project.string("name") or fallback_name
     if not name:
-        raise project.error("name", "is missing, so the project does not build")
+        raise refusal(project, "name", "is missing, so the project does not build", "give the project a name there")
     if not project:
         return Metadata(name)
     groups = {group: project.string_table(key) for key, group in _SCRIPT_GROUPS.items()}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.backends.settings import path_in_tree
 from nslint.backends.walking import below_none
 from nslint.files.tree import Tree
@@ -27,7 +28,13 @@ def read_bricks(project: Project) -> dict[str, str]:
     if len(missing) == len(bricks):
         return {}
     if missing:
-        raise table.error(missing[0], "names no folder, so the project does not build")
+        raise refusal(
+            table,
+            missing[0],
+            "names no folder, so the project does not build",
+            "correct the path, or remove the entry",
+            missing=project.path(missing[0]),
+        )
     return bricks
 
 

@@ -13,7 +13,8 @@ from nslint.model.paths import basename, join, leaves_tree
 
 def stating_hint(folder: str) -> str:
     """What settles any doubt."""
-    return f"state its packages under [tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
+    table = f"[tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
+    return f"tell nslint what the wheel holds: list its import names as `packages` under {table}"
 
 
 def doubt_at(project: Project, table: Table, key: str, reason: str) -> Doubt:

@@ -7,6 +7,8 @@ import re
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal, refuse_before
+from nslint.backends.releases import Release
 from nslint.backends.settings import one_or_more_strings
 from nslint.backends.walking import below_none, glob, is_bytecode, walk_without_links
 from nslint.files.toml import Table
@@ -16,6 +18,7 @@ from nslint.model.paths import is_within, join, leaves_tree, parent, prefix, rel
 
 _PORTABLE_GLOB = re.compile(r"(?:[\w./?-]|\*(?!\*)|\*\*(?=/|$)|\[[\w.-]+\]|\\[^/\\])*")
 _FOLDERS_ABOVE = re.compile(r"^(?:\*\*?/)+")  # an absolute path has enough of them
+_NAME_THE_PACKAGE = "give the import name of the project's package there"
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -25,17 +28,25 @@ def read(project: Project) -> Distribution:
     module_root = table.string("module-root")
     root = project.path("src" if module_root is None else module_root)
     if leaves_tree(root) or not is_within(root, project.folder):
-        raise table.error("module-root", "lies outside the project, so uv_build does not build")
+        raise refusal(
+            table,
+            "module-root",
+            "lies outside the project, so uv_build does not build",
+            "name a folder inside the project there",
+            finds_no_code=True,
+        )
 
     is_namespace = table.boolean("namespace")
     names = _module_names(table, metadata.name, is_namespace)
+    _refuse_newer_settings(project, table, root, names)
     folders = [join(root, *name.split(".")) for name in names]
     if not is_namespace:
         for name in names:
             _check_package(project, table, root, name)
     for folder in folders:
         if not is_within(folder, root) or not project.tree.is_dir(folder):
-            raise table.error("module-name", f"needs the folder {folder}, so uv_build does not build")
+            complaint = f"needs the folder {folder}, so uv_build does not build"
+            raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=folder, finds_no_code=True)
 
     found = [path for folder in folders for path in project.tree.walk(folder)]
     if table.boolean("default-excludes", True):
@@ -44,7 +55,12 @@ def read(project: Project) -> Distribution:
     if project.tree.links and (
         linked := set(kept).difference(*(walk_without_links(project.tree, each) for each in folders))
     ):
-        raise table.error("module-name", f"holds {min(linked)}, behind a link to a folder, so uv_build does not build")
+        raise refusal(
+            table,
+            "module-name",
+            f"holds {min(linked)}, behind a link to a folder, so uv_build does not build",
+            "replace the link by the folder itself",
+        )
     start = len(prefix(root))
     return assemble(
         project,
@@ -71,22 +87,37 @@ def _module_names(table: Table, project_name: str, is_namespace: bool) -> list[s
     return sorted(name for name in listed if listed.isdisjoint(lineage(name)[:-1]))
 
 
+def _refuse_newer_settings(project: Project, table: Table, root: str, names: list[str]) -> None:
+    if isinstance(table.values.get("module-name"), list):
+        refuse_before(project, Release("uv-build", "0.7.20"), table, "module-name")
+    elif "." in names[0]:
+        refuse_before(project, Release("uv-build", "0.7.13"), table, "module-name")
+    elif table.boolean("namespace") and not project.tree.is_file(join(root, names[0], "__init__.py")):
+        refuse_before(project, Release("uv-build", "0.7.13"), table, "namespace")
+
+
 def _check_package(project: Project, table: Table, root: str, name: str) -> None:
     """What uv_build demands of a module unless `namespace` is set."""
-    hint = f"for a namespace package, set {table.dotted('namespace')} = true"
     top, *below = name.split(".")
     if not all(map(str.isidentifier, [top.removesuffix("-stubs"), *below])):
-        raise table.error("module-name", f"holds {name!r}, which is no import name, so uv_build does not build")
+        raise refusal(
+            table,
+            "module-name",
+            f"holds {name!r}, which is no import name, so uv_build does not build",
+            _NAME_THE_PACKAGE,
+            finds_no_code=True,
+        )
     folder = join(root, top, *below)
     init = join(folder, "__init__.pyi" if top_name(name).endswith("-stubs") else "__init__.py")
     if not project.tree.is_file(init):
-        raise table.error("module-name", f"needs {relative(init, project.folder)}, so uv_build does not build", hint)
+        complaint = f"needs {relative(init, project.folder)}, so uv_build does not build"
+        raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=init, finds_no_code=True)
     while folder != root:
         folder = parent(folder)
         for stray in (join(folder, "__init__.py"), join(folder, "__init__.pyi")):
             if project.tree.is_file(stray):
                 complaint = f"is {name}, but {relative(stray, project.folder)} stands above it"
-                raise table.error("module-name", f"{complaint}, so uv_build does not build", "delete that file")
+                raise refusal(table, "module-name", f"{complaint}, so uv_build does not build", "delete that file")
 
 
 def _without_excluded(project: Project, table: Table, folders: list[str], paths: list[str]) -> list[str]:
@@ -95,7 +126,12 @@ def _without_excluded(project: Project, table: Table, folders: list[str], paths:
     for key in ("source-exclude", "wheel-exclude"):
         for pattern in table.strings(key) or ():
             if not _PORTABLE_GLOB.fullmatch(pattern) or "/.." in f"/{pattern}":
-                raise table.error(key, f"holds {pattern!r}, a pattern that uv_build refuses")
+                raise refusal(
+                    table,
+                    key,
+                    f"holds {pattern!r}, a pattern that uv_build refuses",
+                    "write it with only letters, digits, `/`, `*`, `**`, `?` and `[...]`",
+                )
             spelled = _ESCAPE.sub(r"[\1]", pattern).replace("[!]", "!")
             whole = spelled[1:] if spelled.startswith("/") else f"**/{spelled}"
             if {"", "."}.isdisjoint(whole.split("/")):  # uv compares text, so `a/` and `./a` match nothing

@@ -22,6 +22,8 @@ class Doubt(NamedTuple):
     line: int
     reason: str
     hint: str = ""  # the setting that would settle it
+    stops_build: bool = False  # the files are unknown because the backend certainly refuses the project
+    finds_no_code: bool = False  # and it refuses because its settings do not lead to the packages
 
 
 class EntryPoint(NamedTuple):
@@ -53,6 +55,9 @@ class Selection(NamedTuple):
     excluded: frozenset[str] = frozenset()  # source modules that the project's own exclude setting leaves out
     cause: str = ""  # why other modules would be missing: "find_packages() skips folders without __init__.py"
     hint: str = ""  # what to change: "use find_namespace_packages()"
+    skips_unasked: bool = False  # `cause` is a habit of the backend, which drops files that the settings do reach
+    wants_nothing: bool = False  # the settings ask for a wheel without modules, as `packages = []` does
+    data_files_known: bool = True  # False where the wheel may hold data files that are not predicted
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -61,8 +66,8 @@ class Distribution:
     backend: str
     project_file: str  # the file that says what is shipped
     metadata: Metadata
-    # Path in the wheel -> source file. Exact for importable files; data files are there as far as the reader knows
-    # them. A file that only a build makes (an extension module) has the path that an in-place build would give it.
+    # Path in the wheel -> source file. Exact for importable files, and for data files where `selection` says so.
+    # A file that only a build makes (an extension module) has the path that an in-place build would give it.
     files: Mapping[str, str]
     installs: Mapping[Mode, Install]  # a mode is missing where the distribution cannot be installed that way
     source_roots: tuple[str, ...] = ()  # the folders that hold its top-level names

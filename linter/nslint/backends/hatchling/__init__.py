@@ -11,27 +11,42 @@ from nslint.backends.hatchling.options import Options, read_options
 from nslint.backends.hatchling.selection import select
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
+from nslint.backends.releases import Release, pin_before
 from nslint.model.distribution import Distribution, Selection
 from nslint.model.names import underscored
 from nslint.model.paths import parent, prefix
+
+_REFUSES_TO_GUESS = Release("hatchling", "1.19")
+_REFUSES_REPEATS = Release("hatchling", "1.30")
 
 
 def read(project: Project) -> Distribution:
     metadata = read_metadata(project.pyproject)
     options = read_options(project)
     layout = read_layout(project, options, metadata.name)
+    if layout.is_missing and pin_before(project, _REFUSES_TO_GUESS):
+        options = _with_every_module(options)
+        layout = read_layout(project, options, metadata.name)
     hooks = read_hooks(project, options)
     has_wheel = not layout.is_missing or _is_filled_otherwise(options, hooks)
     if not has_wheel and not options.strings("dev-mode-dirs"):
         name = underscored(metadata.name)
         complaint = f"is not set, and there is no {name}/__init__.py or the like, so hatchling does not build"
-        raise options.wheel.error("packages", complaint, "list the folders to ship there")
+        raise refusal(
+            options.target,
+            "packages",
+            complaint,
+            "list the folders to ship there",
+            missing=project.path(name),
+            finds_no_code=True,
+        )
 
     forced = read_forced(project, options, layout, hooks)
     selected, excluded = select(project, options, layout, hooks, forced.reserved)
     above = prefix(project.folder)
     own = [(layout.wheel_path(path), above + path) for path in selected]
-    files = _without_repeats(options, [*own, *forced.files]) | hooks.copies
+    files = _without_repeats(project, options, [*own, *forced.files]) | hooks.copies
     exposed = exposed_names(project, layout, selected)
     editable = read_editable(project, options, metadata.name, exposed, dict(forced.files) | hooks.editable_copies)
     return assemble(
@@ -47,19 +62,32 @@ def read(project: Project) -> Distribution:
     )
 
 
+def _with_every_module(options: Options) -> Options:
+    """What an older hatchling selects where nothing bears the project's name."""
+    target = options.target.with_value("include", ["*.py"])
+    if "exclude" not in options.home("exclude"):
+        target = target.with_value("exclude", ["test*"])
+    return options._replace(target=target)
+
+
 def _is_filled_otherwise(options: Options, hooks: Hooks) -> bool:
     forces = options.home("force-include").table("force-include")
-    return bool(forces or hooks.generated or hooks.copies or hooks.doubts or options.wheel.boolean("bypass-selection"))
+    return bool(forces or hooks.generated or hooks.copies or hooks.doubts or options.target.boolean("bypass-selection"))
 
 
-def _without_repeats(options: Options, entries: list[tuple[str, str]]) -> dict[str, str]:
+def _without_repeats(project: Project, options: Options, entries: list[tuple[str, str]]) -> dict[str, str]:
     files: dict[str, str] = {}
     for wheel_path, source in entries:
-        if wheel_path in files:
+        if wheel_path in files and not pin_before(project, _REFUSES_REPEATS):
             key = next(
                 filter(lambda key: key in options.home(key), ("force-include", "sources", "only-include")), "packages"
             )
-            raise options.home(key).error(key, f"puts {wheel_path} into the wheel twice, so hatchling does not build")
+            raise refusal(
+                options.home(key),
+                key,
+                f"puts {wheel_path} into the wheel twice, so hatchling does not build",
+                "remove one of the two entries",
+            )
         files[wheel_path] = source
     return files
 
@@ -70,14 +98,16 @@ def _selection(options: Options, layout: Layout, above: str, left_out: frozenset
     paths = frozenset(above + path for path in excluded)
     if left_out - excluded:
         cause = "hatchling leaves out what .gitignore matches, even files that git tracks"
-        return Selection(paths, cause, "anchor or narrow that line of .gitignore, or list the files under `artifacts`")
-    return Selection(paths, *_explain_selection(options, layout))
+        hint = "anchor or narrow that line of .gitignore, or list the files under `artifacts`"
+        return Selection(paths, cause, hint, skips_unasked=True)
+    cause, hint = _explain_selection(options, layout)
+    return Selection(paths, cause, hint, wants_nothing=options.target.boolean("bypass-selection"))
 
 
 def _explain_selection(options: Options, layout: Layout) -> tuple[str, str]:
     if layout.is_guessed:
         cause = "without a list of packages, hatchling ships only what bears the project's name"
-        return cause, f"list the top-level folders in {options.wheel.dotted('packages')}"
+        return cause, f"list the top-level folders in {options.target.dotted('packages')}"
     if options.boolean("only-packages"):
         setting = options.home("only-packages").dotted("only-packages")
         return f"{setting} drops the files of folders without an __init__.py", f"remove {setting}"

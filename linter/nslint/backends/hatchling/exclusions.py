@@ -14,9 +14,9 @@ def standing_exclusions(project: Project, options: Options) -> list[str]:
     """The patterns that precede those of `exclude`."""
     patterns: list[str] = []
     if not options.boolean("ignore-vcs"):
-        if git_file := _nearest_file(project, ".gitignore"):
+        if git_file := nearest_file(project, ".gitignore"):
             patterns += ignore_patterns(project.tree, git_file)
-        if hg_file := _nearest_file(project, ".hgignore"):
+        if hg_file := nearest_file(project, ".hgignore"):
             patterns += _glob_sections(ignore_patterns(project.tree, hg_file))
         # hatchling drops them all if they match the project's absolute path, of which only the end is known here.
         if matching(patterns, [f"?/{project.folder}".removesuffix("/.")], git_file or hg_file or project.folder):
@@ -24,7 +24,7 @@ def standing_exclusions(project: Project, options: Options) -> list[str]:
     return [*_ALWAYS_EXCLUDED, *patterns]
 
 
-def _nearest_file(project: Project, name: str) -> str | None:
+def nearest_file(project: Project, name: str) -> str | None:
     paths = (prefix(folder) + name for folder in ancestors(project.pyproject.path))
     return next(filter(project.tree.is_file, paths), None)
 

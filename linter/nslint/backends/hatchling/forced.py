@@ -10,6 +10,7 @@ from nslint.backends.hatchling.layout import Layout, tidy
 from nslint.backends.hatchling.options import Options
 from nslint.backends.hatchling.selection import walk
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.backends.settings import could_hold_modules, path_in_tree
 from nslint.model.paths import is_within, prefix, relative
 
@@ -45,10 +46,20 @@ def _entries(project: Project, options: Options, hooks: Hooks) -> Iterator[tuple
     for source in table:
         target = table.string(source)
         if not source or not target:
-            raise table.error(source, "needs a source and a target, or hatchling does not build")
+            raise refusal(
+                table,
+                source,
+                "needs a source and a target, or hatchling does not build",
+                "give both, or remove the entry",
+            )
         path = project.path(source)
         if project.tree.is_file(path) or project.tree.is_dir(path) or tidy(source) in hooks.written:
             yield path, tidy(target)
-        elif could_hold_modules(target) and not hooks.enabled:  # a hook may make it, and has its own doubt
+        elif could_hold_modules(target) and not hooks.may_make_files and not _holds_written(source, hooks):
             path_in_tree(project, table, source, source)
-            raise table.error(source, "is missing or ignored by git, and hatchling does not build without it")
+            complaint = "is missing, so hatchling does not build"
+            raise refusal(table, source, complaint, "correct the path, or remove the entry", missing=path)
+
+
+def _holds_written(folder: str, hooks: Hooks) -> bool:
+    return any(is_within(path, tidy(folder)) for path in hooks.written)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nslint.backends.hatchling.layout import tidy
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.backends.settings import doubt_at, path_in_tree
 from nslint.backends.versioningit import written_by_versioningit
 from nslint.files.toml import Table
@@ -18,7 +19,7 @@ _HARMLESS = frozenset({"autorun", "cython", "gettext", "jupyter-builder", "mypyc
 
 
 class Hooks(NamedTuple):
-    enabled: bool
+    may_make_files: bool  # besides those that are known: a hook other than for the version is enabled
     generated: list[str]  # written into the project, and taken whatever is excluded
     versions: list[str]  # written into the project by the version's source, and selected like any other file
     copies: dict[str, str]  # path in the wheel -> source file
@@ -31,17 +32,17 @@ class Hooks(NamedTuple):
 
 
 def read_hooks(project: Project, options: Options) -> Hooks:
-    tables = options.build.table("hooks"), options.wheel.table("hooks")
+    tables = options.build.table("hooks"), options.target.table("hooks")
     homes = {name: table for table in tables for name in table}
     enabled = {name: home for name, home in homes.items() if home.table(name).boolean("enable-by-default", True)}
     versions, doubts = written_by_versioningit(project) if options.version_source == "versioningit" else ([], [])
-    hooks = Hooks(bool(enabled), [], [*map(tidy, versions)], {}, {}, doubts)
+    hooks = Hooks(bool(enabled.keys() - _VERSION_FILE_KEYS), [], [*map(tidy, versions)], {}, {}, doubts)
     for name, home in enabled.items():
         table = home.table(name)
         if name in _VERSION_FILE_KEYS:
             key = _VERSION_FILE_KEYS[name]
             if not (path := table.string(key)):
-                raise table.error(key, "is missing, so hatchling does not build")
+                raise refusal(table, key, "is missing, so hatchling does not build", "name the file to write there")
             hooks.generated.append(tidy(path))
         elif name == "polylith-bricks":
             _add_bricks(project, options, table, hooks)
@@ -66,7 +67,7 @@ def _add_bricks(project: Project, options: Options, table: Table, hooks: Hooks) 
 
     bricks = read_bricks(project)
     top = top_namespace(project) or table.string("top-namespace")
-    excludes = options.wheel.strings("exclude") or ()
+    excludes = options.target.strings("exclude") or ()
     linked = tuple(options.build.strings("dev-mode-dirs") or ())
     unlinked = {source: target for source, target in bricks.items() if not source.startswith(linked)}
     hooks.copies.update(brick_files(project, bricks, top, excludes))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.model.names import underscored
 from nslint.model.paths import ROOT, parent
 
@@ -31,10 +32,11 @@ def tidy(path: str) -> str:
     return posixpath.normpath(path).strip("/")
 
 
-def read_layout(project: Project, options: Options, name: str) -> Layout:
+def read_layout(project: Project, options: Options, name: str | None) -> Layout:
+    """`name` is the project's, by which the wheel finds its package. None for the sdist, which takes all by default."""
     packages, only = options.strings("packages"), options.strings("only-include")
-    is_guessed = not (options.strings("include") or packages or only)
-    guess = _guess(project, name) if is_guessed else None
+    is_guessed = name is not None and not (options.strings("include") or packages or only)
+    guess = _guess(project, name) if name and is_guessed else None
     if guess and guess.endswith(".py") and only is None:
         only = [guess]
     elif guess and not guess.endswith(".py") and packages is None:
@@ -45,9 +47,16 @@ def read_layout(project: Project, options: Options, name: str) -> Layout:
     key = "only-include" if only else "packages"
     for path in walked:
         if not path or path.startswith(("~", "..")):
-            raise options.home(key).error(key, f"holds {path!r}, outside the project, so hatchling does not build")
+            raise refusal(
+                options.home(key),
+                key,
+                f"holds {path!r}, outside the project, so hatchling does not build",
+                "list it under `force-include` instead",
+            )
     if len(set(walked)) < len(walked):
-        raise options.home(key).error(key, "names one path twice, so hatchling does not build")
+        raise refusal(
+            options.home(key), key, "names one path twice, so hatchling does not build", "remove one of the two"
+        )
 
     sources = _stated_sources(options)
     for package in packages:

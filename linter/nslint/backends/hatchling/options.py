@@ -1,4 +1,4 @@
-"""Where hatchling looks for an option: the wheel target's table, or else the one for all targets."""
+"""Where hatchling looks for an option: the target's own table, or else the one for all targets."""
 
 from __future__ import annotations
 
@@ -7,22 +7,27 @@ from typing import NamedTuple
 
 from nslint.backends.gitignore import matched_by
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.files.toml import Table, read_toml
 
 
 class Options(NamedTuple):
     build: Table
-    wheel: Table
-    version_source: str | None
+    target: Table  # that of the wheel, or of the sdist
+    version: Table
+
+    @property
+    def version_source(self) -> str | None:
+        return self.version.string("source")
 
     def home(self, key: str) -> Table:
         """The table that decides this option. Lists are never merged."""
-        return self.build if key in self.build and key not in self.wheel else self.wheel
+        return self.build if key in self.build and key not in self.target else self.target
 
     def strings(self, key: str) -> list[str] | None:
         values = self.home(key).strings(key)
         if values and not all(values):
-            raise self.home(key).error(key, "holds an empty string, so hatchling does not build")
+            raise refusal(self.home(key), key, "holds an empty string, so hatchling does not build", "remove it")
         return values
 
     def matched(self, key: str, paths: Collection[str], before: Sequence[str] = ()) -> set[str]:
@@ -32,8 +37,8 @@ class Options(NamedTuple):
         return self.home(key).boolean(key)
 
 
-def read_options(project: Project) -> Options:
+def read_options(project: Project, target: str = "wheel") -> Options:
     own_file = read_toml(project.tree, project.path("hatch.toml"))
     shared = project.pyproject.table("tool", "hatch")
     build, version = ((own_file if key in own_file else shared).table(key) for key in ("build", "version"))
-    return Options(build, build.table("targets", "wheel"), version.string("source"))
+    return Options(build, build.table("targets", target), version)

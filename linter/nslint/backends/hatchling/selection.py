@@ -49,11 +49,16 @@ def _once_each(tree: Tree, paths: list[str]) -> list[str]:
 
 
 def select(
-    project: Project, options: Options, layout: Layout, hooks: Hooks, reserved: Collection[str]
+    project: Project,
+    options: Options,
+    layout: Layout,
+    hooks: Hooks,
+    reserved: Collection[str],
+    among: set[str] | None = None,
 ) -> tuple[list[str], set[str]]:
     """The files that ship, in hatchling's order, and those that an exclusion or .gitignore keeps out.
 
-    `reserved` paths in the wheel are left to forced files.
+    `reserved` paths in the wheel are left to forced files. `among` confines the answer to those files.
     """
     exclusions = standing_exclusions(project, options)
     start = len(prefix(project.folder))
@@ -64,6 +69,8 @@ def select(
             shipped.append(top)
             continue
         found = {path[start:] for path in walk(project, project.path(top), hooks.written)}
+        if among is not None:
+            found &= among
         if not layout.walked:
             found = _outside_pruned_folders(options, layout, found, exclusions, reserved)
         wanted = _wanted(options, layout, found)

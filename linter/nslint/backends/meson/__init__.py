@@ -10,9 +10,9 @@ from nslint.backends.assembly import assemble, editable_install, modules_among, 
 from nslint.backends.meson.installs import Installs
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
+from nslint.backends.refusals import BuildError
 from nslint.backends.settings import doubt_at
 from nslint.model.distribution import Distribution, Selection
-from nslint.model.errors import FileError
 from nslint.model.installs import FrontFinder
 from nslint.model.names import normalise
 from nslint.model.paths import join
@@ -22,7 +22,8 @@ _BACKEND = "meson-python"
 
 def read(project: Project) -> Distribution:
     if not project.tree.is_file(project.path("meson.build")):
-        raise FileError(project.pyproject.path, "there is no meson.build beside it, so meson-python does not build")
+        reason = "there is no meson.build beside it, so meson-python does not build"
+        raise BuildError(project.pyproject.path, reason, 1, "add that file", missing=project.path("meson.build"))
     installs = Installs(project)
     installs.run_file(project.folder)
     metadata = read_metadata(project.pyproject, installs.project_name)

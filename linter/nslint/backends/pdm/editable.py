@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from nslint.backends.assembly import editable_install, path_lines
 from nslint.backends.project import Project
 from nslint.backends.redirects import pth_name, redirect_finder
+from nslint.backends.releases import Release, pin_before
 from nslint.backends.walking import below_none, glob
 from nslint.files.toml import Table
 from nslint.model.installs import Install
+from nslint.model.names import underscored
 from nslint.model.paths import basename, is_within, join, parent, prefix, relative
 
 
@@ -27,8 +29,12 @@ def read_editable(project: Project, table: Table, name: str, root: str, files: M
         targets |= {module: file for module in modules if project.tree.is_file(file := join(root, f"{module}.py"))}
         if targets:
             finder = redirect_finder(project.tree, targets)
-            return finder and editable_install(pth_name(name), (finder,), copies)
-    return editable_install(pth_name(name), path_lines([root]), copies)
+            return finder and editable_install(_pth_name(project, name), (finder,), copies)
+    return editable_install(_pth_name(project, name), path_lines([root]), copies)
+
+
+def _pth_name(project: Project, name: str) -> str:
+    return f"{underscored(name)}.pth" if pin_before(project, Release("pdm-backend", "2.5")) else pth_name(name)
 
 
 def _packages_and_modules(project: Project, includes: list[str], root: str) -> tuple[list[str], list[str]]:

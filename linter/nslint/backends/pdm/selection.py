@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.backends.settings import path_in_tree
 from nslint.backends.walking import below_none, files_at, glob, has_wildcard
 from nslint.files.toml import Table
@@ -40,7 +41,8 @@ def select(project: Project, table: Table, includes: list[str], root: str) -> Se
     for pattern in includes:
         path_in_tree(project, table, "includes", pattern)
     if not includes and not tree.is_dir(root):
-        raise table.error("package-dir", "names no folder, so pdm-backend does not build")
+        complaint, hint = "names no folder, so pdm-backend does not build", "name the folder that holds the packages"
+        raise refusal(table, "package-dir", complaint, hint, missing=root, finds_no_code=True)
     sdist_only = table.strings("source-includes") or ["tests"]
     wanted = _weighed_matches(project, [*(includes or _default_includes(project, root)), *sdist_only])
     unwanted = _weighed_matches(project, [".pdm-build", *(table.strings("excludes") or ()), *sdist_only])

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
 from nslint.backends.settings import could_hold_modules, path_in_tree, stating_hint
 from nslint.files.toml import Table
 from nslint.model.distribution import Doubt
@@ -34,7 +35,9 @@ def cmake_installs(project: Project, table: Table, name: str, root: str) -> tupl
     cmake = table.table("cmake")
     folder = path_in_tree(project, cmake, "source-dir", cmake.string("source-dir") or ".")
     if not project.tree.is_file(join(folder, "CMakeLists.txt")):
-        raise cmake.error("source-dir", "holds no CMakeLists.txt, so scikit-build-core does not build")
+        complaint = "holds no CMakeLists.txt, so scikit-build-core does not build"
+        hint = "name the folder that holds it there, or set wheel.cmake = false"
+        raise refusal(cmake, "source-dir", complaint, hint, missing=join(folder, "CMakeLists.txt"))
     variables = {f"SKBUILD_{kind}_DIR": "/elsewhere" for kind in _ELSEWHERE}
     variables |= {"SKBUILD_PLATLIB_DIR": _WHEEL, "SKBUILD_PURELIB_DIR": _WHEEL}
     variables |= {"SKBUILD_PROJECT_NAME": name.replace("-", "_").replace(".", "_")}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nslint.backends.project import PROJECT_FILES, Project
+from nslint.backends.refusals import BuildError, unless_own_code_mends
 from nslint.backends.setuptools.customising import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.describing import describe
 from nslint.backends.setuptools.installs import predict_installs
@@ -11,7 +12,7 @@ from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.pyproject import read_pyproject
 from nslint.backends.setuptools.selection import explain_selection
 from nslint.backends.setuptools.setup_cfg import declares_project, read_setup_cfg
-from nslint.backends.setuptools.setup_py import is_setup_script, read_setup_py
+from nslint.backends.setuptools.setup_py import is_setup_script, may_make_files, read_setup_py
 from nslint.backends.setuptools.wheel import collect_files
 from nslint.model.distribution import Distribution
 
@@ -36,8 +37,13 @@ def read(project: Project) -> Distribution:
     project_file = _project_file(project, options)
     doubt_custom_builds(options)
     note_version_file(project, options)
-    layout = read_layout(project, options, project_file)
-    built = collect_files(project, options, layout)
+    try:
+        layout = read_layout(project, options, project_file)
+        built = collect_files(project, options, layout)
+    except BuildError as error:
+        if options.doubts or may_make_files(project):
+            raise unless_own_code_mends(error, project, "the build's own code") from None
+        raise
     metadata = describe(project, options, layout)
     installs = predict_installs(project, metadata, layout, built)
     files = installs["wheel"].files
@@ -49,7 +55,9 @@ def read(project: Project) -> Distribution:
         files=files,
         installs=installs,
         source_roots=_source_roots(layout),
-        selection=explain_selection(project, options, layout, files),
+        selection=explain_selection(project, options, layout, files)._replace(
+            data_files_known=options.data_files_known
+        ),
         doubts=tuple(options.doubts),
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nslint.backends.project import Project
+from nslint.backends.releases import Release, pin_before
 from nslint.backends.setuptools.layout import Layout, folder_of
 from nslint.model.distribution import Metadata
 from nslint.model.installs import Install, Line, LinkTree, MappingFinder, Mode, NamespaceLine, PathLine, PthFile
@@ -16,7 +17,7 @@ def predict_installs(
     project: Project, metadata: Metadata, layout: Layout, built: Mapping[str, str]
 ) -> dict[Mode, Install]:
     version = metadata.version or "0"  # it never decides the order of `.pth` files
-    stem = f"{underscored(metadata.name)}-{version}"
+    stem = f"{_name_in_files(project, metadata.name)}-{version}"
     namespaces = layout.namespace_packages
 
     def editable(line: Line) -> Install:
@@ -33,12 +34,22 @@ def predict_installs(
             (PthFile(pth, tuple(NamespaceLine(name, None) for name in namespaces)),),
         )
     static = PathLine(layout.root)
+    # Before it had editable wheels, `setup.py develop` put the folder on the path, whatever the layout.
+    is_static = _is_simple(layout) or pin_before(project, Release("setuptools", "64"))
     return {
         "wheel": wheel,
-        "editable": editable(static if _is_simple(layout) else _finder(project, layout, stem)),
+        "editable": editable(static if is_static else _finder(project, layout, stem)),
         "compat": editable(static),
         "strict": editable(LinkTree(built)),
     }
+
+
+def _name_in_files(project: Project, name: str) -> str:
+    """It decides the order of `.pth` files. Older releases kept capitals and dots."""
+    kept = name.replace("-", "_")
+    if kept != underscored(name) and pin_before(project, Release("setuptools", "75.8.1")):
+        return kept
+    return underscored(name)
 
 
 def _packages(layout: Layout) -> list[str]:

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import BuildError
+from nslint.backends.releases import pin_before
 from nslint.backends.setuptools.finding import Search, fits, outermost
-from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.options import SETUPTOOLS_61, Options
 from nslint.backends.setuptools.referenced import locate
 from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import Extension, PathValue, Unknown
-from nslint.model.errors import FileError
 from nslint.model.names import lineage, parent_name
 from nslint.model.paths import is_within, join, relative
 
@@ -75,7 +76,13 @@ def read_layout(project: Project, options: Options, project_file: str) -> Layout
     package_dir = _package_dir(project, options)
     if package_dir is None:
         return Layout(project.folder, {}, [], [], [], [])
-    if packages is None and modules is None and (extensions is None or options.from_pyproject) and not options.rest:
+    if "" in package_dir and not project.tree.is_dir(root := package_dir[""]):
+        # setuptools writes its metadata there, even where there is no package to ship.
+        key = "package_dir" if "package_dir" in options.given else "packages"
+        complaint = f"looks for the packages in {root!r}, which is not there"
+        raise options.error(key, complaint, "put the code there, or name the folder that holds it", missing=root)
+    lists_nothing = packages is None and modules is None and (extensions is None or options.from_pyproject)
+    if lists_nothing and not options.rest and not pin_before(project, SETUPTOOLS_61):
         packages, modules = _discover(project, package_dir, project_file)
     return Layout(
         project.folder,
@@ -99,7 +106,8 @@ def check_namespace_packages(options: Options) -> None:
     filled = {level for items, _ in given for item in items for level in lineage(getattr(item, "name", item))}
     for name in options.items("namespace_packages", namespaces)[0]:
         if name not in filled:
-            raise options.error("namespace_packages", f"names {name!r}, in which setup() is given nothing to ship")
+            complaint = f"names {name!r}, in which setup() is given nothing to ship"
+            raise options.error("namespace_packages", complaint, f"remove {name!r} there, or add it to packages")
 
 
 def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
@@ -145,7 +153,8 @@ def _discover(project: Project, package_dir: dict[str, str], project_file: str) 
     if len(real or modules) > 1:
         found = f"{'packages' if real else 'modules'} ({', '.join((real or modules)[:5])})"
         reason = f"setuptools finds several top-level {found} and will not choose, so the project does not build"
-        raise FileError(project_file, reason, hint="list what is to be shipped in `packages` or `py-modules`")
+        hint = "list what is to be shipped in `packages` or `py-modules`; `py-modules = []` ships nothing"
+        raise BuildError(project_file, reason, 1, hint, finds_no_code=True)
     return packages, modules
 
 

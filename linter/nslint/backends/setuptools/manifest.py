@@ -25,23 +25,38 @@ def manifest_choice(
     """
     paths = {relative(path, project.folder): path for path in candidates if is_within(path, project.folder)}
     names = [name for name in paths if not name.startswith("build/")]
-    everything = _lists_tracked_files(project, options)
-    listed = {name for name in names if everything or paths[name] in defaults}
+    everything = lists_tracked_files(project, options)
+    return sorted(apply_manifest(project, names, {name for name in names if everything or paths[name] in defaults}))
+
+
+def apply_manifest(project: Project, names: Collection[str], defaults: set[str]) -> set[str]:
+    """Which of these paths the sdist lists, once the commands of MANIFEST.in have worked on `defaults`."""
+    listed = set(defaults)
     for action, *words in _commands(project):
         for pattern in _patterns(action, words):
-            if action.endswith(("include", "graft")):
-                spelled = [f"./{name}" for name in names] if pattern.startswith("./") else names
-                listed.update(name for name in spelled if matches_glob(pattern.split("/"), name.split("/")))
+            if not action.endswith(("include", "graft")):
+                listed -= _matching(pattern, listed)
+            elif pattern.startswith("./"):
+                listed |= _matching(pattern, [f"./{name}" for name in names])
             else:
-                listed = {name for name in listed if not matches_glob(pattern.split("/"), name.split("/"))}
-    return sorted(listed)
+                listed |= _matching(pattern, [name for name in names if name not in listed])
+    return listed
 
 
-def _lists_tracked_files(project: Project, options: Options) -> bool:
+def _matching(pattern: str, names: Collection[str]) -> set[str]:
+    parts = pattern.split("/")
+    return {name for name in names if matches_glob(parts, name.split("/"))}
+
+
+def lists_tracked_files(project: Project, options: Options) -> bool:
+    return project.tree.from_git and has_version_control_plugin(project, options)
+
+
+def has_version_control_plugin(project: Project, options: Options) -> bool:
     requirements = project.pyproject.table("build-system").strings("requires") or []
     if isinstance(given := options.value("setup_requires"), (list, tuple)):
         requirements = [*requirements, *(each for each in given if isinstance(each, str))]
-    return project.tree.from_git and any(required_name(each) in _VERSION_CONTROL_PLUGINS for each in requirements)
+    return any(required_name(each) in _VERSION_CONTROL_PLUGINS for each in requirements)
 
 
 def _commands(project: Project) -> list[list[str]]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from nslint.backends.refusals import BuildError
+from nslint.backends.releases import Release
 from nslint.backends.settings import stating_hint
 from nslint.backends.setuptools.finding import Search, refuse_long
 from nslint.backends.setuptools.places import Place
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.distribution import Doubt
-from nslint.model.errors import FileError
+
+SETUPTOOLS_61 = Release("setuptools", "61")  # it brought automatic discovery, and settings in pyproject.toml
 
 
 class Option(NamedTuple):
@@ -26,6 +29,7 @@ class Options:
         self.rest: Option | None = None  # unknown keywords of `setup()`, which may set anything
         self.written: list[str] = []  # the files that the build itself writes into the source tree
         self.doubts: list[Doubt] = []
+        self.data_files_known = True
         self.from_pyproject = False  # which changes some of setuptools' defaults
 
     @property
@@ -35,9 +39,11 @@ class Options:
     def value(self, key: str) -> Any:
         return self.given[key].value if key in self.given else None
 
-    def error(self, key: str, complaint: str, hint: str = "") -> FileError:
+    def error(self, key: str, complaint: str, hint: str = "", *, missing: str = "") -> BuildError:
+        """`missing` is the folder of a package, where its absence is the cause."""
         place = self.given[key].place
-        return FileError(place.path, f"{key} {complaint}, so the project does not build", place.line, hint)
+        reason, hint = f"{key} {complaint}, so the project does not build", hint or f"correct {key}"
+        return BuildError(place.path, reason, place.line, hint, missing=missing, finds_no_code=bool(missing))
 
     def doubt(self, key: str, unknown: Unknown) -> None:
         hint = f"write {key} as a plain value, or {self.hint}"

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal
+from nslint.backends.releases import Release, pin_before
 from nslint.backends.settings import one_or_more_strings
 from nslint.backends.setuptools.finding import Search, search_folders
-from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.options import SETUPTOOLS_61, Option, Options
 from nslint.backends.setuptools.places import KeyPlace
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
 from nslint.backends.setuptools.script.values import Extension, Unknown
@@ -32,13 +34,24 @@ def read_pyproject(project: Project, options: Options) -> None:
     metadata, tool = project.pyproject.table("project"), project.pyproject.table("tool", "setuptools")
     if not metadata and not tool:
         return
+    if pin := pin_before(project, SETUPTOOLS_61):
+        complaint = f"is passed over by the pinned {pin}, which does not read pyproject.toml"
+        raise project.pyproject.error("project" if metadata else "tool", complaint, 'require "setuptools>=61"')
     if not metadata:
-        raise project.pyproject.table("tool").error("setuptools", f"needs a [project] table beside it, {_REFUSED}")
+        raise refusal(
+            project.pyproject.table("tool"),
+            "setuptools",
+            f"needs a [project] table beside it, {_REFUSED}",
+            "add one, with the project's name and version",
+        )
     options.from_pyproject = True
+    if "namespace-packages" in tool and (pin := pin_before(project, Release("setuptools", "69"))):
+        complaint = f"works only with an old release such as the pinned {pin}, and nslint does not follow it"
+        raise tool.error("namespace-packages", complaint, "remove it: a folder without __init__.py needs no setting")
     _refuse_others(tool, _KEYS)
     for key in ("import-names", "import-namespaces"):
         if key in metadata or key in (metadata.strings("dynamic") or ()):
-            raise metadata.error(key, f"is not supported by setuptools, {_REFUSED}")
+            raise refusal(metadata, key, f"is not supported by setuptools, {_REFUSED}", "remove it")
 
     def give(key: str, value: Any, table: Table = tool) -> None:
         options.given[key.replace("-", "_")] = Option(value, KeyPlace(table, key))
@@ -91,8 +104,8 @@ def _refuse_others(table: Table, keys: frozenset[str]) -> None:
     for key in table:
         if key not in keys:
             spelt = key.lower().replace("_", "-")
-            hint = f"write {spelt}" if spelt in keys else ""
-            raise table.error(key, f"is not a key that setuptools accepts, {_REFUSED}", hint)
+            hint = f"write {spelt}" if spelt in keys else "remove it"
+            raise refusal(table, key, f"is not a key that setuptools accepts, {_REFUSED}", hint)
 
 
 def _packages(project: Project, tool: Table, options: Options, package_dir: dict[str, str]) -> list[str] | None:
@@ -102,7 +115,7 @@ def _packages(project: Project, tool: Table, options: Options, package_dir: dict
         for name in names:
             if not all(part.replace("-", "_").isidentifier() for part in name.split(".")):
                 hint = "list dotted names, or use [tool.setuptools.packages.find] for patterns"
-                raise tool.error("packages", f"holds {name!r}, which is not a package's name, {_REFUSED}", hint)
+                raise refusal(tool, "packages", f"holds {name!r}, which is not a package's name, {_REFUSED}", hint)
         return names
     _refuse_others(tool.table("packages"), frozenset({"find"}))
     if "find" not in tool.table("packages"):

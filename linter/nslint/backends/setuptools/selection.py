@@ -26,7 +26,8 @@ def explain_selection(project: Project, options: Options, layout: Layout, files:
         if options.value("packages") is None and options.value("py_modules") is None:
             return Selection(frozenset(excluded))
         cause = "setuptools ships only the packages that are listed, without the packages below them"
-        return Selection(frozenset(excluded), cause, "add the missing ones to `packages`")
+        is_empty = not options.value("packages") and not options.value("py_modules")
+        return Selection(frozenset(excluded), cause, "add the missing ones to `packages`", wants_nothing=is_empty)
     shipped, packages = set(files.values()), set(layout.packages)
     overlooked = False
     for search in dict.fromkeys(options.searches):
@@ -44,7 +45,9 @@ def explain_selection(project: Project, options: Options, layout: Layout, files:
     plain = next((search for search in options.searches if not search.namespaces), None)
     if plain and not overlooked:
         used, wanted = _SPELLINGS[basename(plain.path)]
-        return Selection(frozenset(excluded), f"{used} skips folders without __init__.py", f"use {wanted}")
+        return Selection(
+            frozenset(excluded), f"{used} skips folders without __init__.py", f"use {wanted}", skips_unasked=True
+        )
     cause = "an `include` pattern matches a package, but not the packages below it"
     return Selection(frozenset(excluded), *((cause, "end the pattern with `*`") if overlooked else ()))
 

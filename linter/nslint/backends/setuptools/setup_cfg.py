@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from nslint.backends.project import Project
+from nslint.backends.refusals import BuildError
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.places import LinePlace
@@ -40,7 +41,7 @@ def read_setup_cfg(project: Project, options: Options) -> None:
     data = project.tree.read(path) if project.tree.is_file(path) else b""
     if data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, which setuptools refuses"
-        raise FileError(path, reason, hint="save it as UTF-8 without one")
+        raise BuildError(path, reason, 1, "save it as UTF-8 without one")
     if data and _OWN_SECTION.search(_text(project, path)):
         _SetupCfg(project, path).apply(options)
 
@@ -73,7 +74,7 @@ class _SetupCfg:
                     options.given[name] = Option(table, self._place(section))
             elif section.startswith(("options.", "metadata.")) and section != _FIND:
                 reason = f"setuptools knows no section [{section}], so the project does not build"
-                raise FileError(self._path, reason, self._line(section))
+                raise BuildError(self._path, reason, self._line(section), "correct its name, or remove it")
         if found_in and not options.value("package_dir"):
             options.given["package_dir"] = Option(found_in, self._place(_FIND, "where"))
 
@@ -101,7 +102,7 @@ class _SetupCfg:
             pairs = [item.partition("=") for item in _as_list(text)]
             if not all(equals for _, equals, _ in pairs):
                 reason = f"each entry of {key} must be `name = value`, so the project does not build"
-                raise FileError(self._path, reason, self._line("options", key))
+                raise BuildError(self._path, reason, self._line("options", key), "for the root, write `= src`")
             return {name.strip(): value.strip() for name, _, value in pairs}
         return None
 
@@ -133,7 +134,7 @@ class _SetupCfg:
             }
         except configparser.InterpolationError as error:
             reason = f"setuptools cannot expand the % in {error.option}, so the project does not build"
-            raise FileError(self._path, reason, self._line(error.section, error.option), "write it as %%") from None
+            raise BuildError(self._path, reason, self._line(error.section, error.option), "write it as %%") from None
         except configparser.Error as error:
             line = getattr(error, "lineno", None) or getattr(error, "errors", [(1,)])[0][0]
             complaint = error.message.partition("\n")[0].rpartition("]: ")[2]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -20,9 +21,10 @@ from nslint.model.limits import MAX_SETUP_STEPS
 _WANTED = frozenset(
     {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires", "classifiers"}
     | {"packages", "py_modules", "package_dir", "namespace_packages", "ext_modules", "ext_package"}
-    | {"package_data", "exclude_package_data", "include_package_data"}
+    | {"package_data", "exclude_package_data", "include_package_data", "data_files"}
     | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version"}
 )
+_MAKES_FILES = re.compile(rb"subprocess|os\.system|makedirs|mkdir|shutil|protoc|cmdclass")
 _BUILD_TOOLS = ("setuptools", "distutils", "skbuild")
 
 _parse = lru_cache(maxsize=1)(parse_python)  # a script is read right after it is recognised
@@ -57,6 +59,12 @@ def is_setup_script(project: Project) -> bool:
         if imported and not called.isdisjoint(names):
             return True
     return False
+
+
+def may_make_files(project: Project) -> bool:
+    """Whether setup.py names anything that could make a folder of modules, as a call of `protoc` does."""
+    path = project.path("setup.py")
+    return project.tree.is_file(path) and bool(_MAKES_FILES.search(project.tree.read(path)))
 
 
 def read_setup_py(project: Project, options: Options) -> None:

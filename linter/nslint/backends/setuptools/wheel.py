@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import Layout
-from nslint.backends.setuptools.manifest import manifest_choice
+from nslint.backends.setuptools.manifest import has_version_control_plugin, manifest_choice
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.backends.walking import glob
@@ -16,7 +17,13 @@ from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, lineage, parent_name
 from nslint.model.paths import ROOT, ancestors, basename, is_within, join, leaves_tree, parent, prefix, relative
 
+_DROP_OPTION = "remove namespace_packages, which setuptools has deprecated"
 _TYPING_FILES = (".pyi", "py.typed")
+
+
+class _DataFile(NamedTuple):
+    package: str
+    source: str
 
 
 def collect_files(project: Project, options: Options, layout: Layout) -> dict[str, str]:
@@ -54,49 +61,72 @@ def _folder(project: Project, options: Options, layout: Layout, package: str, ke
         for place in (folder, *ancestors(folder)):
             if place in project.tree.unlisted:
                 raise FileError(place, project.tree.unlisted[place])
-        raise options.error(key, f"needs the folder {folder!r} for {package!r}, which is not there")
+        complaint = f"needs the folder {folder!r} for {package!r}, which is not there"
+        raise options.error(key, complaint, f"remove {package!r} from {key}, or correct it", missing=folder)
     init = prefix(folder) + "__init__.py"
     declared = package in layout.namespace_packages and project.tree.is_file(init)
     if declared and b"declare_namespace" not in project.tree.read(init):
-        raise options.error("namespace_packages", f"covers {package!r}, but {init} does not call declare_namespace()")
+        complaint = f"covers {package!r}, but {init} does not call declare_namespace()"
+        raise options.error("namespace_packages", complaint, _DROP_OPTION)
     return folder
 
 
 def _data_files(project: Project, options: Options, layout: Layout, modules: dict[str, str]) -> dict[str, str]:
-    tree, folders = project.tree, {package: layout.folder(package) for package in layout.packages}
+    folders = {package: layout.folder(package) for package in layout.packages}
     wanted, unknown_wanted = _patterns(options, "package_data")
     unwanted, unknown_unwanted = _patterns(options, "exclude_package_data")
-    chosen = []
-    for package, folder in folders.items():
-        names = tree.listdir(folder).files
-        chosen += [(package, join(folder, name)) for name in names if name.endswith(_TYPING_FILES)]
-        for pattern in wanted.get("", []) + wanted.get(package, []):
-            found = glob(tree, folder, pattern, like_shell=True)
-            chosen += [(package, path) for path in found if tree.is_file(path)]
+    chosen = list(_named_data(project, folders, wanted))
+    built = {*modules.values(), *(each.source for each in chosen)}
+    spare = _spare_files(project, set(folders.values()))
+    chosen += _manifest_data(project, options, layout, spare, built)
 
-    # Only modules that are not shipped yet make it worth reading MANIFEST.in, or doubting an unknown option.
-    spare = _spare_modules(project, set(folders.values()))
-    include = options.value("include_package_data")
-    if spare and (options.from_pyproject if include is None else include):
-        listed = manifest_choice(project, options, spare, {*modules.values(), *(path for _, path in chosen)})
-        if listed and isinstance(include, Unknown):
-            options.doubt("include_package_data", include)
-        else:
-            owners = {_as_written(layout, package): package for package in folders}
-            for name in listed:
-                if owner := next(filter(None, map(owners.get, _written_ancestors(name))), None):
-                    chosen.append((owner, project.path(name)))
-    if spare and unknown_wanted:
+    # An unknown option casts doubt on the whole project only where it could add or remove a module.
+    spare_modules = {path for path in spare if path.endswith(MODULE_SUFFIXES)}
+    if unknown_wanted and spare_modules:
         options.doubt("package_data", unknown_wanted)
-    if unknown_unwanted and any(path in spare for _, path in chosen):
+    if unknown_unwanted and any(each.source in spare_modules for each in chosen):
         options.doubt("exclude_package_data", unknown_unwanted)
+    if unknown_wanted or unknown_unwanted or options.value("cmdclass") or options.value("data_files"):
+        options.data_files_known = False
 
     files = {}
-    for package, path in chosen:
-        name = _path_from(folders[package], path)
+    for package, source in chosen:
+        name = _path_from(folders[package], source)
         if not any(fnmatchcase(name, join(each)) for each in unwanted.get("", []) + unwanted.get(package, [])):
-            files[join(_place(package), name)] = path
+            files[join(_place(package), name)] = source
     return files
+
+
+def _named_data(project: Project, folders: dict[str, str], patterns: dict[str, list[str]]) -> Iterator[_DataFile]:
+    """What `package_data` names, and the typing files, which ship unasked."""
+    tree = project.tree
+    for package, folder in folders.items():
+        paths = [join(folder, name) for name in tree.listdir(folder).files if name.endswith(_TYPING_FILES)]
+        for pattern in patterns.get("", []) + patterns.get(package, []):
+            paths += filter(tree.is_file, glob(tree, folder, pattern, like_shell=True))
+        yield from (_DataFile(package, path) for path in paths)
+
+
+def _manifest_data(
+    project: Project, options: Options, layout: Layout, spare: set[str], built: set[str]
+) -> list[_DataFile]:
+    """What `include_package_data` adds of the spare files."""
+    include = options.value("include_package_data")
+    if not (options.from_pyproject if include is None else include):
+        return []
+    # Reading MANIFEST.in takes time, and it cannot take back what `package_data` names.
+    candidates = {path for path in spare if path not in built or path.endswith(MODULE_SUFFIXES)}
+    listed = manifest_choice(project, options, candidates, built) if candidates else []
+    if isinstance(include, Unknown):
+        options.data_files_known = False
+        if any(name.endswith(MODULE_SUFFIXES) for name in listed):
+            options.doubt("include_package_data", include)
+        return []
+    if not project.tree.from_git and has_version_control_plugin(project, options):
+        options.data_files_known = False
+    packages = {_as_written(layout, package): package for package in layout.packages} if listed else {}
+    owners = ((next(filter(None, map(packages.get, _written_ancestors(name))), None), name) for name in listed)
+    return [_DataFile(owner, project.path(name)) for owner, name in owners if owner]
 
 
 def _path_from(folder: str, path: str) -> str:
@@ -124,14 +154,14 @@ def _written_ancestors(path: str) -> Iterator[str]:
         yield path
 
 
-def _spare_modules(project: Project, folders: set[str]) -> set[str]:
-    """The importable files below the packages' folders that are not their own modules."""
+def _spare_files(project: Project, folders: set[str]) -> set[str]:
+    """The files below the packages' folders that are not their own modules."""
     spare = set()
     for top in (folder for folder in folders if folders.isdisjoint(ancestors(folder))):
         for path in project.tree.walk(top):
             folder, _, name = path.rpartition("/")
             is_module = (folder or ROOT) in folders and name.endswith(".py") and name[0] != "."
-            if not is_module and name.endswith(MODULE_SUFFIXES):
+            if not is_module:
                 spare.add(path)
     return spare
 

@@ -7,6 +7,8 @@ import re
 from nslint.backends.assembly import assemble, editable_install, path_lines
 from nslint.backends.metadata import entry_points, marks_private, read_extras, read_metadata
 from nslint.backends.project import Project
+from nslint.backends.refusals import refusal, refuse_before
+from nslint.backends.releases import Release
 from nslint.backends.walking import files_at, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Metadata, Selection
@@ -19,7 +21,12 @@ def read(project: Project) -> Distribution:
         table, key = flit.table("metadata"), "module"
         module = table.string(key)
         if not module:
-            raise table.error(key, "is missing, so the project does not build")
+            raise refusal(
+                table,
+                key,
+                "is missing, so the project does not build",
+                "give the import name of the project's package there",
+            )
         metadata = _read_old_metadata(flit, module)
     else:
         metadata = read_metadata(project.pyproject)
@@ -28,6 +35,8 @@ def read(project: Project) -> Distribution:
         if key not in table and module.endswith("_stubs") and metadata.name.endswith("-stubs"):
             module = module.removesuffix("_stubs") + "-stubs"
 
+    if "." in module:
+        refuse_before(project, Release("flit-core", "3.5"), table, key)
     root, location = _locate(project, module, table, key)
     start = len(prefix(root))
     paths = [
@@ -59,10 +68,17 @@ def _locate(project: Project, module: str, table: Table, key: str) -> tuple[str,
     ]
     if not found:
         places = f"{stem}/, {stem}.py, src/{stem}/ or src/{stem}.py"
-        raise table.error(key, f"must name the module to ship: there is no {places}, so flit does not build")
+        complaint = f"must name the module to ship: there is no {places}, so flit does not build"
+        hint = "give the import name of the project's package there"
+        raise refusal(table, key, complaint, hint, missing=project.path(stem), finds_no_code=True)
     if len(found) > 1:
         places = " and ".join(relative(path, project.folder) for _, path in found)
-        raise table.error(key, f"is ambiguous: {module} could be {places}, so flit does not build")
+        raise refusal(
+            table,
+            key,
+            f"is ambiguous: {module} could be {places}, so flit does not build",
+            "delete or rename all but one",
+        )
     return found[0]
 
 

@@ -1,0 +1,168 @@
+"""The settings with which each backend ships given packages under their own names."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from nslint.backends import backend_name
+from nslint.backends.project import Project
+from nslint.files.toml import Table
+from nslint.model.names import lineage, top_name
+from nslint.model.paths import ROOT, basename, join, relative
+from nslint.model.wording import listed
+
+
+class Advice(NamedTuple):
+    text: str
+    line: int = 1  # of the setting that it replaces, where that is in the project file
+
+
+class _Wanted(NamedTuple):
+    """What is to be shipped."""
+
+    root: str  # the folder that holds it, from the project's
+    names: Sequence[str]  # the outermost packages and modules, dotted
+    packages: list[str]  # the top-level folders
+    modules: list[str]  # the top-level files, without `.py`
+
+    @property
+    def entries(self) -> list[str]:
+        return [*self.packages, *(f"{name}.py" for name in self.modules)]
+
+    @property
+    def paths(self) -> list[str]:
+        return [join(self.root, entry) for entry in self.entries]
+
+
+class _Settings(NamedTuple):
+    table: Table
+    values: dict[str, object]
+    rivals: tuple[str, ...] = ()  # other keys of the table that choose files
+
+
+def advise(project: Project, project_file: str, root: str, names: Sequence[str]) -> Advice | None:
+    """How to ship these outermost packages and modules of the folder `root`. None where no setting can."""
+    tops = sorted(set(map(top_name, names)))
+    packages = [top for top in tops if project.tree.is_dir(join(root, top))]
+    wanted = _Wanted(relative(root, project.folder), names, packages, [top for top in tops if top not in packages])
+    backend = backend_name(project) or ""
+    if backend == "setuptools" and basename(project_file) != "pyproject.toml":
+        text = _setup_py(wanted) if project_file.endswith(".py") else _setup_cfg(wanted)
+        return Advice(text, project.tree.line_of(project_file, "packages"))
+    settings = _ADVISERS[backend](project, wanted) if backend in _ADVISERS else None
+    return settings and _in_words(settings, project_file)
+
+
+def _in_words(settings: _Settings, project_file: str) -> Advice:
+    table = settings.table
+    changes = [f"`{key} = {_toml(value)}`" for key, value in settings.values.items()]
+    text = f"set {listed(changes, None)} under [{table.dotted('')[:-1]}]"
+    if table.path != project_file:
+        text += f" in {basename(table.path)}"
+    if rivals := [f"`{key}`" for key in settings.rivals if key in table and key not in settings.values]:
+        text += f", and remove {listed(rivals, None)} there"
+    present = [key for key in (*settings.values, *settings.rivals) if key in table]
+    return Advice(text, table.line(present[0]) if present and table.path == project_file else 1)
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key or _toml('')} = {_toml(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _hatchling(project: Project, wanted: _Wanted) -> _Settings:
+    from nslint.backends.hatchling.options import read_options
+
+    options = read_options(project)
+    values: dict[str, object] = {"packages": wanted.paths}
+    # What is set for all targets holds for the wheel too, unless its own table says otherwise.
+    values |= {key: [] for key in ("only-include", "sources") if key in options.build}
+    return _Settings(options.target, values, ("only-include", "include", "sources", "only-packages"))
+
+
+def _poetry(project: Project, wanted: _Wanted) -> _Settings:
+    source = {} if wanted.root == ROOT else {"from": wanted.root}
+    entries = [{"include": entry, **source} for entry in wanted.entries]
+    return _Settings(project.pyproject.table("tool", "poetry"), {"packages": entries})
+
+
+def _flit(project: Project, wanted: _Wanted) -> _Settings | None:
+    if len(wanted.entries) > 1 or wanted.root not in (ROOT, "src"):
+        return None
+    name = wanted.names[0] if len(wanted.names) == 1 else top_name(wanted.names[0])
+    flit = project.pyproject.table("tool", "flit")
+    if "metadata" in flit and "project" not in project.pyproject:
+        return _Settings(flit.table("metadata"), {"module": name})
+    return _Settings(flit.table("module"), {"name": name})
+
+
+def _pdm(project: Project, wanted: _Wanted) -> _Settings:
+    values: dict[str, object] = {"includes": wanted.paths, "package-dir": wanted.root}
+    return _Settings(project.pyproject.table("tool", "pdm", "build"), values)
+
+
+def _uv(project: Project, wanted: _Wanted) -> _Settings | None:
+    if wanted.modules:
+        return None
+
+    def has_init(name: str) -> bool:
+        return project.tree.is_file(project.path(wanted.root, *name.split("."), "__init__.py"))
+
+    table = project.pyproject.table("tool", "uv", "build-backend")
+    are_regular = all(has_init(name) and not any(map(has_init, lineage(name)[:-1])) for name in wanted.names)
+    names = list(wanted.names) if are_regular else wanted.packages
+    values: dict[str, object] = {"module-name": names[0] if len(names) == 1 else names}
+    if wanted.root != "src" or "module-root" in table:
+        values["module-root"] = "" if wanted.root == ROOT else wanted.root
+    if not are_regular:
+        values["namespace"] = True
+    return _Settings(table, values)
+
+
+def _setuptools(project: Project, wanted: _Wanted) -> _Settings:
+    values: dict[str, object] = {}
+    if wanted.packages:
+        values["packages"] = {"find": {"where": [wanted.root], "include": _patterns(wanted)}}
+    if wanted.modules:
+        values["py-modules"] = wanted.modules
+        if wanted.root != ROOT:
+            values["package-dir"] = {"": wanted.root}
+    return _Settings(project.pyproject.table("tool", "setuptools"), values, ("package-dir", "packages"))
+
+
+def _setup_py(wanted: _Wanted) -> str:
+    search = f"find_namespace_packages({_toml(wanted.root)}, include={_toml(_patterns(wanted))})"
+    arguments = [f"packages={search if wanted.packages else []}", f'package_dir={{"": {_toml(wanted.root)}}}']
+    if wanted.modules:
+        arguments.append(f"py_modules={_toml(wanted.modules)}")
+    return f"pass `{', '.join(arguments)}` to setup()"
+
+
+def _setup_cfg(wanted: _Wanted) -> str:
+    lines = [f"`package_dir = ={wanted.root}`"]
+    if wanted.modules:
+        lines.append(f"`py_modules = {', '.join(wanted.modules)}`")
+    if not wanted.packages:
+        return f"set {listed(lines)} under [options]"
+    search = f"`where = {wanted.root}` and `include = {', '.join(_patterns(wanted))}`"
+    lines.insert(0, "`packages = find_namespace:`")
+    return f"set {listed(lines)} under [options], and {search} under [options.packages.find]"
+
+
+def _patterns(wanted: _Wanted) -> list[str]:
+    return [pattern for package in wanted.packages for pattern in (package, f"{package}.*")]
+
+
+_ADVISERS: dict[str, Callable[[Project, _Wanted], _Settings | None]] = {
+    "hatchling": _hatchling,
+    "poetry": _poetry,
+    "flit": _flit,
+    "pdm": _pdm,
+    "uv": _uv,
+    "setuptools": _setuptools,
+}

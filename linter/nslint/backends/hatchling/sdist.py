@@ -1,0 +1,61 @@
+"""hatchling's sdist: the wheel's way of choosing files, with the settings of its own target."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import partial
+
+from nslint.backends.hatchling.exclusions import nearest_file
+from nslint.backends.hatchling.forced import read_forced
+from nslint.backends.hatchling.hooks import Hooks
+from nslint.backends.hatchling.layout import Layout, read_layout
+from nslint.backends.hatchling.options import Options, read_options
+from nslint.backends.hatchling.selection import select
+from nslint.backends.project import Project
+from nslint.backends.sdists import Cause, Packed
+from nslint.model.distribution import Distribution
+from nslint.model.paths import is_within, prefix, relative
+
+_CHOOSING_KEYS = ("only-include", "packages", "include")
+# With one of these, the wheel can take a file that the sdist would not.
+_WIDENING_KEYS = ("artifacts", "ignore-vcs", "force-include", "only-include", "exclude")
+
+
+def pack(project: Project, distribution: Distribution, paths: Collection[str]) -> Packed | None:
+    wheel, options = read_options(project), read_options(project, "sdist")
+    if options.target.table("hooks") or any("polylith-bricks" in t.table("hooks") for t in (wheel.build, wheel.target)):
+        return None  # a hook fills it
+    is_plain = not options.target and options.build.values.keys() <= {"targets", "hooks"}
+    if is_plain and not any(key in wheel.target for key in _WIDENING_KEYS):
+        return None
+    hooks = Hooks(False, [], [], {}, {}, [])
+    layout = read_layout(project, options, None)
+    forced = read_forced(project, options, layout, hooks)
+    inside = {relative(path, project.folder) for path in paths if is_within(path, project.folder)}
+    selected, excluded = select(project, options, layout, hooks, forced.reserved, among=inside)
+    above = prefix(project.folder)
+    files = {above + layout.wheel_path(path): above + path for path in selected}
+    files |= {above + path: source for path, source in forced.files}
+    for name in ("pyproject.toml", "hatch.toml"):
+        if project.tree.is_file(above + name):
+            files[above + name] = above + name
+    for name in (".gitignore", ".hgignore"):
+        if source := nearest_file(project, name):
+            files[above + name] = source
+    return Packed(files, partial(_blame, project, options, layout, excluded))
+
+
+def _blame(project: Project, options: Options, layout: Layout, excluded: set[str], source: str) -> Cause:
+    path = relative(source, project.folder)
+    if layout.wheel_path(path) != path:
+        key = "sources" if "sources" in options.home("sources") else "packages"
+        complaint = f"moves {path} to {layout.wheel_path(path)} in the sdist, where the wheel's settings do not find it"
+        return Cause.at(options.home(key), key, complaint, f"move `{key}` to [{options.build.dotted('targets.wheel')}]")
+    if path in excluded and options.matched("exclude", [path]):
+        return Cause.at(options.home("exclude"), "exclude", f"matches {path}", "narrow that pattern")
+    if path in excluded:
+        hint = f"list it under {options.build.dotted('artifacts')}, which holds for the sdist too"
+        return Cause.at(options.target, "artifacts", f"does not bring back {path}, which .gitignore matches", hint)
+    key = next(filter(options.strings, _CHOOSING_KEYS), "only-packages")
+    hint = f"add its folder to {options.home(key).dotted(key)}" if key in _CHOOSING_KEYS else "remove that setting"
+    return Cause.at(options.home(key), key, f"leaves out {path}", hint)

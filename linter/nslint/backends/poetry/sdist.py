@@ -1,0 +1,31 @@
+"""poetry-core's sdist: the entries of `packages` and `include` whose `format` names it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from nslint.backends.poetry.selection import select
+from nslint.backends.project import Project
+from nslint.backends.sdists import Cause, Packed
+from nslint.backends.settings import one_or_more_strings
+from nslint.model.distribution import Distribution
+from nslint.model.paths import relative
+
+
+def pack(project: Project, distribution: Distribution, paths: Collection[str]) -> Packed | None:
+    table = project.pyproject.table("tool", "poetry")
+    only_for_wheel = [
+        entry
+        for key in ("packages", "include")
+        for entry in table.tables_among(key)
+        if one_or_more_strings(entry, "format") == ["wheel"]
+    ]
+    if not only_for_wheel:
+        return None
+
+    def blame(source: str) -> Cause:
+        complaint = f"keeps {relative(source, project.folder)} out of the sdist"
+        return Cause.at(only_for_wheel[0], "format", complaint, 'write format = ["sdist", "wheel"]')
+
+    sources = [*select(project, table, distribution.name, "sdist").files.values(), project.pyproject.path]
+    return Packed({source: source for source in sources}, blame)
