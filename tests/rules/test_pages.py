@@ -12,7 +12,7 @@ import tomli
 import tomlkit
 
 from nslint_rules import RULES
-from tests.support.trees import BACKENDS, nslint, nslint_json, project, pyproject, write
+from tests.support.trees import BACKENDS, commit_all, nslint, nslint_json, project, pyproject, write
 
 
 def blocks(section, language):
@@ -40,6 +40,12 @@ def test_example_and_remedy(tmp_path, name):
     example, remedy = page.partition("## Example")[2].split("## Remedy")
     command, *shown = blocks(example, "console")[0].splitlines()
     arguments = shlex.split(command)[2:]
+
+    if "--since" in arguments:  # the earlier commit has the same sources, which setuptools ships by itself
+        projects = [path for path in files_of(example) if path.endswith("/pyproject.toml")]
+        earlier = {path: pyproject(path.partition("/")[0], "setuptools") for path in projects}
+        for folder in ("broken", "repaired"):
+            commit_all(write(tmp_path / folder, files_of(example) | earlier))
 
     broken = write(tmp_path / "broken", files_of(example))
     output = nslint(broken, *arguments).stdout.splitlines()

@@ -1,0 +1,81 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.backends.advice import advise
+from nslint.backends.project import Project
+from nslint.backends.refusals import doubt_of
+from nslint.backends.required import unmet_demand
+from nslint.evidence import Evidence
+from nslint.model.distribution import Distribution, Doubt
+from nslint.model.errors import FileError
+from nslint.model.failures import Failure
+from nslint.model.findings import Finding
+from nslint.rule import Rule
+from nslint_rules.common.projects import OwnCode, Projects, move_advice
+
+_ONLY_DEPENDENCIES = "if it is only there for its dependencies, set `package = false` under [tool.uv]"
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    projects = Projects(evidence)
+    for distribution in evidence.authored:
+        project = projects.project(distribution)
+        if refusal := _refusal(projects, distribution, project):
+            yield _finding(projects, distribution, project, refusal)
+
+
+def _refusal(projects: Projects, distribution: Distribution, project: Project | None) -> Doubt | None:
+    if distribution.doubts:
+        return next((doubt for doubt in distribution.doubts if doubt.stops_build), None)
+    if project is None or "wheel" not in distribution.installs:
+        return None
+    try:
+        error = unmet_demand(project, distribution)
+    except FileError:
+        return None  # the configuration states its packages, because its settings cannot be read
+    return doubt_of(error, project.folder) if error and projects.is_built(distribution, project) else None
+
+
+def _finding(projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt) -> Finding:
+    code = project and projects.own_code(distribution, project)
+    notes = []
+    if projects.is_required(distribution):
+        notes.append(f"Another project here requires {distribution.name}, and cannot be installed either.")
+    elif code and code.fills_namespace:
+        notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
+    return Finding(
+        rule=RULE.name,
+        severity="error" if notes else "warning",
+        path=refusal.path,
+        line=refusal.line,
+        message=refusal.reason,
+        distribution=distribution.path,
+        notes=tuple(notes),
+        remedy=_remedy(projects, distribution, project, code) or refusal.hint
+        if project and refusal.finds_no_code
+        else refusal.hint,
+        failure=Failure(kind="build", distribution=distribution.path),
+    )
+
+
+def _remedy(projects: Projects, distribution: Distribution, project: Project, code: OwnCode | None) -> str | None:
+    """The settings that lead the backend to the code, where the folder shows which that is."""
+    if package := projects.own_folder_package(distribution, project):
+        return move_advice(project, package)
+    refusal_file = distribution.doubts[0].path
+    try:
+        advice = code and advise(project, refusal_file, code.root, code.outermost)
+    except FileError:
+        advice = None
+    if projects.is_built(distribution, project):
+        return advice and advice.text
+    return f"{_ONLY_DEPENDENCIES}; otherwise {advice.text if advice else distribution.doubts[0].hint}"
+
+
+RULE = Rule(
+    "does-not-build",
+    "The project's build backend certainly refuses to build its wheel",
+    check,
+    formerly=("undetermined",),
+)

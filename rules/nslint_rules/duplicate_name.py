@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.evidence import Evidence
+from nslint.model.distribution import Distribution
+from nslint.model.failures import Failure
+from nslint.model.findings import Finding
+from nslint.model.installs import Step
+from nslint.model.names import module_name, normalise, underscored
+from nslint.model.paths import basename
+from nslint.rule import Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    copies: dict[str, Finding] = {}
+    for members in evidence.repository.workspaces:
+        namesakes: dict[str, list[Distribution]] = {}
+        for folder in sorted(members & evidence.distributions.keys()):
+            member = evidence.distributions[folder]
+            namesakes.setdefault(normalise(member.name), []).append(member)
+        for group in (group for group in namesakes.values() if len(group) > 1):
+            original = max(group, key=_fits_its_name)
+            copies |= {each.path: _finding(evidence, each, original) for each in group if each is not original}
+    return iter(copies.values())
+
+
+def _fits_its_name(member: Distribution) -> tuple[bool, bool]:
+    """The copy is the one whose package and folder were renamed."""
+    name = underscored(member.name)
+    modules = filter(None, map(module_name, member.files))
+    return name in map(underscored, modules), f"_{name}".endswith(f"_{underscored(basename(member.path))}")
+
+
+def _finding(evidence: Evidence, copy: Distribution, original: Distribution) -> Finding:
+    pyproject = evidence.repository.pyprojects.get(copy.path)
+    return Finding(
+        rule=RULE.name,
+        severity="warning",
+        path=pyproject.path if pyproject else copy.project_file,
+        line=pyproject.table("project").line("name") if pyproject else 1,
+        message=f"{copy.path} is named {copy.name}, like {original.path} in the same workspace",
+        distribution=copy.path,
+        notes=("uv refuses a workspace with two members of one name, and installing either replaces the other.",),
+        remedy="give it a project.name of its own",
+        failure=_replacement(original, copy) or _replacement(copy, original),
+    )
+
+
+def _replacement(first: Distribution, second: Distribution) -> Failure | None:
+    """A module of the first is gone once the second is installed. None while the two ship the same modules."""
+    kept = {name for path in second.files if (name := module_name(path))}
+    lost = sorted(name for path in first.files if (name := module_name(path)) and name not in kept)
+    lost = [name for name in lost if not any(other.startswith(f"{name}.") for other in kept)]
+    if not lost or "wheel" not in second.installs:
+        return None
+    install = (Step("wheel", first.path), Step("wheel", second.path))
+    return Failure(kind="import", distribution=first.path, module=lost[0], missing=lost[0], install=install)
+
+
+RULE = Rule("duplicate-name", "Two members of one workspace have the same project name", check)

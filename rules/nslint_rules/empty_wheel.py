@@ -1,0 +1,210 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from nslint.backends.advice import Advice, advise
+from nslint.backends.project import PROJECT_FILES, Project
+from nslint.evidence import Evidence
+from nslint.model.distribution import Distribution
+from nslint.model.failures import Failure
+from nslint.model.findings import Finding, Severity
+from nslint.model.names import parent_name, underscored
+from nslint.model.paths import parent
+from nslint.model.wording import listed
+from nslint.rule import Repair, Rule
+from nslint_rules.common.depth import Depths, Misplaced
+from nslint_rules.common.projects import OwnCode, Projects, move_advice
+
+# Settings that put programs or data outside site-packages, where the predicted files do not show them.
+_OTHER_CONTENTS = re.compile(rb"scripts|(?:data|script)[-_]files|shared-data|wheel-data|external-data")
+_COMPILING_BACKENDS = ("maturin", "meson-python", "scikit-build-core")
+_TESTS_PASS = "Tests that run from the source tree do not notice."
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    projects = Projects(evidence)
+    depths = Depths(evidence, projects)
+    for distribution in evidence.authored:
+        if "wheel" in distribution.installs and not distribution.doubts:
+            finding = _judge(evidence, projects, depths, distribution)
+            if finding:
+                yield finding
+
+
+def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution: Distribution) -> Finding | None:
+    project = projects.project(distribution)
+    if project is None and distribution.backend != "wheel":
+        return None
+    if project and (finding := _own_folder(projects, distribution, project)):
+        return finding
+    if not distribution.is_empty:
+        misplaced = depths.misplaced(distribution)
+        return misplaced and _wrong_depth(distribution, project, misplaced)
+    if project is None:
+        return _empty_archive(evidence, distribution)
+    if not projects.is_built(distribution, project):
+        return None
+    code = projects.own_code(distribution, project)
+    if code is None:
+        return _without_code(projects, distribution, project)
+    severity = _severity_of_leaving_out(projects, distribution, code)
+    return severity and _code_left_out(distribution, project, code, severity)
+
+
+def _severity_of_leaving_out(projects: Projects, distribution: Distribution, code: OwnCode) -> Severity | None:
+    metadata, is_required = distribution.metadata, projects.is_required(distribution)
+    if distribution.selection.wants_nothing:  # the usual way to install only an application's dependencies
+        return "error" if code.fills_namespace or (code.is_plainly_meant and is_required) else None
+    if code.is_plainly_meant:
+        return "error"
+    if distribution.files:
+        return None  # it ships data, or its tests
+    # With requirements it may be a metapackage, beside some code that helps to maintain it.
+    return "warning" if metadata.requires or metadata.extras or not metadata.requires_known else "error"
+
+
+def _code_left_out(distribution: Distribution, project: Project, code: OwnCode, severity: Severity) -> Finding:
+    selection = distribution.selection
+    advice = advise(project, distribution.project_file, code.root, code.outermost)
+    notes = [f"Left out: {listed(sorted(code.modules.values()), 2)}."]
+    remedy = advice.text if advice else selection.hint
+    if selection.excluded.issuperset(code.modules.values()) and distribution.backend != "setuptools":
+        notes.append("The project's own exclude setting matches all of it.")
+        remedy = "narrow the project's exclude setting"
+    elif _is_overlooked(distribution, code):
+        notes.append(f"{selection.cause}.")
+        remedy = selection.hint
+    holds = "holds no more than tests and the like" if distribution.importable_files() else "is empty"
+    return _finding(
+        distribution,
+        severity,
+        f"the wheel {holds}: it lacks {listed(code.outermost)}",
+        code.outermost,
+        Advice(remedy, advice.line if advice else 1),
+        [*notes, _TESTS_PASS],
+    )
+
+
+def _is_overlooked(distribution: Distribution, code: OwnCode) -> bool:
+    """Whether the settings lead to the code, and only the backend's own rule about what to skip keeps it out."""
+    selection = distribution.selection
+    looks_there = code.root in distribution.source_roots or not distribution.source_roots
+    is_in_folders = all(parent(source) != code.root for source in code.modules.values())
+    return (
+        selection.skips_unasked
+        and looks_there
+        and is_in_folders
+        and selection.excluded.isdisjoint(code.modules.values())
+    )
+
+
+def _without_code(projects: Projects, distribution: Distribution, project: Project) -> Finding | None:
+    """There is nothing to ship. That is right for a metapackage, a data package, and one that reserves a name."""
+    if not _has_no_purpose(distribution) or distribution.selection.wants_nothing:
+        return None
+    settings = (project.tree.read(path) for path in map(project.path, PROJECT_FILES) if project.tree.is_file(path))
+    if distribution.backend in _COMPILING_BACKENDS or any(map(_OTHER_CONTENTS.search, settings)):
+        return None
+    return _finding(
+        distribution,
+        "error" if projects.is_required(distribution) else "warning",
+        "the wheel is empty, and requires nothing either",
+        [underscored(distribution.name)],
+        Advice("add the project's package, or remove the project"),
+        ["The project's folder holds no package that could be shipped."],
+    )
+
+
+def _empty_archive(evidence: Evidence, distribution: Distribution) -> Finding | None:
+    metadata_folder = parent(distribution.project_file)
+    has_other_files = any(not path.startswith(metadata_folder) for path in evidence.tree.walk(distribution.path))
+    if has_other_files or not _has_no_purpose(distribution):
+        return None
+    return _finding(
+        distribution,
+        "error",
+        f"the wheel of {distribution.name} is empty, and requires nothing either",
+        [underscored(distribution.name)],
+        Advice("run nslint on the project's folder, which names the setting to change, and build again"),
+        ["It installs without complaint, but there is nothing to import."],
+    )
+
+
+def _has_no_purpose(distribution: Distribution) -> bool:
+    metadata = distribution.metadata
+    may_require = metadata.requires or metadata.extras or not (metadata.requires_known and metadata.extras_known)
+    return not (distribution.files or may_require or metadata.import_names == ())
+
+
+def _wrong_depth(distribution: Distribution, project: Project | None, misplaced: Misplaced) -> Finding:
+    meant = misplaced.meant
+    advice = project and misplaced.root and advise(project, distribution.project_file, misplaced.root, meant)
+    place = f"{meant[0].replace('.', '/')}/"
+    fallback = (
+        f"move the code to {place}" if project else f"change the project's settings so that the wheel holds {place}"
+    )
+    return _finding(
+        distribution,
+        misplaced.severity,
+        f"the wheel installs {misplaced.shipped_as} at the top level, so {listed(meant)} cannot be imported",
+        meant,
+        advice or Advice(fallback),
+        [misplaced.why],
+    )
+
+
+def _own_folder(projects: Projects, distribution: Distribution, project: Project) -> Finding | None:
+    """An `__init__.py` stands beside the project file, though a backend ships only what is inside that folder."""
+    init = project.path("__init__.py")
+    package = projects.own_folder_package(distribution, project)
+    if not package or not projects.is_built(distribution, project) or distribution.selection.wants_nothing:
+        return None
+    if any(source == init and "/" in path for path, source in distribution.files.items()):
+        return None  # a setting maps the folder to a package
+    files = list(projects.python_files(project.folder))
+    beside = [path for path in files if parent(path) == project.folder]
+    counts_on_it = projects.any_imports(beside, ".") or projects.any_imports(files, package)
+    if not counts_on_it and any("/" in path for path in distribution.importable_files()) and not distribution.is_empty:
+        return None  # it ships a package, and the file is only a leftover
+    result = "is empty" if distribution.is_empty else "installs what is in that folder at the top level"
+    return _finding(
+        distribution,
+        "error" if counts_on_it or projects.is_required(distribution) else "warning",
+        f"the project's folder is no package once it is installed, so {package} cannot be imported",
+        [package],
+        Advice(move_advice(project, package)),
+        [f"{init} stands beside the project file. The wheel {result}."],
+    )
+
+
+def _finding(
+    distribution: Distribution,
+    severity: Severity,
+    message: str,
+    absent: Sequence[str],
+    advice: Advice,
+    notes: Sequence[str],
+) -> Finding:
+    """`absent` are the import names that the wheel is meant to provide."""
+    return Finding(
+        rule=RULE.name,
+        severity=severity,
+        path=distribution.project_file,
+        line=advice.line,
+        message=message,
+        level=min(map(parent_name, absent)),
+        distribution=distribution.path,
+        notes=tuple(notes),
+        remedy=advice.text,
+        failure=Failure(kind="import", distribution=distribution.path, module=absent[0], missing=absent[0]),
+    )
+
+
+RULE = Rule(
+    "empty-wheel",
+    "A wheel holds none of the project's code, or holds it under the wrong import name",
+    check,
+    repair=Repair.SHIP_PACKAGES,
+    formerly=("unshipped-portion",),
+)

@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nslint.evidence import Evidence
+from nslint.model.failures import Failure
+from nslint.model.findings import Finding
+from nslint.model.levels import Level
+from nslint.model.names import top_name
+from nslint.model.paths import parent
+from nslint.model.support import is_support
+from nslint.model.wording import counted
+from nslint.rule import Rule
+
+_LISTS_MODULES = re.compile(rb"\b(?:iter_modules|walk_packages)\b")
+_CLEAR_MAJORITY = 2  # so many siblings with the file for each without it make a habit
+
+
+class _Plugin(NamedTuple):
+    name: str
+    distribution: str
+    folder: str  # in the source tree
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for level in evidence.shared_levels.values():
+        if is_support(top_name(level.name)) or top_name(level.name) in evidence.settings.application_names:
+            continue
+        names = [name for portion in level.portions for name in portion.names if name not in evidence.shared_levels]
+        bare = list(_bare_plugins(evidence, level))
+        listed = sum(_has_file(evidence, name) for name in set(names)) if bare else 0
+        if bare and (listed >= _CLEAR_MAJORITY * len(bare) or (listed and _is_searched(evidence, level))):
+            yield from (_finding(level, plugin, listed) for plugin in bare)
+
+
+def _has_file(evidence: Evidence, name: str) -> bool:
+    return any(shipped.source for shipped in evidence.shippers(name).values())
+
+
+def _bare_plugins(evidence: Evidence, level: Level) -> Iterator[_Plugin]:
+    """The folders of modules directly below the level that one distribution has alone, and without `__init__.py`."""
+    for portion in level.portions:
+        distribution = evidence.distributions[portion.distribution]
+        if portion.distribution == level.host or distribution.is_installed or distribution.doubts:
+            continue
+        for name in portion.names:
+            place = name.replace(".", "/")
+            if f"{place}/__init__.py" in distribution.files or f"{place}.py" in distribution.files:
+                continue
+            is_shared = name in evidence.shared_levels or name in evidence.namespaces
+            if is_shared or is_support(name.rpartition(".")[2]) or _has_file(evidence, name):
+                continue
+            # A folder that holds only further folders is itself a namespace, such as `acme.plugins` with one plugin.
+            modules = (source for path, source in distribution.files.items() if parent(path) == place)
+            if source := next((source for source in modules if source.endswith(".py")), None):
+                yield _Plugin(name, portion.distribution, parent(source))
+
+
+def _is_searched(evidence: Evidence, level: Level) -> bool:
+    """Whether the code of a distribution that fills the level, or of one that they require, lists modules."""
+    folders = {each for portion in level.portions for each in evidence.installed_with(portion.distribution)}
+    sources = (source for folder in folders for source in evidence.distributions[folder].files.values())
+    return any(_LISTS_MODULES.search(evidence.read(source) or b"") for source in sources if source.endswith(".py"))
+
+
+def _finding(level: Level, plugin: _Plugin, siblings: int) -> Finding:
+    return Finding(
+        rule=RULE.name,
+        severity="warning",
+        path=f"{plugin.folder}/__init__.py",
+        message=f"{plugin.name} has no __init__.py, so a search of {level.name} for plugins skips it",
+        level=plugin.name,
+        distribution=plugin.distribution,
+        notes=(f"Its modules import, but pkgutil.iter_modules() lists only the {counted(siblings, 'other')} there.",),
+        remedy="add the file, empty",
+        failure=Failure(
+            kind="listing",
+            distribution=plugin.distribution,
+            module=level.name,
+            missing=plugin.name.rpartition(".")[2],
+        ),
+    )
+
+
+RULE = Rule("unlisted-plugin", "A plugin's folder lacks the __init__.py that its siblings have", check)
