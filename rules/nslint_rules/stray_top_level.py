@@ -1,39 +1,80 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from nslint.backends.polylith import is_workspace
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Severity
 from nslint.model.names import underscored
 from nslint.model.support import SUPPORT_NAMES
 from nslint.model.wording import listed
+from nslint.repository import UNOWNED
 from nslint.rule import Question, Rule
 
 _FEWEST_KEEPERS = 3  # a habit takes this many distributions that ship a namespace and nothing else
 _KEEPERS_SHARE = 0.8
+# Beside a namespace, such a name is an accident even where too few siblings show a habit.
+_HELPER_NAMES = frozenset({"common", "helper", "helpers", "tools", "util", "utils"})
+_SHARED_BY_ALL = "All distributions share the top level of site-packages, so it mixes with any other of that name."
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     allowed, top_levels = evidence.settings.top_level, evidence.top_level_names
     kept_to = _namespaces_kept_to(evidence, list(top_levels.values()))
-    for distribution in evidence.authored:
+    for distribution in evidence.distributions.values():
         names = top_levels.get(distribution.path, [])
-        others = [name for name in names if name not in kept_to and name != underscored(distribution.name)]
-        if allowed is not None:
+        if distribution.is_installed:
+            yield from _check_installed(evidence, distribution, names)
+        elif allowed is not None:
             if strays := [name for name in names if name not in allowed]:
                 yield _finding(distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}.")
-        elif not others or is_workspace(evidence.repository.tree, distribution.path):
-            continue
-        elif strays := [name for name in others if _is_accident(name, names)]:
-            why = "All distributions share the top level of site-packages, so it mixes with any other of that name."
-            yield _finding(distribution, "warning", strays, why)
-        elif strays := [name for name in others if not name.startswith("_")]:
-            namespaces = [n for n in names if n in kept_to and evidence.shared_levels[n].host != distribution.path]
-            if namespaces:
-                yield _finding(distribution, "warning", strays, f"Its siblings keep to {listed(namespaces)}.")
+        elif distribution.path not in evidence.repository.unpublished:
+            yield from _check_authored(evidence, distribution, names, kept_to)
+
+
+def _check_authored(
+    evidence: Evidence, distribution: Distribution, names: Sequence[str], kept_to: Collection[str]
+) -> Iterator[Finding]:
+    others = [name for name in names if name not in kept_to and name != underscored(distribution.name)]
+    accidents = [name for name in others if _is_accident(name, names)]
+    rest = [name for name in others if name not in accidents and not name.startswith("_")]
+    namespaces = [name for name in names if len(names) > 1 and _is_guest_in(evidence, distribution, name)]
+    habits = [name for name in namespaces if name in kept_to]
+    beside = [name for name in rest if habits or (namespaces and name in _HELPER_NAMES)]
+    if accidents or beside:
+        why = _SHARED_BY_ALL if accidents or not habits else f"Its siblings keep to {listed(habits)}."
+        yield _finding(distribution, "warning", [*accidents, *beside], why)
+
+
+def _is_guest_in(evidence: Evidence, distribution: Distribution, name: str) -> bool:
+    """Whether a top-level name is a namespace that the distribution fills, and does not host."""
+    if name in SUPPORT_NAMES or name in _HELPER_NAMES:
+        return False
+    level = evidence.shared_levels.get(name)
+    return level.host != distribution.path if level else name in evidence.namespaces
+
+
+def _check_installed(evidence: Evidence, distribution: Distribution, names: Sequence[str]) -> Iterator[Finding]:
+    """A dependency's packaging is not the user's to change, so only what can get in the user's way is reported."""
+    if "wheel" not in distribution.installs or distribution.name == UNOWNED:
+        return
+    accidents = [name for name in names if _is_accident(name, names) and name != underscored(distribution.name)]
+    sources = {name: shipped.source for name in accidents if (shipped := evidence.shipped(distribution.path, name))}
+    if strays := [name for name, source in sources.items() if source or name.startswith("test")]:
+        source = sources[strays[0]]
+        capture = f"Python takes it in place of any folder named {strays[0]} that has no __init__.py, such as yours."
+        yield Finding(
+            rule=RULE.name,
+            severity="warning",
+            path=source or distribution.project_file,
+            message=f"{distribution.name} installed {listed(strays)} at the top level",
+            level=strays[0],
+            further_levels=tuple(strays[1:]),
+            distribution=distribution.path,
+            notes=(capture if source else _SHARED_BY_ALL,),
+            remedy=f"give your own {strays[0]} an __init__.py, and ask {distribution.name} not to ship one",
+        )
 
 
 def _is_accident(name: str, top_level: Sequence[str]) -> bool:
@@ -62,8 +103,17 @@ def _finding(distribution: Distribution, severity: Severity, strays: Sequence[st
         further_levels=tuple(strays[1:]),
         distribution=distribution.path,
         notes=(why,),
-        remedy="leave it out of the project's packages, or move it below the project's own package",
+        remedy=f"{_how_to_leave_out(distribution, strays)}, or move it below the project's own package",
     )
+
+
+def _how_to_leave_out(distribution: Distribution, strays: Sequence[str]) -> str:
+    folders = {path.partition("/")[0] for path in distribution.files}.intersection(strays)
+    if distribution.backend != "setuptools" or not folders:
+        return "leave it out of the project's packages"
+    # To setuptools' search, `tests` names that one package, and `tests.unit` is still shipped.
+    patterns = [f'"{name}{ending}"' for name in strays if name in folders for ending in ("", ".*")]
+    return f"leave it out of the project's packages (where they are searched for, exclude {listed(patterns, 6)})"
 
 
 RULE = Rule(
