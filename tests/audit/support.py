@@ -72,7 +72,7 @@ def run_installer(installer, python, command, *arguments):
         start = [find_uv_bin(), "pip", command, "-q", "--no-config", "--no-cache", "-p", python]
     if command == "install":
         start += ["--no-index", "--no-deps", "--no-build-isolation"]
-    backends = {"PYTHONPATH": sysconfig.get_path("purelib")} if "-e" in arguments else {}
+    backends = {"PYTHONPATH": sysconfig.get_path("purelib")} if any(map(os.path.isdir, arguments)) else {}
     subprocess.run([*map(str, start), *map(str, arguments)], check=True, env=clean_environment(**backends))
 
 
