@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from functools import partial
 
-from nslint.api.baseline_paths import findings_to_accept
+from nslint.api.baseline_paths import findings_to_accept, levels_to_record
 from nslint.api.checking import baseline_file, file_outside_sparse_checkout, former_rules, unaccepted
 from nslint.api.loading import Loaded
 from nslint.cli.output import emit
@@ -36,8 +37,10 @@ def update_baseline(options: Namespace, loaded: Loaded) -> int:
     # Only a run on a part of the repository needs the old entries: those of the other distributions stay.
     is_partial = loaded.part is not None or loaded.viewpoint.folder != ROOT
     known = read_baseline(file) if is_partial and file.exists() else Baseline()
-    report = findings_to_accept(report, loaded, lambda report: subtract(report, known, file.name, former_rules()))
-    baseline = baseline_of(report, evidence.shared_levels.values())
+    less_known = partial(subtract, baseline=known, name=file.name, former_rules=former_rules())
+    levels = levels_to_record(evidence.shared_levels.values(), report, loaded, less_known)
+    report = findings_to_accept(report, loaded, less_known)
+    baseline = baseline_of(report, levels)
     # A path that the checked repository chose must not lead out of it.
     write_baseline(file, baseline, None if options.baseline else loaded.root)
     emit(options, f"Wrote {counted(len(report.findings), 'finding')} to {printable(str(file))}.\n")
