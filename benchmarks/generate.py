@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import random
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,9 +15,13 @@ SHAPES = {
     "chain": "one stray, and each distribution requires the one before it",
     "pkgutil": "pkgutil style, and one distribution lacks extend_path",
     "all-stray": "every distribution has a stray __init__.py",
+    "untidy": "half of the shared folders, at two levels, have an empty __init__.py; each requires three earlier ones",
+    "mixed": "the same, but a third of those folders call extend_path, and a third have no __init__.py",
+    "requirements": "one stray, and each has a requirements.txt that includes a common one with a pin for each",
 }
 
 _EXTEND_PATH = '__path__ = __import__("pkgutil").extend_path(__path__, __name__)\n'
+_INIT_CHOICES = {"untidy": (None, ""), "mixed": (None, "", _EXTEND_PATH)}
 _PYPROJECT = """\
 [build-system]
 requires = ["{requirement}"]
@@ -54,7 +59,8 @@ _FUNCTIONS_PER_MODULE = 12
 
 def _files(index: int, count: int, shape: str, modules: int) -> Iterator[tuple[str, str]]:
     """The files of one distribution. The first is the core, which the others require."""
-    required = [] if index == 0 else [_name(index - 1 if shape == "chain" else 0)]
+    chance = random.Random(index)
+    required = [_name(other) for other in _required(index, shape, chance)]
     requirement, backend, layout = _BACKENDS[index % len(_BACKENDS)]
     dependencies = json.dumps([*required, "requests>=2.31"])
     yield (
@@ -66,18 +72,37 @@ def _files(index: int, count: int, shape: str, modules: int) -> Iterator[tuple[s
     yield "README.md", f"# {_name(index)}\n"
     yield "tests/__init__.py", ""
 
-    is_odd_one = index == count // 2
-    if shape == "pkgutil":
-        yield "src/acme/__init__.py", _EXTEND_PATH
-        yield "src/acme/plugins/__init__.py", "" if is_odd_one else _EXTEND_PATH
-    elif shape == "all-stray" or (is_odd_one and shape != "healthy"):
-        yield "src/acme/plugins/__init__.py", ""
+    if shape == "requirements":
+        yield "requirements.txt", "-r ../../common-requirements.txt\n-e .\n"
 
-    package = f"src/acme/plugins/p{index:05}"
+    level = f"src/acme/group{chance.randrange(4)}" if shape in _INIT_CHOICES else "src/acme/plugins"
+    for folder, text in zip(("src/acme", level), _inits(shape, index == count // 2, chance), strict=True):
+        if text is not None:
+            yield f"{folder}/__init__.py", text
+
+    package = f"{level}/p{index:05}"
     yield f"{package}/__init__.py", f"def describe() -> str:\n    return {_name(index)!r}\n"
     functions = "".join(_FUNCTION.format(number=number) for number in range(_FUNCTIONS_PER_MODULE))
     for number in range(modules):
         yield f"{package}/part_{number}.py", f'"""Part {number} of the plugin."""\n{functions}'
+
+
+def _required(index: int, shape: str, chance: random.Random) -> list[int]:
+    if shape in _INIT_CHOICES:
+        return chance.sample(range(index), min(index, 3))
+    if index == 0:
+        return []
+    return [index - 1 if shape == "chain" else 0]
+
+
+def _inits(shape: str, is_odd_one: bool, chance: random.Random) -> list[str | None]:
+    """The text of the `__init__.py` at each of the two shared levels; None where there is none."""
+    if shape in _INIT_CHOICES:
+        return chance.choices(_INIT_CHOICES[shape], k=2)
+    if shape == "pkgutil":
+        return [_EXTEND_PATH, "" if is_odd_one else _EXTEND_PATH]
+    has_stray = shape == "all-stray" or (is_odd_one and shape != "healthy")
+    return [None, "" if has_stray else None]
 
 
 def _name(index: int) -> str:
@@ -91,6 +116,9 @@ def generate(root: Path, count: int, shape: str, modules: int) -> Path:
             path = root / "packages" / _name(index) / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
+    if shape == "requirements":
+        pins = "".join(f"outside{number}==1.0\n" for number in range(count))
+        (root / "common-requirements.txt").write_text(pins, encoding="utf-8")
     for command in (["init", "--quiet"], ["add", "--all"]):
         subprocess.run(["git", *command], cwd=root, check=True)
     return root

@@ -7,31 +7,45 @@ from dataclasses import replace
 
 from nslint.environments import declared_environments
 from nslint.evidence import Evidence
+from nslint.imports.scan import ImportScan
 from nslint.model.findings import Finding, Report
 from nslint.model.settings import Settings
 from nslint.model.wording import counted
 from nslint.repository import UNOWNED, Repository
 from nslint.rule import Rule
-from nslint.search.memory import Memory
-from nslint.search.survey import Survey
+from nslint.search.analysis import Analysis
+from nslint.search.budget import Progress
+from nslint.search.cache import SearchCache
 
 
 def gather_evidence(
-    repository: Repository, settings: Settings, earlier: Evidence | None = None, within: Collection[str] | None = None
+    repository: Repository,
+    settings: Settings,
+    rules: Sequence[Rule],
+    earlier: Evidence | None = None,
+    within: Collection[str] | None = None,
+    progress: Progress | None = None,
 ) -> Evidence:
     """Run the search.
 
     `earlier` is the evidence about much the same repository, whose simulations are used again. `within` narrows the
     search to the modules at or below some import names.
     """
-    analysis = Survey(repository, settings, earlier.search_cache if earlier else Memory(), within)
+    import_scan = ImportScan(repository, earlier.import_scan if earlier else None)
+    if any(rule.reads_imports for rule in rules):
+        import_scan.start()
+    cache = earlier.search_cache if earlier else SearchCache()
     if repository.only_environment:
+        analysis = Analysis(repository, settings, None, cache, within)
         analysis.try_environment(repository.only_environment, every_module=True)
-        return Evidence(repository, settings, analysis, repository.doubts)
+        return Evidence(repository, settings, analysis, import_scan, repository.doubts)
     environments = declared_environments(repository, settings)
+    analysis = Analysis(repository, settings, environments, cache, within, progress)
     analysis.search_all_plans()
-    analysis.try_declared_environments(environments, environments.configured)
-    return Evidence(repository, settings, analysis, (*repository.doubts, *environments.doubts))
+    # To an error, a declared environment adds only its name, which a second look does not need.
+    if earlier is None or environments.configured or analysis.has_warnings:
+        analysis.try_declared_environments(environments, environments.configured)
+    return Evidence(repository, settings, analysis, import_scan, (*repository.doubts, *environments.doubts))
 
 
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
@@ -63,8 +77,9 @@ def _is_about_file(finding: Finding) -> bool:
 
 def _notes(evidence: Evidence) -> Iterator[str]:
     repository = evidence.repository
+    yield from repository.notes
     set_aside = len(repository.distributions) - len(repository.kept)
     if set_aside and not evidence.checks_one_install:
-        yield f"Set aside: {counted(set_aside, 'project')}. `nslint list` says why."
+        yield f"Not checked: {counted(set_aside, 'project')}, such as samples and templates. `nslint list` says why."
     if dynamic := sum(not each.metadata.requires_known for each in repository.kept):
         yield f"Only a build would reveal all dependencies of {counted(dynamic, 'distribution')}."

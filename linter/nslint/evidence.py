@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from nslint.imports.code import Code, PathEffect
 from nslint.imports.locations import Entry, Folder
+from nslint.imports.scan import ImportScan
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.errors import FileError
 from nslint.model.faults import Fault, FaultKind
@@ -19,9 +20,8 @@ from nslint.model.names import lineage, normalise, parent_name
 from nslint.model.paths import ROOT
 from nslint.model.settings import Namespace, Settings
 from nslint.repository import Repository
+from nslint.search.analysis import Analysis
 from nslint.search.graph import each_of
-from nslint.search.known import known_namespaces
-from nslint.search.survey import Survey
 
 
 class Shipped(NamedTuple):
@@ -33,17 +33,26 @@ class Shipped(NamedTuple):
 
 class Evidence:
     def __init__(
-        self, repository: Repository, settings: Settings, analysis: Survey, doubts: Iterable[Doubt] = ()
+        self,
+        repository: Repository,
+        settings: Settings,
+        analysis: Analysis,
+        import_scan: ImportScan,
+        doubts: Iterable[Doubt] = (),
     ) -> None:
         self.repository = repository
         self.settings = settings
         self.tree = repository.tree
         self.doubts = tuple(doubts)  # those that belong to no distribution
         self.faults: Sequence[Fault] = analysis.faults()  # sorted by culprit
-        self.untried: Sequence[str] = analysis.untried()  # a sentence for each thing that a limit kept from the search
-        self.search_cache = analysis.memory  # for the engine, to search a changed tree again
+        self.untried: Sequence[str] = analysis.untried  # a sentence for each thing that a limit kept from the search
+        self.import_scan = import_scan
+        self.search_cache = analysis.cache  # for the engine, to search a changed tree again
+        # The levels that are shared whether or not a sibling is in sight.
+        self.namespaces: Mapping[str, Namespace] = analysis.namespaces
+        self._meetings = analysis.meetings
         self._graph = analysis.graph
-        self._names = analysis.scopes
+        self._names = analysis.names
         self._levels = analysis.levels
         self._sources = analysis.sources
 
@@ -92,7 +101,12 @@ class Evidence:
 
     def can_be_installed_together(self, folder: str, other: str) -> bool:
         """False for namesakes and for declared conflicts, also among what the two require."""
-        return self._graph.can_meet(self._graph.index[folder], self._graph.index[other])
+        return self._graph.can_be_installed_together(self._graph.index[folder], self._graph.index[other])
+
+    def meet(self, folder: str, other: str, name: str) -> bool:
+        """Whether anything shows that two distributions get installed together, or share this name on purpose."""
+        partners = self._meetings.partners(self._graph.index[folder], name)
+        return bool(partners >> self._graph.index[other] & 1) and self.can_be_installed_together(folder, other)
 
     # Wheels
 
@@ -127,12 +141,7 @@ class Evidence:
     @cached_property
     def top_level_names(self) -> Mapping[str, Sequence[str]]:
         """By distribution, the top-level names under which its wheel holds a module, sorted."""
-        names: dict[str, list[str]] = {}
-        for name in sorted(name for name in self._names.by_name if "." not in name):
-            for index in self._names.by_name[name].shipped:
-                if self._names.holds_code(name, index):
-                    names.setdefault(self._graph.folders[index], []).append(name)
-        return names
+        return {self._graph.folders[member]: names for member, names in self._names.top_level_names.items()}
 
     # Levels
 
@@ -140,12 +149,6 @@ class Evidence:
     def shared_levels(self) -> Mapping[str, Level]:
         """The import names below which several distributions ship something."""
         return self._levels.shared()
-
-    @cached_property
-    def namespaces(self) -> Mapping[str, Namespace]:
-        """The levels that are shared whether or not a sibling is in sight."""
-        stated = {name for each in self.repository.kept for name in each.metadata.import_namespaces or ()}
-        return {**dict.fromkeys(stated, Namespace("native")), **known_namespaces(), **self.settings.namespaces}
 
     def level(self, name: str) -> Level | None:
         """Any of `outer_names`, seen as a level, even if only one distribution fills it."""

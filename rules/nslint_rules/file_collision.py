@@ -7,7 +7,7 @@ from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Claim, Finding, Instance
 from nslint.model.names import top_name
-from nslint.model.support import SUPPORT_NAMES
+from nslint.model.support import SUPPORT_NAMES, is_test_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
@@ -113,9 +113,8 @@ def _identical_modules(evidence: Evidence) -> dict[_Owners, list[str]]:
 
 
 def _is_copy(evidence: Evidence, name: str, files: dict[str, str]) -> bool:
-    """Whether distributions that can be installed together ship the same real code under this name."""
-    top = top_name(name)
-    if top in evidence.settings.application_names or top in SUPPORT_NAMES:
+    """Whether distributions that meet ship the same real code under this name."""
+    if top_name(name) in SUPPORT_NAMES or is_test_name(name):
         return False
     if any(map(evidence.faults_in, files.values())):
         return False  # the copies hide something, and that is said of this very file
@@ -123,7 +122,7 @@ def _is_copy(evidence: Evidence, name: str, files: dict[str, str]) -> bool:
     for other, file in others:
         # Polylith builds several deployables from the very same source files. They are not meant to meet.
         is_deployable = file == first_file and not (evidence.requires(first, other) or evidence.requires(other, first))
-        if is_deployable or not evidence.can_be_installed_together(first, other):
+        if is_deployable or not evidence.meet(first, other, name):
             continue
         if evidence.same_code(first_file, file):
             return evidence.code(first_file).substance == "code"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import lineage, module_name, top_name
+from nslint.model.names import lineage, module_name
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 from nslint.rule import Question, Rule
@@ -59,12 +59,10 @@ def _not_shipped(evidence: Evidence, distribution: Distribution) -> Iterator[_Di
 
 def _not_exclusive(evidence: Evidence, distribution: Distribution) -> Iterator[_Disagreement]:
     for name in distribution.metadata.import_names or ():
-        if top_name(name) in evidence.settings.application_names:
-            continue
         others = [
             other
             for other in sorted(evidence.shippers(name))
-            if other != distribution.path and evidence.can_be_installed_together(distribution.path, other)
+            if other != distribution.path and evidence.meet(distribution.path, other, name)
         ]
         if others:
             complaint = f"claims {name} for this project alone, but it is also filled by {listed(others)}"

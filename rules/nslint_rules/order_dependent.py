@@ -1,26 +1,33 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import top_name
+from nslint.model.names import lineage, top_name
+from nslint.model.support import is_test_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
+
+
+class _Group(NamedTuple):
+    names: list[str]
+    owners: set[str]
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     accidents: dict[str, list[Fault]] = {}
     for fault in evidence.faults_of(RULE.speaks_for):
         if fault.kind is FaultKind.ACCIDENTAL_NAME:
-            accidents.setdefault(top_name(fault.level), []).append(fault)
+            accidents.setdefault(_outermost_accident(fault.level), []).append(fault)
         else:
             yield _rival_package(fault)
-    for name, faults in accidents.items():
-        yield _accidental_name(evidence, name, faults)
+    for names in _with_owners_in_common(evidence, accidents):
+        yield _accidental_names(evidence, names, [fault for name in names for fault in accidents[name]])
 
 
 def _rival_package(fault: Fault) -> Finding:
@@ -32,16 +39,42 @@ def _rival_package(fault: Fault) -> Finding:
     return finding_for(fault, RULE.name, f"this file {what_is_lost(fault)} when it is found first", [why], remedy)
 
 
-def _accidental_name(evidence: Evidence, name: str, faults: Sequence[Fault]) -> Finding:
-    shippers = evidence.shippers(name)
-    owners = sorted(shippers)
-    message = f"the name {name} is taken by {counted(len(owners), 'distribution')}, which cannot share an environment"
-    note = f"They are {listed(owners)}. They look like separate applications: nothing installs them together."
+def _outermost_accident(level: str) -> str:
+    """`utils` for `utils.dates`, but `acme.tests` for `acme.tests.base`: `acme` may be shared on purpose."""
+    return next(filter(is_test_name, lineage(level)), top_name(level))
+
+
+def _with_owners_in_common(evidence: Evidence, names: Iterable[str]) -> list[list[str]]:
+    """The names in groups, such that no distribution has names of two groups. Tests form their own."""
+    groups: list[_Group] = []
+    for name in names:
+        group = _Group([name], set(evidence.shippers(name)))
+        for earlier in list(groups):
+            if is_test_name(earlier.names[0]) == is_test_name(name) and not earlier.owners.isdisjoint(group.owners):
+                groups.remove(earlier)
+                group = _Group(earlier.names + group.names, earlier.owners | group.owners)
+        groups.append(group)
+    return [sorted(group.names) for group in groups]
+
+
+def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence[Fault]) -> Finding:
+    instances = {
+        Instance(shipped.source or evidence.distributions[folder].project_file, name, folder): None
+        for name in names
+        for folder, shipped in sorted(evidence.shippers(name).items())
+    }
+    # An editable install shows folders that its wheel lacks, so a culprit need not ship the name.
+    owners = sorted({*(each.distribution for each in instances), *(fault.distribution for fault in faults)} - {""})
+    subject = f"the name {names[0]} is" if len(names) == 1 else f"the names {listed(names)} are"
+    message = f"{subject} taken by {counted(len(owners), 'distribution')}, which cannot share an environment"
+    why = "They look like separate applications: nothing installs them together."
     remedy = "if they are ever to be installed together, rename the packages"
-    finding = finding_for(max(faults, key=lambda fault: len(fault.claims)), RULE.name, message, [note], remedy)
-    instances = [
-        Instance(shippers[each].source or evidence.distributions[each].project_file, name, each) for each in owners
-    ]
+    if is_test_name(names[0]):
+        message = f"{counted(len(owners), 'distribution')} have test helpers in {listed(names)}, and hide each other's"
+        why = "It matters only to tests that import those helpers with several of them installed."
+        remedy = "leave the tests out of the wheels"
+    fault = max(faults, key=lambda fault: len(fault.claims))
+    finding = finding_for(fault, RULE.name, message, [f"They are {listed(owners)}. {why}"], remedy)
     return replace(finding, instances=tuple(instances))
 
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
@@ -8,79 +9,136 @@ from nslint.model.faults import FaultKind
 from nslint.model.findings import Finding, Severity
 from nslint.model.installs import MappingFinder
 from nslint.model.levels import Level, Portion
-from nslint.model.names import lineage, normalise, top_name
-from nslint.model.settings import Namespace
+from nslint.model.names import lineage, normalise
+from nslint.model.support import is_test_name
 from nslint.rule import Repair, Rule
+from nslint_rules.common.implied import implied_namespaces
 from nslint_rules.common.losses import finding_for, what_is_lost
 
 _WHY = "It makes {} a regular package, so Python stops looking for the other distributions' folders of that name."
 
 
+class _Verdict(NamedTuple):
+    severity: Severity
+    message: str
+    notes: tuple[str, ...]
+
+
 def check(evidence: Evidence) -> Iterator[Finding]:
     for fault in evidence.faults_of(RULE.speaks_for):
-        remedy = _remedy(evidence, fault.path)
-        yield finding_for(fault, RULE.name, f"this file {what_is_lost(fault)}", [_WHY.format(fault.level)], remedy)
-    for name in sorted(evidence.shared_levels.keys() | evidence.namespaces.keys()):
+        message, remedy = f"this file {what_is_lost(fault)}", _remedy(evidence, fault.path)
+        yield finding_for(fault, RULE.name, message, [_WHY.format(fault.level)], remedy)
+    implied = implied_namespaces(evidence)
+    for name in sorted({*evidence.shared_levels, *evidence.namespaces, *implied}):
         if level := evidence.level(name):
-            yield from _without_victims(evidence, level, evidence.namespaces.get(name))
+            yield from _without_victims(evidence, level, implied.get(name, {}))
 
 
-def _without_victims(evidence: Evidence, level: Level, declared: Namespace | None) -> Iterator[Finding]:
-    """Files that hide nothing in sight: their victims are in other repositories, or a finder keeps them harmless."""
+def _without_victims(evidence: Evidence, level: Level, implied: Mapping[str, str]) -> Iterator[Finding]:
+    """Files that hide nothing in sight: their victims are in other repositories, or something else comes first."""
     for portion in level.portions:
-        if portion.kind != "regular" or evidence.faults_in(portion.path) or portion.distribution == level.host:
+        if portion.kind != "regular" or portion.distribution == level.host or evidence.faults_in(portion.path):
             continue
-        owner = evidence.distributions[portion.distribution]
-        has_code = evidence.code(portion.path).substance == "code"
-        if declared and not _is_host(evidence, owner, level, declared, has_code):
-            is_certain = not has_code and not _is_shielded(owner) and not evidence.checks_one_install
-            message = f"this file hides other distributions' packages under {level.name}, which is a shared namespace"
-            notes = (_WHY.format(level.name), "It shows as soon as this distribution or another is installed editable.")
-            yield _finding(evidence, level, portion, "error" if is_certain else "warning", message, notes)
-        elif not declared and _breaks_style(evidence, level, owner):
-            keeper = "an editable install's import finder" if "editable" in owner.installs else "installing wheels"
-            message = f"this file makes {level.name} a regular package, where the other distributions share it"
-            note = f"Only {keeper} keeps it harmless. Put on PYTHONPATH, or with another backend, it hides them."
-            yield _finding(evidence, level, portion, "warning", message, (note,))
+        if level.name in evidence.namespaces:
+            verdict = _at_declared_level(evidence, level, portion)
+        elif portion.distribution in implied:
+            verdict = _at_implied_level(evidence, level, portion, implied[portion.distribution])
+        else:
+            verdict = _among_siblings(evidence, level, portion)
+        if verdict:
+            yield Finding(
+                rule=RULE.name,
+                severity=verdict.severity,
+                path=portion.path,
+                message=verdict.message,
+                level=level.name,
+                distribution=portion.distribution,
+                notes=verdict.notes,
+                remedy=_remedy(evidence, portion.path),
+            )
 
 
-def _is_host(evidence: Evidence, owner: Distribution, level: Level, declared: Namespace, has_code: bool) -> bool:
-    if declared.host is not None and (has_code or normalise(declared.host) == normalise(owner.name)):
+def _at_declared_level(evidence: Evidence, level: Level, portion: Portion) -> _Verdict | None:
+    owner = evidence.distributions[portion.distribution]
+    if _is_host(evidence, level, portion):
+        return None
+    if _is_behind_import_hook(owner) and not portion.shipped:
+        return _harmless_for_now(level, "The wheel leaves it out, and setuptools' editable install passes it by.")
+    is_certain = (
+        not _has_code(evidence, portion) and not _is_behind_import_hook(owner) and not evidence.checks_one_install
+    )
+    message = f"this file hides other distributions' packages under {level.name}, which is a shared namespace"
+    notes = (_WHY.format(level.name), "It shows as soon as this distribution or another is installed editable.")
+    return _Verdict("error" if is_certain else "warning", message, notes)
+
+
+def _at_implied_level(evidence: Evidence, level: Level, portion: Portion, requirement: str) -> _Verdict | None:
+    owner = evidence.distributions[portion.distribution]
+    if _has_code(evidence, portion) or (_is_behind_import_hook(owner) and not portion.shipped):
+        return None
+    # A dot in a distribution's name stands for a dot in its import name. A dash may stand for an underscore.
+    is_dotted = "." in owner.name and "." in requirement
+    is_certain = is_dotted and not _is_behind_import_hook(owner) and not evidence.checks_one_install
+    message = f"this file {'hides' if is_certain else 'can hide'} what {requirement} installs under {level.name}"
+    notes = (
+        f"Going by their names, {owner.name} and {requirement}, which it requires, both install into {level.name}.",
+        _WHY.format(level.name),
+        f"It shows when one of them is installed editable. To be sure, check --with a wheel of {requirement}.",
+    )
+    return _Verdict("error" if is_certain else "warning", message, notes)
+
+
+def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Verdict | None:
+    owner = evidence.distributions[portion.distribution]
+    is_shielded = _is_behind_import_hook(owner) or "editable" not in owner.installs
+    if evidence.checks_one_install or is_test_name(level.name):
+        return None
+    # Where a regular package is the custom, only a file without code is out of place, and only if it is on sys.path.
+    if level.style == "regular" and (is_shielded or _has_code(evidence, portion)):
+        return None
+    if not any(_is_at_risk(evidence, level, portion, other) for other in level.portions):
+        return None
+    if "editable" not in owner.installs:
+        return _harmless_for_now(level, "Wheels all install into one folder, so it hides nothing from them.")
+    if is_shielded:
+        return _harmless_for_now(level, "setuptools installs this project editable in a way that passes it by.")
+    why = "Today Python finds another __init__.py before this one. Once that is gone, this one hides the others."
+    return _Verdict("warning", _makes_regular(level), (_WHY.format(level.name), why))
+
+
+def _is_at_risk(evidence: Evidence, level: Level, portion: Portion, other: Portion) -> bool:
+    """Whether another distribution has something at the level that this portion's file could shut out."""
+    if other is portion or not set(other.names).difference(portion.names if other.kind == "regular" else ()):
+        return False
+    return other.path != portion.path and evidence.meet(portion.distribution, other.distribution, level.name)
+
+
+def _harmless_for_now(level: Level, why: str) -> _Verdict:
+    danger = "It would hide them on PYTHONPATH, or in the editable install of a backend such as hatchling."
+    return _Verdict("warning", _makes_regular(level), (f"{why} {danger}",))
+
+
+def _makes_regular(level: Level) -> str:
+    return f"this file makes {level.name} a regular package, where the other distributions share it"
+
+
+def _is_host(evidence: Evidence, level: Level, portion: Portion) -> bool:
+    host, owner = evidence.namespaces[level.name].host, evidence.distributions[portion.distribution]
+    if host is not None and (normalise(host) == normalise(owner.name) or _has_code(evidence, portion)):
         return True
     # A library that has the whole name to itself, as `airflow` and `llama_index` once had, is no plugin.
-    above = (evidence.portion(name, owner.path) for name in lineage(level.name)[:-1])
-    code = evidence.code
-    return any(each and each.kind == "regular" and code(each.path).substance == "code" for each in above)
+    above = filter(None, (evidence.portion(name, owner.path) for name in lineage(level.name)[:-1]))
+    return any(each.kind == "regular" and _has_code(evidence, each) for each in above)
 
 
-def _is_shielded(owner: Distribution) -> bool:
+def _has_code(evidence: Evidence, portion: Portion) -> bool:
+    return evidence.code(portion.path).substance == "code"
+
+
+def _is_behind_import_hook(owner: Distribution) -> bool:
     """Whether its editable install is setuptools' finder, which is asked only after the other portions are found."""
     editable = owner.installs.get("editable")
     return any(isinstance(line, MappingFinder) for line in editable.lines) if editable else False
-
-
-def _breaks_style(evidence: Evidence, level: Level, owner: Distribution) -> bool:
-    if evidence.checks_one_install or top_name(level.name) in evidence.settings.application_names:
-        return False
-    sharing = (each for each in level.portions if each.kind in ("native", "pkgutil") and each.names)
-    return level.style != "regular" and any(
-        evidence.can_be_installed_together(owner.path, each.distribution) for each in sharing
-    )
-
-
-def _finding(
-    evidence: Evidence, level: Level, portion: Portion, severity: Severity, message: str, notes: tuple[str, ...]
-) -> Finding:
-    return Finding(
-        rule=RULE.name,
-        severity=severity,
-        path=portion.path,
-        message=message,
-        level=level.name,
-        distribution=portion.distribution,
-        notes=notes,
-        remedy=_remedy(evidence, portion.path),
-    )
 
 
 def _remedy(evidence: Evidence, path: str) -> str:
@@ -91,7 +149,7 @@ def _remedy(evidence: Evidence, path: str) -> str:
 
 RULE = Rule(
     "stray-init",
-    "A plain __init__.py stands at a level that other distributions fill too",
+    "An __init__.py closes a package that other distributions add to",
     check,
     speaks_for=(FaultKind.STRAY_INIT,),
     repair=Repair.MATCH_STYLE,

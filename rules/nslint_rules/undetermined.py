@@ -59,7 +59,7 @@ def _files_that_decide(evidence: Evidence) -> dict[str, str]:
 
 def _is_really_shared(evidence: Evidence, level: Level) -> bool:
     folders = [portion.distribution for portion in level.portions]
-    return any(evidence.can_be_installed_together(*pair) for pair in combinations(folders, 2))
+    return any(evidence.meet(one, other, level.name) for one, other in combinations(folders, 2))
 
 
 RULE = Rule("undetermined", "Something could not be worked out without running code, so the check is incomplete", check)

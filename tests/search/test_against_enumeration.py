@@ -1,6 +1,8 @@
 """The witness search against brute force: the simulator imports every module under every plan."""
 
+import json
 from itertools import permutations, product
+from pathlib import Path
 
 import pytest
 
@@ -12,35 +14,34 @@ from nslint.imports.sources import Sources
 from nslint.model.settings import Settings
 from tests.support.monorepos import random_case
 from tests.support.real import SCALE
+from tests.support.shortcuts import SIZES, search_as
 from tests.support.trees import write
 from tests.support.verdicts import mismatches
 
 BATCH = 10
-RARE = {  # seeds that only the long mode reaches
-    "the namespace line of a wheel comes before that of an editable": 1522,
-    "one of two colliding files has a uniform witness": 2460,
-    "a dependency takes the .pth file of another": 3135,
-    "two dependencies that require one another share a .pth file": 4095,
-}
+RARE = json.loads(Path(__file__).with_name("rare_cases.json").read_text(encoding="utf-8"))  # found by the long mode
 
 
 @pytest.mark.parametrize("batch", range(12 * SCALE))
-def test_search_finds_what_enumeration_finds(tmp_path, batch):
+def test_search_finds_what_enumeration_finds(tmp_path, monkeypatch, batch):
     python = (3, 15) if batch % 4 == 3 else (3, 11)
     for seed in range(batch * BATCH, (batch + 1) * BATCH):
-        assert_agrees(tmp_path, seed, python)
+        assert_agrees(tmp_path / str(seed), random_case(seed, most=6 if seed % 5 == 0 else 4), python, monkeypatch)
 
 
-@pytest.mark.parametrize("seed", RARE.values(), ids=RARE)
-def test_rare_cases(tmp_path, seed):
-    assert_agrees(tmp_path, seed, (3, 11))
+@pytest.mark.parametrize("case", RARE, ids=lambda case: case["about"])
+def test_rare_cases(tmp_path, monkeypatch, case):
+    assert_agrees(tmp_path, case, (3, 11), monkeypatch)
 
 
-def assert_agrees(folder, seed, python):
-    case = random_case(seed, most=6 if seed % 5 == 0 else 4)
-    root = write(folder / str(seed), case["files"])
-    findings = nslint.check(root, target_python="{}.{}".format(*python)).findings
-    assert list(mismatches(enumerated(case, root, python), findings)) == [], f"seed {seed}"
+def assert_agrees(root, case, python, monkeypatch):
+    write(root, case["files"])
+    truth = enumerated(case, root, python)
+    for size in SIZES:
+        with monkeypatch.context() as patch:
+            search_as(size, patch)
+            findings = nslint.check(root, target_python="{}.{}".format(*python)).findings
+        assert list(mismatches(truth, findings)) == [], f"{case.get('id')}, {size}"
 
 
 def enumerated(case, root, python):

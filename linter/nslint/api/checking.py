@@ -30,7 +30,7 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
     if loaded.target.is_checkout and not loaded.repository.kept:
         raise NslintError("every project is set aside, so there is nothing to check", "`nslint list` says why.")
     progress("search")
-    examination = examine(loaded.repository, loaded.settings)
+    examination = examine(loaded.repository, loaded.settings, progress=progress)
     progress("gate")
     report = shown_of(examination, loaded, since)
     if not loaded.target.is_fixable or not any(nslint_rules.RULES[each.rule].repair for each in report.findings):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import nslint_rules
@@ -19,9 +19,13 @@ class Examination(NamedTuple):
 
 
 def examine(
-    repository: Repository, settings: Settings, earlier: Evidence | None = None, within: Collection[str] | None = None
+    repository: Repository,
+    settings: Settings,
+    earlier: Evidence | None = None,
+    within: Collection[str] | None = None,
+    progress: Callable[[str], None] | None = None,
 ) -> Examination:
-    """All that the selected rules find, before anything is ignored. `gather_evidence` explains the last two."""
+    """All that the selected rules find, before anything is ignored. `gather_evidence` explains the options."""
     rules = [rule for rule in nslint_rules.RULES.values() if rule.name in settings.rules]
-    evidence = gather_evidence(repository, settings, earlier, within)
+    evidence = gather_evidence(repository, settings, rules, earlier, within, progress)
     return Examination(report_on(evidence, rules), evidence)

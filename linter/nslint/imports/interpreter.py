@@ -40,10 +40,15 @@ class Interpreter:
     """One started Python. Like the real one, it imports each name once."""
 
     def __init__(
-        self, sources: Sources, python: PythonVersion, installed: Sequence[Installed], python_path: Sequence[str] = ()
+        self,
+        sources: Sources,
+        python: PythonVersion,
+        installed: Sequence[Installed],
+        python_path: Sequence[str] = (),
+        appended_path: Sequence[str] = (),
     ) -> None:
         self.sources = sources
-        self.startup = Startup(sources, python, installed, python_path)
+        self.startup = Startup(sources, python, installed, python_path, appended_path)
         self._front = NameIndex(self.startup.front)
         self._back = NameIndex(self.startup.back)
         self._modules: dict[str, Module] = {}
@@ -62,7 +67,7 @@ class Interpreter:
                 installed.append((folder, install))
             elif by_path[folder].installs and not environment.name:
                 raise NslintError(f"{folder} cannot be installed in {mode} mode")
-        return cls(sources, python, installed, environment.python_path)
+        return cls(sources, python, installed, environment.python_path, environment.appended_path)
 
     def import_module(self, name: str) -> Module:
         module = self._modules.get(name)
@@ -123,7 +128,7 @@ class Interpreter:
         if entry.kind != "package" or entry.origin is None:
             return Module(name, entry.kind, entry)
         effect = self.sources.effect(entry.origin)
-        if effect == "raises":
+        if effect == "raises" and self.startup.sys_path.find("pkg_resources") is None:
             return Module(name, "raises", entry)
         if effect == "plain":
             return Module(name, "package", entry, SearchPath(entry.locations))

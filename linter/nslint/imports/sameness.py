@@ -34,4 +34,4 @@ def fingerprint(source: bytes) -> Hashable:
                 node.kind = None
         return ast.dump(module)
     except (FileError, RecursionError):
-        return source
+        return outline(source)  # it may be of a newer Python: what cannot be told apart counts as the same

@@ -47,7 +47,12 @@ class Pinned:
 
 class Startup:
     def __init__(
-        self, sources: Sources, python: PythonVersion, installed: Sequence[Installed], python_path: Sequence[str] = ()
+        self,
+        sources: Sources,
+        python: PythonVersion,
+        installed: Sequence[Installed],
+        python_path: Sequence[str] = (),
+        appended_path: Sequence[str] = (),
     ) -> None:
         self._sources = sources
         self._entries: dict[str, Location] = {}
@@ -69,6 +74,8 @@ class Startup:
         for pinned in self.pinned.values():
             if pinned.parent_places and SITE_PACKAGES in pinned.parent_places:
                 pinned.parent_places = []  # the working directory is put on `sys.path` last, which changes it
+        for folder in appended_path:
+            self._add_folder(folder, (), "pytest")
         self.sys_path = SearchPath(list(self._entries.values()))
 
     def _add_site(self, place: str, installed: Sequence[Installed], python: PythonVersion) -> None:

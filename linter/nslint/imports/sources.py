@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from nslint.files.python import parse_python
 from nslint.files.tree import ListedTree, Tree
 from nslint.imports.code import Code, PathEffect, classify
+from nslint.imports.pkg_resources import keepers_of_pkg_resources
 from nslint.imports.sameness import fingerprint, outline
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, module_stem
-from nslint.model.paths import basename, parent, prefix
+from nslint.model.paths import ancestors, basename, parent, prefix
 
 if TYPE_CHECKING:
     from nslint.imports.locations import Entry, Folder
@@ -85,10 +86,11 @@ class Readings:
 class Sources:
     def __init__(self, tree: Tree, distributions: Iterable[Distribution], readings: Readings | None = None) -> None:
         self.tree = tree
+        self._distributions = list(distributions)
         # An editable install builds its extension modules and version files in place, where the tree lacks them.
         built = [
             source
-            for distribution in distributions
+            for distribution in self._distributions
             if "editable" in distribution.installs
             for source in distribution.files.values()
             if source.endswith(MODULE_SUFFIXES) and not tree.is_file(source)
@@ -126,6 +128,24 @@ class Sources:
         return effect
 
     def code(self, path: str) -> Code:
+        code = self._classify(path)
+        # Where `pkg_resources` is there, `declare_namespace` collects the other portions as `extend_path` does.
+        if code.effect == "raises" and path in self._files_with_pkg_resources:
+            return code._replace(effect="extends")
+        return code
+
+    @cached_property
+    def _files_with_pkg_resources(self) -> set[str]:
+        """The source files that are never installed without it, and the `__init__.py` files above them."""
+        if any("pkg_resources/__init__.py" in each.files for each in self._distributions if each.is_installed):
+            keepers = self._distributions
+        else:
+            keepers = keepers_of_pkg_resources(self._distributions)
+        files = {file for each in keepers for file in each.files.values()}
+        folders = {folder for nearest in set(map(parent, files)) for folder in (nearest, *ancestors(nearest))}
+        return files | {prefix(folder) + "__init__.py" for folder in folders}
+
+    def _classify(self, path: str) -> Code:
         source = self.read(path)
         if source is None:
             return Code("unknown" if path in self._errors else "plain", "code")

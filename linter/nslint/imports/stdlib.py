@@ -7,6 +7,7 @@ from functools import cache
 from nslint.model.settings import PythonVersion
 
 # From each version's `sys.stdlib_module_names`, less private names and those that only some platforms have.
+# That list leaves out `test`, CPython's own tests, which python.org's, pyenv's and Debian's builds all have.
 _PYTHON_3_10 = """
     __future__ _thread abc aifc antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb
     binascii binhex bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections
@@ -19,7 +20,7 @@ _PYTHON_3_10 = """
     platform plistlib poplib posixpath pprint profile pstats pty py_compile pyclbr pydoc pydoc_data pyexpat queue
     quopri random re reprlib rlcompleter runpy sched secrets select selectors shelve shlex shutil signal site smtpd
     smtplib sndhdr socket socketserver sqlite3 sre_compile sre_constants sre_parse ssl stat statistics string
-    stringprep struct subprocess sunau symtable sys sysconfig tabnanny tarfile telnetlib tempfile textwrap this
+    stringprep struct subprocess sunau symtable sys sysconfig tabnanny tarfile telnetlib tempfile test textwrap this
     threading time timeit tkinter token tokenize trace traceback tracemalloc tty turtle turtledemo types typing
     unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser wsgiref xdrlib xml xmlrpc zipapp
     zipfile zipimport zlib zoneinfo

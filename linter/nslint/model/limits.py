@@ -10,6 +10,7 @@ MAX_GIT_SECONDS = 60  # that one git command may take
 MAX_LIST_BYTES = 64 * 1024 * 1024  # of a list of installed files: RECORD, or its like in conda-meta
 MAX_ARCHIVE_BYTES = 2 * 1024**3  # of a wheel or an sdist, packed or unpacked
 MAX_ARCHIVE_MEMBERS = 100_000
+MAX_SEARCH_STEPS = 5_000_000  # plans considered and installs simulated, in one search
 MAX_ENVIRONMENT_STEPS = 200_000  # installs, summed over the declared environments that one check simulates
 MAX_BUILD_FILE_STEPS = 500_000  # values worked out in following one project's meson.build files
 MAX_BUILD_FILE_VALUE = 10_000  # characters in one value of meson.build or CMakeLists.txt; a longer one is unknown

@@ -8,11 +8,18 @@ SUPPORT_NAMES = frozenset(
     | {"doc", "docs", "documentation", "example", "examples", "sample", "samples", "demo", "demos", "notebooks"}
     | {"benchmark", "benchmarks", "scripts", "build", "dist", "setup", "conftest", "noxfile", "hatch_build"}
 )
+_TEST_PACKAGES = frozenset({"test", "tests", "unittests", "unit_tests", "integration_tests", "conftest"})
 
 
 def is_support(part: str) -> bool:
     """Whether one part of a dotted name marks tests, docs, samples or build scripts."""
     return part in SUPPORT_NAMES or part.startswith("test_") or part.endswith(("_test", "_tests"))
+
+
+def is_test_name(name: str) -> bool:
+    """Whether an import name lies in a package of tests. `testing` and `x.test` are often a library's public API."""
+    parts = name.split(".")
+    return parts[0] in _TEST_PACKAGES or "tests" in parts
 
 
 def is_never_imported(wheel_path: str) -> bool:

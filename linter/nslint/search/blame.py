@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from nslint.imports.interpreter import Interpreter, Module
-from nslint.search.scopes import Victim
+from nslint.imports.locations import Entry
+from nslint.search.names import Victim
 
 Mechanism = Literal[
     "shadows",  # a plain `__init__.py` above the victim shuts its portion out
@@ -45,21 +48,27 @@ def cause_of_loss(python: Interpreter, victim: Victim) -> Cause | None:
     if last.result == "stdlib":
         return Cause("stdlib", last.name, own)
     if displacement := python.startup.displaced.get(own):
-        return Cause("displaced", victim.name, *displacement)
+        winner, pth_file = displacement
+        return Cause("displaced", victim.name, winner, pth_file)
     if last.result == "raises" and last.entry:
         return Cause("raises", last.name, _owner(last), last.entry.origin or "")
-    # The steps at which something of the victim's was passed over, nearest first. A finder may have made up for some.
-    losses = [
-        step
-        for step in reversed(steps)
-        if step.result != "missing"
-        and own in (python.offering(step.name) if step.name == victim.name else python.dropped(step.name))
-    ]
-    if not losses:
-        return Cause("editable", victim.name, own)
-    closed = [step for step in losses if step.origin and not step.extended]
-    deciding = [step for step in losses if step.name == victim.name or step.origin or step.pinned_by]
-    return _cause_at(python, (closed or deciding or losses)[0], victim)
+    step = _deciding_step(python, steps, victim)
+    return _cause_at(python, step, victim) if step else Cause("editable", victim.name, own)
+
+
+def _deciding_step(python: Interpreter, steps: Sequence[Module], victim: Victim) -> Module | None:
+    """Of the imports that passed over something of the victim's, the nearest that no finder could make up for."""
+    passed_over = [step for step in reversed(steps) if _passes_over(python, step, victim)]
+    closed = (step for step in passed_over if step.origin and not step.extended)
+    decided = (step for step in passed_over if step.name == victim.name or step.origin or step.pinned_by)
+    return next(chain(closed, decided, passed_over), None)
+
+
+def _passes_over(python: Interpreter, step: Module, victim: Victim) -> bool:
+    if step.result == "missing":
+        return False
+    losers = python.offering(step.name) if step.name == victim.name else python.dropped(step.name)
+    return victim.distribution in losers
 
 
 def _cause_at(python: Interpreter, step: Module, victim: Victim) -> Cause:
@@ -69,23 +78,36 @@ def _cause_at(python: Interpreter, step: Module, victim: Victim) -> Cause:
     if owner != own and any(finder.label == entry.finder for finder in python.startup.front):
         return Cause("front", step.name, owner)
     if entry.origin is None:
-        rivals = [offer for offer in python.offers(step.name) if offer.kind == "portion" and offer.owners != (own,)]
-        if not rivals:
-            return Cause("editable", victim.name, own)
-        return Cause(
-            "preempted", step.name, next((o for o in rivals[0].owners if o != own), None), bare_folder=rivals[0].place
-        )
-    # An editable install can copy a file into site-packages that shuts out its own source folder.
-    copied_stray = entry.in_site and step.name != victim.name and python.sources.code(entry.origin).substance != "code"
-    if owner == own and not copied_stray:
+        return _cause_in_namespace(python, step, victim)
+    if owner == own and not _is_own_stray(python, step, entry, victim):
         return Cause("editable", victim.name, own)
-    mechanism: Mechanism
+    return Cause(_mechanism_of_file(step, entry, victim), step.name, owner, entry.origin)
+
+
+def _cause_in_namespace(python: Interpreter, step: Module, victim: Victim) -> Cause:
+    """No file won: bare folders made a namespace package, without the victim's."""
+    own = victim.distribution
+    for offer in python.offers(step.name):
+        if offer.kind == "portion" and offer.owners != (own,):
+            owner = next((each for each in offer.owners if each != own), None)
+            return Cause("preempted", step.name, owner, bare_folder=offer.place)
+    return Cause("editable", victim.name, own)
+
+
+def _is_own_stray(python: Interpreter, step: Module, entry: Entry, victim: Victim) -> bool:
+    """Whether an install's own `__init__.py` shuts out its source folder: from another one, or from site-packages."""
+    if step.name == victim.name or entry.origin is None:
+        return False
+    return python.sources.code(entry.origin).substance != "code" if entry.in_site else entry.kind == "package"
+
+
+def _mechanism_of_file(step: Module, entry: Entry, victim: Victim) -> Mechanism:
     if step.name == victim.name:
-        same_file = entry.in_site and own in entry.owners and victim.is_package == (entry.kind == "package")
-        mechanism = "overwrites" if same_file else "replaces"
-    else:
-        mechanism = "module" if entry.kind == "module" else "unextended" if step.extended else "shadows"
-    return Cause(mechanism, step.name, owner, entry.origin)
+        is_same_kind = victim.is_package == (entry.kind == "package")
+        return "overwrites" if entry.in_site and victim.distribution in entry.owners and is_same_kind else "replaces"
+    if entry.kind == "module":
+        return "module"
+    return "unextended" if step.extended else "shadows"
 
 
 def _owner(step: Module) -> str | None:

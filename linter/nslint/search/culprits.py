@@ -10,11 +10,12 @@ from nslint.imports.code import Substance
 from nslint.imports.sources import Sources
 from nslint.model.findings import Claim
 from nslint.model.names import lineage, module_name
+from nslint.model.support import is_test_name
 from nslint.search.blame import Cause, Mechanism
 from nslint.search.graph import Graph
 from nslint.search.levels import Levels
-from nslint.search.scopes import Victim
-from nslint.search.witnesses import Loss
+from nslint.search.names import Victim
+from nslint.search.trials import Loss
 
 # These follow from how a project is installed, so its project file is to blame, once for all of its names.
 _BY_PROJECT_FILE: frozenset[Mechanism] = frozenset({"editable", "pinned", "front", "displaced"})
@@ -77,13 +78,14 @@ class Culprits:
         substance = self._what_is_lost(loss.victim, is_hidden)
         if substance in ("empty", "boilerplate"):
             return None
-        culprit = self._culprit_of(loss, is_accidental and loss.cause.mechanism not in _NEEDS_NO_OTHER)
+        # Nobody imports another distribution's test helpers, even where both are installed.
+        is_among_tests = is_test_name(loss.cause.level)
+        needs_other = loss.cause.mechanism not in _NEEDS_NO_OTHER
+        culprit = self._culprit_of(loss, needs_other and (is_accidental or is_among_tests))
         culprit.causes.setdefault(loss.cause.mechanism, loss.cause)
         if environment is not None:
             culprit.environments[environment] = None
-
-        is_usual_install = loss.witness.uniform or environment is not None
-        if substance == "code" and is_usual_install and not culprit.is_accidental:
+        if substance == "code" and loss.is_usual and not culprit.is_accidental and not is_among_tests:
             culprit.is_error = True
         _add_claim(culprit, loss, is_hidden=is_hidden, may_replace=loss.witness.uniform and environment is None)
         return culprit
@@ -132,7 +134,7 @@ class Culprits:
             owner = self._graph.members[self._graph.index[cause.owner or victim.distribution]]
             return _BlamedFile(owner.project_file, owner.path)
         if cause.mechanism in ("stdlib", "preempted"):
-            node = next(node for node in victim.scope.lineage() if node.name == cause.level)
+            node = next(node for node in victim.node.lineage() if node.name == cause.level)
             project_file = self._graph.members[victim.member].project_file
             without_init = project_file if cause.mechanism == "stdlib" else victim.source
             return _BlamedFile(node.shipped[victim.member].origin or without_init, victim.distribution)

@@ -2,143 +2,204 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from nslint.imports.code import PathEffect
 from nslint.imports.sources import ModuleIndex, Sources, precedence
 from nslint.model.installs import (
     FrontFinder,
     Install,
+    Line,
     LinkTree,
     MappingFinder,
     Mode,
     NamespaceLine,
     PathLine,
     RedirectFinder,
+    UnknownLine,
 )
 from nslint.model.names import lineage, module_stem, parent_name
 from nslint.model.paths import ROOT, basename, parent, prefix
 
-_PLAIN = ("site", "path")
+if TYPE_CHECKING:
+    from typing_extensions import assert_never
 
 
+class Route(NamedTuple):
+    """How Python gets to a folder of an install."""
+
+    # `table`: a finder's table mentions the name, or one below it.
+    kind: Literal["site", "path", "front", "merging-front", "mapping", "namespace", "redirect", "pinned", "table"]
+    # For a table, the depth of the name under which it lists the folder. For one of an install's several folders on
+    # `sys.path`, its position among them, since an earlier one can hide a later one.
+    number: int = 0
+
+
+class Sighting(NamedTuple):
+    """What an install has under one part of a name, by one route."""
+
+    route: Route
+    is_folder: bool = False
+    init_effect: PathEffect | None = None  # of the folder's `__init__.py`, if it has one
+    module_precedence: int | None = None  # of a single file of that name, if there is one
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Shape:
-    """Two installs with the same Shape at a name act alike on its import. Equal ones are one object."""
+    """Two installs with the same Shape at a name act alike on its import. Equal shapes are one object."""
 
-    __slots__ = ("depth", "has_file", "id", "is_open", "is_plain", "writes")
-
-    def __init__(self, number: int, depth: int, *, is_plain: bool, is_open: bool, has_file: bool, writes: bool) -> None:
-        self.id = number
-        self.depth = depth  # of the last part of the name at which the install has anything
-        self.is_plain = is_plain  # only folders on the search path: no finder, no start-up code
-        self.is_open = is_open  # only bare folders and `extend_path`, which shut nobody out
-        self.has_file = has_file  # an `__init__.py` or a module at `depth`
-        self.writes = writes  # such a file at any depth, so that the order of installation can matter
+    depth: int = 0  # of the last part of the name at which the install has anything
+    is_plain: bool = True  # only folders on the search path: no finder, no start-up code
+    is_open: bool = True  # only bare folders and `extend_path`, which shut nobody out
+    has_file: bool = False  # an `__init__.py` or a module at `depth`
+    has_any_file: bool = False  # such a file at any depth, so that the order of installation can matter
 
 
-class _Mount(NamedTuple):
-    """A folder through which an install offers names, and the means by which it does."""
+class ShapeKey(NamedTuple):
+    above: Shape | Mode
+    depth: int = 0
+    sightings: tuple[Sighting, ...] = ()
 
-    means: tuple[Hashable, ...]
+
+class _Folder(NamedTuple):
+    """A folder through which an install offers names."""
+
+    route: Route
     modules: ModuleIndex
-    folder: str | None  # None: a table names it, but no folder stands behind it
+    path: str | None  # None: a table names it, but no folder stands behind it
+
+
+class _Place(NamedTuple):
+    """An entry of a folder that may hold a package or a module."""
+
+    route: Route
+    modules: ModuleIndex
+    folder: str
+    entry: str
+
+
+_Tables = dict[str, dict[str, list[_Folder]]]  # parent name -> last part -> what finders' tables list under that name
 
 
 class Exposure(NamedTuple):
     shape: Shape
-    mounts: tuple[_Mount, ...]  # where the names below are looked for
-    origins: tuple[str, ...]  # the files that it offers for this very name
-    tables: dict[str, dict[str, list[_Mount]]]  # parent -> last part -> what its finders' tables say of that name
+    folders: tuple[_Folder, ...]  # where the names below are looked for
+    files: tuple[str, ...]  # what it offers for this very name
+    tables: _Tables
 
     def parts_below(self, name: str) -> set[str]:
         parts = set(self.tables.get(name, ()))
-        for _, modules, folder in self.mounts:
-            if folder is not None:
-                parts.update(*modules.contents(folder))
+        for folder in self.folders:
+            if folder.path is not None:
+                parts.update(*folder.modules.contents(folder.path))
         return parts
 
 
 class Exposures:
-    def __init__(self, sources: Sources, shapes: dict[Hashable, Shape]) -> None:
+    def __init__(self, sources: Sources, shapes: dict[ShapeKey, Shape]) -> None:
         self._sources = sources
         self._shapes = shapes
 
     def at_root(self, install: Install, mode: Mode) -> Exposure:
-        mounts: list[_Mount] = []
-        tables: dict[str, dict[str, list[_Mount]]] = {}
-        for name, mount in self._mounts(install):
+        on_sys_path: list[_Folder] = []
+        tables: _Tables = {}
+        for name, folder in self._folders_of(install):
             if not name:
-                mounts.append(mount)
+                on_sys_path.append(folder)
                 continue
             for step in lineage(name):
                 listed = tables.setdefault(parent_name(step), {}).setdefault(step.rpartition(".")[2], [])
                 if step == name:
-                    listed.append(mount)
-        if mode not in self._shapes:
-            self._shapes[mode] = Shape(len(self._shapes), 0, is_plain=True, is_open=True, has_file=False, writes=False)
-        return Exposure(self._shapes[mode], tuple(mounts), (), tables)
+                    listed.append(folder)
+        return Exposure(self._shapes.setdefault(ShapeKey(mode), Shape()), tuple(on_sys_path), (), tables)
 
     def below(self, above: Exposure, name: str, part: str, depth: int) -> Exposure | None:
         """From the exposure at `name`, the one at its child `part`; None if the install has nothing there."""
-        places = [(means, modules, folder, part) for means, modules, folder in above.mounts if folder is not None]
-        seen: list[tuple[tuple[Hashable, ...], bool, str | None, int | None]] = []
-        listed = above.tables.get(name, {}).get(part) if above.tables else None
+        places = [_Place(each.route, each.modules, each.path, part) for each in above.folders if each.path is not None]
+        sightings: list[Sighting] = []
+        listed = above.tables[name].get(part) if name in above.tables else None
         if listed is not None:
-            seen.append((("table", *(mount.means for mount in listed)), False, None, None))
-            places += [(means, modules, parent(path), basename(path)) for means, modules, path in listed if path]
-        mounts, origins = [], []
-        for means, modules, folder, entry in places:
-            path = prefix(folder) + entry if entry != ROOT else ROOT
-            is_folder = entry in modules.contents(folder).folders or entry == ROOT
-            init = modules.module(path, "__init__") if is_folder else None
-            module = modules.module(folder, entry)
-            if is_folder:
-                mounts.append(_Mount(means, modules, path))
-            if origin := init or module:
-                origins.append(origin)
-            if is_folder or module:
-                effect = self._sources.effect(init) if init else None
-                seen.append((means, is_folder, effect, precedence(module) if module else None))
-        if not seen:
+            sightings += [Sighting(Route("table")), *(Sighting(each.route) for each in listed)]
+            places += [_Place(e.route, e.modules, parent(e.path), basename(e.path)) for e in listed if e.path]
+        folders: list[_Folder] = []
+        files: list[str] = []
+        for place in places:
+            if sighting := self._look_at(place, folders, files):
+                sightings.append(sighting)
+        if not sightings:
             return None
-        key = (above.shape.id, depth, *seen)
+        key = ShapeKey(above.shape, depth, tuple(sightings))
         shape = self._shapes.get(key)
         if shape is None:
-            shape = self._shapes[key] = Shape(
-                len(self._shapes),
-                depth,
-                is_plain=above.shape.is_plain and all(means[0] in _PLAIN for means, *_ in seen),
-                is_open=above.shape.is_open
-                and all(effect not in ("plain", "raises") and module is None for *_, effect, module in seen),
-                has_file=bool(origins),
-                writes=above.shape.writes or bool(origins),
-            )
-        return Exposure(shape, tuple(mounts), tuple(origins), above.tables)
+            shape = self._shapes[key] = _shape_below(above.shape, depth, sightings, has_file=bool(files))
+        return Exposure(shape, tuple(folders), tuple(files), above.tables)
 
-    def _mounts(self, install: Install) -> Iterator[tuple[str, _Mount]]:
-        """Each mount, with the import name that it stands for: empty for an entry of `sys.path`."""
-        tree, index_of = self._sources.tree_index, self._sources.index_of
+    def _look_at(self, place: _Place, folders: list[_Folder], files: list[str]) -> Sighting | None:
+        """Add what the place holds to `folders` and `files`."""
+        route, modules, folder, entry = place
+        is_folder = entry == ROOT or entry in modules.contents(folder).folders
+        module, init = modules.module(folder, entry), None
+        if is_folder:
+            path = ROOT if entry == ROOT else prefix(folder) + entry
+            folders.append(_Folder(route, modules, path))
+            init = modules.module(path, "__init__")
+        elif module is None:
+            return None
+        if file := init or module:
+            files.append(file)
+        effect = self._sources.effect(init) if init else None
+        return Sighting(route, is_folder, effect, precedence(module) if module else None)
+
+    def _folders_of(self, install: Install) -> Iterator[tuple[str, _Folder]]:
+        """Each folder, after the import name that it stands for: empty for an entry of `sys.path`."""
         if install.files:
-            yield "", _Mount(("site",), index_of(install.files), ROOT)
-        for folder in install.python_path:
-            yield "", _Mount(("path",), tree, folder)
-        for line in install.lines:
-            if isinstance(line, PathLine):
-                yield "", _Mount(("path",), tree, line.folder)
-            elif isinstance(line, LinkTree):
-                yield "", _Mount(("path",), index_of(line.files), ROOT)
-            elif isinstance(line, FrontFinder):
-                yield "", _Mount(("front", line.merges_namespaces), index_of(line.files), ROOT)
-            elif isinstance(line, MappingFinder):
-                for name, path in line.mapping.items():
-                    yield name, _Mount(("mapping", name.count(".")), tree, path)
-                for name, paths in line.namespaces.items():
-                    for listed in paths or (None,):
-                        yield name, _Mount(("namespace", name.count(".")), tree, listed)
-            elif isinstance(line, RedirectFinder):
-                for name, file in line.mapping.items():
-                    stem = module_stem(basename(file)) or ""
-                    path = parent(file) if stem == "__init__" else prefix(parent(file)) + stem
-                    yield name, _Mount(("redirect",), tree, path)
-            elif isinstance(line, NamespaceLine):
-                yield line.name, _Mount(("pinned", line.name.count(".")), tree, line.folder)
+            yield "", _Folder(Route("site"), self._sources.index_of(install.files), ROOT)
+        for position, line in enumerate((*map(PathLine, install.python_path), *install.lines)):
+            yield from self._folders_of_line(line, position)
+
+    def _folders_of_line(self, line: Line, position: int) -> Iterator[tuple[str, _Folder]]:
+        tree = self._sources.tree_index
+        if isinstance(line, PathLine):
+            yield "", _Folder(Route("path", position), tree, line.folder)
+        elif isinstance(line, LinkTree):
+            yield "", _Folder(Route("path", position), self._sources.index_of(line.files), ROOT)
+        elif isinstance(line, FrontFinder):
+            route = Route("merging-front" if line.merges_namespaces else "front")
+            yield "", _Folder(route, self._sources.index_of(line.files), ROOT)
+        elif isinstance(line, MappingFinder):
+            yield from _folders_of_mapping(line, tree)
+        elif isinstance(line, RedirectFinder):
+            for name, file in line.mapping.items():
+                yield name, _Folder(Route("redirect"), tree, _path_without_suffix(file))
+        elif isinstance(line, NamespaceLine):
+            yield line.name, _Folder(Route("pinned", line.name.count(".")), tree, line.folder)
+        elif TYPE_CHECKING and not isinstance(line, UnknownLine):
+            assert_never(line)
+
+
+def _folders_of_mapping(finder: MappingFinder, tree: ModuleIndex) -> Iterator[tuple[str, _Folder]]:
+    for name, path in finder.mapping.items():
+        yield name, _Folder(Route("mapping", name.count(".")), tree, path)
+    for name, paths in finder.namespaces.items():
+        for listed in paths or (None,):
+            yield name, _Folder(Route("namespace", name.count(".")), tree, listed)
+
+
+def _path_without_suffix(file: str) -> str:
+    """`a/b` for both `a/b.py` and `a/b/__init__.py`."""
+    stem = module_stem(basename(file)) or ""
+    return parent(file) if stem == "__init__" else prefix(parent(file)) + stem
+
+
+def _shape_below(above: Shape, depth: int, sightings: Sequence[Sighting], *, has_file: bool) -> Shape:
+    is_plain = all(each.route.kind in ("site", "path") for each in sightings)
+    is_open = all(each.init_effect not in ("plain", "raises") and each.module_precedence is None for each in sightings)
+    return Shape(
+        depth,
+        is_plain=above.is_plain and is_plain,
+        is_open=above.is_open and is_open,
+        has_file=has_file,
+        has_any_file=above.has_any_file or has_file,
+    )

@@ -8,10 +8,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from nslint.model.distribution import Distribution
 from nslint.model.installs import Mode
-from nslint.model.names import normalise, required_name
+from nslint.model.names import ARCHIVE_SUFFIXES, normalise, required_name
 from nslint.model.requirements import applies
 from nslint.repository import Repository
 
@@ -45,6 +46,8 @@ class Graph:
         self.members = sorted(repository.kept, key=_place_on_sys_path)
         self.folders = tuple(member.path for member in self.members)
         self.index = {folder: index for index, folder in enumerate(self.folders)}
+        self.by_folder = {member.path: member for member in self.members}
+        self.everyone = (1 << len(self.members)) - 1
         self.by_name: dict[str, list[int]] = {}
         for index, member in enumerate(self.members):
             self.by_name.setdefault(normalise(member.name), []).append(index)
@@ -52,7 +55,7 @@ class Graph:
 
     @cached_property
     def able(self) -> dict[Mode, int]:
-        """Those that can be installed in each mode. Nothing speaks against any mode for an undetermined one."""
+        """By mode, the distributions that can be installed so. An undetermined one counts for every mode."""
         return {
             mode: mask_of(index for index, modes in enumerate(self.modes) if mode in modes or not modes)
             for mode in SEARCHED_MODES
@@ -60,41 +63,52 @@ class Graph:
 
     @cached_property
     def uncertain(self) -> int:
-        """Those that may bring more into a plan than is known."""
+        """The distributions that may bring more into a plan than is known."""
         return mask_of(
             index for index, each in enumerate(self.members) if not each.metadata.requires_known or not each.installs
         )
 
     @cached_property
+    def published(self) -> int:
+        """The distributions that were given as wheels. Beside an editable install they are still the usual thing."""
+        return mask_of(
+            index
+            for index, folder in enumerate(self.folders)
+            if folder.lower().endswith(ARCHIVE_SUFFIXES) and self.modes[index] == ("wheel",)
+        )
+
+    @cached_property
     def requires(self) -> list[list[int]]:
-        return [
-            [
-                self._nearest(candidates, member)
-                for requirement in member.metadata.requires
-                if (candidates := self.by_name.get(required_name(requirement)))
-                and index not in candidates
-                and applies(requirement, self._repository.python)
-            ]
-            for index, member in enumerate(self.members)
-        ]
+        """For each distribution, the siblings that its requirements name."""
+        return [self._siblings_in(member.metadata.requires, index) for index, member in enumerate(self.members)]
 
     @cached_property
     def closure(self) -> list[int]:
-        """For each, itself and all that it requires, however indirectly."""
+        """For each distribution, itself and all that it requires, however indirectly."""
         return _gather(self.requires, [1 << index for index in range(len(self.members))])
 
     @cached_property
+    def closure_sizes(self) -> list[int]:
+        return [members.bit_count() for members in self.closure]
+
+    @cached_property
     def dependents(self) -> list[int]:
-        """For each, itself and all that require it, however indirectly."""
-        required_by: list[list[int]] = [[] for _ in self.members]
-        for index, required in enumerate(self.requires):
-            for other in required:
-                required_by[other].append(index)
-        return _gather(required_by, [1 << index for index in range(len(self.members))])
+        """For each distribution, itself and all that require it, however indirectly."""
+        return _gather(_reversed(self.requires), [1 << index for index in range(len(self.members))])
+
+    @cached_property
+    def required_together(self) -> list[int]:
+        """For each distribution, all that one `pip install`, with any extras, can bring along with it."""
+        edges = [
+            [*required, *self._siblings_in(chain(*member.metadata.extras.values()), index)]
+            for index, (member, required) in enumerate(zip(self.members, self.requires, strict=True))
+        ]
+        brought = _gather(edges, [1 << index for index in range(len(self.members))])
+        return _gather(_reversed(edges), brought)
 
     @cached_property
     def excludes(self) -> list[int]:
-        """For each, those that can share no plan with it or with what it requires."""
+        """For each distribution, those that can share no plan with it or with what it requires."""
         rivals = [0] * len(self.members)
         for group in (*self.by_name.values(), *map(self._indexes, self._repository.conflicts)):
             if len(group) > 1:
@@ -105,7 +119,7 @@ class Graph:
 
     @cached_property
     def pth_rivals(self) -> dict[int, int]:
-        """For each that has any, those whose editable install writes the same `.pth` file. flit names it by module."""
+        """By distribution, the others whose editable install writes the same `.pth` file. flit names it by module."""
         writers: dict[str, list[int]] = {}
         for index, member in enumerate(self.members):
             writers.setdefault(_place_on_sys_path(member)[0], []).append(index)
@@ -113,27 +127,35 @@ class Graph:
         return {index: rivals for mask, each in groups.items() for index in each if (rivals := mask & ~(1 << index))}
 
     @cached_property
-    def _workspaces(self) -> list[int]:
-        return [mask_of(self._indexes(members)) for members in self._repository.workspaces]
+    def has_orderly_pth_files(self) -> bool:
+        """Whether `.pth` files sort as the members do: each editable has one of its own, and no wheel has any."""
+        return not self.pth_rivals and all(
+            len(install.pth_files) <= (1 if mode == "editable" else 0)
+            for member in self.members
+            for mode, install in member.installs.items()
+            if mode in ("editable", "wheel")
+        )
 
-    def can_meet(self, *indexes: int) -> bool:
-        plan = excluded = 0
+    def closure_of(self, *indexes: int) -> int:
+        plan = 0
         for index in indexes:
             plan |= self.closure[index]
+        return plan
+
+    def can_be_installed_together(self, *indexes: int) -> bool:
+        excluded = 0
+        for index in indexes:
             excluded |= self.excludes[index]
-        return not plan & excluded
+        return not excluded or not excluded & self.closure_of(*indexes)
 
-    def is_dependency(self, one: int, other: int) -> bool:
-        """Whether either requires the other."""
-        return bool((self.closure[one] | self.dependents[one]) >> other & 1)
-
-    def tied_to(self, index: int) -> int:
-        """Those that a dependency or a workspace puts into one environment with this one."""
-        tied = self.closure[index] | self.dependents[index]
-        for members in self._workspaces:
-            if members >> index & 1:
-                tied |= members
-        return tied
+    def _siblings_in(self, requirements: Iterable[str], index: int) -> list[int]:
+        return [
+            self._nearest(namesakes, self.members[index])
+            for requirement in requirements
+            if (namesakes := self.by_name.get(required_name(requirement)))
+            and index not in namesakes
+            and applies(requirement, self._repository.python)
+        ]
 
     def _indexes(self, folders: Iterable[str]) -> list[int]:
         return [self.index[folder] for folder in folders if folder in self.index]
@@ -149,6 +171,14 @@ def _place_on_sys_path(distribution: Distribution) -> tuple[str, str]:
     install = distribution.installs.get("editable")
     names = [pth.name for pth in install.pth_files if not pth.name.endswith("-nspkg.pth")] if install else []
     return min(names, default=""), distribution.path
+
+
+def _reversed(edges: Sequence[Sequence[int]]) -> list[list[int]]:
+    sources: list[list[int]] = [[] for _ in edges]
+    for source, targets in enumerate(edges):
+        for target in targets:
+            sources[target].append(source)
+    return sources
 
 
 def _gather(edges: Sequence[Sequence[int]], own: Sequence[int]) -> list[int]:

@@ -8,7 +8,8 @@ from functools import cache
 
 import tomli
 
-from nslint.model.settings import Namespace
+from nslint.model.settings import Namespace, Settings
+from nslint.repository import Repository
 
 
 @cache
@@ -16,3 +17,9 @@ def known_namespaces() -> Mapping[str, Namespace]:
     with open(os.path.join(os.path.dirname(__file__), "known_namespaces.toml"), "rb") as file:
         levels = tomli.load(file)
     return {name: Namespace(level["style"], host=level.get("host")) for name, level in levels.items()}
+
+
+def declared_namespaces(repository: Repository, settings: Settings) -> Mapping[str, Namespace]:
+    """The levels that are shared whether or not a sibling is in sight: known, configured or in `import-namespaces`."""
+    stated = {name for each in repository.kept for name in each.metadata.import_namespaces or ()}
+    return {**dict.fromkeys(stated, Namespace("native")), **known_namespaces(), **settings.namespaces}

@@ -12,8 +12,7 @@ from nslint.model.levels import Level, Portion, PortionKind
 from nslint.model.paths import basename
 from nslint.repository import Repository
 from nslint.search.graph import Graph, mask_of
-from nslint.search.memory import Memory
-from nslint.search.scopes import Scope, Scopes
+from nslint.search.names import NameNode, NameTree
 
 _STYLE_PREFERENCE: tuple[PortionKind, ...] = ("native", "pkgutil", "pkg_resources", "regular", "module")
 
@@ -21,29 +20,29 @@ _STYLE_PREFERENCE: tuple[PortionKind, ...] = ("native", "pkgutil", "pkg_resource
 def shared_levels(repository: Repository) -> tuple[Level, ...]:
     graph = Graph(repository)
     sources = Sources(repository.tree, graph.members)
-    return tuple(Levels(graph, sources, Scopes(graph, sources, Memory())).shared().values())
+    return tuple(Levels(graph, sources, NameTree(graph, sources, {})).shared().values())
 
 
 class Levels:
-    def __init__(self, graph: Graph, sources: Sources, scopes: Scopes) -> None:
+    def __init__(self, graph: Graph, sources: Sources, names: NameTree) -> None:
         self._graph = graph
         self._sources = sources
-        self._scopes = scopes
+        self._names = names
         self._levels: dict[str, Level | None] = {}
         self._portions: dict[tuple[str, str], Portion] = {}
         self._counts: dict[str, dict[PortionKind, int]] = {}
         self._copied: dict[str, bool] = {}
 
     def shared(self) -> dict[str, Level]:
-        names = sorted(name for name, scope in self._scopes.by_name.items() if len(scope.shipped) > 1)
+        names = sorted(name for name, node in self._names.by_name.items() if len(node.shipped) > 1)
         levels = [level for name in names if (level := self.get(name))]
         return {level.name: level for level in levels if sum(bool(each.names) for each in level.portions) > 1}
 
     def get(self, name: str) -> Level | None:
         """Any shipped name, seen as a level, even if only one distribution fills it."""
         if name not in self._levels:
-            scope = self._scopes.by_name.get(name)
-            self._levels[name] = self._level(scope) if scope else None
+            node = self._names.by_name.get(name)
+            self._levels[name] = self._level(node) if node else None
         return self._levels[name]
 
     def portion(self, name: str, distribution: str) -> Portion | None:
@@ -58,7 +57,7 @@ class Levels:
     def is_copied_package(self, name: str) -> bool:
         """Whether all ship real code in its `__init__.py`, and the same distributions share a plain module too."""
         if name not in self._copied:  # one name at a time, since the answer takes parsing
-            shipped = self._scopes.by_name[name].shipped
+            shipped = self._names.by_name[name].shipped
             self._copied[name] = frozenset(shipped) in self._sharing_modules and all(
                 entry.origin and self._sources.code(entry.origin).substance == "code" for entry in shipped.values()
             )
@@ -66,17 +65,18 @@ class Levels:
 
     @cached_property
     def _sharing_modules(self) -> set[frozenset[int]]:
-        contested = (scope.shipped for scope in self._scopes.by_name.values() if len(scope.shipped) > 1)
+        contested = (node.shipped for node in self._names.by_name.values() if len(node.shipped) > 1)
         return {frozenset(shipped) for shipped in contested if all(each.kind == "module" for each in shipped.values())}
 
-    def _level(self, scope: Scope) -> Level:
-        portions = {
-            index: self._portion(self._graph.members[index], scope.name, e) for index, e in scope.shipped.items()
-        }
-        self._portions.update(((scope.name, portion.distribution), portion) for portion in portions.values())
-        counts = self._counts[scope.name] = Counter(portion.kind for portion in portions.values())
+    def _level(self, node: NameNode) -> Level:
+        portions = {index: self._portion(self._graph.members[index], node.name, e) for index, e in node.shipped.items()}
+        self._portions.update(((node.name, portion.distribution), portion) for portion in portions.values())
+        # Projects that are built from the same source folder have one portion between them.
+        counts = self._counts[node.name] = Counter(
+            {portion.path: portion.kind for portion in portions.values()}.values()
+        )
         style = max(_STYLE_PREFERENCE, key=counts.__getitem__)
-        return Level(scope.name, style, self._host(portions), tuple(sorted(portions.values())))
+        return Level(node.name, style, self._host(portions), tuple(sorted(portions.values())))
 
     def _host(self, portions: dict[int, Portion]) -> str | None:
         with_code = [

@@ -1,109 +1,221 @@
-"""Try one small plan on one victim. The outcome depends only on the shapes in it, so each pattern runs once."""
+"""Try one set of distributions, with all that they require, on one victim: in which modes and order is it lost?
+
+Of the dependencies with one profile only the first on `sys.path` is simulated, and the last where that can decide:
+the others add nothing. So a trial costs the same however long its plan is.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import permutations
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from typing import Literal, NamedTuple
 
 from nslint.imports.interpreter import Interpreter
-from nslint.imports.sources import Sources
-from nslint.model.installs import Install, NamespaceLine, PthFile
-from nslint.model.settings import PythonVersion
-from nslint.search.blame import cause_of_loss
-from nslint.search.exposure import Shape
-from nslint.search.graph import Graph
-from nslint.search.memory import Memory
-from nslint.search.parts import Part, Roles
-from nslint.search.scopes import Victim
+from nslint.model.findings import Witness
+from nslint.model.installs import Mode, Step
+from nslint.search.blame import Cause, cause_of_loss
+from nslint.search.budget import Budget
+from nslint.search.cache import Blame, SearchCache, TrialPattern
+from nslint.search.candidates import Candidate, Candidates
+from nslint.search.graph import SEARCHED_MODES, Graph, each_of, highest, lowest
+from nslint.search.names import Victim
+from nslint.search.simulations import Simulations, install_orders
+
+# `usual`: all in one mode, but for archives that exist only as wheels. `mixed`: up to two differ from the rest, and so
+# may the victim. `suspect-apart`: only the victim and the suspect may differ from the rest.
+Mixing = Literal["usual", "mixed", "suspect-apart"]
+
+_MOST_IN_MINORITY = 2
+_BOTH_MODES: tuple[Mode, Mode] = ("editable", "wheel")
 
 
-class Trials:
-    def __init__(self, graph: Graph, sources: Sources, python: PythonVersion, memory: Memory) -> None:
-        self._graph = graph
-        self._sources = sources
-        self._python = python
-        self.roles = Roles(graph, python, memory)
-        self._outcomes = memory.outcomes
-        self._patterns = memory.patterns
-        self.verdicts = memory.verdicts
-        self.fruitless = memory.fruitless
-        # With one `.pth` file an editable, and none a wheel, the order of the parts is the order of the files.
-        self.is_orderly = not graph.pth_rivals and all(
-            len(install.pth_files) <= (mode == "editable")
-            for member in graph.members
-            for mode, install in member.installs.items()
-            if mode in ("editable", "wheel")
+class Loss(NamedTuple):
+    victim: Victim
+    cause: Cause
+    witness: Witness
+    interpreter: Interpreter  # started under the witness
+    is_usual: bool  # people make this install without thinking: it is uniform, or the repository declares it
+    assumes_dependencies: bool = False
+
+
+class Workbench(NamedTuple):
+    """What all trials of one search share."""
+
+    graph: Graph
+    candidates: Candidates
+    simulations: Simulations
+    cache: SearchCache
+    budget: Budget
+
+
+class _Lineup(NamedTuple):
+    """A plan's distributions, before modes are chosen."""
+
+    members: int  # all of them, as a mask
+    simulated: list[int]  # those that are simulated beside the victim, in the order of `sys.path`
+    represented: dict[int, int]  # a simulated dependency -> the mask of those that it stands for
+
+
+class VictimTrials:
+    def __init__(self, workbench: Workbench, victim: Victim, twins: int) -> None:
+        """`twins` have the victim's own code under its name, so nothing is lost to them."""
+        self.victim = victim
+        self.twins = twins
+        self._graph = workbench.graph
+        self._simulations = workbench.simulations
+        self._fruitless = workbench.cache.fruitless
+        self._budget = workbench.budget
+        self._groups = victim.node.nearest_shared.groups
+        self._own = workbench.candidates.of_victim(victim)
+        self._others = workbench.candidates.beside(victim, twins)
+
+    @property
+    def signature(self) -> int:
+        return self._own.signature
+
+    def can_be_lost_among(self, members: int) -> bool:
+        """False if no two of these can lose the victim, whatever their names, modes and dependencies."""
+        one_of_each = [self._others[lowest(found)] for group in self._groups.values() if (found := group & members)]
+        return self._simulations.any_two_can_lose(self.victim, self._own, one_of_each)
+
+    def can_be_lost_to(self, others: Sequence[int], mixing: Mixing) -> bool:
+        """False if these together cannot lose the victim, whatever their names and dependencies."""
+        in_one_mode = mixing == "usual" and not self._graph.published
+        modes = [self._others[member] for member in others]
+        return self._simulations.can_lose(self.victim, self._own, modes, in_one_mode=in_one_mode)
+
+    def attempt(self, others: Sequence[int], mixing: Mixing, wanted: Blame | None = None) -> Loss | None:
+        """A witness made of the victim, these others and what they require. With `wanted`, one that blames that."""
+        self._budget.spend(1)
+        if not self._graph.can_be_installed_together(self.victim.member, *others):
+            return None
+        lineup = self._lineup(others, mixing)
+        pattern = self._pattern(lineup, mixing, wanted)
+        if pattern in self._fruitless:
+            return None
+        for plan in self._plans(lineup, mixing, wanted):
+            blame = self._simulations.blame(self.victim, plan)
+            if blame and wanted in (None, blame) and (loss := self._loss(plan, lineup, mixing)):
+                return loss
+        if pattern:
+            self._fruitless.add(pattern)
+        return None
+
+    def displaced_by(self, rival: int) -> Loss | None:
+        """The one way in which the order of editable installs matters: the later takes the other's `.pth` file."""
+        if not self._graph.can_be_installed_together(self.victim.member, rival):
+            return None
+        lineup = self._lineup((rival,), "usual")
+        for installs in self._usual_installs(lineup):
+            for plan in _orders(installs, last_editable=rival):
+                if loss := self._loss(plan, lineup, "usual"):
+                    return loss
+        return None
+
+    def _lineup(self, others: Sequence[int], mixing: Mixing) -> _Lineup:
+        members = dependencies = self._graph.closure_of(self.victim.member, *others)
+        for member in (self.victim.member, *others):
+            dependencies &= ~(1 << member)
+        represented, simulated = {}, set(others)
+        # In a mixed plan, two of one profile can be installed in different modes.
+        needs_last = mixing == "mixed" or self.twins or self._graph.pth_rivals
+        for profile, group in self._groups.items():
+            if found := dependencies & group:
+                represented[lowest(found)] = found
+                if needs_last or not all(shape.is_plain for shape in profile):
+                    simulated.add(highest(found))
+        return _Lineup(members, sorted(simulated.union(represented)), represented)
+
+    def _pattern(self, lineup: _Lineup, mixing: Mixing, wanted: Blame | None) -> TrialPattern | None:
+        """None where the names of `.pth` files matter beyond the order of their distributions."""
+        if not self._graph.has_orderly_pth_files:
+            return None
+        return TrialPattern(
+            mixing,
+            self._usual_modes(lineup) if mixing == "usual" else (),
+            self._own.signature,
+            bisect(lineup.simulated, self.victim.member),
+            tuple([self._others[member].signature for member in lineup.simulated]),
+            wanted and Blame(bisect(lineup.simulated, wanted.owner), wanted.depth),
         )
 
-    def start(self, parts: Sequence[Part]) -> Interpreter:
-        installed = [(self._graph.folders[part.member], self._install(part)) for part in parts]
-        return Interpreter(self._sources, self._python, installed)
+    def _plans(self, lineup: _Lineup, mixing: Mixing, wanted: Blame | None) -> Iterator[list[Candidate]]:
+        if mixing == "suspect-apart" and wanted:
+            yield from self._plans_with_suspect_apart(lineup, wanted.owner)
+            return
+        if mixing == "mixed" and not self.can_be_lost_among(lineup.members):
+            return
+        # Of editables that write one `.pth` file, only the last stays on the path.
+        rivals = [member for member in lineup.simulated if self._graph.pth_rivals.get(member, 0) & lineup.members]
+        for installs in self._usual_installs(lineup) if mixing == "usual" else self._mixed_installs(lineup):
+            for last_editable in (None, *rivals):
+                yield from _orders(installs, last_editable)
 
-    def culprit(self, victim: Victim, parts: Sequence[Part]) -> tuple[int, int] | None:
-        """If the victim is lost: whose doing it is, and at what depth of its name."""
-        key: tuple[Hashable, ...] = tuple([part.key for part in parts])
-        if not self.is_orderly:
-            files = sorted((pth.name, slot) for slot, part in enumerate(parts) for pth in self._install(part).pth_files)
-            ranks = {name: rank for rank, (name, _) in enumerate(files)}
-            key = (key, tuple((ranks[name], slot) for name, slot in files))
-        if key not in self._outcomes:
-            cause = cause_of_loss(self.start(parts), victim)
-            folders = [self._graph.folders[part.member] for part in parts]
-            self._outcomes[key] = cause and (
-                folders.index(cause.owner or victim.distribution),
-                cause.level.count(".") + 1,
-            )
-        outcome = self._outcomes[key]
-        return outcome and (parts[outcome[0]].member, outcome[1])
+    def _usual_modes(self, lineup: _Lineup) -> tuple[Mode, ...]:
+        in_repository = lineup.members & ~self._graph.published
+        if not in_repository:
+            return ("wheel",)
+        return tuple([mode for mode in SEARCHED_MODES if not in_repository & ~self._graph.able[mode]])
 
-    def could_lose(self, victim: Victim, own: Part, *others: Part) -> bool:
-        """Whether these parts lose the victim in any order, whatever their names and dependencies."""
-        depth = victim.scope.depth
-        if others and own.shape.is_plain and all(_is_harmless(other.shape, depth) for other in others):
-            return self.could_lose(victim, own)
-        key = (own.key, frozenset([other.key for other in others]))
-        if key not in self._patterns:
-            editable = [part for part in (own, *others) if part.mode == "editable"]
-            rest = [part for part in (own, *others) if part.mode != "editable"]
-            self._patterns[key] = any(
-                cause_of_loss(self._start_in_this_order([*first, *last], declaring), victim)
-                for first in permutations(editable)
-                for last in install_orders(rest)
-                for declaring in permutations(filter(self._declares_namespace, (own, *others)))
-            )
-        return self._patterns[key]
+    def _usual_installs(self, lineup: _Lineup) -> Iterator[list[Candidate]]:
+        for mode in self._usual_modes(lineup):
+            yield [self._own.nearest_to(mode), *(self._others[member].nearest_to(mode) for member in lineup.simulated)]
 
-    def _start_in_this_order(self, parts: Sequence[Part], declaring: Sequence[Part]) -> Interpreter:
-        """`declaring` is the order of the `-nspkg.pth` files, which wheels have too."""
-        installed = []
-        for slot, part in enumerate(parts):
-            install = self._install(part)
-            renamed = tuple(
-                PthFile(f"~{declaring.index(part)}{pth.name}" if _is_nspkg(pth) else f"{slot}{pth.name}", pth.lines)
-                for pth in install.pth_files
-            )
-            installed.append((self._graph.folders[part.member], Install(install.files, renamed, install.python_path)))
-        return Interpreter(self._sources, self._python, installed)
+    def _mixed_installs(self, lineup: _Lineup) -> Iterator[list[Candidate]]:
+        for size in range(min(_MOST_IN_MINORITY, len(lineup.simulated) // 2) + 1):
+            for minority in combinations(lineup.simulated, size):
+                for minority_mode, majority_mode in (_BOTH_MODES, _BOTH_MODES[::-1]):
+                    others = [
+                        self._others[member].nearest_to(minority_mode if member in minority else majority_mode)
+                        for member in lineup.simulated
+                    ]
+                    yield from ([own, *others] for own in self._own.by_mode.values())
 
-    def _declares_namespace(self, part: Part) -> bool:
-        return any(map(_is_nspkg, self._install(part).pth_files))
+    def _plans_with_suspect_apart(self, lineup: _Lineup, suspect: int) -> Iterator[list[Candidate]]:
+        """The suspect is installed last, where its wheel has the last word."""
+        choices = product(_BOTH_MODES[::-1], self._others[suspect].by_mode.values(), self._own.by_mode.values())
+        for mode_of_rest, suspect_install, own in choices:
+            if own.mode == suspect_install.mode == mode_of_rest:
+                continue
+            rest = [self._others[member].nearest_to(mode_of_rest) for member in lineup.simulated if member != suspect]
+            installs = [own, *rest, suspect_install]
+            yield [*_editables(installs), *(each for each in installs if each.mode != "editable")]
 
-    def _install(self, part: Part) -> Install:
-        return self._graph.members[part.member].installs[part.mode]
+    def _loss(self, plan: Sequence[Candidate], lineup: _Lineup, mixing: Mixing) -> Loss | None:
+        interpreter = self._simulations.start(plan)
+        cause = cause_of_loss(interpreter, self.victim)
+        if cause is None:
+            return None
+        witness = self._witness(plan, lineup, mixing)
+        is_usual = mixing == "usual" or witness.uniform
+        return Loss(self.victim, cause, witness, interpreter, is_usual, bool(lineup.members & self._graph.uncertain))
 
-
-def install_orders(parts: Sequence[Part]) -> Iterator[list[Part]]:
-    """The orders of wheels, or of PYTHONPATH entries, that can differ: each in turn has the deciding place."""
-    bare = [part for part in parts if not part.shape.writes]
-    writers = [part for part in parts if part.shape.writes]
-    if len(writers) <= 3:
-        return ([*bare, *order] for order in permutations(writers))
-    return ([*bare, *writers[turn:], *writers[:turn]] for turn in range(len(writers)))
+    def _witness(self, plan: Sequence[Candidate], lineup: _Lineup, mixing: Mixing) -> Witness:
+        """A dependency that was not simulated is installed like the one that stood for it, or else like the victim."""
+        graph = self._graph
+        modes = {each.member: each.mode for each in plan}
+        left = lineup.members
+        for member in modes:
+            left &= ~(1 << member)
+        wishes = [(modes[first], group) for first, group in lineup.represented.items()]
+        if mixing == "usual":
+            wishes += [(modes[member], left) for member in each_of(lineup.members & ~left & ~graph.published)]
+        wishes.append((modes[self.victim.member], left))
+        unsimulated: dict[Mode, int] = {}
+        for mode, group in (*wishes, *graph.able.items()):
+            if taken := left & group & graph.able[mode]:
+                unsimulated[mode] = unsimulated.get(mode, 0) | taken
+                left &= ~taken
+        deciding = tuple(Step(each.mode, graph.folders[each.member]) for each in plan)
+        return Witness(deciding, tuple(unsimulated.items()), graph.folders)
 
 
-def _is_nspkg(pth: PthFile) -> bool:
-    return any(isinstance(line, NamespaceLine) for line in pth.lines)
+def _editables(installs: Sequence[Candidate], last: int | None = None) -> list[Candidate]:
+    editables = [each for each in installs if each.mode == "editable"]
+    return sorted(editables, key=lambda each: (each.member == last, each.member))
 
 
-def _is_harmless(shape: Shape, victim_depth: int) -> bool:
-    return shape.is_plain and shape.is_open and not (shape.has_file and shape.depth == victim_depth)
+def _orders(installs: Sequence[Candidate], last_editable: int | None) -> Iterator[list[Candidate]]:
+    editables = _editables(installs, last_editable)
+    return (editables + order for order in install_orders([each for each in installs if each.mode != "editable"]))

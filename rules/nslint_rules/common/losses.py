@@ -52,7 +52,7 @@ def finding_for(fault: Fault, rule: str, message: str, notes: Sequence[str], rem
 
 
 def _circumstances(fault: Fault) -> Iterator[str]:
-    if not fault.environments and not any(claim.uniform for claim in fault.claims):
+    if not fault.is_error and not fault.environments and not any(claim.uniform for claim in fault.claims):
         yield "It takes a mix of editable and wheel installs to show."
     if fault.masked_by is not None and fault.masked_by != fault.distribution:
         yield f"Installing everything editable happens to work, only because {fault.masked_by} sorts first."

@@ -1,0 +1,140 @@
+"""Simulate one small plan for one victim. The outcome depends only on the plan's pattern, so each runs once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
+
+from nslint.imports.interpreter import Interpreter
+from nslint.imports.sources import Sources
+from nslint.model.installs import Install, NamespaceLine, PthFile
+from nslint.model.settings import PythonVersion
+from nslint.search.blame import cause_of_loss
+from nslint.search.budget import Budget
+from nslint.search.cache import Blame, PlanPattern, PthPosition, SearchCache, UnorderedDistributions, UnorderedInstalls
+from nslint.search.candidates import Candidate, CandidateModes
+from nslint.search.exposure import Shape
+from nslint.search.graph import Graph
+from nslint.search.names import Victim
+
+_MOST_PERMUTED = 3  # of more wheels than this, each is tried in the deciding place, but not in every order
+
+
+class Simulations:
+    def __init__(
+        self, graph: Graph, sources: Sources, python: PythonVersion, cache: SearchCache, budget: Budget
+    ) -> None:
+        self._graph = graph
+        self._sources = sources
+        self._python = python
+        self._cache = cache
+        self._budget = budget
+
+    def start(self, plan: Sequence[Candidate]) -> Interpreter:
+        return self._start(plan, [self._install(each) for each in plan])
+
+    def blame(self, victim: Victim, plan: Sequence[Candidate]) -> Blame | None:
+        """Whose doing it is, if the plan loses the victim."""
+        self._budget.spend(1)
+        pattern = PlanPattern(tuple([each.behaviour for each in plan]), self._pth_positions(plan))
+        if pattern not in self._cache.blames:
+            self._cache.blames[pattern] = self._blamed_position(victim, plan)
+        blame = self._cache.blames[pattern]
+        return blame and Blame(plan[blame.owner].member, blame.depth)
+
+    def any_two_can_lose(self, victim: Victim, own: CandidateModes, others: Sequence[CandidateModes]) -> bool:
+        """Whether up to two installs of these distributions can lose the victim, whatever their names and needs."""
+        key = UnorderedDistributions(own.signature, tuple(sorted({each.signature for each in others})), False)
+        known = self._cache.any_two_can_lose
+        if key not in known:
+            distinct = {each.behaviour: each for modes in others for each in modes.by_mode.values()}
+            known[key] = any(
+                self._installs_can_lose(victim, own_install, chosen)
+                for size in range(3)
+                for chosen in combinations(distinct.values(), size)
+                for own_install in own.by_mode.values()
+            )
+        return known[key]
+
+    def can_lose(
+        self, victim: Victim, own: CandidateModes, others: Sequence[CandidateModes], *, in_one_mode: bool
+    ) -> bool:
+        """Whether all of these distributions together can lose the victim, whatever their names and needs."""
+        key = UnorderedDistributions(own.signature, tuple([each.signature for each in others]), in_one_mode)
+        known = self._cache.distributions_can_lose
+        if key not in known:
+            known[key] = any(
+                self._installs_can_lose(victim, installs[0], installs[1:])
+                for installs in product(*(each.by_mode.values() for each in (own, *others)))
+                if not in_one_mode or len({each.mode for each in installs}) == 1
+            )
+        return known[key]
+
+    def _installs_can_lose(self, victim: Victim, own: Candidate, others: Sequence[Candidate]) -> bool:
+        if own.shape.is_plain and all(_is_harmless(other.shape, victim.node.depth) for other in others):
+            others = ()
+        key = UnorderedInstalls(own.behaviour, frozenset([other.behaviour for other in others]))
+        known = self._cache.installs_can_lose
+        if key not in known:
+            known[key] = any(cause_of_loss(python, victim) for python in self._start_in_every_order([own, *others]))
+        return known[key]
+
+    def _blamed_position(self, victim: Victim, plan: Sequence[Candidate]) -> Blame | None:
+        cause = cause_of_loss(self.start(plan), victim)
+        if cause is None:
+            return None
+        folders = [self._graph.folders[each.member] for each in plan]
+        return Blame(folders.index(cause.owner or victim.distribution), cause.level.count(".") + 1)
+
+    def _pth_positions(self, plan: Sequence[Candidate]) -> tuple[PthPosition, ...]:
+        if self._graph.has_orderly_pth_files:
+            return ()
+        files = sorted((pth.name, position) for position, e in enumerate(plan) for pth in self._install(e).pth_files)
+        ranks = {name: rank for rank, (name, _) in enumerate(files)}
+        return tuple(PthPosition(ranks[name], position) for name, position in files)
+
+    def _start_in_every_order(self, installs: Sequence[Candidate]) -> Iterator[Interpreter]:
+        """As if the `.pth` files could have any names."""
+        editables = [each for each in installs if each.mode == "editable"]
+        rest = [each for each in installs if each.mode != "editable"]
+        with_nspkg = [each for each in installs if any(map(_is_nspkg, self._install(each).pth_files))]
+        for first, last, nspkg_order in product(
+            permutations(editables), install_orders(rest), permutations(with_nspkg)
+        ):
+            plan = [*first, *last]
+            yield self._start(plan, [self._renamed(each, plan, nspkg_order) for each in plan])
+
+    def _renamed(self, candidate: Candidate, plan: Sequence[Candidate], nspkg_order: Sequence[Candidate]) -> Install:
+        """The install, with `.pth` names that sort as the plan does. `-nspkg.pth` files follow in their own order."""
+        install = self._install(candidate)
+        files = []
+        for pth in install.pth_files:
+            position = f"~{nspkg_order.index(candidate)}" if _is_nspkg(pth) else str(plan.index(candidate))
+            files.append(PthFile(position + pth.name, pth.lines))
+        return install._replace(pth_files=tuple(files))
+
+    def _start(self, plan: Sequence[Candidate], installs: Sequence[Install]) -> Interpreter:
+        self._budget.spend(len(plan))
+        folders = [self._graph.folders[each.member] for each in plan]
+        return Interpreter(self._sources, self._python, list(zip(folders, installs, strict=True)))
+
+    def _install(self, candidate: Candidate) -> Install:
+        return self._graph.members[candidate.member].installs[candidate.mode]
+
+
+def install_orders(installs: Sequence[Candidate]) -> Iterator[list[Candidate]]:
+    """The orders of wheels, or of PYTHONPATH entries, that can differ: each in turn has the deciding place."""
+    bare = [each for each in installs if not each.shape.has_any_file]
+    writers = [each for each in installs if each.shape.has_any_file]
+    if len(writers) <= _MOST_PERMUTED:
+        return ([*bare, *order] for order in permutations(writers))
+    return ([*bare, *writers[turn:], *writers[:turn]] for turn in range(len(writers)))
+
+
+def _is_nspkg(pth: PthFile) -> bool:
+    return any(isinstance(line, NamespaceLine) for line in pth.lines)
+
+
+def _is_harmless(shape: Shape, victim_depth: int) -> bool:
+    """Whether an install has only folders that others can join, and no file of the victim's own name."""
+    return shape.is_plain and shape.is_open and not (shape.has_file and shape.depth == victim_depth)
