@@ -13,7 +13,7 @@ from nslint.rule import Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     owners: dict[Doubt, str] = dict.fromkeys(evidence.doubts, "")
     for folder, distribution in evidence.distributions.items():
-        owners.update(dict.fromkeys(distribution.doubts, folder))
+        owners.update({doubt: folder for doubt in distribution.doubts if not doubt.stops_build})
     for level in evidence.shared_levels.values():
         owners.update(_unknown_path_changes(evidence, level))
     for path, folder in _files_that_decide(evidence).items():

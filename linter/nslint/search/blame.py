@@ -98,7 +98,10 @@ def _is_own_stray(python: Interpreter, step: Module, entry: Entry, victim: Victi
     """Whether an install's own `__init__.py` shuts out its source folder: from another one, or from site-packages."""
     if step.name == victim.name or entry.origin is None:
         return False
-    return python.sources.code(entry.origin).substance != "code" if entry.in_site else entry.kind == "package"
+    if entry.in_site:
+        return python.sources.code(entry.origin).substance != "code"
+    shut_out = python.dropped(step.name).get(victim.distribution)
+    return entry.kind == "package" and shut_out is not None and not shut_out.in_site
 
 
 def _mechanism_of_file(step: Module, entry: Entry, victim: Victim) -> Mechanism:

@@ -54,7 +54,9 @@ class Shape:
     is_plain: bool = True  # only folders on the search path: no finder, no start-up code
     is_open: bool = True  # only bare folders and `extend_path`, which shut nobody out
     has_file: bool = False  # an `__init__.py` or a module at `depth`
-    has_any_file: bool = False  # such a file at any depth, so that the order of installation can matter
+    file_depths: frozenset[int] = frozenset()  # all at which it has such a file: with any, the order of installs matters
+    # Set where all that it has along the name lies in one chain of folders, with no single file in a folder's place.
+    only_route: Route | None = None
 
 
 class ShapeKey(NamedTuple):
@@ -196,10 +198,13 @@ def _path_without_suffix(file: str) -> str:
 def _shape_below(above: Shape, depth: int, sightings: Sequence[Sighting], *, has_file: bool) -> Shape:
     is_plain = all(each.route.kind in ("site", "path") for each in sightings)
     is_open = all(each.init_effect not in ("plain", "raises") and each.module_precedence is None for each in sightings)
+    route = sightings[0].route
+    is_one_folder = is_plain and len(sightings) == 1 and sightings[0].module_precedence is None
     return Shape(
         depth,
         is_plain=above.is_plain and is_plain,
         is_open=above.is_open and is_open,
         has_file=has_file,
-        has_any_file=above.has_any_file or has_file,
+        file_depths=above.file_depths | {depth} if has_file else above.file_depths,
+        only_route=route if is_one_folder and (depth == 1 or route == above.only_route) else None,
     )

@@ -127,14 +127,14 @@ class Graph:
         return {index: rivals for mask, each in groups.items() for index in each if (rivals := mask & ~(1 << index))}
 
     @cached_property
-    def has_orderly_pth_files(self) -> bool:
-        """Whether `.pth` files sort as the members do: each editable has one of its own, and no wheel has any."""
-        return not self.pth_rivals and all(
-            len(install.pth_files) <= (1 if mode == "editable" else 0)
-            for member in self.members
-            for mode, install in member.installs.items()
-            if mode in ("editable", "wheel")
-        )
+    def with_odd_pth_files(self) -> set[int]:
+        """All but the distributions whose editable has one `.pth` file of its own, and whose wheel has none."""
+        odd = set(self.pth_rivals)
+        for index, member in enumerate(self.members):
+            editable, wheel = member.installs.get("editable"), member.installs.get("wheel")
+            if (editable and len(editable.pth_files) > 1) or (wheel and wheel.pth_files):
+                odd.add(index)
+        return odd
 
     def closure_of(self, *indexes: int) -> int:
         plan = 0

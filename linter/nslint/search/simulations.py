@@ -36,6 +36,7 @@ class Simulations:
     def blame(self, victim: Victim, plan: Sequence[Candidate]) -> Blame | None:
         """Whose doing it is, if the plan loses the victim."""
         self._budget.spend(1)
+        plan = self._without_outranked(plan, victim)
         pattern = PlanPattern(tuple([each.behaviour for each in plan]), self._pth_positions(plan))
         if pattern not in self._cache.blames:
             self._cache.blames[pattern] = self._blamed_position(victim, plan)
@@ -86,8 +87,32 @@ class Simulations:
         folders = [self._graph.folders[each.member] for each in plan]
         return Blame(folders.index(cause.owner or victim.distribution), cause.level.count(".") + 1)
 
+    def _without_outranked(self, plan: Sequence[Candidate], victim: Victim) -> list[Candidate]:
+        """Leave out the ordinary installs whose every folder and file another one has too, in a stronger place.
+
+        Among editables the first wins, and among wheels the last. Large plans so come down to a few patterns.
+        """
+        editables = [each for each in plan if each.mode == "editable" and self._is_ordinary(each, "path", victim)]
+        wheels = [each for each in reversed(plan) if each.mode == "wheel" and self._is_ordinary(each, "site", victim)]
+        outranked = set()
+        for strongest_first in (editables, wheels):
+            deepest_folder, file_depths = 0, frozenset[int]()
+            for each in strongest_first:
+                if each.shape.depth <= deepest_folder and each.shape.file_depths <= file_depths:
+                    outranked.add(each.member)
+                else:
+                    deepest_folder = max(deepest_folder, each.shape.depth)
+                    file_depths |= each.shape.file_depths
+        return [each for each in plan if each.member not in outranked]
+
+    def _is_ordinary(self, candidate: Candidate, route_kind: str, victim: Victim) -> bool:
+        route = candidate.shape.only_route
+        if route is None or route.kind != route_kind or candidate.member == victim.member:
+            return False
+        return candidate.member not in self._graph.with_odd_pth_files
+
     def _pth_positions(self, plan: Sequence[Candidate]) -> tuple[PthPosition, ...]:
-        if self._graph.has_orderly_pth_files:
+        if not any(each.member in self._graph.with_odd_pth_files for each in plan):
             return ()
         files = sorted((pth.name, position) for position, e in enumerate(plan) for pth in self._install(e).pth_files)
         ranks = {name: rank for rank, (name, _) in enumerate(files)}
@@ -124,8 +149,8 @@ class Simulations:
 
 def install_orders(installs: Sequence[Candidate]) -> Iterator[list[Candidate]]:
     """The orders of wheels, or of PYTHONPATH entries, that can differ: each in turn has the deciding place."""
-    bare = [each for each in installs if not each.shape.has_any_file]
-    writers = [each for each in installs if each.shape.has_any_file]
+    bare = [each for each in installs if not each.shape.file_depths]
+    writers = [each for each in installs if each.shape.file_depths]
     if len(writers) <= _MOST_PERMUTED:
         return ([*bare, *order] for order in permutations(writers))
     return ([*bare, *writers[turn:], *writers[:turn]] for turn in range(len(writers)))

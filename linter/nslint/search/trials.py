@@ -129,7 +129,7 @@ class VictimTrials:
 
     def _pattern(self, lineup: _Lineup, mixing: Mixing, wanted: Blame | None) -> TrialPattern | None:
         """None where the names of `.pth` files matter beyond the order of their distributions."""
-        if not self._graph.has_orderly_pth_files:
+        if not self._graph.with_odd_pth_files.isdisjoint((self.victim.member, *lineup.simulated)):
             return None
         return TrialPattern(
             mixing,
