@@ -16,8 +16,9 @@ from nslint.rule import Repair, Rule
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.projects import OwnCode, Projects, move_advice
 
-# Settings that put programs or data outside site-packages, where the predicted files do not show them.
-_OTHER_CONTENTS = re.compile(rb"scripts|(?:data|script)[-_]files|shared-data|wheel-data|external-data")
+# Settings that put programs or data outside site-packages, where the predicted files do not show them, and a setup.py
+# that is there to refuse the install of a retired name.
+_OTHER_PURPOSE = re.compile(rb"scripts|(?:data|script)[-_]files|shared-data|wheel-data|external-data|\braise\b|exit\(")
 _COMPILING_BACKENDS = ("maturin", "meson-python", "scikit-build-core")
 _TESTS_PASS = "Tests that run from the source tree do not notice."
 
@@ -48,8 +49,21 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
     code = projects.own_code(distribution, project)
     if code is None:
         return _without_code(projects, distribution, project)
+    if _only_holds_namespaces(evidence, distribution, code):
+        return None
     severity = _severity_of_leaving_out(projects, distribution, code)
     return severity and _code_left_out(distribution, project, code, severity)
+
+
+def _only_holds_namespaces(evidence: Evidence, distribution: Distribution, code: OwnCode) -> bool:
+    """Packages such as `acme-nspkg` ship a shared `__init__.py` for Python 2 alone, and otherwise nothing."""
+    is_deliberate = distribution.selection.wants_nothing
+    return all(
+        source.endswith("/__init__.py")
+        and (is_deliberate or name in evidence.shared_levels)
+        and not evidence.code(source).matters
+        for name, source in code.modules.items()
+    )
 
 
 def _severity_of_leaving_out(projects: Projects, distribution: Distribution, code: OwnCode) -> Severity | None:
@@ -104,7 +118,7 @@ def _without_code(projects: Projects, distribution: Distribution, project: Proje
     if not _has_no_purpose(distribution) or distribution.selection.wants_nothing:
         return None
     settings = (project.tree.read(path) for path in map(project.path, PROJECT_FILES) if project.tree.is_file(path))
-    if distribution.backend in _COMPILING_BACKENDS or any(map(_OTHER_CONTENTS.search, settings)):
+    if distribution.backend in _COMPILING_BACKENDS or any(map(_OTHER_PURPOSE.search, settings)):
         return None
     return _finding(
         distribution,

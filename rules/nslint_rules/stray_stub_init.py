@@ -57,7 +57,7 @@ def _victim(evidence: Evidence, level: Level, culprit: Portion) -> Portion | Non
         if (
             not set(sibling.names) <= set(culprit.names)
             and "editable" in evidence.distributions[sibling.distribution].installs
-            and evidence.can_be_installed_together(culprit.distribution, sibling.distribution)
+            and evidence.meet(culprit.distribution, sibling.distribution, level.name)
         ):
             return sibling
     return None

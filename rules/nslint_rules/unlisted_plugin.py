@@ -7,11 +7,10 @@ from typing import NamedTuple
 from nslint.evidence import Evidence
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding
-from nslint.model.levels import Level
+from nslint.model.levels import Level, Portion
 from nslint.model.names import top_name
 from nslint.model.paths import parent
 from nslint.model.support import is_support
-from nslint.model.wording import counted
 from nslint.rule import Rule
 
 _LISTS_MODULES = re.compile(rb"\b(?:iter_modules|walk_packages)\b")
@@ -26,13 +25,21 @@ class _Plugin(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for level in evidence.shared_levels.values():
-        if is_support(top_name(level.name)) or top_name(level.name) in evidence.settings.application_names:
+        bare = [] if is_support(top_name(level.name)) else list(_bare_plugins(evidence, level))
+        if not bare:
             continue
-        names = [name for portion in level.portions for name in portion.names if name not in evidence.shared_levels]
-        bare = list(_bare_plugins(evidence, level))
-        listed = sum(_has_file(evidence, name) for name in set(names)) if bare else 0
-        if bare and (listed >= _CLEAR_MAJORITY * len(bare) or (listed and _is_searched(evidence, level))):
-            yield from (_finding(level, plugin, listed) for plugin in bare)
+        tidy = [portion.distribution for portion in level.portions if _has_listed_plugin(evidence, portion)]
+        is_habit = len(tidy) >= _CLEAR_MAJORITY * len(bare)
+        if is_habit or (tidy and _is_searched(evidence, level)):
+            for plugin in bare:
+                others = (other for other in tidy if other != plugin.distribution)
+                if any(evidence.meet(plugin.distribution, other, level.name) for other in others):
+                    yield _finding(level, plugin)
+
+
+def _has_listed_plugin(evidence: Evidence, portion: Portion) -> bool:
+    entries = (evidence.shipped(portion.distribution, name) for name in portion.names)
+    return any(entry and entry.source for entry in entries)
 
 
 def _has_file(evidence: Evidence, name: str) -> bool:
@@ -50,7 +57,8 @@ def _bare_plugins(evidence: Evidence, level: Level) -> Iterator[_Plugin]:
             if f"{place}/__init__.py" in distribution.files or f"{place}.py" in distribution.files:
                 continue
             is_shared = name in evidence.shared_levels or name in evidence.namespaces
-            if is_shared or is_support(name.rpartition(".")[2]) or _has_file(evidence, name):
+            last_part = name.rpartition(".")[2]
+            if is_shared or is_support(last_part) or last_part.startswith("_") or _has_file(evidence, name):
                 continue
             # A folder that holds only further folders is itself a namespace, such as `acme.plugins` with one plugin.
             modules = (source for path, source in distribution.files.items() if parent(path) == place)
@@ -65,7 +73,7 @@ def _is_searched(evidence: Evidence, level: Level) -> bool:
     return any(_LISTS_MODULES.search(evidence.read(source) or b"") for source in sources if source.endswith(".py"))
 
 
-def _finding(level: Level, plugin: _Plugin, siblings: int) -> Finding:
+def _finding(level: Level, plugin: _Plugin) -> Finding:
     return Finding(
         rule=RULE.name,
         severity="warning",
@@ -73,7 +81,9 @@ def _finding(level: Level, plugin: _Plugin, siblings: int) -> Finding:
         message=f"{plugin.name} has no __init__.py, so a search of {level.name} for plugins skips it",
         level=plugin.name,
         distribution=plugin.distribution,
-        notes=(f"Its modules import, but pkgutil.iter_modules() lists only the {counted(siblings, 'other')} there.",),
+        notes=(
+            "Its modules import, but pkgutil.iter_modules() lists only folders that have the file, as its siblings do.",
+        ),
         remedy="add the file, empty",
         failure=Failure(
             kind="listing",

@@ -59,7 +59,9 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
     pack = import_module(f"{__package__}.{distribution.backend}.sdist").pack
     tree = project.tree
     modules = {path: file for path, file in distribution.files.items() if path.endswith(".py") and tree.is_file(file)}
-    needed = {*modules.values(), *_inits_above(project, modules.values())}
+    needed = set(modules.values())
+    if distribution.selection.skips_unasked:
+        needed.update(inits_above(project, needed))
     # Nearly every sdist holds them all, which settles it without a look at the project's other files.
     packed = pack(project, distribution, needed)
     if packed is None or needed <= packed.files.keys():
@@ -88,8 +90,8 @@ def _rebuilt(project: Project, files: Mapping[str, str]) -> Distribution:
     return read_distribution(unpacked)
 
 
-def _inits_above(project: Project, sources: Collection[str]) -> list[str]:
-    """A backend's search for packages can depend on an `__init__.py` that it does not ship."""
+def inits_above(project: Project, sources: Collection[str]) -> list[str]:
+    """`find_packages()` enters only folders with an `__init__.py`, also where it is told not to ship that file."""
     folders: set[str] = set()
     for folder in set(map(parent, sources)):
         while folder not in folders and folder != project.folder and is_within(folder, project.folder):

@@ -17,17 +17,18 @@ from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within, prefix, relative
 
 _CHOOSING_KEYS = ("only-include", "packages", "include")
-# With one of these, the wheel can take a file that the sdist would not.
-_WIDENING_KEYS = ("artifacts", "ignore-vcs", "force-include", "only-include", "exclude")
+_BEAT_IGNORE_FILES = ("artifacts", "ignore-vcs", "force-include")
 
 
 def pack(project: Project, distribution: Distribution, paths: Collection[str]) -> Packed | None:
     wheel, options = read_options(project), read_options(project, "sdist")
     if options.target.table("hooks") or any("polylith-bricks" in t.table("hooks") for t in (wheel.build, wheel.target)):
         return None  # a hook fills it
-    is_plain = not options.target and options.build.values.keys() <= {"targets", "hooks"}
-    if is_plain and not any(key in wheel.target for key in _WIDENING_KEYS):
-        return None
+    if not _may_ship_ignored_files(project, wheel):
+        if not options.target and options.build.values.keys() <= {"targets", "hooks"}:
+            return None  # the sdist takes all that git does not ignore
+        # The wheel's files have passed the ignore files once, and matching those is the slow part.
+        options = options._replace(target=options.target.with_value("ignore-vcs", True))
     hooks = Hooks(False, [], [], {}, {}, [])
     layout = read_layout(project, options, None)
     forced = read_forced(project, options, layout, hooks)
@@ -43,6 +44,15 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
         if source := nearest_file(project, name):
             files[above + name] = source
     return Packed(files, partial(_blame, project, options, layout, excluded))
+
+
+def _may_ship_ignored_files(project: Project, wheel: Options) -> bool:
+    named = [path for key in ("only-include", "packages") for path in wheel.strings(key) or ()]
+    return (
+        any(wheel.home(key).values.get(key) for key in _BEAT_IGNORE_FILES)
+        or any(pattern.startswith("!") for pattern in wheel.strings("exclude") or ())
+        or any(project.tree.is_file(project.path(path)) for path in named)
+    )
 
 
 def _blame(project: Project, options: Options, layout: Layout, excluded: set[str], source: str) -> Cause:

@@ -58,7 +58,7 @@ def select(
 ) -> tuple[list[str], set[str]]:
     """The files that ship, in hatchling's order, and those that an exclusion or .gitignore keeps out.
 
-    `reserved` paths in the wheel are left to forced files. `among` confines the answer to those files.
+    `reserved` paths in the wheel are left to forced files. `among` are the only files to consider, where it is given.
     """
     exclusions = standing_exclusions(project, options)
     start = len(prefix(project.folder))
@@ -68,9 +68,10 @@ def select(
         if project.tree.is_file(project.path(top)) or top in hooks.written:
             shipped.append(top)
             continue
-        found = {path[start:] for path in walk(project, project.path(top), hooks.written)}
-        if among is not None:
-            found &= among
+        if among is None:
+            found = {path[start:] for path in walk(project, project.path(top), hooks.written)}
+        else:
+            found = {path for path in among if path.startswith(prefix(top))}
         if not layout.walked:
             found = _outside_pruned_folders(options, layout, found, exclusions, reserved)
         wanted = _wanted(options, layout, found)

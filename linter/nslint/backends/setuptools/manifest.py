@@ -43,6 +43,15 @@ def apply_manifest(project: Project, names: Collection[str], defaults: set[str])
     return listed
 
 
+def excluding_line(project: Project, name: str) -> int:
+    """The line of the last command that takes this path out of the sdist."""
+    for action, *words in reversed(_commands(project)):
+        is_excluding = not action.endswith(("include", "graft"))
+        if is_excluding and any(_matching(pattern, [name]) for pattern in _patterns(action, words)):
+            return project.tree.line_of(project.path("MANIFEST.in"), f"{action} {words[0]}")
+    return 1
+
+
 def _matching(pattern: str, names: Collection[str]) -> set[str]:
     parts = pattern.split("/")
     return {name for name in names if matches_glob(parts, name.split("/"))}

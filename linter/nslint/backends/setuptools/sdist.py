@@ -6,9 +6,9 @@ from collections.abc import Collection
 from functools import partial
 
 from nslint.backends.project import PROJECT_FILES, Project
-from nslint.backends.sdists import Cause, Packed
+from nslint.backends.sdists import Cause, Packed, inits_above
 from nslint.backends.setuptools import read_options
-from nslint.backends.setuptools.manifest import apply_manifest, lists_tracked_files
+from nslint.backends.setuptools.manifest import apply_manifest, excluding_line, lists_tracked_files
 from nslint.model.distribution import Distribution
 from nslint.model.installs import LinkTree
 from nslint.model.paths import is_within, join, prefix, relative
@@ -22,9 +22,9 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     if len(listed) < len(names) and lists_tracked_files(project, read_options(project)):
         listed = apply_manifest(project, names, set(names))
     # What lies beside setup.py is taken to be there: whether it is has no bearing on the packages' modules.
-    beside = [name for name in names if "/" not in name and above + name not in built]
-    kept = [project.path(name) for name in (*listed, *beside, *PROJECT_FILES)]
-    files = {path: path for path in kept if project.tree.is_file(path)}
+    beside = [name for name in names if "/" not in name and (name in PROJECT_FILES or above + name not in built)]
+    kept = [above + name.removeprefix("./") for name in (*listed, *beside)]
+    files = dict(zip(kept, kept, strict=True))
     # The folder of the packages is there in any case, since the sdist's own metadata is written into it.
     files |= {join(root, "x.egg-info/PKG-INFO"): distribution.project_file for root in distribution.source_roots[:1]}
     return Packed(files, partial(_blame, project, distribution))
@@ -38,8 +38,11 @@ def _built_sources(distribution: Distribution) -> set[str]:
 
 def _blame(project: Project, distribution: Distribution, source: str) -> Cause:
     name, manifest = relative(source, project.folder), project.path("MANIFEST.in")
-    hint = f"add the line `include {name}` at the end of MANIFEST.in"
     if source in distribution.files.values():
-        return Cause(manifest, 1, f"MANIFEST.in takes {name} out of the sdist", "narrow the line that excludes it")
-    reason = f"the sdist lacks {name}, without which setuptools' search does not enter that folder"
+        line = excluding_line(project, name)
+        return Cause(manifest, line, f"MANIFEST.in takes {name} out of the sdist", "narrow or remove that line")
+    shipped = set(distribution.files.values())
+    inits = [relative(init, project.folder) for init in inits_above(project, shipped) if init not in shipped]
+    reason = f"The sdist lacks {name}, without which find_packages() does not enter that folder"
+    hint = f"end MANIFEST.in with the line `include {' '.join(sorted(inits))}`"
     return Cause(manifest if project.tree.is_file(manifest) else distribution.project_file, 1, reason, hint)
