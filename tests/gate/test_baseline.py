@@ -189,3 +189,22 @@ def test_a_file_that_cannot_be_used_is_a_clear_error(tmp_path, text, complaint, 
     nslint(tmp_path, "check", *BASELINE, "--update-baseline")
     expected = FORMAT_2 if can_be_updated else text
     assert (tmp_path / "known.json").read_bytes() == (expected if isinstance(expected, bytes) else expected.encode())
+
+
+def test_a_sparse_checkout_calls_nothing_stale_and_writes_a_baseline_only_from_the_index(tmp_path):
+    record(tmp_path, BROKEN)
+    git(commit_all(tmp_path), "sparse-checkout", "set", "libs/a", "libs/c")
+    assert "stale" not in nslint(tmp_path, "check", *BASELINE).stdout
+    done = nslint(tmp_path, "check", *BASELINE, "--update-baseline")
+    assert (done.returncode, "sparse checkout lacks libs/b/" in done.stderr) == (2, True)
+    assert record(tmp_path, {}, "--staged") == FORMAT_2
+
+
+def test_mending_a_culprit_may_uncover_a_file_that_was_there_but_not_a_new_one(tmp_path):
+    inner = "libs/b/src/acme/ext/__init__.py"
+    deeper = {f"libs/{name}/src/acme/ext/{name}.py": "x = 1\n" for name in "abc"}
+    record(tmp_path, BROKEN | deeper | {inner: ""})
+    (tmp_path / STRAY).unlink()
+    assert new(tmp_path) == []
+    (tmp_path / inner).rename(tmp_path / inner.replace("libs/b", "libs/c"))
+    assert new(tmp_path) == [inner.replace("libs/b", "libs/c")]

@@ -51,11 +51,17 @@ def subtract(
 def upkeep_notes(report: Report, baseline: Baseline, name: str) -> list[str]:
     """Why the baseline should be written again, if it should."""
     now = baseline_of(report)
-    if baseline.format < now.format and Counter(now.entries) != Counter(baseline.entries):
-        return [f"{name} has an older format, which tells findings apart less exactly. --update-baseline renews it."]
+    notes = []
+    if baseline.format < now.format and Counter(now.entries) - Counter(baseline.entries):
+        notes.append(
+            f"{name} has an older format, which tells findings apart less exactly. --update-baseline renews it."
+        )
+        # An entry may live on under another rule or name, so only one whose file is not reported is surely stale.
+        reported = {finding.path for finding in report.findings} | {entry.path for entry in now.entries}
+        baseline = baseline._replace(entries=tuple(each for each in baseline.entries if each.path not in reported))
     if stale := _stale(baseline, now):
-        return [f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}."]
-    return []
+        notes.append(f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}.")
+    return notes
 
 
 class _Losses:

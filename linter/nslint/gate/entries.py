@@ -9,8 +9,8 @@ from nslint.model.findings import Finding, Instance, Severity
 from nslint.model.names import lineage
 from nslint.model.paths import basename, parent
 
-# In format 1, one entry of these rules stands for many distributions, under the first one's file.
-_GROUPED_IN_FORMAT_1 = ("pkg-resources", "file-collision")
+# In format 1, one entry of these rules stands for several files, under the first one's path.
+_GROUPED_IN_FORMAT_1 = ("pkg-resources", "file-collision", "case-collision")
 
 
 class KnownEntries:

@@ -94,9 +94,9 @@ def entry_of(finding: Finding, instance: Instance) -> Entry:
 
 
 def narrowed_to(finding: Finding, instances: Sequence[Instance]) -> Finding:
-    """A group with only these of its instances, reported at one of them."""
+    """A group with only these of its instances, reported in a distribution that has one of them."""
     narrowed = replace(finding, instances=tuple(instances))
-    if any(each.path == finding.path for each in instances):
+    if any(each.distribution == finding.distribution for each in instances):
         return narrowed
     return replace(narrowed, path=instances[0].path, line=instances[0].line, distribution=instances[0].distribution)
 
