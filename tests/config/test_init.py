@@ -103,3 +103,23 @@ def test_another_configuration_file_is_found_from_the_working_directory(tmp_path
 def test_existing_settings_are_kept(tmp_path):
     text = 'ignore = ["missing-init"]\n\n[namespaces.acme]\nstyle = "pkgutil"\n'
     assert init(write(tmp_path, HEALTHY | {"nslint.toml": text})) == tomli.loads(text) | {"top-level-names": ["acme"]}
+
+
+def test_a_helper_that_slipped_in_is_not_allowed_and_init_says_that_the_check_fails(tmp_path):
+    accidents = {"libs/c/src/tests/test_c.py": "x = 1", "libs/c/src/utils/__init__.py": "x = 1"}
+    meant = project("tool", {"tool.py": "x = 1", "_speedups.py": "x = 1"}) | project("pillow", {"PIL.py": "x = 1"})
+    write(tmp_path, HEALTHY | accidents | meant)
+    assert nslint(tmp_path, "check").returncode == 0
+    assert "`nslint check` fails, with 1 new finding (1 of stray-top-level)" in nslint(tmp_path, "init").stdout
+    assert init(tmp_path)["top-level-names"] == ["PIL", "_speedups", "acme", "tool"]
+    assert found(tmp_path) == [("stray-top-level", "error", "libs/c/pyproject.toml")]
+
+
+def test_init_speaks_of_no_failure_where_the_check_passes(tmp_path):
+    assert "fails" not in nslint(write(tmp_path, HEALTHY), "init").stdout
+
+
+def test_a_name_that_services_have_by_accident_is_not_declared_a_namespace(tmp_path):
+    for name in ("billing", "search"):
+        write(tmp_path, project(name, {f"utils/{name}_helpers.py": "x = 1", f"{name}.py": "x = 1"}))
+    assert init(tmp_path) == {"extend-select": ["missing-init"]}

@@ -3,58 +3,67 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, TypeVar, get_args
 
 from nslint.config.stubs import is_stub
+from nslint.evidence import Evidence
 from nslint.files.tree import Tree
+from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.findings import Report
 from nslint.model.levels import Level
-from nslint.model.names import module_name, top_name
-from nslint.model.settings import Settings, Style
-from nslint.repository import Repository
-from nslint.search.levels import shared_levels
+from nslint.model.names import top_name, underscored
+from nslint.model.settings import Style
+from nslint.model.support import SUPPORT_NAMES
 
 _Habit = TypeVar("_Habit", bound=Hashable)
 
-# `conventions` needs a report of these rules.
-SURVEYED_RULES = frozenset({"stray-top-level", "missing-init"})
-# An opt-in rule is turned on only where nearly all keep to it already.
+OPT_IN_RULE = "missing-init"
+# It is turned on only where nearly all keep to it already.
 _TOLERATED_SHARE = 0.1
 
 
-def conventions(repository: Repository, settings: Settings, survey: Report) -> dict[str, Any]:
-    """As the values of `[tool.nslint]`."""
-    strays = {
-        (each.distribution, name)
-        for each in survey.findings
-        if each.rule == "stray-top-level"
-        for name in (each.level, *each.further_levels)
-    }
-    shipped = [
-        {top_name(name) for name in map(module_name, each.files) if name and (each.path, top_name(name)) not in strays}
-        for each in repository.kept
-    ]
-    top_level = {name for names in shipped for name in names}
-    libraries = top_level.difference(settings.application_names)
-    names = {each.path: each.name for each in repository.kept}
+def conventions(evidence: Evidence, opt_in_report: Report) -> dict[str, Any]:
+    """As the values of `[tool.nslint]`. `opt_in_report` has the findings of OPT_IN_RULE."""
     namespaces = {
-        level.name: table
-        for level in shared_levels(repository)
-        if top_name(level.name) in libraries and (table := _namespace(level, names, repository.tree))
+        name: table
+        for name, level in sorted(evidence.shared_levels.items())
+        if _is_shared_on_purpose(evidence, level) and (table := _namespace(evidence, level))
     }
     values: dict[str, Any] = {}
-    lacking = {each.distribution for each in survey.findings if each.rule == "missing-init"}
-    if len(lacking) <= _TOLERATED_SHARE * len(shipped):
-        values["extend-select"] = ["missing-init"]
+    lacking = {finding.distribution for finding in opt_in_report.findings}
+    if len(lacking) <= _TOLERATED_SHARE * len(evidence.distributions):
+        values["extend-select"] = [OPT_IN_RULE]
         if lacking:  # a repository that passes must go on passing until the few are mended
-            values["severity"] = {"missing-init": "warning"}
+            values["severity"] = {OPT_IN_RULE: "warning"}
     # Where each distribution has a name of its own, a list of them would only be in the way of the next one.
-    if _usual([not names.isdisjoint(namespaces) for names in shipped if names]):
-        values["top-level-names"] = sorted(top_level)
+    if _usual([not namespaces.keys().isdisjoint(names) for names in evidence.top_level_names.values()]):
+        values["top-level-names"] = sorted(set(_intended_top_level_names(evidence, namespaces)))
     return values | ({"namespaces": namespaces} if namespaces else {})
+
+
+def _is_shared_on_purpose(evidence: Evidence, level: Level) -> bool:
+    top = top_name(level.name)
+    if top in SUPPORT_NAMES or top in evidence.settings.application_names:
+        return False
+    folders = [portion.distribution for portion in level.portions]
+    return any(evidence.meet(one, other, level.name) for one, other in pairwise(folders))
+
+
+def _intended_top_level_names(evidence: Evidence, namespaces: Collection[str]) -> Iterator[str]:
+    """Beside the name that a distribution is evidently for, any other may have slipped in."""
+    for folder, names in evidence.top_level_names.items():
+        evident = [name for name in names if name in namespaces or _is_named_for(evidence.distributions[folder], name)]
+        yield from evident or (name for name in names if name not in SUPPORT_NAMES)
+        yield from (name for name in names if name.startswith("_"))  # an extension module, as a rule
+
+
+def _is_named_for(distribution: Distribution, name: str) -> bool:
+    stated = map(top_name, distribution.metadata.import_names or ())
+    return name.lower() == underscored(distribution.name) or name in stated
 
 
 def _usual(habits: Sequence[_Habit]) -> _Habit | None:
@@ -62,16 +71,16 @@ def _usual(habits: Sequence[_Habit]) -> _Habit | None:
     return next((habit for habit, count in Counter(habits).items() if 2 * count > len(habits)), None)
 
 
-def _namespace(level: Level, names: dict[str, str], tree: Tree) -> dict[str, Any] | None:
+def _namespace(evidence: Evidence, level: Level) -> dict[str, Any] | None:
     guests = [portion for portion in level.portions if portion.distribution != level.host]
     style = _usual([portion.kind for portion in guests])
     if style not in get_args(Style):
         return None
-    table: dict[str, Any] = {"style": style, "host": level.host and names[level.host]}
+    table: dict[str, Any] = {"style": style, "host": level.host and evidence.distributions[level.host].name}
     if style == "pkgutil":
         stubs = [portion for portion in guests if portion.kind == style]
         table["stub-shipped"] = _usual([stub.shipped for stub in stubs])
-        table["template"] = _template([stub.path for stub in stubs], tree)
+        table["template"] = _template([stub.path for stub in stubs], evidence.tree)
     return {key: value for key, value in table.items() if value is not None}
 
 
