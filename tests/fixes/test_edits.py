@@ -162,3 +162,56 @@ def test_a_remedy_that_does_not_help_is_not_offered(tmp_path):
     assert fixed(tmp_path) == {}
     assert not any(finding["fixable"] for finding in nslint_json(tmp_path, "check")["findings"])
     assert "Adding extend_path does not help" in nslint(tmp_path, "check").stdout
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# one\r# two\r", f"# one\r# two\r{CALL}\r"),
+        ("# no line end", f"# no line end\n{CALL}\n"),
+        ("@staticmethod\ndef run(): ...\n", f"{CALL}\n@staticmethod\ndef run(): ...\n"),
+        ("\x0c\nx = 1 + \\\n  2\n", f"\x0c\n{CALL}\nx = 1 + \\\n  2\n"),
+    ],
+)
+def test_what_check_calls_fixable_is_fixed_however_the_file_is_written(tmp_path, before, after):
+    write(tmp_path, with_host(before) if "#" not in before else PKGUTIL | {STRAY: before})
+    [finding] = nslint_json(tmp_path, "check")["findings"]
+    assert finding["fixable"]
+    assert fixed(tmp_path) == {finding["path"]: after.encode()}
+
+
+def test_a_subpackage_that_the_code_imports_is_shipped_whatever_its_name(tmp_path):
+    files = {
+        "setup.py": "from setuptools import setup, find_packages\nsetup(name='acme-sim', packages=find_packages())\n",
+        "acme/sim/__init__.py": "def train():\n    from .benchmark import SUITES\n",
+        "acme/sim/benchmark/__init__.py": "from acme.sim import fixtures\n",
+        "acme/sim/fixtures/__init__.py": "x = 1\n",
+        "acme/sim/tests/__init__.py": "import acme.sim.examples\n",
+        "acme/sim/examples/__init__.py": "x = 1\n",
+    }
+    assert fixed(write(tmp_path / "tree", files)).keys() == {"setup.py"}
+    wheel = python_files(build(tmp_path / "tree", tmp_path / "dist"))
+    assert wheel == {f"acme/sim/{folder}__init__.py" for folder in ("", "benchmark/", "fixtures/")}
+
+
+def test_folders_of_tests_are_not_merged(tmp_path):
+    tests = {f"libs/{name}/src/tests/test_{name}.py": "x = 1\n" for name in "abc"}
+    assert fixed(write(tmp_path, HEALTHY | tests | {"libs/a/src/tests/__init__.py": ""})) == {}
+
+
+def test_a_sibling_that_takes_its_version_from_the_host_goes_on_building(tmp_path):
+    script = (
+        "from setuptools import setup\nabout = {}\nexec(open('../core/src/acme/__init__.py').read(), about)\n"
+        "setup(name='other', version=about['__version__'], py_modules=['other'])\n"
+    )
+    files = with_host('__version__ = "1.2"\ndef run(): ...\n') | {"other/setup.py": script, "other/other.py": "x = 1\n"}
+    assert fixed(write(tmp_path / "tree", files)).keys() == {"core/src/acme/__init__.py"}
+    assert "1.2" in build(tmp_path / "tree/other", tmp_path / "dist").name
+
+
+def test_a_missing_init_is_added_where_the_package_is_the_root_itself(tmp_path):
+    script = (
+        "from setuptools import setup\nsetup(name='tax', package_dir={'tax': '.'}, packages=['tax', 'tax.rates'])\n"
+    )
+    write(tmp_path, {"setup.py": script, "__init__.py": "", "rates/france.py": "x = 1\n"})
+    assert fixed(tmp_path, "--select", "missing-init") == {"rates/__init__.py": b""}

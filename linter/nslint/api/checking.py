@@ -28,7 +28,9 @@ Progress = Callable[[str], None]
 
 def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lambda stage: None) -> Report:
     if loaded.target.is_checkout and not loaded.repository.kept:
-        raise NslintError("every project is set aside, so there is nothing to check", "`nslint list` says why.")
+        raise NslintError(
+            "every project is excluded or looks like a sample, so there is nothing to check", "`nslint list` says why."
+        )
     progress("search")
     examination = examine(loaded.repository, loaded.settings, progress=progress)
     progress("gate")

@@ -140,7 +140,7 @@ def _remedy_by_hand(task: Task, objection: Objection, evidence: Evidence, has_ne
     if objection.kind in _NOT_TRIED or is_host:
         return finding.remedy
     if task.repair is Repair.SHIP_PACKAGES and objection.kind in (ObjectionKind.USELESS, ObjectionKind.DAMAGES_WHEEL):
-        return "name the missing packages in the project's settings, or exclude them there"
+        return finding.remedy  # it names the setting
     if objection.kind is ObjectionKind.DAMAGES_WHEEL:
         return "change the project's settings so that its wheel does not depend on this file, then check again"
     if basename(task.path) != "__init__.py" or not evidence.tree.is_file(task.path):

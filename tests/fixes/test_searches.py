@@ -1,0 +1,53 @@
+"""How much searching it takes to plan fixes, and what a search that is cut short confirms."""
+
+import random
+
+import pytest
+
+import nslint
+import nslint_rules
+from nslint.api import planning
+from nslint.rule import Repair
+from tests.support.acme import BROKEN
+from tests.support.trees import project, write
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """The settings of each search of a simulated repository."""
+    made, examine = [], planning.examine
+
+    def recording(repository, settings, *others):
+        made.append(settings)
+        return examine(repository, settings, *others)
+
+    monkeypatch.setattr(planning, "examine", recording)
+    return made
+
+
+def test_an_untidy_repository_takes_one_further_search_with_few_rules(tmp_path, searches):
+    dice = random.Random(1)
+    for number in range(12):
+        group = f"acme/g{number % 3}"
+        strays = {f"{folder}/__init__.py": "" for folder in ("acme", group) if dice.random() < 0.5}
+        requires = [f"acme-{number - 1}"] if number % 4 else []
+        write(tmp_path, project(f"acme-{number}", {f"{group}/m{number}.py": "x = 1\n"} | strays, requires))
+    findings = nslint.check(tmp_path).findings
+    assert len(findings) > 5
+    assert all(finding.fixable for finding in findings)
+    [settings] = searches
+    assert {nslint_rules.RULES[rule].repair for rule in settings.rules} <= {Repair.MATCH_STYLE, Repair.SHARE_LEVEL}
+
+
+def test_a_search_that_reaches_its_limit_confirms_no_fix(tmp_path, monkeypatch):
+    examine = planning.examine
+
+    def cut_short(*arguments):
+        examination = examine(*arguments)
+        examination.evidence.untried = ["Some installs were not tried."]
+        return examination
+
+    monkeypatch.setattr(planning, "examine", cut_short)
+    [finding] = nslint.check(write(tmp_path, BROKEN)).findings
+    assert not finding.fixable
+    assert "reached its limit" in finding.notes[-1]
