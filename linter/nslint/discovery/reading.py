@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nslint.backends import read_distribution
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import PROJECT_FILES, Project
-from nslint.backends.settings import stating_hint
+from nslint.backends.refusals import doubt_of
 from nslint.discovery.polylith import brick_namespace, with_bricks
 from nslint.discovery.projects import declared_name, describes_package
 from nslint.discovery.requirements import with_locked_requirements, with_valid_requirements
@@ -15,7 +15,7 @@ from nslint.discovery.stated import as_stated
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import Tree
 from nslint.files.uv_lock import UvLocks
-from nslint.model.distribution import Distribution, Doubt, Metadata
+from nslint.model.distribution import Distribution, Metadata
 from nslint.model.errors import FileError
 from nslint.model.paths import basename, prefix
 from nslint.model.settings import Settings
@@ -66,5 +66,5 @@ def _undetermined(project: Project, error: FileError) -> Distribution:
         metadata=metadata,
         files={},
         installs={},
-        doubts=(Doubt(error.path, error.line, error.reason, error.hint or stating_hint(project.folder)),),
+        doubts=(doubt_of(error, project.folder),),
     )
