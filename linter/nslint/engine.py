@@ -49,11 +49,9 @@ def gather_evidence(
 
 
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
-    severities = evidence.settings.severities
-    findings = [
-        replace(finding, severity=severities[finding.rule]) if finding.rule in severities else finding
-        for finding in _said_once((finding for rule in rules for finding in rule.check(evidence)), rules)
-    ]
+    settings = evidence.settings
+    found = (finding for rule in rules for finding in rule.check(evidence) if _is_selected(finding, settings))
+    findings = [_with_configured_severity(finding, settings) for finding in _said_once(found, rules)]
     findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
     return Report(
         findings=tuple(findings),
@@ -61,6 +59,17 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
         notes=tuple(_notes(evidence)),
         untried=tuple(evidence.untried),
     )
+
+
+def _is_selected(finding: Finding, settings: Settings) -> bool:
+    """Settings that name only the rule under which a finding used to be reported mean that finding too."""
+    goes_by_former_rule = finding.former_rule in settings.named_rules and finding.rule not in settings.named_rules
+    return (finding.former_rule if goes_by_former_rule else finding.rule) in settings.rules
+
+
+def _with_configured_severity(finding: Finding, settings: Settings) -> Finding:
+    severity = settings.severities.get(finding.rule) or settings.severities.get(finding.former_rule)
+    return replace(finding, severity=severity) if severity else finding
 
 
 def _said_once(found: Iterable[Finding], rules: Sequence[Rule]) -> list[Finding]:

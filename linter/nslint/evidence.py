@@ -55,6 +55,7 @@ class Evidence:
         self._names = analysis.names
         self._levels = analysis.levels
         self._sources = analysis.sources
+        self._shippers: dict[str, Mapping[str, Shipped]] = {}
 
     # What is being checked
 
@@ -118,6 +119,11 @@ class Evidence:
 
     def shippers(self, name: str) -> Mapping[str, Shipped]:
         """By distribution, what the wheels hold under an import name."""
+        if name not in self._shippers:
+            self._shippers[name] = self._find_shippers(name)
+        return self._shippers[name]
+
+    def _find_shippers(self, name: str) -> Mapping[str, Shipped]:
         # The walk down the wheels stops at a name that has one owner. What lies below is looked up in that wheel.
         nearest = next((step for step in reversed(lineage(name)) if step in self._names.by_name), None)
         if nearest is None:

@@ -108,9 +108,20 @@ def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Verd
 
 def _is_at_risk(evidence: Evidence, level: Level, portion: Portion, other: Portion) -> bool:
     """Whether another distribution has something at the level that this portion's file could shut out."""
-    if other is portion or not set(other.names).difference(portion.names if other.kind == "regular" else ()):
+    if other.path == portion.path or not _has_more(evidence, other, portion):
         return False
-    return other.path != portion.path and evidence.meet(portion.distribution, other.distribution, level.name)
+    return evidence.meet(portion.distribution, other.distribution, level.name)
+
+
+def _has_more(evidence: Evidence, other: Portion, own: Portion) -> bool:
+    """Whether the other portion has a name, at any depth, that this one lacks. A copy of a package has none."""
+    for name in other.names:
+        if name not in own.names:
+            return True
+        inner, own_inner = evidence.portion(name, other.distribution), evidence.portion(name, own.distribution)
+        if inner and own_inner and _has_more(evidence, inner, own_inner):
+            return True
+    return False
 
 
 def _harmless_for_now(level: Level, why: str) -> _Verdict:

@@ -104,6 +104,7 @@ class SiteFolder:
     def __init__(self, place: str, layers: Sequence[Folder]) -> None:
         self.place = place
         self._layers = NameIndex(layers)
+        self._found: dict[str, Entry | None] = {}
         self.owners = tuple(layer.owners[0] for layer in layers)
 
     def names(self) -> Iterable[str]:
@@ -116,6 +117,11 @@ class SiteFolder:
 
     def find(self, name: str) -> Entry | None:
         part = name.rpartition(".")[2]
+        if part not in self._found:
+            self._found[part] = self._look_for(part)
+        return self._found[part]
+
+    def _look_for(self, part: str) -> Entry | None:
         child, modules = self.child(part), self._modules(part)
         owners = (*child.owners, *(owner for owner, _ in modules))
         if inits := child._modules("__init__"):

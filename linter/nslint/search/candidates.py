@@ -22,6 +22,8 @@ class Candidate(NamedTuple):
     mode: Mode
     shape: Shape
     behaviour: int
+    # It has one chain of folders along the name, which is in site-packages if it is a wheel, and else on `sys.path`.
+    is_ordinary: bool
 
 
 class CandidateModes(NamedTuple):
@@ -68,11 +70,23 @@ class Candidates:
     def numbered(self, member: int, behaviours: Iterable[Behaviour]) -> CandidateModes:
         numbers, signatures = self._cache.behaviours, self._cache.signatures
         by_mode = {
-            mode: Candidate(member, mode, behaviour.shape, numbers.setdefault(behaviour, len(numbers)))
+            mode: Candidate(
+                member,
+                mode,
+                behaviour.shape,
+                numbers.setdefault(behaviour, len(numbers)),
+                self._is_ordinary(member, mode, behaviour),
+            )
             for mode, behaviour in zip(self._graph.modes[member], behaviours, strict=True)
         }
         all_modes = tuple([candidate.behaviour for candidate in by_mode.values()])
         return CandidateModes(by_mode, signatures.setdefault(all_modes, len(signatures)))
+
+    def _is_ordinary(self, member: int, mode: Mode, behaviour: Behaviour) -> bool:
+        route = behaviour.shape.only_route
+        if route is None or behaviour.victim_depth or member in self._graph.with_odd_pth_files:
+            return False
+        return (mode, route.kind) in (("editable", "path"), ("wheel", "site"))
 
 
 class OtherCandidates(dict[int, CandidateModes]):

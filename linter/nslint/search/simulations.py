@@ -36,7 +36,7 @@ class Simulations:
     def blame(self, victim: Victim, plan: Sequence[Candidate]) -> Blame | None:
         """Whose doing it is, if the plan loses the victim."""
         self._budget.spend(1)
-        plan = self._without_outranked(plan, victim)
+        plan = _without_outranked(plan)
         pattern = PlanPattern(tuple([each.behaviour for each in plan]), self._pth_positions(plan))
         if pattern not in self._cache.blames:
             self._cache.blames[pattern] = self._blamed_position(victim, plan)
@@ -87,30 +87,6 @@ class Simulations:
         folders = [self._graph.folders[each.member] for each in plan]
         return Blame(folders.index(cause.owner or victim.distribution), cause.level.count(".") + 1)
 
-    def _without_outranked(self, plan: Sequence[Candidate], victim: Victim) -> list[Candidate]:
-        """Leave out the ordinary installs whose every folder and file another one has too, in a stronger place.
-
-        Among editables the first wins, and among wheels the last. Large plans so come down to a few patterns.
-        """
-        editables = [each for each in plan if each.mode == "editable" and self._is_ordinary(each, "path", victim)]
-        wheels = [each for each in reversed(plan) if each.mode == "wheel" and self._is_ordinary(each, "site", victim)]
-        outranked = set()
-        for strongest_first in (editables, wheels):
-            deepest_folder, file_depths = 0, frozenset[int]()
-            for each in strongest_first:
-                if each.shape.depth <= deepest_folder and each.shape.file_depths <= file_depths:
-                    outranked.add(each.member)
-                else:
-                    deepest_folder = max(deepest_folder, each.shape.depth)
-                    file_depths |= each.shape.file_depths
-        return [each for each in plan if each.member not in outranked]
-
-    def _is_ordinary(self, candidate: Candidate, route_kind: str, victim: Victim) -> bool:
-        route = candidate.shape.only_route
-        if route is None or route.kind != route_kind or candidate.member == victim.member:
-            return False
-        return candidate.member not in self._graph.with_odd_pth_files
-
     def _pth_positions(self, plan: Sequence[Candidate]) -> tuple[PthPosition, ...]:
         if not any(each.member in self._graph.with_odd_pth_files for each in plan):
             return ()
@@ -154,6 +130,26 @@ def install_orders(installs: Sequence[Candidate]) -> Iterator[list[Candidate]]:
     if len(writers) <= _MOST_PERMUTED:
         return ([*bare, *order] for order in permutations(writers))
     return ([*bare, *writers[turn:], *writers[:turn]] for turn in range(len(writers)))
+
+
+def _without_outranked(plan: Sequence[Candidate]) -> list[Candidate]:
+    """Leave out the ordinary installs whose every folder and file another one has too, in a stronger place.
+
+    Among editables the first wins, and among wheels the last. Large plans so come down to a few patterns.
+    """
+    editables = [each for each in plan if each.is_ordinary and each.mode == "editable"]
+    wheels = [each for each in reversed(plan) if each.is_ordinary and each.mode == "wheel"]
+    outranked = set()
+    for strongest_first in (editables, wheels):
+        deepest_folder = 0
+        file_depths: set[int] = set()
+        for each in strongest_first:
+            if each.shape.depth <= deepest_folder and each.shape.file_depths <= file_depths:
+                outranked.add(each.member)
+            else:
+                deepest_folder = max(deepest_folder, each.shape.depth)
+                file_depths |= each.shape.file_depths
+    return [each for each in plan if each.member not in outranked]
 
 
 def _is_nspkg(pth: PthFile) -> bool:

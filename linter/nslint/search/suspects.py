@@ -17,7 +17,7 @@ from nslint.search.graph import Graph, lowest
 from nslint.search.meeting import Meetings
 from nslint.search.names import NameNode
 from nslint.search.rivals import FirstFile, Rivals
-from nslint.search.trials import Loss, Mixing, VictimTrials
+from nslint.search.trials import USUAL, Loss, Mixing, VictimTrials
 
 MOST_PAIRS_LISTED = 400  # up to this many pairs of suspect and victim at a level, every culprit lists all its victims
 
@@ -73,7 +73,7 @@ class SuspectSearch:
         culprit: Culprit | None = None
         hidden_count = 0
         for this_round in self._rounds():
-            if this_round.with_third and culprit and (culprit.is_error or this_round.mixing != "usual"):
+            if this_round.with_third and culprit and (culprit.is_error or this_round.mixing not in USUAL):
                 break  # a third distribution could not make it any worse
             for sample in list(samples):
                 if found := self._convict(suspect, sample.trials, this_round, culprits):
@@ -90,7 +90,7 @@ class SuspectSearch:
     def _rounds(self) -> list[_Round]:
         if self._is_small:
             return [_Round("usual", False), _Round("mixed", False), _Round("usual", True), _Round("mixed", True)]
-        return [_Round("usual", False), _Round("suspect-apart", False), _Round("usual", True)]
+        return [_Round("suspect-usual", False), _Round("suspect-apart", False), _Round("suspect-usual", True)]
 
     def _samples(self, queue: _VictimQueue, suspect: int) -> Iterator[_Sample]:
         """One of the victims whose plan has no file before the suspect's, and one of those whose plan has."""

@@ -23,8 +23,10 @@ from nslint.search.names import Victim
 from nslint.search.simulations import Simulations, install_orders
 
 # `usual`: all in one mode, but for archives that exist only as wheels. `mixed`: up to two differ from the rest, and so
-# may the victim. `suspect-apart`: only the victim and the suspect may differ from the rest.
-Mixing = Literal["usual", "mixed", "suspect-apart"]
+# may the victim. The other two are quicker ways to try one suspect, whose wheel is then always installed last:
+# `suspect-usual` is like `usual`, and with `suspect-apart` only the victim and the suspect differ from the rest.
+Mixing = Literal["usual", "mixed", "suspect-usual", "suspect-apart"]
+USUAL: tuple[Mixing, ...] = ("usual", "suspect-usual")
 
 _MOST_IN_MINORITY = 2
 _BOTH_MODES: tuple[Mode, Mode] = ("editable", "wheel")
@@ -81,7 +83,7 @@ class VictimTrials:
 
     def can_be_lost_to(self, others: Sequence[int], mixing: Mixing) -> bool:
         """False if these together cannot lose the victim, whatever their names and dependencies."""
-        in_one_mode = mixing == "usual" and not self._graph.published
+        in_one_mode = mixing in USUAL and not self._graph.published
         modes = [self._others[member] for member in others]
         return self._simulations.can_lose(self.victim, self._own, modes, in_one_mode=in_one_mode)
 
@@ -133,7 +135,7 @@ class VictimTrials:
             return None
         return TrialPattern(
             mixing,
-            self._usual_modes(lineup) if mixing == "usual" else (),
+            self._usual_modes(lineup) if mixing in USUAL else (),
             self._own.signature,
             bisect(lineup.simulated, self.victim.member),
             tuple([self._others[member].signature for member in lineup.simulated]),
@@ -141,8 +143,9 @@ class VictimTrials:
         )
 
     def _plans(self, lineup: _Lineup, mixing: Mixing, wanted: Blame | None) -> Iterator[list[Candidate]]:
-        if mixing == "suspect-apart" and wanted:
-            yield from self._plans_with_suspect_apart(lineup, wanted.owner)
+        if wanted and mixing in ("suspect-usual", "suspect-apart"):
+            choices = self._usual_installs(lineup) if mixing in USUAL else self._installs_apart(lineup, wanted.owner)
+            yield from (_with_strongest(installs, wanted.owner) for installs in choices)
             return
         if mixing == "mixed" and not self.can_be_lost_among(lineup.members):
             return
@@ -172,15 +175,12 @@ class VictimTrials:
                     ]
                     yield from ([own, *others] for own in self._own.by_mode.values())
 
-    def _plans_with_suspect_apart(self, lineup: _Lineup, suspect: int) -> Iterator[list[Candidate]]:
-        """The suspect is installed last, where its wheel has the last word."""
+    def _installs_apart(self, lineup: _Lineup, suspect: int) -> Iterator[list[Candidate]]:
         choices = product(_BOTH_MODES[::-1], self._others[suspect].by_mode.values(), self._own.by_mode.values())
         for mode_of_rest, suspect_install, own in choices:
-            if own.mode == suspect_install.mode == mode_of_rest:
-                continue
-            rest = [self._others[member].nearest_to(mode_of_rest) for member in lineup.simulated if member != suspect]
-            installs = [own, *rest, suspect_install]
-            yield [*_editables(installs), *(each for each in installs if each.mode != "editable")]
+            if not own.mode == suspect_install.mode == mode_of_rest:
+                rest = (self._others[each].nearest_to(mode_of_rest) for each in lineup.simulated if each != suspect)
+                yield [own, suspect_install, *rest]
 
     def _loss(self, plan: Sequence[Candidate], lineup: _Lineup, mixing: Mixing) -> Loss | None:
         interpreter = self._simulations.start(plan)
@@ -188,7 +188,7 @@ class VictimTrials:
         if cause is None:
             return None
         witness = self._witness(plan, lineup, mixing)
-        is_usual = mixing == "usual" or witness.uniform
+        is_usual = mixing in USUAL or witness.uniform
         return Loss(self.victim, cause, witness, interpreter, is_usual, bool(lineup.members & self._graph.uncertain))
 
     def _witness(self, plan: Sequence[Candidate], lineup: _Lineup, mixing: Mixing) -> Witness:
@@ -199,7 +199,7 @@ class VictimTrials:
         for member in modes:
             left &= ~(1 << member)
         wishes = [(modes[first], group) for first, group in lineup.represented.items()]
-        if mixing == "usual":
+        if mixing in USUAL:
             wishes += [(modes[member], left) for member in each_of(lineup.members & ~left & ~graph.published)]
         wishes.append((modes[self.victim.member], left))
         unsimulated: dict[Mode, int] = {}
@@ -214,6 +214,13 @@ class VictimTrials:
 def _editables(installs: Sequence[Candidate], last: int | None = None) -> list[Candidate]:
     editables = [each for each in installs if each.mode == "editable"]
     return sorted(editables, key=lambda each: (each.member == last, each.member))
+
+
+def _with_strongest(installs: Sequence[Candidate], member: int) -> list[Candidate]:
+    """The order that gives one distribution most say: the last wheel wins, and the first PYTHONPATH entry."""
+    wheels = sorted((each for each in installs if each.mode == "wheel"), key=lambda each: each.member == member)
+    on_path = sorted((each for each in installs if each.mode == "path"), key=lambda each: each.member != member)
+    return [*_editables(installs), *on_path, *wheels]
 
 
 def _orders(installs: Sequence[Candidate], last_editable: int | None) -> Iterator[list[Candidate]]:
