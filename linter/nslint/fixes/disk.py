@@ -13,7 +13,7 @@ from nslint.files.disk import read_file
 from nslint.files.tree import Tree
 from nslint.files.writing import is_spare, spare_beside, termination_deferred, write_draft
 from nslint.model.errors import FileError, NslintError
-from nslint.model.paths import ROOT, basename, prefix
+from nslint.model.paths import ROOT, basename, parent, prefix
 
 _NOTHING_CHANGED = "No file was changed."
 
@@ -35,7 +35,7 @@ class Checkout:
     def ensure_changeable(self, path: str) -> None:
         """FileError unless the entry lies in the repository, is as it was checked, and can be replaced."""
         self.change(path, None)
-        if not os.access(self._location(path).parent, os.W_OK):
+        if not os.access(self._root / parent(path), os.W_OK):
             raise FileError(path, "its folder is read-only")
 
     def change(self, path: str, content: bytes | None) -> Change:
@@ -103,7 +103,8 @@ class Checkout:
         file = self._root / path
         if Path(path).anchor or {"..", ".git"} & set(Path(path.lower()).parts) or file == self._root:
             raise FileError(path, "it lies outside the folder that is checked")
-        if Path(os.path.realpath(file.parent)) != file.parent or not file.parent.is_dir():
+        folder = os.path.dirname(file)
+        if os.path.normcase(os.path.realpath(folder)) != os.path.normcase(folder) or not os.path.isdir(folder):
             raise FileError(path, "in the working tree, its folder is missing or is a link")
         return file
 

@@ -22,7 +22,8 @@ _FILE_FUNCTIONS = frozenset(
 # A file with none of these is not worth parsing.
 _SIGNS = (
     *(b".__file__", b"import __file__", b".__doc__", b"import __doc__", b"__path__["),
-    *(b"importlib", b"pkgutil", b"pkg_resources", b"getfile", b"getsource", b"getabsfile", b"PackageLoader"),
+    *(b"importlib.resources", b"importlib_resources", b"import resources", b"pkg_resources", b"pkgutil"),
+    *(b").origin", b"spec.origin", b"getfile", b"getsource", b"getabsfile", b"PackageLoader"),
 )
 
 
