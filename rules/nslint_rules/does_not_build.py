@@ -44,6 +44,7 @@ def _finding(projects: Projects, distribution: Distribution, project: Project | 
         notes.append(f"Another project here requires {distribution.name}, and cannot be installed either.")
     elif code and code.fills_namespace:
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
+    remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,
         severity="error" if notes else "warning",
@@ -52,25 +53,25 @@ def _finding(projects: Projects, distribution: Distribution, project: Project | 
         message=refusal.reason,
         distribution=distribution.path,
         notes=tuple(notes),
-        remedy=_remedy(projects, distribution, project, code) or refusal.hint
-        if project and refusal.finds_no_code
-        else refusal.hint,
+        remedy=remedy or refusal.hint,
+        former_rule=RULE.formerly[0] if refusal in distribution.doubts else "",
         failure=Failure(kind="build", distribution=distribution.path),
     )
 
 
-def _remedy(projects: Projects, distribution: Distribution, project: Project, code: OwnCode | None) -> str | None:
+def _remedy(
+    projects: Projects, distribution: Distribution, project: Project, code: OwnCode | None, refusal: Doubt
+) -> str | None:
     """The settings that lead the backend to the code, where the folder shows which that is."""
     if package := projects.own_folder_package(distribution, project):
         return move_advice(project, package)
-    refusal_file = distribution.doubts[0].path
     try:
-        advice = code and advise(project, refusal_file, code.root, code.outermost)
+        advice = advise(project, refusal.path, code.root, code.outermost) if code else None
     except FileError:
         advice = None
     if projects.is_built(distribution, project):
-        return advice and advice.text
-    return f"{_ONLY_DEPENDENCIES}; otherwise {advice.text if advice else distribution.doubts[0].hint}"
+        return advice.text if advice else None
+    return f"{_ONLY_DEPENDENCIES}; otherwise {advice.text if advice else refusal.hint}"
 
 
 RULE = Rule(

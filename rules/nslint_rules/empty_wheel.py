@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nslint.backends.advice import Advice, advise
 from nslint.backends.project import PROJECT_FILES, Project
@@ -90,7 +91,7 @@ def _code_left_out(distribution: Distribution, project: Project, code: OwnCode, 
         notes.append(f"{selection.cause}.")
         remedy = selection.hint
     holds = "holds no more than tests and the like" if distribution.importable_files() else "is empty"
-    return _finding(
+    finding = _finding(
         distribution,
         severity,
         f"the wheel {holds}: it lacks {listed(code.outermost)}",
@@ -98,6 +99,8 @@ def _code_left_out(distribution: Distribution, project: Project, code: OwnCode, 
         Advice(remedy, advice.line if advice else 1),
         [*notes, _TESTS_PASS],
     )
+    was_reported = code.root in distribution.source_roots and not selection.excluded.issuperset(code.modules.values())
+    return replace(finding, former_rule=RULE.formerly[0]) if was_reported else finding
 
 
 def _is_overlooked(distribution: Distribution, code: OwnCode) -> bool:

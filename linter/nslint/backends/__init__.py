@@ -8,8 +8,9 @@ from functools import cache
 from importlib import import_module
 
 from nslint.backends.project import Project
-from nslint.backends.refusals import BuildError, weighed
+from nslint.backends.refusals import BuildError, judge_wrong_type, weighed
 from nslint.backends.settings import stating_hint
+from nslint.files.toml import WrongTypeError
 from nslint.model.distribution import Distribution
 
 # `build-backend`, up to its colon -> its reader's module. A reader is imported only if the repository needs it.
@@ -39,6 +40,8 @@ def read_distribution(project: Project) -> Distribution:
         return _read(project)
     except BuildError as error:
         raise weighed(error, project) from None
+    except WrongTypeError as error:
+        raise judge_wrong_type(error) from None
 
 
 def backend_name(project: Project) -> str | None:

@@ -8,12 +8,17 @@ from nslint.backends.gitignore import ignore_patterns, matching
 from nslint.backends.project import Project
 from nslint.backends.releases import Release, pin_before
 from nslint.backends.settings import stating_hint
-from nslint.files.toml import Table
+from nslint.files.toml import Table, WrongTypeError
 from nslint.files.tree import Tree
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.paths import ancestors, is_within, join, leaves_tree, relative
 
+# The settings that lead to the packages, of the backends that check their types.
+_TYPE_CHECKED = re.compile(
+    r"(?:tool\.hatch\.)?build\.(?:targets\.wheel\.)?(?:packages|only-include)|tool\.poetry\.packages"
+    r"|tool\.setuptools\.(?:packages(?:\.find\.where)?|py-modules|package-dir)|tool\.uv\.build-backend\.module-root"
+)
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
 
 
@@ -55,6 +60,14 @@ def weighed(error: BuildError, project: Project) -> FileError:
     if error.missing and (why := _why_out_of_sight(project.tree, error.missing)):
         return error.in_doubt(f" unless that is put there first ({why})", stating_hint(project.folder))
     return error
+
+
+def judge_wrong_type(error: WrongTypeError) -> FileError:
+    """A BuildError where the backend is known to check this setting's type too."""
+    if not _TYPE_CHECKED.fullmatch(error.key):
+        return error
+    reason = f"{error.reason}, so the project does not build"
+    return BuildError(error.path, reason, error.line, "correct its value", finds_no_code=True)
 
 
 def unless_own_code_mends(error: BuildError, project: Project, script: str) -> FileError:

@@ -10,7 +10,7 @@ from nslint.files.toml import Table
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within
 
-# setuptools only warns of a missing readme or licence, and takes 0.0.0 for a missing version in setup.py.
+# setuptools only warns of a missing readme or licence.
 _STRICT_BACKENDS = ("hatchling", "poetry", "flit", "pdm", "uv")
 
 
@@ -22,8 +22,8 @@ def unmet_demand(project: Project, distribution: Distribution) -> BuildError | N
 
 def _unmet_demands(project: Project, distribution: Distribution) -> Iterator[BuildError]:
     backend, table = distribution.backend, project.pyproject.table("project")
-    is_versioned = "version" in table or "version" in (table.strings("dynamic") or ())
-    if table and not is_versioned and backend in ("setuptools", "hatchling", "flit", "uv"):
+    homes = (table, table.strings("dynamic") or (), project.pyproject.peek(dict, "tool", backend) or ())
+    if table and backend in (*_STRICT_BACKENDS, "setuptools") and not any("version" in home for home in homes):
         yield refusal(table, "version", "is missing, so the project does not build", 'add version = "0.1.0" there')
     if backend not in _STRICT_BACKENDS or "backend-path" in project.pyproject.table("build-system"):
         return

@@ -14,6 +14,12 @@ from nslint.model.errors import FileError
 T = TypeVar("T")
 
 
+class WrongTypeError(FileError):
+    """A key has a value of another type than its tool takes."""
+
+    key: str  # dotted
+
+
 class Table:
     """One table of a file. A missing key gives None, or an empty table where a table is asked for."""
 
@@ -88,19 +94,24 @@ class Table:
         """An error that reads `<dotted key> <complaint>`."""
         return FileError(self.path, f"{self.dotted(key)} {complaint}", self.line(key), hint)
 
+    def _wrong_type(self, key: str, allowed: str) -> WrongTypeError:
+        error = WrongTypeError(self.path, f"{self.dotted(key)} must be {allowed}", self.line(key))
+        error.key = self.dotted(key)
+        return error
+
     def _child(self, values: Mapping[str, Any], *keys: str | int) -> Table:
         return Table(values, self.path, self.text, (*self._keys, *keys))
 
     def _typed(self, key: str, kind: type, allowed: str) -> Any:
         value = self.values.get(key)
         if value is not None and not isinstance(value, kind):
-            raise self.error(key, f"must be {allowed}")
+            raise self._wrong_type(key, allowed)
         return value
 
     def _list(self, key: str, kind: type, allowed: str) -> list[Any] | None:
         items: list[Any] | None = self._typed(key, list, allowed)
         if items and not all(isinstance(item, kind) for item in items):
-            raise self.error(key, f"must be {allowed}")
+            raise self._wrong_type(key, allowed)
         return items
 
 
