@@ -36,11 +36,14 @@ def with_bricks(read: Distribution | None, project: Project, namespace: str) -> 
     exposed = [line.folder for line in editable.lines if isinstance(line, PathLine)] if editable else []
     if read is None or set(exposed).isdisjoint(roots):
         return _on_python_path(read, project, namespace, roots)
+    if any(path.startswith(f"{namespace}/") for path in read.files):
+        return read  # it lists its bricks as packages, as Poetry does
     roots = [root for root in roots if root in exposed]
-    files = {**_files(project.tree, namespace, roots), **read.files}
-    installs = {mode: install for mode, install in read.installs.items() if mode != "wheel" or read.files}
     return replace(
-        read, files=files, installs=installs, source_roots=tuple(dict.fromkeys((*roots, *read.source_roots)))
+        read,
+        files={**_files(project.tree, namespace, roots), **read.files},
+        installs={mode: install for mode, install in read.installs.items() if mode != "wheel"},
+        source_roots=tuple(dict.fromkeys((*roots, *read.source_roots))),
     )
 
 
@@ -66,4 +69,9 @@ def _brick_roots(project: Project, namespace: str) -> list[str]:
 
 
 def _files(tree: Tree, namespace: str, roots: list[str]) -> dict[str, str]:
-    return {relative(path, root): path for root in reversed(roots) for path in tree.walk(join(root, namespace))}
+    """A file in the namespace's own folder belongs to no brick."""
+    files = {}
+    for root in reversed(roots):
+        for brick in sorted(tree.listdir(join(root, namespace)).folders):
+            files |= {relative(path, root): path for path in tree.walk(join(root, namespace, brick))}
+    return files
