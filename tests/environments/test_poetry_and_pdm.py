@@ -1,4 +1,4 @@
-"""Neither tool is in the test extra. The expected plans are what Poetry 2.5 and PDM 2.29 installed from these files."""
+"""The expected plans are what Poetry 2.5 and PDM 2.29 installed from these files."""
 
 import pytest
 
@@ -84,6 +84,24 @@ CASES = {
         },
         "pdm",
         {"b": "wheel", "c": "editable", "d": "editable", "e": "editable", "f": "wheel"},
+    ),
+    "poetry, main against dev": (
+        {
+            "pyproject.toml": '[tool.poetry]\npackage-mode = false\ndependencies.b = { path = "b" }\n'
+            'group.dev.dependencies.b = { path = "b", develop = true }\n'
+        },
+        "poetry",
+        {"b": "wheel"},
+    ),
+    "pdm, with an exclusion": (
+        {
+            **part("b", ["c"]),
+            "pyproject.toml": '[project]\nname = "root"\nversion = "1"\nrequires-python = ">=3.10"\n'
+            'dependencies = ["b @ file:///${PROJECT_ROOT}/b"]\n'
+            '[tool.pdm]\ndistribution = false\nresolution.excludes = ["C"]\n',
+        },
+        "pdm",
+        {"b": "wheel"},
     ),
     "pdm workspace": (
         {

@@ -69,6 +69,25 @@ CASES = {
         },
         "uv",
     ),
+    "members without a build system": (
+        {
+            "pyproject.toml": MEMBERS,
+            "libs/service/pyproject.toml": BARE.format("service", '"shared"') + sources(shared=MEMBER),
+            "libs/service/src/main.py": "",
+            "libs/shared/pyproject.toml": BARE.format("shared", ""),
+            "libs/shared/src/shared.py": "",
+        },
+        "uv",
+    ),
+    "a member of another workspace": (
+        {
+            **part("other/libs/a", ["b"], sources(b=MEMBER)),
+            **part("other/libs/b"),
+            "other/pyproject.toml": MEMBERS,
+            **part("app", ["a"], sources(a='{ workspace = "../other" }')),
+        },
+        "uv:app",
+    ),
     "no workspace": (
         {
             **part(
@@ -158,3 +177,13 @@ def test_broken_source_is_a_doubt_and_costs_no_other_environment(tmp_path):
     environments = environments_of(tmp_path)
     assert {name: len(each.plan) for name, each in environments.items()} == {"uv:libs/a": 0, "uv:libs/c": 1}
     assert [doubt.reason for doubt in environments.doubts] == ["tool.uv.sources.b.path must be a string"]
+    assert environments_of(tmp_path).doubts == environments.doubts  # also before any plan is asked for
+
+
+def test_samples_are_not_installed_together_for_being_members(tmp_path):
+    root = '[tool.uv.workspace]\nmembers = ["libs/*", "examples/*"]\n' + sources(b=MEMBER)
+    virtual = {"examples/bare/pyproject.toml": BARE.format("bare", '"b"'), "examples/bare/src/main.py": ""}
+    write(tmp_path, PLAIN | virtual | part("examples/built") | {"pyproject.toml": root})
+    environments = environments_of(tmp_path)
+    assert modes(environments["uv-all"]).keys() == {"libs/a", "libs/b", "libs/c"}
+    assert modes(environments.named("uv-all")).keys() == {"libs/a", "libs/b", "libs/c", "examples/built"}

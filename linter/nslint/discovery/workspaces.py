@@ -54,13 +54,13 @@ def _read_workspace(root: str, tool: str, pyprojects: Mapping[str, Table]) -> Wo
 def member_modes(workspace: Workspace, pyprojects: Mapping[str, Table]) -> dict[str, Mode | None]:
     """How uv installs the root and each member, by folder. None for a virtual one, which it never builds.
 
-    A member without `[build-system]` is built after all if another's sources name it. One `editable = false` among
-    those sources holds for the whole workspace.
+    A member without `[build-system]` is built after all if another's sources name it. Of the sources that name a
+    member, the last decides whether it is editable everywhere: uv reads the root, then the members by name.
     """
     folders = dict.fromkeys((workspace.root, *workspace.folders))
-    sources = [each for folder in folders for each in _member_sources(folder, workspace, pyprojects[folder])]
-    required = {member for member, _ in sources}
-    as_wheels = {member for member, source in sources if source.get("editable") is False}
+    in_order = (workspace.root, *(workspace.members[name] for name in sorted(workspace.members)))
+    required = dict(each for folder in in_order for each in _member_sources(folder, workspace, pyprojects[folder]))
+    as_wheels = {member for member, source in required.items() if source.get("editable") is False}
     modes: dict[str, Mode | None] = {}
     for folder in folders:
         stated = pyprojects[folder].peek(bool, "tool", "uv", "package")

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from nslint.backends.poetry.constraints import platform_marker, python_marker
 from nslint.discovery.references import POETRY_PLACES, local_path, paths_in
 from nslint.environments.needs import Need, dependency_groups, flattened, named_lists, need_by_name
 from nslint.environments.projects import Declared, Lock, ProjectTool
-from nslint.files.toml import Table
+from nslint.files.toml import Table, read_toml
+from nslint.model.errors import FileError
+from nslint.model.installs import Mode
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import join, prefix
+from nslint.model.requirements import holds
+from nslint.model.settings import PythonVersion
+
+_LOCK_FILE = "poetry.lock"
+_PYTHONS = [(3, minor) for minor in range(30)]
+_OTHER_VARIABLE = re.compile(r"platform|os_name|implementation|extra")
 
 
 class _Entry(NamedTuple):
@@ -25,7 +35,7 @@ class Poetry(ProjectTool):
     command = "poetry"
 
     def manages(self, folder: str) -> bool:
-        locked = self.installer.repository.tree.is_file(prefix(folder) + "poetry.lock")
+        locked = self.installer.repository.tree.is_file(prefix(folder) + _LOCK_FILE)
         return locked or any(paths_in(self.installer.pyproject(folder), POETRY_PLACES))
 
     def read(self, folder: str) -> Declared:
@@ -54,7 +64,7 @@ class Poetry(ProjectTool):
 
     def resolution(self, folder: str) -> Lock:
         declared = self.declared(folder)
-        lock = _PoetryLock(self)
+        lock = _PoetryLock(self, folder)
         main = flattened((declared.dependencies, self._in_no_extra(folder), *declared.extras.values()))
         lock.resolve([self.installer.need_of(folder, "editable"), *main, *flattened(declared.groups.values())])
         return lock
@@ -124,9 +134,50 @@ class Poetry(ProjectTool):
 
 
 class _PoetryLock(Lock):
+    def __init__(self, tool: Poetry, root: str) -> None:
+        super().__init__(tool)
+        self._root = root
+
     def add_source(self, need: Need) -> None:
-        """The first mention decides whether a folder is editable, and the main dependencies precede the groups."""
-        self.sources.setdefault(need.name, need)
+        """Where two mentions of a folder disagree on `develop`, the order of Poetry's solver decides.
+
+        poetry.lock has the outcome. Without it the first mention counts: main dependencies precede the groups.
+        """
+        if not self._is_for_some_python(need):
+            return
+        earlier = self.sources.setdefault(need.name, need)
+        if earlier.mode != need.mode and earlier.folder == need.folder and self._locked_mode(need.name) == need.mode:
+            self.sources[need.name] = need
+
+    def needs(self, package: Need, extra: str | None) -> Iterable[Need]:
+        return filter(self._is_for_some_python, super().needs(package, extra))
+
+    def _is_for_some_python(self, need: Need) -> bool:
+        """The lock leaves out what no Python that the project supports would get."""
+        is_about_python_alone = "python" in need.marker and not _OTHER_VARIABLE.search(need.marker)
+        if not is_about_python_alone or self._installer.applies(need):
+            return True
+        return any(holds(need.marker, python) for python in self._pythons)
+
+    @cached_property
+    def _pythons(self) -> list[PythonVersion]:
+        pyproject = self._installer.pyproject(self._root)
+        stated = pyproject.peek(str, "tool", "poetry", "dependencies", "python")
+        supported = python_marker(stated or pyproject.peek(str, "project", "requires-python") or "*")
+        return [python for python in _PYTHONS if holds(supported, python)]
+
+    def _locked_mode(self, name: str) -> Mode | None:
+        package = self._locked.get(name)
+        return None if package is None else "editable" if package.peek(bool, "develop") else "wheel"
+
+    @cached_property
+    def _locked(self) -> dict[str, Table]:
+        """The lock's entries by name. Few projects need them, so the file is read only then."""
+        try:
+            packages = read_toml(self._installer.repository.tree, prefix(self._root) + _LOCK_FILE).tables("package")
+        except FileError:
+            return {}
+        return {normalise(package.peek(str, "name") or ""): package for package in packages}
 
 
 def _choices(table: Table, name: str) -> list[Table]:

@@ -74,8 +74,7 @@ class Uv(ProjectTool):
         if root not in self._resolutions:
             members, modifiers = self._members_of(root), self._modifiers(root)
             resolution = UvResolution(self, root, modifiers, members.values())
-            locked = flattened(self._locked_for(member, resolution) for member in members.values())
-            resolution.resolve([*locked, *(need for need in modifiers.constraints if need.folder)])
+            resolution.resolve(flattened(self._locked_for(member, resolution) for member in members.values()))
             self._resolutions[root] = resolution
         return self._resolutions[root]
 

@@ -30,6 +30,9 @@ class UvResolution(Lock):
         self._modifiers = modifiers
         self._members = {member.name: member for member in members}
         self.sources.update(self._members)
+        for constraint in modifiers.constraints:  # it asks for nothing, but its source holds if something else does
+            if constraint.folder:
+                self.add_source(constraint)
         self._overrides = {package: _by_name(needs) for package, needs in modifiers.overrides.items()}
 
     def add_source(self, need: Need) -> None:
@@ -48,8 +51,8 @@ class UvResolution(Lock):
         return self._without_excluded_for(package.name, [*kept, *added])
 
     def in_group(self, member: str, needs: Iterable[Need]) -> list[Need]:
-        """What is left of a dependency group of this member."""
-        return self._without_excluded_for(member, self._overridden(needs))
+        """What is left of a dependency group of this member. No override reaches a root that has no name."""
+        return self._without_excluded_for(member, self._overridden(needs) if member else list(needs))
 
     def matters(self, package: Need) -> bool:
         return super().matters(package) or package.name in self._leading_back
