@@ -9,6 +9,7 @@ from tests.conformance.recording import record
 from tests.support.cases import CASES
 from tests.support.monorepos import random_case
 from tests.support.real import SCALE
+from tests.support.shortcuts import search_as
 from tests.support.trees import write
 from tests.support.verdicts import mismatches
 
@@ -30,8 +31,10 @@ def assert_conforms(case, root, **options):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_recorded_case(tmp_path, case):
+def test_recorded_case(tmp_path, monkeypatch, case):
     assert_conforms(case, tmp_path, target_python="3.11")
+    search_as("as if large", monkeypatch)
+    assert list(mismatches(case, nslint.check(tmp_path, target_python="3.11").findings)) == []
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="recording forks")

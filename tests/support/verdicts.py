@@ -3,6 +3,8 @@
 A case has `modules` (source file -> import name), `wheels` and `plans`, as tests/conformance/README.md describes.
 """
 
+_OMISSIONS = ("unshipped-portion", "empty-wheel")
+
 
 def holder(case, path):
     return max((each for each in case["distributions"] if f"{path}/".startswith(f"{each}/")), key=len, default=None)
@@ -10,10 +12,14 @@ def holder(case, path):
 
 def mismatches(case, findings):
     """Each way in which the findings depart from the definition of a finding."""
+    if case.get("by_accident"):  # nothing installs these together, so a warning is all that is due
+        if not findings or any(finding.severity == "error" for finding in findings):
+            yield f"a name in common takes a warning and no error, not {findings}"
+        return
     modules = [(holder(case, path), name, path) for path, name in case["modules"].items()]
     shipped = [module for module in modules if _is_shipped(case, *module[:2])]
     failing = {module: _failing_plans(case, *module) for module in modules}
-    omitting = {holder(case, finding.path) for finding in findings if finding.rule == "unshipped-portion"}
+    omitting = {holder(case, finding.path) for finding in findings if finding.rule in _OMISSIONS}
     for owner, name, _ in set(modules) - set(shipped):
         if owner not in omitting:
             yield f"{name} of {owner} is left out of the wheel, and nothing says so"

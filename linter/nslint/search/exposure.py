@@ -54,9 +54,7 @@ class Shape:
     is_plain: bool = True  # only folders on the search path: no finder, no start-up code
     is_open: bool = True  # only bare folders and `extend_path`, which shut nobody out
     has_file: bool = False  # an `__init__.py` or a module at `depth`
-    file_depths: frozenset[int] = (
-        frozenset()
-    )  # all at which it has such a file: with any, the order of installs matters
+    file_depths: frozenset[int] = frozenset()  # where it has such a file: with any, the order of installs matters
     # Set where all that it has along the name lies in one chain of folders, with no single file in a folder's place.
     only_route: Route | None = None
 
