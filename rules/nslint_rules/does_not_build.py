@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nslint.backends import backend_name
 from nslint.backends.advice import advise
 from nslint.backends.project import Project
 from nslint.backends.refusals import doubt_of
@@ -14,15 +15,13 @@ from nslint.model.findings import Finding
 from nslint.rule import Rule
 from nslint_rules.common.projects import OwnCode, Projects, move_advice
 
-_ONLY_DEPENDENCIES = "if it is only there for its dependencies, set `package = false` under [tool.uv]"
-
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
     for distribution in evidence.authored:
         project = projects.project(distribution)
         if refusal := _refusal(projects, distribution, project):
-            yield _finding(projects, distribution, project, refusal)
+            yield _finding(evidence, projects, distribution, project, refusal)
 
 
 def _refusal(projects: Projects, distribution: Distribution, project: Project | None) -> Doubt | None:
@@ -37,17 +36,20 @@ def _refusal(projects: Projects, distribution: Distribution, project: Project | 
     return doubt_of(error, project.folder) if error and projects.is_built(distribution, project) else None
 
 
-def _finding(projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt) -> Finding:
+def _finding(
+    evidence: Evidence, projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt
+) -> Finding:
     code = project and projects.own_code(distribution, project)
     notes = []
     if projects.is_required(distribution):
         notes.append(f"Another project here requires {distribution.name}, and cannot be installed either.")
     elif code and code.fills_namespace:
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
+    is_error = bool(notes) and distribution.path not in evidence.repository.samples
     remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,
-        severity="error" if notes else "warning",
+        severity="error" if is_error else "warning",
         path=refusal.path,
         line=refusal.line,
         message=refusal.reason,
@@ -61,17 +63,27 @@ def _finding(projects: Projects, distribution: Distribution, project: Project | 
 
 def _remedy(
     projects: Projects, distribution: Distribution, project: Project, code: OwnCode | None, refusal: Doubt
-) -> str | None:
+) -> str:
     """The settings that lead the backend to the code, where the folder shows which that is."""
+    remedy = _way_to_the_code(projects, distribution, project, code, refusal)
+    is_library = projects.is_required(distribution) or distribution.metadata.entry_points or (code and code.is_named)
+    if is_library or not project.pyproject:
+        return remedy
+    is_poetry = backend_name(project) == "poetry"
+    switch = "`package-mode = false` under [tool.poetry]" if is_poetry else "`package = false` under [tool.uv]"
+    return f"if the project is only there for its dependencies, set {switch}; otherwise {remedy}"
+
+
+def _way_to_the_code(
+    projects: Projects, distribution: Distribution, project: Project, code: OwnCode | None, refusal: Doubt
+) -> str:
     if package := projects.own_folder_package(distribution, project):
         return move_advice(project, package)
     try:
         advice = advise(project, refusal.path, code.root, code.outermost) if code else None
-    except FileError:
+    except FileError:  # a further fault in its settings
         advice = None
-    if projects.is_built(distribution, project):
-        return advice.text if advice else None
-    return f"{_ONLY_DEPENDENCIES}; otherwise {advice.text if advice else refusal.hint}"
+    return advice.text if advice else refusal.hint
 
 
 RULE = Rule(

@@ -10,7 +10,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Severity
-from nslint.model.names import parent_name, underscored
+from nslint.model.names import module_name, parent_name, top_name, underscored
 from nslint.model.paths import parent
 from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
@@ -31,7 +31,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if "wheel" in distribution.installs and not distribution.doubts:
             finding = _judge(evidence, projects, depths, distribution)
             if finding:
-                yield finding
+                is_sample = distribution.path in evidence.repository.samples  # it is run where it lies
+                yield replace(finding, severity="warning") if is_sample else finding
 
 
 def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution: Distribution) -> Finding | None:
@@ -179,15 +180,22 @@ def _own_folder(projects: Projects, distribution: Distribution, project: Project
         return None
     if any(source == init and "/" in path for path, source in distribution.files.items()):
         return None  # a setting maps the folder to a package
+    is_needed = projects.is_required(distribution) or bool(distribution.metadata.entry_points)
+    if project.tree.is_file(project.path("__main__.py")) and not is_needed:
+        return None  # an application that is started as `python FOLDER`
     files = list(projects.python_files(project.folder))
     beside = [path for path in files if parent(path) == project.folder]
-    counts_on_it = projects.any_imports(beside, ".") or projects.any_imports(files, package)
-    if not counts_on_it and any("/" in path for path in distribution.importable_files()) and not distribution.is_empty:
-        return None  # it ships a package, and the file is only a leftover
+    is_used_as_package = projects.any_imports(beside, ".") or projects.any_imports(files, package)
+    ships_package = not distribution.is_empty and any("/" in path for path in distribution.importable_files())
+    if ships_package and not is_used_as_package:
+        return None  # the file is only a leftover
+    targets = {top_name(each.module) for each in distribution.metadata.entry_points}
+    if not is_used_as_package and not targets.isdisjoint(map(module_name, distribution.files)):
+        return None  # its entry points go by the short names
     result = "is empty" if distribution.is_empty else "installs what is in that folder at the top level"
     return _finding(
         distribution,
-        "error" if counts_on_it or projects.is_required(distribution) else "warning",
+        "error" if is_needed else "warning",
         f"the project's folder is no package once it is installed, so {package} cannot be imported",
         [package],
         Advice(move_advice(project, package)),

@@ -53,7 +53,8 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) ->
     cause, names = loss.cause, [*outermost, *inits]
     return Finding(
         rule=RULE.name,
-        severity="error",
+        # Without settings for an sdist, nothing shows that the wheel is not always built straight from the folder.
+        severity="error" if loss.is_configured and distribution.path not in evidence.repository.samples else "warning",
         path=cause.path,
         line=cause.line,
         message=f"a wheel that is built from the sdist lacks {listed(names)}",

@@ -29,12 +29,13 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if not bare:
             continue
         tidy = [portion.distribution for portion in level.portions if _has_listed_plugin(evidence, portion)]
-        is_habit = len(tidy) >= _CLEAR_MAJORITY * len(bare)
-        if is_habit or (tidy and _is_searched(evidence, level)):
-            for plugin in bare:
-                others = (other for other in tidy if other != plugin.distribution)
-                if any(evidence.meet(plugin.distribution, other, level.name) for other in others):
-                    yield _finding(level, plugin)
+        plugins = [plugin for plugin in bare if _meets_any(evidence, plugin.distribution, tidy, level)]
+        if plugins and (len(tidy) >= _CLEAR_MAJORITY * len(bare) or _is_searched(evidence, level)):
+            yield from (_finding(level, plugin) for plugin in plugins)
+
+
+def _meets_any(evidence: Evidence, folder: str, others: list[str], level: Level) -> bool:
+    return any(other != folder and evidence.meet(folder, other, level.name) for other in others)
 
 
 def _has_listed_plugin(evidence: Evidence, portion: Portion) -> bool:

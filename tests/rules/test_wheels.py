@@ -47,6 +47,8 @@ HEALTHY = {
     "application that nobody builds": {"pyproject.toml": BARE, "__init__.py": "", "main.py": "", "scripts/a.py": ""},
     "application that imports src": tax(tail=WHEEL + 'packages = ["src"]')
     | {"tax/src/main.py": "from src.tax import RATE", "tax/src/tax/__init__.py": "RATE = 1"},
+    "application that is started as a folder": tax(tail=WHEEL + 'packages = ["."]')
+    | {"tax/__init__.py": "", "tax/__main__.py": "import rates", "tax/rates.py": ""},
     "leftover __init__.py": tax(tail=WHEEL + 'packages = ["vat"]') | {"tax/__init__.py": "", "tax/vat/__init__.py": ""},
     "folder mapped to its package": tax(
         "setuptools", '[tool.setuptools]\npackages = ["tax"]\npackage-dir = {tax = "."}'
@@ -130,11 +132,11 @@ FAULTY = {
     ),
     "packages for all of hatchling's targets": (
         CODE | tax(tail='[tool.hatch.build]\npackages = ["src/acme"]'),
-        ("error", "lost-in-sdist", "lacks acme.tax", "move `packages` to [tool.hatch.build.targets.wheel]"),
+        ("warning", "lost-in-sdist", "lacks acme.tax", "move `packages` to [tool.hatch.build.targets.wheel]"),
     ),
     "an __init__.py that only the search needs": (
         setup_py("packages=find_packages(exclude=['acme'])")
-        | {"tax/acme/__init__.py": "", "tax/acme/tax/__init__.py": ""},
+        | {"tax/acme/__init__.py": "", "tax/acme/tax/__init__.py": "", "tax/MANIFEST.in": "include *.md"},
         ("error", "lost-in-sdist", "lacks acme.tax", "`include acme/__init__.py`"),
     ),
     "code from outside": (

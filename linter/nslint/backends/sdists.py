@@ -38,12 +38,14 @@ class Packed(NamedTuple):
 
     files: Mapping[str, str]  # where a file lies once the sdist is unpacked over the project's folder -> its source
     blame: Callable[[str], Cause]  # why a source file of the project's folder is not among them
+    is_configured: bool  # the project has settings for its sdist, which shows that one is built
 
 
 class Loss(NamedTuple):
     cause: Cause
     files: list[str]  # the modules that the wheel then lacks, as paths in the wheel
     refusal: str = ""  # instead, why the wheel cannot be built from the sdist at all
+    is_configured: bool = False  # as in `Packed`
 
 
 def loss_through_sdist(project: Project, distribution: Distribution) -> Loss | None:
@@ -79,7 +81,7 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
     if not lost or rebuilt.doubts:
         return None
     culprit = next((modules[path] for path in lost if modules[path] not in files), absent[0])
-    return Loss(packed.blame(culprit), lost)
+    return Loss(packed.blame(culprit), lost, is_configured=packed.is_configured)
 
 
 def _rebuilt(project: Project, files: Mapping[str, str]) -> Distribution:

@@ -32,6 +32,7 @@ class OwnCode(NamedTuple):
     outermost: list[str]  # the packages and modules that no other of them holds, namespaces aside
     is_plainly_meant: bool  # a name or a source folder says so; otherwise it is merely the only code there is
     fills_namespace: bool
+    is_named: bool = False  # the project's name, an entry point or a sibling names it
 
 
 class Projects:
@@ -103,16 +104,17 @@ class Projects:
             is_own = is_in_name(name, distribution) or name in targets
             return is_own or self.is_namespace(distribution, name, join(root, name))
 
-        choices = [(root, [name for name in tops[root] if is_named(root, name)]) for root in roots]
-        choices += [(root, tops[root]) for root in roots if root != project.folder]
-        for root, names in choices:
-            if code := self.code_in(distribution, root, names):
+        for root in roots:
+            if code := self._code_in(distribution, root, [name for name in tops[root] if is_named(root, name)]):
+                return code._replace(is_named=True)
+        for root in roots:
+            if root != project.folder and (code := self._code_in(distribution, root, tops[root])):
                 return code
         packages = [name for name in tops[project.folder] if self._tree.is_file(project.path(name, "__init__.py"))]
-        code = self.code_in(distribution, project.folder, [name for name in packages if name not in _CHORES])
+        code = self._code_in(distribution, project.folder, [name for name in packages if name not in _CHORES])
         return code and code._replace(is_plainly_meant=False)
 
-    def code_in(self, distribution: Distribution, root: str, top_names: Iterable[str]) -> OwnCode | None:
+    def _code_in(self, distribution: Distribution, root: str, top_names: Iterable[str]) -> OwnCode | None:
         """The modules under these top-level names of a folder, without tests and without those of nested projects."""
         modules = {
             name: path

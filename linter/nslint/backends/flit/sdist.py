@@ -25,4 +25,4 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     def blame(source: str) -> Cause:
         return Cause.at(table, "exclude", f"matches {relative(source, project.folder)}", "narrow that pattern")
 
-    return Packed({path: path for path in paths if path not in excluded}, blame)
+    return Packed({path: path for path in paths if path not in excluded}, blame, is_configured=True)

@@ -24,8 +24,9 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     wheel, options = read_options(project), read_options(project, "sdist")
     if options.target.table("hooks") or any("polylith-bricks" in t.table("hooks") for t in (wheel.build, wheel.target)):
         return None  # a hook fills it
+    is_configured = bool(options.target)
     if not _may_ship_ignored_files(project, wheel):
-        if not options.target and options.build.values.keys() <= {"targets", "hooks"}:
+        if not is_configured and options.build.values.keys() <= {"targets", "hooks"}:
             return None  # the sdist takes all that git does not ignore
         # The wheel's files have passed the ignore files once, and matching those is the slow part.
         options = options._replace(target=options.target.with_value("ignore-vcs", True))
@@ -43,7 +44,7 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     for name in (".gitignore", ".hgignore"):
         if source := nearest_file(project, name):
             files[above + name] = source
-    return Packed(files, partial(_blame, project, options, layout, excluded))
+    return Packed(files, partial(_blame, project, options, layout, excluded), is_configured)
 
 
 def _may_ship_ignored_files(project: Project, wheel: Options) -> bool:

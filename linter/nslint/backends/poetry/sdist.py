@@ -28,4 +28,4 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
         return Cause.at(only_for_wheel[0], "format", complaint, 'write format = ["sdist", "wheel"]')
 
     sources = [*select(project, table, distribution.name, "sdist").files.values(), project.pyproject.path]
-    return Packed({source: source for source in sources}, blame)
+    return Packed({source: source for source in sources}, blame, is_configured=False)

@@ -131,7 +131,7 @@ def _default_package(project: Project, table: Table, name: str) -> _Package:
         if is_folder or is_module:
             return _Package(root, _package_files(project, [folder if is_folder else module], table, "packages"))
     places = f"{name}/, {name}.py, src/{name}/ or src/{name}.py"
-    hint = "list the packages there, or set package-mode = false if the project is not meant to be installed"
+    hint = "list the project's packages there"
     raise refusal(
         table,
         "packages",

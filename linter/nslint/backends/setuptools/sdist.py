@@ -27,7 +27,7 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     files = dict(zip(kept, kept, strict=True))
     # The folder of the packages is there in any case, since the sdist's own metadata is written into it.
     files |= {join(root, "x.egg-info/PKG-INFO"): distribution.project_file for root in distribution.source_roots[:1]}
-    return Packed(files, partial(_blame, project, distribution))
+    return Packed(files, partial(_blame, project, distribution), project.tree.is_file(above + "MANIFEST.in"))
 
 
 def _built_sources(distribution: Distribution) -> set[str]:
