@@ -11,12 +11,13 @@ from nslint.audit.metadata import parse_metadata
 from nslint.audit.wheels import read_wheel
 from nslint.backends import read_distribution
 from nslint.backends.project import Project
+from nslint.backends.refusals import doubt_of
 from nslint.files.archives import archive_tree
 from nslint.files.lazy import DiskTree
 from nslint.files.mounted import MountedTree
 from nslint.files.toml import read_toml
 from nslint.files.tree import Tree, memory_tree
-from nslint.model.distribution import Distribution, Doubt
+from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError, NslintError
 from nslint.model.installs import (
     FrontFinder,
@@ -81,7 +82,7 @@ def _read_sdist(tree: Tree, python: PythonVersion) -> Distribution:
     except FileError as error:
         if built is None:
             raise
-        doubt = Doubt(error.path, error.line, error.reason, error.hint)
+        doubt = doubt_of(error, folder)._replace(hint=error.hint)
         return Distribution(ROOT, "unknown", error.path, built, {}, {}, doubts=(doubt,))
     if built is None:
         return found
