@@ -3,28 +3,44 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
-# What stands before a name, in its line, where a statement may bind it.
-_BEFORE_A_BINDING = re.compile(rb"(?:^|\b(?:def|class|import|as|for|type|global)|[,(\[*=;:\xbf\r])[ \t]*\Z")
-_BINDS_UNNAMED = re.compile(
-    rb"import\s*\*|^\s*(?:def )?__getattr__\b(?!\(\s*(?:self|cls))|, __getattr__|\b(?:globals|locals|vars)\(\)|\bexec\("
-    rb"|modules(?:\[|\.get\()__|\b_convert_?\(|global_enum|[(,]\s*__name__\s*[,)](?<!getLogger\(__name__\))",
-    re.MULTILINE,
-)
-_WORD_CHARACTER = re.compile(rb"[\w\x80-\xff]")
 _OF_EVERY_MODULE = {"__name__", "__doc__", "__file__", "__path__", "__package__", "__spec__", "__loader__", "__dict__"}
+# What stands before a name, in its line, where a statement may bind it.
+_KEYWORDS_BEFORE = {b"def", b"class", b"import", b"as", b"for", b"type", b"global"}
+_SIGNS_BEFORE = (b",", b"(", b"[", b"*", b"=", b";", b":", b"\r", b"\xbf")  # the last ends a byte order mark
+_LOOK_BACK = 200
+_WORD_CHARACTER = re.compile(rb"\w")
+_BINDS_UNNAMED = (
+    re.compile(rb"import\s*\*"),
+    re.compile(rb"__getattr__\b(?!\(\s*(?:self|cls)\b)"),
+    re.compile(rb"(?:globals|locals|vars)\(\)|\bexec\("),
+    re.compile(rb"modules(?:\[|\.get\()__|_convert_?\(|global_enum"),
+    re.compile(rb"__name__(?<=[( ]__name__)(?<!Logger\(__name__)\s*[,)]"),  # it hands itself to a function
+)
 
 
-def may_bind(source: bytes, name: str, before_line: int | None = None) -> bool:
-    """`before_line` is where the module has got to, if it is still being imported."""
-    if name in _OF_EVERY_MODULE or not name.isascii():
-        return True
-    if before_line is not None:
-        source = b"".join(source.splitlines(keepends=True)[: before_line - 1])
-    word, start = name.encode(), -1
-    while (start := source.find(word, start + 1)) >= 0:
-        is_whole = not _WORD_CHARACTER.match(source, start + len(word))
-        before = source[max(start - 200, 0) : start].rpartition(b"\n")[2]
-        if is_whole and not before[-1:].isalnum() and _BEFORE_A_BINDING.search(before):
-            return True
-    return _BINDS_UNNAMED.search(source) is not None
+class Bindings:
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+
+    def before(self, line: int) -> Bindings:
+        """Those of a module that is still being imported, and has got to this line."""
+        return Bindings(b"".join(self._source.splitlines(keepends=True)[: line - 1]))
+
+    def may_include(self, name: str) -> bool:
+        return name in _OF_EVERY_MODULE or not name.isascii() or self._spells(name.encode()) or self._binds_unnamed
+
+    def _spells(self, word: bytes) -> bool:
+        source, start = self._source, -1
+        while (start := source.find(word, start + 1)) >= 0:
+            if _WORD_CHARACTER.match(source, start + len(word)) or (start and _WORD_CHARACTER.match(source, start - 1)):
+                continue
+            words = source[max(start - _LOOK_BACK, 0) : start].rpartition(b"\n")[2].split()
+            if not words or words[-1] in _KEYWORDS_BEFORE or words[-1].endswith(_SIGNS_BEFORE):
+                return True
+        return False
+
+    @cached_property
+    def _binds_unnamed(self) -> bool:
+        return any(pattern.search(self._source) for pattern in _BINDS_UNNAMED)

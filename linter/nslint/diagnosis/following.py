@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from nslint.diagnosis.bindings import may_bind
+from nslint.diagnosis.bindings import Bindings
+from nslint.diagnosis.installs import Installs
 from nslint.diagnosis.shell import Shell
 from nslint.diagnosis.unseen import UnseenModules
 from nslint.imports.interpreter import Module
 from nslint.imports.statements import quick_imports, read_imports
 from nslint.model.diagnoses import ImportLine
 from nslint.model.errors import FileError
-from nslint.model.names import lineage, parent_name
+from nslint.model.names import lineage, parent_name, top_name
 
 # `absent`: no such module. `no-name`: `from A import b` finds neither a name nor a module b.
 # `raises`: the module needs pkg_resources. `relative`: the statement climbs out of its package.
@@ -43,12 +44,13 @@ class _Stopped(Exception):
 class ImportRun:
     """One `import` statement."""
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, installs: Installs) -> None:
         self._shell = shell
         self._python = shell.python
-        self._unseen = UnseenModules(shell)
         self._frames: list[Frame] = []
         self.loaded: dict[str, Frame | None] = {}  # each module, and the statement that first imported it
+        self._unseen = UnseenModules(shell, installs, self.loaded)
+        self._bindings: dict[str, Bindings] = {}
 
     def failure_of(self, name: str) -> FailedImport | None:
         try:
@@ -95,8 +97,8 @@ class ImportRun:
 
     def _import_unseen(self, missing: str, name: str) -> None:
         importer = self._python.import_module(self._frames[-1].importer) if self._frames else None
-        if not self._unseen.is_provided(missing, importer, self.loaded):
-            raise self._stop("absent", name, self._unseen.possible_provider(missing, importer, self.loaded))
+        if not self._unseen.is_provided(missing, importer):
+            raise self._stop("absent", name, next(iter(self._unseen.possible_providers(missing, importer)), None))
 
     def _run(self, module: Module) -> None:
         if module.origin is None or not module.origin.endswith(".py"):
@@ -134,15 +136,21 @@ class ImportRun:
             raise self._stop("no-name", below)
 
     def _may_define(self, module: Module, name: str) -> bool:
-        source = self._shell.sources.read(module.origin) if module.origin else None
-        if source is None:
+        shell, current, path = self._shell, self._frames[-1], module.origin
+        source = shell.sources.read(path) if path else None
+        if path is None or source is None:
             return True
+        # The files of one release fit each other, though one may be gone.
+        is_installed = shell.is_installed(path)
+        if is_installed and module.result == "module" and top_name(module.name) == top_name(current.importer):
+            return True
+        bindings = self._bindings.setdefault(path, Bindings(source))
         # In a circle of imports, a module has only what stands above its current statement. Released code is not held
         # to that: an import under `try` or `if`, which is not followed, may have set another order.
         frame = next((each for each in self._frames if each.importer == module.name), None)
-        is_judged = frame is not None and (frame is self._frames[-1] or not self._shell.is_installed(frame.path))
-        line = self.line_of(frame).line if frame and is_judged else None
-        return may_bind(source, name, line) or self._unseen.makes_submodules(module)
+        if frame and (frame is current or not is_installed):
+            bindings = bindings.before(self.line_of(frame).line)
+        return bindings.may_include(name) or self._unseen.makes_submodules(module)
 
     def _stop(self, kind: FailureKind, module: str, unless: str | None = None) -> _Stopped:
         return _Stopped(FailedImport(kind, module, tuple(map(self.line_of, self._frames)), unless))

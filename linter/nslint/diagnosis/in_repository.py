@@ -10,7 +10,7 @@ from nslint.diagnosis.causes.naming import closest_name, import_names_of, shippe
 from nslint.diagnosis.causes.projects import are_alike, why_left_out
 from nslint.diagnosis.causes.question import place_of
 from nslint.diagnosis.members import source_of
-from nslint.diagnosis.unseen import MAKES_SUBMODULES
+from nslint.diagnosis.unseen import makes_submodules
 from nslint.files.lazy import DiskTree
 from nslint.imports.interpreter import Interpreter
 from nslint.imports.statements import quick_imports
@@ -79,7 +79,7 @@ def _fails(repository: Repository, python: Interpreter, name: str) -> bool:
     if last.result != "missing":
         return False
     if found and found[-1].origin and not found[-1].extended:
-        return not MAKES_SUBMODULES.search(python.sources.read(found[-1].origin) or b"")
+        return not makes_submodules(python.sources.read(found[-1].origin) or b"")
     return any(source_of(each, name) for each in repository.kept if found or not each.is_installed)
 
 

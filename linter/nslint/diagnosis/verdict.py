@@ -59,7 +59,7 @@ def diagnose(shell: Shell, module: str, read_checkout: Callable[[], Checkout | N
 def _verdict(question: Question) -> _Verdict:
     if not all(part.isidentifier() and not keyword.iskeyword(part) for part in question.module.split(".")):
         return _Verdict(False, _cause_of_bad_name(question))
-    run = ImportRun(question.shell)
+    run = ImportRun(question.shell, question.installs)
     if failure := run.failure_of(question.module):
         return _of_failure(question, failure)
     broken = (_broken(question, step) for step in question.steps)

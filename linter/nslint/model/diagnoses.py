@@ -25,7 +25,6 @@ CauseKind = Literal[
     "missing-name",
     "broken-module",
     "start-up",
-    "changes-imports",
     "not-found",
 ]
 

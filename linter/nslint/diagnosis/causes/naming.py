@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from nslint.audit.editables import served_places
 from nslint.audit.installed import Installed
-from nslint.diagnosis.bindings import may_bind
+from nslint.diagnosis.bindings import Bindings
 from nslint.diagnosis.causes.projects import unmet_requirements_of_importer
 from nslint.diagnosis.causes.question import Question
 from nslint.model.diagnoses import ImportCause
@@ -47,7 +47,7 @@ def below_a_single_file(question: Question) -> ImportCause | None:
         message = f"{name} is a name inside {holder.origin}, not a module"
         return ImportCause("not-a-package", message, holder.origin, remedy) if is_defined else None
     message = f"{holder.origin or holder.name} is a single module, not a package, so there is no module below it"
-    is_possible = source is None or may_bind(source, name)
+    is_possible = source is None or Bindings(source).may_include(name)
     return ImportCause("not-a-package", message, holder.origin, remedy if is_possible else "correct the name")
 
 
@@ -86,6 +86,8 @@ def import_names_of(files: Iterable[str]) -> list[str]:
 
 
 def misspelt(question: Question) -> ImportCause | None:
+    if question.importer and question.shell.site_of(question.importer) and not _is_built_here(question):
+        return None  # released code is not misspelt
     missing = question.steps[-1].name
     above = parent_name(missing)
     shipped = shipped_names_below([each.distribution for each in question.members.all], above)
@@ -97,10 +99,17 @@ def misspelt(question: Question) -> ImportCause | None:
     return ImportCause("misspelling", message, None, f"write `import {meant}`, or install what provides {missing}")
 
 
+def _is_built_here(question: Question) -> bool:
+    owner = question.installs.owner_of(question.importer or "")
+    return owner is not None and owner.built_from is not None
+
+
 def closest_name(name: str, last_parts: Iterable[str]) -> str | None:
     """A name with its last part replaced by the most similar of these, if any is similar."""
     word = name.rpartition(".")[2]
-    by_spelling = {underscored(part): part for part in sorted(last_parts) if part.isidentifier() and part != word}
+    # A slip of the fingers hardly changes the length. `wsproto` is no misspelling of `proto`.
+    parts = (part for part in last_parts if abs(len(part) - len(word)) <= 1 + len(word) // 10 and part != word)
+    by_spelling = {underscored(part): part for part in sorted(parts) if part.isidentifier()}
     matches = get_close_matches(underscored(word), by_spelling, n=1, cutoff=_LEAST_LIKENESS)
     return name.removesuffix(word) + by_spelling[matches[0]] if matches else None
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from nslint.audit.installed import Installed
 from nslint.diagnosis.causes.question import Question, place_of
 from nslint.diagnosis.members import Member
 from nslint.model.diagnoses import ImportCause
-from nslint.model.distribution import Distribution
+from nslint.model.distribution import Distribution, Metadata
 from nslint.model.names import normalise, required_name, top_name, underscored
 from nslint.model.paths import is_within, join, relative
 from nslint.model.requirements import applies
@@ -91,13 +92,20 @@ def why_left_out(distribution: Distribution, source: str, settings: str) -> tupl
     return selection.cause and f": {selection.cause}", f"{selection.hint or 'add it to the packages'} in {settings}"
 
 
+class _Requirement(NamedTuple):
+    text: str
+    stated_by: str  # a distribution's name, with the extra if one states it
+    path: str  # where it is stated
+
+
 def required_but_not_installed(question: Question) -> ImportCause | None:
     """An import name is not a distribution's name, so a requirement is offered only where the names are alike."""
-    for name, path, requirement in _unmet_requirements(question):
-        if are_alike(required_name(requirement), question.module):
-            message = f"{name} requires {required_name(requirement)}, which is not installed in this environment"
-            command = question.commands.install(requirement.partition(";")[0].strip())
-            return ImportCause("not-installed", message, path, "install it", command)
+    for requirement in _requirements(question):
+        name = required_name(requirement.text)
+        if are_alike(name, question.module) and _is_unmet(question, requirement.text):
+            message = f"{requirement.stated_by} requires {name}, which is not installed in this environment"
+            command = question.commands.install(requirement.text.partition(";")[0].strip())
+            return ImportCause("not-installed", message, requirement.path, "install it", command)
     return None
 
 
@@ -107,21 +115,20 @@ def unmet_requirements_of_importer(question: Question) -> list[str]:
     return [required_name(each) for each in requirements if _is_unmet(question, each)]
 
 
-def _unmet_requirements(question: Question) -> Iterator[tuple[str, str, str]]:
-    """Who requires, where that is stated, and the requirement: the importer's first, then the repository's."""
+def _requirements(question: Question) -> Iterator[_Requirement]:
+    """The importer's first, then the repository's."""
     if question.importer and (owner := question.installs.owner_of(question.importer)):
-        for requirement in owner.metadata.requires:
-            if _is_unmet(question, requirement):
-                yield owner.metadata.name, owner.info, requirement
+        yield from _stated_in(owner.metadata, owner.info)
     for member in question.members.all:
-        for requirement in member.distribution.metadata.requires:
-            name = required_name(requirement)
-            if (
-                are_alike(name, question.module)
-                and not question.members.named(name)
-                and _is_unmet(question, requirement)
-            ):
-                yield member.name, question.members.path(member, member.distribution.project_file), requirement
+        path = question.members.path(member, member.distribution.project_file)
+        stated = _stated_in(member.distribution.metadata, path)
+        yield from (each for each in stated if not question.members.named(required_name(each.text)))
+
+
+def _stated_in(metadata: Metadata, path: str) -> Iterator[_Requirement]:
+    yield from (_Requirement(text, metadata.name, path) for text in metadata.requires)
+    for extra, texts in metadata.extras.items():
+        yield from (_Requirement(text, f"{metadata.name}[{extra}]", path) for text in texts)
 
 
 def _is_unmet(question: Question, requirement: str) -> bool:
