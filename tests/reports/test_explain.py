@@ -1,7 +1,7 @@
 import pytest
 
 from tests.reports.support import CODE, STRAY, healthy_repository, stray_repository
-from tests.support.trees import nslint, nslint_json, project, write
+from tests.support.trees import nslint, nslint_json, project, pyproject, write
 
 
 def explain(root, *arguments):
@@ -66,3 +66,35 @@ def test_json_has_origins_and_the_whole_trace(tmp_path):
     assert [step["result"] for step in hidden["trace"]] == ["package", "missing"]
     assert [look["outcome"] for look in hidden["trace"][0]["looks"]] == ["wins", "hidden"]
     assert [entry["place"] for entry in document["sys_path"]][-2:] == ["a/src", "v0/src"]
+
+
+SHORT_LIST = pyproject("acme-text", "setuptools", ["PyYAML"], '[tool.setuptools]\npackages = ["text"]')
+
+
+@pytest.mark.parametrize(
+    ("module", "known"),
+    [
+        ("text.normal", "The wheel of acme-text leaves out text/normal"),
+        ("acme_text", "whose import name is text."),
+        ("text.forms", "Did you mean text.form?"),
+        ("yaml", "It may come from pyyaml, which acme-text requires"),
+    ],
+)
+def test_what_is_known_of_a_module_that_no_wheel_has(tmp_path, module, known):
+    write(
+        tmp_path, {"pyproject.toml": SHORT_LIST, "text/__init__.py": "", "text/form.py": "", "text/normal/nfc.py": ""}
+    )
+
+    assert known in explain(tmp_path, module, "-w", ".")[-1]
+
+
+def test_it_points_to_why_where_the_answer_would_change(tmp_path):
+    write(tmp_path, project("web", {"acme/web.py": "from acme import core\n"}) | project("core", {"acme/core.py": ""}))
+
+    assert (
+        "web/src/acme/web.py imports acme.core, which does not import" in explain(tmp_path, "acme.web", "-e", "web")[-2]
+    )
+    write(tmp_path, {"acme.py": ""})
+    assert explain(tmp_path, "acme.core")[-2].endswith(
+        "acme.py first, which is in the working directory. See `nslint why acme.core`."
+    )

@@ -6,11 +6,11 @@ import sys
 
 from tests.support.trees import clean_environment
 
-_STEERING = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_VERSION", "PYTHONSAFEPATH", "PYTHONNOUSERSITE", "PYTHONUSERBASE")
+STEERING = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_VERSION", "PYTHONSAFEPATH", "PYTHONNOUSERSITE", "PYTHONUSERBASE")
 
 
 def shell_variables(**extra):
-    kept = {name: value for name, value in clean_environment().items() if name not in _STEERING}
+    kept = {name: value for name, value in clean_environment().items() if name not in STEERING}
     return kept | {"PYTHONDONTWRITEBYTECODE": "1"} | {name: str(value) for name, value in extra.items()}
 
 
