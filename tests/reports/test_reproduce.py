@@ -79,7 +79,7 @@ def test_outside_dependencies_of_a_parent_are_installed(tmp_path, root, shell):
     assert shell.paste(reproduction(root)) == "ModuleNotFoundError: No module named 'acme.plugin'"
 
 
-def test_code_whose_dependencies_are_dynamic_is_passed_over(root, shell):
+def test_code_whose_dependencies_are_dynamic_is_not_run(root, shell):
     settings = pyproject("core", "setuptools").replace("dependencies = []", 'dynamic = ["dependencies"]')
     setup = "import subprocess, setuptools\nsetuptools.setup(install_requires=subprocess.getoutput('true').split())\n"
     files = {"core/pyproject.toml": settings, "core/setup.py": setup}
@@ -88,7 +88,7 @@ def test_code_whose_dependencies_are_dynamic_is_passed_over(root, shell):
     write(root, files | project("q", {"acme/plugins/q.py": CODE}, ["core"]))
     (finding,) = [each for each in nslint_json(root, "check")["findings"] if each["level"] == "acme.plugins"]
 
-    assert "pass over the code in core/src/acme/__init__.py" in nslint(root, "check").stdout
+    assert "do not run core/src/acme/__init__.py" in nslint(root, "check").stdout
     assert shell.paste(finding["reproduce"]) == "ModuleNotFoundError: No module named 'acme.plugins.q'"
     (root / finding["path"]).unlink()
     assert shell.paste(finding["reproduce"][-1:]) is None

@@ -20,7 +20,9 @@ from nslint.verify.session import Options, Progress, verify
 from nslint_rules import RULES
 
 _PYTHON = "{}.{}".format(*sys.version_info)
-_NOTICE = "nslint verify runs this repository's build code, in temporary copies and environments."
+_NOTICE = (
+    "nslint verify runs this repository's build code and imports its modules, in temporary copies and environments."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

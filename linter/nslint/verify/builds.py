@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+import tarfile
 import tempfile
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from pyproject_hooks import BackendUnavailable, BuildBackendHookCaller, HookMissing
+from pyproject_hooks import BackendUnavailable, BuildBackendHookCaller, HookMissing, UnsupportedOperation
 
 from nslint.files.toml import Table, read_toml
 from nslint.model.errors import FileError
@@ -19,7 +21,7 @@ from nslint.model.names import normalise, required_name
 from nslint.model.paths import join
 from nslint.repository import Repository
 from nslint.verify.installers import Installer, VirtualEnvironment, own_environment
-from nslint.verify.processes import Failure, Processes, Shared
+from nslint.verify.processes import ExitedWithError, Processes, Shared, StepFailed
 
 # What installers assume of a project that does not say.
 _DEFAULT_BACKEND = "setuptools.build_meta:__legacy__"
@@ -33,6 +35,25 @@ class Wheel(NamedTuple):
     file: Path
     checksums: Mapping[str, int]  # path in site-packages -> the CRC-32 of its contents
     built_in: VirtualEnvironment
+
+    @property
+    def project_name(self) -> str:
+        return self.file.name.partition("-")[0]
+
+
+class BuildRefused(StepFailed):
+    """The backend ran and failed, so the fault is the project's, and not that of the network or of a time limit."""
+
+
+class _Job(NamedTuple):
+    step: Step
+    source: Path  # the project's folder in a copy, or its unpacked sdist
+    system: Table  # its [build-system]
+
+
+class _Built(NamedTuple):
+    file: Path
+    environment: VirtualEnvironment
 
 
 class Builds:
@@ -52,35 +73,62 @@ class Builds:
         self._installer = installer
         self._isolated = isolated
         self._environments = Shared(self._new_environment)
-        self.wheels = Shared(self._build)
+        self.wheels = Shared(self._wheel)
+        self.from_sdist = Shared(self._wheel_from_sdist)  # by folder
 
-    def _build(self, step: Step) -> Wheel:
+    def _wheel(self, step: Step) -> Wheel:
+        with self._explained(step, step.mode):
+            built = self._call_backend(self._job(step), "wheel" if step.mode == "wheel" else "editable")
+            return Wheel(built.file, _checksums(built.file), built.environment)
+
+    def _wheel_from_sdist(self, folder: str) -> Wheel:
+        step = Step("wheel", folder)
+        with self._explained(step, "from its sdist"):
+            job = self._job(step)
+            sdist = self._call_backend(job, "sdist").file
+            unpacked = sdist.with_name("unpacked")
+            with tarfile.open(sdist) as archive:
+                archive.extraction_filter = getattr(tarfile, "data_filter", None)
+                archive.extractall(unpacked)
+            built = self._call_backend(job._replace(source=next(unpacked.iterdir())), "wheel")
+            return Wheel(built.file, _checksums(built.file), built.environment)
+
+    def _job(self, step: Step) -> _Job:
+        system = read_toml(self._tree, join(step.distribution, "pyproject.toml")).table("build-system")
+        return _Job(step, self._copies[step.mode] / step.distribution, system)
+
+    @contextmanager
+    def _explained(self, step: Step, how: str) -> Iterator[None]:
+        """Whatever goes wrong becomes one sentence that names the project."""
+        kind: type[StepFailed] = StepFailed
         try:
-            system = read_toml(self._tree, join(step.distribution, "pyproject.toml")).table("build-system")
-            return self._call_backend(step, system)
+            yield
+            return
         except FileError as error:
-            reason = error.reason
+            kind, reason = BuildRefused, error.reason
         except HookMissing as error:
             reason = f"its backend has no {error.hook_name}"
         except BackendUnavailable as error:
+            kind = BuildRefused if self._isolated else StepFailed
             reason = f"its backend, {error.backend_name}, cannot be imported"
-        except (Failure, OSError, ValueError, zipfile.BadZipFile) as error:
+        except (StepFailed, OSError, ValueError, zipfile.BadZipFile, tarfile.TarError, UnsupportedOperation) as error:
+            kind = BuildRefused if isinstance(error, ExitedWithError) else StepFailed
             reason = str(error).replace(f"{self._copies[step.mode]}{os.sep}", "")
-        raise Failure(f"{step.distribution} does not build ({step.mode}): {reason}")
+        raise kind(f"{step.distribution} does not build ({how}): {reason}")
 
-    def _call_backend(self, step: Step, system: Table) -> Wheel:
-        kind = "wheel" if step.mode == "wheel" else "editable"
-        settings = {"editable_mode": step.mode} if step.mode in ("compat", "strict") else None
+    def _call_backend(self, job: _Job, kind: str) -> _Built:
+        mode = job.step.mode
+        settings = {"editable_mode": mode} if mode in ("compat", "strict") else None
         environment = own_environment()
         if self._isolated:
-            declared = system.strings("requires")
-            requirements = self._resolved(_DEFAULT_REQUIREMENTS if declared is None else declared, step)
-            hooks = self._hooks(step, system, self._environments[requirements])
-            requirements |= self._resolved(getattr(hooks, f"get_requires_for_build_{kind}")(settings), step)
+            declared = job.system.strings("requires")
+            requirements = self._resolved(_DEFAULT_REQUIREMENTS if declared is None else declared, job.step)
+            hooks = self._hooks(job, self._environments[requirements])
+            requirements |= self._resolved(getattr(hooks, f"get_requires_for_build_{kind}")(settings), job.step)
             environment = self._environments[requirements]
         folder = tempfile.mkdtemp(prefix="built-", dir=self._processes.scratch)
-        file = Path(folder, getattr(self._hooks(step, system, environment), f"build_{kind}")(folder, settings))
-        return Wheel(file, _checksums(file), environment)
+        name = getattr(self._hooks(job, environment), f"build_{kind}")(folder, settings)
+        return _Built(Path(folder, name), environment)
 
     def _resolved(self, requirements: Sequence[str], step: Step) -> frozenset[str]:
         """A build plugin that the repository itself holds is taken from there, since it may be published nowhere."""
@@ -94,12 +142,15 @@ class Builds:
 
     def _new_environment(self, requirements: frozenset[str]) -> VirtualEnvironment:
         environment = self._installer.new_environment()
-        if requirements:
-            self._installer.install_requirements(environment, sorted(requirements))
+        try:
+            if requirements:
+                self._installer.install_requirements(environment, sorted(requirements))
+        except StepFailed as problem:
+            raise StepFailed(f"its build requirements cannot be installed: {problem}") from None
         return environment
 
-    def _hooks(self, step: Step, system: Table, environment: VirtualEnvironment) -> BuildBackendHookCaller:
-        source = self._copies[step.mode] / step.distribution
+    def _hooks(self, job: _Job, environment: VirtualEnvironment) -> BuildBackendHookCaller:
+        source, system = job.source, job.system
         # Some backends are programs that stand beside the interpreter.
         programs = os.pathsep.join([str(environment.scripts), *os.get_exec_path()])
 
@@ -115,5 +166,5 @@ class Builds:
 def _checksums(wheel: Path) -> dict[str, int]:
     with zipfile.ZipFile(wheel) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-    places = {_INTO_SITE_PACKAGES.sub("", member.filename): member.CRC for member in members}
+    places = {_INTO_SITE_PACKAGES.sub("", join(member.filename)): member.CRC for member in members}
     return {place: checksum for place, checksum in places.items() if not _ELSEWHERE.match(place)}

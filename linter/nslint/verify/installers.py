@@ -45,13 +45,16 @@ class Installer:
         python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         return VirtualEnvironment(folder, python, python.parent, next(folder.rglob("site-packages")).resolve())
 
-    def install_requirements(self, environment: VirtualEnvironment, requirements: Sequence[str]) -> None:
-        """From the index that the user's own configuration names."""
-        self._install(environment, ["--compile-bytecode"], [], requirements)
+    def install_requirements(
+        self, environment: VirtualEnvironment, requirements: Sequence[str], *, compiled: bool = True
+    ) -> None:
+        """From the index that the user's own configuration names. Compiling pays where they are used many times."""
+        uv_options, pip_options = (["--compile-bytecode"], []) if compiled else ([], ["--no-compile"])
+        self._install(environment, uv_options, pip_options, requirements)
 
     def install_wheels(self, environment: VirtualEnvironment, wheels: Sequence[Path]) -> None:
         """These files and nothing else, whatever the user's configuration says."""
-        alone = ["--no-deps", "--no-index"]
+        alone = ["--no-deps", "--no-index", "--force-reinstall"]
         uv_options = [*alone, "--no-config", "--cache-dir", str(self._scratch / "unpacked")]
         pip_options = [*alone, "--isolated", "--no-compile", "--ignore-requires-python"]
         self._install(environment, uv_options, pip_options, [str(wheel) for wheel in wheels])

@@ -12,9 +12,9 @@ from nslint.model.paths import basename, parent
 from nslint.model.wording import listed
 from nslint.repository import Repository
 from nslint.verify.builds import Builds
-from nslint.verify.processes import Failure
+from nslint.verify.processes import StepFailed
 from nslint.verify.questions import Question
-from nslint.verify.results import Trial, Verdict, WheelResult
+from nslint.verify.results import Outcome, Trial, WheelResult
 from nslint.verify.sandbox import Location
 
 
@@ -27,7 +27,7 @@ class Judge:
     def wheel(self, distribution: Distribution) -> WheelResult:
         try:
             real = {path for path in self._real_files(distribution.path) if path.endswith(".py")}
-        except Failure as failure:
+        except StepFailed as failure:
             return WheelResult(distribution.path, "not-built", reason=str(failure))
         predicted = {path for path in distribution.files if path.endswith(".py")}
         if real == predicted:
@@ -37,44 +37,44 @@ class Judge:
 
     def answer(self, question: Question, locations: Mapping[str, Location]) -> Trial:
         try:
-            if question.kind == "contents":
-                verdict, observed = self._contents(question)
-            elif question.kind == "absent":
-                verdict, observed = _absent(locations[question.module])
-            else:
-                verdict, observed = self._lost(question, locations)
-        except Failure as failure:
-            verdict, observed = "not-tried", str(failure)
-        return Trial(question.module, question.distribution, question.install, verdict, observed)
+            outcome = self._contents(question) if question.kind == "contents" else self._lost(question, locations)
+        except StepFailed as problem:
+            outcome = Outcome("not-tried", str(problem))
+        return Trial(question.module, question.distribution, question.install, outcome.verdict, outcome.observed)
 
     def _real_files(self, folder: str) -> Mapping[str, int]:
         return self._builds.wheels[Step("wheel", folder)].checksums
 
-    def _contents(self, question: Question) -> tuple[Verdict, str]:
+    def _contents(self, question: Question) -> Outcome:
         wheel = self.wheel(self._by_path[question.distribution])
         if wheel.verdict == "not-built":
-            return "not-tried", wheel.reason
+            return Outcome("not-tried", wheel.reason)
         for verb, paths in (("lacks", wheel.missing), ("holds", wheel.unexpected)):
             wrong = [p for p in paths if not question.module or is_at_or_below(module_name(p) or "", question.module)]
             if wrong:
-                return "refuted", f"the real wheel {verb} {listed(wrong, 3)}"
-        return "confirmed", "the real wheel is as the finding says"
+                return Outcome("refuted", f"the real wheel {verb} {listed(wrong, 3)}")
+        return Outcome("confirmed", "the real wheel is as the finding says")
 
-    def _lost(self, question: Question, locations: Mapping[str, Location]) -> tuple[Verdict, str]:
+    def _lost(self, question: Question, locations: Mapping[str, Location]) -> Outcome:
         for name in question.sources:
             if self._is_own(locations[name], question.sources[name], question.distribution):
-                return "refuted", f"{name} imports from its own file"
+                return Outcome("refuted", f"{name} imports from its own file")
         for name in question.sources:
             if locations[name].kind == "undecided":
-                return "not-tried", locations[name].detail
+                return Outcome("not-tried", locations[name].detail)
         if not self._may_ship(question):
-            return "refuted", f"the real wheel of {question.distribution} does not hold it"
-        return "confirmed", _described(locations[question.module])
+            return Outcome("refuted", f"the real wheel of {question.distribution} does not hold it")
+        location = locations[question.module]
+        if location.kind == "fails" and location.missing != question.missing:
+            return Outcome("not-tried", f"it fails elsewhere: {location.detail}")
+        if location.kind != "fails" and question.missing:
+            return Outcome("refuted", f"it was said not to import, but {_described(location)}")
+        return Outcome("confirmed", _described(location))
 
     def _may_ship(self, question: Question) -> bool:
         try:
             real = self._real_files(question.distribution)
-        except Failure:
+        except StepFailed:
             return True
         return any(module_name(path) in question.sources for path in real)
 
@@ -90,12 +90,6 @@ class Judge:
         if (self._root / path).exists():
             path = (self._root / path).resolve().as_posix()
         return self._root / parent(path) / (module_stem(basename(path)) or basename(path))
-
-
-def _absent(location: Location) -> tuple[Verdict, str]:
-    if location.kind == "undecided":
-        return "not-tried", location.detail
-    return "confirmed" if location.kind == "fails" else "refuted", _described(location)
 
 
 def _described(location: Location) -> str:

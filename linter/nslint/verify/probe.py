@@ -99,17 +99,17 @@ def _find(name: str) -> ModuleSpec:
         return loaded.__spec__ if has_run and loaded.__spec__ else ModuleSpec(name, None)
     spec = importlib.util.find_spec(name)
     if spec is None:
-        raise ModuleNotFoundError(f"No module named {name!r}")
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
     if spec.submodule_search_locations is not None:
         _open_package(spec)
     return spec
 
 
-def _locate(name: str) -> tuple[str, str]:
+def _locate(name: str) -> tuple[str, ...]:
     try:
         origin = _find(name).origin
     except ImportError as error:
-        return "fails", f"{type(error).__name__}: {error}"
+        return "fails", f"{type(error).__name__}: {error}", error.name or ""
     except Undecided as reason:
         return "undecided", str(reason)
     return ("found", origin) if origin else ("namespace", "")

@@ -23,8 +23,12 @@ Value = TypeVar("Value")
 _WITHHELD = frozenset({"PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", *HOOK_VARIABLES})
 
 
-class Failure(Exception):
+class StepFailed(Exception):
     """One build or install did not work. What needs it is not tried, and the rest goes on."""
+
+
+class ExitedWithError(StepFailed):
+    """The program ran to its end, and that was an error."""
 
 
 class Processes:
@@ -42,7 +46,7 @@ class Processes:
         self._stopped = False
 
     def run(self, command: Sequence[str | Path], folder: Path, variables: Mapping[str, str] | None = None) -> str:
-        """What the command printed, or Failure with the line of it that says most."""
+        """What the command printed, or StepFailed with the line of it that says most."""
         # A file and not a pipe, which a compiler's daemon would keep open.
         with tempfile.TemporaryFile(dir=self._temporary) as log:
             process = self._start(command, folder, {**self._variables, **(variables or {})}, log.fileno())
@@ -51,14 +55,14 @@ class Processes:
             except subprocess.TimeoutExpired:
                 _kill(process)
                 process.wait()
-                raise Failure(f"it took more than {self._timeout:g} seconds (--timeout)") from None
+                raise StepFailed(f"it took more than {self._timeout:g} seconds (--timeout)") from None
             finally:
                 with self._lock:
                     self._running.discard(process)
             log.seek(0)
             output = log.read().decode(errors="replace")
         if process.returncode:
-            raise Failure(_complaint(output) or f"it ended with status {process.returncode}")
+            raise ExitedWithError(_complaint(output) or f"it ended with status {process.returncode}")
         return output
 
     def each(self, work: Callable[[Key], Value], items: Sequence[Key], done: Callable[[Key], None]) -> dict[Key, Value]:
@@ -79,7 +83,7 @@ class Processes:
     ) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._stopped:
-                raise Failure("interrupted")
+                raise StepFailed("interrupted")
             try:
                 process = subprocess.Popen(
                     command,
@@ -91,7 +95,7 @@ class Processes:
                     start_new_session=True,
                 )
             except OSError as error:
-                raise Failure(str(error)) from None
+                raise StepFailed(str(error)) from None
             self._running.add(process)
             return process
 
@@ -103,23 +107,23 @@ class Processes:
 
 
 class Shared(Generic[Key, Value]):
-    """Values that several threads need: each is made once, by the first to ask, and so is each Failure."""
+    """Values that several threads need: each is made once, by the first to ask, and so is each StepFailed."""
 
     def __init__(self, make: Callable[[Key], Value]) -> None:
         self._make = make
         self._locks: dict[Key, threading.Lock] = {}
-        self._made: dict[Key, Value | Failure] = {}
+        self._made: dict[Key, Value | StepFailed] = {}
 
     def __getitem__(self, key: Key) -> Value:
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._made:
                 try:
                     self._made[key] = self._make(key)
-                except Failure as failure:
+                except StepFailed as failure:
                     self._made[key] = failure
         made = self._made[key]
-        if isinstance(made, Failure):
-            raise Failure(str(made))
+        if isinstance(made, StepFailed):
+            raise type(made)(str(made))
         return made
 
 

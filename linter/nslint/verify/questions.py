@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from nslint import rule
 from nslint.model.environments import Environment
+from nslint.model.explanations import Explanation
 from nslint.model.findings import Claim, Finding
 from nslint.model.installs import Plan, Step
 from nslint.model.names import is_at_or_below, module_name
+from nslint.reports.reproduce.witnesses import Witnesses
 from nslint.repository import Repository
-from nslint.search.graph import Graph, each_of
 from nslint.verify.sandbox import Setup
+
+_FEW_RIVALS = 8  # of more packages that lose a name, none is installed
 
 
 class Question(NamedTuple):
-    # `lost`: does none of `sources` import? `absent`: is `module` nowhere? `contents`: is the wheel as predicted?
-    kind: Literal["lost", "absent", "contents"]
+    # `lost`: does none of `sources` import? `contents`: is the wheel as predicted?
+    kind: Literal["lost", "contents"]
     module: str
     distribution: str
-    install: Plan  # as the finding states it
+    install: Plan
     setup: Setup | None
     sources: Mapping[str, str] = {}  # import name -> its own file
+    missing: str = ""  # the module that the import is said to fail on; empty where it is said to give something else
 
     @property
     def builds(self) -> Plan:
@@ -36,28 +39,18 @@ class Questions:
         self, repository: Repository, environments: Mapping[str, Environment], rules: Mapping[str, rule.Rule]
     ) -> None:
         self._rules = rules
-        self._repository = repository
         self._environments = environments
-        self._by_path = {distribution.path: distribution for distribution in repository.distributions}
+        self._witnesses = Witnesses(repository)
+        self._by_path = self._witnesses.by_path
 
     def about(self, finding: Finding) -> Iterator[Question]:
         for claim in finding.hidden:
             yield self._lost(claim, finding, self._modules_below(claim))
         for claim in finding.skipped:
             yield self._lost(claim, finding, {claim.module: claim.source})
-        question = self._rules[finding.rule].question
-        if question is rule.Question.WHEEL_CONTENTS:
-            yield Question(
-                "contents", finding.level, finding.distribution, (Step("wheel", finding.distribution),), None
-            )
-        elif question is rule.Question.MODULE_ABSENT:
-            required = each_of(self._graph.closure[self._graph.index[finding.distribution]])
-            plan = tuple(Step("wheel", self._graph.folders[index]) for index in required)
-            yield Question("absent", finding.level, finding.distribution, plan, Setup(plan, ()))
-
-    @cached_property
-    def _graph(self) -> Graph:
-        return Graph(self._repository)
+        if self._rules[finding.rule].question is rule.Question.WHEEL_CONTENTS:
+            wheel = (Step("wheel", finding.distribution),)
+            yield Question("contents", finding.level, finding.distribution, wheel, None)
 
     def _modules_below(self, claim: Claim) -> dict[str, str]:
         named = ((module_name(path), source) for path, source in self._by_path[claim.distribution].files.items())
@@ -65,16 +58,26 @@ class Questions:
         return below | {claim.module: claim.source}
 
     def _lost(self, claim: Claim, finding: Finding, sources: Mapping[str, str]) -> Question:
-        plan = claim.install
-        installs = tuple(self._as_built(step) for step in plan if step.mode != "path")
+        explanation = self._decisive_part(claim)
+        plan, last = explanation.plan, explanation.modules[0].steps[-1]
+        installs = tuple(
+            Step(self._by_path[folder].effective_mode(mode), folder) for mode, folder in plan if mode != "path"
+        )
         roots = [root for mode, folder in plan if mode == "path" for root in self._by_path[folder].source_roots]
-        setup = Setup(installs, (*self._declared_path(plan, finding), *roots))
-        return Question("lost", claim.module, claim.distribution, plan, setup, sources)
+        setup = Setup(installs, (*self._declared_path(claim.install, finding), *roots))
+        missing = {"missing": last.name, "raises": "pkg_resources"}.get(last.result, "")
+        return Question("lost", claim.module, claim.distribution, plan, setup, sources, missing)
 
-    def _as_built(self, step: Step) -> Step:
-        """Only setuptools tells `compat` and `strict` from `editable`."""
-        is_plain = step.mode in ("compat", "strict") and step.mode not in self._by_path[step.distribution].installs
-        return Step("editable", step.distribution) if is_plain else step
+    def _decisive_part(self, claim: Claim) -> Explanation:
+        """A witness holds all that its members require. Only what has a file on the way to the module is built.
+
+        So is what nslint could not read, since that may have one too.
+        """
+        whole = self._witnesses.explain(claim, claim.install)
+        looks = (look for step in whole.modules[0].steps for look in step.looks)
+        rivals = {look.distribution for look in looks if look.distribution and look.found != "portion"}
+        unread = (folder for _, folder in claim.install if self._by_path[folder].doubts)
+        return self._witnesses.shortened(claim, whole, [*(rivals if len(rivals) <= _FEW_RIVALS else ()), *unread])
 
     def _declared_path(self, plan: Plan, finding: Finding) -> tuple[str, ...]:
         """Where the witness is a declared environment, what that puts on `sys.path` besides its installs."""

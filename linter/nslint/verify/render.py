@@ -14,7 +14,7 @@ from nslint.verify.results import FindingResult, Verdict, Verification, WheelRes
 
 _STYLES = {"confirmed": "bold green", "refuted": "bold red", "differs": "bold red"}
 _SHOWN = 3
-_NO_WITNESS = "it has no witness to install"
+_NO_WITNESS = "it names no install that would fail"
 
 
 def as_json(verification: Verification) -> str:

@@ -13,6 +13,11 @@ Verdict = Literal["confirmed", "refuted", "not-tried"]
 WheelVerdict = Literal["exact", "differs", "undetermined", "not-built"]
 
 
+class Outcome(NamedTuple):
+    verdict: Verdict
+    observed: str  # what really happened, or why nothing could be tried
+
+
 class Trial(NamedTuple):
     """One claim of a finding, held against a real build or install."""
 

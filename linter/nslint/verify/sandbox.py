@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from nslint.model.installs import Mode, Plan
+from nslint.model.names import normalise
 from nslint.verify.builds import Builds, Wheel
 from nslint.verify.installers import Installer, VirtualEnvironment
-from nslint.verify.processes import Failure, Processes
+from nslint.verify.processes import Processes, StepFailed
 
 # What `site` prints when a line of a `.pth` or `.start` file raises.
 _STARTUP_ERRORS = ("Error processing line", "Error in import line", "Error in entry point")
@@ -31,6 +32,7 @@ class Location(NamedTuple):
     kind: Literal["source", "installed", "outside", "namespace", "fails", "undecided"]
     detail: str  # a path in the tree, a path in site-packages, or a reason
     checksum: int | None = None  # of an installed file
+    missing: str = ""  # where it fails, the module that Python could not find
 
 
 class Sandboxes:
@@ -45,27 +47,13 @@ class Sandboxes:
             wheels = [self._builds.wheels[step] for step in setup.installs]
             environment = self._installer.new_environment()
             try:
-                self._install(environment, wheels)
+                install_wheels(self._installer, environment, wheels)
                 found = self._probe(environment, setup, modules)
                 return {name: self._location(environment, *found[name]) for name in modules}
             finally:
                 shutil.rmtree(environment.folder, ignore_errors=True)
-        except Failure as failure:
+        except StepFailed as failure:
             return dict.fromkeys(modules, Location("undecided", str(failure)))
-
-    def _install(self, environment: VirtualEnvironment, wheels: Sequence[Wheel]) -> None:
-        for batch in _batches(wheels):
-            try:
-                self._installer.install_wheels(environment, batch)
-            except Failure as failure:
-                raise Failure(f"the install failed: {failure}") from None
-        # The one outside dependency that belongs to the install itself: the finder that some editable wheels start.
-        for wheel in wheels:
-            library = wheel.built_in.site_packages / "editables"
-            if library.is_dir() and any(
-                path.startswith("_editable_impl_") and path.endswith(".py") for path in wheel.checksums
-            ):
-                shutil.copytree(library, environment.site_packages / library.name, dirs_exist_ok=True)
 
     def _probe(self, environment: VirtualEnvironment, setup: Setup, modules: Collection[str]) -> dict[str, list[str]]:
         names, results, empty = (environment.folder / name for name in ("names.json", "results.json", "empty"))
@@ -76,15 +64,15 @@ class Sandboxes:
         command: list[str | Path] = [environment.python, "-c", probe, names, results]
         output = self._processes.run(command, empty, {"PYTHONPATH": python_path})
         if complaints := [line for line in output.splitlines() if line.startswith(_STARTUP_ERRORS)]:
-            raise Failure(f"Python did not start cleanly: {complaints[0]}")
+            raise StepFailed(f"Python did not start cleanly: {complaints[0]}")
         found: dict[str, list[str]] = json.loads(results.read_text(encoding="utf-8"))
         return found
 
-    def _location(self, environment: VirtualEnvironment, kind: str, detail: str) -> Location:
+    def _location(self, environment: VirtualEnvironment, kind: str, detail: str, missing: str = "") -> Location:
         if kind == "namespace":
             return Location("namespace", "")
         if kind != "found":
-            return Location("fails" if kind == "fails" else "undecided", detail)
+            return Location("fails" if kind == "fails" else "undecided", detail, missing=missing)
         file = Path(detail).resolve()
         if file.is_relative_to(environment.site_packages):
             return Location(
@@ -96,15 +84,31 @@ class Sandboxes:
         return Location("outside", detail)
 
 
-def _batches(wheels: Sequence[Wheel]) -> Iterator[list[Path]]:
-    """Within one command no installer keeps the order, so a wheel that overwrites another starts a new command."""
-    batch: list[Path] = []
+def install_wheels(installer: Installer, environment: VirtualEnvironment, wheels: Sequence[Wheel]) -> None:
+    """In their order, and without their dependencies."""
+    for batch in _batches(wheels):
+        try:
+            installer.install_wheels(environment, [wheel.file for wheel in batch])
+        except StepFailed as problem:
+            raise StepFailed(f"the install failed: {problem}") from None
+    # The one outside dependency that belongs to the install itself: the finder that some editable wheels start.
+    for wheel in wheels:
+        library = wheel.built_in.site_packages / "editables"
+        starts_finder = any(path.startswith("_editable_impl_") and path.endswith(".py") for path in wheel.checksums)
+        if starts_finder and library.is_dir():
+            shutil.copytree(library, environment.site_packages / library.name, dirs_exist_ok=True)
+
+
+def _batches(wheels: Sequence[Wheel]) -> Iterator[list[Wheel]]:
+    """Within one command no installer keeps the order, so a wheel that displaces another starts a new one."""
+    batch: list[Wheel] = []
     written: dict[str, int] = {}
     for wheel in wheels:
-        if any(written.get(path, checksum) != checksum for path, checksum in wheel.checksums.items()):
+        overwrites = any(written.get(path, checksum) != checksum for path, checksum in wheel.checksums.items())
+        if overwrites or any(normalise(each.project_name) == normalise(wheel.project_name) for each in batch):
             yield batch
             batch, written = [], {}
-        batch.append(wheel.file)
+        batch.append(wheel)
         written |= wheel.checksums
     if batch:
         yield batch

@@ -6,6 +6,7 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -18,11 +19,12 @@ from nslint.model.paths import ancestors
 from nslint.model.wording import listed
 from nslint.repository import Repository
 from nslint.rule import Rule
-from nslint.verify.builds import Builds
+from nslint.verify.builds import Builds, Wheel
 from nslint.verify.copies import copy_repository
+from nslint.verify.failures import FailurePlans, FailureTrials
 from nslint.verify.installers import Installer
 from nslint.verify.judge import Judge
-from nslint.verify.processes import Failure, Processes
+from nslint.verify.processes import Key, Processes, Shared, StepFailed
 from nslint.verify.questions import Question, Questions
 from nslint.verify.results import FindingResult, Verification
 from nslint.verify.sandbox import Sandboxes, Setup
@@ -47,18 +49,19 @@ def verify(
     progress: Progress,
 ) -> Verification:
     """`repository` is the working tree at `root`, and `environments` has those that the findings name."""
-    root = root.resolve()
-    questions = Questions(repository, environments, rules)
+    questions, plans = Questions(repository, environments, rules), FailurePlans(repository)
     asked = [list(questions.about(finding)) for finding in findings]
-    everything = [question for each in asked for question in each]
+    failures = list(dict.fromkeys(finding.failure for finding in findings if finding.failure))
     compared = repository.kept if options.wheels else []
-    steps = {step for question in everything for step in question.builds}
+    steps = {step for each in asked for question in each for step in question.builds}
+    steps.update(step for failure in failures for step in plans.plan(failure))
     steps.update(Step("wheel", distribution.path) for distribution in compared)
-    modules = _modules_by_setup(everything)
+    modules = _modules_by_setup(question for each in asked for question in each)
     modes: set[Mode] = {step.mode for step in steps}
     modes.update("path" for setup in modules if setup.python_path)
+    from_sdist = sorted({failure.distribution for failure in failures if failure.from_sdist})
 
-    total = len(modes) + len(steps) + len(modules)
+    total = len(modes) + len(from_sdist) + len(steps) + len(modules) + len(failures)
     counter = iter(range(1, total + 1))
 
     def did(what: str) -> None:
@@ -67,18 +70,12 @@ def verify(
     with tempfile.TemporaryDirectory(prefix="nslint-", ignore_cleanup_errors=True) as folder:
         processes = Processes(Path(folder).resolve(), options.jobs, options.timeout)
         installer = Installer(processes)
-        # A copy per mode: setuptools leaves a build/ folder behind, which it would discover in the next build.
-        copies: dict[Mode, Path] = {}
-        for mode in sorted(modes):
-            try:
-                copies[mode] = copy_repository(root, repository.tree, processes.scratch / f"for-{mode}")
-            except OSError as error:
-                raise NslintError(f"cannot copy the repository to {folder}: {error}") from None
-            did(f"copy: for {mode} mode")
-
+        copies = _copies(root.resolve(), repository, sorted(modes), processes.scratch, did)
         builds = Builds(repository, copies, processes, installer, isolated=options.isolated)
+        # The sdists come first, or they would take in what a wheel's build leaves behind.
+        processes.each(partial(_build, builds.from_sdist), from_sdist, lambda each: did(f"build: {each} (sdist)"))
         for wave in _outermost_first(steps):
-            processes.each(lambda step: _build(builds, step), wave, lambda step: did(f"build: {_named([step])}"))
+            processes.each(partial(_build, builds.wheels), wave, lambda step: did(f"build: {_named([step])}"))
 
         sandboxes = Sandboxes(copies, builds, processes, installer)
         located = processes.each(
@@ -86,13 +83,29 @@ def verify(
             list(modules),
             lambda setup: did(f"install: {_named(setup.installs) or 'PYTHONPATH alone'}"),
         )
+        trials = FailureTrials(plans, builds, processes, installer, may_download=options.isolated)
+        tried = processes.each(trials.trial, failures, lambda each: did(f"install: {_named(plans.plan(each))}"))
 
-        judge = Judge(root, repository, builds)
-        results = [
-            FindingResult(finding, tuple(judge.answer(q, located[q.setup] if q.setup else {}) for q in each))
-            for finding, each in zip(findings, asked, strict=True)
-        ]
+        judge = Judge(root.resolve(), repository, builds)
+        results = []
+        for finding, each in zip(findings, asked, strict=True):
+            answers = [judge.answer(question, located[question.setup] if question.setup else {}) for question in each]
+            results.append(FindingResult(finding, (*answers, *([tried[finding.failure]] if finding.failure else []))))
         return Verification(tuple(results), tuple(map(judge.wheel, compared)))
+
+
+def _copies(
+    root: Path, repository: Repository, modes: Sequence[Mode], scratch: Path, did: Callable[[str], None]
+) -> dict[Mode, Path]:
+    """A copy per mode: setuptools leaves a build/ folder behind, which it would discover in the next build."""
+    copies = {}
+    for mode in modes:
+        try:
+            copies[mode] = copy_repository(root, repository.tree, scratch / f"for-{mode}")
+        except OSError as error:
+            raise NslintError(f"cannot copy the repository to {scratch}: {error}") from None
+        did(f"copy: for {mode} mode")
+    return copies
 
 
 def _modules_by_setup(questions: Iterable[Question]) -> dict[Setup, set[str]]:
@@ -112,9 +125,9 @@ def _outermost_first(steps: Collection[Step]) -> list[list[Step]]:
     return [list(wave) for _, wave in groupby(sorted(sorted(steps), key=depth), depth)]
 
 
-def _build(builds: Builds, step: Step) -> None:
-    with contextlib.suppress(Failure):  # it is raised again for whatever needs this build
-        builds.wheels[step]
+def _build(wheels: Shared[Key, Wheel], key: Key) -> None:
+    with contextlib.suppress(StepFailed):  # it is raised again for whatever needs this build
+        wheels[key]
 
 
 def _named(steps: Sequence[Step]) -> str:

@@ -1,35 +1,38 @@
-"""Shell commands that show a claim to be true, when pasted into a fresh environment at the repository's root."""
+"""Shell commands that show a finding to be true, when pasted into a fresh environment in the checked folder."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.imports.explain import explain_imports
+from nslint.imports.clean_install import Requirements
 from nslint.model.distribution import Distribution
-from nslint.model.environments import Environment
 from nslint.model.explanations import Explanation, ImportStep
+from nslint.model.failures import Failure
 from nslint.model.findings import Claim, Finding
-from nslint.model.installs import Plan
-from nslint.model.names import normalise
+from nslint.model.installs import Plan, Step
+from nslint.model.names import normalise, required_name
 from nslint.model.wording import listed
 from nslint.reports.context import Context
 from nslint.reports.reproduce.dependencies import Needs, needs_of
-from nslint.reports.reproduce.installs import content, install_commands
-from nslint.reports.reproduce.probe import probe
+from nslint.reports.reproduce.failures import failure_commands, plan_of
+from nslint.reports.reproduce.installs import Pip, Planned, content, is_archive
+from nslint.reports.reproduce.probe import Probe
 from nslint.reports.reproduce.shell import quote, quote_path
+from nslint.reports.reproduce.witnesses import Witnesses
 
 _SHORT_PLAN = 8  # a witness of no more installs than this is given whole
-_WITHOUT_PKG_RESOURCES = "setuptools>=82"  # up to Python 3.11, a new environment comes with an older one
+_SHORT_REQUIREMENTS = 4  # more than these are not spelled out, where pip can find them by itself
+_FIRST_WITHOUT_PKG_RESOURCES = "82"  # up to Python 3.11, a new environment comes with an older setuptools
 _INTERPRETERS = ("bin/python", "Scripts/python.exe", "python.exe")
 
 
 class Reproduction(NamedTuple):
     members: tuple[Distribution, ...]  # those of its plan
-    explanation: Explanation  # what nslint expects the import to do
+    explanation: Explanation | None  # for a claim, what nslint expects the import to do
     commands: tuple[str, ...]
-    caveat: str  # where they may differ from a real install
+    caveat: str = ""  # where they may differ from a real install
 
 
 class Reproducer:
@@ -37,79 +40,119 @@ class Reproducer:
 
     def __init__(self, context: Context) -> None:
         self._repository = context.repository
+        self._tree = context.repository.tree
         self._root = context.root
+        self._viewpoint = context.viewpoint
 
     def of(self, finding: Finding) -> Reproduction | None:
         """For the most convincing claim: a plain failure, under an install that people really make."""
-        claims = finding.hidden or finding.skipped
-        if not claims:
-            return None
-        return self._of_claim(min(claims, key=lambda c: (not c.uniform, c.imports_instead, c.assumes_dependencies)))
+        if claims := finding.hidden or finding.skipped:
+            return self._of_claim(min(claims, key=lambda c: (not c.uniform, c.imports_instead, c.assumes_dependencies)))
+        return self._of_failure(finding.failure) if finding.failure else None
 
-    def _of_claim(self, claim: Claim) -> Reproduction:
+    def _of_failure(self, failure: Failure) -> Reproduction:
+        by_path = self._witnesses.by_path
+        own = (Step("wheel", failure.distribution),)
+        interpreter = None if failure.install else self._interpreter(own, is_asked=True)
+        if interpreter:  # the environment as it is, with any archive added to it
+            plan: Plan = () if by_path[failure.distribution].is_installed else own
+        else:
+            plan = plan_of(failure, self._requirements)
+        # pip fetches by itself what an installed distribution required from an index.
+        pip = Pip(self._tree, self._viewpoint, interpreter)
+        stated = {failure.distribution, *(step.distribution for step in failure.install)}
+        plan = tuple(step for step in plan if step.distribution in stated or self._is_local(step.distribution, pip))
+        commands = failure_commands(failure, plan, by_path, pip, interpreter or "python")
+        return Reproduction(self._members(plan), None, tuple(commands))
+
+    def _is_local(self, folder: str, pip: Pip) -> bool:
+        member = self._witnesses.by_path[folder]
+        return pip.is_folder(member) or is_archive(member)
+
+    def _of_claim(self, claim: Claim) -> Reproduction | None:
         plan = claim.install
         interpreter = self._interpreter(plan)
-        explanation = self._explain(claim, plan)
+        explanation = self._witnesses.explain(claim, plan)
         trace = explanation.modules[0]
+        needs_new_setuptools = interpreter is None and any(map(self._tries_pkg_resources, trace.steps))
+        if needs_new_setuptools and any(map(_keeps_pkg_resources, self._members(plan))):
+            return None  # no install that honours the requirements fails
         needs = needs_of(trace, self._members(plan), self._names, self._repository)
         if len(plan) > _SHORT_PLAN and interpreter is None:
-            explanation = self._shortened(claim, explanation, needs.members)
-        tree = self._repository.tree
-        planned = [(mode, self._by_path[folder]) for mode, folder in explanation.plan]
+            explanation = self._witnesses.shortened(claim, explanation, (member.path for member in needs.members))
+        planned = [(mode, self._witnesses.by_path[folder]) for mode, folder in explanation.plan]
 
-        pip = f"pip --python {interpreter} install" if interpreter else "pip install"
-        missing = [(mode, member) for mode, member in planned if mode != "path" and not member.is_installed]
-        commands = list(install_commands(pip, missing, claim.module, tree))
-        if needs.requirements:  # after the siblings, so that pip finds them installed if one of these requires them
-            commands.append(" ".join((pip, *map(quote, needs.requirements))))
-        if interpreter is None and any(self._tries_pkg_resources(step) for step in trace.steps):
-            commands.append(f"{pip} {quote(_WITHOUT_PKG_RESOURCES)}")
-        code = probe(claim, explanation, planned, needs.passed_over, tree)
+        pip = Pip(self._tree, self._viewpoint, interpreter)
+        commands = list(self._installs(pip, planned, claim.module, needs))
+        if needs_new_setuptools:
+            commands.append(f"{pip.command} {quote('setuptools>=' + _FIRST_WITHOUT_PKG_RESOURCES)}")
+        code = Probe(self._tree, self._viewpoint, planned).code(claim, explanation, needs.not_run)
         commands.append(f"{interpreter or 'python'} -I -c {quote(code)}")  # -I keeps the working directory off sys.path
-        return Reproduction(self._members(explanation.plan), explanation, tuple(commands), _caveat(claim, needs))
+        return Reproduction(self._members(explanation.plan), explanation, tuple(commands), self._caveat(claim, needs))
+
+    def _installs(self, pip: Pip, planned: Planned, module: str, needs: Needs) -> Iterator[str]:
+        absent = [(mode, member) for mode, member in planned if mode != "path" and not member.is_installed]
+        needed = [(mode, member) for mode, member in absent if member in needs.members]
+        is_left_to_pip = len(needs.requirements) > _SHORT_REQUIREMENTS and self._can_resolve(needed, needs)
+        if is_left_to_pip:  # first, so that the order of the plan still decides who overwrites whom
+            yield pip.install(needed, {}, with_dependencies=True)
+        yield from pip.install_in_order(absent, module)
+        if needs.requirements and not is_left_to_pip:
+            # After the siblings, so that pip finds them installed if one of these requires them.
+            yield " ".join((pip.command, *map(quote, needs.requirements)))
+
+    def _can_resolve(self, needed: Planned, needs: Needs) -> bool:
+        """Whether pip can install these with their dependencies, and takes no sibling from an index for it."""
+        folders = {member.path for mode, member in needed if mode in ("wheel", "editable") and not is_archive(member)}
+        install = self._requirements.clean_install(folders)
+        is_whole = len(folders) == len(needs.members) and folders == install.members.keys()
+        return is_whole and all(install.fit(folder) == "meets" for folder in folders)
 
     def _tries_pkg_resources(self, step: ImportStep) -> bool:
-        source = content(self._repository.tree, step.origin) if step.origin else None
+        source = content(self._tree, step.origin) if step.origin else None
         return step.result == "raises" or b"declare_namespace" in (source or b"")
 
-    def _shortened(self, claim: Claim, whole: Explanation, needed: Sequence[Distribution]) -> Explanation:
-        """With only the victim, the winners and what their code needs, provided that the import goes the same way."""
-        winners = (
-            look.distribution for step in whole.modules[0].steps for look in step.looks if look.outcome == "wins"
-        )
-        kept = {claim.distribution, *winners, *(member.path for member in needed)}
-        short = self._explain(claim, tuple(step for step in whole.plan if step.distribution in kept))
-        return short if _course(short) == _course(whole) else whole
-
-    def _explain(self, claim: Claim, plan: Plan) -> Explanation:
-        repository = self._repository._replace(distributions=self._members(plan))
-        return explain_imports(repository, Environment("witness", plan, claim.python_path), [claim.module])
+    def _caveat(self, claim: Claim, needs: Needs) -> str:
+        if files := [self._viewpoint.path(step.origin) for step in needs.not_run if step.origin]:
+            return f"These commands do not run {listed(files)}: only a build can tell which packages that code needs."
+        if claim.assumes_dependencies:
+            return "Only a build can tell all the dependencies, so a real install may bring in more."
+        return ""
 
     def _members(self, plan: Plan) -> tuple[Distribution, ...]:
-        return tuple(self._by_path[folder] for _, folder in plan)
+        return tuple(self._witnesses.by_path[folder] for _, folder in plan)
 
     @cached_property
-    def _by_path(self) -> dict[str, Distribution]:
-        return {member.path: member for member in self._repository.distributions}
+    def _witnesses(self) -> Witnesses:
+        return Witnesses(self._repository)
+
+    @cached_property
+    def _requirements(self) -> Requirements:
+        return Requirements(self._repository)
 
     @cached_property
     def _names(self) -> frozenset[str]:
         return frozenset(normalise(member.name) for member in self._repository.kept)
 
-    def _interpreter(self, plan: Plan) -> str | None:
-        """That of an installed environment, whose name is its folder."""
+    def _interpreter(self, plan: Plan, *, is_asked: bool = False) -> str | None:
+        """That of an installed environment, whose name is its folder. `is_asked`: even if the plan has none of it."""
         environment = self._repository.only_environment
-        if environment is None or all(not member.is_installed for member in self._members(plan)):
+        members: Sequence[Distribution] = self._repository.distributions if is_asked else self._members(plan)
+        if environment is None or not any(member.is_installed for member in members):
             return None
         candidates = (f"{environment.name}/{name}" for name in _INTERPRETERS)
         return next((quote_path(path) for path in candidates if (self._root / path).exists()), "python")
 
 
-def _course(explanation: Explanation) -> list[tuple[str, str | None]]:
-    return [(step.result, step.origin) for step in explanation.modules[0].steps]
+def _keeps_pkg_resources(member: Distribution) -> bool:
+    """Whether it requires a setuptools that still has pkg_resources."""
+    stated = [each for each in member.metadata.requires if required_name(each) == "setuptools"]
+    if not stated:
+        return False
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
 
-
-def _caveat(claim: Claim, needs: Needs) -> str:
-    if files := [step.origin for step in needs.passed_over if step.origin]:
-        return f"Some dependencies are dynamic, so these commands pass over the code in {listed(files)}."
-    return "Some dependencies are dynamic, so a real install may bring in more." if claim.assumes_dependencies else ""
+    try:
+        ranges = [Requirement(each).specifier for each in stated]
+    except InvalidRequirement:
+        return False
+    return any(not each.contains(_FIRST_WITHOUT_PKG_RESOURCES) and not each.contains("9999") for each in ranges)

@@ -18,7 +18,7 @@ from nslint.repository import Repository
 class Needs(NamedTuple):
     members: Sequence[Distribution] = ()  # those whose code imports packages, and the siblings that they require
     requirements: Sequence[str] = ()  # what these require from outside the repository
-    passed_over: Sequence[ImportStep] = ()  # code that cannot be run, since only a build would reveal its needs
+    not_run: Sequence[ImportStep] = ()  # code that cannot be run, since only a build would reveal its needs
 
 
 def needs_of(
@@ -32,7 +32,7 @@ def needs_of(
         needed += [others.pop(name) for name in map(required_name, member.metadata.requires) if name in others]
     fresh = [member.metadata for member in needed if not member.is_installed]
     if not all(metadata.requires_known for metadata in fresh):
-        return Needs(passed_over=steps)
+        return Needs(not_run=steps)
     requirements = {requirement.strip() for metadata in fresh for requirement in metadata.requires}
     return Needs(
         needed, sorted(each for each in requirements if (name := required_name(each)) and name not in siblings)

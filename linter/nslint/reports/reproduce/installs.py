@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from nslint.files.tree import Tree
@@ -12,7 +12,8 @@ from nslint.model.errors import FileError
 from nslint.model.installs import Install, Mode
 from nslint.model.names import lineage
 from nslint.model.paths import ROOT, basename, join, parent, relative
-from nslint.reports.reproduce.shell import quote_path
+from nslint.model.viewpoint import Viewpoint
+from nslint.reports.reproduce.shell import quote, quote_path
 
 Planned = Sequence[tuple[Mode, Distribution]]
 
@@ -20,24 +21,75 @@ Planned = Sequence[tuple[Mode, Distribution]]
 _PLAIN_PATH = re.compile(r"[\w./+ -]*[\w.]")
 
 
-def install_commands(pip: str, planned: Planned, module: str, tree: Tree) -> Iterator[str]:
-    """Without dependencies: the plan has all the siblings, and none may come from an index or be refused for a pin."""
-    installable = []
-    for mode, member in planned:
-        if mode != "wheel" and is_archive(member):  # pip installs only a folder editable
-            tool = "zipfile" if member.path.lower().endswith(".zip") else "tarfile"
-            yield f"python -m {tool} -e {quote_path(member.path)} {quote_path(unpacked(member, member.path))}"
-            project_file = unpacked(member, member.project_file)
-            member = replace(member, path=parent(project_file), project_file=project_file)
-        installable.append((mode, member))
-    for batch in _batches(installable, module, tree):
-        mode, member = batch[0]
-        command = f"{pip} --no-deps{_options(mode, member)}"
-        if _is_plain(member):
-            yield " ".join((command, *(_argument(mode, each.path) for mode, each in batch)))
-        else:
-            folder, rest = (parent(member.path), basename(member.path)) if is_archive(member) else (member.path, ROOT)
-            yield f"(cd {quote_path(folder + '/')} && {command} {_argument(mode, rest)})"
+class Pip:
+    """Writes commands for the folder that the user stands in."""
+
+    def __init__(self, tree: Tree, viewpoint: Viewpoint, interpreter: str | None = None) -> None:
+        self._tree = tree
+        self._viewpoint = viewpoint
+        self.command = f"pip --python {interpreter} install" if interpreter else "pip install"
+
+    def place(self, tree_path: str) -> str:
+        return quote_path(self._viewpoint.path(tree_path))
+
+    def is_folder(self, member: Distribution) -> bool:
+        return not is_archive(member) and not (member.is_installed and "wheel" in member.installs)
+
+    def install(self, planned: Planned, arguments: Mapping[str, str], *, with_dependencies: bool) -> str:
+        """One command. `arguments` has, by folder, what to give pip in place of a distribution's own path."""
+        words = [arguments.get(member.path) or self._argument(mode, member) for mode, member in planned]
+        return " ".join((self.command, *([] if with_dependencies else ["--no-deps"]), *words))
+
+    def install_in_order(self, planned: Planned, module: str) -> Iterator[str]:
+        """Without dependencies: the plan has all the siblings, and none may come from an index or be refused."""
+        installable = []
+        for mode, member in planned:
+            if mode != "wheel" and is_archive(member):  # pip installs only a folder editable
+                tool = "zipfile" if member.path.lower().endswith(".zip") else "tarfile"
+                yield f"python -m {tool} -e {self.place(member.path)} {self.place(unpacked(member, member.path))}"
+                project_file = unpacked(member, member.project_file)
+                member = replace(member, path=parent(project_file), project_file=project_file)
+            installable.append((mode, member))
+        for batch in self._batches(installable, module):
+            mode, member = batch[0]
+            command = f"{self.command} --no-deps{_options(mode, member)}"
+            if self._is_plain(member):
+                yield " ".join((command, *(self._argument(*each) for each in batch)))
+            else:
+                path = self._viewpoint.path(member.path)
+                folder, rest = (parent(path), basename(path)) if is_archive(member) else (path, ROOT)
+                yield f"(cd {quote_path(folder + '/')} && {command} {_flag(mode)}{quote_path(rest)})"
+
+    def _batches(self, planned: Planned, module: str) -> list[list[tuple[Mode, Distribution]]]:
+        """Within one command pip picks the order, so an install that must overwrite a file starts a new one."""
+        on_the_way = [name.replace(".", "/") + end for name in lineage(module) for end in (".py", "/__init__.py")]
+        batches: list[list[tuple[Mode, Distribution]]] = []
+        written: dict[str, object] = {}
+        previous = None
+        for mode, member in planned:
+            install = member.install(mode) or Install()
+            writes: dict[str, object] = {pth.name: pth.lines for pth in install.pth_files}
+            writes |= {file: content(self._tree, install.files[file]) for file in on_the_way if file in install.files}
+            kind = _options(mode, member) if self._is_plain(member) else member.path
+            if kind != previous or any(written.get(file, new) != new for file, new in writes.items()):
+                batches.append([])
+                written = {}
+            batches[-1].append((mode, member))
+            written |= writes
+            previous = kind
+        return batches
+
+    def _is_plain(self, member: Distribution) -> bool:
+        path = self._viewpoint.path(member.path)
+        return bool(_PLAIN_PATH.fullmatch(path)) and (is_archive(member) or not path.endswith(".whl"))
+
+    def _argument(self, mode: Mode, member: Distribution) -> str:
+        if member.is_installed and not self.is_folder(member):
+            return quote(f"{member.name}=={member.metadata.version}" if member.metadata.version else member.name)
+        if self._is_plain(member):
+            return _flag(mode) + self.place(member.path)
+        as_url = "import pathlib, sys; print(pathlib.Path(sys.argv[1]).resolve().as_uri())"
+        return f'{_flag(mode)}"$(python -I -c {quote(as_url)} {self.place(member.path)})"'
 
 
 def is_archive(member: Distribution) -> bool:
@@ -58,34 +110,9 @@ def content(tree: Tree, path: str) -> bytes | None:
         return None
 
 
-def _batches(planned: Planned, module: str, tree: Tree) -> list[list[tuple[Mode, Distribution]]]:
-    """Within one command pip picks the order, so an install that must overwrite another's file starts a new one."""
-    on_the_way = [name.replace(".", "/") + end for name in lineage(module) for end in (".py", "/__init__.py")]
-    batches: list[list[tuple[Mode, Distribution]]] = []
-    written: dict[str, object] = {}
-    previous = None
-    for mode, member in planned:
-        install = member.install(mode) or Install()
-        writes: dict[str, object] = {pth.name: pth.lines for pth in install.pth_files}
-        writes |= {file: content(tree, install.files[file]) for file in on_the_way if file in install.files}
-        kind = _options(mode, member) if _is_plain(member) else member.path
-        if kind != previous or any(written.get(file, new) != new for file, new in writes.items()):
-            batches.append([])
-            written = {}
-        batches[-1].append((mode, member))
-        written |= writes
-        previous = kind
-    return batches
-
-
-def _is_plain(member: Distribution) -> bool:
-    return bool(_PLAIN_PATH.fullmatch(member.path)) and (is_archive(member) or not member.path.endswith(".whl"))
-
-
 def _options(mode: Mode, member: Distribution) -> str:
-    special = mode in ("compat", "strict") and mode in member.installs
-    return f" --config-settings editable_mode={mode}" if special else ""
+    return f" --config-settings editable_mode={mode}" if member.effective_mode(mode) in ("compat", "strict") else ""
 
 
-def _argument(mode: Mode, path: str) -> str:
-    return ("" if mode == "wheel" else "-e ") + quote_path(path)
+def _flag(mode: Mode) -> str:
+    return "" if mode == "wheel" else "-e "
