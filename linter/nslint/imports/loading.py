@@ -74,6 +74,13 @@ class Loading:
             *(Start(distribution.path, each.module, each) for each in entry_points),
         ]
 
+    def own_modules(self, distribution: Distribution) -> dict[ShippedModule, Start]:
+        """The modules of a distribution that its own packages and entry points load, each with the first that does."""
+        loaded: dict[ShippedModule, Start] = {}
+        for start in self.starts(distribution):
+            self.follow(start, loaded, into_siblings=False)
+        return loaded
+
     def follow(self, start: Start, loaded: dict[ShippedModule, Start], *, into_siblings: bool) -> None:
         """Add to `loaded` the modules that importing `start` runs. Those that are there already are not entered."""
         pending = list(self._modules_of(start.module, start.distribution, into_siblings))

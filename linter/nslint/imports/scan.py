@@ -5,8 +5,11 @@ The scan errs on the side of suspicion: the rules parse and judge each module th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import cache, cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from nslint.files.tree import Tree
 from nslint.imports.clean_install import Requirements
@@ -22,7 +25,14 @@ from nslint.repository import UNOWNED, Repository
 
 _MANY_FILES = 1000  # below this, starting a process costs what it saves
 
-Suspects = dict[str, list[str]]  # by a distribution's folder, the names of some of its modules
+_PlainSuspects = dict[str, list[list[str]]]  # as they pass from one process to another
+
+
+class Suspects(NamedTuple):
+    """The names of some modules of one distribution."""
+
+    importers: list[str]
+    data_readers: list[str]  # they may open a file that the wheel lacks
 
 
 class ImportScan:
@@ -31,7 +41,7 @@ class ImportScan:
     def __init__(self, repository: Repository, earlier: ImportScan | None = None) -> None:
         self._repository = repository
         self._earlier = earlier
-        self._result: Callable[[], Suspects] = self._scan
+        self._result: Callable[[], _PlainSuspects] = self._scan
 
     def start(self) -> None:
         """Scan a large repository on another core, while the caller does other work."""
@@ -42,7 +52,7 @@ class ImportScan:
     @cached_property
     def distributions(self) -> Mapping[str, Distribution]:
         """By folder, those that are installed or have a wheel."""
-        unpublished = getattr(self._repository, "unpublished", ())
+        unpublished = self._repository.unpublished
         with_wheels = (each for each in self._repository.kept if each.is_installed or "wheel" in each.installs)
         return {each.path: each for each in with_wheels if each.path not in unpublished}
 
@@ -59,27 +69,38 @@ class ImportScan:
         return Loading(self._repository.tree, self.shipped, self.requirements)
 
     @cached_property
-    def suspects(self) -> Suspects:
-        return self._result()
+    def suspects(self) -> Mapping[str, Suspects]:
+        """By a distribution's folder."""
+        return {folder: Suspects(*lists) for folder, lists in self._result().items()}
 
-    def _scan(self) -> Suspects:
+    def _scan(self) -> _PlainSuspects:
         is_environment = any(each.is_installed for each in self.distributions.values())
         scanner = _Scanner(self._repository, self.shipped, self.requirements, is_environment)
         loaded: dict[ShippedModule, Start] = {}
-        suspects: Suspects = {}
+        suspects: dict[str, Suspects] = {}
         for folder, distribution in self.distributions.items():
             if self._earlier and self._earlier.distributions.get(folder) is distribution:
                 suspects[folder] = self._earlier.suspects[folder]
             elif is_from_index(distribution, self._repository.tree):
-                suspects[folder] = []
+                suspects[folder] = Suspects([], [])
                 for start in self.loading.starts(distribution) if distribution.name != UNOWNED else ():
                     self.loading.follow(start, loaded, into_siblings=True)
             else:
-                suspects[folder] = sorted(scanner.suspects(distribution))
+                suspects[folder] = scanner.suspects(distribution)
         for module in loaded:
             if scanner.is_suspect(module, self.loading.imports(module)):
-                suspects[module.distribution].append(module.name)
-        return {folder: sorted(set(names)) for folder, names in suspects.items()}
+                suspects[module.distribution].importers.append(module.name)
+        return {folder: [sorted(set(names)) for names in each] for folder, each in suspects.items()}
+
+
+def is_built(distribution: Distribution) -> bool:
+    """Whether it was read from a wheel or an environment, and not predicted from its sources."""
+    return distribution.is_installed or distribution.backend == "wheel"
+
+
+def may_name_data(source: bytes) -> bool:
+    """Whether a module may build a path from `__file__`, or ask `importlib.resources` or `pkgutil` for a file."""
+    return b"__file__" in source or b"pkgutil" in source or b"pkg_resources" in source or b"importlib" in source
 
 
 def is_from_index(distribution: Distribution, tree: Tree) -> bool:
@@ -106,28 +127,46 @@ class _Scanner:
         self._is_environment = is_environment
         self._holder = cache(self._find_holder)
 
-    def suspects(self, distribution: Distribution) -> Iterator[str]:
+    def suspects(self, distribution: Distribution) -> Suspects:
         listings = [self._tree.listdir(root) for root in distribution.source_roots]
         beside = {name.removesuffix(".py") for files, folders in listings for name in files | folders}
+        lacks_data = self._may_lack_data(distribution)
+        found = Suspects([], [])
         for package, modules in self._shipped.packages(distribution.path).items():
             harmless: set[bytes] = set()  # the modules of a folder repeat one another's statements
             for stem, source in modules.items():
                 module = module_in(distribution.path, package, stem, source)
-                try:
+                with suppress(FileError):
                     content = self._tree.read_once(source) if source.endswith(".py") else b""
-                    statements, _, is_exact = skim(content)
-                    new = set(statements) if stem == INIT else set(statements) - harmless
-                    imports = (
-                        [each for statement in new for each in imports_in(statement)]
-                        if is_exact
-                        else quick_imports(content, source)
-                    )
-                except FileError:
-                    continue
-                if self.is_suspect(module, imports, beside):
-                    yield module.name
-                elif is_exact:
-                    harmless |= new
+                    if lacks_data and may_name_data(content):
+                        found.data_readers.append(module.name)
+                    if self._has_suspect_import(module, content, beside, set() if stem == INIT else harmless):
+                        found.importers.append(module.name)
+        return found
+
+    def _may_lack_data(self, distribution: Distribution) -> bool:
+        """Of a built wheel that cannot be told: its source folders are out of sight."""
+        if is_built(distribution):
+            return "wheel" in distribution.installs
+        shipped = set(distribution.files.values())
+        packages = self._shipped.packages(distribution.path)
+        folders = {parent(source) for name in packages if name for source in islice(packages[name].values(), 1)}
+        outermost = (folder for folder in folders if parent(folder) not in folders)
+        return any(
+            path not in shipped and not path.endswith(".py") for folder in outermost for path in self._tree.walk(folder)
+        )
+
+    def _has_suspect_import(
+        self, module: ShippedModule, content: bytes, beside: Collection[str], harmless: set[bytes]
+    ) -> bool:
+        skimmed = skim(content)
+        if not skimmed.is_exact:
+            return self.is_suspect(module, quick_imports(content, module.source), beside)
+        new = set(skimmed.statements) - harmless
+        if self.is_suspect(module, [each for statement in new for each in imports_in(statement)], beside):
+            return True
+        harmless |= new
+        return False
 
     def is_suspect(self, module: ShippedModule, imports: list[Import], beside: Collection[str] = ()) -> bool:
         """`beside` has the top-level names in the distribution's source folders, shipped or not."""

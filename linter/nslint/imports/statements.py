@@ -120,6 +120,16 @@ def quick_imports(source: bytes, path: str) -> list[Import]:
     return read_imports(source, path)
 
 
+def imports_in_functions(source: bytes, path: str) -> list[Import]:
+    """Those that run whenever their function does. This parses the whole file, and finds none in an invalid one."""
+    try:
+        nodes = ast.walk(parse_python(source, path))
+    except FileError:
+        return []
+    functions = (node for node in nodes if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)))
+    return [statement for function in functions for statement in _always_run(function.body)]
+
+
 def _always_run(statements: list[ast.stmt]) -> Iterator[Import]:
     for statement in statements:
         if isinstance(statement, ast.Import):

@@ -1,0 +1,145 @@
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from nslint.evidence import Evidence
+from nslint.files.python import parse_python
+from nslint.imports.data_files import DataFile, data_files
+from nslint.imports.scan import is_built, is_from_index
+from nslint.imports.shipped import ShippedModule
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.failures import Failure
+from nslint.model.findings import Finding
+from nslint.model.paths import basename, is_within, join, parent, prefix
+from nslint.model.support import is_support
+from nslint.rule import Rule
+
+_MARKER = "py.typed"
+# The backends whose readers know every data file of a wheel, each with what makes it ship one.
+_REMEDIES = {
+    "setuptools": "list it under [tool.setuptools.package-data], or in the `package_data` of setup.py or setup.cfg",
+    "hatchling": "widen the wheel's `include` or narrow its `exclude`; if .gitignore names it, list it in `artifacts`",
+    "poetry": 'narrow `exclude`, or list it under tool.poetry.include with `format = ["sdist", "wheel"]`',
+    "pdm": "list it in tool.pdm.build.includes, or narrow `excludes`",
+    "uv": "narrow `wheel-exclude` or `source-exclude` in tool.uv.build-backend",
+    "flit": "move it into the package's folder",
+}
+_REBUILD = "have the project ship it, and build the wheel again"
+
+
+class _Lacking(NamedTuple):
+    module: ShippedModule
+    file: DataFile
+    source: str  # where the file lies, or would lie
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    scan = evidence.import_scan
+    for folder, distribution in scan.distributions.items():
+        is_predicted = distribution.backend in _REMEDIES and distribution.selection.data_files_known
+        if distribution.doubts or not (is_predicted or is_built(distribution)):
+            continue
+        if scan.suspects[folder].data_readers and not distribution.metadata.is_private:
+            yield from _opened_files(evidence, distribution)
+        if not is_from_index(distribution, evidence.tree):
+            yield from _misplaced_marker(evidence, distribution)
+
+
+def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
+    found = list(_lacking(evidence, distribution))
+    loaded = evidence.import_scan.loading.own_modules(distribution) if found else {}
+    found = [each for each in found if each.module in loaded or not any(map(is_support, each.module.name.split(".")))]
+    found.sort(key=lambda each: (each.file.use != "read on import", each.module not in loaded))
+    by_path = {each.file.path: each for each in reversed(found)}
+    for path, (module, file, source) in by_path.items():
+        if any(other != path and is_within(other, path) for other in by_path):
+            continue  # a folder, of which a file is named as well
+        on_import = file.use == "read on import"
+        start = loaded.get(module) if on_import else None
+        importing = start.module if start else module.name
+        notes = [f"After an install, `import {importing}` fails with FileNotFoundError."] if on_import else []
+        if not is_built(distribution):
+            notes.append(f"{source} exists, so an editable install and tests in the source tree do not notice.")
+        yield Finding(
+            rule=RULE.name,
+            severity="error" if start else "warning",
+            path=module.source,
+            line=file.line,
+            message=f"{module.name} {'uses' if file.use == 'named' else 'reads'} {path}, which the wheel leaves out",
+            level=f"{module.package}:{posixpath.relpath(path, module.package.replace('.', '/') or '.')}",
+            distribution=distribution.path,
+            notes=tuple(notes),
+            remedy=_REMEDIES.get(distribution.backend, _REBUILD),
+            failure=Failure(
+                kind="data-file", distribution=distribution.path, module=importing if on_import else "", missing=path
+            ),
+        )
+
+
+def _lacking(evidence: Evidence, distribution: Distribution) -> Iterator[_Lacking]:
+    scan = evidence.import_scan
+    names = scan.suspects[distribution.path].data_readers
+    for module in filter(None, (scan.shipped.module(distribution.path, name) for name in names)):
+        with suppress(FileError, RecursionError):
+            content = evidence.tree.read_once(module.source)
+            for file in data_files(parse_python(content, module.source), module):
+                source = _source_of(evidence, distribution, file.path)
+                if source and _is_left_out(evidence, distribution, file, source):
+                    yield _Lacking(module, file, source)
+
+
+def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str | None:
+    """Where a path in site-packages comes from. None unless it lies in one of the distribution's packages."""
+    packages = evidence.import_scan.shipped.packages(distribution.path)
+    folder = path
+    while folder := folder.rpartition("/")[0]:
+        if module_source := next(iter(packages.get(folder.replace("/", "."), {}).values()), None):
+            return join(parent(module_source), path.removeprefix(f"{folder}/"))
+    return None
+
+
+def _is_left_out(evidence: Evidence, distribution: Distribution, file: DataFile, source: str) -> bool:
+    if file.path in distribution.files or any(is_within(path, file.path) for path in distribution.files):
+        return False
+    exists = evidence.tree.is_file(source) or evidence.tree.is_dir(source)
+    if not is_built(distribution):
+        return exists  # what the tree lacks as well is made later, by a build or at run time
+    is_in_sibling = any(file.path in each.files for each in evidence.distributions.values())
+    return not exists and not is_in_sibling and file.use != "named"
+
+
+def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
+    if is_built(distribution):
+        beside = [distribution.files[_MARKER]] if _MARKER in distribution.files else []
+    else:
+        folders = (parent(distribution.project_file), *distribution.source_roots)
+        beside = [path for folder in folders if evidence.tree.is_file(path := prefix(folder) + _MARKER)]
+    if not beside or any(basename(path) == _MARKER and path != _MARKER for path in distribution.files):
+        return
+    scan = evidence.import_scan
+    modules = (scan.shipped.module(distribution.path, name) for name in scan.loading.packages(distribution))
+    if package := next((module for module in modules if module and module.package == module.name), None):
+        folder = package.name.replace(".", "/")
+        yield Finding(
+            rule=RULE.name,
+            severity="warning",
+            path=beside[0],
+            message=f"{_MARKER} lies outside the package, so it does not mark {package.name} as typed",
+            level=package.name,
+            distribution=distribution.path,
+            notes=("mypy ignores the annotations of an installed package that has no such file in its own folder.",),
+            remedy=f"move it to {folder if is_built(distribution) else parent(package.source)}/{_MARKER}",
+            failure=Failure(kind="data-file", distribution=distribution.path, missing=f"{folder}/{_MARKER}"),
+        )
+
+
+RULE = Rule(
+    "unshipped-data",
+    "The wheel leaves out a data file that its code opens, or its py.typed",
+    check,
+    reads_imports=True,
+)
