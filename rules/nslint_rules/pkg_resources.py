@@ -3,11 +3,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from nslint.evidence import Evidence
+from nslint.files.python import parse_python
+from nslint.imports.code import classify
+from nslint.imports.pkg_resources import keepers_of_pkg_resources
 from nslint.model.distribution import Distribution
 from nslint.model.faults import FaultKind
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Install, NamespaceLine
-from nslint.model.names import top_name
+from nslint.model.names import module_name, top_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
@@ -21,6 +24,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield finding_for(fault, RULE.name, message, [why], remedy, evidence.tree.line_of(fault.path, "pkg_resources"))
     if uses := [use for each in evidence.authored for use in _uses_of_the_setting(evidence, each)]:
         yield _about_the_setting(evidence, uses)
+    keepers = keepers_of_pkg_resources(evidence.authored)
+    if calls := [call for each in keepers for call in _calls_kept_alive(evidence, each)]:
+        yield _about_the_pin(sorted(calls))
 
 
 def _uses_of_the_setting(evidence: Evidence, distribution: Distribution) -> Iterator[Instance]:
@@ -49,6 +55,38 @@ def _about_the_setting(evidence: Evidence, uses: Sequence[Instance]) -> Finding:
         ),
         remedy=remedy,
         instances=tuple(uses),
+    )
+
+
+def _calls_kept_alive(evidence: Evidence, distribution: Distribution) -> Iterator[Instance]:
+    """The bare calls of `declare_namespace` in a distribution that requires an old setuptools."""
+    for path, source in distribution.importable_files().items():
+        content = evidence.read(source) if path.endswith("/__init__.py") else None
+        if not content or b"declare_namespace" not in content or evidence.read_error(source):
+            continue
+        name = module_name(path) or ""
+        declared = evidence.settings.namespaces.get(name)
+        is_unwanted = declared is not None and declared.style == "native"  # then the file as such is the fault
+        if not is_unwanted and classify(parse_python(content, source)).effect == "raises":
+            yield Instance(source, name, distribution.path, evidence.tree.line_of(source, "pkg_resources"))
+
+
+def _about_the_pin(calls: Sequence[Instance]) -> Finding:
+    first = calls[0]
+    return Finding(
+        rule=RULE.name,
+        severity="warning",
+        path=first.path,
+        line=first.line,
+        message=f"declare_namespace in {counted(len(calls), 'file')} works only because setuptools is held below 82",
+        level=first.name,
+        distribution=first.distribution,
+        notes=(
+            f"It is in {listed([call.path for call in calls])}.",
+            "Nothing that needs a newer setuptools can be installed in the same environment.",
+        ),
+        remedy=f'give {top_name(first.name)} `style = "native"` in the configuration, and run `nslint check --fix`',
+        instances=tuple(calls),
     )
 
 

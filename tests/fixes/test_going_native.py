@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fixes.support import fixed
-from tests.support.acme import found
+from tests.support.acme import found, plugin
 from tests.support.trees import nslint_json, write
 
 NATIVE = {"nslint.toml": "namespaces.acme.style = 'native'\n"}
@@ -73,3 +73,11 @@ def test_only_narrows_the_change_to_some_distributions(tmp_path):
         path: text for name in "abc" for path, text in legacy(name).items() if not path.endswith("acme/__init__.py")
     }
     assert fixed(write(tmp_path, files | NATIVE), "--only", "b").keys() == {"b/setup.py"}
+
+
+def test_a_pin_on_an_old_setuptools_is_one_warning_until_the_namespace_goes_native(tmp_path):
+    stubs = dict.fromkeys(["libs/a/src/acme/__init__.py", "libs/b/src/acme/__init__.py"], DECLARE)
+    write(tmp_path, plugin("a", requires=["setuptools<81"]) | plugin("b", requires=["acme-a"]) | stubs)
+    assert found(tmp_path) == [("pkg-resources", "warning", "libs/a/src/acme/__init__.py")]
+    assert fixed(write(tmp_path, NATIVE)) == dict.fromkeys(stubs)
+    assert found(tmp_path) == []

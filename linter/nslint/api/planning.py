@@ -26,7 +26,8 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
         disk.ensure_changeable(path)
 
     def recheck(repository: Repository, scope: Scope) -> CheckedRepository:
-        return _checked(examine(repository, evidence.settings._replace(rules=scope.rules), evidence, scope.names))
+        settings = evidence.settings._replace(rules=scope.rules, named_rules=frozenset())
+        return _checked(examine(repository, settings, evidence, scope.names))
 
     return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck)
 

@@ -44,9 +44,8 @@ def scope_of(tasks: Sequence[Task], before: CheckedRepository, simulation: Simul
 
 def judging_rules(task: Task, before: CheckedRepository) -> list[str]:
     """The rules that could still report the task's file. Whether it hides anything, the search itself tells."""
-    if task.repair in (Repair.SHIP_PACKAGES, Repair.ADD_INIT):
-        return before.selected_rules(task.repair)
-    return [task.finding.rule, *before.selected_rules(Repair.MATCH_STYLE)]
+    is_about_sharing = task.repair not in (Repair.SHIP_PACKAGES, Repair.ADD_INIT)
+    return [task.finding.rule, *before.selected_rules(Repair.MATCH_STYLE if is_about_sharing else task.repair)]
 
 
 def _changed_modules(old: Distribution, new: Distribution, simulation: Simulation) -> Iterator[str]:
