@@ -21,7 +21,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for distribution in evidence.authored:
         project = projects.project(distribution)
         if refusal := _refusal(projects, distribution, project):
-            yield _finding(evidence, projects, distribution, project, refusal)
+            yield _finding(projects, distribution, project, refusal)
 
 
 def _refusal(projects: Projects, distribution: Distribution, project: Project | None) -> Doubt | None:
@@ -36,16 +36,14 @@ def _refusal(projects: Projects, distribution: Distribution, project: Project | 
     return doubt_of(error, project.folder) if error and projects.is_built(distribution, project) else None
 
 
-def _finding(
-    evidence: Evidence, projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt
-) -> Finding:
+def _finding(projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt) -> Finding:
     code = project and projects.own_code(distribution, project)
     notes = []
     if projects.is_required(distribution):
         notes.append(f"Another project here requires {distribution.name}, and cannot be installed either.")
     elif code and code.fills_namespace:
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
-    is_error = bool(notes) and distribution.path not in evidence.repository.samples
+    is_error = bool(notes) and not projects.is_sample(distribution)
     remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,

@@ -7,8 +7,8 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding
 from nslint.model.installs import Step
-from nslint.model.names import module_name, normalise, underscored
-from nslint.model.paths import basename
+from nslint.model.names import lineage, module_name, normalise, underscored
+from nslint.model.paths import basename, join
 from nslint.rule import Rule
 
 
@@ -33,12 +33,12 @@ def _fits_its_name(member: Distribution) -> tuple[bool, bool]:
 
 
 def _finding(evidence: Evidence, copy: Distribution, original: Distribution) -> Finding:
-    pyproject = evidence.repository.pyprojects.get(copy.path)
+    path = join(copy.path, "pyproject.toml")
     return Finding(
         rule=RULE.name,
         severity="warning",
-        path=pyproject.path if pyproject else copy.project_file,
-        line=pyproject.table("project").line("name") if pyproject else 1,
+        path=path,
+        line=evidence.tree.line_of(path, copy.name),
         message=f"{copy.path} is named {copy.name}, like {original.path} in the same workspace",
         distribution=copy.path,
         notes=("uv refuses a workspace with two members of one name, and installing either replaces the other.",),
@@ -49,9 +49,8 @@ def _finding(evidence: Evidence, copy: Distribution, original: Distribution) -> 
 
 def _replacement(first: Distribution, second: Distribution) -> Failure | None:
     """A module of the first is gone once the second is installed. None while the two ship the same modules."""
-    kept = {name for path in second.files if (name := module_name(path))}
+    kept = {step for path in second.files if (name := module_name(path)) for step in lineage(name)}
     lost = sorted(name for path in first.files if (name := module_name(path)) and name not in kept)
-    lost = [name for name in lost if not any(other.startswith(f"{name}.") for other in kept)]
     if not lost or "wheel" not in second.installs:
         return None
     install = (Step("wheel", first.path), Step("wheel", second.path))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nslint.backends.advice import Advice, advise
-from nslint.backends.project import PROJECT_FILES, Project
+from nslint.backends.project import Project
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
@@ -28,11 +28,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
     depths = Depths(evidence, projects)
     for distribution in evidence.authored:
-        if "wheel" in distribution.installs and not distribution.doubts:
-            finding = _judge(evidence, projects, depths, distribution)
-            if finding:
-                is_sample = distribution.path in evidence.repository.samples  # it is run where it lies
-                yield replace(finding, severity="warning") if is_sample else finding
+        if projects.has_known_wheel(distribution) and (finding := _judge(evidence, projects, depths, distribution)):
+            yield replace(finding, severity="warning") if projects.is_sample(distribution) else finding
 
 
 def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution: Distribution) -> Finding | None:
@@ -121,8 +118,9 @@ def _without_code(projects: Projects, distribution: Distribution, project: Proje
     """There is nothing to ship. That is right for a metapackage, a data package, and one that reserves a name."""
     if not _has_no_purpose(distribution) or distribution.selection.wants_nothing:
         return None
-    settings = (project.tree.read(path) for path in map(project.path, PROJECT_FILES) if project.tree.is_file(path))
-    if distribution.backend in _COMPILING_BACKENDS or any(map(_OTHER_PURPOSE.search, settings)):
+    if distribution.backend in _COMPILING_BACKENDS or _OTHER_PURPOSE.search(
+        project.tree.read(distribution.project_file)
+    ):
         return None
     return _finding(
         distribution,

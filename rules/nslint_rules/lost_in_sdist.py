@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nslint.backends.sdists import Loss, loss_through_sdist
 from nslint.evidence import Evidence
@@ -19,16 +20,14 @@ _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as d
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
     for distribution in evidence.authored:
-        is_known = "wheel" in distribution.installs and not distribution.doubts
-        if not is_known or distribution.is_empty or distribution.path in evidence.settings.stated:
-            continue
-        project = projects.project(distribution)
+        is_known = projects.has_known_wheel(distribution) and not distribution.is_empty
+        project = projects.project(distribution) if is_known else None
         # A distribution that was read from an sdist has been that way already.
         loss = project and project.folder == distribution.path and loss_through_sdist(project, distribution)
         if project and loss and projects.is_built(distribution, project):
             finding = _no_wheel(distribution, loss) if loss.refusal else _lost_modules(evidence, distribution, loss)
             if finding:
-                yield finding
+                yield replace(finding, severity="warning") if projects.is_sample(distribution) else finding
 
 
 def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) -> Finding | None:
@@ -54,7 +53,7 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) ->
     return Finding(
         rule=RULE.name,
         # Without settings for an sdist, nothing shows that the wheel is not always built straight from the folder.
-        severity="error" if loss.is_configured and distribution.path not in evidence.repository.samples else "warning",
+        severity="error" if loss.is_configured else "warning",
         path=cause.path,
         line=cause.line,
         message=f"a wheel that is built from the sdist lacks {listed(names)}",

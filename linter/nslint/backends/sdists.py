@@ -71,6 +71,8 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
     packed = pack(project, distribution, tree.walk(project.folder)) or packed
     files = packed.files
     absent = sorted(needed - files.keys())
+    if not absent:
+        return None
     if outside := next((file for file in absent if not is_within(file, project.folder)), None):
         return Loss(_outside(distribution, outside), [], f"{outside} is not there")
     try:

@@ -9,7 +9,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Severity
 from nslint.model.names import is_at_or_below, lineage, module_name, top_name, underscored
-from nslint.model.paths import is_within, join, relative
+from nslint.model.paths import is_within, join, parent, relative
 from nslint.model.support import is_support
 from nslint_rules.common.projects import SOURCE_FOLDERS, Projects, is_in_name
 
@@ -65,7 +65,7 @@ class Depths:
 
     def _too_shallow(self, distribution: Distribution, tops: list[str]) -> Misplaced | None:
         """The wheel starts inside the package: `tax/` from `src/acme/tax`."""
-        folder = distribution.project_file.rpartition("/")[0] or "."
+        folder = parent(distribution.project_file)
         for root in distribution.source_roots if tops and distribution.backend != "wheel" else ():
             parts = relative(root, folder).split("/") if is_within(root, folder) and root != folder else []
             above = parts[1:] if parts and parts[0] in SOURCE_FOLDERS else parts
@@ -83,15 +83,14 @@ class Depths:
         if not inside:
             return None
         meant = [f"{package}.{top}" for top in inside]
-        is_imported = self._uses(distribution, above[0]) and not any(self._uses(distribution, top) for top in inside)
         if self._projects.is_namespace(distribution, above[0], join(outer, above[0])):
             why = f"Its siblings ship under {above[0]}."
         elif own_name in map(underscored, meant):
             why = "The project is named after that."
         elif own_name == underscored(package) and own_name not in tops and tree.is_file(join(root, "__init__.py")):
             meant, why = [package], "The project is named after that."
-        elif is_imported and is_in_name(above[0], distribution):
-            why = f"Its own code imports from {above[0]}."
+        elif is_in_name(above[0], distribution) and self._uses(distribution, package):
+            why = f"Its own code imports from {package}."
         else:
             return None
         if any(self._uses(distribution, top) for top in inside) and not self._uses(distribution, package):

@@ -58,6 +58,15 @@ class Projects:
         except FileError:
             return None
 
+    def has_known_wheel(self, distribution: Distribution) -> bool:
+        """Whether its files are all known, and from its own settings: not from nslint's configuration."""
+        is_stated = distribution.path in self._evidence.settings.stated
+        return "wheel" in distribution.installs and not distribution.doubts and not is_stated
+
+    def is_sample(self, distribution: Distribution) -> bool:
+        """A sample is run where it lies, so a fault in its wheel stops no release."""
+        return distribution.path in self._evidence.repository.samples
+
     def is_required(self, distribution: Distribution) -> bool:
         """Whether a sibling, or an application of the repository, cannot be installed without it."""
         return self._evidence.is_required(distribution.path) or normalise(distribution.name) in self._local_requirements
@@ -87,9 +96,9 @@ class Projects:
             return False
         is_named = is_in_name(name, distribution)
         level = evidence.level(name) if name in evidence.outer_names else None
-        others = [each for each in level.portions if each.distribution != distribution.path] if level else []
+        others = (each for each in (level.portions if level else ()) if each.distribution != distribution.path)
         if is_named:
-            return bool(others) or name in evidence.namespaces
+            return any(others) or name in evidence.namespaces
         # Two services can each have a folder `utils`. A namespace's folder holds packages, and no modules of its own.
         has_modules = any(file.endswith(".py") and file != "__init__.py" for file in self._tree.listdir(folder).files)
         return not has_modules and any(each.kind in ("native", "pkgutil", "pkg_resources") for each in others)
