@@ -106,7 +106,7 @@ class _SourceRoots:
         """A pattern matches the end of a path, unless it starts with `/`."""
         location = PurePosixPath("/", folder)
         is_marked = not self._tree.listdir(folder).files.isdisjoint(self._markers)
-        return is_marked or any(location.match(pattern) for pattern in self._patterns if pattern.strip("."))
+        return is_marked or any(location.match(pattern) for pattern in self._patterns if PurePosixPath(pattern).parts)
 
 
 def _list_option(settings: Table, key: str, default: Collection[str]) -> list[str]:

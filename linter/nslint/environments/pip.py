@@ -128,12 +128,17 @@ class Pip:
         if line.included:
             file.includes += self._included(line, path)
         elif (place := _place(line)) is not None:
-            if line.is_editable or basename(place) in self._folder_names:
-                _refuse_unknown_name(place, line, path)
-            inside = self._from_root(place)
-            file.paths.append(_PathLine(line, place if inside is None else inside, inside is not None))
+            file.paths += self._path_lines(line, place, path)
         elif required_name(line.target) in self._installer.siblings:
             file.siblings.append(need_by_name(line.target))
+
+    def _path_lines(self, line: Line, place: str, path: str) -> list[_PathLine]:
+        """Nothing for a path that cannot be a distribution's folder from anywhere, such as that of a built wheel."""
+        inside = self._from_root(place)
+        could_be_ours = basename(join(inside or place)) in self._folder_names
+        if line.is_editable or could_be_ours:
+            _refuse_unknown_name(place, line, path)
+        return [_PathLine(line, inside or place, inside is not None)] if could_be_ours else []
 
     def _included(self, line: Line, path: str) -> list[str]:
         name = line.included.removeprefix("file://").replace("\\", "/")
@@ -161,7 +166,7 @@ class Pip:
 
     @cached_property
     def _folder_names(self) -> set[str]:
-        return set(map(basename, self._installer.by_path))
+        return {".", "..", *map(basename, self._installer.by_path)}
 
 
 def _place(line: Line) -> str | None:
