@@ -1,0 +1,27 @@
+"""A pytest plugin that skips a test when it reaches for a program that Wine lacks."""
+
+import shutil
+import sys
+
+import pytest
+import uv
+
+_find_uv_bin = uv.find_uv_bin
+
+
+def _skip_at_git(event, arguments):
+    # On Windows, the event has the command as one string.
+    if event == "subprocess.Popen" and arguments[1].startswith("git "):
+        pytest.skip("needs git.exe, which Wine lacks")
+
+
+def _find_uv_or_skip():
+    try:
+        return _find_uv_bin()
+    except FileNotFoundError:
+        pytest.skip("needs uv.exe, which does not start under this Wine", allow_module_level=True)
+
+
+uv.find_uv_bin = _find_uv_or_skip
+if not shutil.which("git"):
+    sys.addaudithook(_skip_at_git)
