@@ -75,7 +75,7 @@ def test_links_lead_somewhere(page):
 def test_the_stated_limits_are_the_real_ones():
     rows = re.findall(r"\| ([\d,]+) ?(\w*) \|$", (ROOT / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE)
     stated = [int(number.replace(",", "")) * {"": 1, "MiB": 2**20, "GiB": 2**30}[unit] for number, unit in rows]
-    assert sorted(stated) == sorted(value for name, value in vars(limits).items() if name.startswith("MAX_"))
+    assert stated == [value for name, value in vars(limits).items() if name.startswith("MAX_")]
 
 
 def test_python_examples_run(tmp_path, monkeypatch, capsys):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 import warnings
 
 from nslint.model.errors import FileError
@@ -15,7 +16,9 @@ def parse_python(source: bytes, path: str) -> ast.Module:
             warnings.simplefilter("ignore")  # invalid escapes in the checked code are not ours to report
             return ast.parse(source)
     except SyntaxError as error:
-        raise FileError(path, f"the file is not valid Python: {error.msg}", error.lineno or 1) from None
+        version = "{}.{}".format(*sys.version_info)
+        hint = "correct it; or, if it is written for a newer Python, run nslint with that one"
+        raise FileError(path, f"the file is not valid Python {version}: {error.msg}", error.lineno or 1, hint) from None
     except ValueError as error:
         raise FileError(path, f"the file is not valid Python: {error}") from None
     except (RecursionError, MemoryError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from nslint.imports.finders import Front, Mapped, MetaFinder, Redirects
 from nslint.imports.locations import (
@@ -27,10 +28,14 @@ from nslint.model.installs import (
     PathLine,
     RedirectFinder,
     SitePlace,
+    UnknownLine,
 )
 from nslint.model.names import parent_name
 from nslint.model.paths import ROOT
 from nslint.model.settings import PythonVersion
+
+if TYPE_CHECKING:
+    from typing_extensions import assert_never
 
 Installed = tuple[str, Install]  # a distribution's folder, and what it left
 
@@ -146,6 +151,8 @@ class Startup:
             self.front.insert(0, Front(self._sources.index_of(line.files), line.backend, line.merges_namespaces, owner))
         elif isinstance(line, NamespaceLine):
             self._pin(line, owner)
+        elif TYPE_CHECKING and not isinstance(line, UnknownLine):
+            assert_never(line)
 
     def _pin(self, line: NamespaceLine, owner: str) -> None:
         above = parent_name(line.name)
