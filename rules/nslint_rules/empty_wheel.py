@@ -14,6 +14,7 @@ from nslint.model.names import module_name, parent_name, top_name, underscored
 from nslint.model.paths import parent
 from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
+from nslint_rules.common.applications import as_warning_if_wheel_is_unused, sign_of_application
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.projects import OwnCode, Projects, move_advice
 
@@ -29,7 +30,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     depths = Depths(evidence, projects)
     for distribution in evidence.authored:
         if projects.has_known_wheel(distribution) and (finding := _judge(evidence, projects, depths, distribution)):
-            yield replace(finding, severity="warning") if projects.is_sample(distribution) else finding
+            yield as_warning_if_wheel_is_unused(evidence, projects, finding)
 
 
 def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution: Distribution) -> Finding | None:
@@ -47,7 +48,8 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
         return None
     code = projects.own_code(distribution, project)
     if code is None:
-        return _without_code(projects, distribution, project)
+        is_application = sign_of_application(evidence, projects, distribution)
+        return None if is_application else _without_code(projects, distribution, project)
     if _only_holds_namespaces(evidence, distribution, code):
         return None
     severity = _severity_of_leaving_out(projects, distribution, code)

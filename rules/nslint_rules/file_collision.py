@@ -1,12 +1,13 @@
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Claim, Finding, Instance
-from nslint.model.names import top_name
+from nslint.model.names import required_name, top_name
 from nslint.model.support import SUPPORT_NAMES, is_test_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
@@ -14,6 +15,8 @@ from nslint_rules.common.losses import finding_for, what_is_lost
 
 _WHY = "Installers do not warn: the last wheel overwrites the file, and uninstalling any of them deletes it."
 _REMEDY = "ship each module from one distribution, and have the others require that one"
+# A pin without a marker. Trailing zeros do not count: 2.8 is 2.8.0.
+_EXACT_PIN = re.compile(r"^[^;]*==\s*(\d[\d.]*?)(?:\.0)*\s*$")
 
 _Owners = tuple[str, ...]  # the distributions that ship a file under one name, sorted
 
@@ -60,8 +63,22 @@ def _with_different_code(
     message = f"{_subject(owners, names)}, with different code"
     notes = [f"They are {listed(owners)}.", _WHY]
     instances = _instances(evidence, [*names, *identical])
+    pinned = _pinned_apart(evidence, owners)
+    if pinned:
+        notes.append(f"They need different versions of {pinned}, so they seem to be alternatives to each other.")
     for fault in _merged(faults):
-        yield replace(finding_for(fault, RULE.name, message, notes, _REMEDY), instances=instances)
+        finding = replace(finding_for(fault, RULE.name, message, notes, _REMEDY), instances=instances)
+        yield replace(finding, severity="warning") if pinned and not fault.environments else finding
+
+
+def _pinned_apart(evidence: Evidence, owners: _Owners) -> str | None:
+    """A requirement that each of the distributions pins to another version, so that no installer takes two of them."""
+    versions: dict[str, set[str]] = {}
+    for owner in owners if not evidence.checks_one_install else ():
+        for requirement in evidence.distributions[owner].metadata.requires:
+            if pin := _EXACT_PIN.search(requirement):
+                versions.setdefault(required_name(requirement), set()).add(pin[1])
+    return min((name for name in versions if len(versions[name]) == len(owners) > 1), default=None)
 
 
 def _merged(faults: Sequence[Fault]) -> list[Fault]:

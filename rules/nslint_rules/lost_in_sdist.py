@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from nslint.backends.sdists import Loss, loss_through_sdist
 from nslint.evidence import Evidence
@@ -12,6 +11,7 @@ from nslint.model.names import lineage, module_name
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 from nslint.rule import Rule
+from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.projects import Projects
 
 _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as does every install of the sdist."
@@ -27,7 +27,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if project and loss and projects.is_built(distribution, project):
             finding = _no_wheel(distribution, loss) if loss.refusal else _lost_modules(evidence, distribution, loss)
             if finding:
-                yield replace(finding, severity="warning") if projects.is_sample(distribution) else finding
+                yield as_warning_if_wheel_is_unused(evidence, projects, finding)
 
 
 def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) -> Finding | None:

@@ -30,7 +30,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         tidy = [portion.distribution for portion in level.portions if _has_listed_plugin(evidence, portion)]
         plugins = [plugin for plugin in bare if _meets_any(evidence, plugin.distribution, tidy, level)]
-        if plugins and (len(tidy) >= _CLEAR_MAJORITY * len(bare) or _is_searched(evidence, level)):
+        is_habit = sum(_has_package(evidence, portion) for portion in level.portions) >= _CLEAR_MAJORITY * len(bare)
+        if plugins and (is_habit or _is_searched(evidence, level)):
             yield from (_finding(level, plugin) for plugin in plugins)
 
 
@@ -41,6 +42,11 @@ def _meets_any(evidence: Evidence, folder: str, others: list[str], level: Level)
 def _has_listed_plugin(evidence: Evidence, portion: Portion) -> bool:
     entries = (evidence.shipped(portion.distribution, name) for name in portion.names)
     return any(entry and entry.source for entry in entries)
+
+
+def _has_package(evidence: Evidence, portion: Portion) -> bool:
+    entries = (evidence.shipped(portion.distribution, name) for name in portion.names)
+    return any(entry and entry.kind == "package" for entry in entries)
 
 
 def _has_file(evidence: Evidence, name: str) -> bool:

@@ -64,6 +64,11 @@ ON_PURPOSE = {
 BY_ACCIDENT = {
     "each has a main.py in it": project("a", {"kit/__init__.py": "", "kit/main.py": "A = 1"})
     | project("b", {"kit/main.py": "B = 1"}),
+    "one of three copies of a template has a module of its own name": (
+        project("a", {"kit/__init__.py": "", "kit/main.py": "A = 1", "kit/a.py": ""}, name="kit-a")
+        | project("b", {"kit/__init__.py": "", "kit/main.py": "B = 1"}, name="kit-b")
+        | project("c", {"kit/__init__.py": "", "kit/main.py": "C = 1"}, name="kit-c")
+    ),
     "it is listed as an application's": ON_PURPOSE["their names start with it"]
     | {"nslint.toml": 'application-names = ["kit"]'},
     "one only reserves the name": project("a", {"kit/__init__.py": 'raise ImportError("Install kit-b")'}, name="kit")
@@ -95,6 +100,15 @@ def test_a_name_in_common_is_one_warning(tmp_path, files):
 def test_a_lone_plugin_whose_name_and_requirements_show_its_namespace(tmp_path, name, requirement, severities):
     files = project("tax", {"kit/__init__.py": "", "kit/tax/__init__.py": CODE}, [requirement], name=name)
     assert summary(tmp_path, files) == [(each, "stray-init", "tax/src/kit/__init__.py") for each in severities]
+
+
+@pytest.mark.parametrize(
+    ("pin", "severity"), [("kfp==2.8", "warning"), ("kfp==1.8.0", "error"), ("kfp==2.8; os_name == 'nt'", "error")]
+)
+def test_variants_that_pin_a_requirement_apart_may_ship_one_module(tmp_path, pin, severity):
+    files = project("v1", {"kit/flow/run.py": "A = 1"}, ["kfp==1.8"], name="kit-v1")
+    files |= project("v2", {"kit/flow/run.py": "B = 1"}, [pin], name="kit-v2")
+    assert {each[:2] for each in summary(tmp_path, files)} == {(severity, "file-collision")}
 
 
 def test_hiding_the_wheel_of_the_host_is_an_error(tmp_path):

@@ -55,6 +55,7 @@ LOOK_ALIKES = {
     | plugin("core", {"acme/__init__.py": EXTEND_PATH + "def setup(): ..."}),
     "host in another repository": HOST | plugin("mail") | plugin("tax"),
     "no habit among the siblings": plugin("core") | BARE_CSV,
+    "siblings that are single files": plugin("a", {"acme/a.py": ""}) | plugin("b", {"acme/b.py": ""}) | BARE_CSV,
     "a further namespace": SIBLINGS | plugin("csv", {"acme/formats/csv/__init__.py": ""}),
     "a private folder": SIBLINGS | plugin("csv", {"acme/csv/__init__.py": "", "acme/_vendor/six.py": ""}),
     "stub of its own package": SIBLINGS | plugin("web", {"acme/web/__init__.py": "", "acme/web/__init__.pyi": ""}),

@@ -208,6 +208,28 @@ def test_an_ignore_for_the_old_rule_still_covers_the_finding(tmp_path):
     assert nslint.check(write(tmp_path, {"nslint.toml": ignores})).findings == ()
 
 
+EMPTY = setup_py("packages=find_packages()") | {"tax/acme_tax/rates.py": "RATE = 19"}
+PUBLISHED = setup_py("packages=find_packages(), classifiers=['Typing :: Typed']")
+COMMAND = setup_py("packages=find_packages(), entry_points={'console_scripts': ['tax = acme_tax.rates:main']}")
+
+
+@pytest.mark.parametrize(
+    ("files", "severity"),
+    [
+        ({}, "error"),
+        ({"tax/Dockerfile": ""}, "warning"),
+        ({"tax/main.py": ""}, "warning"),
+        (PUBLISHED | {"tax/cdk.json": ""}, "warning"),
+        (PUBLISHED | {"tax/main.py": ""}, "error"),
+        (COMMAND | {"tax/Dockerfile": ""}, "error"),
+        (NEEDS_TAX | {"tax/Dockerfile": ""}, "error"),
+        (SIBLINGS | {"tax/acme/tax/__init__.py": "", "tax/Dockerfile": ""}, "error"),
+    ],
+)
+def test_an_empty_wheel_is_no_error_in_an_application_that_runs_from_its_folder(files, severity, tmp_path):
+    assert [(each.severity, each.rule) for each in found(tmp_path, EMPTY | files)] == [(severity, "empty-wheel")]
+
+
 def test_fix_repairs_an_empty_wheel_of_find_packages(tmp_path):
     commit_all(write(tmp_path, setup_py("packages=find_packages()") | {"tax/acme/tax/__init__.py": "RATE = 19"}))
     assert run(tmp_path, "check", "--fix").returncode == 0

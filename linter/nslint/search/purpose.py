@@ -51,8 +51,11 @@ class Purposes:
         folders = [member for member, entry in node.shipped.items() if entry.kind != "module"]
         if any(self._sets_up_namespace(node, member) for member in folders):
             return True
-        has_common_module = self._has_common_module(node)
-        return any(self._looks_like_portion(node, member, has_common_module) for member in folders)
+        if not self._has_common_module(node):
+            return any(self._looks_like_portion(node, member, has_common_module=False) for member in folders)
+        # Applications that were copied from one template look like this too, and one of many may match by chance.
+        portions = sum(self._looks_like_portion(node, member, has_common_module=True) for member in folders)
+        return 2 * portions >= len(folders)
 
     def _sets_up_namespace(self, node: NameNode, member: int) -> bool:
         """Whether a distribution calls `extend_path` or `declare_namespace` there, or sets `namespace_packages`."""
@@ -93,7 +96,7 @@ class Purposes:
         """Whether a package or module below the name is called after the distribution, as `acme.tax` after `tax`."""
         modules = filter(None, map(module_name, self._names.wheel_paths(member, node.name)))
         parts = {normalise(part) for module in modules for part in module.split(".")[1:]}
-        return any(f"-{part}-" in f"-{name}-" for part in parts)
+        return any(f"-{part}-" in f"-{name}-" for part in parts - {normalise(node.name)})
 
     def _only_reserves(self, node: NameNode, member: int) -> bool:
         """Whether a distribution has the bare name, and ships one file that offers nothing."""
