@@ -41,13 +41,33 @@ def executed_by_setup_py(dice):
     return Project({"setup.py": setup_py(head, version='about["__version__"]'), INIT: VERSION}, "extended")
 
 
+def executed_by_a_helper(dice):
+    """The file that names it is not the one that runs it, or is not the script itself."""
+    folder = dice.choice([".", "tools", "../tools"])
+    named_here, named_there = dice.choice(
+        [(PATHS[0], "None"), ("None", PATHS[0]), ('"src/acme/__init__" + ".py"', "0")]
+    )
+    helper = (
+        f"def load(path):\n    about = {{}}\n    exec(open(path or {named_there}).read(), about)\n    return about\n"
+    )
+    head = f"import sys\nsys.path.insert(0, {folder!r})\nfrom meta import load"
+    script = setup_py(head, version=f'load({named_here})["__version__"]')
+    return Project({"setup.py": script, f"{folder}/meta.py": helper, INIT: VERSION}, "extended")
+
+
 def searched_by_setup_py(dice):
     version = f"re.search('__version__ = \"(.+)\"', open({dice.choice(PATHS)}).read())[1]"
     return Project({"setup.py": setup_py(version=version), INIT: VERSION}, "extended")
 
 
 def split_by_setup_py(dice):
-    version = f"open({dice.choice(PATHS)}).read().split('\"')[1]"
+    version = dice.choice(
+        [
+            "{}.read().split('\"')[1]",
+            "re.search('\"(.+)\"', {}.readline())[1]",
+            "ast.parse({}.read()).body[0].value.value",
+        ]
+    ).format(f"open({dice.choice(PATHS)})")
     return Project({"setup.py": setup_py(version=version), INIT: VERSION}, "declined")
 
 
@@ -106,17 +126,21 @@ def cmake_install(dice):
     return Project({"pyproject.toml": settings, "CMakeLists.txt": script, INIT: ""}, "extended", "cmake")
 
 
+NEEDING_THE_FILE = [
+    "import os, acme\nos.path.dirname(acme.__file__)",
+    "import os, acme as top\nos.path.dirname(getattr(top, '__file__'))",
+    "import os\nfrom .. import __file__ as top\nos.path.dirname(top)",
+    "import os, sys\nos.path.dirname(sys.modules[__name__.split('.')[0]].__file__)",
+    "import importlib, os\ntop = importlib.import_module('acme')\nos.path.dirname(top.__file__)",
+    "from pkgutil import get_data as get\nTOP = 'acme'\nget(TOP, 'table.json').decode()",
+    "import inspect, acme\ninspect.getfile(acme)",
+    "import importlib.util, os\nfound = importlib.util.find_spec('acme')\nos.path.dirname(found.origin)",
+    "import acme.__init__\n",
+]
+
+
 def code_needs_the_file(dice):
-    code = dice.choice(
-        [
-            "import os, acme\nos.path.dirname(acme.__file__)",
-            "import os, acme as top\nos.path.dirname(top.__file__)",
-            "import os\nfrom .. import __file__ as top\nos.path.dirname(top)",
-            "import pkgutil\npkgutil.get_data('acme', 'table.json').decode()",
-            "import inspect, acme\ninspect.getfile(acme)",
-            "import importlib.util, os\nos.path.dirname(importlib.util.find_spec('acme').origin)",
-        ]
-    )
+    code = dice.choice(NEEDING_THE_FILE)
     files = {"src/acme/own/__init__.py": code, "src/acme/table.json": "{}", INIT: ""}
     return Project(files | {"pyproject.toml": pyproject("acme-own", tail=HATCH_WHEEL)}, "extended")
 
@@ -128,7 +152,9 @@ def code_needs_only_its_own_file(dice):
 
 
 def relative_import_in_a_test(dice):
-    files = {"src/acme/shared.py": "x = 1\n", "src/acme/own/test_own.py": "from ..shared import x\ndef test_x(): ...\n"}
+    files = {"src/acme/shared.py": "x = 1\n", "src/acme/own/test_own.py": "from . import x\ndef test_x(): ...\n"}
+    climbing = dice.choice(["src/acme/own/test_own.py", "src/acme/own/__init__.py"])
+    files[climbing] = "from ..shared import x\ndef test_x(): ...\n"
     return Project(files | {"pyproject.toml": pyproject("acme-own", tail=HATCH_WHEEL), INIT: ""}, "extended")
 
 
@@ -148,6 +174,7 @@ def namespace_packages(dice):
 
 PROJECTS = [
     executed_by_setup_py,
+    executed_by_a_helper,
     searched_by_setup_py,
     split_by_setup_py,
     docstring_in_setup_py,

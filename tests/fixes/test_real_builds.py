@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::pyproject_hooks.BuildBackendWar
 
 def installed(folder, scratch):
     """Build a copy, and unpack the wheel. Returns the folder that holds it, and the wheel's own files."""
-    copy = shutil.copytree(folder, scratch / "copy")
+    copy = shutil.copytree(folder.parent, scratch / "copy", ignore=shutil.ignore_patterns(".git")) / folder.name
     settings = tomli.loads((copy / "pyproject.toml").read_text()) if (copy / "pyproject.toml").exists() else {}
     if "sdist" in str(settings):
         backend = settings["build-system"]["build-backend"]

@@ -8,10 +8,10 @@ import nslint_rules
 from nslint.api.examining import Examination, examine
 from nslint.api.loading import Loaded
 from nslint.fixes import remedies
+from nslint.fixes.affected import Affected
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.planner import FixPlan, plan_fixes
-from nslint.fixes.scope import Scope
 from nslint.model.findings import Report
 from nslint.repository import Repository
 
@@ -25,9 +25,9 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
         loaded.guard(path)
         disk.ensure_changeable(path)
 
-    def recheck(repository: Repository, scope: Scope) -> CheckedRepository:
-        settings = evidence.settings._replace(rules=scope.rules, named_rules=frozenset())
-        return _checked(examine(repository, settings, evidence, scope.names))
+    def recheck(repository: Repository, affected: Affected) -> CheckedRepository:
+        settings = evidence.settings._replace(rules=affected.rules, named_rules=frozenset())
+        return _checked(examine(repository, settings, evidence, affected.names))
 
     return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck)
 

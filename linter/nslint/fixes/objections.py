@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from nslint.fixes.affected import Affected, judging_rules
 from nslint.fixes.checked import CheckedRepository
-from nslint.fixes.scope import Scope, judging_rules
 from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.faults import Fault
 from nslint.model.findings import Claim, Finding
@@ -49,13 +49,13 @@ class Critic:
                 objections[task] = Objection(ObjectionKind.USELESS, reason)
         return objections
 
-    def harm(self, after: CheckedRepository, scope: Scope) -> Iterator[Objection]:
+    def harm(self, after: CheckedRepository, affected: Affected) -> Iterator[Objection]:
         for fault in after.evidence.faults:
             yield from self._new_losses(fault)
             yield from self._new_blame(fault)
         for finding in after.findings:
             if (
-                scope.holds(finding.level)
+                affected.includes(finding.level)
                 and not after.evidence.faults_in(finding.path)
                 and self._is_new_error(finding)
             ):

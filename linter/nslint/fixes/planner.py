@@ -11,13 +11,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from nslint.fixes.affected import Affected, affected_by
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.edits import Action, Edit
 from nslint.fixes.objections import Critic, blame
 from nslint.fixes.proposals import Proposals
 from nslint.fixes.readers.dependence import Readers
-from nslint.fixes.scope import Scope, scope_of
 from nslint.fixes.simulation import Guard, Simulation, Simulator
 from nslint.fixes.tasks import Objection, ObjectionKind, Rejection, Task, tasks_for
 from nslint.fixes.wheels import damaged_wheels
@@ -29,7 +29,7 @@ from nslint.rule import Repair
 
 MAX_SEARCHES = 12  # past them, the findings are left to a person
 
-Recheck = Callable[[Repository, Scope], CheckedRepository]
+Recheck = Callable[[Repository, Affected], CheckedRepository]
 _Objections = Mapping[Task, Objection]
 
 
@@ -68,11 +68,11 @@ class _Planner:
         for _ in range(MAX_SEARCHES):
             if (simulation := self._simulation_with_whole_wheels()) is None:
                 return None
-            scope = scope_of(self._hopeful(), self._before, simulation)
-            after = self._recheck(simulation.repository, scope)
+            affected = affected_by(self._hopeful(), self._before, simulation)
+            after = self._recheck(simulation.repository, affected)
             if after.evidence.untried:
                 break
-            if not (objections := self._objections(after, scope)):
+            if not (objections := self._objections(after, affected)):
                 return simulation
             self._reject(_outermost(objections))
         unconfirmed = Objection(ObjectionKind.UNCONFIRMED, "nslint reached its limit before it knew the effect")
@@ -132,10 +132,10 @@ class _Planner:
         retried = {task.distribution for task in deleting}
         return {task: why for task, why in objections.items() if task in deleting or task.distribution not in retried}
 
-    def _objections(self, after: CheckedRepository, scope: Scope) -> _Objections:
+    def _objections(self, after: CheckedRepository, affected: Affected) -> _Objections:
         tasks = self._hopeful()
         useless = self._critic.useless(tasks, after)
-        harmful = blame(tasks, self._critic.harm(after, scope))
+        harmful = blame(tasks, self._critic.harm(after, affected))
         # The harm at a level may be owed to a useless fix there, so the others get another try without it.
         retried = {task.level for task in useless}
         return useless | {task: why for task, why in harmful.items() if task.level not in retried}

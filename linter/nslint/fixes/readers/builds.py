@@ -5,43 +5,44 @@ A script can put a path together in any way. So a mention counts unless it is pl
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from nslint.backends.project import PROJECT_FILES
-from nslint.files.python import parse_python
+from nslint.fixes.readers.scripts import Reading, build_scripts, plain_text, read_or_empty, reading_of
 from nslint.model.distribution import Distribution
-from nslint.model.errors import FileError
-from nslint.model.paths import ancestors, basename, is_within, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, prefix, relative
 from nslint.repository import Repository
 
 _INIT = "__init__.py"
+_FILE_NAME = r"\b__init__\b(?!\(|\.py\w|\.__)"  # with or without `.py`; not the method
 # With the folder before it, where that is spelt out: `acme/__init__.py`, `'acme', '__init__.py'` and the like.
-_MENTION = re.compile(r"""(?:(?<![\w.%}$@-])(?P<folder>[\w-]+)(?:/|\\+|/?'\)?(?:, | / | \+ )'/?))?__init__\.py\b""")
-_BUILD_SCRIPTS = ("setup.py", "hatch_build.py", "pdm_build.py", "build.py")
-_NATIVE_BUILD_FILES = ("meson.build", "CMakeLists.txt")
-_OTHER_SUFFIXES = (".py", ".toml", ".cfg", ".cmake", "Makefile")
-_EXECUTES = re.compile(r"\b(exec|execfile|run_path|load_source|SourceFileLoader|spec_from_file_location)\(")
-# Ways to read a file that do not depend on where in it a line stands.
-_SEARCHES = re.compile(r"\b(search|findall|finditer|startswith|get_docstring|ast\.parse)\(|\bfor \w*line\w* in ")
+_MENTION = re.compile(r"(?:(?<![\w.%}$@-])(?P<folder>[\w-]+)(?:/|\\+|/?'\)?(?:, | / | \+ )'/?))?" + _FILE_NAME)
+_NATIVE_BUILD_FILES = ("meson.build", "CMakeLists.txt", ".cmake")
+_TOOL_FILE = re.compile(
+    r".*\.(toml|cfg|ini|sh|ya?ml|mk|spec|bazel|bzl)|.*Makefile|.*Dockerfile.*|Containerfile|BUILD|[Jj]ustfile"
+)
 
 
 class BuildReader(NamedTuple):
     path: str
-    executes: bool = False  # it runs the file outside its package, where `__path__` is not defined
-    tolerates_new_line: bool = True
+    reading: Reading = Reading()
 
 
 class _Mentions(NamedTuple):
     """What one file says of `__init__.py` files."""
 
-    reader: BuildReader
     text: str
     folders: list[str | None]  # of each mention; None where it is not spelt out
+
+
+class _Candidate(NamedTuple):
+    """A file that could name the `__init__.py`."""
+
+    path: str
+    may_compute_paths: bool  # then a mention with no folder counts too
 
 
 class BuildReaders:
@@ -51,45 +52,45 @@ class BuildReaders:
         self._mentions: dict[str, _Mentions | None] = {}
 
     def of(self, path: str, owner: Distribution) -> list[BuildReader]:
-        folder = basename(parent(path))
-        own = [(file, is_script or parent(file) == parent(path)) for file, is_script in self._own_files(path, owner)]
-        foreign = [(file, False) for file in self._outward_mentions.get(basename(owner.path), ())]
-        readers = [
-            mentions.reader
-            for file, may_compute_paths in (*own, *foreign)
-            if (mentions := self._mentions_in(file))
-            and (folder in mentions.folders or (may_compute_paths and self._may_mean(mentions, path, owner)))
-        ]
+        scripts = build_scripts(self._tree, owner.path)
+        candidates = [_Candidate(script, may_compute_paths=True) for script in scripts]
+        candidates += self._other_files(path, owner)
+        files = dict.fromkeys(each.path for each in candidates if self._names_it(each, path, owner))
+        readers = [BuildReader(file, self._reading(file, scripts)) for file in files]
         return [*readers, BuildReader(owner.project_file)] if self._is_read_by_flit(path, owner) else readers
 
-    def _scripts(self, owner: Distribution) -> list[str]:
-        """The Python files that a build runs: those that a backend knows, and the neighbours that they name."""
-        names = sorted(name for name in self._tree.listdir(owner.path).files if name.endswith(".py"))
-        entry_files = (prefix(owner.path) + name for name in (*_BUILD_SCRIPTS, "pyproject.toml") if names)
-        words = {word for file in entry_files for word in re.findall(rb"\w+", self._read(file))}
-        # versioneer's copy of itself names the file only for its own `install` command.
-        used = (name for name in names if name in _BUILD_SCRIPTS or name[:-3].encode(errors="replace") in words)
-        return [prefix(owner.path) + name for name in used if name not in ("versioneer.py", _INIT)]
+    def _other_files(self, path: str, owner: Distribution) -> Iterator[_Candidate]:
+        shipped, around = set(owner.files.values()), set(ancestors(path))
+        for file in self._tree.walk(owner.path):
+            if file.endswith(_NATIVE_BUILD_FILES):
+                yield _Candidate(file, may_compute_paths=parent(file) in around)
+            elif _is_tool_file(relative(file, owner.path)) and file not in shipped:
+                yield _Candidate(file, may_compute_paths=parent(file) == parent(path))
+        for file in self._outward_mentions.get(basename(owner.path), ()):
+            yield _Candidate(file, may_compute_paths=False)
 
-    def _own_files(self, path: str, owner: Distribution) -> Iterator[tuple[str, bool]]:
-        """Each file of the project that could name the file, and whether it is a script of the build."""
-        scripts = self._scripts(owner)
-        for folder in ancestors(path):
-            if is_within(folder, owner.path):
-                scripts += filter(self._tree.is_file, (prefix(folder) + name for name in _NATIVE_BUILD_FILES))
-        yield from ((script, True) for script in scripts)
-        shipped = set(owner.files.values())
-        subfolders = (prefix(owner.path) + name for name in sorted(self._tree.listdir(owner.path).folders))
-        for folder in (owner.path, *(each for each in subfolders if not basename(each).startswith("test"))):
-            files = (prefix(folder) + name for name in sorted(self._tree.listdir(folder).files))
-            yield from ((file, False) for file in files if file.endswith(_OTHER_SUFFIXES) and file not in shipped)
+    def _names_it(self, candidate: _Candidate, path: str, owner: Distribution) -> bool:
+        if (mentions := self._mentions_in(candidate.path)) is None:
+            return False
+        if basename(parent(path)) in mentions.folders:
+            return True
+        return candidate.may_compute_paths and self._may_mean(mentions, path, owner)
+
+    def _reading(self, file: str, scripts: list[str]) -> Reading:
+        """The scripts of a build count as one program: one may name the file, and another run it."""
+        if not file.endswith(".py"):
+            return Reading()
+        program = scripts if file in scripts else [file]
+        return reading_of("\n".join(plain_text(self._read(each), each) for each in program))
 
     @cached_property
     def _outward_mentions(self) -> dict[str, list[str]]:
-        """Word -> the project files that have it on one line with `__init__.py`. Siblings share a version that way."""
-        files: dict[str, list[str]] = {}
+        """Word -> the project files, and the root's tool files, that have it on one line with `__init__.py`."""
         folders = {*self._repository.pyprojects, *(each.path for each in self._repository.distributions)}
-        for file in sorted(prefix(folder) + name for folder in folders for name in PROJECT_FILES):
+        paths = {prefix(folder) + name for folder in folders for name in PROJECT_FILES}
+        paths.update(filter(_TOOL_FILE.fullmatch, self._tree.listdir(ROOT).files))
+        files: dict[str, list[str]] = {}
+        for file in sorted(paths):
             if mentions := self._mentions_in(file):
                 lines = (line for line in mentions.text.splitlines() if _INIT in line)
                 for word in {word for line in lines for word in re.findall(r"[\w.-]+", line)}:
@@ -117,23 +118,21 @@ class BuildReaders:
 
     def _mentions_in(self, file: str) -> _Mentions | None:
         if file not in self._mentions:
-            source = self._read(file)
-            self._mentions[file] = _find_mentions(file, source) if _INIT.encode() in source else None
+            self._mentions[file] = _find_mentions(file, self._read(file))
         return self._mentions[file]
 
     def _read(self, file: str) -> bytes:
-        try:
-            return self._tree.read(file) if self._tree.is_file(file) else b""
-        except FileError:
-            return b""
+        return read_or_empty(self._tree, file)
 
 
-def _find_mentions(file: str, source: bytes) -> _Mentions:
-    reader = BuildReader(file)
-    text = re.sub(r"(?m)^[ \t]*#.*", "", source.decode(errors="replace")).replace('"', "'")
-    if file.endswith(".py"):
-        with suppress(FileError, RecursionError):
-            text = ast.unparse(parse_python(source, file))  # one spelling, and no comments
-        executes = _EXECUTES.search(text) is not None
-        reader = BuildReader(file, executes, executes or _SEARCHES.search(text) is not None)
-    return _Mentions(reader, text, [mention["folder"] for mention in _MENTION.finditer(text)])
+def _is_tool_file(path: str) -> bool:
+    """Whether a path, as seen from its project, is a script or some tool's settings near the top."""
+    is_near_top = path.count("/") <= 1 and not parent(path).startswith("test")
+    return is_near_top and (path.endswith(".py") or _TOOL_FILE.fullmatch(basename(path)) is not None)
+
+
+def _find_mentions(file: str, source: bytes) -> _Mentions | None:
+    if b"__init__" not in source or not re.search(_FILE_NAME.encode(), source):
+        return None
+    text = plain_text(source, file)
+    return _Mentions(text, [mention["folder"] for mention in _MENTION.finditer(text)])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from nslint.files.python import parse_python
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
-from nslint.model.names import module_name, parent_name, top_name
-from nslint.model.paths import basename, relative
+from nslint.model.names import lineage, module_name, parent_name, top_name
+from nslint.model.paths import ancestors, basename, is_within, relative
 
 # A package without `__init__.py` has None for these.
 _FILE_ATTRIBUTES = ("__file__", "__doc__", "origin")
@@ -21,33 +22,68 @@ _FILE_FUNCTIONS = frozenset(
 )
 # A file with none of these is not worth parsing.
 _SIGNS = (
-    *(b".__file__", b"import __file__", b".__doc__", b"import __doc__", b"__path__["),
-    *(b"importlib.resources", b"importlib_resources", b"import resources", b"pkg_resources", b"pkgutil"),
-    *(b").origin", b"spec.origin", b"getfile", b"getsource", b"getabsfile", b"PackageLoader"),
+    *(b".__file__", b"import __file__", b'"__file__"', b"'__file__'", b".__doc__", b"import __doc__"),
+    *(b"__path__[", b".__init__ import", b".__init__\n", b".__init__\r"),
+    *(b"importlib.resources", b"importlib_resources", b"import resources", b", resources", b"pkg_resources"),
+    *(b"pkgutil", b"find_spec", b"spec__.origin", b"getfile", b"getsource", b"getabsfile", b"PackageLoader"),
 )
+# These functions of pkgutil skip a folder that has no `__init__.py`.
+_LISTING_FUNCTIONS = ("iter_modules", "walk_packages")
+_MOST_MEANINGS = 20  # of one variable: each `x = x.y` would double them
+
+
+class PackageListing(NamedTuple):
+    """Code asks pkgutil for the packages below one."""
+
+    package: str
+    is_recursive: bool
+
+    def finds(self, name: str) -> bool:
+        return self.package in lineage(parent_name(name)) if self.is_recursive else self.package == parent_name(name)
 
 
 def packages_needing_a_file(tree: Tree, path: str, wheel_path: str) -> set[str]:
     """The packages that this module locates through their `__init__.py`: `acme.__file__` and the like."""
     if not (nodes := _nodes(tree, path, _SIGNS)):
         return set()
-    names = _ImportedNames(nodes, _package_of(path, module_name(wheel_path) or ""))
-    needed = {names.meaning(subject) for node in nodes if (subject := _located_by_file(node))}
-    needed.update(parent_name(name) for name in names.imported if name.endswith((".__file__", ".__doc__")))
+    names = _ModuleNames(nodes, path, module_name(wheel_path) or "")
+    needed = {name for node in nodes if (subject := _located_by_file(node, names)) for name in names.meanings(subject)}
+    for imported in names.imported:
+        package, _, last = imported.rpartition(".")
+        if last in ("__file__", "__doc__", "__init__") or package.endswith(".__init__"):
+            needed.add(package.removesuffix(".__init__"))
     return needed - {""}
+
+
+def package_listings(tree: Tree, path: str, wheel_path: str) -> list[PackageListing]:
+    nodes = _nodes(tree, path, map(str.encode, _LISTING_FUNCTIONS))
+    names = _ModuleNames(nodes, path, module_name(wheel_path) or "")
+    return [
+        PackageListing(name.removesuffix(".__path__"), is_recursive=function == "walk_packages")
+        for node in nodes
+        if isinstance(node, ast.Call) and (function := names.function(node)) in _LISTING_FUNCTIONS
+        for argument in _arguments(node)[:1]
+        for name in names.meanings(argument)
+    ]
 
 
 def imported_names(tree: Tree, path: str, module: str, words: Iterable[str]) -> list[str]:
     """All that a module may import, also in a function or by a literal name. Empty if it has none of the words."""
     nodes = _nodes(tree, path, [word.encode(errors="replace") for word in words])
-    names = _ImportedNames(nodes, _package_of(path, module))
-    calls = (node for node in nodes if isinstance(node, ast.Call) and node.args)
-    return [*names.imported, *(names.meaning(call) for call in calls if _last_name(call.func) == "import_module")]
+    names = _ModuleNames(nodes, path, module)
+    calls = (node for node in nodes if isinstance(node, ast.Call) and names.function(node) == "import_module")
+    return [*names.imported, *(name for call in calls for name in names.meanings(call))]
 
 
-def climbing_test(tree: Tree, folder: str) -> str | None:
-    """A test whose relative import reaches this folder. pytest names a test's package by the `__init__.py` files."""
-    for path in filter(is_test_file, tree.walk(folder)):
+def relative_import_under_pytest(tree: Tree, folder: str) -> str | None:
+    """A module whose relative import reaches this folder, where pytest names packages by the `__init__.py` files.
+
+    It does so for a test inside the package, and for all that the test imports in turn.
+    """
+    paths = tree.walk(folder)
+    tests = list(filter(is_test_file, paths))
+    has_test_in_package = any(_is_in_package(tree, test, folder) for test in tests)
+    for path in paths if has_test_in_package else tests:
         depth = relative(path, folder).count("/")
         nodes = _nodes(tree, path, [b"from " + b"." * (depth + 1)])
         if any(isinstance(node, ast.ImportFrom) and node.level > depth for node in nodes):
@@ -60,21 +96,43 @@ def is_test_file(path: str) -> bool:
     return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py") or name == "conftest.py")
 
 
-class _ImportedNames:
-    """The absolute names that a module imports, and what its variables stand for."""
+def _is_in_package(tree: Tree, path: str, folder: str) -> bool:
+    return all(tree.is_file(f"{each}/__init__.py") for each in ancestors(path) if is_within(each, folder))
 
-    def __init__(self, nodes: Iterable[ast.AST], package: str) -> None:
+
+class _Binding(NamedTuple):
+    """One name of an import statement."""
+
+    variable: str
+    meaning: str  # what the variable stands for
+    imported: str  # the whole name that is imported
+
+
+class _ModuleNames:
+    """The absolute names that a module imports, and the names that its variables may stand for."""
+
+    def __init__(self, nodes: Iterable[ast.AST], path: str, module: str) -> None:
+        package = module if basename(path) == "__init__.py" else parent_name(module)
         self.imported: list[str] = []
-        self._variables = {"__package__": package}
-        for statement in nodes:
-            for variable, meaning, imported in _bindings(statement, package):
-                self._variables[variable] = meaning
-                self.imported.append(imported)
+        self._variables = {"__package__": {package}, "__name__": {module}, "__path__": {f"{package}.__path__"}}
+        for node in nodes:
+            for binding in _bindings(node, package):
+                self._variables.setdefault(binding.variable, set()).add(binding.meaning)
+                self.imported.append(binding.imported)
+            if isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
+                target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+                if isinstance(target, ast.Name) and len(self._variables.get(target.id, ())) < _MOST_MEANINGS:
+                    self._variables.setdefault(target.id, set()).update(self.meanings(node.value))
 
-    def meaning(self, node: ast.expr) -> str:
+    def function(self, call: ast.Call) -> str:
+        """The name of what is called, as its own module spells it."""
+        imported = self._variables.get(call.func.id) if isinstance(call.func, ast.Name) else None
+        return min(imported).rpartition(".")[2] if imported else _last_name(call.func)
+
+    def meanings(self, node: ast.expr) -> set[str]:
         """The import name in `acme.tax`, `"acme.tax"`, `import_module("acme.tax")` or `sys.modules["acme.tax"]`."""
         attributes: list[str] = []
-        while True:
+        while not (split := _split_variable(node)):
             if isinstance(node, ast.Attribute):
                 attributes.insert(0, node.attr)
                 node = node.value
@@ -84,40 +142,55 @@ class _ImportedNames:
                 node = node.slice
             else:
                 break
-        start = node.value if isinstance(node, ast.Constant) else self._variables.get(_last_name(node))
-        return ".".join([start, *attributes]).removesuffix(".__spec__") if isinstance(start, str) else ""
+        if split:
+            starts = {above for name in self._variables.get(split, ()) for above in lineage(name)}
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            starts = {node.value}
+        else:
+            starts = self._variables.get(_last_name(node), set())
+        return {".".join([start, *attributes]).removesuffix(".__spec__") for start in starts}
 
 
-def _bindings(statement: ast.AST, package: str) -> Iterator[tuple[str, str, str]]:
-    """For each name of an import statement: its variable, what that stands for, and the whole name that is imported."""
+def _split_variable(node: ast.expr) -> str:
+    """The variable in `__name__.split(".")[0]` and the like, which can give any package above its own."""
+    call = node.value if isinstance(node, ast.Subscript) else None
+    if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
+        return _last_name(call.func.value) if call.func.attr.endswith(("split", "partition")) else ""
+    return ""
+
+
+def _bindings(statement: ast.AST, package: str) -> Iterator[_Binding]:
     if isinstance(statement, ast.Import):
         for alias in statement.names:
-            yield alias.asname or top_name(alias.name), alias.name if alias.asname else top_name(alias.name), alias.name
+            bound = alias.name if alias.asname else top_name(alias.name)
+            yield _Binding(alias.asname or bound, bound, alias.name)
     elif isinstance(statement, ast.ImportFrom):
         parts = package.split(".")
         above = parts[: max(len(parts) - statement.level + 1, 0)] if statement.level else []
         for alias in statement.names:
             name = ".".join(filter(None, (*above, statement.module, alias.name)))
-            yield alias.asname or alias.name, name, name
+            yield _Binding(alias.asname or alias.name, name, name)
 
 
-def _located_by_file(node: ast.AST) -> ast.expr | None:
+def _located_by_file(node: ast.AST, names: _ModuleNames) -> ast.expr | None:
     """The package that this expression locates through its file, if it is such an expression."""
     if isinstance(node, ast.Attribute) and node.attr in _FILE_ATTRIBUTES:
         return node.value
     if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Attribute) and node.value.attr == "__path__":
         return node.value.value
-    if isinstance(node, ast.Call) and _last_name(node.func) in _FILE_FUNCTIONS:
-        return next(iter([*node.args, *(keyword.value for keyword in node.keywords)]), None)
-    return None
+    if not isinstance(node, ast.Call) or not (arguments := _arguments(node)):
+        return None
+    function = names.function(node)
+    gets_file = function == "getattr" and any(getattr(each, "value", None) in _FILE_ATTRIBUTES for each in arguments)
+    return arguments[0] if gets_file or function in _FILE_FUNCTIONS else None
+
+
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
 def _last_name(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
-
-
-def _package_of(path: str, module: str) -> str:
-    return module if basename(path) == "__init__.py" else parent_name(module)
 
 
 def _nodes(tree: Tree, path: str, signs: Iterable[bytes]) -> list[ast.AST]:

@@ -9,7 +9,12 @@ from nslint.evidence import Evidence
 from nslint.fixes.disk import Checkout
 from nslint.fixes.edits import Action, Edit
 from nslint.fixes.readers.builds import BuildReader, BuildReaders
-from nslint.fixes.readers.code import climbing_test, packages_needing_a_file
+from nslint.fixes.readers.code import (
+    PackageListing,
+    package_listings,
+    packages_needing_a_file,
+    relative_import_under_pytest,
+)
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import module_name
@@ -31,19 +36,21 @@ class Readers:
         self._builds = BuildReaders(evidence.repository)
         self._build_readers: dict[str, list[BuildReader]] = {}
         self._users: dict[str, list[_User]] = {}  # by package
+        self._listings: dict[str, dict[str, list[PackageListing]]] = {}  # by distribution and source file
         self._scanned_files: set[_User] = set()
         self._scanned_owners: set[str] = set()
         self._scanned_wheels: set[str] = set()
 
     def is_executed_by_build(self, path: str, owner: Distribution) -> bool:
-        return any(reader.executes for reader in self._readers_in_build(path, owner))
+        return any(reader.reading.executes for reader in self._readers_in_build(path, owner))
 
     def ensure_they_survive(self, edit: Edit, owner: Distribution) -> None:
         """FileError, which names the reader, where one would not."""
         if edit.action is Action.DELETE:
             reason = self._need_for(edit.path, owner)
         elif edit.action is Action.EXTEND:
-            fragile = [each.path for each in self._readers_in_build(edit.path, owner) if not each.tolerates_new_line]
+            readers = self._readers_in_build(edit.path, owner)
+            fragile = [each.path for each in readers if not each.reading.tolerates_new_line]
             reason = f"{fragile[0]} reads this file, and a new line in it could break the build" if fragile else None
         elif edit.action is Action.WRITE and not self._tree.is_file(edit.path):
             reason = self._exposes_ignored_package(edit.path, owner)
@@ -65,8 +72,22 @@ class Readers:
             for user in self._users.get(name, ()):
                 if self._evidence.requires(user.distribution, owner.path):
                     return f"{user.path} finds the folder or the docstring of {name} through this file"
-        if test := climbing_test(self._tree, parent(path)):
-            return f"pytest needs this file for a relative import in {test}"
+            if lister := self._module_that_lists(name, owner):
+                return f"{lister} looks for packages with pkgutil, which would not find {name} without this file"
+        if module := relative_import_under_pytest(self._tree, parent(path)):
+            return f"pytest needs this file for a relative import in {module}"
+        return None
+
+    def _module_that_lists(self, name: str, owner: Distribution) -> str | None:
+        """It is the owner's, or the host's that the owner plugs into."""
+        for folder in (owner.path, *self._evidence.direct_requirements(owner.path)) if "." in name else ():
+            if folder not in self._listings:
+                files = self._evidence.distributions[folder].files
+                found = ((source, package_listings(self._tree, source, path)) for path, source in files.items())
+                self._listings[folder] = {source: listings for source, listings in found if listings}
+            for source, listings in self._listings[folder].items():
+                if any(listing.finds(name) for listing in listings):
+                    return source
         return None
 
     def _exposes_ignored_package(self, path: str, owner: Distribution) -> str | None:

@@ -16,15 +16,15 @@ from nslint.rule import Repair
 from nslint.search.graph import SEARCHED_MODES
 
 
-class Scope(NamedTuple):
+class Affected(NamedTuple):
     names: Collection[str] | None  # the import names to search, with all below them; None for all
     rules: frozenset[str]
 
-    def holds(self, name: str) -> bool:
+    def includes(self, name: str) -> bool:
         return self.names is None or any(step in self.names for step in lineage(name))
 
 
-def scope_of(tasks: Sequence[Task], before: CheckedRepository, simulation: Simulation) -> Scope:
+def affected_by(tasks: Sequence[Task], before: CheckedRepository, simulation: Simulation) -> Affected:
     rules = frozenset(rule for task in tasks for rule in judging_rules(task, before))
     names = {task.level for task in tasks}
     incomplete = {task.distribution for task in tasks if task.repair is Repair.SHIP_PACKAGES}
@@ -34,12 +34,12 @@ def scope_of(tasks: Sequence[Task], before: CheckedRepository, simulation: Simul
             continue
         old = before.evidence.distributions[new.path]
         if new.installs.keys() != old.installs.keys() or _unnamed_lines(new) != _unnamed_lines(old):
-            return Scope(None, rules)
+            return Affected(None, rules)
         names.update(name for name, _ in _named_entries(old) ^ _named_entries(new))
         names.update(_changed_modules(old, new, simulation))
         if new.path in incomplete:  # those rules look at every folder that could be a package
             names.update(name for root in new.source_roots for name in tree.listdir(root).folders)
-    return Scope(names, rules)
+    return Affected(names, rules)
 
 
 def judging_rules(task: Task, before: CheckedRepository) -> list[str]:
