@@ -1,21 +1,37 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from nslint.evidence import Evidence
 from nslint.files.uv_lock import UvLocks
-from nslint.imports.clean_install import CleanInstall
-from nslint.imports.scan import is_built, is_from_index
+from nslint.imports.scan import is_from_index
 from nslint.model.distribution import Distribution
+from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
-from nslint.model.names import normalise, top_name
-from nslint.model.paths import ancestors, basename
-from nslint.model.wording import counted
+from nslint.model.names import normalise, required_name, top_name
+from nslint.model.paths import ancestors
+from nslint.model.wording import counted, listed
 from nslint.rule import Rule
-from nslint_rules.common.absences import Cause
-from nslint_rules.common.failing_imports import FailingImport, consequence, failing_imports, stops_release
+from nslint_rules.common.imports.causes import Cause
+from nslint_rules.common.imports.contents import Contents
+from nslint_rules.common.imports.declaring import how_to_require
+from nslint_rules.common.imports.failing_imports import (
+    FailingImport,
+    confirmed,
+    consequence,
+    failing_imports,
+    stops_release,
+)
+
+
+class _Undeclared(NamedTuple):
+    sibling: Distribution
+    first: FailingImport  # the import to show
+    imports: int
+    is_cycle: bool  # the sibling requires the importer
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -25,140 +41,153 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             by_sibling = by_importer.setdefault(failing.importer.distribution, {})
             by_sibling.setdefault(failing.absence.owner.path, []).append(failing)
     locks = UvLocks(evidence.tree)
-    for importer, by_sibling in by_importer.items():
-        for sibling, imports in by_sibling.items():
-            pair = _Pair(evidence, evidence.distributions[importer], evidence.distributions[sibling], locks)
-            if undeclared := pair.undeclared(imports):
-                others = [each for each in by_sibling if each != sibling and by_sibling[each][0].start]
-                yield pair.finding(undeclared, others)
+    for folder, by_sibling in by_importer.items():
+        importer = evidence.distributions[folder]
+        if not importer.metadata.is_private and not is_from_index(importer, evidence.tree):
+            yield from _Importer(evidence, importer, locks).findings(by_sibling)
 
 
-class _Pair:
-    """A distribution, and a sibling that it imports and does not require."""
+class _Importer:
+    """A distribution that imports siblings which its requirements do not bring."""
 
-    def __init__(self, evidence: Evidence, importer: Distribution, sibling: Distribution, locks: UvLocks) -> None:
+    def __init__(self, evidence: Evidence, importer: Distribution, locks: UvLocks) -> None:
         self._evidence = evidence
         self._scan = evidence.import_scan
+        self._brings = self._scan.requirements.brings
         self._importer = importer
-        self._sibling = sibling
         self._locks = locks
-        self._install = self._scan.requirements.clean_install([importer.path])
+        self._contents = Contents(evidence, importer.path)
 
-    def undeclared(self, imports: Sequence[FailingImport]) -> Sequence[FailingImport]:
-        """The imports that nothing excuses."""
-        if self._importer.metadata.is_private or not self._install.is_known or not self._are_siblings(imports[0]):
+    def findings(self, by_sibling: Mapping[str, Sequence[FailingImport]]) -> Iterator[Finding]:
+        undeclared = []
+        for folder, imports in by_sibling.items():
+            sibling = self._evidence.distributions[folder]
+            unexcused = self._unexcused(sibling, imports)
+            if first := next(confirmed(self._evidence, unexcused), None):
+                undeclared.append(
+                    _Undeclared(sibling, first, len(unexcused), self._brings(folder, self._importer.path))
+                )
+        covered = [each for each in undeclared if any(self._covers(other, each) for other in undeclared)]
+        for each in undeclared:
+            if each not in covered:
+                yield self._finding(each, [other for other in covered if self._covers(each, other)], undeclared)
+
+    # Which imports count
+
+    def _unexcused(self, sibling: Distribution, imports: Sequence[FailingImport]) -> Sequence[FailingImport]:
+        if is_from_index(sibling, self._evidence.tree) and not self._shares_top_name(imports[0]):
+            return ()  # an installed environment also holds unrelated distributions
+        names = {normalise(each.name) for each in self._contents.install.members.values()}
+        if normalise(sibling.name) in names or self._lock_brings(sibling):
             return ()
-        names = {normalise(each.name) for each in self._install.members.values()}
-        if normalise(self._sibling.name) in names or self._lock_brings_sibling():
-            return ()
-        with_extras = self._scan.requirements.clean_install([self._importer.path], with_extras=True)
-        if with_extras.is_known and self._sibling.path not in with_extras.members:
+        with_extras = self._contents.with_extras
+        if with_extras.is_known and sibling.path not in with_extras.members and not self._under_marker(sibling):
             return imports
-        # An extra is there for optional modules and commands. It does not excuse the package itself.
-        packages = self._scan.loading.packages(self._importer)
-        main = [name for name in packages if normalise(name) == normalise(self._importer.name)] or packages
-        return [each for each in imports if each.start and not each.start.entry_point and [each.start.module] == main]
-
-    def _are_siblings(self, failing: FailingImport) -> bool:
-        """An installed environment also holds unrelated distributions, whose faults are not the user's."""
-        tree = self._evidence.tree
-        if is_from_index(self._importer, tree):
-            return False
-        return not is_from_index(self._sibling, tree) or self._shares_top_name(failing)
+        # An extra or a marker is there for optional modules and commands. It does not excuse the package itself.
+        main = self._scan.loading.main_package(self._importer)
+        return [each for each in imports if each.start and not each.start.entry_point and each.start.module == main]
 
     def _shares_top_name(self, failing: FailingImport) -> bool:
         return self._scan.shipped.holds(self._importer.path, top_name(failing.absence.name))
 
-    def _lock_brings_sibling(self) -> bool:
+    def _under_marker(self, sibling: Distribution) -> str | None:
+        """A requirement on the sibling that does not hold for this platform and Python."""
+        stated = (text for each in self._contents.install.members.values() for text in each.metadata.requires)
+        return next((text for text in stated if required_name(text) == normalise(sibling.name)), None)
+
+    def _lock_brings(self, sibling: Distribution) -> bool:
         """Through an outside requirement. For the rest the project files are the truth: a lock may be stale."""
-        name = normalise(self._sibling.name)
-        if not self._install.outside or name not in (self._locks.brought_by(self._importer.path) or ()):
+        name, install = normalise(sibling.name), self._contents.install
+        if not install.outside or name not in (self._locks.brought_by(self._importer.path) or ()):
             return False
         folders = (self._importer.path, *ancestors(self._importer.path))
         locks = filter(None, map(self._locks.in_folder, folders))
-        return any(not self._install.outside_names.isdisjoint(lock.leading_to([name])) for lock in locks)
+        return any(not install.outside_names.isdisjoint(lock.leading_to([name])) for lock in locks)
 
-    def finding(self, imports: Sequence[FailingImport], others: Sequence[str]) -> Finding:
-        """`others` are the further siblings that the importer's packages load and that it does not require."""
-        first, importer, sibling = imports[0], self._importer, self._sibling
-        is_cycle = self._scan.requirements.brings(sibling.path, importer.path)
-        doubt = self._doubt(first, others)
-        notes = [consequence(self._evidence, first)]
+    def _covers(self, upper: _Undeclared, lower: _Undeclared) -> bool:
+        """Whether one finding does for both: requiring the first cures the second, which may well be no fault.
+
+        What other siblings build on, outside requirements often bring as well.
+        """
+        if upper is lower or upper.is_cycle or (lower.first.start and not upper.first.start) or self._is_all_in_sight:
+            return False
+        above, below = upper.sibling.path, lower.sibling.path
+        return self._brings(above, below) and not self._brings(below, above)
+
+    @property
+    def _is_all_in_sight(self) -> bool:
+        """Whether it is known what the requirements from outside the repository bring."""
+        if self._importer.is_installed or not self._contents.install.outside:
+            return True
+        return self._locks.brought_by(self._importer.path) is not None
+
+    # The finding
+
+    def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: list[_Undeclared]) -> Finding:
+        importer, (sibling, first, count, is_cycle) = self._importer, undeclared
+        doubt = self._doubt(undeclared)
+        notes = [consequence(self._evidence, first), self._condition(sibling)]
         if is_cycle:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
         if doubt:
             notes.append(f"{doubt} `nslint verify` tries it.")
-        if len(imports) > 1:
-            notes.append(f"{counted(len(imports) - 1, 'more import')} of {sibling.name} would fail likewise.")
-        failure = first.failure
-        if importer.is_installed:
-            failure = replace(failure, install=(Step("wheel", failure.distribution),))
+        if count > 1:
+            notes.append(f"{counted(count - 1, 'more import')} of {sibling.name} would fail likewise.")
+        if covered:
+            names = listed([each.sibling.name for each in covered], None)
+            notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
         return Finding(
             rule=RULE.name,
             severity="error" if stops_release(self._evidence, first) and not is_cycle and not doubt else "warning",
             path=first.importer.source,
             line=first.line,
             message=f"{importer.name} imports {first.absence.name}, but does not require {sibling.name}",
-            level=first.absence.name,
+            level=first.absence.missing,
             distribution=importer.path,
-            notes=tuple(notes),
+            notes=tuple(filter(None, notes)),
             remedy="import it inside the function that needs it, or move the shared code"
             if is_cycle
-            else self._remedy(),
-            instances=(Instance(importer.project_file, sibling.name, importer.path),),
-            failure=failure,
+            else how_to_require(self._evidence, importer, sibling),
+            instances=tuple(
+                Instance(importer.project_file, each.sibling.name, importer.path) for each in (undeclared, *covered)
+            ),
+            failure=self._failure(undeclared, every),
         )
 
-    def _doubt(self, failing: FailingImport, others: Sequence[str]) -> str:
+    def _condition(self, sibling: Distribution) -> str:
+        """A sentence on a requirement that brings the sibling, but not always."""
+        if requirement := self._under_marker(sibling):
+            return f"The requirement `{requirement}` does not hold for this platform and Python."
+        if sibling.path in self._contents.with_extras.members:
+            return f"Only an extra brings {sibling.name}."
+        return ""
+
+    def _doubt(self, undeclared: _Undeclared) -> str:
         """What may bring the module all the same, where no lock tells."""
-        if self._locks.brought_by(self._importer.path) is not None or self._importer.is_installed:
+        sibling, name, install = undeclared.sibling, undeclared.first.absence.name, self._contents.install
+        if self._importer.is_installed or self._locks.brought_by(self._importer.path) is not None:
             return ""
-        if older := _other_release(self._install):
-            return f"It requires another release of {older.name} than this one, which may bring {self._sibling.name}."
-        top = normalise(top_name(failing.absence.name))
-        if related := sorted(name for name in self._install.outside_names if f"-{top}-" in f"-{name}-"):
-            return f"Its requirement {related[0]} is not in this repository, and may bring {self._sibling.name}."
-        if not self._install.outside:
-            return ""
-        # What other siblings build on, outside packages often do as well.
-        if above := next((each for each in others if self._scan.requirements.brings(each, self._sibling.path)), None):
-            name = self._evidence.distributions[above].name
-            return f"Requiring {name}, which it imports too, would bring it. So may an outside requirement."
-        is_named_alike = top.partition("-")[0] in normalise(self._sibling.name).split("-")
-        if not is_named_alike and not self._shares_top_name(failing):
-            return f"A requirement from outside this repository may have a module {top_name(failing.absence.name)} too."
+        if other := next((each for each in install.members.values() if install.fit(each.path) == "differs"), None):
+            return f"It requires another release of {other.name} than this one, which may bring {sibling.name}."
+        if relative := self._contents.outside_relative(name):
+            return f"Its requirement {relative} is not in this repository, and may bring {sibling.name}."
+        is_named_alike = normalise(top_name(name)).partition("-")[0] in normalise(sibling.name).split("-")
+        if install.outside and not is_named_alike and not self._shares_top_name(undeclared.first):
+            return f"A requirement from outside this repository may have a module {top_name(name)} too."
         return ""
 
-    def _remedy(self) -> str:
-        importer, name = self._importer, self._sibling.name
-        if is_built(importer):
-            return f'add "{name}" to the dependencies of {importer.name}, and build it again'
-        pyproject = self._evidence.repository.pyprojects.get(importer.path)
-        file = importer.project_file.removesuffix(basename(importer.project_file)) + "pyproject.toml"
-        project = pyproject.table("project") if pyproject else None
-        if project and project.string("name") and "dependencies" not in (project.strings("dynamic") or ()):
-            return f'add "{name}" to project.dependencies in {file}{self._workspace_source()}'
-        if importer.backend == "poetry":
-            key = f'"{name}"' if "." in name else name
-            return f'add `{key} = "*"` under [tool.poetry.dependencies] in {file}'
-        setting = "dependencies" if importer.project_file == file else "install_requires"
-        return f'add "{name}" to the {setting} of {importer.project_file}'
-
-    def _workspace_source(self) -> str:
-        """uv refuses a requirement on a member of the workspace that has no source."""
-        pyprojects, name = self._evidence.repository.pyprojects, normalise(self._sibling.name)
-        folders = (self._importer.path, *ancestors(self._importer.path))
-        tables = [pyprojects[folder].table("tool").table("uv") for folder in folders if folder in pyprojects]
-        pair = {self._importer.path, self._sibling.path}
-        is_member = any(pair <= members for members in self._evidence.repository.workspaces)
-        has_source = any(normalise(key) == name for table in tables for key in table.table("sources"))
-        if is_member and any("workspace" in table for table in tables) and not has_source:
-            return f", and `{name} = {{ workspace = true }}` under [tool.uv.sources]"
-        return ""
-
-
-def _other_release(install: CleanInstall) -> Distribution | None:
-    return next((each for folder, each in install.members.items() if install.fit(folder) == "differs"), None)
+    def _failure(self, undeclared: _Undeclared, every: list[_Undeclared]) -> Failure:
+        """With the other siblings that the same import needs, so that it fails for this one."""
+        failure, start = undeclared.first.failure, undeclared.first.start
+        others = [
+            Step("wheel", each.sibling.path)
+            for each in every
+            if (each.first.start or each.first.importer) == (start or undeclared.first.importer)
+            and not self._brings(each.sibling.path, undeclared.sibling.path)
+        ]
+        if others or self._importer.is_installed:
+            return replace(failure, install=(*others, Step("wheel", failure.distribution)))
+        return failure
 
 
 RULE = Rule(

@@ -3,20 +3,23 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import takewhile
+from typing import TYPE_CHECKING, NamedTuple
 
 from nslint.evidence import Evidence
 from nslint.files.python import parse_python
-from nslint.imports.data_files import DataFile, data_files
 from nslint.imports.scan import is_built, is_from_index
 from nslint.imports.shipped import ShippedModule
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
-from nslint.model.findings import Finding
-from nslint.model.paths import basename, is_within, join, parent, prefix
+from nslint.model.findings import Finding, Instance
+from nslint.model.paths import ancestors, basename, is_within, join, parent, prefix
 from nslint.model.support import is_support
 from nslint.rule import Rule
+
+if TYPE_CHECKING:
+    from nslint.imports.data_files import DataFile
 
 _MARKER = "py.typed"
 # The backends whose readers know every data file of a wheel, each with what makes it ship one.
@@ -74,6 +77,7 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
             distribution=distribution.path,
             notes=tuple(notes),
             remedy=_REMEDIES.get(distribution.backend, _REBUILD),
+            instances=(Instance(distribution.project_file, path, distribution.path),),
             failure=Failure(
                 kind="data-file", distribution=distribution.path, module=importing if on_import else "", missing=path
             ),
@@ -83,13 +87,31 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
 def _lacking(evidence: Evidence, distribution: Distribution) -> Iterator[_Lacking]:
     scan = evidence.import_scan
     names = scan.suspects[distribution.path].data_readers
+    words = None if is_built(distribution) else _names_left_out(evidence, distribution)
     for module in filter(None, (scan.shipped.module(distribution.path, name) for name in names)):
         with suppress(FileError, RecursionError):
             content = evidence.tree.read_once(module.source)
+            if words is not None and not any(word in content for word in words):
+                continue
+            from nslint.imports.data_files import data_files  # a healthy repository never gets here
+
             for file in data_files(parse_python(content, module.source), module):
                 source = _source_of(evidence, distribution, file.path)
                 if source and _is_left_out(evidence, distribution, file, source):
                     yield _Lacking(module, file, source)
+
+
+def _names_left_out(evidence: Evidence, distribution: Distribution) -> set[bytes]:
+    """How a string ends that names a data file or folder which the wheel lacks. Other modules need no parsing."""
+    shipped = set(distribution.files.values())
+    folders = {parent(source) for path, source in distribution.files.items() if "/" in path}
+    names = set()
+    for outermost in (folder for folder in folders if parent(folder) not in folders):
+        for path in evidence.tree.walk(outermost):
+            if path not in shipped and not path.endswith(".py"):
+                names.add(basename(path))
+                names.update(map(basename, takewhile(lambda folder: folder not in folders, ancestors(path))))
+    return {(name + ending).encode(errors="replace") for name in names for ending in ('"', "'", '/"', "/'")}
 
 
 def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str | None:
@@ -105,6 +127,9 @@ def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str
 def _is_left_out(evidence: Evidence, distribution: Distribution, file: DataFile, source: str) -> bool:
     if file.path in distribution.files or any(is_within(path, file.path) for path in distribution.files):
         return False
+    below = evidence.tree.walk(source)
+    if file.path.endswith(".py") or any(path.endswith("/__init__.py") for path in below):
+        return False  # code that is left out is an `unshipped-portion`
     exists = evidence.tree.is_file(source) or evidence.tree.is_dir(source)
     if not is_built(distribution):
         return exists  # what the tree lacks as well is made later, by a build or at run time

@@ -15,8 +15,14 @@ from nslint.model.paths import parent, prefix
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 from nslint.rule import Question, Repair, Rule
-from nslint_rules.common.absences import Cause
-from nslint_rules.common.failing_imports import FailingImport, consequence, failing_imports, is_repository_tool
+from nslint_rules.common.imports.causes import Cause
+from nslint_rules.common.imports.failing_imports import (
+    FailingImport,
+    confirmed,
+    consequence,
+    failing_imports,
+    is_repository_tool,
+)
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -28,7 +34,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for distribution in evidence.authored:
         is_predicted = "editable" in distribution.installs and not distribution.doubts and not distribution.is_empty
         dropped = search.dropped_modules(distribution) if is_predicted else {}
-        imported = imports.get(distribution.path, [])
+        imported = list(confirmed(evidence, imports.get(distribution.path, ())))
         dropped |= {failing.absence.name: failing.absence.source for failing in imported}
         if dropped:
             yield _finding(evidence, distribution, dropped, imported)

@@ -33,7 +33,7 @@ class Loading:
         self._imports: dict[str, list[Import]] = {}
 
     def packages(self, distribution: Distribution) -> list[str]:
-        """The outermost packages and modules that are the distribution's own, apart from tests and the like.
+        """The outermost packages and modules that are the distribution's own, apart from tests and private ones.
 
         The one that bears the distribution's name comes first.
         """
@@ -53,8 +53,15 @@ class Loading:
             is_namespace = not package or INIT in modules or len(self._shipped.holders(package)) > 1
             loose = (module_in(distribution.path, package, *item).name for item in modules.items())
             found += [name for name in loose if name != package and (is_namespace or normalise(name) == own_name)]
-        wanted = (name for name in found if normalise(name) == own_name or not _is_for_developers(name))
-        return sorted(wanted, key=lambda name: (normalise(name) != own_name, name))
+        wanted = [name for name in found if normalise(name) == own_name or not _is_for_developers(name)]
+        public = [name for name in wanted if not name.rpartition(".")[2].startswith("_")]
+        return sorted(public or wanted, key=lambda name: (normalise(name) != own_name, name))
+
+    def main_package(self, distribution: Distribution) -> str | None:
+        """The package that bears the distribution's name, or else its only one."""
+        packages = self.packages(distribution)
+        is_named = bool(packages) and normalise(packages[0]) == normalise(distribution.name)
+        return packages[0] if is_named or len(packages) == 1 else None
 
     def _is_placeholder(self, package: str, init: str) -> bool:
         """Whether an `__init__.py` only marks a folder that several distributions fill."""

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from nslint.evidence import Evidence
 from nslint.imports.loading import Start, is_command
 from nslint.imports.shipped import ShippedModule
-from nslint.imports.statements import Import, quick_imports, read_imports
+from nslint.imports.statements import Import, read_imports
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.support import is_support
-from nslint_rules.common.absences import Absence, Absences, Cause
+from nslint_rules.common.imports.absences import Absences
+from nslint_rules.common.imports.causes import Absence, Cause
+from nslint_rules.common.imports.misnamed import is_made_by_protoc, name_of_path
 
 _TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
 
 
 class FailingImport(NamedTuple):
     importer: ShippedModule
-    line: int
+    statement: Import  # with its line once it is `confirmed`
     absence: Absence
-    start: Start | None  # the package or entry point that fails with it; None if nothing loads the importer
+    start: Start | None = None  # the package or entry point that fails with it; None if nothing loads the importer
+
+    @property
+    def line(self) -> int:
+        return self.statement.line
 
     @property
     def failure(self) -> Failure:
@@ -39,15 +46,31 @@ _OF_RUN: WeakKeyDictionary[Evidence, list[FailingImport]] = WeakKeyDictionary()
 
 
 def failing_imports(evidence: Evidence) -> Sequence[FailingImport]:
-    """Those that something loads come first. Several rules share them, so they are worked out once a run."""
+    """Those that something loads come first. Several rules share them, so they are worked out once a run.
+
+    Their files were only skimmed. A rule reports what is `confirmed`.
+    """
     if evidence not in _OF_RUN:
         _OF_RUN[evidence] = sorted(_Search(evidence).failing_imports(), key=_prominence)
     return _OF_RUN[evidence]
 
 
-def _prominence(failing: FailingImport) -> tuple[bool, bool, str, int]:
+def _prominence(failing: FailingImport) -> tuple[bool, bool, str]:
     start = failing.start
-    return start is None, bool(start and start.entry_point), failing.importer.source, failing.line
+    return start is None, bool(start and start.entry_point), failing.importer.source
+
+
+def confirmed(evidence: Evidence, imports: Iterable[FailingImport]) -> Iterator[FailingImport]:
+    """Those that Python's parser finds too, each with its line. A file is parsed only when its turn comes."""
+    for module, in_module in groupby(imports, lambda failing: failing.importer):
+        try:
+            statements = read_imports(evidence.tree.read_once(module.source), module.source)
+        except FileError:
+            continue
+        parsed = {each._replace(line=0): each for each in reversed(statements)}
+        for failing in in_module:
+            if statement := parsed.get(failing.statement._replace(line=0)):
+                yield failing._replace(statement=statement)
 
 
 def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
@@ -73,7 +96,7 @@ def consequence(evidence: Evidence, failing: FailingImport) -> str:
     is_as_installed = evidence.is_installed_environment and failing.absence.cause is not Cause.SIBLING
     when = "In this environment" if is_as_installed else f"After a clean install of {distribution.name}"
     if start is None:
-        return f"{when}, `import {failing.importer.name}` fails. No package or entry point loads that module."
+        return f"{when}, `import {failing.importer.name}` fails. The top package and entry points do not load it."
     if start.entry_point is None:
         return f"{when}, `import {start.module}` fails."
     kind = "command" if is_command(start.entry_point) else f"{start.entry_point.group} entry point"
@@ -99,33 +122,32 @@ class _Search:
                     yield failing._replace(start=start)
 
     def _in_module(self, module: ShippedModule) -> Iterator[FailingImport]:
-        try:
-            source = self._evidence.tree.read_once(module.source)
-            if not any(any(self._absences_in(module, each)) for each in quick_imports(source, module.source)):
-                return
-            statements = read_imports(source, module.source)
-        except FileError:
-            return
-        for statement in statements:
+        for statement in self._scan.loading.imports(module):
             for absence in self._absences_in(module, statement):
-                yield FailingImport(module, statement.line, absence, None)
+                yield FailingImport(module, statement, absence)
 
-    def _absences_in(self, module: ShippedModule, statement: Import) -> Iterator[Absence]:
-        base = statement.absolute(module.package)
-        if not base:
-            return
+    def _absences_in(self, module: ShippedModule, statement: Import) -> list[Absence]:
+        base, absences = statement.absolute(module.package), self._absences
+        if base is None:
+            written = "." * statement.level + statement.module
+            return [Absence(Cause.ABOVE_TOP, written, written)]
+        contents = absences.contents(module.distribution)
         names = [name for name in statement.names if name != "*"]
-        absence = self._absences.of_module(module.distribution, base, module)
-        if absence is None and self._absences.is_present(module.distribution, base):
-            yield from filter(None, (self._absences.of_name(module, base, name) for name in names))
-            return
+        if contents.holders(base):
+            return [absence for name in names if (absence := absences.of_name(module, base, name))]
         # In `from acme import core`, it is `acme.core` that tells which sibling is meant.
-        inner = (f"{base}.{name}" for name in names if self._may_be_module(base, name))
-        closer = list(filter(None, (self._absences.of_module(module.distribution, name, module) for name in inner)))
-        yield from closer or filter(None, [absence])
-
-    def _may_be_module(self, package: str, name: str) -> bool:
-        return name.endswith(("_pb2", "_pb2_grpc")) or bool(self._scan.shipped.holders(f"{package}.{name}"))
+        inner = [f"{base}.{name}" for name in names]
+        modules = [
+            name
+            for name in inner
+            if is_made_by_protoc(name) or self._scan.shipped.holders(name) or name_of_path(contents, name)
+        ]
+        if closer := [absence for name in modules if (absence := absences.of_import(module, name))]:
+            return closer
+        if not self._evidence.is_installed_environment and any(map(absences.generated.has_proto, inner)):
+            return []
+        absence = absences.of_import(module, base, names)
+        return [absence] if absence else []
 
     def _start_in_dependent(self, failing: FailingImport) -> Start | None:
         """The package or entry point of another distribution that loads the importer, and so fails."""
@@ -134,12 +156,12 @@ class _Search:
             self._followed.add(owner)
             for folder, distribution in self._scan.distributions.items():
                 if folder != owner and self._evidence.requires(folder, owner):
-                    for start in self._scan.loading.starts(distribution):
-                        self._scan.loading.follow(start, self._loaded_by_dependents, into_siblings=True)
+                    for each in self._scan.loading.starts(distribution):
+                        self._scan.loading.follow(each, self._loaded_by_dependents, into_siblings=True)
         start = self._loaded_by_dependents.get(failing.importer)
         if start is None:
             return None
-        install = self._absences.clean_install(start.distribution)
+        install = self._absences.contents(start.distribution).install
         if owner not in install.members or install.fit(owner) != "meets":
             return None
         sibling = failing.absence.owner if failing.absence.cause is Cause.SIBLING else None

@@ -5,16 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from nslint.backends.gitignore import ignore_patterns, matching
 from nslint.evidence import Evidence
-from nslint.imports.scan import is_built
 from nslint.model.distribution import Distribution
-from nslint.model.errors import FileError
 from nslint.model.names import lineage
-from nslint.model.paths import ancestors, basename, is_within, join, parent, prefix, relative
-
-# Files from which a build makes the module of the same name.
-_SOURCES_OF_MODULES = (".pyx", ".pyi", ".c", ".cc", ".cpp", ".rs", ".f90", ".py.in", ".py.j2", ".py.tmpl")
+from nslint.model.paths import ancestors, is_within, join, parent
+from nslint.model.support import is_support
 
 
 class SourceFolders:
@@ -31,6 +26,8 @@ class SourceFolders:
                 yield join(parent(source), *parts[package.count(".") + 1 :])
                 break
         yield from (join(root, *parts) for root in distribution.source_roots)
+        if is_support(parts[0]) and distribution.path not in distribution.source_roots:
+            yield join(distribution.path, *parts)  # a test run imports `tests.helpers` from there
 
     def unshipped_source(self, distribution: Distribution, name: str) -> str | None:
         """The file or folder that an editable install would import, for a name that the wheel lacks."""
@@ -61,39 +58,3 @@ class SourceFolders:
     @cached_property
     def _projects(self) -> set[str]:
         return {each.path for each in self._evidence.repository.distributions}
-
-    def may_generate(self, distribution: Distribution, name: str) -> bool:
-        """Whether a module that the tree lacks may be there in a release: made by the build, or by a step before it."""
-        if distribution.doubts:
-            return True
-        if is_built(distribution):
-            return False
-        places = [place for step in lineage(name)[-2:] for place in self.places(distribution, step)]
-        exact = list(self.places(distribution, name))
-        if any(self._tree.is_file(place + suffix) for place in exact for suffix in _SOURCES_OF_MODULES):
-            return True
-        if any(self._is_data_folder(place) for place in exact):
-            return True
-        absent = (place for place in places if not self._tree.is_dir(place) and not self._tree.is_file(f"{place}.py"))
-        return any(map(self._is_ignored, absent)) or self._has_proto(distribution, name)
-
-    def _is_data_folder(self, place: str) -> bool:
-        """It imports as a package, though a backend's reader may not know that the wheel holds it."""
-        files = self._tree.walk(place)
-        return bool(files) and not any(path.endswith(".py") for path in files)
-
-    def _has_proto(self, distribution: Distribution, name: str) -> bool:
-        stem, suffix, _ = name.rpartition(".")[2].partition("_pb2")
-        return bool(suffix) and any(basename(path) == f"{stem}.proto" for path in self._tree.walk(distribution.path))
-
-    def _is_ignored(self, place: str) -> bool:
-        """Whether git would ignore the module, as it does generated files."""
-        for folder in ancestors(place):
-            if self._tree.is_file(file := prefix(folder) + ".gitignore"):
-                paths = [relative(place, folder) + ending for ending in (".py", "/__init__.py")]
-                try:
-                    if matching(ignore_patterns(self._tree, file), paths, file):
-                        return True
-                except FileError:
-                    return True
-        return False

@@ -1,0 +1,1 @@
+"""What the import rules share: which imports fail after a clean install, and why."""

@@ -1,0 +1,37 @@
+"""The line that makes a distribution require a sibling, and where it goes."""
+
+from __future__ import annotations
+
+from nslint.evidence import Evidence
+from nslint.imports.scan import is_built
+from nslint.model.distribution import Distribution
+from nslint.model.names import normalise
+from nslint.model.paths import ancestors, join, parent
+
+
+def how_to_require(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:
+    name = sibling.name
+    if is_built(importer):
+        return f'add "{name}" to the dependencies of {importer.name}, and build it again'
+    pyproject = evidence.repository.pyprojects.get(importer.path)
+    file = join(parent(importer.project_file), "pyproject.toml")
+    project = pyproject.table("project") if pyproject else None
+    if project and project.string("name") and "dependencies" not in (project.strings("dynamic") or ()):
+        return f'add "{name}" to project.dependencies in {file}{_workspace_source(evidence, importer, sibling)}'
+    if importer.backend == "poetry":
+        key = f'"{name}"' if "." in name else name
+        return f'add `{key} = "*"` under [tool.poetry.dependencies] in {file}'
+    setting = "dependencies" if importer.project_file == file else "install_requires"
+    return f'add "{name}" to the {setting} of {importer.project_file}'
+
+
+def _workspace_source(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:
+    """uv refuses a requirement on a member of the workspace that has no source."""
+    pyprojects, name = evidence.repository.pyprojects, normalise(sibling.name)
+    folders = (importer.path, *ancestors(importer.path))
+    tables = [pyprojects[folder].table("tool").table("uv") for folder in folders if folder in pyprojects]
+    is_member = any({importer.path, sibling.path} <= members for members in evidence.repository.workspaces)
+    has_source = any(normalise(key) == name for table in tables for key in table.table("sources"))
+    if is_member and any("workspace" in table for table in tables) and not has_source:
+        return f", and `{name} = {{ workspace = true }}` under [tool.uv.sources]"
+    return ""
