@@ -20,7 +20,6 @@ from nslint.gate.recorded import (
     Victim,
     baseline_of,
     claims_of,
-    entry_of,
     has_victims,
     instances_of,
     is_worse,
@@ -128,7 +127,7 @@ class _Comparison:
         new = [instance for instance in instances_of(finding) if not self._is_known_entry(finding, instance)]
         if not new:
             return None
-        if count := self._entries.count(entry_of(finding, new[0])):
+        if count := self._entries.count(finding, new[0]):
             return _noted(finding, f"Of the findings like this one in this file, {self._name} has only {count}.")
         return self._narrowed(finding, new)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nslint.gate.recorded import Baseline
 from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, basename, join, parent, relative
 from nslint.repository import Repository
@@ -50,7 +51,27 @@ class Moves:
             place = parent(place)
         target = join(self._places.get(place, place), relative(path, place))
         before, after = self._trees
-        return target if after.is_file(target) or not before.is_file(path) else path
+        if after.is_file(target) or not before.is_file(path):
+            return target
+        return path if after.is_file(path) else self._renamed(path) or path
+
+    def _renamed(self, path: str) -> str | None:
+        """The module that its distribution has gained with the very same text, if there is just one."""
+        if basename(path) == "__init__.py":
+            return None  # what it does depends on where it lies
+        before, after = self._trees
+        gained = {
+            source
+            for old, new in self.pairs
+            if path in old.files.values()
+            for wheel_path, source in new.files.items()
+            if wheel_path not in old.files
+        }
+        try:
+            copies = [source for source in gained if after.read(source) == before.read(path)]
+        except FileError:
+            return None
+        return copies[0] if len(copies) == 1 else None
 
     def baseline(self, baseline: Baseline) -> Baseline:
         """The baseline of the earlier tree, in today's paths."""
