@@ -11,6 +11,7 @@ from nslint.model.findings import Finding, Instance
 from nslint.model.names import normalise, parent_name, required_name, top_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
+from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.imports.causes import Absence, Cause
 from nslint_rules.common.imports.failing_imports import (
     FailingImport,
@@ -20,6 +21,7 @@ from nslint_rules.common.imports.failing_imports import (
     stops_release,
 )
 from nslint_rules.common.imports.renames import similar_module
+from nslint_rules.common.projects import Projects
 
 # Extras that nobody installs in order to use a distribution.
 _FOR_DEVELOPERS = frozenset({"dev", "develop", "test", "tests", "testing", "doc", "docs", "lint", "typing", "types"})
@@ -36,9 +38,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if _is_missing(failing.absence) and not _is_optional(evidence, failing):
             subject = _subject(evidence, failing.absence)
             by_subject.setdefault((failing.importer.distribution, subject), []).append(failing)
+    projects = Projects(evidence)
     for skimmed in by_subject.values():
         if imports := list(confirmed(evidence, skimmed)):
-            yield _finding(evidence, imports)
+            finding = _finding(evidence, imports)
+            works_in_source_folder = imports[0].absence.cause is not Cause.NOWHERE
+            yield as_warning_if_wheel_is_unused(evidence, projects, finding) if works_in_source_folder else finding
 
 
 def _subject(evidence: Evidence, absence: Absence) -> str:

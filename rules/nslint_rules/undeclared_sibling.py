@@ -1,7 +1,9 @@
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from fnmatch import fnmatch
 from typing import NamedTuple
 
 from nslint.evidence import Evidence
@@ -12,9 +14,10 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
 from nslint.model.names import normalise, required_name, top_name
-from nslint.model.paths import ancestors
+from nslint.model.paths import ancestors, basename, join
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
+from nslint_rules.common.applications import sign_of_application
 from nslint_rules.common.imports.causes import Cause
 from nslint_rules.common.imports.contents import Contents
 from nslint_rules.common.imports.declaring import how_to_require
@@ -25,6 +28,9 @@ from nslint_rules.common.imports.failing_imports import (
     failing_imports,
     stops_release,
 )
+from nslint_rules.common.projects import Projects
+
+_ASK_VERIFY = "`nslint verify` tries it."
 
 
 class _Undeclared(NamedTuple):
@@ -130,7 +136,7 @@ class _Importer:
         if is_cycle:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
         if doubt:
-            notes.append(f"{doubt} `nslint verify` tries it.")
+            notes.append(doubt)
         if count > 1:
             notes.append(f"{counted(count - 1, 'more import')} of {sibling.name} would fail likewise.")
         if covered:
@@ -167,14 +173,29 @@ class _Importer:
         sibling, name, install = undeclared.sibling, undeclared.first.absence.name, self._contents.install
         if self._importer.is_installed or self._locks.brought_by(self._importer.path) is not None:
             return ""
+        if file := self._requirements_file_with(sibling):
+            return f"{file} names it, so this matters only where the wheel is installed by itself."
         if other := next((each for each in install.members.values() if install.fit(each.path) == "differs"), None):
-            return f"It requires another release of {other.name} than this one, which may bring {sibling.name}."
+            release = f"another release of {other.name} than this one"
+            return f"It requires {release}, which may bring {sibling.name}. {_ASK_VERIFY}"
         if relative := self._contents.outside_relative(name):
-            return f"Its requirement {relative} is not in this repository, and may bring {sibling.name}."
+            return f"Its requirement {relative} is not in this repository, and may bring {sibling.name}. {_ASK_VERIFY}"
         is_named_alike = normalise(top_name(name)).partition("-")[0] in normalise(sibling.name).split("-")
         if install.outside and not is_named_alike and not self._shares_top_name(undeclared.first):
-            return f"A requirement from outside this repository may have a module {top_name(name)} too."
+            return f"A requirement from outside this repository may have a module {top_name(name)} too. {_ASK_VERIFY}"
         return ""
+
+    def _requirements_file_with(self, sibling: Distribution) -> str | None:
+        """For an application that is run from its folder: its own requirements file, if that installs the sibling."""
+        tree, folder = self._evidence.tree, self._importer.path
+        if not sign_of_application(self._evidence, Projects(self._evidence), self._importer):
+            return None
+        words = "|".join(re.escape(normalise(each)) for each in (sibling.name, basename(sibling.path)))
+        files = (
+            join(folder, name) for name in sorted(tree.listdir(folder).files) if fnmatch(name, "requirements*.txt")
+        )
+        texts = {file: normalise(tree.read(file).decode(errors="replace")) for file in files}
+        return next((file for file in texts if re.search(rf"(?<![\w-])(?:{words})(?![\w-])", texts[file])), None)
 
     def _failure(self, undeclared: _Undeclared, every: list[_Undeclared]) -> Failure:
         """With the other siblings that the same import needs, so that it fails for this one."""

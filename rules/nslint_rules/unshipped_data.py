@@ -15,8 +15,10 @@ from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.paths import ancestors, basename, is_within, join, parent, prefix
-from nslint.model.support import is_support
 from nslint.rule import Rule
+from nslint_rules.common.applications import as_warning_if_wheel_is_unused
+from nslint_rules.common.imports.failing_imports import is_meant_for_import
+from nslint_rules.common.projects import Projects
 
 if TYPE_CHECKING:
     from nslint.imports.data_files import DataFile
@@ -41,13 +43,14 @@ class _Lacking(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    scan = evidence.import_scan
+    scan, projects = evidence.import_scan, Projects(evidence)
     for folder, distribution in scan.distributions.items():
         is_predicted = distribution.backend in _REMEDIES and distribution.selection.data_files_known
         if distribution.doubts or not (is_predicted or is_built(distribution)):
             continue
         if scan.suspects[folder].data_readers and not distribution.metadata.is_private:
-            yield from _opened_files(evidence, distribution)
+            for finding in _opened_files(evidence, distribution):
+                yield as_warning_if_wheel_is_unused(evidence, projects, finding)
         if not is_from_index(distribution, evidence.tree):
             yield from _misplaced_marker(evidence, distribution)
 
@@ -55,7 +58,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
     found = list(_lacking(evidence, distribution))
     loaded = evidence.import_scan.loading.own_modules(distribution) if found else {}
-    found = [each for each in found if each.module in loaded or not any(map(is_support, each.module.name.split(".")))]
+    found = [each for each in found if each.module in loaded or is_meant_for_import(each.module.name)]
     found.sort(key=lambda each: (each.file.use != "read on import", each.module not in loaded))
     by_path = {each.file.path: each for each in reversed(found)}
     for path, (module, file, source) in by_path.items():

@@ -1,8 +1,9 @@
 from __future__ import annotations
 
-import keyword
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from nslint.evidence import Evidence
 from nslint.imports.shipped import module_in
@@ -12,32 +13,49 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import lineage, module_name, parent_name
 from nslint.model.paths import parent, prefix
-from nslint.model.support import is_support
+from nslint.model.support import is_test_name
 from nslint.model.wording import listed
 from nslint.rule import Question, Repair, Rule
+from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.imports.causes import Cause
 from nslint_rules.common.imports.failing_imports import (
     FailingImport,
     confirmed,
     consequence,
     failing_imports,
+    is_meant_for_import,
     is_repository_tool,
 )
+from nslint_rules.common.projects import Projects
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    search = _Search(evidence)
+    search, projects = _Search(evidence), Projects(evidence)
     imports: dict[str, list[FailingImport]] = {}
     for failing in failing_imports(evidence):
         if failing.absence.cause is Cause.LEFT_OUT and failing.absence.owner and not failing.absence.is_excluded:
             imports.setdefault(failing.absence.owner.path, []).append(failing)
     for distribution in evidence.authored:
         is_predicted = "editable" in distribution.installs and not distribution.doubts and not distribution.is_empty
-        dropped = search.dropped_modules(distribution) if is_predicted else {}
+        left_out = search.dropped_modules(distribution) if is_predicted else {}
+        dropped = {name: source for name, source in left_out.items() if is_meant_for_import(name)}
         imported = list(confirmed(evidence, imports.get(distribution.path, ())))
         dropped |= {failing.absence.name: failing.absence.source for failing in imported}
+        use = _use_on_import(evidence, imported[0]) if imported else ""
+        if not use and (late := _late_import(evidence, distribution, left_out)):
+            use = f"{late.importer}:{late.line} imports {late.name}, in a function that will fail."
+            dropped[late.name] = left_out[late.name]
         if dropped:
-            yield _finding(evidence, distribution, dropped, imported)
+            finding = _finding(evidence, distribution, dropped, imported, use)
+            yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+
+
+class _LateImport(NamedTuple):
+    """An import in a function."""
+
+    importer: str  # its file
+    line: int
+    name: str
 
 
 class _Search:
@@ -54,7 +72,7 @@ class _Search:
         return {each.path for each in self._evidence.repository.distributions}
 
     def dropped_modules(self, distribution: Distribution) -> dict[str, str]:
-        """Import name -> source file."""
+        """Import name -> source file, apart from tests."""
         own, dropped = set(distribution.files.values()), {}
         for folder, name in self._folders(distribution).items():
             for path in self._tree.walk(folder):
@@ -62,7 +80,7 @@ class _Search:
                     continue
                 below = path[len(prefix(folder)) :]
                 module = module_name(f"{name.replace('.', '/')}/{below}")
-                if module and _is_meant_for_import(module) and self._is_lost(distribution, path, module):
+                if module and not is_test_name(module) and self._is_lost(distribution, path, module):
                     dropped[module] = path
         return dropped
 
@@ -96,21 +114,15 @@ class _Search:
         return module not in self._evidence.outer_names and self._evidence.code(path).matters
 
 
-def _is_meant_for_import(module: str) -> bool:
-    """No import statement can name a folder such as `lambda`."""
-    return not any(is_support(part) or keyword.iskeyword(part) for part in module.split("."))
-
-
 def _finding(
-    evidence: Evidence, distribution: Distribution, dropped: dict[str, str], imported: Sequence[FailingImport]
+    evidence: Evidence, distribution: Distribution, dropped: dict[str, str], imported: Sequence[FailingImport], use: str
 ) -> Finding:
-    """Name each outermost package that the wheel lacks, not every module in it."""
+    """Name each outermost package that the wheel lacks. `use` says where shipped code imports one, if it does."""
     shipped = {step for path in distribution.files if (name := module_name(path)) for step in lineage(name)}
     present = shipped.union(evidence.shared_levels, evidence.namespaces)
     outermost = sorted({_outermost(module, present, dropped) for module in dropped})
     levels = {parent_name(name) for name in outermost}
     is_portion = not levels.isdisjoint((*evidence.shared_levels, *evidence.namespaces))
-    use = _use_on_import(evidence, imported[0]) if imported else _use_in_function(evidence, distribution, dropped)
     first_absent = next(step for step in lineage(outermost[0]) if step not in shipped or step == outermost[0])
     cause = distribution.selection.cause
     return Finding(
@@ -138,19 +150,23 @@ def _use_on_import(evidence: Evidence, failing: FailingImport) -> str:
     return f"{failing.importer.source}:{failing.line} imports {failing.absence.name}. {consequence(evidence, failing)}"
 
 
-def _use_in_function(evidence: Evidence, distribution: Distribution, dropped: dict[str, str]) -> str:
-    """A sentence on the first shipped function that imports one of the modules, if one does."""
-    words = {name.rpartition(".")[2].encode() for name in dropped}
+def _late_import(evidence: Evidence, distribution: Distribution, dropped: dict[str, str]) -> _LateImport | None:
+    """The first import of one of these modules in a shipped function."""
+    if not dropped:
+        return None
+    words = "|".join(sorted({name.rpartition(".")[2] for name in dropped}))
+    # Only a file with an indented import that has one of the words is parsed.
+    indented_import = re.compile(rf"\n[ \t]+(?:from|import) [^\n(]*(?:\([^)]*)?\b(?:{words})\b".encode())
     packages = evidence.import_scan.shipped.packages(distribution.path)
     for module in (module_in(distribution.path, name, *item) for name in packages for item in packages[name].items()):
         source = evidence.read(module.source) or b""
-        if _is_meant_for_import(module.name) and any(word in source for word in words):
+        if is_meant_for_import(module.name) and indented_import.search(source):
             for statement in imports_in_functions(source, module.source):
                 base = statement.absolute(module.package) or ""
                 names = (base, *(f"{base}.{name}" for name in statement.names))
                 if name := next((name for name in names if name in dropped), None):
-                    return f"{module.source}:{statement.line} imports {name}, in a function that will fail."
-    return ""
+                    return _LateImport(module.source, statement.line, name)
+    return None
 
 
 def _outermost(module: str, present: set[str], dropped: dict[str, str]) -> str:

@@ -70,7 +70,7 @@ def _brick_roots(project: Project, namespace: str) -> list[str]:
 
 def _files(tree: Tree, namespace: str, roots: list[str]) -> dict[str, str]:
     """A file in the namespace's own folder belongs to no brick."""
-    files = {}
+    files: dict[str, str] = {}
     for root in reversed(roots):
         for brick in sorted(tree.listdir(join(root, namespace)).folders):
             files |= {relative(path, root): path for path in tree.walk(join(root, namespace, brick))}

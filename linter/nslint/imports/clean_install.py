@@ -53,6 +53,10 @@ class Requirements:
         for each in repository.kept:
             self._by_name.setdefault(normalise(each.name), []).append(each)
         self._stated: dict[_Wanted, list[_Requirement]] = {}
+        self._known: dict[str, bool] = {}
+        self._has_dynamic = not all(
+            each.metadata.requires_known and each.metadata.extras_known for each in repository.kept
+        )
         self._leads_to: set[tuple[_Wanted, str]] = set()
 
     def brings(self, folder: str, other: str) -> bool:
@@ -72,6 +76,12 @@ class Requirements:
             came_from.update(dict.fromkeys(further, wanted))
             pending += further
         return False
+
+    def are_known(self, folder: str) -> bool:
+        """Whether all that a distribution brings can be told without a build."""
+        if folder not in self._known:
+            self._known[folder] = not self._has_dynamic or self.clean_install([folder]).is_known
+        return self._known[folder]
 
     def clean_install(self, folders: Iterable[str], *, with_extras: bool = False) -> CleanInstall:
         """`with_extras` asks for every extra of these distributions."""

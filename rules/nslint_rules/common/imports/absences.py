@@ -39,7 +39,7 @@ class Absences:
     def of_import(self, importer: ShippedModule, name: str, attributes: Sequence[str] = ()) -> Absence | None:
         """For `import NAME`, or for the first half of `from NAME import ATTRIBUTES`, in a shipped module."""
         contents = self.contents(importer.distribution)
-        if top_name(name) in self._standard_names or contents.holders(name):
+        if self.is_standard(name) or contents.holders(name):
             return None
         absence = self.of_module(importer.distribution, name)
         if absence is None or absence.cause is not Cause.LEFT_OUT:
@@ -68,7 +68,7 @@ class Absences:
     def _of_module(self, folder: str, name: str) -> Absence | None:
         """For `import NAME` after a clean install of a distribution, wherever the statement stands."""
         contents = self.contents(folder)
-        if top_name(name) in self._standard_names or contents.holders(name):
+        if self.is_standard(name) or contents.holders(name):
             return None
         absent = Absence(Cause.NOWHERE, name, contents.first_missing(name))
         if self._evidence.is_installed_environment:
@@ -80,6 +80,9 @@ class Absences:
         else:
             absence = self._nowhere(contents, absent)
         return None if absence is None or contents.is_made_at_run_time(absent.missing) else absence
+
+    def is_standard(self, name: str) -> bool:
+        return top_name(name) in self._standard_names
 
     @cached_property
     def _standard_names(self) -> frozenset[str]:

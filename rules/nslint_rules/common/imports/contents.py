@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from nslint.evidence import Evidence
 from nslint.imports.clean_install import CleanInstall
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, normalise, parent_name, top_name
+from nslint.model.paths import ancestors, join
 from nslint_rules.common.imports.bindings import may_provide_module
 
 
@@ -19,6 +20,7 @@ class Contents:
         self._scan = evidence.import_scan
         self._shipped = evidence.import_scan.shipped
         self.distribution = self._scan.distributions[folder]
+        self.holders = cache(self._holders)
 
     @cached_property
     def install(self) -> CleanInstall:
@@ -28,9 +30,18 @@ class Contents:
     def with_extras(self) -> CleanInstall:
         return self._scan.requirements.clean_install([self.folder], with_extras=True)
 
+    @cached_property
+    def folders_around(self) -> dict[str, list[str]]:
+        """The folders in the project's own folder and in those above it, by name."""
+        found: dict[str, list[str]] = {}
+        for above in (self.folder, *ancestors(self.folder)):
+            for name in self.evidence.tree.listdir(above).folders:
+                found.setdefault(name, []).append(join(above, name))
+        return found
+
     # What it holds
 
-    def holders(self, name: str) -> list[str]:
+    def _holders(self, name: str) -> list[str]:
         """The installed distributions that have a module or a folder of this name."""
         if self._shipped.module(self.folder, name):
             return [self.folder]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -11,12 +12,15 @@ from nslint.evidence import Evidence
 from nslint.imports.loading import Start, is_command
 from nslint.imports.shipped import ShippedModule
 from nslint.imports.statements import Import, read_imports
+from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.support import is_support
+from nslint_rules.common.depth import Depths
 from nslint_rules.common.imports.absences import Absences
 from nslint_rules.common.imports.causes import Absence, Cause
 from nslint_rules.common.imports.misnamed import is_made_by_protoc, name_of_path
+from nslint_rules.common.projects import Projects
 
 _TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
 
@@ -73,9 +77,16 @@ def confirmed(evidence: Evidence, imports: Iterable[FailingImport]) -> Iterator[
                 yield failing._replace(statement=statement)
 
 
+def is_meant_for_import(module: str) -> bool:
+    """Tests and samples are not, and no import statement can name a folder such as `lambda`."""
+    return not any(is_support(part) or keyword.iskeyword(part) for part in module.split("."))
+
+
 def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
-    """Whether a package or an entry point fails, in a distribution that is not one of the repository's own tools."""
-    return failing.start is not None and not is_repository_tool(evidence, failing.start.distribution)
+    """Whether a package or an entry point fails, in a distribution that is no sample and no tool of the repository."""
+    if failing.start is None or failing.start.distribution in evidence.repository.samples:
+        return False
+    return not is_repository_tool(evidence, failing.start.distribution)
 
 
 def is_repository_tool(evidence: Evidence, folder: str) -> bool:
@@ -115,11 +126,19 @@ class _Search:
         for folder, suspects in self._scan.suspects.items():
             modules = filter(None, (self._scan.shipped.module(folder, name) for name in suspects.importers))
             found = [failing for module in modules for failing in self._in_module(module)]
-            loaded = self._scan.loading.own_modules(self._scan.distributions[folder]) if found else {}
+            distribution = self._scan.distributions[folder]
+            if any(each.absence.cause is not Cause.SIBLING for each in found) and self._is_misplaced(distribution):
+                found = [each for each in found if each.absence.cause is Cause.SIBLING]
+            loaded = self._scan.loading.own_modules(distribution) if found else {}
             for failing in found:
                 start = loaded.get(failing.importer) or self._start_in_dependent(failing)
-                if start or not any(map(is_support, failing.importer.name.split("."))):
+                if start or is_meant_for_import(failing.importer.name):
                     yield failing._replace(start=start)
+
+    def _is_misplaced(self, distribution: Distribution) -> bool:
+        """A wheel with its code at the wrong depth lacks every module under its own name. That is one fault."""
+        projects = Projects(self._evidence)
+        return projects.has_known_wheel(distribution) and bool(Depths(self._evidence, projects).misplaced(distribution))
 
     def _in_module(self, module: ShippedModule) -> Iterator[FailingImport]:
         for statement in self._scan.loading.imports(module):
@@ -131,6 +150,8 @@ class _Search:
         if base is None:
             written = "." * statement.level + statement.module
             return [Absence(Cause.ABOVE_TOP, written, written)]
+        if absences.is_standard(base):
+            return []
         contents = absences.contents(module.distribution)
         names = [name for name in statement.names if name != "*"]
         if contents.holders(base):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from nslint.imports.shipped import ShippedModule
 from nslint.model.names import lineage, module_name, top_name
-from nslint.model.paths import ancestors, join
+from nslint.model.paths import join
 from nslint_rules.common.imports.bindings import Bindings
 from nslint_rules.common.imports.contents import Contents
 
@@ -56,7 +56,7 @@ def name_of_path(contents: Contents, name: str) -> str | None:
     evidence, top = contents.evidence, top_name(name)
     if top == name or top in evidence.namespaces or evidence.import_scan.shipped.holders(top):
         return None
-    places = [join(folder, *name.split(".")) for folder in (contents.folder, *ancestors(contents.folder))]
+    places = [join(folder, *name.split(".")[1:]) for folder in contents.folders_around.get(top, ())]
     files = (place + ending for place in places for ending in (".py", "/__init__.py"))
     file = next(filter(evidence.tree.is_file, files), None)
     if file is None or contents.requires_outside_named(top):
