@@ -11,14 +11,11 @@ from itertools import islice
 from pathlib import Path
 
 from nslint.api.enclosing import enclosing_repository
-from nslint.api.loading import load
-from nslint.api.target import Target
 from nslint.backends.project import PROJECT_FILES
 from nslint.diagnosis.choosing import choose_environment
 from nslint.diagnosis.members import Checkout
 from nslint.diagnosis.shell import Invocation, Shell
 from nslint.diagnosis.verdict import diagnose
-from nslint.discovery import NoDistributionError
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.errors import NslintError
 from nslint.model.log import log_decision
@@ -53,8 +50,15 @@ def diagnose_in(shell: Shell, module: str) -> Diagnosis:
 def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
     """The environment can be judged without the repository, so a failure to read that is only added to `problems`."""
     root = _repository_root(shell)
+    if root is None:
+        return None
+    # These are slow to import, and most answers need no repository.
+    from nslint.api.loading import load
+    from nslint.api.target import Target
+    from nslint.discovery import NoDistributionError
+
     try:
-        return Checkout(root, load(Target(root)).repository) if root else None
+        return Checkout(root, load(Target(root)).repository)
     except NoDistributionError:
         return None
     except NslintError as error:
@@ -71,8 +75,9 @@ def _repository_root(shell: Shell) -> Path | None:
         return marked
     # With neither a checkout nor a workspace, the folder of a .venv above is the best sign of the root.
     beside_venv = Path(shell.layout.folder).absolute().parent
-    is_above = shell.layout.kind == "venv" and Path.cwd().is_relative_to(beside_venv)
-    roots = [*[beside_venv] * is_above, *(each.root for each in found)]
+    roots = [each.root for each in found]
+    if Path(shell.layout.folder).name == ".venv" and Path.cwd().is_relative_to(beside_venv):
+        roots.insert(0, beside_venv)
     return next(filter(_looks_like_a_repository, roots), None)
 
 

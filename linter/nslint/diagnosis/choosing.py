@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,6 +20,7 @@ _ACTIVATED: tuple[Literal["VIRTUAL_ENV", "CONDA_PREFIX"], ...] = ("VIRTUAL_ENV",
 class Choice(NamedTuple):
     paths: Sequence[Path]  # as `--venv` takes them
     chosen_by: Literal["--venv", "VIRTUAL_ENV", "CONDA_PREFIX", ".venv", "PATH"]
+    program: str | None = None  # the name that starts it, where it was found on PATH
 
 
 def choose_environment(given: Sequence[Path], variables: Mapping[str, str]) -> Choice:
@@ -32,12 +36,21 @@ def choose_environment(given: Sequence[Path], variables: Mapping[str, str]) -> C
             return Choice([Path(folder)], name)
     if venv := nearest_venv():
         return Choice([venv], ".venv")
-    return Choice([_python_on_path(variables.get("PATH", os.defpath), variables)], "PATH")
+    return _python_on_path(_search_path(variables), variables)
 
 
 def has_project_environment(variables: Mapping[str, str]) -> bool:
     """Whether the choice would fall on something more particular than the `python` on PATH."""
     return any(map(variables.get, _ACTIVATED)) or nearest_venv() is not None
+
+
+def other_environments(variables: Mapping[str, str]) -> Iterator[Path]:
+    """Where a user may have installed something, and then started another Python."""
+    yield from filter(None, [nearest_venv()])
+    yield from (config.parent for config in sorted(Path().glob("*/pyvenv.cfg")))
+    yield from (Path(variables[name]) for name in _ACTIVATED if variables.get(name))
+    with suppress(NslintError):
+        yield from _python_on_path(_search_path(variables), variables).paths
 
 
 def nearest_venv() -> Path | None:
@@ -51,21 +64,29 @@ def _here_and_above() -> list[Path]:
     return [Path.cwd(), *Path.cwd().parents]
 
 
-def _python_on_path(search_path: str, variables: Mapping[str, str]) -> Path:
-    found = shutil.which("python", path=search_path) or shutil.which("python3", path=search_path)
-    if found is None:
-        raise NslintError("no environment is active, there is no .venv, and no python is on PATH", "Pass --venv.")
-    folder = Path(found).parent
-    if folder.name != "shims" or not (folder.parent / "versions").is_dir():
-        return Path(found)
-    # pyenv's `python` is a script that picks a version, or else passes on to the rest of PATH.
-    for version in _pyenv_versions(folder.parent, variables):
-        if version == "system":
-            break
-        if installed := _pyenv_installation(folder.parent / "versions", version):
-            return installed
-    others = [entry for entry in search_path.split(os.pathsep) if Path(entry) != folder]
-    return _python_on_path(os.pathsep.join(others), variables)
+def _search_path(variables: Mapping[str, str]) -> list[str]:
+    folders = variables.get("PATH", os.defpath).split(os.pathsep)
+    # `uvx nslint` puts the environment that it made for nslint first. The user's shell does not have it.
+    is_from_uvx = "UV" in variables and Path(folders[0]) == Path(sys.executable).parent
+    return folders[1:] if is_from_uvx else folders
+
+
+def _python_on_path(folders: Sequence[str], variables: Mapping[str, str]) -> Choice:
+    for program in ("python", "python3"):
+        for folder in folders:
+            found = shutil.which(program, path=folder)
+            if found and (python := _started_by(Path(found), variables)):
+                return Choice([python], "PATH", program)
+    raise NslintError("no environment is active, there is no .venv, and no python is on PATH", "Pass --venv.")
+
+
+def _started_by(program: Path, variables: Mapping[str, str]) -> Path | None:
+    """pyenv's `python` is a script that picks a version. None where it passes on to the rest of PATH."""
+    root = program.parent.parent
+    if program.parent.name != "shims" or not (root / "versions").is_dir():
+        return program
+    versions = takewhile(lambda version: version != "system", _pyenv_versions(root, variables))
+    return next(filter(None, (_pyenv_installation(root / "versions", version) for version in versions)), None)
 
 
 def _pyenv_versions(root: Path, variables: Mapping[str, str]) -> list[str]:

@@ -6,14 +6,16 @@ import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
 
 from nslint.audit.installed import Installed
+from nslint.diagnosis.managers import SPELLINGS, Manager, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
-from nslint.diagnosis.shell import Shell, lies_in
-from nslint.model.errors import FileError
-from nslint.model.names import normalise
-from nslint.model.paths import ROOT, ancestors, join, leaves_tree
+from nslint.diagnosis.requirements import Requirement
+from nslint.diagnosis.shell import Shell
+from nslint.model.paths import ROOT, basename, join, leaves_tree, parent
 
 
 def command_line(*words: str) -> str:
@@ -25,18 +27,56 @@ def argument(path: str) -> str:
     return path if path == ROOT or leaves_tree(path) else f"./{path}"
 
 
+def program(path: str) -> str:
+    """cmd.exe takes a slash in a program's name for the start of an option."""
+    return argument(path).replace("/", os.sep)
+
+
+class Advice(NamedTuple):
+    remedy: str
+    command: str
+
+
 class Commands:
     def __init__(self, shell: Shell, members: Members) -> None:
         self._shell = shell
         self._members = members
 
-    def install_member(self, member: Member, *, again: bool = False) -> str:
+    def install_member(self, member: Member, remedy: str, *, again: bool = False) -> Advice:
         """Install a project as editable. `again`: in place of an install that is there."""
-        if words := self._by_project_manager(member, again):
-            return command_line(*words)
+        managers = managers_of(self._shell, self._members, member)
+        if again:  # Poetry and PDM do not reinstall a dependency that seems to be there
+            managers = (each for each in managers if each.tool == "uv" or each.folder == member.folder)
+        if manager := self._in_charge(managers):
+            options = ["--package", member.name] if manager.tool == "uv" else []
+            options += ["--reinstall-package", member.name] if again and manager.tool == "uv" else []
+            return self._by_manager(manager, options, remedy)
         projects = self._members.with_missing_siblings(member)
         editables = [word for each in projects for word in ("-e", argument(each.folder))]
-        return self.install(*editables, again=member.name if again and self._uses_uv else None)
+        # pip always reinstalls a folder, and with --force-reinstall it would do so to all dependencies too.
+        is_forced = again and self._shell.layout.made_by_uv
+        return Advice(remedy, self.install(*editables, again=member.name if is_forced else None))
+
+    def install_requirement(self, requirement: Requirement, remedy: str) -> Advice:
+        member = requirement.member
+        if member:
+            managers = managers_of(self._shell, self._members, member)
+            # Only uv can be asked for an extra of another project than its own.
+            managers = (m for m in managers if m.tool == "uv" or m.folder == member.folder or not requirement.extra)
+        elif requirement.group:
+            managers = managers_in(self._shell, parent(requirement.path))
+        else:
+            is_listed = basename(requirement.path).endswith(".txt")
+            words = ["-r", argument(requirement.path)] if is_listed else [requirement.without_marker]
+            return Advice(remedy, self.install(*words))
+        manager = self._in_charge(managers)
+        if manager is None:
+            return Advice(remedy, self.install(requirement.without_marker))
+        spelling = SPELLINGS[manager.tool]
+        options = ["--package", member.name] if member and manager.tool == "uv" else []
+        options += [spelling.extra, requirement.extra] if requirement.extra else []
+        options += [spelling.group, requirement.group] if requirement.group else []
+        return self._by_manager(manager, options, remedy)
 
     def reinstall(self, installed: Installed) -> str:
         name, version = installed.metadata.name, installed.metadata.version
@@ -47,90 +87,64 @@ class Commands:
         return self.install("--no-deps", f"{name}=={version}" if version else name, again=name)
 
     def install(self, *words: str, again: str | None = None) -> str:
-        """`again` names a distribution to install though it seems to be there."""
-        layout = self._shell.layout
+        """With pip or `uv pip`. `again` names a distribution to install though it seems to be there."""
+        shell, layout = self._shell, self._shell.layout
         if layout.kind == "packages":
             words = tuple(word for word in words if word != "-e")
             return command_line("pip", "install", "--upgrade", "--target", argument(layout.sites[0].path), *words)
-        if self._uses_uv:
-            options = [] if self._is_default else ["--python", argument(layout.folder)]
-            return command_line(
-                "uv", "pip", "install", *options, *(["--reinstall-package", again] if again else []), *words
-            )
+        if layout.made_by_uv:
+            is_uvs_default = shell.choice.chosen_by in ("VIRTUAL_ENV", ".venv")
+            options = [] if is_uvs_default else ["--python", argument(layout.folder)]
+            options += ["--reinstall-package", again] if again else []
+            return command_line("uv", "pip", "install", *options, *words)
         if self._is_externally_managed:
-            return (
-                command_line(self.python, "-m", "venv", ".venv")
-                + " && "
-                + command_line(".venv/bin/pip", "install", *words)
-            )
-        has_pip = self._shell.python.import_module("pip").result == "package"
+            make_venv = command_line(self.python, "-m", "venv", ".venv")
+            return f"{make_venv} && . .venv/bin/activate && {command_line('pip', 'install', *words)}"
+        has_pip = shell.python.import_module("pip").result == "package"
         pip = [self.python, "-m", "pip"] if has_pip else ["pip", "--python", self.python]
         return command_line(*pip, "install", *(["--force-reinstall"] if again else []), *words)
 
     @property
     def python(self) -> str:
         """The environment's interpreter."""
-        layout, tree = self._shell.layout, self._shell.tree
-        versioned = "bin/python{}.{}".format(*self._shell.stack.release)
+        shell, layout = self._shell, self._shell.layout
+        if shell.choice.program:
+            return shell.choice.program
+        versioned = "bin/python{}.{}".format(*shell.stack.release)
         names = ["Scripts/python.exe", "python.exe"] if layout.is_windows else ["bin/python", versioned]
         paths = [join(layout.folder, name) for name in (names if layout.kind == "venv" else reversed(names))]
-        path = next(filter(tree.is_file, paths), None)
-        on_path = shutil.which("python", path=self._shell.invocation.variables.get("PATH"))
-        return "python" if path is None or (on_path and tree.path(on_path) == path) else argument(path)
-
-    @property
-    def _uses_uv(self) -> bool:
-        return self._shell.layout.made_by_uv
-
-    @property
-    def _is_default(self) -> bool:
-        """Whether uv would choose this environment unasked."""
-        return self._shell.choice.chosen_by in ("VIRTUAL_ENV", ".venv")
+        path = next(filter(shell.tree.is_file, paths), None)
+        on_path = shutil.which("python", path=shell.invocation.variables.get("PATH"))
+        return "python" if path is None or (on_path and shell.tree.path(on_path) == path) else program(path)
 
     @property
     def _is_externally_managed(self) -> bool:
         folders = self._shell.standard_library.folders if self._shell.layout.kind == "installation" else []
         return any(self._shell.tree.is_file(f"{folder}/EXTERNALLY-MANAGED") for folder in folders)
 
-    def _by_project_manager(self, member: Member, again: bool) -> Sequence[str] | None:
-        """The command of uv, Poetry or PDM, where one of them installs this member into this very environment."""
-        checkout, own = self._members.checkout, member.distribution.path
-        if checkout is None or member.distribution not in checkout.repository.distributions:
-            return None
-        is_active = self._shell.choice.chosen_by == "VIRTUAL_ENV"
-        for folder in (own, *ancestors(own)):
-            place = self._members.path(member, folder)
-            is_own_environment = self._shell.layout.folder == join(place, ".venv")
-            tool = self._manager(member, folder) if is_own_environment or is_active else None
-            if tool == "uv":
-                is_inside = lies_in(os.getcwd().replace(os.sep, "/"), place) or place == ROOT
-                words = ["uv", "sync", "--inexact", "--package", member.name]
-                words += ["--reinstall-package", member.name] if again else []
-                words += [] if is_inside else ["--project", argument(place)]
-                return words if is_own_environment else [*words, "--active"]
-            if tool and (not again or folder == own):  # neither reinstalls a dependency that seems to be there
-                option = "-C" if tool == "poetry" else "-p"
-                return [tool, "install", *([] if place == ROOT else [option, argument(place)])]
-        return None
+    @property
+    def _has_no_environment(self) -> bool:
+        """Whether the user stands in a fresh checkout, or has not activated the environment that a tool keeps."""
+        return self._shell.choice.chosen_by == "PATH" and self._shell.layout.kind == "installation"
 
-    def _manager(self, member: Member, folder: str) -> str | None:
-        """The tool that installs a member as part of the project in a folder at or above it."""
-        assert self._members.checkout is not None
-        repository, own = self._members.checkout.repository, member.distribution.path
-        pyproject = self._members.pyproject(folder)
-        in_workspace = any(own in members for members in repository.workspaces)
-        if in_workspace and pyproject.peek(dict, "tool", "uv", "workspace") is not None:
-            return "uv"
-        if folder == own and self._lock(member, folder, "uv") is not None:
-            return "uv"
-        for tool in ("poetry", "pdm"):
-            lock = self._lock(member, folder, tool)
-            if lock is not None and (folder == own or f'\nname = "{normalise(member.name)}"'.encode() in lock):
-                return tool
-        return None
+    def _is_environment_of(self, manager: Manager) -> bool:
+        return self._shell.layout.folder == join(manager.folder, ".venv")
 
-    def _lock(self, member: Member, folder: str, tool: str) -> bytes | None:
-        try:
-            return self._shell.tree.read(self._members.path(member, join(folder, f"{tool}.lock")))
-        except FileError:
-            return None
+    def _in_charge(self, managers: Iterable[Manager]) -> Manager | None:
+        """The first that would install into this environment, or that would make the one that the user lacks."""
+        fits_any = self._shell.choice.chosen_by == "VIRTUAL_ENV" or self._has_no_environment
+        candidates = list(managers)
+        return next(filter(self._is_environment_of, candidates), candidates[0] if candidates and fits_any else None)
+
+    def _by_manager(self, manager: Manager, options: list[str], remedy: str) -> Advice:
+        spelling = SPELLINGS[manager.tool]
+        is_inside = Path.cwd().is_relative_to(Path(manager.folder).absolute())
+        # From a member of a workspace, uv finds the root. The others would take the member for the project.
+        is_found_unasked = manager.folder == ROOT or (is_inside and manager.tool == "uv")
+        project = [] if is_found_unasked else [spelling.project, argument(manager.folder)]
+        if self._has_no_environment:
+            start = command_line(manager.tool, "run", *project, "python")
+            remedy += f", then start Python with `{start}`: this one is not the project's"
+        elif manager.tool == "uv" and not self._is_environment_of(manager):
+            options = [*options, "--active"]
+        return Advice(remedy, command_line(*spelling.install, *options, *project))

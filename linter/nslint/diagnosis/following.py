@@ -1,23 +1,39 @@
-"""Follow an import through the imports that its module always runs, to the first that fails."""
+"""Follow an import through what its module does as it runs, to the first thing that fails."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from nslint.diagnosis.actions import Action, Raise, Try, VersionLookup, read_actions
 from nslint.diagnosis.bindings import Bindings
+from nslint.diagnosis.conditions import Conditions
 from nslint.diagnosis.installs import Installs
 from nslint.diagnosis.shell import Shell
 from nslint.diagnosis.unseen import UnseenModules
 from nslint.imports.interpreter import Module
-from nslint.imports.statements import quick_imports, read_imports
+from nslint.imports.statements import Import, quick_imports, read_imports
 from nslint.model.diagnoses import ImportLine
 from nslint.model.errors import FileError
 from nslint.model.names import lineage, parent_name, top_name
 
-# `absent`: no such module. `no-name`: `from A import b` finds neither a name nor a module b.
-# `raises`: the module needs pkg_resources. `relative`: the statement climbs out of its package.
-# `unreadable`: the module's file cannot be read or parsed.
-FailureKind = Literal["absent", "no-name", "raises", "relative", "unreadable"]
+FailureKind = Literal[
+    "absent",  # there is no such module
+    "no-name",  # `from A import b` finds neither a name nor a module b
+    "no-pkg-resources",  # the module declares a namespace with it
+    "no-metadata",  # the module asks for the version of a distribution that is not installed
+    "raises",  # the module has a `raise` that runs
+    "relative",  # the statement climbs out of its package
+    "unreadable",  # the module's file cannot be read or parsed
+]
+_ERRORS: dict[FailureKind, str] = {
+    "absent": "ModuleNotFoundError",
+    "no-name": "ImportError",
+    "no-pkg-resources": "ModuleNotFoundError",
+    "no-metadata": "PackageNotFoundError",
+    "relative": "ImportError",
+    "unreadable": "SyntaxError",
+}
 
 
 class Frame(NamedTuple):
@@ -25,20 +41,24 @@ class Frame(NamedTuple):
 
     importer: str
     path: str
-    position: int  # among the file's imports. Its line takes a parse, and is worked out only to be shown
+    statement: Import
     imported: str
 
 
 class FailedImport(NamedTuple):
     kind: FailureKind
     module: str  # in full, though one of its parents may be what is absent
-    chain: tuple[ImportLine, ...]
+    frames: tuple[Frame, ...]  # from the user's module to the statement that imports this one
     unless: str | None = None  # a file whose code may yet provide the module
+    action: Raise | VersionLookup | None = None  # what fails inside the module
 
 
 class _Stopped(Exception):
-    def __init__(self, failure: FailedImport) -> None:
+    """The exception that the real import would raise."""
+
+    def __init__(self, failure: FailedImport, error: str) -> None:
         self.failure = failure
+        self.error = error  # the name of its class
 
 
 class ImportRun:
@@ -47,8 +67,11 @@ class ImportRun:
     def __init__(self, shell: Shell, installs: Installs) -> None:
         self._shell = shell
         self._python = shell.python
+        self._installs = installs
+        self._conditions = Conditions(shell.stack.release, shell.layout.is_windows)
         self._frames: list[Frame] = []
         self.loaded: dict[str, Frame | None] = {}  # each module, and the statement that first imported it
+        self._failed: dict[str, _Stopped] = {}  # the modules that were found, and failed as they ran
         self._unseen = UnseenModules(shell, installs, self.loaded)
         self._bindings: dict[str, Bindings] = {}
 
@@ -60,11 +83,16 @@ class ImportRun:
         return None
 
     def line_of(self, frame: Frame) -> ImportLine:
+        """Most statements are only skimmed. Their line takes a parse, and is worked out where it is needed."""
+        return ImportLine(frame.path, frame.statement.line or self._parsed_line(frame), frame.imported)
+
+    def _parsed_line(self, frame: Frame) -> int:
         try:
-            line = read_imports(self._shell.sources.read(frame.path) or b"", frame.path)[frame.position].line
-        except (FileError, IndexError):  # the file is not valid for this Python, or raises before that statement
-            line = self._shell.tree.line_of(frame.path, frame.imported.rpartition(".")[2])
-        return ImportLine(frame.path, line, frame.imported)
+            statements = read_imports(self._shell.sources.read(frame.path) or b"", frame.path)
+        except FileError:  # the file is not valid for the Python that runs nslint
+            statements = []
+        lines = (each.line for each in statements if each._replace(line=0) == frame.statement)
+        return next(lines, 0) or self._shell.tree.line_of(frame.path, frame.imported.rpartition(".")[2])
 
     def _import(self, name: str) -> Module | None:
         """None for a module that imports, but whose source is not in sight."""
@@ -76,12 +104,11 @@ class ImportRun:
                 self._import_built_in(part, name)
                 return None
             if module.result == "raises":
-                raise self._stop("raises", part)
+                raise self._stop("no-pkg-resources", part)
             if module.result == "missing":
                 self._import_unseen(part, name)
                 return None
-            self.loaded[part] = self._frames[-1] if self._frames else None
-            self._run(module)
+            self._load(module)
         return module
 
     def _import_built_in(self, top: str, name: str) -> None:
@@ -100,27 +127,86 @@ class ImportRun:
         if not self._unseen.is_provided(missing, importer):
             raise self._stop("absent", name, next(iter(self._unseen.possible_providers(missing, importer)), None))
 
-    def _run(self, module: Module) -> None:
-        if module.origin is None or not module.origin.endswith(".py"):
-            return
+    def _load(self, module: Module) -> None:
+        if earlier := self._failed.get(module.name):
+            raise _Stopped(earlier.failure._replace(frames=(*self._frames, *earlier.failure.frames)), earlier.error)
+        depth = len(self._frames)
+        self.loaded[module.name] = self._frames[-1] if self._frames else None
         try:
-            source = self._shell.sources.read(module.origin) or self._shell.tree.read(module.origin)
-            statements = quick_imports(source, module.origin)
+            self._run(module, self._actions_of(module))
+        except _Stopped as stopped:
+            del self.loaded[module.name]
+            inside = stopped.failure._replace(frames=stopped.failure.frames[depth:])
+            self._failed[module.name] = _Stopped(inside, stopped.error)
+            raise
+
+    def _actions_of(self, module: Module) -> Iterable[Action]:
+        shell, path = self._shell, module.origin
+        if path is None or not path.endswith(".py"):
+            return ()
+        is_standard = shell.standard_library.holds(path)
+        try:
+            source = shell.sources.read(path) or shell.tree.read(path)
+            if is_standard and self._frames:
+                return quick_imports(source, path)  # its conditions fit its own Python, and reading them takes long
+            return read_actions(source, path, self._conditions)
         except FileError:
-            if self._shell.standard_library.holds(module.origin):
-                return  # its syntax is newer than that of the Python that runs nslint
+            if is_standard:
+                return ()  # its syntax is newer than that of the Python that runs nslint
             raise self._stop("unreadable", module.name) from None
-        package = module.name if module.result == "package" else parent_name(module.name)
-        for position, statement in enumerate(statements):
-            name = statement.absolute(package)
-            written = "." * statement.level + statement.module
-            self._frames.append(Frame(module.name, module.origin, position, name or written))
+
+    def _run(self, module: Module, actions: Iterable[Action], handling: _Stopped | None = None) -> None:
+        """`handling` is the exception whose `except` clause these actions stand in."""
+        for action in actions:
+            if isinstance(action, Import):
+                self._run_import(module, action)
+            elif isinstance(action, Try):
+                self._run_try(module, action)
+            elif isinstance(action, VersionLookup):
+                if not self._installs.has_metadata(action.distribution or module.name):
+                    failure = FailedImport("no-metadata", module.name, tuple(self._frames), action=action)
+                    raise _Stopped(failure, _ERRORS["no-metadata"])
+            elif handling:  # whatever the clause raises, the cause is what it caught
+                raise _Stopped(handling.failure, action.error or handling.error)
+            else:
+                failure = FailedImport("raises", module.name, tuple(self._frames), action=action)
+                raise _Stopped(failure, action.error or "RuntimeError")
+
+    def _run_import(self, module: Module, statement: Import) -> None:
+        assert module.origin is not None
+        name = statement.absolute(module.name if module.result == "package" else parent_name(module.name))
+        written = "." * statement.level + statement.module
+        self._frames.append(Frame(module.name, module.origin, statement, name or written))
+        try:
             if name is None:
                 raise self._stop("relative", module.name)
             if imported := self._import(name):
                 for taken in statement.names:
                     self._take(imported, taken)
+        finally:
             self._frames.pop()
+
+    def _run_try(self, module: Module, statement: Try) -> None:
+        try:
+            self._run(module, statement.body)
+        except _Stopped as stopped:
+            if stopped.failure.kind == "unreadable" and self._shell.is_newer_than_own_python:
+                return  # the environment's Python may well read the file
+            for handler in statement.handlers:
+                is_caught = handler.catches(stopped.error)
+                if is_caught:
+                    self._handle(module, handler.body, stopped)
+                if is_caught is not False:
+                    return
+            raise
+        self._run(module, statement.if_no_error)
+
+    def _handle(self, module: Module, actions: Iterable[Action], caught: _Stopped) -> None:
+        try:
+            self._run(module, actions, caught)
+        except _Stopped as stopped:
+            # Where the first failure is in doubt, so is whether the clause runs at all.
+            raise (_Stopped(caught.failure, stopped.error) if caught.failure.unless else stopped) from None
 
     def _take(self, module: Module, name: str) -> None:
         """`from MODULE import NAME`."""
@@ -146,11 +232,11 @@ class ImportRun:
             return True
         bindings = self._bindings.setdefault(path, Bindings(source))
         # In a circle of imports, a module has only what stands above its current statement. Released code is not held
-        # to that: an import under `try` or `if`, which is not followed, may have set another order.
+        # to that: an import that is not followed, as in a function, may have set another order.
         frame = next((each for each in self._frames if each.importer == module.name), None)
         if frame and (frame is current or not is_installed):
             bindings = bindings.before(self.line_of(frame).line)
         return bindings.may_include(name) or self._unseen.makes_submodules(module)
 
     def _stop(self, kind: FailureKind, module: str, unless: str | None = None) -> _Stopped:
-        return _Stopped(FailedImport(kind, module, tuple(map(self.line_of, self._frames)), unless))
+        return _Stopped(FailedImport(kind, module, tuple(self._frames), unless), _ERRORS[kind])

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from nslint.diagnosis.causes.naming import closest_name, import_names_of, shipped_names_below
-from nslint.diagnosis.causes.projects import are_alike, why_left_out
+from nslint.diagnosis.causes.projects import why_left_out
 from nslint.diagnosis.causes.question import place_of
 from nslint.diagnosis.members import source_of
+from nslint.diagnosis.requirements import names_that_may_provide
 from nslint.diagnosis.unseen import makes_submodules
 from nslint.files.lazy import DiskTree
 from nslint.imports.interpreter import Interpreter
@@ -27,7 +28,7 @@ def why_unshipped(repository: Repository, module: str, missing: str) -> str | No
 
 
 def _reasons(repository: Repository, module: str, missing: str) -> Iterator[str]:
-    kept = repository.kept
+    kept, providers = repository.kept, names_that_may_provide(module)
     for each in sorted(kept, key=lambda each: source_of(each, top_name(module)) is None):
         for source in filter(None, (place_of(repository.tree, root, module) for root in each.source_roots)):
             if not each.doubts and any(path.endswith(".py") for path in repository.tree.walk(source) or [source]):
@@ -37,7 +38,7 @@ def _reasons(repository: Repository, module: str, missing: str) -> Iterator[str]
         if normalise(each.name) == normalise(module) and (names := import_names_of(each.files)):
             yield f"{each.name} is the name of a distribution, whose import name is {listed(names)}."
         for name in map(required_name, each.metadata.requires):
-            if are_alike(name, module) and all(normalise(other.name) != name for other in kept):
+            if name in providers and all(normalise(other.name) != name for other in kept):
                 yield f"It may come from {name}, which {each.name} requires from outside the repository."
     if meant := closest_name(missing, shipped_names_below(kept, parent_name(missing))):
         yield f"Did you mean {meant}{module.removeprefix(missing)}?"

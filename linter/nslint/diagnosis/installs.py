@@ -31,6 +31,12 @@ class Installs:
         info = self._by_name.get(normalise(name))
         return self._installed(info) if info else None
 
+    def has_metadata(self, name: str) -> bool:
+        """Whether `importlib.metadata` finds a distribution. It searches all of `sys.path`, source folders too."""
+        places = (location.place for location in self._shell.python.startup.sys_path.items)
+        infos = (info for place in places for info in metadata_names(self._tree, place))
+        return name in self or any(normalise(name_in(info)) == normalise(name) for info in infos)
+
     def listing(self, module: str) -> list[Installed]:
         """Those whose RECORD lists a module, or anything below it."""
         start = re.compile(rb"\n\"?%b[./]" % re.escape(module.replace(".", "/").encode(errors="replace")))

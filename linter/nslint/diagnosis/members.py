@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nslint.audit.editables import read_project
 from nslint.diagnosis.installs import Installs
-from nslint.diagnosis.shell import Shell, lies_in
+from nslint.diagnosis.shell import Shell
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution
 from nslint.model.names import module_name, normalise, required_name
@@ -71,7 +71,10 @@ class Members:
         return self._by_name.get(normalise(name))
 
     def around(self, file: str) -> Member | None:
-        holders = (each for each in self.all if lies_in(file, each.folder))
+        """The innermost one that holds a file or folder."""
+        location = Path(file).absolute()
+        above = {self._shell.tree.path(str(folder)) for folder in (location, *location.parents)}
+        holders = (each for each in self.all if each.folder in above)
         return max(holders, key=lambda each: len(each.distribution.path), default=None)
 
     def path(self, member: Member, path: str) -> str:

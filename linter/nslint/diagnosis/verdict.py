@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import ast
 import keyword
-import sys
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from nslint.diagnosis.causes import cause_of_absence, proven_cause
 from nslint.diagnosis.causes.hiding import hides_another, rival_of
 from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.running import cause_in_module
 from nslint.diagnosis.commands import Commands
 from nslint.diagnosis.following import FailedImport, ImportRun
 from nslint.diagnosis.installs import Installs
@@ -20,10 +20,10 @@ from nslint.files.python import parse_python
 from nslint.imports.interpreter import Module
 from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
 from nslint.model.errors import FileError
-from nslint.model.names import parent_name
 
 # With one of these causes, code that extends `sys.path` does not help: Python has settled on another folder.
 _FINAL_CAUSES = ("stray-init", "shadowed")
+_MOST_BYTES_PARSED = 200_000  # about a tenth of a second
 
 
 class _Verdict(NamedTuple):
@@ -61,9 +61,12 @@ def _verdict(question: Question) -> _Verdict:
         return _Verdict(False, _cause_of_bad_name(question))
     run = ImportRun(question.shell, question.installs)
     if failure := run.failure_of(question.module):
-        return _of_failure(question, failure)
-    broken = (_broken(question, step) for step in question.steps)
-    return next(filter(None, broken), None) or _of_success(question, run)
+        return _of_failure(question, failure, tuple(map(run.line_of, failure.frames)))
+    for name in _modules_to_parse(question, run):
+        if invalid := _of_invalid_file(question.shell, question.shell.python.import_module(name)):
+            frame = run.loaded.get(name)
+            return invalid._replace(chain=(run.line_of(frame),) if frame else ())
+    return _of_success(question, run)
 
 
 def _cause_of_bad_name(question: Question) -> ImportCause:
@@ -74,23 +77,31 @@ def _cause_of_bad_name(question: Question) -> ImportCause:
     return ImportCause("misspelling", message, None, "give the name as an import statement has it")
 
 
-def _broken(question: Question, module: Module) -> _Verdict | None:
-    """Only the module and its parents are parsed whole. All that they import would take too long."""
-    shell, path = question.shell, module.origin
+def _modules_to_parse(question: Question, run: ImportRun) -> Iterator[str]:
+    """Parsing all would take too long: the module, its parents, and the user's files that were last edited."""
+    shell = question.shell
+    yield from (step.name for step in question.steps)
+    origins = {name: shell.python.import_module(name).origin for name in run.loaded}
+    own = {name: path for name, path in origins.items() if path and not shell.is_installed(path)}
+    statuses = {name: os.stat(shell.tree.location(path)) for name, path in own.items() if path.endswith(".py")}
+    parsed = 0
+    for name in sorted(statuses, key=lambda name: -statuses[name].st_mtime):
+        if parsed < _MOST_BYTES_PARSED:
+            yield name
+        parsed += statuses[name].st_size
+
+
+def _of_invalid_file(shell: Shell, module: Module) -> _Verdict | None:
+    path = module.origin
     if path is None or not path.endswith(".py") or shell.standard_library.holds(path):
         return None
     try:
-        statements = parse_python(shell.tree.read(path), path).body
+        parse_python(shell.tree.read(path), path)
     except FileError as error:
-        is_certain = "not valid Python" in error.reason and shell.stack.release[:2] <= sys.version_info[:2]
         cause = ImportCause("broken-module", f"{path}:{error.line}: {error.reason}", path, "correct the file")
-        if is_certain:
+        if "not valid Python" in error.reason and not shell.is_newer_than_own_python:
             return _Verdict(False, cause)
         return _Verdict(None, cause, notes=("The environment's Python may well read what nslint's own cannot.",))
-    for statement in statements:
-        if isinstance(statement, ast.Raise):
-            message = f"{path}:{statement.lineno} raises an error whenever the module is imported"
-            return _Verdict(False, ImportCause("broken-module", message, path, "read what that error says"))
     return None
 
 
@@ -130,29 +141,13 @@ def _cause_of_empty_package(question: Question) -> ImportCause | None:
     )
 
 
-def _of_failure(question: Question, failure: FailedImport) -> _Verdict:
-    importer = failure.chain[-1].path if failure.chain else None
-    question = question._replace(module=failure.module, importer=importer)
+def _of_failure(question: Question, failure: FailedImport, chain: tuple[ImportLine, ...]) -> _Verdict:
+    question = question._replace(module=failure.module, importer=chain[-1].path if chain else None)
     if failure.kind == "absent":
-        return _of_absence(question, failure)
-    if failure.kind == "unreadable" and (broken := _broken(question, question.steps[-1])):
-        return broken._replace(chain=failure.chain)
-    if failure.kind == "no-name":
-        cause = _cause_of_missing_name(question, failure)
-    elif failure.kind == "raises":
-        entry = question.steps[-1].entry
-        path = entry.origin if entry else None
-        message = f"{path} imports pkg_resources, which this environment lacks: setuptools no longer ships it"
-        remedy = "delete the file, or until then install a setuptools that has it"
-        cause = ImportCause("broken-module", message, path, remedy, question.commands.install("setuptools<81"))
-    else:
-        message = (
-            f"this relative import climbs out of the top-level package, since the file is imported as {failure.module}"
-        )
-        cause = ImportCause(
-            "broken-module", message, importer, "import the file by its package's name, from the folder above"
-        )
-    return _Verdict(False, cause, failure.chain)
+        return _of_absence(question, failure)._replace(chain=chain)
+    if failure.kind == "unreadable" and (invalid := _of_invalid_file(question.shell, question.steps[-1])):
+        return invalid._replace(chain=chain)
+    return _Verdict(False, cause_in_module(question, failure), chain)
 
 
 def _of_absence(question: Question, failure: FailedImport) -> _Verdict:
@@ -161,18 +156,4 @@ def _of_absence(question: Question, failure: FailedImport) -> _Verdict:
     if failure.unless:
         reasons.insert(0, f"{failure.unless} may provide {failure.module} in a way that only running it would show.")
     is_open = bool(reasons) and (cause.kind not in _FINAL_CAUSES or failure.unless is not None)
-    return _Verdict(None if is_open else False, cause, failure.chain, tuple(reasons), failure.module)
-
-
-def _cause_of_missing_name(question: Question, failure: FailedImport) -> ImportCause:
-    holder = question.shell.python.import_module(parent_name(failure.module))
-    name, path = failure.module.rpartition(".")[2], holder.origin
-    if cause := hides_another(question, holder) or (proven_cause(question) if holder.has_submodules else None):
-        return cause
-    if any(link.path == path for link in failure.chain[:-1]):
-        message = f"the imports form a circle: {path} is still at its own import, and has not defined {name} yet"
-        return ImportCause("missing-name", message, path, "move one of these imports into the function that needs it")
-    owner = question.installs.owner_of(path) if path else None
-    whose = f", from {owner.metadata.name} {owner.metadata.version or ''}".rstrip() + "," if owner else ""
-    message = f"{path}{whose} defines no {name}" + (", and has no module of that name" if holder.has_submodules else "")
-    return ImportCause("missing-name", message, path, "correct the import, or install a version that has it")
+    return _Verdict(None if is_open else False, cause, notes=tuple(reasons), failing=failure.module)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes import damage, elsewhere, hiding, naming, projects
+from nslint.diagnosis.causes import damage, elsewhere, hiding, naming, projects, requiring
 from nslint.diagnosis.causes.question import Question
 from nslint.model.diagnoses import ImportCause
 
@@ -20,9 +20,10 @@ _LIKELY = (
     hiding.parent_is_the_wrong_one,
     naming.below_a_single_file,
     naming.distribution_name,
-    projects.required_but_not_installed,
+    requiring.required_but_not_installed,
     elsewhere.in_another_environment,
     elsewhere.in_a_folder_that_is_not_searched,
+    naming.well_known,
     naming.misspelt,
     damage.any_moved_editable,
 )

@@ -87,5 +87,5 @@ def _moved(question: Question, installed: Installed, introduction: str = "") -> 
     member = question.members.named(name)
     if member is None:
         return ImportCause("moved-editable", message, path, f"install {name} again from where it is now")
-    command = question.commands.install_member(member, again=True)
-    return ImportCause("moved-editable", message, path, f"install it again from {member.folder}", command)
+    advice = question.commands.install_member(member, f"install it again from {member.folder}", again=True)
+    return ImportCause("moved-editable", message, path, *advice)

@@ -5,37 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.audit.layout import find_layout
+from nslint.audit.prefixes import prefixes_in
 from nslint.diagnosis.causes.question import Question, place_of
-from nslint.diagnosis.choosing import nearest_venv
+from nslint.diagnosis.choosing import other_environments
 from nslint.diagnosis.commands import argument, command_line
+from nslint.diagnosis.shell import Shell
 from nslint.model.diagnoses import ImportCause
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT
 
 
 def in_another_environment(question: Question) -> ImportCause | None:
-    tree, layout = question.shell.tree, question.shell.layout
-    searched = {site.path for site in question.shell.stack.sites}
-    for folder, remedy in _other_environments(question):
-        place = place_of(tree, folder, question.module) if folder not in searched else None
-        if place:
-            message = f"it is installed as {place}, where the Python of {layout.folder} does not look"
+    shell = question.shell
+    searched = {site.path for site in shell.stack.sites}
+    for folder, remedy in _other_sites(shell):
+        if folder not in searched and (place := place_of(shell.tree, folder, question.module)):
+            message = f"it is installed as {place}, where the Python of {shell.layout.folder} does not look"
             return ImportCause("other-environment", message, place, remedy)
     return None
 
 
-def _other_environments(question: Question) -> Iterator[tuple[str, str]]:
+def _other_sites(shell: Shell) -> Iterator[tuple[str, str]]:
     """Folders of packages, each with how to get at what it holds."""
-    tree, base = question.shell.tree, question.shell.layout.base
-    if venv := nearest_venv():
-        folder = tree.path(str(venv))
+    tree, install_here = shell.tree, "install it in this environment too"
+    for path in other_environments(shell.invocation.variables):
         try:
-            sites = find_layout(tree, folder).sites
+            layout = find_layout(tree, tree.path(str(path)))
         except NslintError:
-            sites = ()  # it is not the environment that was asked about
-        yield from ((site.path, f"activate {folder}") for site in sites)
-    for site in base.site_folders(tree) if base else ():
-        yield site, "install it in this environment too"
+            continue  # it is not the environment that was asked about
+        remedy = f"activate {layout.folder}, or {install_here}" if layout.kind == "venv" else install_here
+        yield from ((site.path, remedy) for site in layout.sites)
+    # The environment's own folder may keep the packages of the Python that it was first made with.
+    prefixes = prefixes_in(tree, shell.layout.folder) if shell.layout.kind == "venv" else []
+    for prefix in filter(None, (*prefixes, shell.layout.base)):
+        yield from ((site, install_here) for site in prefix.site_folders(tree))
 
 
 def in_a_folder_that_is_not_searched(question: Question) -> ImportCause | None:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 from nslint.audit.editables import served_places
 from nslint.audit.installed import Installed
 from nslint.diagnosis.bindings import Bindings
-from nslint.diagnosis.causes.projects import unmet_requirements_of_importer
 from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.requiring import with_unmet_requirements
+from nslint.diagnosis.requirements import usual_distribution, usual_import_name
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, module_name, parent_name, top_name, underscored
@@ -39,11 +41,12 @@ def below_a_single_file(question: Question) -> ImportCause | None:
         return None
     name = question.module.removeprefix(holder.name + ".").partition(".")[0]
     source = question.shell.sources.read(holder.origin) if holder.origin else None
-    remedy = f"write: from {holder.name} import {name}"
+    remedy = f"write `from {holder.name} import {name}`"
     if holder.has_submodules:
-        is_defined = source is not None and any(
-            f"{word} {name}".encode() in source for word in ("def", "class", "import")
+        binding = rb"(?m)(?:\b(?:def|class|as) |^from .* import .*\b|^ *)%b\b *(?:[(:,=]|\r?$)" % re.escape(
+            name.encode()
         )
+        is_defined = source is not None and re.search(binding, source)
         message = f"{name} is a name inside {holder.origin}, not a module"
         return ImportCause("not-a-package", message, holder.origin, remedy) if is_defined else None
     message = f"{holder.origin or holder.name} is a single module, not a package, so there is no module below it"
@@ -64,9 +67,26 @@ def distribution_name(question: Question) -> ImportCause | None:
             message = f"{title} is the name of a distribution, whose import name is {listed(names)}"
             path = member.folder if member else installed and installed.info
             if member and not installed:
-                remedy = f"install it, and write: import {names[0]}"
-                return ImportCause("distribution-name", message, path, remedy, question.commands.install_member(member))
-            return ImportCause("distribution-name", message, path or None, f"write: import {names[0]}")
+                advice = question.commands.install_member(member, f"write `import {names[0]}`, and install it")
+                return ImportCause("distribution-name", message, path, *advice)
+            return ImportCause("distribution-name", message, path or None, f"write `import {names[0]}`")
+    return None
+
+
+def well_known(question: Question) -> ImportCause | None:
+    """For names that trip many people up, where nothing here tells."""
+    module = question.module
+    if top_name(module) == "pkg_resources" and len(question.steps) == 1:
+        message = "pkg_resources was part of setuptools before release 82, and no such release is installed"
+        remedy = "use importlib.metadata or importlib.resources instead; until then, install an older setuptools"
+        return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools<81"))
+    if meant := usual_import_name(module):
+        message = f"{module} is the name of a distribution, whose import name is {meant}"
+        return ImportCause("distribution-name", message, None, f"install it, and write `import {meant}`")
+    name = usual_distribution(module)
+    if name and name not in question.installs and not any(step.origin for step in question.steps):
+        message = f"{module} usually comes from {name}, which is not installed in this environment"
+        return ImportCause("not-installed", message, None, "install it", question.commands.install(name))
     return None
 
 
@@ -88,11 +108,15 @@ def import_names_of(files: Iterable[str]) -> list[str]:
 def misspelt(question: Question) -> ImportCause | None:
     if question.importer and question.shell.site_of(question.importer) and not _is_built_here(question):
         return None  # released code is not misspelt
-    missing = question.steps[-1].name
-    above = parent_name(missing)
-    shipped = shipped_names_below([each.distribution for each in question.members.all], above)
-    closest = closest_name(missing, _installed_names_below(question, above) | shipped)
-    if closest is None:
+    distributions = [each.distribution for each in question.members.all]
+    # The repository may have the packages above the name that is wrong, though the environment has not.
+    for missing in lineage(question.module)[len(question.steps) - 1 :]:
+        above, _, word = missing.rpartition(".")
+        known = _installed_names_below(question, above) | shipped_names_below(distributions, above)
+        if word not in known:
+            break
+    closest = closest_name(missing, known)
+    if closest is None or word in known:
         return None
     meant = closest + question.module.removeprefix(missing)
     message = f"nothing here provides {missing}; did you mean {meant}?"
@@ -131,12 +155,10 @@ def _installed_names_below(question: Question, package: str) -> set[str]:
 def not_found(question: Question) -> ImportCause:
     *found, last = question.steps
     if found and found[-1].origin:
-        owner = question.installs.owner_of(found[-1].origin)
-        whose = f", from {owner.metadata.name} {owner.metadata.version or ''}".rstrip() + "," if owner else ""
-        message = f"the package {found[-1].name}{whose} has no module {last.name.rpartition('.')[2]}"
-        return ImportCause("not-found", message, found[-1].origin, "correct the name, or install a version that has it")
+        package, name = found[-1], last.name.rpartition(".")[2]
+        message = f"the package {package.name}{question.whose(package.origin)} has no module {name}"
+        return ImportCause("not-found", message, package.origin, "correct the name, or install a version that has it")
     where = "in this environment or in the repository" if question.members.checkout else "in this environment"
-    remedy = "install the distribution that provides it"
-    if unmet := unmet_requirements_of_importer(question):
-        remedy += f". The importing one requires {listed(unmet)}, which the environment lacks"
-    return ImportCause("not-found", f"nothing {where} provides {last.name}", None, remedy)
+    message = f"nothing {where} provides {question.module}"
+    cause = ImportCause("not-found", message, None, "install the distribution that provides it")
+    return with_unmet_requirements(question, cause)

@@ -27,6 +27,11 @@ class Question(NamedTuple):
         """The module's parents and the module, up to the first that is not found."""
         return self.shell.python.trace(self.module)
 
+    def whose(self, file: str | None) -> str:
+        """`, from NAME VERSION,` for a file that a distribution installed, to follow the file in a sentence."""
+        owner = self.installs.owner_of(file) if file else None
+        return f", from {owner.metadata.name} {owner.metadata.version or ''}".rstrip() + "," if owner else ""
+
 
 def place_of(tree: Tree, folder: str, module: str) -> str | None:
     """The file or folder below `folder` that has the path of a dotted name."""

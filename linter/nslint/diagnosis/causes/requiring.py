@@ -1,0 +1,72 @@
+"""Something asks for a distribution that is not installed, and that may be the one with the module."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.members import Member
+from nslint.diagnosis.requirements import Requirement, names_that_may_provide, stated_in, stated_nearby
+from nslint.model.diagnoses import ImportCause
+from nslint.model.names import normalise, top_name
+from nslint.model.paths import ROOT
+from nslint.model.requirements import applies
+from nslint.model.wording import listed
+
+
+def required_but_not_installed(question: Question) -> ImportCause | None:
+    """An import name is not a distribution's name, so a requirement is offered only where the names are alike."""
+    names = names_that_may_provide(question.module)
+    for requirement in _all_requirements(question):
+        if requirement.name in names and _is_unmet(question, requirement):
+            message = f"{requirement.stated_by} requires {requirement.name}, which is not installed in this environment"
+            advice = question.commands.install_requirement(requirement, "install it")
+            return ImportCause("not-installed", message, requirement.path, *advice)
+    return None
+
+
+def with_unmet_requirements(question: Question, cause: ImportCause) -> ImportCause:
+    """For a module that nothing is known to have: point to what the project at hand requires, and lacks."""
+    unmet = [each for each in _nearest_requirements(question) if not each.extra and _is_unmet(question, each)]
+    if not unmet:
+        return cause
+    unmet.sort(key=lambda each: not each.name.startswith(normalise(top_name(question.module))))
+    first = unmet[0]
+    names = listed(list(dict.fromkeys(each.name for each in unmet if each.path == first.path)))
+    remedy = f"it may come from what {first.stated_by} requires and this environment lacks: install {names}"
+    if first.member:
+        advice = question.commands.install_member(first.member, remedy)
+    else:
+        advice = question.commands.install_requirement(first, remedy)
+    return ImportCause(cause.kind, cause.message, cause.path, *advice)
+
+
+def _nearest_requirements(question: Question) -> Iterator[Requirement]:
+    """Those of the project whose file has the import statement; for the user's own, of the working directory's."""
+    shell, file = question.shell, question.importer
+    if file and shell.is_installed(file):
+        if owner := question.installs.owner_of(file):
+            yield from stated_in(owner.metadata, owner.info)
+    elif member := question.members.around(file or shell.script or ROOT):
+        yield from _of_member(question, member)
+    elif file and (owner := question.installs.owner_of(file)):
+        yield from stated_in(owner.metadata, owner.info)
+
+
+def _all_requirements(question: Question) -> Iterator[Requirement]:
+    yield from _nearest_requirements(question)
+    yield from stated_nearby(question.shell.tree)
+    for member in sorted(question.members.all, key=lambda each: each.name not in question.installs):
+        yield from _of_member(question, member)
+
+
+def _of_member(question: Question, member: Member) -> Iterator[Requirement]:
+    path = question.members.path(member, member.distribution.project_file)
+    return stated_in(member.distribution.metadata, path, member)
+
+
+def _is_unmet(question: Question, requirement: Requirement) -> bool:
+    """A sibling does not count: what that ships is known, and has been looked at."""
+    if requirement.name in question.installs or question.members.named(requirement.name):
+        return False
+    return applies(requirement.text, question.shell.stack.release[:2])
