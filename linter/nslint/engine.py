@@ -50,7 +50,8 @@ def gather_evidence(
 
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
     settings = evidence.settings
-    found = (finding for rule in rules for finding in rule.check(evidence) if _is_selected(finding, settings))
+    in_turn = sorted(rules, key=lambda rule: rule.reads_imports)  # the others run while the scan is still at work
+    found = (finding for rule in in_turn for finding in rule.check(evidence) if _is_selected(finding, settings))
     findings = [_with_configured_severity(finding, settings) for finding in _said_once(found, rules)]
     findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
     return Report(

@@ -107,6 +107,8 @@ def _finding(evidence: Evidence, distribution: Distribution, entry_point: EntryP
         remedy = how_to_require(evidence, distribution, absence.owner)
     elif absence.cause is Cause.LEFT_OUT:
         notes.append(f"{absence.source} exists, but the wheel leaves it out.")
+        hint = (absence.owner or distribution).selection.hint
+        remedy = hint if hint and not absence.is_excluded else "ship that module, or remove the entry point"
     elif similar := similar_module(evidence, distribution.path, module):
         remedy = f"name {similar}, if that is meant"
     line = evidence.tree.line_of(entry_point.path, module)

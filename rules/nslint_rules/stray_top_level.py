@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
@@ -22,6 +22,7 @@ _SHARED_BY_ALL = "All distributions share the top level of site-packages, so it 
 def check(evidence: Evidence) -> Iterator[Finding]:
     allowed, top_levels = evidence.settings.top_level, evidence.top_level_names
     kept_to = _namespaces_kept_to(evidence, list(top_levels.values()))
+    meant = _names_meant_by_several(top_levels.values())
     for distribution in evidence.distributions.values():
         names = top_levels.get(distribution.path, [])
         if distribution.is_installed:
@@ -30,16 +31,21 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             if strays := [name for name in names if name not in allowed]:
                 yield _finding(distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}.")
         elif distribution.path not in evidence.repository.unpublished:
-            yield from _check_authored(evidence, distribution, names, kept_to)
+            yield from _check_authored(evidence, distribution, names, kept_to, meant)
 
 
 def _check_authored(
-    evidence: Evidence, distribution: Distribution, names: Sequence[str], kept_to: Collection[str]
+    evidence: Evidence,
+    distribution: Distribution,
+    names: Sequence[str],
+    kept_to: Collection[str],
+    meant: Collection[str],
 ) -> Iterator[Finding]:
     others = [name for name in names if name not in kept_to and name != underscored(distribution.name)]
-    accidents = [name for name in others if _is_accident(name, names)]
+    accidents = [name for name in others if _is_accident(name, names) and name not in meant]
     rest = [name for name in others if name not in accidents and not name.startswith("_")]
-    namespaces = [name for name in names if len(names) > 1 and _is_guest_in(evidence, distribution, name)]
+    packages = [name for name in names if name in meant or name not in SUPPORT_NAMES]
+    namespaces = [name for name in packages if len(names) > 1 and _is_guest_in(evidence, distribution, name)]
     habits = [name for name in namespaces if name in kept_to]
     beside = [name for name in rest if habits or (namespaces and name in _HELPER_NAMES)]
     if accidents or beside:
@@ -49,7 +55,7 @@ def _check_authored(
 
 def _is_guest_in(evidence: Evidence, distribution: Distribution, name: str) -> bool:
     """Whether a top-level name is a namespace that the distribution fills, and does not host."""
-    if name in SUPPORT_NAMES or name in _HELPER_NAMES:
+    if name in _HELPER_NAMES:
         return False
     level = evidence.shared_levels.get(name)
     return level.host != distribution.path if level else name in evidence.namespaces
@@ -80,6 +86,12 @@ def _check_installed(evidence: Evidence, distribution: Distribution, names: Sequ
 def _is_accident(name: str, top_level: Sequence[str]) -> bool:
     """A wheel's only name, even `example` or `scripts`, is what it is for, unless discovery found only the tests."""
     return name in SUPPORT_NAMES and (len(top_level) > 1 or name.startswith("test"))
+
+
+def _names_meant_by_several(top_levels: Iterable[Sequence[str]]) -> set[str]:
+    """The names that are all that several wheels ship. So a namespace may be called `example`."""
+    counts = Counter(names[0] for names in top_levels if len(names) == 1 and not _is_accident(names[0], names))
+    return {name for name, count in counts.items() if count > 1}
 
 
 def _namespaces_kept_to(evidence: Evidence, top_levels: Sequence[Sequence[str]]) -> set[str]:

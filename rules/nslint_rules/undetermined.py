@@ -16,7 +16,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         owners.update({doubt: folder for doubt in distribution.doubts if not doubt.stops_build})
     for level in evidence.shared_levels.values():
         owners.update(_unknown_path_changes(evidence, level))
-    for path, folder in _files_that_decide(evidence).items():
+    for path, folder in (_files_that_decide(evidence) | _loaded_but_unread(evidence)).items():
         if error := evidence.read_error(path):
             owners[Doubt(path, error.line, error.reason, error.hint)] = folder
     for doubt, owner in owners.items():
@@ -57,9 +57,26 @@ def _files_that_decide(evidence: Evidence) -> dict[str, str]:
     return files
 
 
+def _loaded_but_unread(evidence: Evidence) -> dict[str, str]:
+    """Likewise, the files whose imports could not be read, of those that a package or an entry point loads."""
+    scan = evidence.import_scan
+    return {
+        module.source: folder
+        for folder, suspects in scan.suspects.items()
+        if suspects.unread
+        for module in scan.loading.own_modules(scan.distributions[folder])
+        if module.name in suspects.unread
+    }
+
+
 def _is_really_shared(evidence: Evidence, level: Level) -> bool:
     folders = [portion.distribution for portion in level.portions]
     return any(evidence.meet(one, other, level.name) for one, other in combinations(folders, 2))
 
 
-RULE = Rule("undetermined", "Something could not be worked out without running code, so the check is incomplete", check)
+RULE = Rule(
+    "undetermined",
+    "Something could not be worked out without running code, so the check is incomplete",
+    check,
+    reads_imports=True,
+)

@@ -56,7 +56,7 @@ def test_namespace_lines_of_a_real_wheel(tmp_path):
 
 
 def test_two_wheels_that_ship_one_module(tmp_path):
-    wheels = [write_wheel(tmp_path, name, {"ns/util.py": f"{name} = 1\n"}).name for name in "ab"]
+    wheels = [write_wheel(tmp_path, name, {"ns/util.py": f"{name} = 1\n"}).name for name in ("ns_a", "ns_b")]
     assert {found["rule"] for found in findings(tmp_path, *wheels)} == {"file-collision"}
 
 

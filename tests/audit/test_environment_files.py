@@ -151,6 +151,8 @@ def test_clashing_tests_and_trimmed_ones_are_only_warnings(tmp_path):
     assert summary(tmp_path, *VENV) == [
         ("broken-install", "warning", f"{SITE}/a-1.0.dist-info/RECORD"),
         ("broken-install", "warning", f"{SITE}/tests/conftest.py"),
+        ("stray-top-level", "warning", f"{SITE}/a-1.0.dist-info/RECORD"),
+        ("stray-top-level", "warning", f"{SITE}/b-1.0.dist-info/RECORD"),
     ]
 
 

@@ -91,6 +91,7 @@ def test_missing_files_that_are_no_modules_do_not_matter():
 
 def test_an_include_reaches_the_wheel_of_an_old_poetry_core():
     pyproject = settings("poetry", {"poetry": {"include": ["extra.py"]}})
+    pyproject["tool"]["poetry"] |= pyproject.pop("project")  # poetry-core 1 does not read that table
     for requirement, ships in [
         ("poetry-core>=1.0", False),
         ("poetry-core>=1,<2.0", True),

@@ -71,8 +71,8 @@ def test_paths_that_lead_nowhere_inside(tmp_path, place):
     files["pyproject.toml"] = f'[tool.uv.workspace]\nmembers = ["{place}/*"]\n[tool.uv.sources]\na.path = "{place}"'
     root = repository(tmp_path, files | {"requirements.txt": f"-e victim\n-e {place}\n"})
     found = doubts(root)
-    if "outside" in place:
-        assert found.keys() == {f"{name}/pyproject.toml" for name in tails}
+    if "outside" in place:  # uv_build refuses such a root, so there it is no doubt
+        assert found.keys() == {f"{name}/pyproject.toml" for name in tails if name != "uv"}
     listed = json.loads(capped(root, "list", "--format", "json").stdout)["distributions"]
     assert [each["path"] for each in listed if each["files"]] == ["stray", "victim"]
 

@@ -9,13 +9,14 @@ NAMES = list("abcde")
 # Never true here, but a lock for all platforms has to provide for it.
 ELSEWHERE = "sys_platform == 'elsewhere'"
 OUTSIDE = "outside"  # a package from the index that requires a sibling
+# Each as Poetry's table has it, and as a published wheel does.
 _POETRY_CONDITIONS = [
-    *[{}] * 8,
-    {"markers": ELSEWHERE},
-    {"platform": "elsewhere"},
-    {"platform": "!=elsewhere"},
-    {"python": "<3.10"},
-    {"python": "^3.10"},
+    *[({}, "")] * 8,
+    ({"markers": ELSEWHERE}, f"; {ELSEWHERE}"),
+    ({"platform": "elsewhere"}, f"; {ELSEWHERE}"),
+    ({"platform": "!=elsewhere"}, "; sys_platform != 'elsewhere'"),
+    ({"python": "<3.10"}, "; python_version < '3.10'"),
+    ({"python": "^3.10"}, "; python_version >= '3.10'"),
 ]
 
 
@@ -136,10 +137,13 @@ def poetry_repository(chance):
     libraries = [Library(name, chance) for name in NAMES]
     # Poetry's solver gives odd results for one package under several conditions, so each name keeps to one.
     conditions = {name: chance.choice(_POETRY_CONDITIONS) for name in NAMES}
+    for library in libraries:
+        for texts in (library.dependencies, library.more):
+            texts[:] = [text.partition(";")[0] + conditions[names_of([text])[0]][1] for text in texts]
 
     def table(texts, above):
         return {
-            name: _poetry_entry(text, above, chance) | conditions[name]
+            name: _poetry_entry(text, above, chance) | conditions[name][0]
             for name, text in zip(names_of(texts), texts, strict=True)
         }
 

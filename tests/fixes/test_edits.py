@@ -47,8 +47,8 @@ def test_among_pkgutil_siblings_an_empty_file_is_extended(tmp_path):
         ("x = 1", f"{CALL}\nx = 1"),
         ("# Licence\r\nx = 1  # why\r\n", f"# Licence\r\n{CALL}\r\nx = 1  # why\r\n"),
         (
-            '"""Doc."""\nfrom __future__ import annotations\n\nfrom acme.a import run\n',
-            f'"""Doc."""\nfrom __future__ import annotations\n\n{CALL}\n\nfrom acme.a import run\n',
+            '"""Doc."""\nfrom __future__ import annotations\n\nfrom os import sep\n',
+            f'"""Doc."""\nfrom __future__ import annotations\n\n{CALL}\n\nfrom os import sep\n',
         ),
         ('"Doc"; x = 1\n', f'"Doc"; {CALL}; x = 1\n'),
         ("if True:\n\tx = 1\n", f"{CALL}\nif True:\n\tx = 1\n"),

@@ -43,7 +43,7 @@ def test_github_escapes_properties_and_messages(tmp_path):
 
 
 def test_github_shows_every_kind_of_error_among_the_first_ten(tmp_path):
-    collision = project("y", {"zeta.py": "Y = 1\n" + CODE}) | project("z", {"zeta.py": "Z = 2\n" + CODE})
+    collision = project("y", {"zeta.py": "Y = 1\n" + CODE}) | project("z", {"zeta.py": "Z = 2\n" + CODE}, ["y"])
     lines = check(write(tmp_path, stray_at_every_level(12) | collision), "github").splitlines()
 
     assert any("zeta.py" in line for line in lines[:10])

@@ -103,7 +103,8 @@ def test_an_old_setuptools_in_the_environment_is_replaced(root, shell):
 
 
 def test_the_wheel_that_must_win_is_installed_last(root, shell):
-    write(root, project("a", {"acme/util.py": "A = 1\n" + CODE}) | project("b", {"acme/util.py": "B = 2\n" + CODE}))
+    for name in "ab":
+        write(root, project(name, {"acme/util.py": f"{name} = 1\n{CODE}"}, name=f"acme-{name}"))
     first, second, probe = reproduction(root)
 
     assert shell.paste([first, second, probe]).startswith("AssertionError: <module 'acme.util'")

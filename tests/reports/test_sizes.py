@@ -31,7 +31,7 @@ def test_verbose_markdown_fits_a_job_summary(tmp_path):
     assert "/999.py" in rendered("markdown", findings[:1000], tmp_path, verbose=True)
     page = rendered("markdown", findings, tmp_path, verbose=True)
     assert len(page.encode()) <= 1024 * 1024
-    assert "5,999 more errors" in page
+    assert "and 5,979 more" in page
 
 
 def test_sarif_stops_where_github_would_reject_it(tmp_path):

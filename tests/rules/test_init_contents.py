@@ -22,7 +22,8 @@ def test_an_annotation_alone_does_not_set_the_path(tmp_path):
 )
 def test_losing_more_than_the_version_is_an_error(tmp_path, statement, severity):
     stubs = {f"libs/{name}/src/acme/__init__.py": EXTEND_PATH for name in "abc"}
-    findings = found(write(tmp_path, HEALTHY | stubs | {STRAY: EXTEND_PATH + statement}))
+    version = {"libs/b/src/acme/b/version.py": ""}
+    findings = found(write(tmp_path, HEALTHY | stubs | version | {STRAY: EXTEND_PATH + statement}))
     assert {each[1] for each in findings} == {severity}
 
 

@@ -86,7 +86,7 @@ WARNED = {
     ),
     "a library of test helpers that does not build": (
         TAX | {"test-utils/pyproject.toml": pyproject("test-utils")},
-        ["undetermined"],
+        ["does-not-build"],
     ),
     "a __path__ of its own making": (
         TAX | project("a", {"acme/__init__.py": "__path__.extend(places())\n", "acme/a.py": ""}),

@@ -71,7 +71,8 @@ def test_what_does_not_build_is_not_tried(tmp_path):
 
     status, report = verify(write(tmp_path, STRAY | missing_readme), "--wheels")
 
-    [finding] = report["findings"]
+    refusal, finding = sorted(report["findings"], key=lambda each: each["rule"])
+    assert (refusal["rule"], refusal["verdict"]) == ("does-not-build", "confirmed")
     assert (status, finding["verdict"], verdicts(finding["trials"])) == (0, "confirmed", ["confirmed", "not-tried"])
     assert "gone.md" in finding["trials"][1]["observed"]
     assert verdicts(report["wheels"]) == ["exact", "exact", "not-built"]
@@ -113,7 +114,8 @@ def test_the_editables_finder_is_started(tmp_path):
 
 
 def test_pip_keeps_the_order_of_wheels(tmp_path):
-    write(tmp_path, project("a", {"both.py": CODE}) | project("b", {"both.py": "def other(): ...\n"}))
+    for name in "ab":
+        write(tmp_path, project(name, {"acme/both.py": f"def {name}(): ...\n"}, name=f"acme-{name}"))
     without_uv = os.pathsep.join(folder for folder in os.get_exec_path() if not shutil.which("uv", path=folder))
     status, report = verify(tmp_path, PATH=without_uv)
     trials = [trial for finding in report["findings"] for trial in finding["trials"]]

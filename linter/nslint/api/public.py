@@ -92,7 +92,7 @@ def list_distributions(
     config: StrPath | None = None,
 ) -> tuple[DistributionInfo, ...]:
     """What `nslint list` shows, sorted by folder."""
-    target = _target(Target.at([Path(path)]), None, venv, target_python, config, {})
+    target = _target(Target.at([] if path == "." else [Path(path)]), None, venv, target_python, config, {})
     return tuple(
         DistributionInfo(
             name=each.name,
@@ -119,7 +119,7 @@ def explain(
     config: StrPath | None = None,
 ) -> Explanation:
     """How these names import under `install`: `(mode, folder)` pairs, as a claim has them. By default all editable."""
-    target = _target(Target.at([Path(path)]), env, venv, target_python, config, {})
+    target = _target(Target.at([] if path == "." else [Path(path)]), env, venv, target_python, config, {})
     return run_explain(load(target), modules, list(install))
 
 
@@ -144,9 +144,8 @@ def _target(
     flags: Mapping[str, object],
 ) -> Target:
     given = {**flags, "target-python": target_python}
-    return place._replace(
+    return place.in_environments([] if venv is None else [Path(venv)])._replace(
         env=env,
-        venv=None if venv is None else Path(venv),
         config_file=None if config is None else Path(config),
         flags={key: value for key, value in given.items() if value is not None},
     )

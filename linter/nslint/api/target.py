@@ -48,7 +48,7 @@ class Target(NamedTuple):
                 raise NslintError(f"{path}: this is a file. Give a repository's folder, a wheel or an sdist.")
         if len(sources) > 1:
             raise NslintError("give one folder at a time")
-        return cls(sources[0] if sources else None, archives)
+        return cls(sources[0] if sources else None, archives, is_path_given=bool(paths))
 
     @classmethod
     def around(cls, paths: Sequence[Path], *, isolated: bool = False, config_file: Path | None = None) -> Target:
@@ -70,6 +70,13 @@ class Target(NamedTuple):
             return self._replace(root=root, folder=reported[0] if is_one_folder else ROOT, reported=reported)
         folder = reported[0] if is_one_folder else here.relative_to(root).as_posix()
         return self._replace(root=Path(os.path.relpath(root)), folder=folder, reported=reported)
+
+    def in_environments(self, venvs: Sequence[Path]) -> Target:
+        """With `--venv`. Wheels that merely lie in the working directory are no part of an environment."""
+        if not venvs:
+            return self
+        target = self._replace(venv=venvs[0], later_venvs=venvs[1:])
+        return target if self.is_path_given or self.root else target._replace(root=Path(), archives=())
 
     def confined_to(self, folder: str, reason: str) -> Target:
         """The same request, with a folder of the repository as the root."""

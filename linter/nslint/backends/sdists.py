@@ -79,6 +79,8 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
         rebuilt = _rebuilt(project, files)
     except BuildError as error:
         return Loss(packed.blame(absent[-1]), [], error.reason)
+    if "wheel" not in rebuilt.installs:
+        return Loss(packed.blame(absent[-1]), [], "the backend finds no package in it")
     lost = sorted(modules.keys() - rebuilt.files.keys())
     if not lost or rebuilt.doubts:
         return None

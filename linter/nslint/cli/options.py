@@ -113,10 +113,9 @@ def target_of(options: Namespace, **flags: object) -> Target:
     is_here_the_root = target.root == Path() and not target.reported
     if is_here_the_root and set(options.paths) <= {Path()} and not (venvs or given.get("isolated")):
         _point_to_the_root()
+    target = target.in_environments(venvs)
     return target._replace(
         archives=(*target.archives, *archives_at(given.get("archives") or ())),
-        venv=next(iter(venvs), None),
-        later_venvs=venvs[1:],
         inventory=None if given.get("inventory") is None else _inventory(options.inventory),
         env=given.get("env"),
         staged=given.get("staged", False),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from nslint.files.links import A_LINK
+from nslint.files.links import A_LINK, ABSENT_SUBMODULE
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.names import module_stem
@@ -25,18 +25,19 @@ def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Di
         doubts = [
             Doubt(path, 1, tree.unlisted[path], "what it holds is left out of the check")
             for path in paths
-            if not distribution.files or not shipped.isdisjoint(ancestors(path))
+            if (not distribution.files and tree.unlisted[path] != ABSENT_SUBMODULE)
+            or not shipped.isdisjoint(ancestors(path))
         ]
         result[owner] = replace(distribution, doubts=(*distribution.doubts, *doubts))
     return result
 
 
 def unsearched(found: Mapping[str, Distribution], tree: Tree) -> Iterator[Doubt]:
-    """Folders that could not be searched for projects. Links are left alone: many tools leave some at the root."""
+    """Folders that could not be searched for projects. Links and submodules are left alone: few hold one."""
     blamed = {doubt.path for distribution in found.values() for doubt in distribution.doubts} if tree.unlisted else ()
     for path, reason in sorted(tree.unlisted.items()):
         is_in_project = any(folder in found and folder != ROOT for folder in ancestors(path))
-        if not (reason.startswith(A_LINK) or path in blamed or is_in_project):
+        if not (reason.startswith((A_LINK, ABSENT_SUBMODULE)) or path in blamed or is_in_project):
             yield Doubt(path, 1, reason, "any project in it is left out of the check")
 
 

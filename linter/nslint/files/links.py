@@ -10,6 +10,7 @@ from nslint.model.limits import MAX_FOLDER_DEPTH, MAX_LINKED_FILES, MAX_NESTED_L
 from nslint.model.paths import ROOT, is_within, join, leaves_tree, parent, relative
 
 A_LINK = "it is a link"  # how the reason starts for every link that is not followed
+ABSENT_SUBMODULE = "it is a git submodule that is not checked out"
 TOO_DEEP = f"it lies more than {MAX_FOLDER_DEPTH} folders deep, which is the limit"
 
 _MAX_HOPS = 40  # as Linux

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nslint.files.disk import size_limit, too_large
 from nslint.files.git import GitError, output_of, records, run_git, start_git, top_of_checkout
-from nslint.files.links import linked_tree
+from nslint.files.links import ABSENT_SUBMODULE, linked_tree
 from nslint.files.tree import ListedTree
 from nslint.files.working import LINK_MODE, SUBMODULE_MODE
 from nslint.files.worktrees import is_other_worktree
@@ -94,10 +94,11 @@ class _Snapshot:
         self._root = root
         self._blobs: dict[str, tuple[_Objects, str]] = {}
         self._link_texts: dict[str, str] = {}
+        self._unlisted: dict[str, str] = {}
 
     def tree(self, entries: Iterable[_Entry]) -> ListedTree:
         self._add(ROOT, entries)
-        tree = linked_tree(list(self._blobs), self._link_texts, self._read, {}, from_git=True)
+        tree = linked_tree(list(self._blobs), self._link_texts, self._read, self._unlisted, from_git=True)
         tree.root_on_disk = self._root
         return tree
 
@@ -117,10 +118,11 @@ class _Snapshot:
                 self._blobs[path] = objects, name
 
     def _add_submodule(self, folder: str, commit: str) -> None:
-        """One that is not checked out is empty, as it is in the working tree."""
         location = self._root / folder
         is_checked_out = os.path.realpath(location) == str(location) and os.path.lexists(location / ".git")
-        if is_checked_out and not is_other_worktree(location):  # `git add -A` records a worktree as a submodule
+        if not is_checked_out:
+            self._unlisted[folder] = ABSENT_SUBMODULE
+        elif not is_other_worktree(location):  # `git add -A` records a worktree as a submodule
             if _commit(location, commit) is None:
                 raise GitError(f"{folder}: the submodule lacks the commit {commit}", "Run `git fetch` in it.")
             self._add(folder, _commit_entries(location, commit))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nslint.files.disk import read_file, size_limit
 from nslint.files.git import GitError, finish, output_of, records, start_git, top_of_checkout
-from nslint.files.links import A_LINK, TOO_DEEP, linked_tree
+from nslint.files.links import A_LINK, ABSENT_SUBMODULE, TOO_DEEP, linked_tree
 from nslint.files.tree import ListedTree
 from nslint.files.worktrees import is_other_worktree
 from nslint.model.errors import FileError, NslintError
@@ -86,6 +86,8 @@ class _Lister:
                 self._add_tracked_link(above + path, object_name)
             elif mode == SUBMODULE_MODE:
                 self._add_checkout(above + path)
+                if not os.path.lexists(self.root / (above + path) / ".git") and above + path not in self.link_texts:
+                    self.unlisted[above + path] = ABSENT_SUBMODULE
             else:
                 self.files.append(above + path)
 

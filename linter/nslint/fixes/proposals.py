@@ -15,7 +15,7 @@ from nslint.fixes.readers.dependence import Readers
 from nslint.fixes.tasks import Task
 from nslint.model.distribution import Distribution
 from nslint.model.faults import FaultKind
-from nslint.model.names import is_at_or_below, top_name
+from nslint.model.names import is_at_or_below, lineage, top_name
 from nslint.model.paths import basename, parent
 from nslint.model.support import is_support
 from nslint.rule import Repair
@@ -138,8 +138,13 @@ class Proposals:
         """By distribution and shared level, the `__init__.py` files that shut others out and have no finding."""
         reported = {finding.path for finding in self._before.findings} | {each.path for each in self._evidence.faults}
         inits: dict[str, dict[str, str]] = {}
-        for name, level in sorted(self._evidence.shared_levels.items()):
-            for portion in () if self._is_for_tests(name) else level.portions:
+        # A host's package that is only an `__init__.py` counts too, where a hidden module lies below it.
+        hidden = (claim.module for fault in self._evidence.faults for claim in fault.hidden)
+        above_hidden = {name for module in hidden for name in lineage(module)[:-1]}
+        for name in sorted(above_hidden.union(self._evidence.shared_levels)):
+            level = self._evidence.level(name)
+            is_shared = level is not None and len(level.portions) > 1 and not self._is_for_tests(name)
+            for portion in level.portions if level and is_shared else ():
                 if portion.kind in ("regular", "pkg_resources") and portion.path not in reported:
                     inits.setdefault(portion.distribution, {})[name] = portion.path
         return inits

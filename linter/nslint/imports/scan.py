@@ -6,7 +6,6 @@ The scan errs on the side of suspicion: the rules parse and judge each module th
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -33,6 +32,7 @@ class Suspects(NamedTuple):
 
     importers: list[str]
     data_readers: list[str]  # they may open a file that the wheel lacks
+    unread: list[str]  # their imports could not be read
 
 
 class ImportScan:
@@ -82,7 +82,7 @@ class ImportScan:
             if self._earlier and self._earlier.distributions.get(folder) is distribution:
                 suspects[folder] = self._earlier.suspects[folder]
             elif is_from_index(distribution, self._repository.tree):
-                suspects[folder] = Suspects([], [])
+                suspects[folder] = Suspects([], [], [])
                 for start in self.loading.starts(distribution) if distribution.name != UNOWNED else ():
                     self.loading.follow(start, loaded, into_siblings=True)
             else:
@@ -131,17 +131,19 @@ class _Scanner:
         listings = [self._tree.listdir(root) for root in distribution.source_roots]
         beside = {name.removesuffix(".py") for files, folders in listings for name in files | folders}
         lacks_data = self._may_lack_data(distribution)
-        found = Suspects([], [])
+        found = Suspects([], [], [])
         for package, modules in self._shipped.packages(distribution.path).items():
             harmless: set[bytes] = set()  # the modules of a folder repeat one another's statements
             for stem, source in modules.items():
                 module = module_in(distribution.path, package, stem, source)
-                with suppress(FileError):
+                try:
                     content = self._tree.read_once(source) if source.endswith(".py") else b""
                     if lacks_data and may_name_data(content):
                         found.data_readers.append(module.name)
                     if self._has_suspect_import(module, content, beside, set() if stem == INIT else harmless):
                         found.importers.append(module.name)
+                except FileError:
+                    found.unread.append(module.name)
         return found
 
     def _may_lack_data(self, distribution: Distribution) -> bool:

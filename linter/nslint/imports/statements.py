@@ -49,6 +49,7 @@ class Skim(NamedTuple):
 
 def skim(source: bytes) -> Skim:
     text = b"\n" + source.removeprefix(codecs.BOM_UTF8) if source[:1] != b"#" else source
+    text = text.replace(b"\r", b"\n")  # Python ends a line at either, and this keeps the offsets
     definition = _FIRST_DEFINITION.search(text)
     end, in_class = _end_of_imports(text, definition.start()) if definition else (len(text), False)
     statements = _STATEMENT.findall(text, 0, end)

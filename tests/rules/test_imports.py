@@ -1,0 +1,87 @@
+"""The rules on imports: how grave a failing import is, and the healthy code that looks like one."""
+
+import pytest
+
+import nslint
+from tests.support.trees import commit_all, git, project, write
+
+INIT = "web/src/acme/web/__init__.py"
+CORE = project("core", {"acme/core/__init__.py": "RATE = 1\n"}, name="acme-core")
+
+
+def web(init="", requires=(), tail="", **modules):
+    sources = {"acme/web/__init__.py": init} | {f"acme/web/{name}.py": text for name, text in modules.items()}
+    return CORE | project("web", sources, requires, "acme-web", tail)
+
+
+def verdicts(root):
+    return [(each.rule, each.severity, each.path, each.line) for each in nslint.check(root).findings]
+
+
+EXTRA = '[project.optional-dependencies]\nrates = ["acme-core"]'
+HEALTHY = {
+    "declared": web("import acme.core\n", ["acme-core"]),
+    "declared in another spelling": web("import acme.core\n", ["Acme_Core>=1"]),
+    "an extra, for a module that nothing loads": web(tail=EXTRA, rates="import acme.core\n"),
+    "a private tool": web("import acme.core\n", tail='classifiers = ["Private :: Do Not Upload"]'),
+    "a portion from another repository": web("import acme.billing\n", ["acme-billing"]),
+    "an outside package": web("import requests\n"),
+    "a name that the package binds": web("from acme.core import RATE\n", ["acme-core"]),
+    "a module that an older release of the sibling had": web("import acme.core.old\n", ["acme-core<1"]),
+    "a module with a stub": web("from . import _speedups\n") | {"web/src/acme/web/_speedups.pyi": ""},
+    "a module that protoc writes": web("from . import tax_pb2\n") | {"protos/tax.proto": ""},
+    "a module that the package supplies": web(
+        "import sys\nsys.modules[__name__ + '.moves'] = sys\n", page="import acme.web.moves\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("files", HEALTHY.values(), ids=HEALTHY)
+def test_look_alikes_get_no_finding(tmp_path, files):
+    assert verdicts(write(tmp_path, files)) == []
+
+
+@pytest.mark.parametrize("text", ["\nimport acme.core\n", "\ufeff\r\nimport acme.core\r\n", "\rimport acme.core\r"])
+def test_the_line_is_found_however_the_file_was_saved(tmp_path, text):
+    assert verdicts(write(tmp_path, web(text))) == [("undeclared-sibling", "error", INIT, 2)]
+
+
+def test_an_extra_does_not_excuse_the_package_itself(tmp_path):
+    [finding] = nslint.check(write(tmp_path, web("import acme.core\n", tail=EXTRA))).errors
+    assert "Only an extra brings acme-core." in finding.notes
+
+
+def test_a_pair_of_distributions_gets_one_finding_with_the_line_to_add(tmp_path):
+    files = web("from . import page\n", page="import acme.core\n", admin="from acme import core\n")
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert (finding.severity, finding.path) == ("error", "web/src/acme/web/page.py")
+    assert finding.remedy == 'add "acme-core" to project.dependencies in web/pyproject.toml'
+
+
+def test_a_renamed_module_is_named(tmp_path):
+    [finding] = nslint.check(write(tmp_path, web("from .render import page\n", renderer="page = 1\n"))).errors
+    assert finding.rule == "missing-module"
+    assert "acme.web.renderer" in finding.remedy
+
+
+def test_a_submodule_that_is_not_checked_out_may_hold_the_module(tmp_path):
+    root = commit_all(write(tmp_path, web("from .vendored.parser import parse\n")))
+    assert verdicts(root) == [("missing-module", "error", INIT, 1)]
+    (root / "web/src/acme/web/vendored").mkdir()
+    git(root, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},web/src/acme/web/vendored")
+    unread = [("undetermined", "warning", "web/src/acme/web/vendored", 1)]
+    assert verdicts(root) == unread
+    assert [each.rule for each in nslint.check(root, staged=True).findings] == ["undetermined"]
+
+
+def test_a_loaded_module_whose_imports_cannot_be_read_is_named(tmp_path):
+    files = web("from . import page\n", page="import os; import acme.core\nimport (\n", spare="import os; (\n")
+    assert verdicts(write(tmp_path, files)) == [("undetermined", "warning", "web/src/acme/web/page.py", 2)]
+
+
+def test_a_command_in_a_module_that_is_left_out_gets_the_advice_that_ships_it(tmp_path):
+    settings = '[project]\nname = "web"\nversion = "1"\nscripts = {web = "web.commands.run:main"}\n'
+    files = {"pyproject.toml": f'{settings}[tool.setuptools]\npackages = ["web"]\n', "web/__init__.py": ""}
+    files |= {"web/commands/__init__.py": "", "web/commands/run.py": "def main(): ...\n"}
+    [finding] = nslint.check(write(tmp_path, files), select=["broken-entry-point"]).findings
+    assert finding.remedy == "add the missing ones to `packages`"
