@@ -2,11 +2,40 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 
 # With NSLINT_TEST_TOOLS=chromium,cargo a test fails where it would be skipped for a reason that names one of those.
 REQUIRED_TOOLS = [tool.strip() for tool in os.environ.get("NSLINT_TEST_TOOLS", "").split(",") if tool.strip()]
+
+# `-m quick`: the recorded installs, and from each part of nslint those files that seldom build or install anything.
+QUICK = {
+    "": ("api", "command"),
+    "audit": ("any_python", "inventory"),
+    "backends": ("hooks", "lines", "metadata", "pins", "selection", "setuptools", "version_files"),
+    "config": ("schema", "settings"),
+    "conformance": ("conformance",),
+    "discovery": ("checkouts", "other_layouts", "projects"),
+    "environments": ("configured", "poetry_and_pdm", "requirements", "uv_lock"),
+    "fixes": ("going_native", "readers", "searches", "writing"),
+    "gate": ("any_change", "earlier_versions", "snapshots", "writing"),
+    "imports": ("against_importlib",),
+    "reports": ("explain", "incomplete", "list_and_rule", "text", "tree"),
+    "rules": ("blame", "entry_points", "imports", "init_contents", "meeting", "new_plugins", "quiet", "seam", "wheels"),
+    "search": ("remembered_outcomes", "untidy"),
+    "verify": ("probe",),
+    "why": ("answers",),
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    here = Path(__file__).parent
+    files = {here / folder / f"test_{name}.py" for folder, names in QUICK.items() for name in names}
+    for item in items:
+        if item.path in files:
+            item.add_marker(pytest.mark.quick)
 
 
 def _fail_if_a_required_tool_is_missing(report):
