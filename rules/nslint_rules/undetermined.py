@@ -46,13 +46,17 @@ def _unknown_path_changes(evidence: Evidence, level: Level) -> dict[Doubt, str]:
 
 def _files_that_decide(evidence: Evidence) -> dict[str, str]:
     """The source files whose contents settle who hides whom, each with its distribution."""
-    files = {}
+    files: dict[str, str] = {}
     for level in evidence.shared_levels.values():
-        if _is_really_shared(evidence, level):
-            files.update({each.path: each.distribution for each in level.portions if each.kind != "native"})
+        with_file = (each for each in level.portions if each.kind != "native")
+        unknown = {each.path: each.distribution for each in with_file if evidence.path_effect(each.path) == "unknown"}
+        if unknown and _is_really_shared(evidence, level):
+            files |= unknown
     for fault in evidence.faults:
         shipped = evidence.shippers(fault.level).get(fault.distribution)
-        if shipped and shipped.source == fault.path:
+        # Any other module hides by its name alone, so it is not worth parsing.
+        needs_reading = fault.path.endswith("__init__.py") or evidence.read(fault.path) is None
+        if shipped and shipped.source == fault.path and needs_reading:
             files[fault.path] = fault.distribution
     return files
 

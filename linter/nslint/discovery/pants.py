@@ -48,9 +48,13 @@ def read_pants(tree: Tree, projects: Mapping[str, Distribution]) -> PantsReading
         return PantsReading(
             {}, [Doubt(error.path, error.line, error.reason, "correct it, or its code stays unchecked")]
         )
-    targets, doubts = _targets(tree)
+    described = {
+        path for each in projects.values() if each.files and each.path != ROOT for path in tree.walk(each.path)
+    }
+    paths = [path for path in tree.walk(ROOT) if path not in described]
+    targets, doubts = _targets(tree, paths)
     projects = {folder: each for folder, each in projects.items() if each.files or folder not in targets}
-    modules = _modules_by_holder(tree, roots, targets, projects)
+    modules = _modules_by_holder(paths, roots, targets, projects)
     _share_inits(modules, targets, tree)
     # A source root without a target matters only for the packages that it shares, or where there is nothing else.
     holders = [*modules.values(), *(project.files for project in projects.values())]
@@ -64,12 +68,12 @@ def read_pants(tree: Tree, projects: Mapping[str, Distribution]) -> PantsReading
 
 
 def _modules_by_holder(
-    tree: Tree, roots: _SourceRoots, targets: Collection[str], projects: Mapping[str, Distribution]
+    paths: Iterable[str], roots: _SourceRoots, targets: Collection[str], projects: Mapping[str, Distribution]
 ) -> dict[str, dict[str, str]]:
     """For the folder of each target, and else of each source root: import path -> source file."""
     taken = {source for project in projects.values() for source in project.files.values()}
     modules: dict[str, dict[str, str]] = {}
-    for path in tree.walk(ROOT):
+    for path in paths:
         root = roots.of(parent(path)) if path.endswith(".py") and path not in taken else None
         if root is not None and _is_source(import_path := relative(path, root)):
             owner = next((each for each in ancestors(path) if each in targets or each in projects), root)
@@ -124,11 +128,11 @@ def _is_build(path: str) -> bool:
     return basename(path).partition(".")[0] == "BUILD"
 
 
-def _targets(tree: Tree) -> tuple[dict[str, _Target], list[Doubt]]:
+def _targets(tree: Tree, paths: Iterable[str]) -> tuple[dict[str, _Target], list[Doubt]]:
     """By folder, the first target that builds a distribution."""
     targets: dict[str, _Target] = {}
     doubts = []
-    for path in tree.walk(ROOT):
+    for path in paths:
         try:
             if "BUILD" in path and _is_build(path) and _TARGET.encode() in (source := tree.read(path)):
                 for name in _distribution_names(parse_python(source, path)):

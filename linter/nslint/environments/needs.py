@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from nslint.files.toml import Table
@@ -21,6 +22,7 @@ class Need(NamedTuple):
     marker: str = ""
 
 
+@lru_cache(maxsize=4096)  # siblings repeat one another's requirements
 def need_by_name(requirement: str) -> Need:
     marker = requirement.rpartition(";")[2] if ";" in requirement else ""
     return Need(required_name(requirement), extras=extras_of(requirement), marker=marker)

@@ -5,7 +5,8 @@ The scan errs on the side of suspicion: the rules parse and judge each module th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from bisect import insort
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from nslint.files.tree import Tree
 from nslint.imports.clean_install import Requirements
 from nslint.imports.loading import Loading, Start
-from nslint.imports.second_core import on_second_core
+from nslint.imports.second_core import start_on_second_core
 from nslint.imports.shipped import INIT, ShippedModule, ShippedNames, module_in
 from nslint.imports.statements import Import, imports_in, quick_imports, skim
 from nslint.imports.stdlib import standard_library
@@ -23,8 +24,9 @@ from nslint.model.paths import parent
 from nslint.repository import UNOWNED, Repository
 
 _MANY_FILES = 1000  # below this, starting a process costs what it saves
+_NEVER_OPENED = (".py", ".pyi", ".pyc", "/py.typed")
 
-_PlainSuspects = dict[str, list[list[str]]]  # as they pass from one process to another
+_PlainSuspects = list[list[str]]  # as they pass from one process to another
 
 
 class Suspects(NamedTuple):
@@ -41,13 +43,14 @@ class ImportScan:
     def __init__(self, repository: Repository, earlier: ImportScan | None = None) -> None:
         self._repository = repository
         self._earlier = earlier
-        self._result: Callable[[], _PlainSuspects] = self._scan
+        self._results: Callable[[], dict[str, _PlainSuspects]] | None = None
 
     def start(self) -> None:
         """Scan a large repository on another core, while the caller does other work."""
         is_large = sum(len(each.files) for each in self._repository.kept) > _MANY_FILES
         if is_large and self._earlier is None and self._repository.tree.is_on_disk:
-            self._result = on_second_core(self._scan)
+            largest_first = sorted(self.distributions, key=lambda folder: -len(self.distributions[folder].files))
+            self._results = start_on_second_core(self._scan, largest_first)
 
     @cached_property
     def distributions(self) -> Mapping[str, Distribution]:
@@ -71,26 +74,37 @@ class ImportScan:
     @cached_property
     def suspects(self) -> Mapping[str, Suspects]:
         """By a distribution's folder."""
-        return {folder: Suspects(*lists) for folder, lists in self._result().items()}
+        scanned = self._results() if self._results else {each: self._scan(each) for each in self.distributions}
+        suspects = {folder: Suspects(*scanned[folder]) for folder in self.distributions}
+        for module in self._loaded_by_dependencies():
+            importers = suspects[module.distribution].importers
+            if self._scanner.is_suspect(module, self.loading.imports(module)) and module.name not in importers:
+                insort(importers, module.name)
+        return suspects
 
-    def _scan(self) -> _PlainSuspects:
+    @cached_property
+    def _scanner(self) -> _Scanner:
         is_environment = any(each.is_installed for each in self.distributions.values())
-        scanner = _Scanner(self._repository, self.shipped, self.requirements, is_environment)
+        return _Scanner(self._repository, self.shipped, self.requirements, is_environment)
+
+    def _scan(self, folder: str) -> _PlainSuspects:
+        distribution = self.distributions[folder]
+        if self._earlier and self._earlier.distributions.get(folder) is distribution:
+            suspects = self._earlier.suspects[folder]
+        elif is_from_index(distribution, self._repository.tree):
+            suspects = Suspects([], [], [])
+        else:
+            suspects = self._scanner.suspects(distribution)
+        return [sorted(set(names)) for names in suspects]
+
+    def _loaded_by_dependencies(self) -> Iterable[ShippedModule]:
+        """In an installed environment, what the packages and entry points of those that came from an index load."""
         loaded: dict[ShippedModule, Start] = {}
-        suspects: dict[str, Suspects] = {}
-        for folder, distribution in self.distributions.items():
-            if self._earlier and self._earlier.distributions.get(folder) is distribution:
-                suspects[folder] = self._earlier.suspects[folder]
-            elif is_from_index(distribution, self._repository.tree):
-                suspects[folder] = Suspects([], [], [])
-                for start in self.loading.starts(distribution) if distribution.name != UNOWNED else ():
+        for distribution in self.distributions.values():
+            if is_from_index(distribution, self._repository.tree) and distribution.name != UNOWNED:
+                for start in self.loading.starts(distribution):
                     self.loading.follow(start, loaded, into_siblings=True)
-            else:
-                suspects[folder] = scanner.suspects(distribution)
-        for module in loaded:
-            if scanner.is_suspect(module, self.loading.imports(module)):
-                suspects[module.distribution].importers.append(module.name)
-        return {folder: [sorted(set(names)) for names in each] for folder, each in suspects.items()}
+        return loaded
 
 
 def is_built(distribution: Distribution) -> bool:
@@ -100,7 +114,9 @@ def is_built(distribution: Distribution) -> bool:
 
 def may_name_data(source: bytes) -> bool:
     """Whether a module may build a path from `__file__`, or ask `importlib.resources` or `pkgutil` for a file."""
-    return b"__file__" in source or b"pkgutil" in source or b"pkg_resources" in source or b"importlib" in source
+    if b"__file__" in source or b"importlib" in source:
+        return True
+    return b"pkg" in source and (b"pkgutil" in source or b"pkg_resources" in source)  # one pass, for most files
 
 
 def is_from_index(distribution: Distribution, tree: Tree) -> bool:
@@ -126,6 +142,7 @@ class _Scanner:
         self._requirements = requirements
         self._is_environment = is_environment
         self._holder = cache(self._find_holder)
+        self._inits = cache(self._find_inits)
 
     def suspects(self, distribution: Distribution) -> Suspects:
         listings = [self._tree.listdir(root) for root in distribution.source_roots]
@@ -154,9 +171,8 @@ class _Scanner:
         packages = self._shipped.packages(distribution.path)
         folders = {parent(source) for name in packages if name for source in islice(packages[name].values(), 1)}
         outermost = (folder for folder in folders if parent(folder) not in folders)
-        return any(
-            path not in shipped and not path.endswith(".py") for folder in outermost for path in self._tree.walk(folder)
-        )
+        files = (path for folder in outermost for path in self._tree.walk(folder))
+        return any(path not in shipped and not path.endswith(_NEVER_OPENED) for path in files)
 
     def _has_suspect_import(
         self, module: ShippedModule, content: bytes, beside: Collection[str], harmless: set[bytes]
@@ -194,16 +210,30 @@ class _Scanner:
         others = [name for name in names if name != "*" and not self._holder(importer.distribution, f"{base}.{name}")]
         if not others:
             return True
-        if INIT not in modules or importer.name == base:
+        source = modules.get(INIT) or self._init_in_sibling(importer.distribution, base)
+        if source is None or importer.name == base:
             return False
         try:
-            init = self._tree.read(modules[INIT])
+            init = self._tree.read(source)
         except FileError:
             return True
         return all(name.encode() in init and not self._shipped.holders(f"{base}.{name}") for name in others)
+
+    def _init_in_sibling(self, importer: str, package: str) -> str | None:
+        """The `__init__.py` of a shared package, where the importer brings its host."""
+        return next(
+            (each.source for each in self._inits(package) if self._may_bring(importer, each.distribution)), None
+        )
+
+    def _find_inits(self, package: str) -> list[ShippedModule]:
+        return [init for holder in self._shipped.holders(package) if (init := self._shipped.module(holder, package))]
 
     def _find_holder(self, importer: str, name: str) -> str | None:
         """A distribution that has this name in a clean install of the importer."""
         if self._shipped.holds(importer, name):
             return importer
-        return next((each for each in self._shipped.holders(name) if self._requirements.brings(importer, each)), None)
+        return next((each for each in self._shipped.holders(name) if self._may_bring(importer, each)), None)
+
+    def _may_bring(self, importer: str, sibling: str) -> bool:
+        """Where only a build knows the requirements, any sibling may be among them."""
+        return not self._requirements.are_known(importer) or self._requirements.brings(importer, sibling)

@@ -18,7 +18,7 @@ from nslint.model.errors import FileError
 
 _STATEMENT = re.compile(rb"\n((?:from[ \t.][^\n(#]*(?:\([^)#]*(?:#[^\n]*[^)#]*)*\))?)|import[ \t][^\n#]*)")
 _FIRST_DEFINITION = re.compile(rb"\n(?:class|def) ")
-_UNINDENTED_CLASS_OR_FUNCTION = (b"\nclass ", b"\ndef ", b"\nasync def ")
+_UNINDENTED_BLOCKS = (b"\nclass ", b"\ndef ", b"\nasync def ", b"\nif ", b"\ntry:")
 _FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
 _COMMENT = re.compile(r"#.*")
 
@@ -59,7 +59,7 @@ def skim(source: bytes) -> Skim:
 
 def _end_of_imports(text: bytes, definitions: int) -> tuple[int, bool]:
     """Where the imports end, and whether one may stand in a class's body. Few files have any below a definition."""
-    end, in_class = definitions, False
+    end = definitions
     found = text.find(b"import", definitions)
     searched, inside_class = definitions, False
     while found >= 0:
@@ -67,13 +67,17 @@ def _end_of_imports(text: bytes, definitions: int) -> tuple[int, bool]:
         if text.startswith((b"import", b"from"), line):
             end = len(text)
         elif text.startswith((b"    import ", b"    from ", b"\timport ", b"\tfrom ", b"  import ", b"  from "), line):
-            starts = [text.rfind(start, searched, line) for start in _UNINDENTED_CLASS_OR_FUNCTION]
+            starts = [text.rfind(start, searched, line) for start in _UNINDENTED_BLOCKS]
             inside_class = starts[0] == max(starts) if max(starts) >= 0 else inside_class
             searched = line - 1
-            if inside_class:
+            if inside_class and not _is_in_long_string(text, line):
                 return len(text), True
         found = text.find(b"import", text.find(b"\n", found) % (len(text) + 1))
-    return end, in_class
+    return end, False
+
+
+def _is_in_long_string(text: bytes, offset: int) -> bool:
+    return bool(text.count(b'"""', 0, offset) % 2 or text.count(b"'''", 0, offset) % 2)
 
 
 def _are_plain(statements: list[bytes], text: bytes, end: int) -> bool:
@@ -84,7 +88,7 @@ def _are_plain(statements: list[bytes], text: bytes, end: int) -> bool:
         return False
     for quote in (b'"', b"'"):
         if text.find(quote, 0, last) >= 0 and (text.count(quote * 3, 0, first) % 2 or quote * 3 in text[first:last]):
-            return False
+            return not any(_is_in_long_string(text, each.start()) for each in _STATEMENT.finditer(text, 0, end))
     return True
 
 

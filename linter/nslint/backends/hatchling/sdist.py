@@ -17,7 +17,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within, prefix, relative
 
 _CHOOSING_KEYS = ("only-include", "packages", "include")
-_BEAT_IGNORE_FILES = ("artifacts", "ignore-vcs", "force-include")
+_BEAT_IGNORE_FILES = ("ignore-vcs", "force-include")
 
 
 def pack(project: Project, distribution: Distribution, paths: Collection[str]) -> Packed | None:
@@ -25,7 +25,8 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     if options.target.table("hooks") or any("polylith-bricks" in t.table("hooks") for t in (wheel.build, wheel.target)):
         return None  # a hook fills it
     is_configured = bool(options.target)
-    if not _may_ship_ignored_files(project, wheel):
+    inside = {relative(path, project.folder) for path in paths if is_within(path, project.folder)}
+    if not _may_ship_ignored_files(project, wheel, inside):
         if not is_configured and options.build.values.keys() <= {"targets", "hooks"}:
             return None  # the sdist takes all that git does not ignore
         # The wheel's files have passed the ignore files once, and matching those is the slow part.
@@ -33,7 +34,6 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     hooks = Hooks(False, [], [], {}, {}, [])
     layout = read_layout(project, options, None)
     forced = read_forced(project, options, layout, hooks)
-    inside = {relative(path, project.folder) for path in paths if is_within(path, project.folder)}
     selected, excluded = select(project, options, layout, hooks, forced.reserved, among=inside)
     above = prefix(project.folder)
     files = {above + layout.wheel_path(path): above + path for path in selected}
@@ -47,10 +47,11 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     return Packed(files, partial(_blame, project, options, layout, excluded), is_configured)
 
 
-def _may_ship_ignored_files(project: Project, wheel: Options) -> bool:
+def _may_ship_ignored_files(project: Project, wheel: Options, paths: Collection[str]) -> bool:
     named = [path for key in ("only-include", "packages") for path in wheel.strings(key) or ()]
     return (
         any(wheel.home(key).values.get(key) for key in _BEAT_IGNORE_FILES)
+        or bool(wheel.matched("artifacts", paths))
         or any(pattern.startswith("!") for pattern in wheel.strings("exclude") or ())
         or any(project.tree.is_file(project.path(path)) for path in named)
     )

@@ -69,7 +69,9 @@ def select(
             shipped.append(top)
             continue
         if among is None:
-            found = {path[start:] for path in walk(project, project.path(top), hooks.written)}
+            folders = _anchored_folders(project, options, hooks) if top == ROOT and not layout.walked else None
+            places = map(project.path, folders or [top])
+            found = {path[start:] for place in places for path in walk(project, place, hooks.written)}
         else:
             found = {path for path in among if path.startswith(prefix(top))}
         if not layout.walked:
@@ -81,6 +83,17 @@ def select(
         shipped += sorted(taken, key=lambda path: (path.split("/")[:-1], path))
         left_out |= excluded.difference(taken, hooks.versions)
     return [path for path in shipped if not reserved or layout.wheel_path(path) not in reserved], left_out
+
+
+def _anchored_folders(project: Project, options: Options, hooks: Hooks) -> set[str] | None:
+    """The top folders to which patterns such as `/acme` confine the wheel. The rest may be a whole monorepo."""
+    include = options.strings("include")
+    if not include or project.tree.links:  # of a folder's several names, only the first is entered
+        return None
+    patterns = [*include, *(options.strings("artifacts") or ()), *(f"/{path}" for path in hooks.generated)]
+    folders = {pattern.split("/")[1] if pattern.startswith("/") else "" for pattern in patterns}
+    is_confined = all(name.isidentifier() and project.tree.is_dir(project.path(name)) for name in folders)
+    return folders if is_confined else None
 
 
 def _wanted(options: Options, layout: Layout, found: set[str]) -> set[str]:
