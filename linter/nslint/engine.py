@@ -45,7 +45,10 @@ def gather_evidence(
     # To an error, a declared environment adds only its name, which a second look does not need.
     if earlier is None or environments.configured or analysis.has_warnings:
         analysis.try_declared_environments(environments, environments.configured)
-    return Evidence(repository, settings, analysis, import_scan, (*repository.doubts, *environments.doubts))
+    doubts = (
+        earlier.doubts if earlier else (*repository.doubts, *environments.doubts)
+    )  # no fix edits what they are about
+    return Evidence(repository, settings, analysis, import_scan, doubts)
 
 
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:

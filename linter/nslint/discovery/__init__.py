@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from nslint.backends.project import SETUP_FILES
 from nslint.discovery.aside import sort_out
 from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
 from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
 from nslint.discovery.projects import project_folders
-from nslint.discovery.reading import read_folder
+from nslint.discovery.reading import Reading, read_folder
 from nslint.discovery.unlisted import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces, virtual_members
 from nslint.files.toml import Table
@@ -22,9 +23,11 @@ from nslint.model.paths import ROOT
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
+_MANY_PROJECTS = 80  # below this, starting a process costs what it saves
 _WHERE_LOOKED = (
     "nslint looks for folders whose pyproject.toml, setup.py or setup.cfg describes a package. Run it from the "
-    "repository's root, or give that path. For other build systems, see --inventory."
+    "repository's root, or give that path. A project with `package = false` or `package-mode = false` is none. "
+    "For other build systems, see --inventory."
 )
 
 
@@ -33,8 +36,7 @@ class NoDistributionError(NslintError):
 
 
 def discover(tree: Tree, settings: Settings) -> Repository:
-    locks = UvLocks(tree)
-    readings = {folder: read_folder(tree, folder, settings, locks) for folder in project_folders(tree, settings)}
+    readings = _read_folders(tree, settings)
     pyprojects = {folder: reading.pyproject for folder, reading in readings.items() if reading.pyproject}
     found = {folder: reading.distribution for folder, reading in readings.items() if reading.distribution}
     found, pants_doubts = _with_pants_targets(found, pyprojects, tree, settings)
@@ -60,6 +62,17 @@ def discover(tree: Tree, settings: Settings) -> Repository:
         never_built=never_built,
         unpublished=frozenset(folder for folder, reading in readings.items() if reading.is_unpublished),
     )
+
+
+def _read_folders(tree: Tree, settings: Settings) -> dict[str, Reading]:
+    folders = project_folders(tree, settings)
+    read = partial(read_folder, tree, settings=settings, locks=UvLocks(tree))
+    if len(folders) >= _MANY_PROJECTS and tree.is_on_disk:
+        from nslint.files.second_core import start_on_second_core  # a small repository must start quickly
+
+        if results := start_on_second_core(read, folders):
+            return results()
+    return {folder: read(folder) for folder in folders}
 
 
 def reread(repository: Repository, tree: Tree, folders: Iterable[str], settings: Settings) -> Repository:

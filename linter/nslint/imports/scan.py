@@ -14,7 +14,6 @@ from typing import NamedTuple
 from nslint.files.tree import Tree
 from nslint.imports.clean_install import Requirements
 from nslint.imports.loading import Loading, Start
-from nslint.imports.second_core import start_on_second_core
 from nslint.imports.shipped import INIT, ShippedModule, ShippedNames, module_in
 from nslint.imports.statements import Import, imports_in, quick_imports, skim
 from nslint.imports.stdlib import standard_library
@@ -25,8 +24,6 @@ from nslint.repository import UNOWNED, Repository
 
 _MANY_FILES = 1000  # below this, starting a process costs what it saves
 _NEVER_OPENED = (".py", ".pyi", ".pyc", "/py.typed")
-
-_PlainSuspects = list[list[str]]  # as they pass from one process to another
 
 
 class Suspects(NamedTuple):
@@ -43,12 +40,14 @@ class ImportScan:
     def __init__(self, repository: Repository, earlier: ImportScan | None = None) -> None:
         self._repository = repository
         self._earlier = earlier
-        self._results: Callable[[], dict[str, _PlainSuspects]] | None = None
+        self._results: Callable[[], dict[str, Suspects]] | None = None
 
     def start(self) -> None:
         """Scan a large repository on another core, while the caller does other work."""
         is_large = sum(len(each.files) for each in self._repository.kept) > _MANY_FILES
         if is_large and self._earlier is None and self._repository.tree.is_on_disk:
+            from nslint.files.second_core import start_on_second_core  # a small repository must start quickly
+
             largest_first = sorted(self.distributions, key=lambda folder: -len(self.distributions[folder].files))
             self._results = start_on_second_core(self._scan, largest_first)
 
@@ -75,7 +74,7 @@ class ImportScan:
     def suspects(self) -> Mapping[str, Suspects]:
         """By a distribution's folder."""
         scanned = self._results() if self._results else {each: self._scan(each) for each in self.distributions}
-        suspects = {folder: Suspects(*scanned[folder]) for folder in self.distributions}
+        suspects = {folder: scanned[folder] for folder in self.distributions}
         for module in self._loaded_by_dependencies():
             importers = suspects[module.distribution].importers
             if self._scanner.is_suspect(module, self.loading.imports(module)) and module.name not in importers:
@@ -87,7 +86,7 @@ class ImportScan:
         is_environment = any(each.is_installed for each in self.distributions.values())
         return _Scanner(self._repository, self.shipped, self.requirements, is_environment)
 
-    def _scan(self, folder: str) -> _PlainSuspects:
+    def _scan(self, folder: str) -> Suspects:
         distribution = self.distributions[folder]
         if self._earlier and self._earlier.distributions.get(folder) is distribution:
             suspects = self._earlier.suspects[folder]
@@ -95,7 +94,7 @@ class ImportScan:
             suspects = Suspects([], [], [])
         else:
             suspects = self._scanner.suspects(distribution)
-        return [sorted(set(names)) for names in suspects]
+        return Suspects(*(sorted(set(names)) for names in suspects))
 
     def _loaded_by_dependencies(self) -> Iterable[ShippedModule]:
         """In an installed environment, what the packages and entry points of those that came from an index load."""

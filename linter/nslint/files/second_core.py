@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import marshal
 import os
+import pickle
 import signal
 import sys
 import threading
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from types import MappingProxyType
 from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
@@ -18,7 +19,7 @@ _BATCHES = 256  # each is named by one byte in a pipe, from which both processes
 
 
 def start_on_second_core(work: Callable[[str], Result], tasks: Sequence[str]) -> Callable[[], dict[str, Result]] | None:
-    """What returns the results by task. They must consist of strings, lists and dictionaries.
+    """What returns the results by task. They pass between the processes as pickles.
 
     Only a fork is cheap enough, and it is safe only on Linux with one thread. Elsewhere this returns None.
     """
@@ -43,7 +44,7 @@ class _Fork(Generic[Result]):
             try:
                 os.close(self._answer)
                 with open(answering, "wb") as pipe:
-                    pipe.write(marshal.dumps(self._work_off_queue()))
+                    _Pickler(pipe).dump(self._work_off_queue())
             finally:
                 os._exit(0)  # whatever happened: the copy must not return into the caller's code
         os.close(answering)
@@ -61,9 +62,17 @@ class _Fork(Generic[Result]):
             answer = pipe.read()
         self._end()
         # Where the copy failed, its tasks are done here, so that an error is raised where it can be reported.
-        with suppress(EOFError):
-            done |= marshal.loads(answer)
+        with suppress(EOFError, pickle.UnpicklingError):
+            done |= pickle.loads(answer)
         return {task: done[task] if task in done else self._work(task) for task in self._tasks}
+
+
+class _Pickler(pickle.Pickler):
+    dispatch_table = MappingProxyType({MappingProxyType: lambda mapping: (_read_only, (dict(mapping),))})
+
+
+def _read_only(values: dict[object, object]) -> object:
+    return MappingProxyType(values)
 
 
 def _end(child: int, *pipes: int) -> None:
