@@ -50,6 +50,8 @@ def _own_absence(absences: Absences, contents: Contents, module: str) -> Absence
     evidence, distribution = contents.evidence, contents.distribution
     if evidence.is_installed_environment or contents.holders(module):
         return None
+    if evidence.import_scan.shipped.holders(module) and not contents.install.is_known:
+        return None  # a sibling ships it, and only a build can tell whether that is required
     missing = contents.first_missing(module)
     if contents.is_made_at_run_time(missing) or absences.generated.may_be(distribution, module):
         return None

@@ -28,6 +28,13 @@ HEALTHY = {
     "an outside package": web("import requests\n"),
     "a name that the package binds": web("from acme.core import RATE\n", ["acme-core"]),
     "a module that an older release of the sibling had": web("import acme.core.old\n", ["acme-core<1"]),
+    "a command in a sibling, where only a build knows the requirements": CORE
+    | {
+        "web/setup.py": "from setuptools import setup\nimport tools\n"
+        'setup(name="web", py_modules=["web"], install_requires=tools.read(),\n'
+        '      entry_points={"console_scripts": ["rate = acme.core:main"]})\n',
+        "web/web.py": "",
+    },
     "a module with a stub": web("from . import _speedups\n") | {"web/src/acme/web/_speedups.pyi": ""},
     "a module that protoc writes": web("from . import tax_pb2\n") | {"protos/tax.proto": ""},
     "a module that the package supplies": web(

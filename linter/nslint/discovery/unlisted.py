@@ -9,7 +9,11 @@ from nslint.files.links import A_LINK, ABSENT_SUBMODULE
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.names import module_stem
-from nslint.model.paths import ROOT, ancestors, basename, is_within, parent
+from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, relative
+from nslint.model.support import is_support
+
+_GENERAL_HINT = "make it readable inside the repository; until then what it holds is left out of the check"
+_HINTS = {ABSENT_SUBMODULE: "run `git submodule update --init`; until then what it holds is left out of the check"}
 
 
 def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Distribution]:
@@ -23,10 +27,9 @@ def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Di
         distribution = found[owner]
         shipped = _shipped_folders(distribution)
         doubts = [
-            Doubt(path, 1, tree.unlisted[path], "what it holds is left out of the check")
+            Doubt(path, 1, tree.unlisted[path], _HINTS.get(tree.unlisted[path], _GENERAL_HINT))
             for path in paths
-            if (not distribution.files and tree.unlisted[path] != ABSENT_SUBMODULE)
-            or not shipped.isdisjoint(ancestors(path))
+            if _may_be_shipped(path, tree.unlisted[path], distribution, shipped)
         ]
         result[owner] = replace(distribution, doubts=(*distribution.doubts, *doubts))
     return result
@@ -39,6 +42,13 @@ def unsearched(found: Mapping[str, Distribution], tree: Tree) -> Iterator[Doubt]
         is_in_project = any(folder in found and folder != ROOT for folder in ancestors(path))
         if not (reason.startswith((A_LINK, ABSENT_SUBMODULE)) or path in blamed or is_in_project):
             yield Doubt(path, 1, reason, "any project in it is left out of the check")
+
+
+def _may_be_shipped(path: str, reason: str, distribution: Distribution, shipped_folders: set[str]) -> bool:
+    is_in_package = not shipped_folders.isdisjoint(ancestors(path))
+    if reason == ABSENT_SUBMODULE:  # CI leaves them out by default, and many are only test data
+        return is_in_package and not any(map(is_support, relative(path, distribution.path).split("/")))
+    return is_in_package or not distribution.files
 
 
 def _could_be_imported(path: str) -> bool:
