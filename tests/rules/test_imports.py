@@ -65,6 +65,12 @@ def test_a_pair_of_distributions_gets_one_finding_with_the_line_to_add(tmp_path)
     assert finding.remedy == 'add "acme-core" to project.dependencies in web/pyproject.toml'
 
 
+@pytest.mark.parametrize(("folder", "severity"), [("old-archive/web", "warning"), ("plugins/archive", "error")])
+def test_an_archived_project_stops_no_release(tmp_path, folder, severity):
+    files = CORE | project(folder, {"acme/web/__init__.py": "from . import gone\n"}, name="acme-web")
+    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("missing-module", severity)]
+
+
 def test_a_renamed_module_is_named(tmp_path):
     [finding] = nslint.check(write(tmp_path, web("from .render import page\n", renderer="page = 1\n"))).errors
     assert finding.rule == "missing-module"

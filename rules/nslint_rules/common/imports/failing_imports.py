@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from nslint_rules.common.imports.misnamed import is_made_by_protoc, name_of_path
 from nslint_rules.common.projects import Projects
 
 _TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
+_RETIRED = re.compile(r"(?:^|[-_./])(?:archived?|attic|deprecated)/", re.IGNORECASE)  # a folder above the project's own
 
 
 class FailingImport(NamedTuple):
@@ -83,10 +85,12 @@ def is_meant_for_import(module: str) -> bool:
 
 
 def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
-    """Whether a package or an entry point fails, in a distribution that is no sample and no tool of the repository."""
+    """Whether a package or an entry point fails, in a distribution that is no sample, no tool and not retired."""
     if failing.start is None or failing.start.distribution in evidence.repository.samples:
         return False
-    return not is_repository_tool(evidence, failing.start.distribution)
+    folder = failing.start.distribution
+    is_retired = not evidence.is_installed_environment and _RETIRED.search(folder) and not evidence.is_required(folder)
+    return not is_retired and not is_repository_tool(evidence, folder)
 
 
 def is_repository_tool(evidence: Evidence, folder: str) -> bool:
