@@ -47,7 +47,7 @@ def test_the_culprits_folder_gets_its_finding_with_paths_from_there(root):
     victims = [(claim["distribution"], claim["source"]) for claim in finding["hidden"]]
     assert victims == [("../a", "../a/src/acme/a/__init__.py"), ("../c", "../c/src/acme/c/__init__.py")]
     assert sorted(folder for _, folder in finding["hidden"][0]["install"]) == [".", "../a"]
-    assert "at ../.. took part" in report["notes"][0]
+    assert "at ../.. were read" in report["notes"][0]
     assert "Not shown: 1 finding" in report["notes"][0]
 
 

@@ -9,6 +9,7 @@ from nslint.environments import declared_environments
 from nslint.evidence import Evidence
 from nslint.imports.scan import ImportScan
 from nslint.model.findings import Finding, Report
+from nslint.model.names import ARCHIVE_SUFFIXES
 from nslint.model.settings import Settings
 from nslint.model.wording import counted
 from nslint.repository import UNOWNED, Repository
@@ -94,5 +95,13 @@ def _notes(evidence: Evidence) -> Iterator[str]:
     set_aside = len(repository.distributions) - len(repository.kept)
     if set_aside and not evidence.checks_one_install:
         yield f"Not checked: {counted(set_aside, 'project')}, such as samples and templates. `nslint list` says why."
+    for each in repository.kept:
+        if (
+            each.path.lower().endswith(ARCHIVE_SUFFIXES)
+            and each.metadata.requires
+            and each.is_empty
+            and not each.doubts
+        ):
+            yield f"{each.path} ships no module. It has requirements, so it is taken to be there only for those."
     if dynamic := sum(not each.metadata.requires_known for each in repository.kept):
         yield f"Only a build would reveal all dependencies of {counted(dynamic, 'distribution')}."

@@ -86,6 +86,9 @@ def _is_optional(evidence: Evidence, failing: FailingImport) -> bool:
 def _may_be_elsewhere(evidence: Evidence, failing: FailingImport) -> bool:
     """Whether the module is likely an outside distribution's, which users of the namespace tend to have installed."""
     absence, folder = failing.absence, failing.importer.distribution
+    if absence.owner is None and is_from_index(evidence.distributions[folder], evidence.tree):
+        # A dependency's dependency often counts on a package that only those who use it have.
+        return evidence.is_required(failing.start.distribution if failing.start else folder)
     if not _is_in_shared_package(evidence, absence):
         return False
     top = top_name(absence.name)
@@ -165,12 +168,12 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
     if similar := similar_module(evidence, failing.importer.distribution, absence.name, but=failing.importer.name):
         return _Advice(f"It may have been renamed or moved: there is {similar}.", f"import {similar}, if that is meant")
     if absence.owner:
-        where = f"The package {parent_name(absence.missing)} belongs to {absence.owner.name}"
-        return _Advice(f"{where}, and has no such module.", "correct or remove the import, or add the module")
+        where = f"{absence.owner.name} ships the package {parent_name(absence.missing)}"
+        return _Advice(f"{where}, without such a module.", "correct or remove the import, or add the module")
     if evidence.is_installed_environment:
         return _Advice("", f"install what provides {absence.missing}, and have the importer require or ship it")
     return _Advice(
-        "No distribution of this repository ships it, and nothing is required from outside.",
+        "None of the checked distributions ships it, and no other is required.",
         f"require the distribution that provides {absence.missing}, or correct the import",
     )
 

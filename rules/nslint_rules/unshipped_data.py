@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,7 +15,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.paths import ancestors, basename, is_within, join, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, is_within, join, parent, prefix
 from nslint.rule import Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.imports.failing_imports import is_meant_for_import
@@ -33,6 +34,9 @@ _REMEDIES = {
     "uv": "narrow `wheel-exclude` or `source-exclude` in tool.uv.build-backend",
     "flit": "move it into the package's folder",
 }
+_WHY_MARKER = "mypy ignores the annotations of an installed package that has no such file in its own folder."
+# Secrets and state of one machine, which are not to be published.
+_LOCAL_FILE = re.compile(r"(?:^|/)\.env(?:\.\w+)?$|\.(?:sqlite3?|log)$")
 _REBUILD = "have the project ship it, and build the wheel again"
 
 
@@ -44,6 +48,9 @@ class _Lacking(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     scan, projects = evidence.import_scan, Projects(evidence)
+    markers = (
+        {path for path in evidence.tree.walk(ROOT) if path.endswith(f"/{_MARKER}")} if evidence.authored else set()
+    )
     for folder, distribution in scan.distributions.items():
         is_predicted = distribution.backend in _REMEDIES and distribution.selection.data_files_known
         if distribution.doubts or not (is_predicted or is_built(distribution)):
@@ -53,6 +60,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 yield as_warning_if_wheel_is_unused(evidence, projects, finding)
         if not is_from_index(distribution, evidence.tree):
             yield from _misplaced_marker(evidence, distribution)
+        if markers and not is_built(distribution):
+            yield from _dropped_marker(distribution, markers)
 
 
 def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
@@ -130,6 +139,8 @@ def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str
 def _is_left_out(evidence: Evidence, distribution: Distribution, file: DataFile, source: str) -> bool:
     if file.path in distribution.files or any(is_within(path, file.path) for path in distribution.files):
         return False
+    if _LOCAL_FILE.search(file.path) and file.use != "read on import":
+        return False
     below = evidence.tree.walk(source)
     if file.path.endswith(".py") or any(path.endswith("/__init__.py") for path in below):
         return False  # code that is left out is an `unshipped-portion`
@@ -159,10 +170,32 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
             message=f"{_MARKER} lies outside the package, so it does not mark {package.name} as typed",
             level=package.name,
             distribution=distribution.path,
-            notes=("mypy ignores the annotations of an installed package that has no such file in its own folder.",),
+            notes=(_WHY_MARKER,),
             remedy=f"move it to {folder if is_built(distribution) else parent(package.source)}/{_MARKER}",
             failure=Failure(kind="data-file", distribution=distribution.path, missing=f"{folder}/{_MARKER}"),
         )
+
+
+def _dropped_marker(distribution: Distribution, markers: Collection[str]) -> Iterator[Finding]:
+    """`markers` are all the files of that name in the repository."""
+    if any(path.endswith(f"/{_MARKER}") for path in distribution.files):
+        return
+    inits = ((path, source) for path, source in sorted(distribution.files.items()) if path.endswith("/__init__.py"))
+    for path, source in inits:
+        package = parent(path).replace("/", ".")
+        if (marker := f"{parent(source)}/{_MARKER}") in markers and is_meant_for_import(package):
+            yield Finding(
+                rule=RULE.name,
+                severity="warning",
+                path=marker,
+                message=f"the wheel leaves out this {_MARKER}, so it does not mark {package} as typed",
+                level=package,
+                distribution=distribution.path,
+                notes=(_WHY_MARKER,),
+                remedy=_REMEDIES[distribution.backend],
+                failure=Failure(kind="data-file", distribution=distribution.path, missing=f"{parent(path)}/{_MARKER}"),
+            )
+            return
 
 
 RULE = Rule(

@@ -3,7 +3,8 @@
 import pytest
 
 import nslint
-from tests.support.trees import commit_all, git, project, write
+from tests.audit.support import wheel_files, written_environment
+from tests.support.trees import commit_all, git, project, pyproject, write
 
 INIT = "web/src/acme/web/__init__.py"
 CORE = project("core", {"acme/core/__init__.py": "RATE = 1\n"}, name="acme-core")
@@ -69,6 +70,45 @@ def test_a_pair_of_distributions_gets_one_finding_with_the_line_to_add(tmp_path)
 def test_an_archived_project_stops_no_release(tmp_path, folder, severity):
     files = CORE | project(folder, {"acme/web/__init__.py": "from . import gone\n"}, name="acme-web")
     assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("missing-module", severity)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "rule"),
+    [
+        ("from src.acme.web.page import X", "missing-module"),
+        ("from web.src.acme.web.page import X", "missing-module"),
+        ("from ...above import X", "missing-module"),
+        ("from tests.helpers import X", "unshipped-portion"),
+    ],
+)
+def test_what_imports_only_in_the_checkout_is_an_error(tmp_path, statement, rule):
+    files = web(statement, page="X = 1\n") | {"web/tests/__init__.py": "", "web/tests/helpers.py": "X = 1\n"}
+    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [(rule, "error")]
+
+
+INSTALLED = {
+    "a vendored copy on sys.path": {
+        "lib/__init__.py": "import sys\nsys.path.append(__path__[0] + '/_vendor')\nimport tiny\n",
+        "lib/_vendor/tiny.py": "",
+    },
+    "a fallback beside an extension": {
+        "lib/__init__.py": "from . import fast\n",
+        "lib/fast.abi3.so": "",
+        "lib/fast.py": "from . import _absent\n",
+    },
+}
+
+
+@pytest.mark.parametrize("files", INSTALLED.values(), ids=INSTALLED)
+def test_installed_look_alikes_get_no_finding(tmp_path, files):
+    written_environment(tmp_path, wheel_files("lib", files))
+    assert nslint.check(tmp_path, venv=tmp_path / "env").findings == ()
+
+
+def test_a_marker_for_type_checkers_that_is_left_out(tmp_path):
+    settings = pyproject("web", tail='[tool.hatch.build.targets.wheel]\ninclude = ["web/*.py"]')
+    files = {"pyproject.toml": settings, "web/__init__.py": "", "web/py.typed": ""}
+    assert verdicts(write(tmp_path, files)) == [("unshipped-data", "warning", "web/py.typed", 1)]
 
 
 def test_a_renamed_module_is_named(tmp_path):

@@ -58,6 +58,33 @@ def cause_of(answer):
         ({}, {"src/tool/__init__.py": ""}, "tool", 1, "not-on-path"),
         ({}, {"a.py": "def broken(:\n"}, "a", 1, "broken-module"),
         ({}, {"a.py": "raise ImportError('renamed')\n"}, "a", 1, "broken-module"),
+        (
+            {},
+            {"a.py": "import sys\ntry:\n    import gone\nexcept ImportError:\n    sys.exit(1)\n"},
+            "a",
+            1,
+            "not-found",
+        ),
+        (
+            {},
+            {"a.py": "try:\n    from time import clock\nexcept ImportError:\n    pass\nelse:\n    import gone\n"},
+            "a",
+            0,
+            None,
+        ),
+        (
+            {
+                "lib/ext.cpython-39-x86_64-linux-gnu.so": "",
+                "lib/ext/a.pyi": "",
+                "lib/__init__.py": "from .ext import A\n",
+            },
+            {},
+            "lib",
+            1,
+            "other-python",
+        ),
+        ({}, {}, "pkg_resources", 1, "not-installed"),
+        ({}, {}, "nothing_like_it.py", 1, "misspelling"),
         ({}, {"a.py": "from . import b\n", "b.py": ""}, "a", 1, "broken-module"),
         ({}, {"a.py": "from b import B\nA = 1\n", "b.py": "from a import A\nB = 1\n"}, "a", 1, "missing-name"),
         ({}, {"a.py": "A = 1\nfrom b import B\n", "b.py": "from a import A\nB = 1\n"}, "a", 0, None),
@@ -87,6 +114,13 @@ def test_the_status_is_the_interpreters(here, installed, local, module, status, 
 
     assert (answer.status, cause_of(answer)) == (status, kind)
     assert here.real_status(module) == status
+
+
+def test_what_may_fail_all_the_same_is_said(here):
+    write(here.root, {"a.py": "from datetime import date, TOMORROW\n"})
+    unseen, inactive = nslint.why("a").notes
+    assert unseen == "Only running it would show whether this Python has datetime.TOMORROW."
+    assert "Activate .venv" in inactive
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from importlib import import_module
 
 import pytest
 import uv
@@ -25,3 +26,13 @@ def _find_uv_or_skip():
 uv.find_uv_bin = _find_uv_or_skip
 if not shutil.which("git"):
     sys.addaudithook(_skip_at_git)
+
+
+def pytest_ignore_collect(collection_path):
+    """jsonschema needs a module written in Rust, which Wine 8 cannot load for the reason that stops uv.exe."""
+    if collection_path.name == "test_schema.py":
+        try:
+            import_module("jsonschema")
+        except ImportError:
+            return True
+    return None

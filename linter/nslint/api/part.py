@@ -50,9 +50,9 @@ class CheckedPart(NamedTuple):
     def narrow(self, report: Report) -> Report:
         findings = self.concerning(report.findings)
         root = self.viewpoint.path(ROOT)
-        scope = f"The other distributions of the repository{'' if root == ROOT else f' at {root}'} took part too."
+        scope = f"The other distributions of the repository{'' if root == ROOT else f' at {root}'} were read too."
         if elsewhere := len(report.findings) - len(findings):
-            scope += f" Not shown: {counted(elsewhere, 'finding')} that only they have."
+            scope += f" Not shown: {counted(elsewhere, 'finding')} about them alone. To see all, check the root."
         # These notes are about the whole repository, and `list` takes the working directory for its root.
         notes = [scope, *(note.replace("`nslint list`", f"`nslint list {root}`") for note in report.notes)]
         if self.left_out:

@@ -19,7 +19,7 @@ _BLOCK = re.compile(
     rb"\n(?:try\b|if\b|raise\b|assert\b|(?:__version__|VERSION)\b)[^\n]*"
     rb"(?:\n(?=[\s)\]}#]|except\b|else\b|elif\b|finally\b)[^\n]*)*"
 )
-_MAY_FAIL = re.compile(rb"import|raise|assert|version\(")
+_MAY_FAIL = re.compile(rb"import|raise|assert|version\(|exit\(")
 _NEVER_RUNS = re.compile(rb"\nif (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):")
 _GETS_VERSION = ("version", "metadata.version", "importlib.metadata.version", "importlib_metadata.version")
 _BASES = {"PackageNotFoundError": "ModuleNotFoundError"}  # for the errors that are followed and not built in
@@ -113,6 +113,8 @@ class _Reader:
                     yield Raise("AssertionError", line, ast.unparse(statement))
                 case ast.Raise(error):
                     yield Raise(_class_name(error) if error else None, line, ast.unparse(statement))
+                case ast.Expr(ast.Call(function)) if ast.unparse(function) == "sys.exit":
+                    yield Raise("SystemExit", line, ast.unparse(statement))
                 case ast.Try():
                     yield self._try(statement)
                     yield from self.actions(statement.finalbody)
@@ -133,7 +135,7 @@ class _Reader:
             match call.args:
                 case [ast.Constant(str(name))]:
                     yield VersionLookup(name, call.lineno)
-                case [ast.Name("__name__")]:
+                case [ast.Name("__name__")] | [ast.BoolOp(ast.Or(), [ast.Name("__package__"), ast.Name("__name__")])]:
                     yield VersionLookup(None, call.lineno)
 
 

@@ -29,10 +29,11 @@ class Bindings:
         return Bindings(b"".join(self._source.splitlines(keepends=True)[: line - 1]))
 
     def may_include(self, name: str) -> bool:
-        return name in _OF_EVERY_MODULE or not name.isascii() or self._spells(name.encode()) or self._binds_unnamed
+        return name in _OF_EVERY_MODULE or not name.isascii() or self.spells(name) or self._binds_unnamed
 
-    def _spells(self, word: bytes) -> bool:
-        source, start = self._source, -1
+    def spells(self, name: str) -> bool:
+        """Whether the name stands where a statement may bind it."""
+        word, source, start = name.encode(), self._source, -1
         while (start := source.find(word, start + 1)) >= 0:
             if _WORD_CHARACTER.match(source, start + len(word)) or (start and _WORD_CHARACTER.match(source, start - 1)):
                 continue

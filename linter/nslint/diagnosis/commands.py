@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nslint.audit.installed import Installed
-from nslint.diagnosis.managers import SPELLINGS, Manager, managers_in, managers_of
+from nslint.diagnosis.managers import SPELLINGS, Manager, is_locked, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
 from nslint.diagnosis.requirements import Requirement
 from nslint.diagnosis.shell import Shell
@@ -49,7 +49,8 @@ class Commands:
             managers = (each for each in managers if each.tool == "uv" or each.folder == member.folder)
         if manager := self._in_charge(managers):
             options = ["--package", member.name] if manager.tool == "uv" else []
-            options += ["--reinstall-package", member.name] if again and manager.tool == "uv" else []
+            if again and manager.tool == "uv":  # without the upgrade, uv looks for a moved folder where its lock has it
+                options += ["--reinstall-package", member.name, "--upgrade-package", member.name]
             return self._by_manager(manager, options, remedy)
         projects = self._members.with_missing_siblings(member)
         editables = [word for each in projects for word in ("-e", argument(each.folder))]
@@ -76,7 +77,12 @@ class Commands:
         options = ["--package", member.name] if member and manager.tool == "uv" else []
         options += [spelling.extra, requirement.extra] if requirement.extra else []
         options += [spelling.group, requirement.group] if requirement.group else []
-        return self._by_manager(manager, options, remedy)
+        remedy, command = self._by_manager(manager, options, remedy)
+        # uv and PDM renew a stale lock by themselves. Poetry refuses to install.
+        if manager.tool == "poetry" and not is_locked(self._shell, manager, requirement.name):
+            project = [] if manager.folder == ROOT else [spelling.project, argument(manager.folder)]
+            command = f"{command_line('poetry', 'lock', *project)} && {command}"
+        return Advice(remedy, command)
 
     def reinstall(self, installed: Installed) -> str:
         name, version = installed.metadata.name, installed.metadata.version

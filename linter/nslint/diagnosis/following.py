@@ -74,6 +74,7 @@ class ImportRun:
         self._failed: dict[str, _Stopped] = {}  # the modules that were found, and failed as they ran
         self._unseen = UnseenModules(shell, installs, self.loaded)
         self._bindings: dict[str, Bindings] = {}
+        self.assumed: list[Frame] = []  # the `from` imports of a name that the module's text does not show
 
     def failure_of(self, name: str) -> FailedImport | None:
         try:
@@ -180,13 +181,17 @@ class ImportRun:
         try:
             if name is None:
                 raise self._stop("relative", module.name)
-            if imported := self._import(name):
-                for taken in statement.names:
+            imported = self._import(name)
+            for taken in statement.names:
+                if imported:
                     self._take(imported, taken)
+                else:
+                    self._assume(name, taken)
         finally:
             self._frames.pop()
 
     def _run_try(self, module: Module, statement: Try) -> None:
+        assumed = len(self.assumed)
         try:
             self._run(module, statement.body)
         except _Stopped as stopped:
@@ -199,7 +204,8 @@ class ImportRun:
                 if is_caught is not False:
                     return
             raise
-        self._run(module, statement.if_no_error)
+        if all(frame.importer != module.name for frame in self.assumed[assumed:]):  # or the `else` may not run
+            self._run(module, statement.if_no_error)
 
     def _handle(self, module: Module, actions: Iterable[Action], caught: _Stopped) -> None:
         try:
@@ -220,6 +226,17 @@ class ImportRun:
         elif not self._may_define(module, name):
             self._frames[-1] = self._frames[-1]._replace(imported=below)
             raise self._stop("no-name", below)
+        elif not self._shell.is_installed(self._frames[-1].path) and not self._bindings_of(module).spells(name):
+            self._assume(module.name, name)
+
+    def _assume(self, module: str, name: str) -> None:
+        self.assumed.append(self._frames[-1]._replace(imported=f"{module}.{name}"))
+
+    def _bindings_of(self, module: Module) -> Bindings:
+        path = module.origin or ""
+        if path not in self._bindings:
+            self._bindings[path] = Bindings((self._shell.sources.read(path) if path else None) or b"")
+        return self._bindings[path]
 
     def _may_define(self, module: Module, name: str) -> bool:
         shell, current, path = self._shell, self._frames[-1], module.origin
@@ -230,7 +247,7 @@ class ImportRun:
         is_installed = shell.is_installed(path)
         if is_installed and module.result == "module" and top_name(module.name) == top_name(current.importer):
             return True
-        bindings = self._bindings.setdefault(path, Bindings(source))
+        bindings = self._bindings_of(module)
         # In a circle of imports, a module has only what stands above its current statement. Released code is not held
         # to that: an import that is not followed, as in a function, may have set another order.
         frame = next((each for each in self._frames if each.importer == module.name), None)

@@ -42,7 +42,6 @@ def managers_of(shell: Shell, members: Members, member: Member) -> Iterator[Mana
         return
     own = member.distribution.path
     is_in_workspace = any(own in folders for folders in members.checkout.repository.workspaces)
-    entry = f'\nname = "{normalise(member.name)}"'.encode()
     for folder in (own, *ancestors(own)):
         place = members.path(member, folder)
         if is_in_workspace and members.pyproject(folder).peek(dict, "tool", "uv", "workspace") is not None:
@@ -51,7 +50,7 @@ def managers_of(shell: Shell, members: Members, member: Member) -> Iterator[Mana
             yield from managers_in(shell, place)
         else:
             others = (each for each in managers_in(shell, place) if each.tool != "uv")
-            yield from (each for each in others if entry in _lock(shell, each))
+            yield from (each for each in others if is_locked(shell, each, member.name))
 
 
 def managers_in(shell: Shell, folder: str) -> Iterator[Manager]:
@@ -59,8 +58,10 @@ def managers_in(shell: Shell, folder: str) -> Iterator[Manager]:
     return (Manager(tool, folder) for tool in _TOOLS if shell.tree.is_file(join(folder, f"{tool}.lock")))
 
 
-def _lock(shell: Shell, manager: Manager) -> bytes:
+def is_locked(shell: Shell, manager: Manager, name: str) -> bool:
+    """Whether the tool's lock file has this distribution."""
     try:
-        return shell.tree.read(join(manager.folder, f"{manager.tool}.lock"))
+        lock = shell.tree.read(join(manager.folder, f"{manager.tool}.lock"))
     except FileError:
-        return b""
+        return False
+    return f'\nname = "{normalise(name)}"'.encode() in lock

@@ -19,7 +19,9 @@ _OPTIONAL_PACKAGES = frozenset(
     {"distutils", "ensurepip", "idlelib", "lib2to3", "test", "tkinter", "turtle", "turtledemo"}
 )
 # These are built only where their C library is at hand.
-_OPTIONAL_EXTENSIONS = frozenset({"_bz2", "_ctypes", "_curses", "_lzma", "_sqlite3", "_ssl", "_tkinter", "readline"})
+_OPTIONAL_EXTENSIONS = frozenset(
+    {"_bz2", "_ctypes", "_curses", "_dbm", "_gdbm", "_lzma", "_sqlite3", "_ssl", "_tkinter", "readline"}
+)
 _OLDEST_AND_NEWEST = ((3, 10), (3, 99))
 
 
@@ -52,7 +54,7 @@ class RealStandardLibrary:
         """For a top-level module that other Pythons of this version have, a clause that says why this one has not."""
         if name in self._on_disk:
             return None
-        if name in (_POSIX_ONLY if self._is_windows else _WINDOWS_ONLY):
+        if self.is_for_another_system(name):
             return "Windows does not have it" if self._is_windows else "only Windows has it"
         if self.folders and name in _OPTIONAL_PACKAGES and name in self._names:
             return "this Python was installed without it"
@@ -60,6 +62,9 @@ class RealStandardLibrary:
         if name in _OPTIONAL_EXTENSIONS and "_json" in self._on_disk:
             return "this Python was built or installed without it"
         return None
+
+    def is_for_another_system(self, name: str) -> bool:
+        return name in (_POSIX_ONLY if self._is_windows else _WINDOWS_ONLY)
 
     def is_in_another_version(self, name: str) -> bool:
         return name not in self._names and any(name in standard_library(each) for each in _OLDEST_AND_NEWEST)

@@ -20,6 +20,7 @@ from nslint.files.python import parse_python
 from nslint.imports.interpreter import Module
 from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
 from nslint.model.errors import FileError
+from nslint.model.wording import listed
 
 # With one of these causes, code that extends `sys.path` does not help: Python has settled on another folder.
 _FINAL_CAUSES = ("stray-init", "shadowed")
@@ -118,7 +119,19 @@ def _of_success(question: Question, run: ImportRun) -> _Verdict:
             note = f"{frame.path} gets that file in place of the {name} that it expects, and may fail on it."
             return _Verdict(None, hides_another(question, module), (run.line_of(frame),), (note,))
     surprises = (hides_another(question, step) for step in question.steps)
-    return _Verdict(True, next(filter(None, surprises), None) or _cause_of_empty_package(question))
+    cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
+    return _Verdict(True, cause, notes=tuple(_reservations(question, run)))
+
+
+def _reservations(question: Question, run: ImportRun) -> Iterator[str]:
+    """Why the import may fail all the same when the user tries it."""
+    shell = question.shell
+    in_own_code = (frame for frame in run.assumed if not shell.is_installed(frame.path))
+    names = (frame.imported for frame in in_own_code if not shell.standard_library.holds(frame.path))
+    if unseen := [name for name in dict.fromkeys(names) if not name.endswith("*")]:
+        yield f"Only running it would show whether this Python has {listed(unseen)}."
+    if shell.choice.chosen_by == ".venv" and (python := question.commands.python) != "python":
+        yield f"`python` in this shell is another one. Activate {shell.layout.folder}, or start {python}."
 
 
 def _cause_of_empty_package(question: Question) -> ImportCause | None:

@@ -125,8 +125,8 @@ def is_from_index(distribution: Distribution, tree: Tree) -> bool:
     """
     if not distribution.is_installed or "editable" in distribution.installs:
         return False
-    if not distribution.project_file.endswith("/RECORD"):
-        return True
+    if not distribution.project_file.endswith("/RECORD") or "/python3/dist-packages/" in distribution.project_file:
+        return True  # Debian's packages name no installer
     notes = tree.listdir(parent(distribution.project_file)).files
     return "INSTALLER" in notes and "direct_url.json" not in notes
 
@@ -146,6 +146,10 @@ class _Scanner:
     def suspects(self, distribution: Distribution) -> Suspects:
         listings = [self._tree.listdir(root) for root in distribution.source_roots]
         beside = {name.removesuffix(".py") for files, folders in listings for name in files | folders}
+        # `src.acme` and `tests.helpers` import from the checkout, and from no install.
+        beside.update(
+            self._tree.listdir(distribution.path).folders, *(root.split("/") for root in distribution.source_roots)
+        )
         lacks_data = self._may_lack_data(distribution)
         found = Suspects([], [], [])
         for package, modules in self._shipped.packages(distribution.path).items():
@@ -190,7 +194,9 @@ class _Scanner:
         neighbours = self._shipped.packages(module.distribution)[module.package]
         for statement in imports:
             base = statement.absolute(module.package) if statement.level else statement.module
-            if not base or (top := base.partition(".")[0]) in self._standard:
+            if base is None:
+                return True  # its dots climb out of the top-level package
+            if (top := base.partition(".")[0]) in self._standard:
                 continue
             if self._shipped.holders(top):
                 if not self._is_satisfied(module, base, statement.names):

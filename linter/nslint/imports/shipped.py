@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from nslint.imports.sources import precedence
 from nslint.model.distribution import Distribution
 from nslint.model.names import MODULE_SUFFIXES, module_stem, parent_name
 
@@ -32,7 +33,7 @@ class ShippedNames:
             folder, _, file_name = file.rpartition("/")
             modules = by_folder.setdefault(folder, {})
             if file_name.endswith(MODULE_SUFFIXES) and (stem := module_stem(file_name)) and stem.isidentifier():
-                modules[stem] = modules.get(stem, source) if file_name.endswith(".pyc") else source
+                modules[stem] = min(modules[stem], source, key=precedence) if stem in modules else source
         packages = self._packages[distribution.path] = {}
         names = set()
         for folder, modules in by_folder.items():

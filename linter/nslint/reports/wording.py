@@ -62,7 +62,7 @@ def summary(report: Report, context: Context) -> str:
     checked = counted(report.checked, "distribution")
     if context.members is not None:
         reported = sum(each.path in context.members for each in context.repository.kept)
-        checked = f"{reported:,} of {checked}" if reported else f"what was given, beside {checked}"
+        checked = f"{reported:,} of {checked}" if reported else f"the given files, which are in none of the {checked}"
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])
     if not found:

@@ -17,6 +17,7 @@ _PROVEN = (
 )
 _LIKELY = (
     naming.absent_from_this_python,
+    naming.removed_from_setuptools,
     hiding.parent_is_the_wrong_one,
     naming.below_a_single_file,
     naming.distribution_name,
@@ -33,6 +34,15 @@ def proven_cause(question: Question) -> ImportCause | None:
     return next(filter(None, (find(question) for find in _PROVEN)), None)
 
 
+def _damage_to_parent(question: Question) -> ImportCause | None:
+    """Where an extension module is gone, its folder of stubs imports in its place, with nothing in it."""
+    *found, _ = question.steps
+    if not found or found[-1].result != "namespace":
+        return None
+    parent = question._replace(module=found[-1].name)
+    return damage.built_for_another_python(parent) or damage.deleted(parent)
+
+
 def cause_of_absence(question: Question) -> ImportCause:
     likely = filter(None, (find(question) for find in _LIKELY))
-    return proven_cause(question) or next(likely, None) or naming.not_found(question)
+    return proven_cause(question) or _damage_to_parent(question) or next(likely, None) or naming.not_found(question)

@@ -25,6 +25,8 @@ def absent_from_this_python(question: Question) -> ImportCause | None:
     shell, name = question.shell, top_name(question.module)
     if reason := shell.standard_library.why_absent(name):
         remedy = "use a Python that has it, or install the system's package for it"
+        if shell.standard_library.is_for_another_system(name):
+            remedy = "import it only under a test of `sys.platform`"
         return ImportCause("other-python", f"{name} is part of the standard library, but {reason}", None, remedy)
     if len(question.steps) == 1 and shell.standard_library.is_in_another_version(name):
         message = "{} is in the standard library of other Pythons, but not in that of {}.{}"
@@ -73,13 +75,17 @@ def distribution_name(question: Question) -> ImportCause | None:
     return None
 
 
+def removed_from_setuptools(question: Question) -> ImportCause | None:
+    if top_name(question.module) != "pkg_resources" or len(question.steps) > 1:
+        return None
+    message = "pkg_resources was part of setuptools before release 82, and no such release is installed"
+    remedy = "use importlib.metadata or importlib.resources instead; until then, install an older setuptools"
+    return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools<81"))
+
+
 def well_known(question: Question) -> ImportCause | None:
     """For names that trip many people up, where nothing here tells."""
     module = question.module
-    if top_name(module) == "pkg_resources" and len(question.steps) == 1:
-        message = "pkg_resources was part of setuptools before release 82, and no such release is installed"
-        remedy = "use importlib.metadata or importlib.resources instead; until then, install an older setuptools"
-        return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools<81"))
     if meant := usual_import_name(module):
         message = f"{module} is the name of a distribution, whose import name is {meant}"
         return ImportCause("distribution-name", message, None, f"install it, and write `import {meant}`")
@@ -154,6 +160,9 @@ def _installed_names_below(question: Question, package: str) -> set[str]:
 
 def not_found(question: Question) -> ImportCause:
     *found, last = question.steps
+    if question.module.endswith(".py") and question.importer is None:
+        remedy = f"leave out the ending: `import {question.module.removesuffix('.py')}`"
+        return ImportCause("misspelling", "an import names a module, and not its file", None, remedy)
     if found and found[-1].origin:
         package, name = found[-1], last.name.rpartition(".")[2]
         message = f"the package {package.name}{question.whose(package.origin)} has no module {name}"

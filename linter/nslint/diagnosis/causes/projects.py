@@ -8,7 +8,7 @@ from nslint.diagnosis.members import Member
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import top_name, underscored
-from nslint.model.paths import is_within, join, relative
+from nslint.model.paths import ROOT, is_within, join, relative
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 
@@ -23,7 +23,8 @@ def shipped_by_a_member(question: Question) -> ImportCause | None:
     source = members.path(member, source)
     if installed := question.installs.named(member.name):
         return _outdated(question, member, installed, source)
-    message = f"{member.name} ({member.folder}) has it, but is not installed in this environment"
+    place = "the project in this folder" if member.folder == ROOT else member.folder
+    message = f"{member.name} ({place}) has it, but is not installed in this environment"
     if others := [each.name for each, _ in shippers if each is not member]:
         message += f". {listed(others, 2)} can provide it too"
     return ImportCause("not-installed", message, source, *question.commands.install_member(member, "install it"))

@@ -20,9 +20,18 @@ def required_but_not_installed(question: Question) -> ImportCause | None:
     for requirement in _all_requirements(question):
         if requirement.name in names and _is_unmet(question, requirement):
             message = f"{requirement.stated_by} requires {requirement.name}, which is not installed in this environment"
-            advice = question.commands.install_requirement(requirement, "install it")
+            advice = question.commands.install_requirement(requirement, _remedy(question, requirement))
             return ImportCause("not-installed", message, requirement.path, *advice)
     return None
+
+
+def _remedy(question: Question, requirement: Requirement) -> str:
+    """Another member's requirement cures it here, but not for those who install the importer alone."""
+    file = question.importer
+    importer = question.members.around(file) if file and not question.shell.is_installed(file) else None
+    if importer is None or requirement.member in (None, importer):
+        return "install it"
+    return f"install it, and add it to the requirements of {importer.name}, which imports it and does not list it"
 
 
 def with_unmet_requirements(question: Question, cause: ImportCause) -> ImportCause:

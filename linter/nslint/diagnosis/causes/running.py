@@ -47,7 +47,7 @@ def _missing_name(question: Question, failure: FailedImport) -> ImportCause:
     if cause := hides_another(question, holder) or (proven_cause(question) if holder.has_submodules else None):
         return cause
     if any(frame.path == path for frame in failure.frames[:-1]):
-        message = f"the imports form a circle: {path} is still at its own import, and has not defined {name} yet"
+        message = f"the imports form a circle: {path} has not finished loading, and has not defined {name} yet"
         return ImportCause("missing-name", message, path, "move one of these imports into the function that needs it")
     message = f"{path}{question.whose(path)} defines no {name}"
     if holder.has_submodules:

@@ -12,7 +12,7 @@ from nslint.imports.stdlib import standard_library
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, normalise, parent_name, top_name
 from nslint.model.paths import is_within
-from nslint_rules.common.imports.bindings import Bindings, registers_module
+from nslint_rules.common.imports.bindings import Bindings, extends_sys_path, registers_module
 from nslint_rules.common.imports.causes import Absence, Cause
 from nslint_rules.common.imports.contents import Contents, is_shared
 from nslint_rules.common.imports.generated import Generated
@@ -114,7 +114,11 @@ class Absences:
         is_borrowed = not contents.distribution.is_installed and not is_within(importer.source, importer.distribution)
         if is_borrowed and self._scan.shipped.holds(importer.distribution, rewritten):
             return True
-        sources = map(self._evidence.read, contents.sources_down_to(importer.name))
+        sources = list(map(self._evidence.read, contents.sources_down_to(importer.name)))
+        # Vendored copies and generated modules are often reached that way.
+        may_lie_inside = absence.cause in (Cause.NOWHERE, Cause.NEIGHBOUR) and absence.owner is None
+        if may_lie_inside and any(map(extends_sys_path, sources)):
+            return True
         return any(registers_module(source, name) for source in sources for name in {absence.name, absence.missing})
 
     # The causes

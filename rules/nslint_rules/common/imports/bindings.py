@@ -17,6 +17,7 @@ _BINDS_ANY_NAME = re.compile(
 _INSTALLS_ANY_MODULE = re.compile(rb"\bmeta_path\b|sys\.modules\.(?:setdefault|update)")
 _KEY_IN_SYS_MODULES = re.compile(rb"sys\.modules\[([^\n]*?)\]\s*=[^=]")
 _LITERAL_ENDING = re.compile(rb"""[."']\w+["']\s*\Z""")
+_CHANGES_SYS_PATH = re.compile(rb"sys\.path(?:\.(?:insert|append|extend)\(|(?:\[[^\]\n]*\])?\s*\+?=[^=])")
 _PASSES_OWN_NAME = re.compile(rb"(?<!getLogger\()__name__")
 
 
@@ -76,6 +77,10 @@ def may_provide_module(source: bytes | None, module: str) -> bool:
     # A table of moved modules, handed to a helper together with the package's name.
     is_key = last in source and re.search(rb"""["']%b["']\s*:""" % re.escape(last), source)
     return bool(is_key and _PASSES_OWN_NAME.search(source))
+
+
+def extends_sys_path(source: bytes | None) -> bool:
+    return source is not None and b"sys.path" in source and bool(_CHANGES_SYS_PATH.search(source))
 
 
 def registers_module(source: bytes | None, module: str) -> bool:
