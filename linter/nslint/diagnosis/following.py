@@ -125,7 +125,7 @@ class ImportRun:
 
     def _import_unseen(self, missing: str, name: str) -> None:
         importer = self._python.import_module(self._frames[-1].importer) if self._frames else None
-        if not self._unseen.is_provided(missing, importer):
+        if self._shell.standard_library.why_absent(missing) or not self._unseen.is_provided(missing, importer):
             raise self._stop("absent", name, next(iter(self._unseen.possible_providers(missing, importer)), None))
 
     def _load(self, module: Module) -> None:
