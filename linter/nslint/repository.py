@@ -12,7 +12,7 @@ from nslint.model.distribution import Distribution, Doubt
 from nslint.model.environments import Environment
 from nslint.model.settings import PythonVersion
 
-# In an installed environment, the name of the stand-in for whatever no distribution claims.
+# In an installed environment, the name under which the files that no distribution claims are listed.
 UNOWNED = "(files that no distribution owns)"
 
 

@@ -63,7 +63,9 @@ def _at_declared_level(evidence: Evidence, level: Level, portion: Portion) -> _V
     if _is_host(evidence, level, portion):
         return None
     if _is_behind_import_hook(owner) and not portion.shipped:
-        return _harmless_for_now(level, "The wheel leaves it out, and setuptools' editable install passes it by.")
+        return _harmless_for_now(
+            level, "The wheel leaves it out, and with setuptools' editable install Python does not see it."
+        )
     is_certain = (
         not _has_code(evidence, portion) and not _is_behind_import_hook(owner) and not evidence.checks_one_install
     )
@@ -101,7 +103,7 @@ def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Verd
     if "editable" not in owner.installs:
         return _harmless_for_now(level, "Wheels all install into one folder, so it hides nothing from them.")
     if is_shielded:
-        return _harmless_for_now(level, "setuptools installs this project editable in a way that passes it by.")
+        return _harmless_for_now(level, "With setuptools' editable install, Python finds the others' folders first.")
     why = "Today Python finds another __init__.py before this one. Once that is gone, this one hides the others."
     return _Verdict("warning", _makes_regular(level), (_WHY.format(level.name), why))
 
