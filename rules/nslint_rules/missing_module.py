@@ -67,15 +67,20 @@ def _is_optional(evidence: Evidence, failing: FailingImport) -> bool:
     distribution, start = evidence.distributions[failing.importer.distribution], failing.start
     if not evidence.is_installed_environment:
         return False
-    if start is None and is_from_index(distribution, evidence.tree):
+    is_dependency = is_from_index(distribution, evidence.tree)
+    if start is None and is_dependency:
         return True
     if failing.absence.owner or failing.absence.cause is not Cause.NOWHERE:
         return False
     if start and start.entry_point and not is_command(start.entry_point):
         return True
-    if start and not start.entry_point and start.module == evidence.import_scan.loading.main_package(distribution):
+    top = top_name(failing.absence.missing)
+    if is_dependency and any(f"/{top}/" in path or path.endswith(f"/{top}.py") for path in distribution.files):
+        return True  # a vendored copy, which some helper puts on `sys.path`
+    main_package = evidence.import_scan.loading.main_package(distribution)
+    if start and not start.entry_point and start.module == main_package and not is_dependency:
         return False
-    word = normalise(top_name(failing.absence.missing))
+    word = normalise(top)
     return any(
         (extra not in _FOR_DEVELOPERS or word in name) and not evidence.distributions_named(name)
         for extra, requirements in distribution.metadata.extras.items()

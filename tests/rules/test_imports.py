@@ -91,6 +91,12 @@ INSTALLED = {
         "lib/__init__.py": "import sys\nsys.path.append(__path__[0] + '/_vendor')\nimport tiny\n",
         "lib/_vendor/tiny.py": "",
     },
+    "a dependency's vendored copy": {
+        "lib/__init__.py": "from . import paths\nimport tiny\n",
+        "lib/paths.py": "",
+        "lib/_vendor/tiny/__init__.py": "",
+        "lib-1.0.dist-info/INSTALLER": "pip",
+    },
     "a fallback beside an extension": {
         "lib/__init__.py": "from . import fast\n",
         "lib/fast.abi3.so": "",
