@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from nslint.files.python import parse_python
@@ -31,6 +32,7 @@ class Loading:
         self._shipped = shipped
         self._requirements = requirements
         self._imports: dict[str, list[Import]] = {}
+        self._modules_of = cache(lambda *question: tuple(self._find_modules(*question)))
 
     def packages(self, distribution: Distribution) -> list[str]:
         """The outermost packages and modules that are the distribution's own, apart from tests and private ones.
@@ -117,7 +119,7 @@ class Loading:
                 yield base
                 yield from (name for each in statement.names if self._shipped.holders(name := f"{base}.{each}"))
 
-    def _modules_of(self, name: str, importer: str, into_siblings: bool) -> Iterator[ShippedModule]:
+    def _find_modules(self, name: str, importer: str, into_siblings: bool) -> Iterator[ShippedModule]:
         """The innermost file that runs for an import. It leads on to the packages above it."""
         if not self._shipped.holders(name.partition(".")[0]):
             return
