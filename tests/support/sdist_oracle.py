@@ -48,9 +48,13 @@ def _outcome(folder):
         sdist = _build(folder, "sdist", out)
         outcome = {"has sdist": bool(sdist), "direct": _modules(_build(folder, "wheel", out)), "from sdist": None}
         if sdist:
-            with tarfile.open(sdist) as archive:
-                archive.extractall(Path(out, "unpacked"))
-            outcome["from sdist"] = _modules(_build(next(Path(out, "unpacked").iterdir()), "wheel", out))
+            try:
+                with tarfile.open(sdist) as archive:
+                    archive.extractall(Path(out, "unpacked"))
+            except OSError:  # it has a file and a folder of one name
+                outcome["has sdist"] = False
+            else:
+                outcome["from sdist"] = _modules(_build(next(Path(out, "unpacked").iterdir()), "wheel", out))
         os.chdir(folder)
         return outcome
 
