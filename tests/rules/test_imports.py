@@ -117,6 +117,34 @@ def test_a_marker_for_type_checkers_that_is_left_out(tmp_path):
     assert verdicts(write(tmp_path, files)) == [("unshipped-data", "warning", "web/py.typed", 1)]
 
 
+@pytest.mark.parametrize(
+    ("requirement", "doubt"),
+    [("acme-billing", "acme-billing is not in this repository"), ("acme-mail<1", "another release of acme-mail")],
+)
+def test_a_requirement_that_may_bring_the_sibling_makes_a_warning(tmp_path, requirement, doubt):
+    files = web("import acme.core\n", [requirement]) | project("mail", {"acme/mail.py": ""}, name="acme-mail")
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert (finding.rule, finding.severity) == ("undeclared-sibling", "warning")
+    assert any(doubt in note for note in finding.notes)
+
+
+def test_a_tool_of_the_repository_gets_a_warning(tmp_path):
+    files = CORE | project("tools/release", {"release/__init__.py": "import acme.core\n"})
+    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("undeclared-sibling", "warning")]
+
+
+def test_a_marker_for_type_checkers_beside_the_project_file(tmp_path):
+    assert verdicts(write(tmp_path, web("X = 1\n") | {"web/py.typed": ""})) == [
+        ("unshipped-data", "warning", "web/py.typed", 1)
+    ]
+
+
+def test_a_function_that_imports_what_the_wheel_leaves_out(tmp_path):
+    files = {"pyproject.toml": pyproject("web", "setuptools", tail='[tool.setuptools]\npackages = ["web"]')}
+    files |= {"web/__init__.py": "def run():\n    from .scripts import job\n", "web/scripts/__init__.py": "job = 1\n"}
+    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("unshipped-portion", "error")]
+
+
 def test_a_renamed_module_is_named(tmp_path):
     [finding] = nslint.check(write(tmp_path, web("from .render import page\n", renderer="page = 1\n"))).errors
     assert finding.rule == "missing-module"
