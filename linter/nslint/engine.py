@@ -46,9 +46,8 @@ def gather_evidence(
     # To an error, a declared environment adds only its name, which a second look does not need.
     if earlier is None or environments.configured or analysis.has_warnings:
         analysis.try_declared_environments(environments, environments.configured)
-    doubts = (
-        earlier.doubts if earlier else (*repository.doubts, *environments.doubts)
-    )  # no fix edits what they are about
+    # No fix edits what these doubts are about.
+    doubts = earlier.doubts if earlier else (*repository.doubts, *environments.doubts)
     return Evidence(repository, settings, analysis, import_scan, doubts)
 
 

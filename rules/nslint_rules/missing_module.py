@@ -77,8 +77,8 @@ def _is_optional(evidence: Evidence, failing: FailingImport) -> bool:
     top = top_name(failing.absence.missing)
     if is_dependency and any(f"/{top}/" in path or path.endswith(f"/{top}.py") for path in distribution.files):
         return True  # a vendored copy, which some helper puts on `sys.path`
-    main_package = evidence.import_scan.loading.main_package(distribution)
-    if start and not start.entry_point and start.module == main_package and not is_dependency:
+    loading = evidence.import_scan.loading
+    if not is_dependency and start and not start.entry_point and start.module == loading.main_package(distribution):
         return False
     word = normalise(top)
     return any(

@@ -180,10 +180,10 @@ def _dropped_marker(distribution: Distribution, markers: Collection[str]) -> Ite
     """`markers` are all the files of that name in the repository."""
     if any(path.endswith(f"/{_MARKER}") for path in distribution.files):
         return
-    inits = ((path, source) for path, source in sorted(distribution.files.items()) if path.endswith("/__init__.py"))
-    for path, source in inits:
+    inits = (path for path in distribution.files if path.endswith("/__init__.py"))
+    for path in sorted(inits):
         package = parent(path).replace("/", ".")
-        if (marker := f"{parent(source)}/{_MARKER}") in markers and is_meant_for_import(package):
+        if (marker := f"{parent(distribution.files[path])}/{_MARKER}") in markers and is_meant_for_import(package):
             yield Finding(
                 rule=RULE.name,
                 severity="warning",

@@ -66,8 +66,8 @@ def check(
         "only": _words(only),
         "baseline": None if baseline is None else os.fspath(baseline),
     }
-    around = Target.around([Path(path)], isolated=isolated, config_file=None if config is None else Path(config))
-    target = _target(around._replace(is_path_given=path != "."), env, venv, target_python, config, flags)
+    around = Target.around(_given(path), isolated=isolated, config_file=None if config is None else Path(config))
+    target = _target(around, env, venv, target_python, config, flags)
     progress = progress or (lambda stage: None)
     progress("read")
     loaded = load(target._replace(staged=staged, archives=(*target.archives, *archives_at(list(map(Path, archives))))))
@@ -92,7 +92,7 @@ def list_distributions(
     config: StrPath | None = None,
 ) -> tuple[DistributionInfo, ...]:
     """What `nslint list` shows, sorted by folder."""
-    target = _target(Target.at([] if path == "." else [Path(path)]), None, venv, target_python, config, {})
+    target = _target(Target.at(_given(path)), None, venv, target_python, config, {})
     return tuple(
         DistributionInfo(
             name=each.name,
@@ -119,7 +119,7 @@ def explain(
     config: StrPath | None = None,
 ) -> Explanation:
     """How these names import under `install`: `(mode, folder)` pairs, as a claim has them. By default all editable."""
-    target = _target(Target.at([] if path == "." else [Path(path)]), env, venv, target_python, config, {})
+    target = _target(Target.at(_given(path)), env, venv, target_python, config, {})
     return run_explain(load(target), modules, list(install))
 
 
@@ -129,6 +129,11 @@ def why(module: str, *, script: StrPath | None = None, venv: StrPath | Iterable[
 
     given = [] if venv is None else [venv] if isinstance(venv, (str, os.PathLike)) else list(venv)
     return run_why(module, list(map(Path, given)), None if script is None else Path(script))
+
+
+def _given(path: StrPath) -> list[Path]:
+    """The default stands for a command without a path."""
+    return [] if path == "." else [Path(path)]
 
 
 def _words(words: Iterable[str] | None) -> list[str] | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from nslint.diagnosis.conditions import Conditions
 from nslint.files.python import parse_python
-from nslint.imports.statements import Import, quick_imports
+from nslint.imports.statements import Import, is_in_long_string, quick_imports
 from nslint.model.errors import FileError
 
 # An unindented statement of a kind that `quick_imports` passes by, with all of its further lines.
@@ -78,8 +78,8 @@ def _piece_by_piece(text: bytes, path: str, conditions: Conditions) -> Iterator[
         start, end = block.span()
         if not _MAY_FAIL.search(block[0]) or (_NEVER_RUNS.match(block[0]) and b"\nel" not in block[0]):
             continue
-        if text.count(b'"""', 0, start) % 2 or text.count(b"'''", 0, start) % 2:
-            continue  # it lies in a string
+        if is_in_long_string(text, start):
+            continue
         yield from _without_lines(quick_imports(text[done:start], path))
         lines_above = b"\n" * text.count(b"\n", 0, start)
         yield from reader.actions(parse_python(lines_above + block[0][1:], path).body)

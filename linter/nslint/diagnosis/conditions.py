@@ -3,22 +3,12 @@
 from __future__ import annotations
 
 import ast
-import operator
 import os
 import sys
-from collections.abc import Callable
 from typing import Any
 
-_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.In: lambda item, holder: item in holder,
-    ast.NotIn: lambda item, holder: item not in holder,
-}
+from nslint.files.python import COMPARISONS
+
 _SYSTEM_NAMES = {"win32": "Windows", "linux": "Linux", "darwin": "Darwin"}  # `sys.platform`: `platform.system()`
 
 
@@ -58,7 +48,7 @@ class Conditions:
             case ast.Name("TYPE_CHECKING") | ast.Attribute(_, "TYPE_CHECKING"):
                 return False
             case ast.Compare(left, [comparison], [right]):
-                return _COMPARISONS[type(comparison)](self._value(left), self._value(right))
+                return COMPARISONS[type(comparison)](self._value(left), self._value(right))
             case ast.Call(ast.Attribute(text, "startswith"), [start]):
                 return self._value(text).startswith(self._value(start))
             case ast.Subscript(whole, ast.Slice(lower, upper, None)):

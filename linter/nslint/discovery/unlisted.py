@@ -36,7 +36,10 @@ def with_unlisted(found: Mapping[str, Distribution], tree: Tree) -> dict[str, Di
 
 
 def unsearched(found: Mapping[str, Distribution], tree: Tree) -> Iterator[Doubt]:
-    """Folders that could not be searched for projects. Links and submodules are left alone: few hold one."""
+    """Folders that could not be searched for projects.
+
+    Links are left alone, as many tools leave some at the root. So are submodules, which CI leaves out by default.
+    """
     blamed = {doubt.path for distribution in found.values() for doubt in distribution.doubts} if tree.unlisted else ()
     for path, reason in sorted(tree.unlisted.items()):
         is_in_project = any(folder in found and folder != ROOT for folder in ancestors(path))

@@ -3,10 +3,24 @@
 from __future__ import annotations
 
 import ast
+import operator
 import sys
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 from nslint.model.errors import FileError
+
+COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, container: item in container,
+    ast.NotIn: lambda item, container: item not in container,
+}
 
 
 def parse_python(source: bytes, path: str) -> ast.Module:

@@ -143,8 +143,9 @@ class Proposals:
         above_hidden = {name for module in hidden for name in lineage(module)[:-1]}
         for name in sorted(above_hidden.union(self._evidence.shared_levels)):
             level = self._evidence.level(name)
-            is_shared = level is not None and len(level.portions) > 1 and not self._is_for_tests(name)
-            for portion in level.portions if level and is_shared else ():
+            if level is None or len(level.portions) < 2 or self._is_for_tests(name):
+                continue
+            for portion in level.portions:
                 if portion.kind in ("regular", "pkg_resources") and portion.path not in reported:
                     inits.setdefault(portion.distribution, {})[name] = portion.path
         return inits

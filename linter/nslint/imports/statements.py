@@ -70,13 +70,13 @@ def _end_of_imports(text: bytes, definitions: int) -> tuple[int, bool]:
             starts = [text.rfind(start, searched, line) for start in _UNINDENTED_BLOCKS]
             inside_class = starts[0] == max(starts) if max(starts) >= 0 else inside_class
             searched = line - 1
-            if inside_class and not _is_in_long_string(text, line):
+            if inside_class and not is_in_long_string(text, line):
                 return len(text), True
         found = text.find(b"import", text.find(b"\n", found) % (len(text) + 1))
     return end, False
 
 
-def _is_in_long_string(text: bytes, offset: int) -> bool:
+def is_in_long_string(text: bytes, offset: int) -> bool:
     return bool(text.count(b'"""', 0, offset) % 2 or text.count(b"'''", 0, offset) % 2)
 
 
@@ -88,7 +88,7 @@ def _are_plain(statements: list[bytes], text: bytes, end: int) -> bool:
         return False
     for quote in (b'"', b"'"):
         if text.find(quote, 0, last) >= 0 and (text.count(quote * 3, 0, first) % 2 or quote * 3 in text[first:last]):
-            return not any(_is_in_long_string(text, each.start()) for each in _STATEMENT.finditer(text, 0, end))
+            return not any(is_in_long_string(text, each.start()) for each in _STATEMENT.finditer(text, 0, end))
     return True
 
 

@@ -19,6 +19,7 @@ from nslint.backends.setuptools.script.values import (
     leave_open,
     spoil,
 )
+from nslint.files.python import COMPARISONS
 
 CHANGING_METHODS = frozenset(
     {"append", "extend", "insert", "add", "update", "setdefault"}
@@ -38,16 +39,6 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.FloorDiv: operator.floordiv,
     ast.BitOr: operator.or_,
     ast.BitAnd: operator.and_,
-}
-_COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.In: lambda item, container: item in container,
-    ast.NotIn: lambda item, container: item not in container,
 }
 # Fields with no width that could fill memory, and no attribute that could reach into nslint's own objects.
 _PLAIN_FIELDS = re.compile(r"\{\{|\}\}|\{\w*(?:![rs])?(?::\d?\d?[sd]?)?\}")
@@ -110,7 +101,7 @@ def compare(kind: type[ast.cmpop], left: Any, right: Any, budget: Budget) -> boo
     if kind in (ast.In, ast.NotIn) and isinstance(right, dict):
         right = list(right)
     budget.weigh(left, right)
-    return bool(_COMPARISONS[kind](left, right))
+    return bool(COMPARISONS[kind](left, right))
 
 
 def subscript(container: Any, key: Any, budget: Budget) -> Any:
