@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from nslint.analysis.scan import ImportScan
 from nslint.environments import declared_environments
 from nslint.evidence import Evidence
-from nslint.imports.scan import ImportScan
 from nslint.model.findings import Finding, Report
 from nslint.model.names import ARCHIVE_SUFFIXES
 from nslint.model.settings import Settings

@@ -9,9 +9,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from nslint.imports.code import Code, PathEffect
-from nslint.imports.locations import Entry, Folder
-from nslint.imports.scan import ImportScan
+from nslint.analysis.scan import ImportScan
+from nslint.importsystem.locations import Entry, Folder
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.errors import FileError
 from nslint.model.faults import Fault, FaultKind
@@ -19,6 +18,7 @@ from nslint.model.levels import Level, Portion
 from nslint.model.names import lineage, normalise, parent_name
 from nslint.model.paths import ROOT
 from nslint.model.settings import Namespace, Settings
+from nslint.pysource.path_effect import Code, PathEffect
 from nslint.repository import Repository
 from nslint.search.analysis import Analysis
 from nslint.search.graph import each_of

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nslint.analysis.loading import is_command
 from nslint.evidence import Evidence
-from nslint.imports.loading import is_command
-from nslint.imports.stdlib import standard_library
+from nslint.importsystem.stdlib import standard_library
 from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance

@@ -3,9 +3,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from nslint.analysis.loading import is_command
+from nslint.analysis.scan import is_from_index
 from nslint.evidence import Evidence
-from nslint.imports.loading import is_command
-from nslint.imports.scan import is_from_index
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import normalise, parent_name, required_name, top_name

@@ -3,15 +3,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from nslint.evidence import Evidence
-from nslint.files.python import parse_python
-from nslint.imports.code import classify
-from nslint.imports.pkg_resources import keepers_of_pkg_resources
 from nslint.model.distribution import Distribution
 from nslint.model.faults import FaultKind
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Install, NamespaceLine
 from nslint.model.names import module_name, top_name
 from nslint.model.wording import counted, listed
+from nslint.pysource.parsing import parse_python
+from nslint.pysource.path_effect import classify
+from nslint.requirements.pkg_resources import keepers_of_pkg_resources
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
 

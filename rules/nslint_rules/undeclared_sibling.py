@@ -6,9 +6,8 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from typing import NamedTuple
 
+from nslint.analysis.scan import is_from_index
 from nslint.evidence import Evidence
-from nslint.files.uv_lock import UvLocks
-from nslint.imports.scan import is_from_index
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
@@ -16,6 +15,7 @@ from nslint.model.installs import Step
 from nslint.model.names import normalise, required_name, top_name
 from nslint.model.paths import ancestors, basename, join
 from nslint.model.wording import counted, listed
+from nslint.requirements.uv_lock import UvLocks
 from nslint.rule import Rule
 from nslint_rules.common.applications import sign_of_application
 from nslint_rules.common.imports.causes import Cause

@@ -7,22 +7,22 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from nslint.analysis.scan import is_built, is_from_index
+from nslint.analysis.shipped import ShippedModule
 from nslint.evidence import Evidence
-from nslint.files.python import parse_python
-from nslint.imports.scan import is_built, is_from_index
-from nslint.imports.shipped import ShippedModule
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.paths import ROOT, ancestors, basename, is_within, join, parent, prefix
+from nslint.pysource.parsing import parse_python
 from nslint.rule import Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.imports.failing_imports import is_meant_for_import
 from nslint_rules.common.projects import Projects
 
 if TYPE_CHECKING:
-    from nslint.imports.data_files import DataFile
+    from nslint.analysis.data_files import DataFile
 
 _MARKER = "py.typed"
 # The backends whose readers know every data file of a wheel, each with what makes it ship one.
@@ -105,7 +105,7 @@ def _lacking(evidence: Evidence, distribution: Distribution) -> Iterator[_Lackin
             content = evidence.tree.read_once(module.source)
             if words is not None and not any(word in content for word in words):
                 continue
-            from nslint.imports.data_files import data_files  # a healthy repository never gets here
+            from nslint.analysis.data_files import data_files  # a healthy repository never gets here
 
             for file in data_files(parse_python(content, module.source), module):
                 source = _source_of(evidence, distribution, file.path)

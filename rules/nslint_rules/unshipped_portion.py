@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from nslint.analysis.shipped import module_in
 from nslint.evidence import Evidence
-from nslint.imports.shipped import module_in
-from nslint.imports.statements import imports_in_functions
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
@@ -15,6 +14,7 @@ from nslint.model.names import lineage, module_name, parent_name
 from nslint.model.paths import parent, prefix
 from nslint.model.support import is_test_name
 from nslint.model.wording import listed
+from nslint.pysource.statements import imports_in_functions
 from nslint.rule import Question, Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.imports.causes import Cause

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from nslint.audit.archives import read_archives
+from nslint.installed.archives import read_archives
 from nslint.model.distribution import EntryPoint
 from nslint.model.installs import NamespaceLine, PathLine
 from nslint.model.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_MEMBERS, MAX_FILE_BYTES

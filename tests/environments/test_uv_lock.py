@@ -8,9 +8,9 @@ from uv import find_uv_bin
 
 import nslint
 from nslint.files.tree import memory_tree
-from nslint.files.uv_lock import UvLocks
 from nslint.files.working import working_tree
 from nslint.model.limits import MAX_FILE_BYTES
+from nslint.requirements.uv_lock import UvLocks
 from tests.environments.random_projects import publish
 from tests.environments.support import OFFLINE, environments_of, modes, part
 from tests.support.trees import write

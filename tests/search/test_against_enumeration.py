@@ -9,8 +9,8 @@ import pytest
 import nslint
 from nslint.discovery import discover
 from nslint.files.working import working_tree
-from nslint.imports.interpreter import Interpreter
-from nslint.imports.sources import Sources
+from nslint.importsystem.interpreter import Interpreter
+from nslint.importsystem.sources import Sources
 from nslint.model.settings import Settings
 from tests.support.monorepos import random_case
 from tests.support.real import SCALE

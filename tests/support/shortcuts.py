@@ -1,6 +1,6 @@
 """Make the search treat a small repository as it does a large one, so that brute force can judge its shortcuts."""
 
-from nslint.imports import locations
+from nslint.importsystem import locations
 from nslint.search import rivals, suspects
 
 SIZES = ("small", "as if large")

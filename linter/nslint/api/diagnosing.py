@@ -12,10 +12,10 @@ from pathlib import Path
 
 from nslint.api.enclosing import enclosing_repository
 from nslint.backends.project import PROJECT_FILES
-from nslint.diagnosis.choosing import choose_environment
 from nslint.diagnosis.members import Checkout
-from nslint.diagnosis.shell import Invocation, Shell
 from nslint.diagnosis.verdict import diagnose
+from nslint.installed.find_python import choose_environment
+from nslint.installed.shell import Invocation, Shell
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.errors import NslintError
 from nslint.model.log import log_decision

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import get_args
 
 from nslint.api.loading import Loaded
-from nslint.imports.explain import explain_imports
+from nslint.importsystem.explain import explain_imports
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
 from nslint.model.explanations import Explanation

@@ -116,15 +116,15 @@ def _folder_to_check_alone(target: Target, projects: Projects, tree: Tree) -> st
 def _read_distributions(target: Target, tree: Tree, settings: Settings) -> Repository:
     # The audit readers are imported only where they are needed: a plain check must start quickly.
     if target.venv is not None:
-        from nslint.audit.venv import read_environment
+        from nslint.installed.venv import read_environment
 
         return read_environment([target.venv, *target.later_venvs], settings.target_python)
     if target.root is None:
-        from nslint.audit.archives import read_archives
+        from nslint.installed.archives import read_archives
 
         return read_archives(target.archives, settings)
     if target.inventory is not None:
-        from nslint.audit.inventory import read_inventory
+        from nslint.installed.inventory import read_inventory
 
         return read_inventory(target.inventory.text, target.inventory.source, tree, settings)
     return discover(tree, settings)
@@ -135,7 +135,7 @@ def _with_other_inputs(repository: Repository, target: Target, settings: Setting
         name = target.env.replace(os.sep, "/")
         repository = repository.confined_to(declared_environments(repository, settings).named(name))
     if target.archives and (target.root is not None or target.venv is not None):
-        from nslint.audit.archives import with_archives
+        from nslint.installed.archives import with_archives
 
         repository = with_archives(repository, target.archives)
     return repository

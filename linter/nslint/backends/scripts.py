@@ -12,10 +12,10 @@ from collections.abc import Collection, Iterator
 
 from nslint.backends.project import Project
 from nslint.backends.settings import stating_hint
-from nslint.files.python import parse_python
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, lineage, top_name
+from nslint.pysource.parsing import parse_python
 
 # Libraries that write no files by themselves.
 _HARMLESS_LIBRARIES = frozenset(

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 
 from nslint.backends.project import Project
 from nslint.backends.scripts import script_doubts
-from nslint.files.python import parse_python
 from nslint.model.distribution import Doubt
+from nslint.pysource.parsing import parse_python
 
 
 def wrapped_backend(project: Project, known: Collection[str]) -> tuple[str, list[Doubt]]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from nslint.files.python import parse_python
-from nslint.imports.code import classify
 from nslint.model.errors import FileError
+from nslint.pysource.parsing import parse_python
+from nslint.pysource.path_effect import classify
 
 
 def is_stub(text: str) -> bool:

@@ -10,11 +10,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.audit.installed import Installed
 from nslint.diagnosis.managers import SPELLINGS, Manager, is_locked, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
 from nslint.diagnosis.requirements import Requirement
-from nslint.diagnosis.shell import Shell
+from nslint.installed.installed import Installed
+from nslint.installed.shell import Shell
 from nslint.model.paths import ROOT, basename, join, leaves_tree, parent
 
 

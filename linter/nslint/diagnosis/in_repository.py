@@ -6,19 +6,19 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from nslint.diagnosis.causes.naming import closest_name, import_names_of, shipped_names_below
+from nslint.analysis.runtime_modules import makes_submodules
 from nslint.diagnosis.causes.projects import why_left_out
 from nslint.diagnosis.causes.question import place_of
+from nslint.diagnosis.causes.wrong_name import closest_name, import_names_of, shipped_names_below
 from nslint.diagnosis.members import source_of
 from nslint.diagnosis.requirements import names_that_may_provide
-from nslint.diagnosis.unseen import makes_submodules
 from nslint.files.lazy import DiskTree
-from nslint.imports.interpreter import Interpreter
-from nslint.imports.statements import quick_imports
+from nslint.importsystem.interpreter import Interpreter
 from nslint.model.errors import FileError
 from nslint.model.names import normalise, parent_name, required_name, top_name
 from nslint.model.paths import ROOT
 from nslint.model.wording import listed
+from nslint.pysource.statements import quick_imports
 from nslint.repository import Repository
 
 

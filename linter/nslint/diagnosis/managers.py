@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from nslint.diagnosis.members import Member, Members
-from nslint.diagnosis.shell import Shell
+from nslint.installed.shell import Shell
 from nslint.model.errors import FileError
 from nslint.model.names import normalise
 from nslint.model.paths import ancestors, join

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.audit.editables import read_project
-from nslint.diagnosis.installs import Installs
-from nslint.diagnosis.shell import Shell
 from nslint.files.toml import Table
+from nslint.installed.editables import read_project
+from nslint.installed.shell import Shell
+from nslint.installed.shell_installs import Installs
 from nslint.model.distribution import Distribution
 from nslint.model.names import module_name, normalise, required_name
 from nslint.model.paths import join

@@ -7,20 +7,20 @@ import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from nslint.analysis.follower import FailedImport, ImportRun
 from nslint.diagnosis.causes import cause_of_absence, proven_cause
+from nslint.diagnosis.causes.fails_at_import import cause_in_module
 from nslint.diagnosis.causes.hiding import hides_another, rival_of
 from nslint.diagnosis.causes.question import Question
-from nslint.diagnosis.causes.running import cause_in_module
 from nslint.diagnosis.commands import Commands
-from nslint.diagnosis.following import FailedImport, ImportRun
-from nslint.diagnosis.installs import Installs
 from nslint.diagnosis.members import Checkout, Members
-from nslint.diagnosis.shell import Shell
-from nslint.files.python import parse_python
-from nslint.imports.interpreter import Module
+from nslint.importsystem.interpreter import Module
+from nslint.installed.shell import Shell
+from nslint.installed.shell_installs import Installs
 from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
 from nslint.model.errors import FileError
 from nslint.model.wording import listed
+from nslint.pysource.parsing import parse_python
 
 # With one of these causes, code that extends `sys.path` does not help: Python has settled on another folder.
 _FINAL_CAUSES = ("stray-init", "shadowed")

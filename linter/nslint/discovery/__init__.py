@@ -16,12 +16,12 @@ from nslint.discovery.unlisted import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces, virtual_members
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
-from nslint.files.uv_lock import UvLocks
 from nslint.model.distribution import Distribution
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT
 from nslint.model.settings import Settings
 from nslint.repository import Repository
+from nslint.requirements.uv_lock import UvLocks
 
 _MANY_PROJECTS = 80  # below this, starting a process costs what it saves
 _WHERE_LOOKED = (

@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from nslint.files.python import parse_python
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Doubt, Metadata
@@ -22,6 +21,7 @@ from nslint.model.installs import Install
 from nslint.model.names import module_name, top_name
 from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, prefix, relative
 from nslint.model.support import is_support
+from nslint.pysource.parsing import parse_python
 
 PANTS = "pants"  # in place of a backend's name
 SETTINGS_FILE = "pants.toml"

@@ -14,11 +14,11 @@ from nslint.discovery.requirements import with_locked_requirements, with_valid_r
 from nslint.discovery.stated import as_stated
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import Tree
-from nslint.files.uv_lock import UvLocks
 from nslint.model.distribution import Distribution, Metadata
 from nslint.model.errors import FileError
 from nslint.model.paths import basename, prefix
 from nslint.model.settings import Settings
+from nslint.requirements.uv_lock import UvLocks
 
 
 class Reading(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from nslint.backends.project import PROJECT_FILES, Project
-from nslint.files.uv_lock import UvLocks
 from nslint.model.distribution import Distribution, Doubt
+from nslint.requirements.uv_lock import UvLocks
 
 
 def with_valid_requirements(distribution: Distribution, project: Project) -> Distribution:

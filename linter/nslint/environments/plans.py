@@ -9,12 +9,12 @@ from functools import cached_property
 from nslint.discovery.projects import declared_name
 from nslint.environments.needs import Need, need_by_name
 from nslint.files.toml import Table
-from nslint.files.uv_lock import UvLocks
 from nslint.model.distribution import Distribution
 from nslint.model.installs import Mode, Plan, Step
 from nslint.model.names import normalise
 from nslint.model.requirements import holds
 from nslint.repository import Repository
+from nslint.requirements.uv_lock import UvLocks
 
 _NO_PYPROJECT = Table({}, "")
 

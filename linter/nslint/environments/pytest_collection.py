@@ -8,10 +8,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from nslint.environments.pytest_settings import PytestSettings
-from nslint.files.python import parse_python
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.paths import ancestors, basename, is_within, join, matches_glob, parent, prefix, relative
+from nslint.pysource.parsing import parse_python
 
 _IGNORE_LISTS = ("collect_ignore", "collect_ignore_glob")
 _IGNORE_HOOK = b"pytest_ignore_collect"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from nslint.environments.pytest_collection import CollectedFile, collected_files
 from nslint.environments.pytest_settings import PytestSettings, read_settings
-from nslint.imports.interpreter import Interpreter
-from nslint.imports.sources import Sources
+from nslint.importsystem.interpreter import Interpreter
+from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.environments import CollectionClash, Environment, PytestRun
 from nslint.model.names import top_name

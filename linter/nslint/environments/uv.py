@@ -12,10 +12,10 @@ from nslint.environments.projects import Declared, InstallCommand, ProjectTool, 
 from nslint.environments.uv_resolution import EVERY_PACKAGE, Modifiers, UvResolution
 from nslint.environments.uv_sources import UvSources
 from nslint.files.toml import Table, read_toml
-from nslint.files.uv_lock import LOCK_FILE
 from nslint.model.installs import Mode, Plan, Step
 from nslint.model.names import normalise
 from nslint.model.paths import prefix
+from nslint.requirements.uv_lock import LOCK_FILE
 
 
 class Uv(ProjectTool):

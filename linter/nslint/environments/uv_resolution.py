@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nslint.environments.needs import Need, need_by_name
 from nslint.environments.projects import Lock, ProjectTool
-from nslint.files.uv_lock import UvLock
+from nslint.requirements.uv_lock import UvLock
 
 EVERY_PACKAGE = ""
 

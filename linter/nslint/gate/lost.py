@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from nslint.files.python import parse_python
 from nslint.gate.moves import Moves, Pair
 from nslint.gate.recorded import LOST_MODULE, instances_of
-from nslint.imports.code import classify
 from nslint.model.errors import FileError
 from nslint.model.findings import Finding, Instance, Report
 from nslint.model.names import lineage, module_name, top_name
 from nslint.model.paths import basename, is_within
 from nslint.model.support import is_support
 from nslint.model.wording import counted, listed
+from nslint.pysource.parsing import parse_python
+from nslint.pysource.path_effect import classify
 from nslint.repository import Repository
 
 STRAY_TOP_LEVEL = "stray-top-level"  # its remedy is to take names out of a wheel

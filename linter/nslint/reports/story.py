@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from nslint.imports.locations import SITE_PACKAGES
+from nslint.importsystem.locations import SITE_PACKAGES
 from nslint.model.distribution import Distribution
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
 from nslint.model.names import is_at_or_below, module_name, parent_name

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from nslint.imports.interpreter import Interpreter
-from nslint.imports.sources import Sources
+from nslint.importsystem.interpreter import Interpreter
+from nslint.importsystem.sources import Sources
 from nslint.model import limits
 from nslint.model.environments import Environment
 from nslint.model.faults import Fault

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from nslint.imports.interpreter import Interpreter, Module
-from nslint.imports.locations import Entry
+from nslint.importsystem.interpreter import Interpreter, Module
+from nslint.importsystem.locations import Entry
 from nslint.search.names import Victim
 
 Mechanism = Literal[

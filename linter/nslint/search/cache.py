@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from nslint.imports.sources import Readings
+from nslint.importsystem.sources import Readings
 from nslint.search.exposure import Shape, ShapeKey
 
 

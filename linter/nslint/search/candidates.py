@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from nslint.imports.stdlib import BEFORE_SYS_PATH, standard_library
+from nslint.importsystem.stdlib import BEFORE_SYS_PATH, standard_library
 from nslint.model.installs import Mode
 from nslint.model.names import top_name
 from nslint.model.settings import PythonVersion

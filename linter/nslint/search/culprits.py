@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nslint.imports.code import Substance
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.model.findings import Claim
 from nslint.model.names import lineage, module_name
 from nslint.model.support import is_test_name
+from nslint.pysource.path_effect import Substance
 from nslint.search.blame import Cause, Mechanism
 from nslint.search.graph import Graph
 from nslint.search.levels import Levels

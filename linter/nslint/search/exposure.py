@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from nslint.imports.code import PathEffect
-from nslint.imports.sources import ModuleIndex, Sources, precedence
+from nslint.importsystem.sources import ModuleIndex, Sources, precedence
 from nslint.model.installs import (
     FrontFinder,
     Install,
@@ -22,6 +21,7 @@ from nslint.model.installs import (
 )
 from nslint.model.names import lineage, module_stem, parent_name
 from nslint.model.paths import ROOT, basename, parent, prefix
+from nslint.pysource.path_effect import PathEffect
 
 if TYPE_CHECKING:
     from typing_extensions import assert_never

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.model.faults import FaultKind
 from nslint.model.names import module_stem
 from nslint.model.paths import basename

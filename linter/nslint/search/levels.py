@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from functools import cached_property
 
-from nslint.imports.locations import Entry, Folder
-from nslint.imports.sources import Sources
+from nslint.importsystem.locations import Entry, Folder
+from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.levels import Level, Portion, PortionKind
 from nslint.model.paths import basename

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.imports.locations import Entry, Folder
-from nslint.imports.sources import Sources
+from nslint.importsystem.locations import Entry, Folder
+from nslint.importsystem.sources import Sources
 from nslint.model.names import MODULE_SUFFIXES, lineage, module_name, top_name
 from nslint.model.paths import ROOT, parent, prefix
 from nslint.model.support import is_never_imported, is_support

@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection
 
-from nslint.files.python import parse_python
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.installs import NamespaceLine
 from nslint.model.names import module_name, normalise, top_name
 from nslint.model.support import is_support
+from nslint.pysource.parsing import parse_python
 from nslint.search.graph import Graph
 from nslint.search.names import NameNode, NameTree
 

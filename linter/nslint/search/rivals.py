@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.search.graph import Graph, each_of, highest, lowest
 from nslint.search.names import NameNode
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 
-from nslint.imports.interpreter import Interpreter
-from nslint.imports.sources import Sources
+from nslint.importsystem.interpreter import Interpreter
+from nslint.importsystem.sources import Sources
 from nslint.model.installs import Install, NamespaceLine, PthFile
 from nslint.model.settings import PythonVersion
 from nslint.search.blame import cause_of_loss

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.search.cache import Blame
 from nslint.search.culprits import Culprit, Culprits, OwnedModule
 from nslint.search.graph import Graph, lowest

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
-from nslint.imports.interpreter import Interpreter
+from nslint.importsystem.interpreter import Interpreter
 from nslint.model.findings import Witness
 from nslint.model.installs import Mode, Step
 from nslint.search.blame import Cause, cause_of_loss

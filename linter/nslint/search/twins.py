@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.search.names import NameNode, Victim
 
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
-from nslint.imports.clean_install import Requirements
 from nslint.model.failures import Failure
 from nslint.model.installs import Plan
 from nslint.model.names import is_at_or_below, lineage, module_name, normalise
 from nslint.reports.reproduce.failures import failing_code, plan_of, runs_code
 from nslint.reports.reproduce.probe import import_statement
 from nslint.repository import Repository
+from nslint.requirements.clean_install import Requirements
 from nslint.verify.builds import BuildRefused, Builds, Wheel
 from nslint.verify.installers import Installer, VirtualEnvironment
 from nslint.verify.processes import Processes, StepFailed

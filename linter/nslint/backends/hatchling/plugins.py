@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 
 from nslint.backends.project import Project
 from nslint.backends.scripts import effects
-from nslint.files.python import parse_python
 from nslint.files.toml import read_toml
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.names import normalise, top_name
 from nslint.model.paths import ROOT, basename, join, parent
+from nslint.pysource.parsing import parse_python
 
 # Every project of a repository asks. An entry goes when its tree does.
 _PLUGINS_BY_TREE: WeakKeyDictionary[Tree, dict[str, set[object]]] = WeakKeyDictionary()

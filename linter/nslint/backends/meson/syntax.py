@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nslint.files.python import parse_python
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_FOLDER_DEPTH
+from nslint.pysource.parsing import parse_python
 
 _TOKEN = re.compile(r"#[^\n]*|f?'''.*?'''|f?'(?:\\.|[^'\\\n])*'|\w+|[+=!<>]=|\\\n|[^ \t\r]", re.DOTALL)
 _SHARED_KEYWORDS = ("and", "or", "not", "in", "if", "elif", "else", "break", "continue")

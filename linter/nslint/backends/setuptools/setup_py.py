@@ -13,10 +13,10 @@ from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.script.calls import SetupCall
 from nslint.backends.setuptools.script.statements import Statements
 from nslint.backends.setuptools.script.values import Budget, OutOfSteps, Unknowable, Unknown
-from nslint.files.python import parse_python
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_STEPS
+from nslint.pysource.parsing import parse_python
 
 _WANTED = frozenset(
     {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires", "classifiers"}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes import damage, elsewhere, hiding, naming, projects, requiring
+from nslint.diagnosis.causes import damage, hiding, not_on_path, projects, requiring, wrong_name
 from nslint.diagnosis.causes.question import Question
 from nslint.model.diagnoses import ImportCause
 
@@ -16,16 +16,16 @@ _PROVEN = (
     projects.left_out_of_the_wheel,
 )
 _LIKELY = (
-    naming.absent_from_this_python,
-    naming.removed_from_setuptools,
+    wrong_name.absent_from_this_python,
+    wrong_name.removed_from_setuptools,
     hiding.parent_is_the_wrong_one,
-    naming.below_a_single_file,
-    naming.distribution_name,
+    wrong_name.below_a_single_file,
+    wrong_name.distribution_name,
     requiring.required_but_not_installed,
-    elsewhere.in_another_environment,
-    elsewhere.in_a_folder_that_is_not_searched,
-    naming.well_known,
-    naming.misspelt,
+    not_on_path.in_another_environment,
+    not_on_path.in_a_folder_that_is_not_searched,
+    wrong_name.well_known,
+    wrong_name.misspelt,
     damage.any_moved_editable,
 )
 
@@ -45,4 +45,4 @@ def _damage_to_parent(question: Question) -> ImportCause | None:
 
 def cause_of_absence(question: Question) -> ImportCause:
     likely = filter(None, (find(question) for find in _LIKELY))
-    return proven_cause(question) or _damage_to_parent(question) or next(likely, None) or naming.not_found(question)
+    return proven_cause(question) or _damage_to_parent(question) or next(likely, None) or wrong_name.not_found(question)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from nslint.audit.contents import is_for_another_python
-from nslint.audit.editables import gone_places, served_places
-from nslint.audit.installed import Installed
 from nslint.diagnosis.causes.question import Question
+from nslint.installed.contents import is_for_another_python
+from nslint.installed.editables import gone_places, served_places
+from nslint.installed.installed import Installed
 from nslint.model.diagnoses import ImportCause
 from nslint.model.names import is_at_or_below, module_name, module_stem, top_name, underscored
 from nslint.model.paths import join, parent

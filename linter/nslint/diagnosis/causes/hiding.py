@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.diagnosis.causes.question import Question, place_of
-from nslint.diagnosis.shell import Shell
-from nslint.imports.interpreter import Module
-from nslint.imports.locations import Entry
+from nslint.importsystem.interpreter import Module
+from nslint.importsystem.locations import Entry
+from nslint.installed.shell import Shell
 from nslint.model.diagnoses import ImportCause
 from nslint.model.paths import join, parent
 

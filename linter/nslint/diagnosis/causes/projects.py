@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from nslint.audit.installed import Installed
 from nslint.diagnosis.causes.question import Question, place_of
 from nslint.diagnosis.members import Member
+from nslint.installed.installed import Installed
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import top_name, underscored

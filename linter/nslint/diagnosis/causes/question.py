@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from nslint.diagnosis.commands import Commands
-from nslint.diagnosis.installs import Installs
 from nslint.diagnosis.members import Members
-from nslint.diagnosis.shell import Shell
 from nslint.files.tree import Tree
-from nslint.imports.interpreter import Module
+from nslint.importsystem.interpreter import Module
+from nslint.installed.shell import Shell
+from nslint.installed.shell_installs import Installs
 from nslint.model.names import module_stem
 from nslint.model.paths import join
 

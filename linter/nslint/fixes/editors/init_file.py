@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from nslint.files.python import parse_python
 from nslint.fixes.editors.python_text import PythonText
 from nslint.fixes.edits import EXTEND_PATH, Edit
 from nslint.model.errors import FileError
+from nslint.pysource.parsing import parse_python
 
 _LIBRARY = "pkg_resources"
 _GUARDED = f"try:\n    {EXTEND_PATH}\nexcept NameError:  # the build also runs this file outside its package\n    pass"

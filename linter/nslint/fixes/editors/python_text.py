@@ -9,8 +9,8 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import NamedTuple
 
-from nslint.files.python import parse_python
 from nslint.model.errors import FileError
+from nslint.pysource.parsing import parse_python
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 

@@ -6,11 +6,11 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nslint.files.python import parse_python
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.names import lineage, module_name, parent_name, top_name
 from nslint.model.paths import ancestors, basename, is_within, relative
+from nslint.pysource.parsing import parse_python
 
 # A package without `__init__.py` has None for these.
 _FILE_ATTRIBUTES = ("__file__", "__doc__", "origin")

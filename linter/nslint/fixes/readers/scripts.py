@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from nslint.files.python import parse_python
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.paths import ancestors, prefix
+from nslint.pysource.parsing import parse_python
 
 _ENTRY_SCRIPTS = ("setup.py", "hatch_build.py", "pdm_build.py", "build.py")
 # versioneer's copy of itself names an `__init__.py` only for its own `install` command.

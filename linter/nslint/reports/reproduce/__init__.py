@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.imports.clean_install import Requirements
 from nslint.model.distribution import Distribution
 from nslint.model.explanations import Explanation, ImportStep
 from nslint.model.failures import Failure
@@ -21,6 +20,7 @@ from nslint.reports.reproduce.installs import Pip, Planned, content, is_archive
 from nslint.reports.reproduce.probe import Probe
 from nslint.reports.reproduce.shell import quote, quote_path
 from nslint.reports.reproduce.witnesses import Witnesses
+from nslint.requirements.clean_install import Requirements
 
 _SHORT_PLAN = 8  # a witness of no more installs than this is given whole
 _SHORT_REQUIREMENTS = 4  # more than these are not spelled out, where pip can find them by itself

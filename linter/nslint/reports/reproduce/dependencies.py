@@ -6,12 +6,12 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nslint.files.python import parse_python
-from nslint.imports.stdlib import standard_library
+from nslint.importsystem.stdlib import standard_library
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.explanations import ImportStep, ModuleTrace
 from nslint.model.names import normalise, required_name, top_name
+from nslint.pysource.parsing import parse_python
 from nslint.repository import Repository
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from nslint.imports.clean_install import Requirements
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.installs import Plan, Step
@@ -12,6 +11,7 @@ from nslint.model.names import normalise
 from nslint.reports.reproduce.installs import Pip, Planned
 from nslint.reports.reproduce.probe import import_statement
 from nslint.reports.reproduce.shell import literal, quote
+from nslint.requirements.clean_install import Requirements
 
 
 def plan_of(failure: Failure, requirements: Requirements) -> Plan:

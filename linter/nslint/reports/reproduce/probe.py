@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nslint.files.tree import Tree
-from nslint.imports.sources import Sources
+from nslint.importsystem.sources import Sources
 from nslint.model.explanations import Explanation, ImportStep
 from nslint.model.findings import Claim
 from nslint.model.installs import Install, NamespaceLine

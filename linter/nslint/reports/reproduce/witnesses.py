@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from nslint.imports.explain import explain_imports
+from nslint.importsystem.explain import explain_imports
 from nslint.model.environments import Environment
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Claim

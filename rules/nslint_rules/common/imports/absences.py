@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from functools import cache, cached_property, partial
 
+from nslint.analysis.shipped import ShippedModule
 from nslint.evidence import Evidence
-from nslint.imports.shipped import ShippedModule
-from nslint.imports.stdlib import standard_library
+from nslint.importsystem.stdlib import standard_library
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, normalise, parent_name, top_name
 from nslint.model.paths import is_within

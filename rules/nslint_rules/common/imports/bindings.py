@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from nslint.files.python import parse_python
-from nslint.imports.statements import Import
 from nslint.model.errors import FileError
+from nslint.pysource.parsing import parse_python
+from nslint.pysource.statements import Import
 
 _BINDS_ANY_NAME = re.compile(
     rb"import[ \t]*\*|__getattr__|\b(?:globals|locals|vars|setattr|exec)\(|sys\.modules|__dict__|__name__\s*,|lazy\w*\("

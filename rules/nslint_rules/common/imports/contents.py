@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from nslint.evidence import Evidence
-from nslint.imports.clean_install import CleanInstall
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, normalise, parent_name, top_name
 from nslint.model.paths import ancestors, join
+from nslint.requirements.clean_install import CleanInstall
 from nslint_rules.common.imports.bindings import may_provide_module
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from nslint.analysis.scan import is_built
 from nslint.evidence import Evidence
-from nslint.imports.scan import is_built
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ancestors, join, parent

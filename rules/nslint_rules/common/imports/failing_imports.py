@@ -9,14 +9,14 @@ from itertools import groupby
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from nslint.analysis.loading import Start, is_command
+from nslint.analysis.shipped import ShippedModule
 from nslint.evidence import Evidence
-from nslint.imports.loading import Start, is_command
-from nslint.imports.shipped import ShippedModule
-from nslint.imports.statements import Import, read_imports
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.support import is_support
+from nslint.pysource.statements import Import, read_imports
 from nslint_rules.common.depth import Depths
 from nslint_rules.common.imports.absences import Absences
 from nslint_rules.common.imports.causes import Absence, Cause

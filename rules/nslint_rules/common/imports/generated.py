@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from nslint.analysis.scan import is_built
 from nslint.backends.gitignore import ignore_patterns, matching
 from nslint.evidence import Evidence
-from nslint.imports.scan import is_built
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import lineage

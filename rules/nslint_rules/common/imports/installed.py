@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 
 from nslint.evidence import Evidence
-from nslint.imports.interpreter import Interpreter
-from nslint.imports.sources import Sources
+from nslint.importsystem.interpreter import Interpreter
+from nslint.importsystem.sources import Sources
 from nslint.model.names import lineage
 from nslint_rules.common.imports.bindings import may_provide_module
 

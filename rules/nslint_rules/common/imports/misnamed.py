@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from nslint.imports.shipped import ShippedModule
+from nslint.analysis.shipped import ShippedModule
 from nslint.model.names import lineage, module_name, top_name
 from nslint.model.paths import join
 from nslint_rules.common.imports.bindings import Bindings

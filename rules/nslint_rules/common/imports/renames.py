@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from nslint.analysis.shipped import module_in
 from nslint.evidence import Evidence
-from nslint.imports.shipped import module_in
 from nslint.model.names import lineage, parent_name
 
 

@@ -25,8 +25,8 @@ from nslint.backends.setuptools.script.values import (
     known,
     spoil,
 )
-from nslint.files.python import parse_python
 from nslint.model.errors import FileError
+from nslint.pysource.parsing import parse_python
 
 _COPYING = ("shutil.copytree", "distutils.dir_util.copy_tree", "os.symlink")
 _MOVING_ONE_FILE = (

@@ -19,7 +19,7 @@ from nslint.backends.setuptools.script.values import (
     leave_open,
     spoil,
 )
-from nslint.files.python import COMPARISONS
+from nslint.pysource.parsing import COMPARISONS
 
 CHANGING_METHODS = frozenset(
     {"append", "extend", "insert", "add", "update", "setdefault"}

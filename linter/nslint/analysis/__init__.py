@@ -1,0 +1,1 @@
+"""Which import fails, and why."""

@@ -1,0 +1,72 @@
+"""The module is on this machine, but not where this Python looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.diagnosis.causes.question import Question, place_of
+from nslint.diagnosis.commands import argument, command_line
+from nslint.installed.find_python import other_environments
+from nslint.installed.layout import find_layout
+from nslint.installed.prefixes import prefixes_in
+from nslint.installed.shell import Shell
+from nslint.model.diagnoses import ImportCause
+from nslint.model.errors import NslintError
+from nslint.model.paths import ROOT
+
+
+def in_another_environment(question: Question) -> ImportCause | None:
+    shell = question.shell
+    searched = {site.path for site in shell.stack.sites}
+    for folder, remedy in _other_sites(shell):
+        if folder not in searched and (place := place_of(shell.tree, folder, question.module)):
+            message = f"it is installed as {place}, where the Python of {shell.layout.folder} does not look"
+            return ImportCause("other-environment", message, place, remedy)
+    return None
+
+
+def _other_sites(shell: Shell) -> Iterator[tuple[str, str]]:
+    """Folders of packages, each with how to get at what it holds."""
+    tree, install_here = shell.tree, "install it in this environment too"
+    for path in other_environments(shell.invocation.variables):
+        try:
+            layout = find_layout(tree, tree.path(str(path)))
+        except NslintError:
+            continue  # it is not the environment that was asked about
+        remedy = f"activate {layout.folder}, or {install_here}" if layout.kind == "venv" else install_here
+        yield from ((site.path, remedy) for site in layout.sites)
+    # The environment's own folder may keep the packages of the Python that it was first made with.
+    prefixes = prefixes_in(tree, shell.layout.folder) if shell.layout.kind == "venv" else []
+    for prefix in filter(None, (*prefixes, shell.layout.base)):
+        yield from ((site, install_here) for site in prefix.site_folders(tree))
+
+
+def in_a_folder_that_is_not_searched(question: Question) -> ImportCause | None:
+    tree = question.shell.tree
+    for folder in _nearby_folders(question):
+        place = place_of(tree, folder, question.module) if folder not in question.shell.roles else None
+        if place and any(name.endswith(".py") for name in (place, *tree.listdir(place).files)):
+            return _not_on_path(question, folder, place)
+    return None
+
+
+def _not_on_path(question: Question, folder: str, place: str) -> ImportCause:
+    shell = question.shell
+    shown = "the working directory" if folder == ROOT else folder
+    message = f"{place} is there, but Python does not search {shown}"
+    if shell.script:
+        message += ". For a script, it searches the script's own folder"
+    if question.importer and folder == shell.tree.path(question.importer, ".."):
+        return ImportCause("not-on-path", message, place, "make that import a relative one, with a leading dot")
+    words = [argument(shell.script)] if shell.script else ["-c", f"import {question.module}"]
+    command = f"PYTHONPATH={command_line(folder)} {command_line(question.commands.python, *words)}"
+    remedy = f"put {shown} on PYTHONPATH, or install it as a project"
+    return ImportCause("not-on-path", message, place, remedy, None if shell.layout.is_windows else command)
+
+
+def _nearby_folders(question: Question) -> list[str]:
+    tree, script = question.shell.tree, question.shell.script
+    folders = [tree.path(file, "..") for file in (question.importer,) if file]
+    for start in [ROOT, *([tree.path(script, "..")] if script else [])]:
+        folders += [tree.path(start, below) for below in (".", "src", "lib", "..", "../src", "../..")]
+    return folders

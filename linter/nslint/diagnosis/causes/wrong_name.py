@@ -1,0 +1,173 @@
+"""Nothing has this name: it is the wrong one, or what provides it is not here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.requiring import with_unmet_requirements
+from nslint.diagnosis.requirements import usual_distribution, usual_import_name
+from nslint.installed.editables import served_places
+from nslint.installed.installed import Installed
+from nslint.model.diagnoses import ImportCause
+from nslint.model.distribution import Distribution
+from nslint.model.names import lineage, module_name, parent_name, top_name, underscored
+from nslint.model.support import is_support
+from nslint.model.wording import listed
+from nslint.pysource.bindings import Bindings
+
+_LEAST_LIKENESS = 0.75  # as difflib measures it: one wrong letter in four
+
+
+def absent_from_this_python(question: Question) -> ImportCause | None:
+    shell, name = question.shell, top_name(question.module)
+    if reason := shell.standard_library.why_absent(name):
+        remedy = "use a Python that has it, or install the system's package for it"
+        if shell.standard_library.is_for_another_system(name):
+            remedy = "import it only under a test of `sys.platform`"
+        return ImportCause("other-python", f"{name} is part of the standard library, but {reason}", None, remedy)
+    if len(question.steps) == 1 and shell.standard_library.is_in_another_version(name):
+        message = "{} is in the standard library of other Pythons, but not in that of {}.{}"
+        remedy = "use a Python that has it, or install a replacement"
+        return ImportCause("other-python", message.format(name, *shell.stack.release), None, remedy)
+    return None
+
+
+def below_a_single_file(question: Question) -> ImportCause | None:
+    """Or a name that a package defines, which is no module either."""
+    *found, last = question.steps
+    holder = found[-1] if found and last.result == "missing" else last
+    if holder.result == "missing" or holder.name == question.module:
+        return None
+    name = question.module.removeprefix(holder.name + ".").partition(".")[0]
+    source = question.shell.sources.read(holder.origin) if holder.origin else None
+    remedy = f"write `from {holder.name} import {name}`"
+    if holder.has_submodules:
+        binding = rb"(?m)(?:\b(?:def|class|as) |^from .* import .*\b|^ *)%b\b *(?:[(:,=]|\r?$)" % re.escape(
+            name.encode()
+        )
+        is_defined = source is not None and re.search(binding, source)
+        message = f"{name} is a name inside {holder.origin}, not a module"
+        return ImportCause("not-a-package", message, holder.origin, remedy) if is_defined else None
+    message = f"{holder.origin or holder.name} is a single module, not a package, so there is no module below it"
+    is_possible = source is None or Bindings(source).may_include(name)
+    return ImportCause("not-a-package", message, holder.origin, remedy if is_possible else "correct the name")
+
+
+def distribution_name(question: Question) -> ImportCause | None:
+    for name in reversed(lineage(question.module)):
+        installed, member = question.installs.named(name), question.members.named(name)
+        if member:
+            title, names = member.name, import_names_of(member.distribution.files)
+        elif installed:
+            title, names = installed.metadata.name, import_names_of(_files_of(question, installed))
+        else:
+            continue
+        if names and not any(each in lineage(question.module) or each.startswith(f"{name}.") for each in names):
+            message = f"{title} is the name of a distribution, whose import name is {listed(names)}"
+            path = member.folder if member else installed and installed.info
+            if member and not installed:
+                advice = question.commands.install_member(member, f"write `import {names[0]}`, and install it")
+                return ImportCause("distribution-name", message, path, *advice)
+            return ImportCause("distribution-name", message, path or None, f"write `import {names[0]}`")
+    return None
+
+
+def removed_from_setuptools(question: Question) -> ImportCause | None:
+    if top_name(question.module) != "pkg_resources" or len(question.steps) > 1:
+        return None
+    message = "pkg_resources was part of setuptools before release 82, and no such release is installed"
+    remedy = "use importlib.metadata or importlib.resources instead; until then, install an older setuptools"
+    return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools<81"))
+
+
+def well_known(question: Question) -> ImportCause | None:
+    """For names that trip many people up, where nothing here tells."""
+    module = question.module
+    if meant := usual_import_name(module):
+        message = f"{module} is the name of a distribution, whose import name is {meant}"
+        return ImportCause("distribution-name", message, None, f"install it, and write `import {meant}`")
+    name = usual_distribution(module)
+    if name and name not in question.installs and not any(step.origin for step in question.steps):
+        message = f"{module} usually comes from {name}, which is not installed in this environment"
+        return ImportCause("not-installed", message, None, "install it", question.commands.install(name))
+    return None
+
+
+def _files_of(question: Question, installed: Installed) -> list[str]:
+    """Paths in the wheel, or for an install that keeps no list of files, what stands for its top-level names."""
+    lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
+    served = [each.target for each in served_places(question.shell.tree, lines) if each.target != "."]
+    files = [] if installed.project else list(installed.claims)
+    return files or [f"{name.removesuffix('.py')}.py" for name in served or installed.top_level]
+
+
+def import_names_of(files: Iterable[str]) -> list[str]:
+    """The outermost modules and regular packages, without private ones and tests where there are others."""
+    modules = set(filter(None, map(module_name, files)))
+    outermost = sorted(name for name in modules if modules.isdisjoint(lineage(name)[:-1]))
+    return [name for name in outermost if not name.startswith("_") and not is_support(top_name(name))] or outermost
+
+
+def misspelt(question: Question) -> ImportCause | None:
+    if question.importer and question.shell.site_of(question.importer) and not _is_built_here(question):
+        return None  # released code is not misspelt
+    distributions = [each.distribution for each in question.members.all]
+    # The repository may have the packages above the name that is wrong, though the environment has not.
+    for missing in lineage(question.module)[len(question.steps) - 1 :]:
+        above, _, word = missing.rpartition(".")
+        known = _installed_names_below(question, above) | shipped_names_below(distributions, above)
+        if word not in known:
+            break
+    closest = closest_name(missing, known)
+    if closest is None or word in known:
+        return None
+    meant = closest + question.module.removeprefix(missing)
+    message = f"nothing here provides {missing}; did you mean {meant}?"
+    return ImportCause("misspelling", message, None, f"write `import {meant}`, or install what provides {missing}")
+
+
+def _is_built_here(question: Question) -> bool:
+    owner = question.installs.owner_of(question.importer or "")
+    return owner is not None and owner.built_from is not None
+
+
+def closest_name(name: str, last_parts: Iterable[str]) -> str | None:
+    """A name with its last part replaced by the most similar of these, if any is similar."""
+    word = name.rpartition(".")[2]
+    # A slip of the fingers hardly changes the length. `wsproto` is no misspelling of `proto`.
+    parts = (part for part in last_parts if abs(len(part) - len(word)) <= 1 + len(word) // 10 and part != word)
+    by_spelling = {underscored(part): part for part in sorted(parts) if part.isidentifier()}
+    matches = get_close_matches(underscored(word), by_spelling, n=1, cutoff=_LEAST_LIKENESS)
+    return name.removesuffix(word) + by_spelling[matches[0]] if matches else None
+
+
+def shipped_names_below(distributions: Iterable[Distribution], package: str) -> set[str]:
+    """The last parts of the names that the wheels have directly in a package, or at the top level."""
+    start = package.replace(".", "/") + "/" if package else ""
+    files = (file for each in distributions for file in each.files if file.startswith(start))
+    return {file[len(start) :].partition("/")[0].removesuffix(".py") for file in files}
+
+
+def _installed_names_below(question: Question, package: str) -> set[str]:
+    python = question.shell.python
+    path = python.import_module(package).path if package else python.startup.sys_path
+    served = (name for finder in python.startup.back for name in finder.names() if parent_name(name) == package)
+    return {name.rpartition(".")[2] for name in served} | {name for place in path.items for name in place.names()}
+
+
+def not_found(question: Question) -> ImportCause:
+    *found, last = question.steps
+    if question.module.endswith(".py") and question.importer is None:
+        remedy = f"leave out the ending: `import {question.module.removesuffix('.py')}`"
+        return ImportCause("misspelling", "an import names a module, and not its file", None, remedy)
+    if found and found[-1].origin:
+        package, name = found[-1], last.name.rpartition(".")[2]
+        message = f"the package {package.name}{question.whose(package.origin)} has no module {name}"
+        return ImportCause("not-found", message, package.origin, "correct the name, or install a version that has it")
+    where = "in this environment or in the repository" if question.members.checkout else "in this environment"
+    message = f"nothing {where} provides {question.module}"
+    cause = ImportCause("not-found", message, None, "install the distribution that provides it")
+    return with_unmet_requirements(question, cause)

@@ -1,0 +1,180 @@
+"""The checked files as the import system sees them. Each is listed, read and parsed at most once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from nslint.files.tree import ListedTree, Tree
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.names import MODULE_SUFFIXES, module_stem
+from nslint.model.paths import ancestors, basename, parent, prefix
+from nslint.pysource.parsing import parse_python
+from nslint.pysource.path_effect import Code, PathEffect, classify
+from nslint.pysource.sameness import fingerprint, outline
+from nslint.requirements.pkg_resources import keepers_of_pkg_resources
+
+if TYPE_CHECKING:
+    from nslint.importsystem.locations import Entry, Folder
+
+
+class Contents(NamedTuple):
+    """What `FileFinder` can find in one folder."""
+
+    modules: Mapping[str, str]  # name -> the name of the file that it would load
+    folders: frozenset[str]
+
+
+def precedence(file_name: str) -> int:
+    """`FileFinder` tries extension modules, then source, then bytecode."""
+    return 1 if file_name.endswith(".py") else 2 if file_name.endswith(".pyc") else 0
+
+
+@lru_cache(maxsize=4096)  # most folders of a monorepo hold the same few names as others
+def _modules_among(file_names: frozenset[str]) -> Mapping[str, str]:
+    modules: dict[str, str] = {}
+    for name in file_names:
+        if name.endswith(MODULE_SUFFIXES) and (stem := module_stem(name)):
+            rival = modules.get(stem)
+            modules[stem] = name if rival is None else min(name, rival, key=lambda n: (precedence(n), -len(n), n))
+    return modules
+
+
+class ModuleIndex:
+    """Folders of modules: the tree itself, or the files of one install, each standing for a source file."""
+
+    def __init__(self, tree: Tree, origins: Mapping[str, str] | None = None, built: Iterable[str] = ()) -> None:
+        self.tree = tree
+        self._origins = origins
+        self._contents: dict[str, Contents] = {}
+        self.found: dict[tuple[Folder, str], Entry | None] = {}  # the search asks the same few folders very often
+        self._built: dict[str, list[str]] = {}
+        for path in built:
+            self._built.setdefault(parent(path), []).append(basename(path))
+
+    def contents(self, folder: str) -> Contents:
+        contents = self._contents.get(folder)
+        if contents is None:
+            files, folders = self.tree.listdir(folder)
+            if folder in self._built:
+                files = files.union(self._built[folder])
+            contents = self._contents[folder] = Contents(_modules_among(files), folders)
+        return contents
+
+    def module(self, folder: str, name: str) -> str | None:
+        """The source file of the module `name` directly in `folder`."""
+        file_name = self.contents(folder).modules.get(name)
+        if file_name is None:
+            return None
+        path = prefix(folder) + file_name
+        return path if self._origins is None else self._origins[path]
+
+
+class Readings:
+    """What depends only on a file's contents or on a wheel's list of files, and so can serve several trees."""
+
+    def __init__(self) -> None:
+        self.indexes: dict[int, ModuleIndex] = {}  # by the id of a list, which is not reused: the index keeps it alive
+        self.codes: dict[bytes, Code] = {}
+        self.outline = cache(outline)
+        self.fingerprint = cache(fingerprint)
+
+
+class Sources:
+    def __init__(self, tree: Tree, distributions: Iterable[Distribution], readings: Readings | None = None) -> None:
+        self.tree = tree
+        self._distributions = list(distributions)
+        # An editable install builds its extension modules and version files in place, where the tree lacks them.
+        built = [
+            source
+            for distribution in self._distributions
+            if "editable" in distribution.installs
+            for source in distribution.files.values()
+            if source.endswith(MODULE_SUFFIXES) and not tree.is_file(source)
+        ]
+        self.tree_index = ModuleIndex(tree, built=built)
+        self._errors: dict[str, FileError] = {}
+        self._readings = readings or Readings()
+        self._bytes: dict[str, bytes | None] = {}
+        self._effects: dict[str, PathEffect] = {}
+
+    def index_of(self, files: Mapping[str, str]) -> ModuleIndex:
+        index = self._readings.indexes.get(id(files))
+        if index is None:
+            index = self._readings.indexes[id(files)] = ModuleIndex(ListedTree(files, self.tree.read), files)
+        return index
+
+    def read(self, path: str) -> bytes | None:
+        """A Python file's source; None for a compiled, generated or unreadable one."""
+        if path not in self._bytes:
+            self._bytes[path] = None
+            if not path.endswith((".so", ".pyd", ".pyc")) and self.tree.is_file(path):
+                try:
+                    self._bytes[path] = self.tree.read(path)
+                except FileError as error:
+                    self._errors[path] = error
+        return self._bytes[path]
+
+    def effect(self, path: str) -> PathEffect:
+        effect = self._effects.get(path)
+        if effect is None:
+            # Most packages mention neither word, and need no parsing.
+            source = self.read(path)
+            mentions = path in self._errors if source is None else _mentions_namespace(source)
+            effect = self._effects[path] = self.code(path).effect if mentions else "plain"
+        return effect
+
+    def code(self, path: str) -> Code:
+        code = self._classify(path)
+        # Where `pkg_resources` is there, `declare_namespace` collects the other portions as `extend_path` does.
+        if code.effect == "raises" and path in self._files_with_pkg_resources:
+            return code._replace(effect="extends")
+        return code
+
+    @cached_property
+    def _files_with_pkg_resources(self) -> set[str]:
+        """The source files that are never installed without it, and the `__init__.py` files above them."""
+        if any("pkg_resources/__init__.py" in each.files for each in self._distributions if each.is_installed):
+            keepers = self._distributions
+        else:
+            keepers = keepers_of_pkg_resources(self._distributions)
+        files = {file for each in keepers for file in each.files.values()}
+        folders = {folder for nearest in set(map(parent, files)) for folder in (nearest, *ancestors(nearest))}
+        return files | {prefix(folder) + "__init__.py" for folder in folders}
+
+    def _classify(self, path: str) -> Code:
+        source = self.read(path)
+        if source is None:
+            return Code("unknown" if path in self._errors else "plain", "code")
+        code = self._readings.codes.get(source)
+        if code is None:
+            try:
+                code = self._readings.codes[source] = classify(parse_python(source, path))
+            except (FileError, RecursionError) as error:
+                self._errors[path] = error if isinstance(error, FileError) else FileError(path, "it nests too deeply")
+                return Code("unknown" if _mentions_namespace(source) else "plain", "code")
+        return code
+
+    def read_error(self, path: str) -> FileError | None:
+        """Why a Python file cannot be read or parsed, if it cannot."""
+        self.code(path)
+        return self._errors.get(path)
+
+    def same_code(self, one: str, other: str) -> bool:
+        return one == other or len(set(self.identities((one, other)).values())) == 1
+
+    def identities(self, paths: Iterable[str]) -> dict[str, Hashable]:
+        """For each of these files, a value that is equal for those with the same code."""
+        sources = {path: self.read(path) for path in paths}
+        distinct = {source for source in sources.values() if source is not None}
+        outlines = {source: self._readings.outline(source) if len(distinct) > 1 else None for source in distinct}
+        counts, parsed = Counter(outlines.values()), self._readings.fingerprint
+        keys = {source: parsed(source) if counts[key] > 1 else source for source, key in outlines.items()}
+        return {path: (path,) if source is None else keys[source] for path, source in sources.items()}
+
+
+def _mentions_namespace(source: bytes) -> bool:
+    return b"__path__" in source or b"declare_namespace" in source

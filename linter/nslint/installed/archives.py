@@ -1,0 +1,133 @@
+"""Wheels and sdists as distributions, alone or beside a repository's. A member's path is `<archive>/<member>`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from nslint.backends import read_distribution
+from nslint.backends.project import Project
+from nslint.backends.refusals import doubt_of
+from nslint.files.archives import archive_tree
+from nslint.files.lazy import DiskTree
+from nslint.files.mounted import MountedTree
+from nslint.files.toml import read_toml
+from nslint.files.tree import Tree, memory_tree
+from nslint.installed.metadata import parse_metadata
+from nslint.installed.wheels import read_wheel
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError, NslintError
+from nslint.model.installs import (
+    FrontFinder,
+    Install,
+    Line,
+    LinkTree,
+    MappingFinder,
+    NamespaceLine,
+    PathLine,
+    PthFile,
+    RedirectFinder,
+    Step,
+)
+from nslint.model.names import ARCHIVE_SUFFIXES, normalise
+from nslint.model.paths import ROOT, join
+from nslint.model.settings import PythonVersion, Settings
+from nslint.repository import Repository
+
+
+def read_archives(paths: Sequence[Path], settings: Settings) -> Repository:
+    return with_archives(Repository(memory_tree({}), (), settings.target_python), paths)
+
+
+def with_archives(repository: Repository, paths: Sequence[Path]) -> Repository:
+    disk = DiskTree(os.getcwd())
+    mounts: dict[str, Tree] = {}
+    added = []
+    for path in sorted({disk.path(str(given)) for given in paths}):
+        if not path.lower().endswith(ARCHIVE_SUFFIXES):
+            raise NslintError(f"{path}: this is neither a wheel nor an sdist ({', '.join(ARCHIVE_SUFFIXES)})")
+        tree = mounts[path] = archive_tree(disk.location(path), path)
+        read = read_wheel if path.lower().endswith(".whl") else _read_sdist
+        try:
+            added.append(_moved(read(tree, repository.python), path))
+        except FileError as error:
+            if error.path == ROOT:
+                raise NslintError(f"{path}: {error.reason}") from None
+            raise FileError(join(path, error.path), error.reason, error.line, error.hint) from None
+    environment = repository.only_environment
+    if environment is not None:
+        # As an installer does, an archive replaces the distribution of its name.
+        names = {normalise(each.name) for each in added}
+        replaced = {each.path for each in repository.distributions if normalise(each.name) in names}
+        kept = (step for step in environment.plan if step.distribution not in replaced)
+        environment = environment._replace(plan=(*kept, *(Step("wheel", each.path) for each in added)))
+    return repository._replace(
+        tree=MountedTree(repository.tree, mounts),
+        distributions=tuple(sorted((*repository.distributions, *added), key=lambda each: each.path)),
+        only_environment=environment,
+    )
+
+
+def _read_sdist(tree: Tree, python: PythonVersion) -> Distribution:
+    files, folders = tree.listdir(ROOT)
+    folder = min(folders) if len(folders) == 1 and not files else ROOT
+    if tree.listdir(folder).files.isdisjoint(("pyproject.toml", "setup.py", "setup.cfg")):
+        raise FileError(ROOT, "this is not an sdist: it holds neither pyproject.toml nor setup.py")
+    info = join(folder, "PKG-INFO")
+    built = parse_metadata(tree.read(info), info) if tree.is_file(info) else None
+    try:
+        found = read_distribution(Project(tree, folder, read_toml(tree, join(folder, "pyproject.toml")), python))
+    except FileError as error:
+        if built is None:
+            raise
+        doubt = doubt_of(error, folder)._replace(hint=error.hint)
+        return Distribution(ROOT, "unknown", error.path, built, {}, {}, doubts=(doubt,))
+    if built is None:
+        return found
+    # PKG-INFO has what the build worked out for dynamic fields.
+    metadata = found.metadata._replace(version=built.version)
+    if built.requires and not metadata.requires_known:
+        metadata = metadata._replace(requires=built.requires, requires_known=True)
+    return replace(found, metadata=metadata)
+
+
+def _moved(distribution: Distribution, archive: str) -> Distribution:
+    """The distribution that was read inside an archive, as seen from outside."""
+
+    def move(path: str) -> str:
+        return join(archive, path)
+
+    def move_values(files: Mapping[str, str]) -> dict[str, str]:
+        return {key: move(path) for key, path in files.items()}
+
+    def move_line(line: Line) -> Line:
+        if isinstance(line, (PathLine, NamespaceLine)) and line.folder is not None:
+            return line._replace(folder=move(line.folder))
+        if isinstance(line, (LinkTree, FrontFinder)):
+            return line._replace(files=move_values(line.files))
+        if isinstance(line, MappingFinder):
+            line = line._replace(namespaces={name: tuple(map(move, each)) for name, each in line.namespaces.items()})
+        if isinstance(line, (MappingFinder, RedirectFinder)):
+            return line._replace(mapping=move_values(line.mapping))
+        return line
+
+    metadata, selection = distribution.metadata, distribution.selection
+    return replace(
+        distribution,
+        path=archive,
+        project_file=move(distribution.project_file),
+        metadata=metadata._replace(entry_points=tuple(e._replace(path=move(e.path)) for e in metadata.entry_points)),
+        files=move_values(distribution.files),
+        installs={
+            mode: Install(
+                move_values(install.files),
+                tuple(PthFile(pth.name, tuple(map(move_line, pth.lines))) for pth in install.pth_files),
+            )
+            for mode, install in distribution.installs.items()
+        },
+        source_roots=tuple(map(move, distribution.source_roots)),
+        selection=selection._replace(excluded=frozenset(map(move, selection.excluded))),
+        doubts=tuple(doubt._replace(path=move(doubt.path)) for doubt in distribution.doubts),
+    )

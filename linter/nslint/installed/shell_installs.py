@@ -1,0 +1,82 @@
+"""The distributions in an environment, each read only when a question reaches it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from nslint.files.disk import read_file
+from nslint.installed.installed import Installed, metadata_names, name_in, read_installed
+from nslint.installed.shell import Shell
+from nslint.installed.startup import StartupFile
+from nslint.model.errors import FileError
+from nslint.model.limits import MAX_LIST_BYTES
+from nslint.model.names import normalise
+from nslint.model.paths import basename, join, parent, relative
+
+
+class Installs:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._tree = tree = shell.tree
+        self._infos = [join(site.path, name) for site in shell.stack.sites for name in metadata_names(tree, site.path)]
+        self._by_name = {normalise(name_in(info)): info for info in reversed(self._infos)}
+        self._read: dict[str, Installed] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return normalise(name) in self._by_name
+
+    def named(self, name: str) -> Installed | None:
+        info = self._by_name.get(normalise(name))
+        return self._installed(info) if info else None
+
+    def has_metadata(self, name: str) -> bool:
+        """Whether `importlib.metadata` finds a distribution. It searches all of `sys.path`, source folders too."""
+        places = (location.place for location in self._shell.python.startup.sys_path.items)
+        infos = (info for place in places for info in metadata_names(self._tree, place))
+        return name in self or any(normalise(name_in(info)) == normalise(name) for info in infos)
+
+    def listing(self, module: str) -> list[Installed]:
+        """Those whose RECORD lists a module, or anything below it."""
+        start = re.compile(rb"\n\"?%b[./]" % re.escape(module.replace(".", "/").encode(errors="replace")))
+        return [self._installed(info) for info, record in self._records.items() if start.search(record)]
+
+    def owner_of(self, file: str) -> Installed | None:
+        """The distribution that installed a file, or that serves it from its project's folder."""
+        site = self._shell.site_of(file)
+        if site is None:
+            around = [each for each in self.local if each.project and file.startswith(each.project + "/")]
+            return max(around, key=lambda each: len(each.project or ""), default=None)
+        row = b"\n%b," % relative(file, site).encode(errors="replace")
+        owners = (info for info, record in self._records.items() if parent(info) == site and row in record)
+        return next(map(self._installed, owners), None)
+
+    def startup_files(self, installed: Installed) -> Iterator[StartupFile]:
+        return (
+            file
+            for file in self._shell.startup_files[parent(installed.info)]
+            if basename(file.path) in installed.claims
+        )
+
+    @cached_property
+    def local(self) -> list[Installed]:
+        """Those that were installed from a folder, editable or not."""
+        infos = (i for i in self._infos if i.endswith(".egg-link") or self._tree.is_file(f"{i}/direct_url.json"))
+        return [each for each in map(self._installed, infos) if each.project or each.built_from]
+
+    def _installed(self, info: str) -> Installed:
+        if info not in self._read:
+            self._read[info] = read_installed(self._tree, info)
+        return self._read[info]
+
+    @cached_property
+    def _records(self) -> dict[str, bytes]:
+        """Each RECORD's text. Searching all of them is far quicker than parsing them."""
+        records = {}
+        for info in self._infos:
+            try:
+                records[info] = b"\n" + read_file(self._tree.location(f"{info}/RECORD"), info, MAX_LIST_BYTES)
+            except FileError:
+                continue  # an egg, or a Linux distribution's package
+        return records

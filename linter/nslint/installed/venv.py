@@ -1,0 +1,151 @@
+"""An installed environment as a repository with one plan. Its interpreter is never started."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+from nslint.files.lazy import DiskTree
+from nslint.installed.contents import read_contents
+from nslint.installed.editables import editable_files, gone_places, served_places
+from nslint.installed.installed import Installed, find_installed
+from nslint.installed.layout import SiteDirectory, Stack, find_layout, stack_layouts
+from nslint.installed.leftovers import cache_only_folders, damaged_files
+from nslint.installed.startup import StartupFile, read_startup_files
+from nslint.model.distribution import INSTALLED, Distribution, Doubt, Metadata
+from nslint.model.environments import Environment
+from nslint.model.errors import FileError
+from nslint.model.installs import Install, PathLine, PthFile, SitePlace, Step, UnknownLine
+from nslint.model.names import normalise
+from nslint.model.paths import join, prefix
+from nslint.model.settings import PythonVersion
+from nslint.repository import UNOWNED, Leftover, Repository
+
+_SHARED_PTH = "easy-install.pth"
+
+
+def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Repository:
+    """`paths` are stacked in their order. `assumed_python` serves where none of them tells its version."""
+    tree = DiskTree(os.getcwd())
+    stack = stack_layouts([find_layout(tree, tree.path(str(path))) for path in paths], assumed_python)
+    on_python_path = [site.path for site in takewhile(lambda site: not site.reads_pth_files, stack.sites)]
+    installed = {site: find_installed(tree, site) for site in stack.sites}
+    identities = _identities([each for found in installed.values() for each in found])
+    distributions: list[Distribution] = []
+    leftovers: list[Leftover] = []
+    for rank, site in enumerate(stack.sites, -len(on_python_path)):
+        reader = _SiteReader(tree, stack, site, SitePlace(rank, site.path) if rank else SitePlace(), installed[site])
+        found = reader.distributions(identities)
+        leftovers += reader.leftovers(identities, found)
+        distributions += _with_superseded(found, distributions)
+    distributions.sort(key=lambda each: each.path)
+    plan = tuple(Step(mode, each.path) for each in distributions for mode in each.installs)
+    name = stack.python.folder if stack.python.folder != tree.path(str(paths[0])) else str(paths[0])
+    return Repository(
+        tree,
+        tuple(distributions),
+        stack.release[:2],
+        only_environment=Environment(name, plan, tuple(on_python_path)),
+        doubts=stack.doubts,
+        leftovers=tuple(leftovers),
+    )
+
+
+def _identities(installed: Sequence[Installed]) -> dict[str, str]:
+    """An editable install goes by its project's folder, as in a repository, unless another install shares that."""
+    uses = Counter(each.project for each in installed)
+    return {each.info: each.project if each.project and uses[each.project] == 1 else each.info for each in installed}
+
+
+def _with_superseded(found: Sequence[Distribution], earlier: Sequence[Distribution]) -> list[Distribution]:
+    """A second copy of a distribution is meant to lose to the first. Its files can still hide others."""
+    names = {normalise(each.name) for each in earlier if each.name != UNOWNED}
+    return [
+        replace(each, files={}, metadata=each.metadata._replace(entry_points=()))
+        if normalise(each.name) in names
+        else each
+        for each in found
+    ]
+
+
+class _SiteReader:
+    """One folder of packages."""
+
+    def __init__(
+        self, tree: DiskTree, stack: Stack, site: SiteDirectory, place: SitePlace, installed: Sequence[Installed]
+    ) -> None:
+        self._tree = tree
+        self._python = stack.release[:2]
+        self._folder = site.path
+        self._place = place
+        self._installed = installed
+        self._contents = read_contents(tree, site.path, stack.python.release, installed)
+        self._startup = self._by_owner(read_startup_files(tree, stack, site))
+
+    def distributions(self, identities: Mapping[str, str]) -> list[Distribution]:
+        found = [self._distribution(each, identities[each.info]) for each in self._installed]
+        if self._contents.owned[self._folder]:
+            found.append(self._distribution(Installed(self._folder, Metadata(UNOWNED)), self._folder))
+        return found
+
+    def leftovers(self, identities: Mapping[str, str], distributions: Sequence[Distribution]) -> Iterator[Leftover]:
+        for each in self._installed:
+            yield from damaged_files(self._tree, self._folder, each, self._contents, identities)
+            startup = list(self._startup[each.info].values())
+            if gone := gone_places(self._tree, each, startup):
+                culprit = startup[0].path if startup else each.info
+                yield Leftover("stale-editable", culprit, identities[each.info], files=tuple(gone))
+        editables = [each for each in distributions if "editable" in each.installs]
+        yield from cache_only_folders(self._folder, self._contents, editables)
+
+    def _by_owner(self, files: Mapping[str, StartupFile]) -> dict[str, dict[str, StartupFile]]:
+        """For each owner, its start-up files by the name that decides their order."""
+        by_owner: dict[str, dict[str, StartupFile]] = {owner: {} for owner in self._contents.owned}
+        linked = {each.linked: each.info for each in self._installed}
+        for owner, owned in self._contents.owned.items():
+            for name in filter(files.__contains__, owned):
+                file = files[name]
+                if name == _SHARED_PTH:  # each line has its own owner
+                    digits = len(str(len(file.lines)))
+                    for number, line in enumerate(file.lines, 1):
+                        user = linked.get(line.folder, owner) if isinstance(line, PathLine) else owner
+                        by_owner[user][f"{name}#{number:0{digits}}"] = StartupFile(file.path, (line,))
+                    file = file._replace(lines=())
+                by_owner[owner][name] = file
+        return by_owner
+
+    def _distribution(self, installed: Installed, path: str) -> Distribution:
+        above, startup = prefix(self._folder), self._startup[installed.info]
+        owned, lost = self._contents.owned[installed.info], self._contents.overwritten.get(installed.info, {})
+        pth_files = tuple(PthFile(name, file.lines) for name, file in startup.items())
+        install = Install({file: above + file for file in owned}, pth_files, site=self._place)
+        record = join(installed.info, "RECORD")
+        wheel = Distribution(
+            path=path,
+            backend=INSTALLED,
+            project_file=record if self._tree.is_file(record) else installed.info,
+            metadata=installed.metadata,
+            files={file: above + file for file in (*owned, *lost) if not file.endswith("/")},
+            installs={"wheel": install},
+            source_roots=(self._folder,),
+            doubts=(*installed.doubts, *(doubt for file in startup.values() for doubt in file.doubts)),
+        )
+        return wheel if installed.project is None else self._as_editable(wheel, installed, installed.project)
+
+    def _as_editable(self, wheel: Distribution, installed: Installed, project: str) -> Distribution:
+        install, doubts = wheel.installs["wheel"], wheel.doubts
+        served = list(served_places(self._tree, install.lines))
+        # Some backends copy modules into site-packages; the finder module there is not one of the project's.
+        files = {file: source for file, source in wheel.files.items() if "/" in file or not file.startswith("_")}
+        # A line that was not understood may well serve the project's modules, so none of them counts as hidden.
+        if not any(isinstance(line, UnknownLine) for line in install.lines):
+            try:
+                files = editable_files(self._tree, installed, project, served, self._python) | files
+            except FileError as error:
+                doubts += (Doubt(installed.info, 1, f"{error.path}: {error.reason}", error.hint or "reinstall it"),)
+        roots = tuple(each.place for each in served if each.target == ".")
+        return replace(wheel, files=files, installs={"editable": install}, source_roots=roots, doubts=doubts)
