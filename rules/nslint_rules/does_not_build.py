@@ -43,7 +43,7 @@ def _finding(projects: Projects, distribution: Distribution, project: Project | 
         notes.append(f"Another project here requires {distribution.name}, and cannot be installed either.")
     elif code and code.fills_namespace:
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
-    is_error = bool(notes) and not projects.is_sample(distribution)
+    is_error = (bool(notes) or refusal.is_malformed) and not projects.is_sample(distribution)
     remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,

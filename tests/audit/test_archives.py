@@ -35,7 +35,9 @@ def test_a_wheel_is_read_as_an_installer_reads_it(tmp_path, monkeypatch):
     assert found.files["ns/a.py"] == f"{wheel.name}/a-1.0.data/purelib/ns/a.py"
     assert found.files.keys() == {"ns/a.py", "a.pth", "vendor/v.py"}
     assert found.installs["wheel"].pth_files == (("a.pth", (PathLine(f"{wheel.name}/vendor"),)),)
-    entry = EntryPoint("console_scripts", "run", "ns.a", f"{wheel.name}/a-1.0.dist-info/entry_points.txt")
+    entry = EntryPoint(
+        "console_scripts", "run", "ns.a", f"{wheel.name}/a-1.0.dist-info/entry_points.txt", "main", ("c",)
+    )
     metadata = found.metadata
     assert (metadata.name, metadata.version, metadata.requires) == ("a", "1.0", ("b>=1; python_version > '3'",))
     assert (metadata.entry_points, metadata.import_names, metadata.import_namespaces) == ((entry,), ("ns.a",), ("ns",))

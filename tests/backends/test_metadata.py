@@ -179,3 +179,63 @@ def test_extras_that_the_build_computes_are_not_known():
     script = "import os\nfrom setuptools import setup\nsetup(name='a', extras_require={'x': os.getlogin()})"
     assert not read(repository({}, PACKAGE, {"setup.py": script})).metadata.extras_known
     assert not read(repository(settings("hatchling", dynamic=["optional-dependencies"]), PACKAGE)).metadata.extras_known
+
+
+def setup_script(arguments):
+    return {"setup.py": f"from setuptools import setup\nfrom tools import v\nsetup(name='acme-one', {arguments})"}
+
+
+@pytest.mark.parametrize(
+    ("written", "requires"),
+    [
+        ("f'core=={v}'", ("core",)),
+        ("f'core[x] >= {v}, < {v.next}; os_name == \"nt\"'", ('core[x]; os_name == "nt"',)),
+        ("'core==%s' % v", ("core",)),
+        ("'%s>=%d.%d' % ('core', v.major, v.minor)", ("core",)),
+        ("'core~={}'.format(v)", ("core",)),
+        ("'{name}=={v}'.format(name='core', v=v)", ("core",)),
+        ("'core>=' + v + ',<9'", ("core",)),
+        ("'=='.join(['core', v])", ("core",)),
+        ("f'core @ file://{v}/core'", ("core",)),
+        ("*[f'{name}=={v}' for name in ('core', 'tax')]", ("core", "tax")),
+        ("f'core{v}'", None),
+        ("f'{v}==1'", None),
+        ("f'core[{v}]==1'", None),
+        ("f'core==1; {v}'", None),
+        ("f'core=={v}'.replace('core', 'tax')", None),
+        ("*['x-' + pin for pin in [f'core=={v}']]", None),
+    ],
+)
+def test_an_unknown_version_leaves_the_required_name_known(written, requires):
+    arguments = f"install_requires=[{written}], extras_require={{'x': [{written}]}}"
+    metadata = read(repository({}, PACKAGE, setup_script(arguments))).metadata
+    assert (metadata.requires if metadata.requires_known else None) == requires
+    assert (metadata.extras["x"] if metadata.extras_known else None) == requires
+
+
+@pytest.mark.parametrize(
+    ("pyproject", "texts", "expected"),
+    [
+        (settings("hatchling", **{"requires-python": ">= 3.9, != 3.10.*"}), {}, ">=3.9,!=3.10.*"),
+        (settings("hatchling", **{"requires-python": "3.9"}), {}, None),
+        (settings("hatchling"), {}, None),
+        (poetry_only(dependencies={"python": "^3.9"}), {}, ">=3.9,<4"),
+        (poetry_only(dependencies={"python": "3.11"}), {}, "==3.11.*"),
+        (poetry_only(dependencies={"python": "^3.12 || ~3.9"}), {}, ">=3.9"),
+        (poetry_only(dependencies={"python": "*"}), {}, None),
+        ({}, setup_script("python_requires='>=3.8'"), ">=3.8"),
+        ({}, setup_script("python_requires=v"), None),
+        ({}, {"setup.cfg": "[metadata]\nname = a\n[options]\npython_requires = >=3.8, <4"}, ">=3.8,<4"),
+    ],
+)
+def test_the_supported_pythons(pyproject, texts, expected):
+    assert read(repository(pyproject, PACKAGE, texts)).metadata.requires_python == expected
+
+
+def test_an_entry_point_keeps_its_attribute_and_extras():
+    scripts = {"a": "acme_one.cli : App.run [Fast_CSV, x]", "b": "acme_one[x]"}
+    found = read(repository(settings("hatchling", scripts=scripts), PACKAGE)).metadata.entry_points
+    assert [(entry.module, entry.attribute, entry.extras) for entry in found] == [
+        ("acme_one.cli", "App.run", ("fast-csv", "x")),
+        ("acme_one", "", ("x",)),
+    ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 
 from nslint.backends.refusals import refusal
@@ -10,6 +11,11 @@ from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import normalise
 
 _SCRIPT_GROUPS = {"scripts": "console_scripts", "gui-scripts": "gui_scripts"}
+# One clause of a PEP 440 specifier set, as Python's own versions need it. `packaging` is slow to import.
+_PYTHON_CLAUSE = re.compile(
+    r"(?:[<>]=?|[=!]=|===)\d+(?:\.\d+)*(?:\.?(?:a|b|rc|dev|post)\d*)?"
+    r"|~=\d+(?:\.\d+)+(?:\.?(?:a|b|rc|dev|post)\d*)?|[=!]=\d+(?:\.\d+)*\.\*"
+)
 
 
 def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadata:
@@ -37,7 +43,14 @@ def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadat
         extras=read_extras(extras),
         extras_known="optional-dependencies" not in dynamic,
         is_private=marks_private(project.strings("classifiers") or ()),
+        requires_python=python_specifiers(project.peek(str, "requires-python")),
     )
+
+
+def python_specifiers(stated: object) -> str | None:
+    """The Python versions that a project supports, without spaces. None unless they are a valid specifier set."""
+    clauses = [clause for clause in "".join(stated.split()).split(",") if clause] if isinstance(stated, str) else []
+    return ",".join(clauses) if clauses and all(map(_PYTHON_CLAUSE.fullmatch, clauses)) else None
 
 
 def read_extras(table: Table) -> dict[str, tuple[str, ...]]:
@@ -58,7 +71,10 @@ def entry_points(groups: Mapping[str, Mapping[str, str]], path: str) -> tuple[En
 
 def entry_point(group: str, name: str, target: str, path: str) -> EntryPoint:
     """From a target of the form `module:attribute [extra]`."""
-    return EntryPoint(group, name, target.partition(":")[0].partition("[")[0].strip(), path)
+    reference, _, bracketed = target.partition("[")
+    module, _, attribute = reference.partition(":")
+    extras = tuple(map(normalise, bracketed.partition("]")[0].replace(",", " ").split()))
+    return EntryPoint(group, name, module.strip(), path, attribute.strip(), extras)
 
 
 def import_names(entries: list[str] | None) -> tuple[str, ...] | None:

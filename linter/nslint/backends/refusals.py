@@ -11,8 +11,8 @@ from nslint.backends.settings import stating_hint
 from nslint.files.toml import Table, WrongTypeError
 from nslint.files.tree import Tree
 from nslint.model.distribution import Doubt
-from nslint.model.errors import FileError
-from nslint.model.paths import ancestors, is_within, join, leaves_tree, relative
+from nslint.model.errors import FileError, MalformedFileError
+from nslint.model.paths import ancestors, basename, is_within, join, leaves_tree, parent, relative
 
 # The settings that lead to the packages, of the backends that check their types.
 _TYPE_CHECKED = re.compile(
@@ -79,6 +79,10 @@ def unless_own_code_mends(error: BuildError, project: Project, script: str) -> F
 
 def doubt_of(error: FileError, folder: str) -> Doubt:
     """What stands for the files of a project whose reader raised this error."""
+    is_project_file = parent(error.path) == folder and basename(error.path) in ("pyproject.toml", "setup.cfg")
+    if isinstance(error, MalformedFileError) and is_project_file:
+        hint = error.hint or "repair the file: installers and build tools refuse it"
+        return Doubt(error.path, error.line, error.reason, hint, stops_build=True, is_malformed=True)
     doubt = Doubt(error.path, error.line, error.reason, error.hint or stating_hint(folder))
     if isinstance(error, BuildError):
         return doubt._replace(stops_build=True, finds_no_code=error.finds_no_code)

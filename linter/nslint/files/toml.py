@@ -9,7 +9,7 @@ import tomli
 
 from nslint.files.toml_lines import Keys, lines_of_keys
 from nslint.files.tree import Tree
-from nslint.model.errors import FileError
+from nslint.model.errors import FileError, MalformedFileError
 
 T = TypeVar("T")
 
@@ -119,7 +119,7 @@ def parse_toml(text: str, path: str) -> Table:
     try:
         return Table(tomli.loads(text), path, text)
     except tomli.TOMLDecodeError as error:
-        raise FileError(path, f"the file is not valid TOML: {error.msg}", error.lineno) from None
+        raise MalformedFileError(path, f"the file is not valid TOML: {error.msg}", error.lineno) from None
     except (RecursionError, ValueError):
         raise FileError(path, "the file is not valid TOML: a value is too deeply nested or too long") from None
 

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.model.errors import FileError
+from nslint.model.errors import FileError, MalformedFileError
 from nslint.model.installs import NO_FILES
 from nslint.model.paths import ROOT, ancestors, basename, parent, prefix
 
@@ -81,7 +81,7 @@ def decoded(data: bytes, path: str) -> str:
         return data.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise FileError(path, "the file is not UTF-8 text", line, "save it as UTF-8") from None
+        raise MalformedFileError(path, "the file is not UTF-8 text", line, "save it as UTF-8") from None
 
 
 class ListedTree(Tree):

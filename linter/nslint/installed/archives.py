@@ -87,7 +87,7 @@ def _read_sdist(tree: Tree, python: PythonVersion) -> Distribution:
     if built is None:
         return found
     # PKG-INFO has what the build worked out for dynamic fields.
-    metadata = found.metadata._replace(version=built.version)
+    metadata = found.metadata._replace(version=built.version, requires_python=built.requires_python)
     if built.requires and not metadata.requires_known:
         metadata = metadata._replace(requires=built.requires, requires_known=True)
     return replace(found, metadata=metadata)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nslint.backends.metadata import entry_point, import_names, marks_private
+from nslint.backends.metadata import entry_point, import_names, marks_private, python_specifiers
 from nslint.files.tree import Tree
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.errors import FileError
@@ -16,7 +16,8 @@ from nslint.model.names import normalise
 
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _HEADER = re.compile(
-    r"^(name|version|requires-dist|provides-extra|import-name|import-namespace|classifier):(.*(?:\n[ \t].*)*)",
+    r"^(name|version|requires-dist|requires-python|provides-extra|import-name|import-namespace|classifier)"
+    r":(.*(?:\n[ \t].*)*)",
     re.IGNORECASE | re.MULTILINE,
 )
 _EXTRA_CLAUSE = re.compile(r"""\bextra ?== ?["']([^"']*)["']|["']([^"']*)["'] ?== ?extra\b""")
@@ -50,6 +51,7 @@ def parse_metadata(data: bytes, path: str) -> Metadata:
         import_namespaces=import_names(fields.get("import-namespace")),
         extras={normalise(name): () for name in fields.get("provides-extra", ())} | by_extra,
         is_private=marks_private(fields.get("classifier", ())),
+        requires_python=python_specifiers(next(iter(fields.get("requires-python", ())), None)),
     )
 
 

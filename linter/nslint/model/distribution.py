@@ -24,6 +24,7 @@ class Doubt(NamedTuple):
     hint: str = ""  # the setting that would settle it
     stops_build: bool = False  # the files are unknown because the backend certainly refuses the project
     finds_no_code: bool = False  # and it refuses because its settings do not lead to the packages
+    is_malformed: bool = False  # and no tool can read the project file at all
 
 
 class EntryPoint(NamedTuple):
@@ -31,6 +32,8 @@ class EntryPoint(NamedTuple):
     name: str
     module: str
     path: str  # the file that declares it
+    attribute: str = ""  # the dotted name after the colon; empty where the target is the module itself
+    extras: tuple[str, ...] = ()  # normalised; those in brackets after the target
 
 
 class Metadata(NamedTuple):
@@ -47,6 +50,7 @@ class Metadata(NamedTuple):
     extras: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # normalised name -> its PEP 508 strings
     extras_known: bool = True  # False where some extras, or some of their requirements, are dynamic
     is_private: bool = False  # it has a `Private ::` classifier, for which the package index refuses it
+    requires_python: str | None = None  # a valid PEP 440 specifier set; None where not stated or not known
 
 
 class Selection(NamedTuple):

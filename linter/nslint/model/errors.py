@@ -30,3 +30,7 @@ class FileError(NslintError):
     @property
     def lines(self) -> list[str]:
         return [f"{self.path}:{self.line}: {self.reason}", *filter(None, [self.hint])]
+
+
+class MalformedFileError(FileError):
+    """A file breaks the rules of its format, so its own tools refuse it too."""

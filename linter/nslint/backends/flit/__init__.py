@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nslint.backends.assembly import assemble, editable_install, path_lines
-from nslint.backends.metadata import entry_points, marks_private, read_extras, read_metadata
+from nslint.backends.metadata import entry_points, marks_private, python_specifiers, read_extras, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
 from nslint.backends.releases import Release
@@ -101,4 +101,5 @@ def _read_old_metadata(flit: Table, module: str) -> Metadata:
         entry_points=entry_points(groups, flit.path),
         extras=read_extras(table.table("requires-extra")),
         is_private=marks_private(table.strings("classifiers") or ()),
+        requires_python=python_specifiers(table.peek(str, "requires-python")),
     )

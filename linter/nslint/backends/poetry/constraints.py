@@ -8,6 +8,7 @@ from functools import lru_cache
 _ALTERNATIVES = re.compile(r"\|\|?")
 _CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*v?(\d[\w.*+!-]*)")
 _RELEASE = re.compile(r"\d{1,20}(?:\.\d{1,20})*")
+_MINOR = re.compile(r"\d+(?:\.\d+)?")
 _PLATFORM = re.compile(r"(!=)?[=\s]*(\w+)")
 
 
@@ -15,6 +16,24 @@ _PLATFORM = re.compile(r"(!=)?[=\s]*(\w+)")
 def specifier(constraint: str) -> str:
     """`>=1.2,<2` for `^1.2`. Empty for alternatives, which PEP 508 cannot express."""
     return "" if "|" in constraint else ",".join(operator + version for operator, version in _clauses(constraint))
+
+
+def python_range(constraint: str) -> str:
+    """The specifier set for Poetry's `python` key. For alternatives, the Pythons from the lowest of them on."""
+    alternatives = [_clauses(alternative) for alternative in _ALTERNATIVES.split(constraint)]
+    if len(alternatives) == 1:
+        # Poetry takes a bare `3.11` for every release of 3.11.
+        return ",".join(
+            f"=={version}.*" if operator == "==" and _MINOR.fullmatch(version) else operator + version
+            for operator, version in alternatives[0]
+        )
+    lowest = min(map(_lower_bound, alternatives))
+    return ">=" + ".".join(map(str, lowest)) if lowest else ""
+
+
+def _lower_bound(clauses: list[tuple[str, str]]) -> list[int]:
+    releases = (_RELEASE.match(version) for operator, version in clauses if operator in (">=", ">", "==", "~="))
+    return max(([int(number) for number in release[0].split(".")] for release in releases if release), default=[])
 
 
 def python_marker(constraint: str) -> str:

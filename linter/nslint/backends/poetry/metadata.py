@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.backends.metadata import entry_points, marks_private, read_metadata
-from nslint.backends.poetry.constraints import platform_marker, python_marker, specifier
+from nslint.backends.metadata import entry_points, marks_private, python_specifiers, read_metadata
+from nslint.backends.poetry.constraints import platform_marker, python_marker, python_range, specifier
 from nslint.files.toml import Table
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import normalise, required_name
@@ -15,6 +15,7 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
     standard = read_metadata(pyproject, poetry.string("name"))
     project = pyproject.table("project")
     has_only_extras = bool(project.table("optional-dependencies")) and not project.strings("dynamic")
+    python = poetry.peek(str, "dependencies", "python") or poetry.peek(str, "dependencies", "python", "version")
     return standard._replace(
         version=standard.version or poetry.string("version"),
         requires=standard.requires or (() if has_only_extras else tuple(_requirements(poetry.table("dependencies")))),
@@ -24,6 +25,7 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
         extras=standard.extras or _extras(poetry),
         extras_known=True,
         is_private=standard.is_private or marks_private(poetry.strings("classifiers") or ()),
+        requires_python=standard.requires_python or python_specifiers(python_range(python or "")),
     )
 
 
@@ -57,7 +59,8 @@ def _console_scripts(scripts: Table) -> Iterator[tuple[str, str]]:
         script = scripts.table(name)
         target = script.string("reference") if script.string("type") == "console" else script.string("callable")
         if target:
-            yield name, target
+            extras = script.strings("extras")
+            yield name, f"{target} [{','.join(extras)}]" if extras else target
 
 
 def _requirements(dependencies: Table, *, optional: bool = False) -> Iterator[str]:

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
-from nslint.backends.metadata import entry_point, marks_private, read_metadata
+from nslint.backends.metadata import entry_point, marks_private, python_specifiers, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import Layout
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.folders import CHECKOUT
-from nslint.backends.setuptools.script.values import Unknown
+from nslint.backends.setuptools.script.values import GAP, Unknown
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import is_at_or_below, normalise
 from nslint.model.paths import basename, join
 
 _DYNAMIC_GROUPS = {"console_scripts": "scripts", "gui_scripts": "gui-scripts"}
+# A requirement of which only the version, or the URL, is not known: its name and extras, and its marker.
+_OPEN_VERSION = re.compile(rf"\s*([\w.-]+\s*(?:\[[\w\s,.-]*\])?)\s*\(?\s*[<>=!~@][^;\n]*(;[^{GAP}\n]*)?")
 
 
 def describe(project: Project, options: Options, layout: Layout) -> Metadata:
     version = options.value("version")
     version = version if isinstance(version, str) and not options.value("use_scm_version") else None
+    python = python_specifiers(options.value("python_requires"))
     table = project.pyproject.table("project")
     if not table:
         name, has_extras = _name(project, options, layout), bool(options.value("extras_require"))
         metadata = Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
-        return _with_extras(metadata, options)._replace(is_private=_is_private(options))
+        return _with_extras(metadata, options)._replace(is_private=_is_private(options), requires_python=python)
     metadata = read_metadata(project.pyproject)
     dynamic = table.strings("dynamic") or ()
     if "version" in dynamic and "version" not in project.pyproject.table("tool", "setuptools", "dynamic"):
@@ -34,6 +38,8 @@ def describe(project: Project, options: Options, layout: Layout) -> Metadata:
         metadata = metadata._replace(requires=requires, requires_known=known)
     if "optional-dependencies" in dynamic and "extras_require" in options.given:
         metadata = _with_extras(metadata, options)
+    if "requires-python" in dynamic:
+        metadata = metadata._replace(requires_python=python)
     if "classifiers" in dynamic:
         metadata = metadata._replace(is_private=_is_private(options))
     added = [each for each in _entry_points(options) if _DYNAMIC_GROUPS.get(each.group, "entry-points") in dynamic]
@@ -63,19 +69,35 @@ def _name(project: Project, options: Options, layout: Layout) -> str:
     return "UNKNOWN"
 
 
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, set):
+        return sorted(value, key=lambda item: item.text if isinstance(item, Unknown) else str(item))
+    return list(value) if isinstance(value, (list, tuple)) else [value]
+
+
 def _lines(value: Any) -> tuple[list[str], bool]:
     """The lines of a text or of a list of texts, without comments, and whether they are all known."""
-    texts = value if isinstance(value, (list, tuple)) else sorted(value, key=str) if isinstance(value, set) else [value]
+    texts = _as_list(value)
     lines = (line.partition(" #")[0].strip() for text in texts if isinstance(text, str) for line in text.splitlines())
     return [line for line in lines if line and line[0] != "#"], all(isinstance(text, str) for text in texts)
 
 
+def _requirement_lines(value: Any) -> tuple[list[str], bool]:
+    """As `_lines`. A requirement whose version only the build works out counts as one for any version."""
+    return _lines([_without_open_version(item) for item in _as_list(value)])
+
+
+def _without_open_version(requirement: Any) -> Any:
+    match = _OPEN_VERSION.fullmatch(requirement.text) if isinstance(requirement, Unknown) else None
+    return match[1].strip() + (match[2] or "") if match else requirement
+
+
 def _requirements(options: Options) -> tuple[tuple[str, ...], bool]:
-    requires, known = _lines(options.value("install_requires") or [])
+    requires, known = _requirement_lines(options.value("install_requires") or [])
     extras = options.value("extras_require")
     for extra, value in extras.items() if isinstance(extras, dict) else ():
         if isinstance(extra, str) and extra.startswith(":"):  # no extra: the old way to give a marker
-            lines, all_known = _lines(value)
+            lines, all_known = _requirement_lines(value)
             requires += [_with_marker(line, extra[1:]) for line in lines]
             known &= all_known
     return tuple(requires), known and not (options.rest and "install_requires" not in options.given)
@@ -88,7 +110,7 @@ def _with_extras(metadata: Metadata, options: Options) -> Metadata:
     extras: dict[str, tuple[str, ...]] = {}
     known = "extras_require" in options.given or not options.rest
     for key, value in given.items():
-        lines, all_known = _lines(value)
+        lines, all_known = _requirement_lines(value)
         known &= all_known and isinstance(key, str)
         name, _, marker = key.partition(":") if isinstance(key, str) else ("", "", "")
         if name := normalise(name.strip()):

@@ -12,7 +12,7 @@ from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
-from nslint.model.errors import FileError
+from nslint.model.errors import FileError, MalformedFileError
 
 _HEADING = r"^[ \t]*\["
 _OWN_SECTION = re.compile(_HEADING + r"(?:metadata|options)[].]", re.MULTILINE)
@@ -27,13 +27,14 @@ def declares_project(project: Project) -> bool:
     """Whether setup.cfg describes a distribution, and holds more than the settings of tools."""
     path = project.path("setup.cfg")
     try:
-        return project.tree.is_file(path) and bool(_DECLARES.search(_text(project, path)))
+        return project.tree.is_file(path) and bool(_DECLARES.search(_outline(project.tree.read(path))))
     except FileError:
         return True  # reading it says what is wrong
 
 
-def _text(project: Project, path: str) -> str:
-    return project.tree.text(path).replace("\r", "\n")
+def _outline(data: bytes) -> str:
+    """Enough of the text to tell its sections. The encoding of other tools' settings is their own affair."""
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_setup_cfg(project: Project, options: Options) -> None:
@@ -42,7 +43,7 @@ def read_setup_cfg(project: Project, options: Options) -> None:
     if data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, which setuptools refuses"
         raise BuildError(path, reason, 1, "save it as UTF-8 without one")
-    if data and _OWN_SECTION.search(_text(project, path)):
+    if _OWN_SECTION.search(_outline(data)):
         _SetupCfg(project, path).apply(options)
 
 
@@ -55,7 +56,7 @@ class _SetupCfg:
     def __init__(self, project: Project, path: str) -> None:
         self._project = project
         self._path = path
-        self._lines = _text(project, path).split("\n")
+        self._lines = project.tree.text(path).replace("\r", "\n").split("\n")
         self._sections = self._parse()
 
     def apply(self, options: Options) -> None:
@@ -90,7 +91,7 @@ class _SetupCfg:
             text = content + "\n"
         if key == "version":
             return DYNAMIC if text.startswith(("attr:", "file:")) else text
-        if key in ("name", "entry_points", "ext_package"):
+        if key in ("name", "entry_points", "ext_package", "python_requires"):
             return text
         if key in ("py_modules", "namespace_packages", "classifiers"):
             return _as_list(text)
@@ -138,7 +139,7 @@ class _SetupCfg:
         except configparser.Error as error:
             line = getattr(error, "lineno", None) or getattr(error, "errors", [(1,)])[0][0]
             complaint = error.message.partition("\n")[0].rpartition("]: ")[2]
-            raise FileError(self._path, f"the file is not valid INI: {complaint}", line) from None
+            raise MalformedFileError(self._path, f"the file is not valid INI: {complaint}", line) from None
 
     def _place(self, section: str, key: str = "") -> LinePlace:
         return LinePlace(self._path, self._line(section, key))

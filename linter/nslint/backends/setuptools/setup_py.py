@@ -22,7 +22,7 @@ _WANTED = frozenset(
     {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires", "classifiers"}
     | {"packages", "py_modules", "package_dir", "namespace_packages", "ext_modules", "ext_package"}
     | {"package_data", "exclude_package_data", "include_package_data", "data_files"}
-    | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version"}
+    | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version", "python_requires"}
 )
 _MAKES_FILES = re.compile(rb"subprocess|os\.system|makedirs|mkdir|shutil|protoc|cmdclass")
 _BUILD_TOOLS = ("setuptools", "distutils", "skbuild")

@@ -40,7 +40,7 @@ def unknown_from(error: Exception, node: ast.expr | ast.stmt) -> Unknown:
     if not isinstance(error, Unknowable):
         return Unknown(node)
     if error.cause and not error.cause.symbol:
-        return error.cause
+        return error.cause.with_text("")
     return Unknown(node, why=error.why)
 
 
@@ -69,7 +69,7 @@ class Expressions(ABC):
             return getattr(self, f"_{type(node).__name__}")(node, scope)
         except FAILURES as error:
             self.surprise = unknown_from(error, node)
-            return self.surprise
+            return self.surprise.with_text(error.text) if isinstance(error, Unknowable) else self.surprise
         finally:
             self.depth -= 1
 
@@ -247,7 +247,7 @@ class Expressions(ABC):
         items = self.library.items(values)
         for item in items:
             self.bind(generators[0].target, item, scope)
-            doubt = item if isinstance(item, Unknown) else None
+            doubt = item.with_text("") if isinstance(item, Unknown) else None
             for condition in generators[0].ifs:
                 test = self.decide(condition, scope)
                 if test is False:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nslint.backends.setuptools.script.values import (
+    GAP,
     Budget,
     PathValue,
     Unknowable,
@@ -56,7 +57,7 @@ def truth(value: Any) -> bool:
 def items_of(value: Any, budget: Budget) -> list[Any]:
     """What iterating gives. An Unknown among them stands for any number of items."""
     if isinstance(value, Unknown):
-        return [value]
+        return [value.with_text("")]
     if not isinstance(value, (list, tuple, set, dict, str)):
         raise Unknowable
     budget.allow_items(len(value))
@@ -72,7 +73,39 @@ def key_of(value: Any, budget: Budget) -> Any:
     return value
 
 
+def _make_text(make: Callable[..., Any], *parts: Any) -> None:
+    """Where a text is made of parts that are not all known, raise Unknowable with as much of it as is."""
+    unknowns: list[Unknown] = []
+
+    def gap_for(value: Any) -> Any:
+        if not isinstance(value, Unknown):
+            return value
+        unknowns.append(value)
+        return value.text or GAP
+
+    def with_gaps(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: gap_for(value) for key, value in part.items()}
+        return type(part)(map(gap_for, part)) if isinstance(part, (list, tuple)) else gap_for(part)
+
+    filled = [with_gaps(part) for part in parts]
+    if unknowns:
+        try:
+            text = make(*filled)
+        except (Unknowable, TypeError, ValueError, LookupError):
+            text = ""
+        raise Unknowable(unknowns[0], text=text)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) or (isinstance(value, Unknown) and bool(value.text))
+
+
 def combine(kind: type[ast.operator], left: Any, right: Any, budget: Budget) -> Any:
+    if kind is ast.Add and (_is_text(left) or _is_text(right)) and list not in (type(left), type(right)):
+        _make_text(lambda start, end: combine(kind, start, end, budget), left, right)
+    if kind is ast.Mod and isinstance(left, str):
+        _make_text(lambda values: combine(kind, left.replace("%d", "%s"), values, budget), right)
     if kind is ast.Add and list in (type(left), type(right)):
         left, right = ([side] if isinstance(side, Unknown) else side for side in (left, right))
     if type(left) is type(right) and (kind, type(left)) in ((ast.Add, list), (ast.Add, tuple), (ast.BitOr, dict)):
@@ -122,6 +155,8 @@ def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str,
         return result if name == "get" else list(result)
     if name == "join":
         arguments = [items_of(each, budget) for each in arguments]
+    if name in ("join", "format") and isinstance(owner, str):
+        _make_text(lambda named, *given: call_method(owner, name, list(given), named, budget), keywords, *arguments)
     own, given = budget.weigh(owner), budget.weigh(arguments, keywords)
     if name == "decode" and isinstance(owner, bytes) and (owner.isascii() or arguments in ([], ["utf-8"], ["utf8"])):
         return owner.decode()

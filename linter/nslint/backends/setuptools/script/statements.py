@@ -127,7 +127,7 @@ class Statements(Bindings):
         items = self.library.items(values)
         open_exit: Exit | None = None
         for item in items:
-            maybe = item if isinstance(item, Unknown) else open_exit.maybe if open_exit else None
+            maybe = item.with_text("") if isinstance(item, Unknown) else open_exit.maybe if open_exit else None
             with self.supposing(maybe, scope):
                 self.bind(node.target, item, scope)
                 left = self.run(node.body, scope)

@@ -9,6 +9,7 @@ from typing import Any
 from nslint.model.limits import MAX_SETUP_STEPS, MAX_SETUP_VALUE_SIZE
 
 MUTABLE = (list, dict, set)
+GAP = "\x01"  # in a text that is known in part, each part that is not
 _ITEM_SIZE = 10
 _SIZE_PER_STEP = 100
 _QUOTED_LENGTH = 80
@@ -20,19 +21,28 @@ class Unknown:
     In a list or a set, or as a dictionary's key, it stands for any number of further items.
     """
 
-    __slots__ = ("may_be", "node", "symbol", "why")
+    __slots__ = ("may_be", "node", "symbol", "text", "why")
 
     def __init__(self, node: ast.expr | ast.stmt, symbol: str = "", why: str = "") -> None:
         self.node = node
         self.symbol = symbol  # the dotted name of something imported or built in
         self.why = why  # the limit that was passed, if one was
         self.may_be: tuple[Any, ...] = ()  # values that a change made through this one may reach
+        self.text = ""  # with a GAP for each unknown part, where this is one string, as `f"core=={version}"` is
 
     def standing_for(self, *values: Any) -> Unknown:
         """One of these values; which one depends on this unknown."""
         either = Unknown(self.node, why=self.why)
         either.may_be = values
         return either
+
+    def with_text(self, text: str) -> Unknown:
+        """A value that is unknown for the same reason, and of which this much is known."""
+        if text == self.text:
+            return self
+        other = Unknown(self.node, why=self.why)
+        other.text = text
+        return other
 
     def describe(self) -> str:
         try:
@@ -46,8 +56,9 @@ class Unknown:
 class Unknowable(Exception):
     """Ends the evaluation of an expression, whose value is then `cause`, or else a new Unknown."""
 
-    def __init__(self, cause: Unknown | None = None, why: str = "") -> None:
+    def __init__(self, cause: Unknown | None = None, why: str = "", text: str = "") -> None:
         self.cause = cause
+        self.text = text  # as in Unknown
         self.why = why
 
 
