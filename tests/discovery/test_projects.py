@@ -49,6 +49,19 @@ def test_not_a_distribution(files):
 
 
 @pytest.mark.parametrize(
+    ("system", "script", "is_distribution"),
+    [
+        ('[build-system]\nbuild-backend = "setuptools.build_meta"\n', "", True),
+        ("", "from setuptools import setup\nsetup()\n", True),
+        ("", "", False),
+    ],
+)
+def test_package_mode_speaks_only_for_poetrys_backend(system, script, is_distribution):
+    files = {"app/pyproject.toml": system + BARE + "[tool.poetry]\npackage-mode = false\n", "app/setup.py": script}
+    assert ("app" in reasons(CORE | files)) == is_distribution
+
+
+@pytest.mark.parametrize(
     ("files", "folder", "reason"),
     [
         *[(part(name), name, "sample") for name in ("example", "Samples", "a/demo", "fixtures", "templates", "tests")],

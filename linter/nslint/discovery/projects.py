@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nslint.backends import backend_name
 from nslint.backends.project import PROJECT_FILES, SETUP_FILES, Project
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
@@ -22,8 +23,10 @@ def describes_package(project: Project) -> bool:
     """False for tool settings, workspace roots, applications that say so, and a `setup.py` that is only a script."""
     pyproject = project.pyproject
     tool = pyproject.table("tool")
-    switches = (("poetry", "package-mode"), ("uv", "package"), ("pdm", "distribution"))
+    switches = (("uv", "package"), ("pdm", "distribution"))
     if not all(tool.table(name).boolean(key, default=True) for name, key in switches):
+        return False
+    if not tool.table("poetry").boolean("package-mode", default=True) and not _has_other_backend_than_poetry(project):
         return False
     if "name" in pyproject.table("project") or "name" in tool.table("poetry") or "metadata" in tool.table("flit"):
         return not is_workspace_root(pyproject) or asks_to_be_built(project.tree, project.folder, pyproject)
@@ -35,6 +38,17 @@ def describes_package(project: Project) -> bool:
     from nslint.backends.setuptools import is_project  # readers load only where a repository needs them
 
     return is_project(project)
+
+
+def _has_other_backend_than_poetry(project: Project) -> bool:
+    """Such a project uses Poetry only to lock and install its dependencies."""
+    if "build-backend" in project.pyproject.table("build-system"):
+        return backend_name(project) != "poetry"
+    if project.tree.listdir(project.folder).files.isdisjoint(SETUP_FILES):
+        return False
+    from nslint.backends.setuptools import has_setup_files  # readers load only where a repository needs them
+
+    return has_setup_files(project)
 
 
 def is_workspace_root(pyproject: Table) -> bool:

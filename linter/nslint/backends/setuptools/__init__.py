@@ -19,7 +19,12 @@ from nslint.model.distribution import Distribution
 
 def is_project(project: Project) -> bool:
     """False for a setup.py that is an ordinary module or script, and for files with only the settings of tools."""
-    return "project" in project.pyproject or is_setup_script(project) or declares_project(project)
+    return "project" in project.pyproject or has_setup_files(project)
+
+
+def has_setup_files(project: Project) -> bool:
+    """Whether a setup.py or a setup.cfg describes a distribution."""
+    return is_setup_script(project) or declares_project(project)
 
 
 def read_options(project: Project) -> Options:
