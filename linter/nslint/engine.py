@@ -54,7 +54,7 @@ def gather_evidence(
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
     settings = evidence.settings
     in_turn = sorted(rules, key=lambda rule: rule.reads_imports)  # the others run while the scan is still at work
-    found = (finding for rule in in_turn for finding in rule.check(evidence) if _is_selected(finding, settings))
+    found = (finding for rule in in_turn for finding in rule.check(evidence))
     findings = [_with_configured_severity(finding, settings) for finding in _said_once(found, rules)]
     findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
     return Report(
@@ -65,14 +65,8 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
     )
 
 
-def _is_selected(finding: Finding, settings: Settings) -> bool:
-    """Settings that name only the rule under which a finding used to be reported mean that finding too."""
-    goes_by_former_rule = finding.former_rule in settings.named_rules and finding.rule not in settings.named_rules
-    return (finding.former_rule if goes_by_former_rule else finding.rule) in settings.rules
-
-
 def _with_configured_severity(finding: Finding, settings: Settings) -> Finding:
-    severity = settings.severities.get(finding.rule) or settings.severities.get(finding.former_rule)
+    severity = settings.severities.get(finding.rule)
     return replace(finding, severity=severity) if severity else finding
 
 

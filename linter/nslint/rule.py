@@ -11,7 +11,6 @@ from pathlib import Path
 from nslint.evidence import Evidence
 from nslint.model.faults import FaultKind
 from nslint.model.findings import Finding
-from nslint.model.settings import Settings
 
 
 class Repair(Enum):
@@ -41,15 +40,8 @@ class Rule:
     question: Question | None = None
     opt_in: bool = False
     reads_imports: bool = False  # it asks `Evidence.import_scan`, which then runs beside the search
-    formerly: tuple[str, ...] = ()  # rules that once made some of its findings: their ignores and baselines still count
     # Where another rule reports the same file at the same level, the report says it once, in that rule's words.
     gives_way: bool = False
-
-    def runs_under(self, settings: Settings) -> bool:
-        """A rule also runs where only a former rule of its findings is selected."""
-        if self.name in settings.rules or self.name in settings.named_rules:
-            return self.name in settings.rules
-        return any(name in settings.rules and name in settings.named_rules for name in self.formerly)
 
     def page(self) -> str:
         """The rule's documentation: the Markdown file of its name, beside its module."""

@@ -54,7 +54,6 @@ def _finding(projects: Projects, distribution: Distribution, project: Project | 
         distribution=distribution.path,
         notes=tuple(notes),
         remedy=remedy or refusal.hint,
-        former_rule=RULE.formerly[0] if refusal in distribution.doubts else "",
         failure=Failure(kind="build", distribution=distribution.path),
     )
 
@@ -88,5 +87,4 @@ RULE = Rule(
     "does-not-build",
     "The project's build backend certainly refuses to build its wheel",
     check,
-    formerly=("undetermined",),
 )

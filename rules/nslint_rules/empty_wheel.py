@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from nslint.backends.advice import Advice, advise
 from nslint.backends.project import Project
@@ -70,7 +69,9 @@ def _only_holds_namespaces(evidence: Evidence, distribution: Distribution, code:
 def _severity_of_leaving_out(projects: Projects, distribution: Distribution, code: OwnCode) -> Severity | None:
     metadata, is_required = distribution.metadata, projects.is_required(distribution)
     if distribution.selection.wants_nothing:  # the usual way to install only an application's dependencies
-        return "error" if code.fills_namespace or (code.is_plainly_meant and is_required) else None
+        # Settings that also name the folder of the project's own package are meant to ship that.
+        is_pointed_at = code.is_named and code.root != distribution.path and code.root in distribution.source_roots
+        return "error" if code.fills_namespace or is_pointed_at or (code.is_plainly_meant and is_required) else None
     if code.is_plainly_meant:
         return "error"
     if distribution.files:
@@ -91,7 +92,7 @@ def _code_left_out(distribution: Distribution, project: Project, code: OwnCode, 
         notes.append(f"{selection.cause}.")
         remedy = selection.hint
     holds = "holds no more than tests and the like" if distribution.importable_files() else "is empty"
-    finding = _finding(
+    return _finding(
         distribution,
         severity,
         f"the wheel {holds}: it lacks {listed(code.outermost)}",
@@ -99,8 +100,6 @@ def _code_left_out(distribution: Distribution, project: Project, code: OwnCode, 
         Advice(remedy, advice.line if advice else 1),
         [*notes, _TESTS_PASS],
     )
-    was_reported = code.root in distribution.source_roots and not selection.excluded.issuperset(code.modules.values())
-    return replace(finding, former_rule=RULE.formerly[0]) if was_reported else finding
 
 
 def _is_overlooked(distribution: Distribution, code: OwnCode) -> bool:
@@ -231,5 +230,4 @@ RULE = Rule(
     "A wheel holds none of the project's code, or holds it under the wrong import name",
     check,
     repair=Repair.SHIP_PACKAGES,
-    formerly=("unshipped-portion",),
 )

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.acme import HEALTHY, found, plugin
-from tests.support.trees import commit_all, nslint, write
+from tests.support.trees import commit_all, nslint, project, write
 
 BASELINE = ("--baseline", "known.json")
 EMPTY_WHEEL = {
@@ -46,17 +46,46 @@ def test_format_1_knows_the_other_parties_to_a_collision_as_victims(tmp_path):
     assert found(tmp_path, *BASELINE) == [("file-collision", "error", "libs/d/src/acme/common.py")]
 
 
-@pytest.mark.parametrize("severity", ["error", "warning"])
-def test_an_entry_of_a_findings_former_rule_covers_it(tmp_path, severity):
+@pytest.mark.parametrize(("severity", "is_accepted"), [("error", True), ("warning", False)])
+def test_format_1_accepts_an_empty_wheel_only_where_it_recorded_one(tmp_path, severity, is_accepted):
+    """nslint 0.1 reported it as an `unshipped-portion`, and always as an error."""
     write(
         tmp_path,
         HEALTHY | EMPTY_WHEEL | format_1(findings=[("libs/d/setup.py", "unshipped-portion", "acme", severity)]),
     )
-    assert ("empty-wheel", "error", "libs/d/setup.py") in found(tmp_path)
+    assert found(tmp_path, *BASELINE) == ([] if is_accepted else [("empty-wheel", "error", "libs/d/setup.py")])
+
+
+def test_a_warning_of_format_1_accepts_its_own_tree_but_not_the_wheel_emptied(tmp_path):
+    def shipping(packages):
+        settings = f"name='acme-web', package_dir={{'': 'src'}}, packages={packages}"
+        return {"web/setup.py": f"from setuptools import setup\nsetup({settings})\n"}
+
+    sources = {"web/src/acme/web/__init__.py": "from . import extra\n", "web/src/acme/web/extra/__init__.py": "x = 1\n"}
+    baseline = format_1(findings=[("web/setup.py", "unshipped-portion", "acme.web", "warning")])
+    write(tmp_path, sources | baseline | shipping(["acme.web"]))
+    assert found(tmp_path) == [("unshipped-portion", "error", "web/setup.py")]
     assert found(tmp_path, *BASELINE) == []
+    for packages in ([], ["tests"]):
+        write(tmp_path, shipping(packages) | {"web/src/tests/__init__.py": ""})
+        assert ("empty-wheel", "error", "web/setup.py") in found(tmp_path, *BASELINE)
 
 
-def test_an_ignore_of_a_findings_former_rule_covers_it_and_is_not_unused(tmp_path):
+def test_format_1_accepts_a_party_to_a_clash_that_loses_nothing(tmp_path):
+    files = {}
+    for name in "abc":
+        files |= project(name, {f"acme/{name}.py": "x = 1\n", "unit_tests/__init__.py": ""})
+    files |= {f"{name}/src/unit_tests/_fixtures.py": f"owner = {name!r}\n" for name in "bc"}
+    level = {
+        "culprits": [{"path": "b/src/unit_tests/_fixtures.py", "severity": "error"}],
+        "hidden": [{"module": "unit_tests._fixtures", "distribution": name} for name in "bc"],
+    }
+    write(tmp_path, files | format_1({"unit_tests._fixtures": level}))
+    assert [rule for rule, _, _ in found(tmp_path, "--ignore", "stray-top-level")] == ["order-dependent"]
+    assert found(tmp_path, *BASELINE, "--ignore", "stray-top-level") == []
+
+
+def test_an_ignore_of_the_rule_that_reported_a_finding_in_0_1_covers_it_and_is_not_unused(tmp_path):
     ignore = "[[ignore-findings]]\nrule = 'unshipped-portion'\npath = 'libs/d'\nreason = 'Later.'\n"
     assert found(write(tmp_path, HEALTHY | EMPTY_WHEEL | {"nslint.toml": ignore})) == []
     assert found(tmp_path, "--ignore", "empty-wheel") == []

@@ -11,6 +11,8 @@ from tests.support.acme import plugin
 from tests.support.trees import nslint_json, write
 
 RELEASES = sorted(file.parent for file in observing.HERE.glob("*/runs.jsonl"))
+# The upgrade step of 0.3.0: beside a rule that was split, `select` and `ignore` name the new one too.
+SPLIT_OFF = {"0.1.0": ["empty-wheel", "does-not-build"]}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -89,7 +91,7 @@ def test_a_command_keeps_its_exit_status_and_json_keys(release, run, tmp_path):
 
 @each_release
 def test_rule_names_still_select_their_findings(release, tmp_path):
-    selecting = [f"--select={name}" for name in rule_names(release)]
+    selecting = [f"--select={name}" for name in (*rule_names(release), *SPLIT_OFF.get(release.name, ()))]
     findings = nslint_json(repository(release, tmp_path), "check", *selecting)["findings"]
     released = recorded_json(release, "check --format json")["findings"]
     assert {finding["path"] for finding in released} <= {finding["path"] for finding in findings}
@@ -98,7 +100,8 @@ def test_rule_names_still_select_their_findings(release, tmp_path):
 @each_release
 def test_rule_names_still_silence_their_findings(release, tmp_path):
     released = recorded_json(release, "check --format json")["findings"]
-    ignoring = {f"--ignore={finding['rule']}" for finding in released}
+    rules = {finding["rule"] for finding in released}.union(SPLIT_OFF.get(release.name, ()))
+    ignoring = {f"--ignore={rule}" for rule in rules}
     findings = nslint_json(repository(release, tmp_path), "check", *sorted(ignoring))["findings"]
     assert not {finding["path"] for finding in released} & {finding["path"] for finding in findings}
 

@@ -15,10 +15,12 @@ from nslint.config.layers import Layer
 from nslint.config.unmatched import unmatched_settings
 from nslint.discovery import NoDistributionError
 from nslint.files.lazy import DiskTree
+from nslint.gate.earlier_releases import converted
 from nslint.gate.narrow import apply_ignores, narrow
-from nslint.gate.recorded import LOST_MODULE, FormerRules
+from nslint.gate.recorded import LOST_MODULE, Baseline
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
+from nslint.model.names import module_name
 
 if TYPE_CHECKING:
     from nslint.api.history import History
@@ -57,7 +59,7 @@ def shown_of(examination: Examination, loaded: Loaded, since: str | None) -> Rep
     if file := baseline_file(loaded):
         report = _less_baseline(report, loaded, file)
     if history and report.findings:
-        report = history.less_known(report, whole, unaccepted(history.earlier), former_rules())
+        report = history.less_known(report, whole, unaccepted(history.earlier))
     if _applies(loaded, "only"):
         report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
     if loaded.part:
@@ -83,8 +85,9 @@ def file_outside_sparse_checkout(loaded: Loaded) -> str | None:
     return file_left_out(loaded.root) if reads_working_tree else None
 
 
-def former_rules() -> FormerRules:
-    return {name: rule.formerly for name, rule in nslint_rules.RULES.items() if rule.formerly}
+def in_todays_terms(baseline: Baseline, report: Report, loaded: Loaded) -> Baseline:
+    empty_wheels = {wheel.path for wheel in loaded.repository.kept if not any(map(module_name, wheel.files))}
+    return converted(baseline, report, empty_wheels)
 
 
 def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
@@ -94,7 +97,7 @@ def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
         ran = () if report.untried else evidence.settings.rules - {LOST_MODULE}  # that one depends on --since
         notes = unmatched_settings(loaded.settings, loaded.repository, evidence.outer_names)
         report = replace(report, notes=(*report.notes, *notes))
-    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran, former_rules())
+    return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)
 
 
 def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
@@ -111,7 +114,7 @@ def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     is_complete = has_usual_rules and loaded.target.env is None and not report.untried
 
     def less_known(report: Report) -> Report:
-        news = subtract(report, known, file.name, former_rules())
+        news = subtract(report, in_todays_terms(known, report, loaded), file.name)
         notes = upkeep_notes(report, known, file.name) if is_complete else []
         return (
             replace(news, notes=(*news.notes, *notes)) if notes and not file_outside_sparse_checkout(loaded) else news

@@ -26,6 +26,6 @@ def examine(
     progress: Callable[[str], None] | None = None,
 ) -> Examination:
     """All that the selected rules find, before anything is ignored. `gather_evidence` explains the options."""
-    rules = [rule for rule in nslint_rules.RULES.values() if rule.runs_under(settings)]
+    rules = [rule for rule in nslint_rules.RULES.values() if rule.name in settings.rules]
     evidence = gather_evidence(repository, settings, rules, earlier, within, progress)
     return Examination(report_on(evidence, rules), evidence)

@@ -13,7 +13,7 @@ from nslint.files.tree import Tree
 from nslint.gate.baseline import subtract
 from nslint.gate.lost import STRAY_TOP_LEVEL, LostModules
 from nslint.gate.moves import Moves
-from nslint.gate.recorded import LOST_MODULE, FormerRules, baseline_of
+from nslint.gate.recorded import LOST_MODULE, baseline_of
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 
@@ -41,9 +41,9 @@ class History:
         findings = sorted([*report.findings, *added], key=lambda finding: finding.severity != "error")
         return replace(report, findings=tuple(findings))
 
-    def less_known(self, report: Report, whole: Report, earlier: Examination, former_rules: FormerRules) -> Report:
+    def less_known(self, report: Report, whole: Report, earlier: Examination) -> Report:
         known = self._moves.baseline(baseline_of(earlier.report, earlier.evidence.shared_levels.values()))
-        return subtract(report, known, self._ref, former_rules, whole)
+        return subtract(report, known, self._ref, whole)
 
 
 def _loaded_from(tree: Tree, today: Loaded) -> Loaded:

@@ -26,7 +26,7 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
         disk.ensure_changeable(path)
 
     def recheck(repository: Repository, affected: Affected) -> CheckedRepository:
-        settings = evidence.settings._replace(rules=affected.rules, named_rules=frozenset())
+        settings = evidence.settings._replace(rules=affected.rules)
         return _checked(examine(repository, settings, evidence, affected.names))
 
     return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck)

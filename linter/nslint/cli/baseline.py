@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from functools import partial
 
 from nslint.api.baseline_paths import findings_to_accept, levels_to_record
-from nslint.api.checking import baseline_file, file_outside_sparse_checkout, former_rules, unaccepted
+from nslint.api.checking import baseline_file, file_outside_sparse_checkout, in_todays_terms, unaccepted
 from nslint.api.loading import Loaded
 from nslint.cli.output import emit
 from nslint.gate.baseline import subtract
 from nslint.gate.baseline_file import read_baseline, write_baseline
 from nslint.gate.recorded import Baseline, baseline_of
 from nslint.model.errors import NslintError
+from nslint.model.findings import Report
 from nslint.model.paths import ROOT
 from nslint.model.wording import counted
 from nslint.reports.escaping import printable
@@ -37,7 +37,10 @@ def update_baseline(options: Namespace, loaded: Loaded) -> int:
     # Only a run on a part of the repository needs the old entries: those of the other distributions stay.
     is_partial = loaded.part is not None or loaded.viewpoint.folder != ROOT
     known = read_baseline(file) if is_partial and file.exists() else Baseline()
-    less_known = partial(subtract, baseline=known, name=file.name, former_rules=former_rules())
+
+    def less_known(report: Report) -> Report:
+        return subtract(report, in_todays_terms(known, report, loaded), file.name)
+
     levels = levels_to_record(evidence.shared_levels.values(), report, loaded, less_known)
     report = findings_to_accept(report, loaded, less_known)
     baseline = baseline_of(report, levels)

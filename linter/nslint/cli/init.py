@@ -26,7 +26,7 @@ def run(options: Namespace) -> int:
     loaded = load(target)
     if not loaded.target.is_whole_checkout:
         raise NslintError("init writes a repository's configuration: give the repository's folder")
-    settings = loaded.settings._replace(rules=frozenset([OPT_IN_RULE]), named_rules=frozenset())
+    settings = loaded.settings._replace(rules=frozenset([OPT_IN_RULE]))
     report, evidence = examine(loaded.repository, settings)
     before = _failures(loaded)
     told = write_initial_configuration(loaded.root, loaded.configuration.source, conventions(evidence, report))

@@ -72,7 +72,6 @@ def _settings(chosen: Mapping[str, Any], rules: frozenset[str]) -> Settings:
     return Settings(
         target_python=(3, int(version.partition(".")[2])) if version else Settings().target_python,
         rules=rules,
-        named_rules=frozenset(name for key in ("select", "extend-select", "ignore") for name in chosen[key] or ()),
         severities=chosen["severity"],
         include=tuple(chosen["include"]),
         exclude=tuple(chosen["exclude"]),

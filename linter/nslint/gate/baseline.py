@@ -15,7 +15,6 @@ from nslint.gate.recorded import (
     Baseline,
     Culprit,
     Entry,
-    FormerRules,
     Harm,
     Victim,
     baseline_of,
@@ -33,14 +32,12 @@ from nslint.model.wording import counted, listed
 _NAMED = 5  # how many victims, instances or stale entries a note names
 
 
-def subtract(
-    report: Report, baseline: Baseline, name: str, former_rules: FormerRules | None = None, whole: Report | None = None
-) -> Report:
+def subtract(report: Report, baseline: Baseline, name: str, whole: Report | None = None) -> Report:
     """What is new or worse in the report. Notes call the baseline `name`.
 
     Where findings have been left out of the report already, `whole` has them all, so that none passes for mended.
     """
-    comparison = _Comparison(baseline, baseline_of(whole or report), name, former_rules or {})
+    comparison = _Comparison(baseline, baseline_of(whole or report), name)
     findings = tuple(filter(None, map(comparison.new_part, report.findings)))
     count = len(report.findings) - len(findings)
     notes = [f"Not shown: {counted(count, 'finding')} that {name} already has."] if count else []
@@ -75,12 +72,10 @@ class _Losses:
 
 
 class _Comparison:
-    def __init__(self, before: Baseline, now: Baseline, name: str, former_rules: FormerRules) -> None:
+    def __init__(self, before: Baseline, now: Baseline, name: str) -> None:
         self._name = name
-        self._is_format_1 = before.format == 1
-        self._entries = KnownEntries(before, now, former_rules)
+        self._entries = KnownEntries(before, now)
         self._losses = _Losses(before.victims)
-        self._victims_at = {(name, each.distribution) for each in before.victims for name in lineage(each.module)}
         self._masked = {each.path for each in before.masked}
         # A file that is reported for its style may gain victims, and a culprit may lose them.
         recorded: list[Culprit | Entry] = [*before.culprits, *before.entries]
@@ -112,16 +107,10 @@ class _Comparison:
         if severity := self._by_place.get((instance.name, instance.path)) or self._by_path.get(instance.path):
             return severity
         is_uncovered = instance.path in self._masked and self._follows_a_mended_culprit(instance.name)
-        return finding.severity if is_uncovered or self._is_party_in_format_1(finding, instance) else None
+        return finding.severity if is_uncovered else None
 
     def _follows_a_mended_culprit(self, level: str) -> bool:
         return not self._mended_levels.isdisjoint(lineage(level))
-
-    def _is_party_in_format_1(self, finding: Finding, instance: Instance) -> bool:
-        """Of the parties to a clash, format 1 has one as the culprit, and the others only as its victims."""
-        if not self._is_format_1 or not finding.instances:
-            return False
-        return instance.path in self._by_path or (instance.name, instance.distribution) in self._victims_at
 
     def _of_entries(self, finding: Finding) -> Finding | None:
         new = [instance for instance in instances_of(finding) if not self._is_known_entry(finding, instance)]
@@ -135,7 +124,7 @@ class _Comparison:
         former = self._former_culprits.get((instance.name, instance.path))
         if former and not is_worse(finding.severity, former):
             return True
-        return self._entries.cover(finding, instance) or self._is_party_in_format_1(finding, instance)
+        return self._entries.cover(finding, instance)
 
     def _narrowed(self, finding: Finding, new: Sequence[Instance]) -> Finding:
         """A group that is partly known points at what is new."""

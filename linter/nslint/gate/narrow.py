@@ -8,7 +8,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import product
 
-from nslint.gate.recorded import FormerRules, narrowed_to
+from nslint.gate.earlier_releases import SPLIT_FROM
+from nslint.gate.recorded import narrowed_to
 from nslint.model.distribution import Distribution
 from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report
@@ -21,18 +22,16 @@ from nslint.model.wording import counted
 _UNUSED_IGNORE = "unused-ignore"
 
 
-def apply_ignores(
-    report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str], former_rules: FormerRules
-) -> Report:
+def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str]) -> Report:
     """`ran` names the rules that saw the whole repository: only their ignores can be called unused."""
     if not ignores:
         return report
     paths_by_rule: dict[str, set[str]] = {}
     for finding in report.findings:
-        for rule, path in _ways_to_ignore(finding, former_rules):
+        for rule, path in _ways_to_ignore(finding):
             paths_by_rule.setdefault(rule, set()).add(path)
     # An ignore may be there for a rule that has taken over its finding, and that did not run.
-    unjudged = {rule for later, former in former_rules.items() if later not in ran for rule in former}
+    unjudged = {earlier for rule, earlier in SPLIT_FROM.items() if rule not in ran}
     judged = set(ran) - unjudged if _UNUSED_IGNORE in ran else set()
     accepted: set[tuple[str, str]] = set()
     unused = []
@@ -42,17 +41,17 @@ def apply_ignores(
         if not paths and ignore.rule in judged:
             others = [rule for rule, reported in sorted(paths_by_rule.items()) if ignore.path in reported]
             unused.append(_unused(ignore, others, settings))
-    kept = [finding for finding in report.findings if accepted.isdisjoint(_ways_to_ignore(finding, former_rules))]
+    kept = [finding for finding in report.findings if accepted.isdisjoint(_ways_to_ignore(finding))]
     count = len(report.findings) - len(kept)
     notes = [f"The configuration ignores {counted(count, 'finding')}."] if count else []
     findings = sorted([*kept, *unused], key=lambda finding: finding.severity != "error")
     return replace(report, findings=tuple(findings), notes=(*report.notes, *notes))
 
 
-def _ways_to_ignore(finding: Finding, former_rules: FormerRules) -> Iterable[tuple[str, str]]:
+def _ways_to_ignore(finding: Finding) -> Iterable[tuple[str, str]]:
     """Each (rule, path) that stands for it. Which of its files a group is reported at can change."""
     paths = {finding.path, *(instance.path for instance in finding.instances)}
-    return product((finding.rule, *former_rules.get(finding.rule, ())), paths)
+    return product({finding.rule, SPLIT_FROM.get(finding.rule, finding.rule)}, paths)
 
 
 def _covered(pattern: str, paths: set[str]) -> list[str]:

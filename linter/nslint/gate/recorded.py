@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple, TypeVar
 
@@ -11,7 +11,6 @@ from nslint.model.levels import Level
 from nslint.model.names import lineage
 
 Harm = Literal["hidden", "skipped"]
-FormerRules = Mapping[str, Collection[str]]  # rule -> the rules that reported its findings in earlier versions
 _Key = TypeVar("_Key")
 
 FORMAT = 2

@@ -107,7 +107,6 @@ class Finding:
     environments: tuple[str, ...] = ()  # declared environments that suffer from it
     instances: tuple[Instance, ...] = ()  # where it groups several files, distributions or names: all of them
     failure: Failure | None = None  # what fails after which install, where no claim says so
-    former_rule: str = ""  # the rule under which an earlier release reported it; settings for that rule still count
     reproduce: tuple[str, ...] = ()  # shell commands that show it; filled in for `nslint.check`
 
 

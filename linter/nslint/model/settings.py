@@ -43,7 +43,6 @@ class NamedEnvironment(NamedTuple):
 class Settings(NamedTuple):
     target_python: PythonVersion = sys.version_info[:2]
     rules: frozenset[str] = frozenset()  # those that run
-    named_rules: frozenset[str] = frozenset()  # those that `select`, `extend-select` or `ignore` names
     severities: Mapping[str, Severity] = {}
     include: tuple[str, ...] = ()  # gitignore-style patterns of project folders to keep, though they look like samples
     exclude: tuple[str, ...] = ()  # and of those to set aside

@@ -1,0 +1,90 @@
+"""Translate what earlier releases stored into today's terms. No other module knows how they differed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from nslint.gate.recorded import (
+    FORMAT,
+    Baseline,
+    Culprit,
+    Entry,
+    claims_of,
+    entry_of,
+    has_victims,
+    instances_of,
+    is_worse,
+)
+from nslint.model.findings import Finding, Report
+from nslint.model.names import lineage
+from nslint.model.paths import parent
+
+# By rule, the rule under which nslint 0.1 reported its findings. Ignores and baselines of that time name the latter.
+SPLIT_FROM = {"empty-wheel": "unshipped-portion", "does-not-build": "undetermined"}
+# One entry of these rules stood for several files, under the path of the first.
+_SPANNING_FILES = ("pkg-resources", "file-collision", "case-collision")
+
+
+def converted(baseline: Baseline, report: Report, empty_wheels: Collection[str]) -> Baseline:
+    """A baseline with the facts that its format left out, taken from the findings that it stands for in `report`.
+
+    `empty_wheels` are the folders of the distributions that ship no module at all.
+    """
+    if baseline.format == FORMAT:
+        return baseline
+    culprits = baseline.culprits.union(*(_parties(baseline, finding) for finding in report.findings))
+    return baseline._replace(culprits=culprits, entries=_entries(baseline, report, empty_wheels))
+
+
+def _parties(baseline: Baseline, finding: Finding) -> Iterator[Culprit]:
+    """The parties to a recorded clash. Format 1 has one as the culprit, and of the others only what they lose."""
+    recorded_losses = {(name, victim.distribution) for victim in baseline.victims for name in lineage(victim.module)}
+    losses = {(name, claim.distribution) for _, claim in claims_of(finding) for name in lineage(claim.module)}
+    if any((party.name, party.distribution) in recorded_losses for party in finding.instances):
+        newcomers = losses - recorded_losses
+        for party in finding.instances:
+            if (party.name, party.distribution) not in newcomers:
+                yield Culprit(party.name, party.path, finding.severity)
+
+
+def _entries(baseline: Baseline, report: Report, empty_wheels: Collection[str]) -> tuple[Entry, ...]:
+    """An entry for each instance of a recorded finding, and the old entries that stand for no finding."""
+    findings = [finding for finding in report.findings if not has_victims(finding)]
+    regrouped = [finding for finding in findings if finding.instances or finding.rule in SPLIT_FROM]
+    unchanged = Counter(
+        entry_of(finding, instance)
+        for finding in findings
+        if not finding.instances and finding.rule not in SPLIT_FROM
+        for instance in instances_of(finding)
+    )
+    to_convert = Counter(baseline.entries) - unchanged
+    entries = list((Counter(baseline.entries) & unchanged).elements())
+    used: set[Entry] = set()
+    for finding in regrouped:
+        is_empty = finding.distribution in empty_wheels
+        if recorded := [entry for entry in to_convert if _stands_for(entry, finding, is_empty)]:
+            used.update(recorded)
+            entries += (entry_of(finding, instance) for instance in instances_of(finding))
+    return (*entries, *(entry for entry in to_convert.elements() if entry not in used))
+
+
+def _stands_for(entry: Entry, finding: Finding, is_empty: bool) -> bool:
+    """Whether nslint 0.1 would have taken this entry for the finding, or for a finding that it is the rest of."""
+    if entry.rule not in (finding.rule, SPLIT_FROM.get(finding.rule)):
+        return False
+    if finding.rule == "does-not-build":  # then always a warning, and not always at the same file of the project
+        return entry.path == finding.path or parent(entry.path) == finding.distribution
+    is_no_worse = not is_worse(finding.severity, entry.severity)
+    names = {finding.level, *(instance.name for instance in finding.instances)}
+    if entry.rule in _SPANNING_FILES:
+        return is_no_worse and entry.level in names
+    if entry.path != finding.path:
+        return False
+    if entry.rule != "unshipped-portion":
+        return is_no_worse and entry.level in names
+    # Its level is the first, in sorted order, of the packages that lack something, so mending moves it on.
+    if is_no_worse:
+        return entry.level <= finding.level
+    # A package that shipped code imports was then only a warning. An empty wheel was an error already.
+    return entry.level == finding.level and not is_empty
