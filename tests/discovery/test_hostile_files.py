@@ -34,6 +34,7 @@ BROKEN = {
         (SETUP + "x = ['a']\nwhile x:\n    x.append('a')\nsetup(name='a', packages=x)", "packages"),
         (SETUP + "setup(name='a', packages=['a'] * 10**10**10)", "packages"),
     ],
+    "setup.cfg": [(b"[metadata]\nname = \xff\n", "UTF-8")],
 }
 MALFORMED = {
     "nul/pyproject.toml": (b"\0" * 100, "not valid TOML"),
@@ -41,12 +42,11 @@ MALFORMED = {
     "wide/pyproject.toml": (pyproject("a").encode("utf-16"), "UTF-8"),
     "latin/pyproject.toml": (b"[project]\nname = '\xff'", "UTF-8"),
     "bracket/setup.cfg": ("[metadata]\nname = a\n[options\n", "not valid INI"),
-    "latin-cfg/setup.cfg": (b"[metadata]\nname = \xff\n", "UTF-8"),
 }
 
 
 def test_a_project_file_that_its_own_tools_refuse_is_an_error(tmp_path):
-    files = {path: text for path, (text, _) in MALFORMED.items()} | {"tools/setup.cfg": b"[flake8]\n# \xe9\n"}
+    files = {path: text for path, (text, _) in MALFORMED.items()}
     report = capped(repository(tmp_path, files), "check", "--format", "json").stdout
     found = [finding for finding in json.loads(report)["findings"] if finding["rule"] == "does-not-build"]
     assert {finding["severity"] for finding in found} == {"error"}

@@ -27,14 +27,16 @@ def declares_project(project: Project) -> bool:
     """Whether setup.cfg describes a distribution, and holds more than the settings of tools."""
     path = project.path("setup.cfg")
     try:
-        return project.tree.is_file(path) and bool(_DECLARES.search(_outline(project.tree.read(path))))
+        return project.tree.is_file(path) and bool(_DECLARES.search(_text(project, path)))
     except FileError:
         return True  # reading it says what is wrong
 
 
-def _outline(data: bytes) -> str:
-    """Enough of the text to tell its sections. The encoding of other tools' settings is their own affair."""
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+def _text(project: Project, path: str) -> str:
+    try:
+        return project.tree.text(path).replace("\r", "\n")
+    except MalformedFileError as error:  # no certain refusal: setuptools then tries the locale's encoding
+        raise FileError(path, error.reason, error.line, error.hint) from None
 
 
 def read_setup_cfg(project: Project, options: Options) -> None:
@@ -43,7 +45,7 @@ def read_setup_cfg(project: Project, options: Options) -> None:
     if data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, which setuptools refuses"
         raise BuildError(path, reason, 1, "save it as UTF-8 without one")
-    if _OWN_SECTION.search(_outline(data)):
+    if data and _OWN_SECTION.search(_text(project, path)):
         _SetupCfg(project, path).apply(options)
 
 
@@ -56,7 +58,7 @@ class _SetupCfg:
     def __init__(self, project: Project, path: str) -> None:
         self._project = project
         self._path = path
-        self._lines = project.tree.text(path).replace("\r", "\n").split("\n")
+        self._lines = _text(project, path).split("\n")
         self._sections = self._parse()
 
     def apply(self, options: Options) -> None:
