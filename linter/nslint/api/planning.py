@@ -17,7 +17,10 @@ from nslint.repository import Repository
 
 
 def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: Checkout | None = None) -> FixPlan:
-    """`check` and `--fix` both plan through this, so that the first promises only what the second does."""
+    """`check` and `--fix` both plan through this, so that the first promises what the second does.
+
+    `--fix` and `--diff` pass the `checkout` that they change. Only their plans hold contents that can be written.
+    """
     evidence = examination.evidence
     disk = checkout or Checkout(loaded.root, loaded.repository.tree)
 
@@ -29,7 +32,7 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
         settings = evidence.settings._replace(rules=affected.rules)
         return _checked(examine(repository, settings, evidence, affected.names))
 
-    return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck)
+    return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck, is_for_writing=checkout is not None)
 
 
 def with_remedies(report: Report, plan: FixPlan) -> Report:

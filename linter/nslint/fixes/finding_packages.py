@@ -10,7 +10,7 @@ from nslint.evidence import Evidence
 from nslint.files.changed import ChangedTree
 from nslint.files.tree import ListedTree
 from nslint.fixes.disk import Checkout
-from nslint.fixes.editors import edited
+from nslint.fixes.editors import sketched
 from nslint.fixes.edits import Action, Edit, Fix
 from nslint.fixes.simulation import Contents
 from nslint.fixes.wheels import imported_packages, is_support_package, packages_of
@@ -52,7 +52,7 @@ def _switched_files(evidence: Evidence, owner: Distribution) -> Contents:
     tree = evidence.tree
     paths = filter(tree.is_file, (prefix(owner.path) + name for name in PROJECT_FILES))
     try:
-        contents = {path: edited(Edit(Action.FIND_NAMESPACES, path), tree.read(path)) for path in paths}
+        contents = {path: sketched(Edit(Action.FIND_NAMESPACES, path), tree.read(path)) for path in paths}
     except FileError:
         return {}
     return {path: content for path, content in contents.items() if content != tree.read(path)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nslint.backends.project import SETUP_FILES
 from nslint.evidence import Evidence
-from nslint.fixes.editors import edited
+from nslint.fixes.editors import sketched
 from nslint.fixes.edits import Action, Edit, Fix
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
@@ -42,6 +42,6 @@ def _names_the_setting(evidence: Evidence, path: str) -> bool:
     edit = Edit(Action.DROP_NAMESPACE_PACKAGES, path)
     source = evidence.tree.read(path)
     try:
-        return edited(edit, source) != source
+        return sketched(edit, source) != source
     except FileError:
         return True  # the planner reports why the edit cannot be made

@@ -40,14 +40,20 @@ class FixPlan(NamedTuple):
 
 
 def plan_fixes(
-    before: CheckedRepository, shown: Sequence[Finding], checkout: Checkout, guard: Guard, recheck: Recheck
+    before: CheckedRepository,
+    shown: Sequence[Finding],
+    checkout: Checkout,
+    guard: Guard,
+    recheck: Recheck,
+    *,
+    is_for_writing: bool,
 ) -> FixPlan:
     tasks = [task for finding in shown for task in tasks_for(finding, before.repair_of(finding))]
     readers = Readers(before.evidence, checkout)
     proposals = Proposals(before, tasks, readers, checkout)
     for task in tasks:
         task.proposals = proposals.for_task(task)
-    simulator = Simulator(before.evidence.repository, before.evidence.settings, guard)
+    simulator = Simulator(before.evidence.repository, before.evidence.settings, guard, is_for_writing=is_for_writing)
     return FixPlan(before, tasks, _Planner(before, tasks, readers, simulator, recheck).run())
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nslint.discovery import reread
 from nslint.files.changed import ChangedTree
 from nslint.fixes.aliases import Aliases
-from nslint.fixes.editors import edited
+from nslint.fixes.editors import edited, sketched
 from nslint.fixes.edits import Action, Edit
 from nslint.model.errors import FileError
 from nslint.model.paths import ancestors, basename, parent, prefix
@@ -28,7 +28,9 @@ class Simulation(NamedTuple):
 
 
 class Simulator:
-    def __init__(self, repository: Repository, settings: Settings, guard: Guard) -> None:
+    def __init__(self, repository: Repository, settings: Settings, guard: Guard, *, is_for_writing: bool) -> None:
+        """Unless the simulation `is_for_writing`, Python files are only sketched."""
+        self._editor = edited if is_for_writing else sketched
         self._repository = repository
         self._settings = settings
         self._tree = repository.tree
@@ -87,7 +89,7 @@ class Simulator:
             source = b"" if edit.action is Action.WRITE else self._tree.read(edit.path)
         key = edit._replace(path=basename(edit.path)), source
         if key not in self._edited:
-            self._edited[key] = edited(edit, source)
+            self._edited[key] = self._editor(edit, source)
         return self._edited[key]
 
     def _concerned(self, path: str) -> list[str]:

@@ -1,0 +1,44 @@
+"""Edit an `__init__.py` or a setup.py with libcst, and parse the result again before it is trusted."""
+
+from __future__ import annotations
+
+import ast
+import tokenize
+
+import libcst as cst
+
+from nslint.fixes.editors.comments import comment_texts
+from nslint.fixes.editors.init_file import with_extension
+from nslint.fixes.editors.python_meaning import finder_names, intended_module, plan_extension, refusal
+from nslint.fixes.editors.setup_py import DropNamespacePackages, FindNamespaces
+from nslint.fixes.edits import Action, Edit
+from nslint.model.errors import FileError
+from nslint.pysource.parsing import parse_python
+
+
+def edit_python(edit: Edit, source: bytes) -> bytes:
+    """FileError unless the result means exactly what is intended, and has every comment still."""
+    intended = intended_module(edit, source)
+    if intended is None:
+        return source
+    try:
+        encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
+        text = source.decode(encoding)
+        # libcst overlooks a last line end that is a lone CR, or that follows a comment's backslash.
+        before = cst.parse_module(text).with_changes(has_trailing_newline=text.endswith(("\n", "\r")))
+        after = _changed(before, edit, parse_python(source, edit.path))
+        result = after.code.encode(encoding)
+        is_as_intended = ast.dump(parse_python(result, edit.path)) == ast.dump(intended)
+        if is_as_intended and comment_texts(before) <= comment_texts(after):
+            return result
+    except (cst.ParserSyntaxError, SyntaxError, UnicodeError, RecursionError, FileError):
+        pass
+    raise refusal(edit.path)
+
+
+def _changed(module: cst.Module, edit: Edit, syntax: ast.Module) -> cst.Module:
+    if edit.action is Action.EXTEND:
+        return with_extension(module, plan_extension(edit, syntax))
+    if edit.action is Action.FIND_NAMESPACES:
+        return module.visit(FindNamespaces(edit, finder_names(syntax)))
+    return module.visit(DropNamespacePackages())
