@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from nslint.model.distribution import Distribution
@@ -82,6 +83,29 @@ class Requirements:
         if folder not in self._known:
             self._known[folder] = not self._has_dynamic or self.clean_install([folder]).is_known
         return self._known[folder]
+
+    def possible_dependents(self, folder: str) -> set[str]:
+        """A distribution and all that may bring it: through any extras, or through what only a build would reveal."""
+        found = {folder}
+        for member in self._by_path.values():
+            if not (member.metadata.requires_known and member.metadata.extras_known):
+                found.add(member.path)
+        pending = list(found)
+        while pending:
+            further = self._requirers.get(pending.pop(), set()) - found
+            found |= further
+            pending += further
+        return found
+
+    @cached_property
+    def _requirers(self) -> dict[str, set[str]]:
+        """By folder, the distributions that name it in their requirements or in an extra."""
+        requirers: dict[str, set[str]] = {}
+        for member in self._by_path.values():
+            for extra in ("", *member.metadata.extras):
+                for required in self._further(_Wanted(member.path, extra)):
+                    requirers.setdefault(required.folder, set()).add(member.path)
+        return requirers
 
     def clean_install(self, folders: Iterable[str], *, with_extras: bool = False) -> CleanInstall:
         """`with_extras` asks for every extra of these distributions."""
