@@ -149,6 +149,7 @@ class _Importer:
             line=first.line,
             message=f"{importer.name} imports {first.absence.name}, but does not require {sibling.name}",
             level=first.absence.missing,
+            subject=sibling.name,
             distribution=importer.path,
             notes=tuple(filter(None, notes)),
             remedy="import it inside the function that needs it, or move the shared code"

@@ -26,6 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             path=doubt.path,
             line=doubt.line,
             message=doubt.reason,
+            subject=f"{doubt.path}: {doubt.reason}",
             distribution=owner,
             remedy=doubt.hint,
         )

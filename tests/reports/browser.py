@@ -72,6 +72,9 @@ class Browser:
         self.evaluate("document.activeElement.select()")
         self.call("Input.insertText", text=text)
 
+    def back(self):
+        self.evaluate("history.back(); new Promise(done => addEventListener('hashchange', () => setTimeout(done, 50)))")
+
     def press(self, key, code, **options):
         for kind in ("keyDown", "keyUp"):
             self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code, **options)

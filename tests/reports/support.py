@@ -45,3 +45,17 @@ def stray_in_many(strays):
     for number in range(1, strays):
         files |= project(f"a{number}", {"acme/__init__.py": "", f"acme/a{number}.py": CODE})
     return files
+
+
+def with_undeclared_imports(*siblings):
+    """`store` imports these plugins of acme.llms, in this order, and requires none. A stray file hides three others."""
+    imports = "".join(f"import acme.llms.{name}\n" for name in siblings)
+    files = project(
+        "store", {"acme/stores/mongo/__init__.py": "from . import base", "acme/stores/mongo/base.py": imports}
+    )
+    files |= project("cache", {"acme/stores/cache/__init__.py": CODE})
+    for name in ("first", "second"):
+        files |= project(name, {f"acme/llms/{name}/__init__.py": CODE})
+    for name in ("stray", "w0", "w1", "w2"):
+        files |= project(name, {f"acme/words/{name}/__init__.py": CODE})
+    return files | {"stray/src/acme/words/__init__.py": ""}

@@ -5,7 +5,15 @@ import re
 import pytest
 
 from tests.reports.browser import CHROMIUM, open_browser
-from tests.reports.support import CODE, HOSTILE_NAMES, STRAY, stray_at_every_level, stray_repository
+from tests.reports.support import (
+    CODE,
+    HOSTILE_NAMES,
+    STRAY,
+    healthy_repository,
+    stray_at_every_level,
+    stray_repository,
+    with_undeclared_imports,
+)
 from tests.support.trees import commit_all, git, nslint, project, write
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
@@ -207,8 +215,143 @@ def test_a_trace_marks_the_file_at_fault(page):
     assert page.visible(".trace tr:has(.at-fault) code") == ["a0/src/acme/level0"]
 
 
-def test_on_a_phone_the_first_screen_has_a_finding(mixed):
+def test_on_a_phone_nothing_is_wider_than_the_screen(mixed):
     mixed.resize(375, 667)
-    assert mixed.box("document.querySelector('.finding h3')")["bottom"] < 500
     mixed.click("#expand")
     assert mixed.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.fixture
+def phone(browser):
+    browser.resize(390, 720)
+    return browser
+
+
+def first_screen(page, selector):
+    """The text of the matching elements that lie wholly in the window."""
+    found = f"[...document.querySelectorAll({selector!r})].filter(element => element.checkVisibility())"
+    in_window = "element.getBoundingClientRect().top >= 0 && element.getBoundingClientRect().bottom <= innerHeight"
+    return page.evaluate(f"{found}.filter(element => {in_window}).map(element => element.innerText)")
+
+
+def repository(folder, files):
+    return commit_all(write(folder, files))
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [(("--baseline", "known.json"), "that known.json already has"), (("--only", "cache"), "outside --only")],
+)
+def test_the_header_says_what_was_left_out(phone, tmp_path, flags, reason):
+    root = repository(tmp_path, with_undeclared_imports("first"))
+    nslint(root, "check", "--baseline", "known.json", "--update-baseline")
+    phone.visit(report_of(root, *flags))
+
+    assert first_screen(phone, "#left-out")[0].startswith(f"Left out: 2 findings {reason}.")
+    assert first_screen(phone, "#verdict") == ["Nothing else was found in 8 distributions."]
+
+
+def test_a_healthy_page_says_on_a_phone_what_was_checked(phone, tmp_path):
+    phone.visit(report_of(repository(tmp_path, healthy_repository() | project("examples/demo", {"demo.py": ""}))))
+    (header,) = first_screen(phone, "header")
+    facts = ("Will each package", "No problems found in 2 distributions", "1 project not checked")
+    assert [fact for fact in facts if fact not in header] == []
+    phone.click("#findings a")
+    assert "stray-init" in phone.visible("#rules-run b")
+
+
+def test_on_a_phone_the_worst_faults_and_their_remedies_come_first(phone, tmp_path):
+    phone.visit(report_of(repository(tmp_path, with_undeclared_imports("first"))))
+    worst, second = first_screen(phone, "#overview li")
+
+    assert "hides 3 packages" in worst and "stray/src/acme/words/__init__.py" in worst and "Fix: delete" in worst
+    assert "does not require" in second
+    phone.click("#overview a")
+    assert first_screen(phone, ":target h3") == phone.visible(".finding h3")[:1]
+
+
+@pytest.mark.parametrize("query", ["acme.stores.mongo", "acme.stores.mongo.base", "acme.stores.mongo.other"])
+def test_a_failing_import_is_found_by_the_package_that_has_it(phone, tmp_path, query):
+    phone.visit(report_of(repository(tmp_path, with_undeclared_imports("first"))))
+    phone.search(query)
+
+    assert phone.visible(".place code") == ["store/src/acme/stores/mongo/base.py"]
+    assert phone.visible(".portion > div:first-child") == ["acme.stores.mongo"]
+    assert phone.visible(".portion .marks a") == ["undeclared-sibling"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--only", "old")])
+def test_of_two_colliding_distributions_each_is_hidden_by_the_other(phone, tmp_path, flags):
+    files = {}
+    for name in ("new", "old"):
+        code = f"def run():\n    return {name!r}\n"
+        modules = ("client.py", "aio/__init__.py", f"aio/{name}.py")
+        files |= project(name, {f"acme/{module}": code for module in modules})
+    phone.visit(report_of(repository(tmp_path, files), *flags))
+    phone.click("#expand")
+
+    for victim, rival in (("new", "old"), ("old", "new")):
+        hiders = phone.visible(f"[data-folders={victim}] .culprits p")
+        assert sorted(hiders) == [f"hidden by {rival}/src/acme/{module}" for module in ("aio/__init__.py", "client.py")]
+
+
+def test_a_trace_gives_one_account_of_an_init_file_that_is_passed_over(phone, tmp_path):
+    files = {
+        "core/acme/core/__init__.py": CODE,
+        "core/acme/core/pipeline.py": CODE,
+        "tracing/acme/core/ext/__init__.py": CODE,
+    }
+    for name, package in (("core", "acme.core"), ("tracing", "acme.core.ext")):
+        files[f"{name}/setup.py"] = f"from setuptools import setup\nsetup(name={name!r}, packages=[{package!r}])\n"
+    phone.visit(report_of(repository(tmp_path, files)))
+    phone.click(".trace summary")
+    (step,) = phone.visible(".trace li:has(.at-fault)")
+
+    assert "has __init__.py (not run)" in step and "core/acme/core/__init__.py never runs" in step
+    assert "None of these" not in step
+
+
+def test_a_link_opens_the_same_finding_after_another_is_added_above_it(phone, tmp_path):
+    root = repository(tmp_path, with_undeclared_imports("first"))
+    phone.visit(report_of(root))
+    link = links(phone, ".permalink")[-1]
+    phone.visit(report_of(write(root, with_undeclared_imports("second", "first"))), link)
+
+    assert "imports acme.llms.first" in phone.visible(":target h3")[0]
+
+
+def test_tab_reaches_each_folded_finding(page):
+    page.call("Emulation.setFocusEmulationEnabled", enabled=True)
+    page.click(".others > summary")
+    reached = []
+    for _ in range(5):
+        page.press("Tab", 9)
+        reached.append("#" + page.evaluate("document.activeElement.parentElement.id"))
+
+    assert reached == links(page, ".others > .finding")
+
+
+def test_a_search_from_far_down_brings_its_matches_into_view(page):
+    page.click("#expand")
+    page.evaluate("search.focus(); scrollTo(0, document.body.scrollHeight)")
+    page.call("Input.insertText", text="level0")
+
+    assert first_screen(page, ".finding h3") == ["this file hides acme.level0.b"]
+
+
+@pytest.mark.parametrize("query", ["", "b5"])
+def test_back_from_a_link_keeps_the_place_and_the_search(page, query):
+    page.resize(390, 300)
+    link = '[data-folders="b5"] .culprits a'
+    element = f"document.querySelector({link!r})"
+    page.click('nav [href="#map"]')
+    page.click("#expand")
+    page.search(query)
+    page.evaluate(f"{element}.scrollIntoView({{block: 'center'}})")
+    before = page.box(element)["top"]
+    page.click(link)
+    assert page.box(element)["top"] > 300
+    page.back()
+
+    assert page.box(element)["top"] == pytest.approx(before, abs=1)
+    assert page.evaluate(f"[search.value, document.activeElement == {element}]") == [query, True]

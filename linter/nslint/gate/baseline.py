@@ -41,6 +41,7 @@ def subtract(report: Report, baseline: Baseline, name: str, whole: Report | None
     findings = tuple(filter(None, map(comparison.new_part, report.findings)))
     count = len(report.findings) - len(findings)
     notes = [f"Not shown: {counted(count, 'finding')} that {name} already has."] if count else []
+    report = report.leaving_out(count, f"that {name} already has")
     return replace(report, findings=findings, notes=(*report.notes, *notes))
 
 

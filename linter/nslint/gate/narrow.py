@@ -45,6 +45,7 @@ def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings,
     count = len(report.findings) - len(kept)
     notes = [f"The configuration ignores {counted(count, 'finding')}."] if count else []
     findings = sorted([*kept, *unused], key=lambda finding: finding.severity != "error")
+    report = report.leaving_out(count, "that the configuration ignores")
     return replace(report, findings=tuple(findings), notes=(*report.notes, *notes))
 
 
@@ -68,6 +69,7 @@ def _unused(ignore: Ignore, other_rules: list[str], settings: Settings) -> Findi
         path=ignore.declared_in,
         line=ignore.line,
         message=f"this ignore matches no {ignore.rule} finding in {ignore.path}",
+        subject=f"{ignore.rule} {ignore.path}",
         notes=tuple(f"That file is reported by {rule}." for rule in other_rules),
         remedy="remove the entry, or correct its rule or path",
     )
@@ -92,6 +94,7 @@ def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribu
     kept = tuple(filter(None, (part_within(finding, folders) for finding in report.findings)))
     count = len(report.findings) - len(kept)
     notes = [f"--only leaves out {counted(count, 'finding')} of other distributions."] if count else []
+    report = report.leaving_out(count, "outside --only")
     return replace(report, findings=kept, notes=(*report.notes, *notes))
 
 

@@ -94,7 +94,7 @@ def entry_of(finding: Finding, instance: Instance) -> Entry:
 
 def narrowed_to(finding: Finding, instances: Sequence[Instance]) -> Finding:
     """A group with only these of its instances, reported in a distribution that has one of them."""
-    narrowed = replace(finding, instances=tuple(instances))
+    narrowed = replace(finding, instances=tuple(instances), narrowed_from=finding.identity)
     if any(each.distribution == finding.distribution for each in instances):
         return narrowed
     return replace(narrowed, path=instances[0].path, line=instances[0].line, distribution=instances[0].distribution)

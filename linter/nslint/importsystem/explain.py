@@ -89,6 +89,9 @@ def _reason(python: Interpreter, module: Module) -> str:
         return f"{entry.origin} imports pkg_resources, which setuptools no longer ships: ModuleNotFoundError."
     served = f"It comes from {entry.finder}, code that the install runs as Python starts. " if entry.finder else ""
     if module.result == "namespace":
+        if unasked := next((offer for offer in python.offers(module.name) if offer.origin), None):
+            later = f"asks {unasked.finder}" if unasked.finder else "searches the path"
+            return f"{served}Python has a namespace package before it {later}, so {unasked.origin} never runs."
         return served + "None of these folders has an __init__.py, so Python joins them into one package."
     if module.result == "module":
         return served + "Python takes the first file of this name, or folder with an __init__.py."

@@ -88,6 +88,15 @@ class Instance(NamedTuple):
     line: int = 1
 
 
+class Identity(NamedTuple):
+    """What a finding is known by in a later report. It holds no line number, count or victim, since those change."""
+
+    rule: str
+    path: str
+    name: str
+    distribution: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     rule: str
@@ -96,6 +105,7 @@ class Finding:
     line: int = 1
     message: str
     level: str = ""  # the import name that it is about, if any
+    subject: str = ""  # what it is known by within its distribution, where `path` and `level` are shared or may change
     further_levels: tuple[str, ...] = ()  # where it is about several names, the others
     distribution: str = ""  # the folder of the distribution that `path` belongs to
     notes: tuple[str, ...] = ()  # why it happens, a sentence or two each
@@ -108,6 +118,22 @@ class Finding:
     instances: tuple[Instance, ...] = ()  # where it groups several files, distributions or names: all of them
     failure: Failure | None = None  # what fails after which install, where no claim says so
     reproduce: tuple[str, ...] = ()  # shell commands that show it; filled in for `nslint.check`
+    narrowed_from: Identity | None = None  # where the gate kept only some instances, the identity of the whole
+
+    @property
+    def identity(self) -> Identity:
+        if self.narrowed_from:
+            return self.narrowed_from
+        if self.subject:
+            return Identity(self.rule, self.distribution or self.path, self.subject, self.distribution)
+        return Identity(self.rule, self.path, self.level, self.distribution)
+
+
+class LeftOut(NamedTuple):
+    """Findings that were made, but are not in the report."""
+
+    findings: int
+    reason: str  # completes "3 findings ..."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,6 +142,11 @@ class Report:
     checked: int  # how many distributions took part
     notes: tuple[str, ...] = ()  # about the run as a whole: projects set aside, dynamic dependencies, stale entries
     untried: tuple[str, ...] = ()  # what a limit kept from being checked; with any, the check is incomplete
+    left_out: tuple[LeftOut, ...] = ()  # by ignores, a baseline, `--since` or `--only`
+
+    def leaving_out(self, count: int, reason: str) -> Report:
+        """The report, with a record that it lacks `count` findings."""
+        return replace(self, left_out=(*self.left_out, LeftOut(count, reason))) if count else self
 
     @property
     def errors(self) -> tuple[Finding, ...]:

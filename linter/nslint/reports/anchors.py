@@ -18,18 +18,24 @@ from nslint.reports.context import Context
 class Anchor(NamedTuple):
     finding: Finding
     path: str  # from the top of the git checkout, which may be above the checked root
-    fingerprint: str  # unique, and the same when lines move or victims are added
+    fingerprint: str  # unique, and the same when lines move, or victims or other findings come and go
 
 
 def anchors(findings: Sequence[Finding], context: Context) -> Iterator[Anchor]:
     root = Path(os.path.realpath(context.root))
     above = root.relative_to(top_of_checkout(root) or root).as_posix()
+
+    def from_top(path: str) -> str:
+        return join(above, _behind_links(path, context))
+
     seen: Counter[tuple[str, ...]] = Counter()
     for finding in findings:
-        path = join(above, _behind_links(finding.path, context))
-        identity = (finding.rule, path, finding.level, context.viewpoint.path(finding.distribution))
-        seen[identity] += 1
-        yield Anchor(finding, path, hashlib.sha256(ascii((*identity, seen[identity])).encode()).hexdigest()[:32])
+        rule, path, name, distribution = finding.identity
+        # Code hosts store fingerprints, so these parts and their order have to stay.
+        parts = (rule, from_top(path), name, context.viewpoint.path(distribution))
+        seen[parts] += 1
+        fingerprint = hashlib.sha256(ascii((*parts, seen[parts])).encode()).hexdigest()[:32]
+        yield Anchor(finding, from_top(finding.path), fingerprint)
 
 
 def _behind_links(path: str, context: Context) -> str:

@@ -14,6 +14,7 @@ class Circumstances(NamedTuple):
     commit: str | None
     python: str
     environment: str | None  # where only one install was checked
+    rules_run: list[str]
     rules_off: list[str]  # those that run unless they are turned off
     optional_rules_off: list[str]
     not_checked: list[Distribution]
@@ -26,6 +27,7 @@ def circumstances_of(context: Context) -> Circumstances:
         commit=_commit(context.root) if repository.tree.from_git else None,
         python="{}.{}".format(*repository.python),
         environment=repository.only_environment.name if repository.only_environment else None,
+        rules_run=[name for name in context.rules if name in context.rules_run],
         rules_off=[rule.name for rule in off if not rule.opt_in],
         optional_rules_off=[rule.name for rule in off if rule.opt_in],
         not_checked=[each for each in repository.distributions if each.set_aside],

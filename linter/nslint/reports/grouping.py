@@ -17,7 +17,7 @@ _PATH_OR_NUMBER = re.compile(r"\S*/\S*|\d[\d,]*")
 
 
 class Group(NamedTuple):
-    """Findings of one rule and severity. The one with the most victims speaks for the others."""
+    """Findings of one rule and severity. The most harmful speaks for the others."""
 
     lead: Finding
     others: tuple[Finding, ...] = ()
@@ -40,11 +40,12 @@ class Group(NamedTuple):
 
 
 def group_findings(findings: Iterable[Finding]) -> list[Group]:
-    """Errors first, and otherwise in the order given."""
-    groups = [Group(finding) for finding in sorted(findings, key=lambda finding: finding.severity != "error")]
+    """Errors first, then the most harmful, and otherwise in the order given."""
+    groups = [Group(finding) for finding in findings]
     groups = [_merged(alike, causes=1) for alike in _batches(groups, _cause, MANY_OF_ONE_CAUSE)]
     batches = _batches(groups, lambda lead: (lead.rule, lead.severity), MANY_OF_ONE_RULE)
-    return [_merged(alike, causes=len(alike)) for alike in batches]
+    groups = [_merged(alike, causes=len(alike)) for alike in batches]
+    return sorted(groups, key=lambda group: _harm(*group.findings), reverse=True)
 
 
 def _cause(finding: Finding) -> Hashable:
@@ -72,5 +73,31 @@ def _merged(groups: list[Group], causes: int) -> Group:
     return Group(lead, tuple(others), causes)
 
 
-def _harm(finding: Finding) -> tuple[int, int]:
-    return finding.hidden_count, len(finding.hidden)
+class _Harm(NamedTuple):
+    """The measures of harm, the weightiest first."""
+
+    is_error: bool
+    distributions: int  # that suffer
+    breaks_declared_environment: bool
+    hidden_modules: int
+    listed_modules: int
+
+
+def _harm(*findings: Finding) -> _Harm:
+    suffering = {folder for finding in findings for folder in _suffering(finding)}
+    # A victim that stands under another finding is known only by the count, and is taken for one distribution.
+    widest = max(len(_suffering(finding)) + max(finding.hidden_count - len(finding.hidden), 0) for finding in findings)
+    return _Harm(
+        is_error=findings[0].severity == "error",
+        distributions=max(len(suffering), widest),
+        breaks_declared_environment=any(finding.environments for finding in findings),
+        hidden_modules=max(finding.hidden_count for finding in findings),
+        listed_modules=max(len(finding.hidden) for finding in findings),
+    )
+
+
+def _suffering(finding: Finding) -> set[str]:
+    """The folders of a finding's victims; where it has none, of the distributions that have the fault."""
+    if finding.hidden_count or finding.hidden or finding.skipped:
+        return {claim.distribution for claim in (*finding.hidden, *finding.skipped)}
+    return {finding.distribution, *(instance.distribution for instance in finding.instances)}

@@ -10,6 +10,7 @@ from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Instance, Report
 from nslint.model.levels import Level, Portion
 from nslint.model.names import lineage, parent_name
+from nslint.model.paths import ancestors
 from nslint.model.spelling import suggestion
 from nslint.model.wording import counted
 
@@ -114,13 +115,14 @@ class _Marks:
     def __init__(self, levels: Sequence[Level], findings: Sequence[Finding]) -> None:
         self._level_names = {level.name for level in levels}
         self._filled: set[_Place] = set()
-        self._by_file: dict[str, _Place] = {}
+        self._by_source: dict[tuple[str, str], _Place] = {}  # by a portion's file or folder, and its distribution
         self._deepest: dict[str, _Place] = {}  # by distribution
         for level in sorted(levels, key=lambda level: level.name.count(".")):
             for portion in level.portions:
                 place = _Place(level.name, portion.distribution)
                 self._filled.add(place)
-                self._by_file[portion.path] = self._deepest[portion.distribution] = place
+                self._by_source[portion.path.removesuffix("/__init__.py"), portion.distribution] = place
+                self._deepest[portion.distribution] = place
 
         self.elsewhere: dict[str, list[Finding]] = {}
         self._findings: dict[_Place, list[Finding]] = {}
@@ -160,10 +162,13 @@ class _Marks:
                 self._shared.setdefault(other, []).append(finding)
 
     def _place_of(self, blamed: Instance) -> _Place | None:
-        """With the portion whose file is blamed; else under the import name; else where the distribution ships."""
-        by_file = self._by_file.get(blamed.path)
-        if by_file and by_file.distribution == blamed.distribution:
-            return by_file
+        """With the portion that holds the blamed file; else under the import name; else where the distribution ships.
+
+        The file comes first, since the name may be another distribution's: one that the file imports.
+        """
+        for path in (blamed.path, *ancestors(blamed.path)):
+            if holder := self._by_source.get((path, blamed.distribution)):
+                return holder
         return self._under(blamed.name, blamed.distribution) or self._deepest.get(blamed.distribution)
 
     def _place_victims(self, finding: Finding) -> None:

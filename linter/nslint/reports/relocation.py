@@ -51,6 +51,7 @@ def shown_sentence(sentence: str, viewpoint: Viewpoint, tree: Tree) -> str:
 
 def relocated(finding: Finding, move: Move) -> Finding:
     """The finding with `move` applied to the paths in its fields. Its sentences stay as they are."""
+    whole = finding.narrowed_from
     return replace(
         finding,
         path=move(finding.path),
@@ -60,6 +61,7 @@ def relocated(finding: Finding, move: Move) -> Finding:
         instances=tuple(
             each._replace(path=move(each.path), distribution=move(each.distribution)) for each in finding.instances
         ),
+        narrowed_from=whole and whole._replace(path=move(whole.path), distribution=move(whole.distribution)),
         failure=finding.failure and _relocated_failure(finding.failure, move),
     )
 

@@ -33,6 +33,8 @@ def imports(trace: ModuleTrace) -> bool:
 
 
 def found(look: Look) -> str:
+    if look.place.endswith(".__path_hook__"):
+        return "no __init__.py: an editable install's stand-in for a folder"
     idle = " (not run)" if look.found == "package" and look.outcome != "wins" else ""
     return _FOUND[look.found] + idle + (f", through {look.finder}" if look.finder else "")
 
@@ -109,8 +111,10 @@ class ExplanationSummary:
         if trace.steps[-1].result == "raises":
             return ""
         for step in trace.steps:
-            if any(look.outcome == "hidden" and self.holds(look, step, trace) for look in step.looks):
-                return f"It is installed, but {step.origin or step.name} hides it."
+            for look in step.looks:
+                if look.outcome == "hidden" and self.holds(look, step, trace):
+                    obstacle = f"{step.origin} hides it" if step.origin else f"Python never looks in {look.place}"
+                    return f"It is installed, but {obstacle}."
         if known_cause:
             return known_cause
         if installed := self._installed(trace.module):

@@ -59,14 +59,26 @@ def paragraphs(finding: Finding) -> list[str]:
 
 
 def summary(report: Report, context: Context) -> str:
+    return f"{left_out(report)} {verdict(report, context)}".lstrip()
+
+
+def left_out(report: Report) -> str:
+    """A sentence on the findings that the report lacks; empty if it has them all."""
+    parts = [f"{counted(count, 'finding')} {reason}" for count, reason in report.left_out]
+    return f"Left out: {listed(parts, None)}." if parts else ""
+
+
+def verdict(report: Report, context: Context) -> str:
     checked = counted(report.checked, "distribution")
     if context.members is not None:
         reported = sum(each.path in context.members for each in context.repository.kept)
         checked = f"{reported:,} of {checked}" if reported else f"the given files, which are in none of the {checked}"
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])
+    if not found and report.untried:
+        return f"The check of {checked} is incomplete."
     if not found:
-        return f"The check of {checked} is incomplete." if report.untried else f"No problems found in {checked}."
+        return f"Nothing else was found in {checked}." if report.left_out else f"No problems found in {checked}."
     fixable = sum(finding.fixable for finding in report.findings)
     problems = sum(group.causes for group in group_findings(report.findings))
     sentences = [f"Found {found} in {checked}."]

@@ -28,7 +28,8 @@ def write_summary(screen: Screen, report: Report, context: Context) -> None:
         screen.line(("note", "bold"), ": ", note)
     for sentence in report.untried:
         screen.line(("incomplete", SEVERITY_STYLES["error"]), ": ", sentence)
-    screen.line((summary(report, context), "bold" if report.findings or report.untried else "bold green"))
+    is_clean = not (report.findings or report.untried or report.left_out)
+    screen.line((summary(report, context), "bold green" if is_clean else "bold"))
 
 
 def _write_groups(screen: Screen, groups: Sequence[Group], context: Context) -> None:

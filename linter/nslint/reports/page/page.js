@@ -2,6 +2,7 @@
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const [search, faults, matches, gone] = ["search", "faults", "matches", "gone"].map((id) => document.getElementById(id));
+const main = document.querySelector("main");
 const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 // Installers take `Acme_Tax` for `acme-tax`, and a path may be pasted from Windows.
@@ -11,7 +12,8 @@ function searchable(element) {
   const above = element.closest(".level")?.dataset.name ?? "";
   return {
     element,
-    words: plain(`${above} ${element.dataset.words}`),
+    words: plain(`${above} ${element.dataset.words} ${element.dataset.modules}`),
+    modules: plain(element.dataset.modules).split(" "),
     folders: plain(element.dataset.folders).split("//"), // no path has two slashes in a row
   };
 }
@@ -30,7 +32,9 @@ function matcher(query) {
   const text = plain(query).trim().replace(/^["']|["']$/g, "").replace(/^(\.\/)+|(:\d+)+$/g, "");
   const folder = text.includes("/") ? folderOf(text) : undefined;
   const words = text.split(/\s+/).filter(Boolean);
-  return (item) => item.folders.includes(folder) || words.every((word) => item.words.includes(word));
+  // A name from a traceback may lie below a package that the page names.
+  const has = (item, word) => item.words.includes(word) || item.modules.some((name) => word.startsWith(`${name}.`));
+  return (item) => item.folders.includes(folder) || words.every((word) => has(item, word));
 }
 
 // While a filter is on, it opens whatever holds a match. What the reader had open comes back afterwards.
@@ -55,9 +59,23 @@ function filter() {
   for (const holder of all(".level, .others, .group")) {
     holder.hidden = (isSearching || onlyFaults) && !holder.querySelector(":is(.finding, .portion):not([hidden])");
   }
+  main.classList.toggle("searching", isSearching);
   setFolds(isSearching, isSearching || onlyFaults);
   const shown = (items) => items.filter((item) => !item.element.hidden).length;
   matches.value = isSearching ? `${counted(shown(findings), "finding")}, ${shown(rows)} on the map` : "";
+}
+
+function showMatches() {
+  filter();
+  const bar = search.closest(".tools").getBoundingClientRect();
+  const gap = main.getBoundingClientRect().top - bar.bottom;
+  if (gap < 0) scrollBy(0, gap);
+}
+
+function unfold(element) {
+  for (let node = element; node; node = node.parentElement) {
+    if (node instanceof HTMLDetailsElement) node.open = true;
+  }
 }
 
 // A link may point at a finding that is folded away in its group, or that the search leaves out.
@@ -69,11 +87,29 @@ function reveal(id) {
     search.value = "";
     filter();
   }
-  for (let node = target; node; node = node.parentElement) {
-    if (node instanceof HTMLDetailsElement) node.open = true;
-  }
+  unfold(target);
   target.scrollIntoView();
-  target.focus({ preventScroll: true });
+  (target.querySelector(":scope > summary") ?? target).focus({ preventScroll: true });
+}
+
+// Following a link may unfold findings and clear the search, so the browser's own scroll position would be wrong on
+// the way back. The entry of the history holds the link instead, and where it stood in the window.
+const links = all("a");
+
+function rememberPlace(link) {
+  const place = { link: links.indexOf(link), top: link.getBoundingClientRect().top, query: search.value };
+  history.replaceState(place, "");
+  history.scrollRestoration = "manual";
+}
+
+function returnTo(place) {
+  const link = links[place.link];
+  search.value = place.query;
+  gone.hidden = true;
+  filter();
+  unfold(link);
+  scrollBy(0, link.getBoundingClientRect().top - place.top);
+  link.focus({ preventScroll: true });
 }
 
 async function copyCommands(button) {
@@ -87,13 +123,21 @@ async function copyCommands(button) {
   }
 }
 
-search.addEventListener("input", filter);
+search.addEventListener("input", showMatches);
 faults?.addEventListener("input", filter);
-addEventListener("hashchange", () => reveal(location.hash.slice(1)));
+addEventListener("hashchange", () => {
+  if (history.state) returnTo(history.state);
+  else reveal(location.hash.slice(1));
+  history.replaceState(null, "");
+  history.scrollRestoration = "auto";
+});
 addEventListener("click", ({ target }) => {
   if (target.matches(".copy")) copyCommands(target);
   if (target.matches("#expand, #collapse")) all(".level").forEach((level) => (level.open = target.id === "expand"));
-  if (target.matches("a") && target.hash === location.hash) reveal(target.hash.slice(1)); // no hashchange follows
+  const link = target.closest("a");
+  if (link?.hash === location.hash) reveal(link.hash.slice(1)); // no hashchange follows
+  else if (link) rememberPlace(link);
 });
 all(".tools, .map-tools, .copy").forEach((element) => (element.hidden = false));
+history.replaceState(null, ""); // after a reload the report may be a new one, with other links
 reveal(location.hash.slice(1));
