@@ -36,6 +36,31 @@ def test_history_ignore_files_and_files_above_the_root_are_there(tmp_path):
     assert (status, verdicts(report["wheels"])) == (0, ["exact", "exact"])
 
 
+@pytest.mark.parametrize("has_git", [True, False])
+def test_a_pattern_that_matches_the_temporary_folder_changes_nothing(tmp_path, has_git):
+    """hatchling drops all patterns if one matches the project's absolute path."""
+    is_clean = "import subprocess\nassert not subprocess.check_output(['git', 'status', '--porcelain', '-uno'])"
+    files = project("b", {"b/x.py": CODE, "b/local.py": CODE}) | with_setup("a", is_clean if has_git else "")
+    root = write(tmp_path / "repository", files)
+    if has_git:
+        commit_all(root)  # before it is ignored
+    write(root, {".gitignore": "local.py\nscratch*/"})
+    if has_git:
+        commit_all(root)
+    scratch = tmp_path / "scratch [1]"
+    scratch.mkdir()
+    status, report = verify(root, "--wheels", TMPDIR=str(scratch))
+    assert (status, verdicts(report["wheels"])) == (0, ["exact", "exact"])
+
+
+def test_a_checkout_around_the_temporary_folder_changes_nothing(tmp_path):
+    around = commit_all(write(tmp_path / "around", {".gitignore": "x.py\n", ".hgignore": "syntax: glob\nx.py\n"}))
+    by_poetry = {"a/pyproject.toml": pyproject("a", "poetry"), "a/a/__init__.py": "", "a/a/x.py": CODE}
+    root = write(tmp_path / "repository", by_poetry | project("b", {"b/x.py": CODE}))
+    status, report = verify(root, "--wheels", TMPDIR=str(around))
+    assert (status, verdicts(report["wheels"])) == (0, ["exact", "exact"])
+
+
 def test_a_tracked_file_that_git_would_ignore_still_ships_with_poetry(tmp_path):
     write(tmp_path, {"pyproject.toml": pyproject("a", "poetry"), "a/__init__.py": "", "a/forced.py": CODE})
     git(tmp_path, "init")

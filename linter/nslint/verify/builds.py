@@ -22,6 +22,7 @@ from nslint.model.paths import join
 from nslint.repository import Repository
 from nslint.verify.installers import Installer, VirtualEnvironment, own_environment
 from nslint.verify.processes import ExitedWithError, Processes, Shared, StepFailed
+from nslint.verify.surroundings import keep_ignore_files_in_force
 
 # What installers assume of a project that does not say.
 _DEFAULT_BACKEND = "setuptools.build_meta:__legacy__"
@@ -90,7 +91,9 @@ class Builds:
             with tarfile.open(sdist) as archive:
                 archive.extraction_filter = getattr(tarfile, "data_filter", None)
                 archive.extractall(unpacked)
-            built = self._call_backend(job._replace(source=next(unpacked.iterdir())), "wheel")
+            source = next(unpacked.iterdir())
+            keep_ignore_files_in_force(unpacked, [source.name])
+            built = self._call_backend(job._replace(source=source), "wheel")
             return Wheel(built.file, _checksums(built.file), built.environment)
 
     def _job(self, step: Step) -> _Job:

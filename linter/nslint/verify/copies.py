@@ -9,23 +9,31 @@ from pathlib import Path
 from nslint.files.git import records, run_git, top_of_checkout
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT
+from nslint.repository import Repository
+from nslint.verify.surroundings import keep_ignore_files_in_force
 
 
-def copy_repository(root: Path, tree: Tree, destination: Path) -> Path:
-    """Copy the files of `tree`, which lies at `root`, into a new folder. Returns where the root is in the copy."""
+def copy_repository(root: Path, repository: Repository, destination: Path) -> Path:
+    """Copy the repository's files, which lie at `root`, into a new folder. Returns where the root is in the copy."""
+    tree, projects = repository.tree, [distribution.path for distribution in repository.kept]
     top = top_of_checkout(root) if tree.from_git else None
     if top is None:
         copy = destination / root.name
         _copy_tree(root, tree, copy)
+        keep_ignore_files_in_force(copy, projects)
         return copy
     top_copy = destination / top.name
     _clone(top, top_copy)
     copy = top_copy / root.relative_to(top)
     _copy_tree(root, tree, copy)
     # Builds also read what lies above the root: `.gitignore`, a licence, a shared README.
-    for path in records(run_git(top, "ls-files", "-z")):
+    tracked = records(run_git(top, "ls-files", "-z"))
+    for path in tracked:
         if not os.path.lexists(top_copy / path):
             _copy_file(top / path, top_copy / path)
+    changed = {file.relative_to(top_copy).as_posix() for file in keep_ignore_files_in_force(copy, projects)}
+    if changed.intersection(tracked):  # a version taken from git must not call the copy dirty
+        run_git(top_copy, "update-index", "--assume-unchanged", "--", *changed.intersection(tracked))
     return copy
 
 

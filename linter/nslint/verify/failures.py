@@ -144,6 +144,7 @@ class FailureTrials:
             raise StepFailed("the type checker ty is not installed")
         folder = environment.folder / "use"
         folder.mkdir(exist_ok=True)
+        (folder / "ty.toml").touch()  # or ty would take a project around the temporary folder for its own
         (folder / "use.py").write_text(import_statement(failure.module), encoding="utf-8")
         options = ["--exit-zero", "--output-format=concise", "--python", str(environment.folder)]
         output = self._processes.run([checker, "check", *options, "use.py"], folder)

@@ -41,6 +41,7 @@ class Processes:
         self._variables = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
         self._variables |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._temporary))
         self._variables["PYTHONDONTWRITEBYTECODE"] = "1"
+        self._variables["GIT_CEILING_DIRECTORIES"] = str(scratch)  # it may lie inside some other checkout
         self._lock = threading.Lock()
         self._running: set[subprocess.Popen[bytes]] = set()
         self._stopped = False

@@ -28,6 +28,7 @@ from nslint.verify.processes import Key, Processes, Shared, StepFailed
 from nslint.verify.questions import Question, Questions
 from nslint.verify.results import FindingResult, Verification
 from nslint.verify.sandbox import Sandboxes, Setup
+from nslint.verify.surroundings import fence_in
 
 Progress = Callable[[int, int, str], None]  # tasks done, tasks in all, what was just done
 
@@ -69,6 +70,7 @@ def verify(
 
     with tempfile.TemporaryDirectory(prefix="nslint-", ignore_cleanup_errors=True) as folder:
         processes = Processes(Path(folder).resolve(), options.jobs, options.timeout)
+        fence_in(processes.scratch)
         installer = Installer(processes)
         copies = _copies(root.resolve(), repository, sorted(modes), processes.scratch, did)
         builds = Builds(repository, copies, processes, installer, isolated=options.isolated)
@@ -101,7 +103,7 @@ def _copies(
     copies = {}
     for mode in modes:
         try:
-            copies[mode] = copy_repository(root, repository.tree, scratch / f"for-{mode}")
+            copies[mode] = copy_repository(root, repository, scratch / f"for-{mode}")
         except OSError as error:
             raise NslintError(f"cannot copy the repository to {scratch}: {error}") from None
         did(f"copy: for {mode} mode")
