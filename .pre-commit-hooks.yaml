@@ -1,7 +1,7 @@
 # Both hooks judge the whole index, and run also when a commit only deletes a file.
 - id: nslint
   name: nslint
-  description: Find files that make sibling namespace packages unimportable.
+  description: Find the imports, entry points and builds that fail once the packages are installed.
   entry: nslint check --staged
   language: python
   always_run: true
@@ -11,7 +11,7 @@
 
 - id: nslint-fix
   name: nslint --fix
-  description: Find files that make sibling namespace packages unimportable, and apply the safe fixes.
+  description: Find the imports, entry points and builds that fail once the packages are installed, and apply the safe fixes.
   entry: nslint check --staged --fix
   language: python
   always_run: true

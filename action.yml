@@ -1,5 +1,5 @@
 name: nslint
-description: Find files that make sibling Python namespace packages unimportable.
+description: Find the imports, entry points and builds that fail once a repository's Python packages are installed.
 
 inputs:
   path:

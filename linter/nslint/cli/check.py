@@ -12,6 +12,11 @@ from nslint.reports import FORMATS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "It finds packages that hide each other, wheels that lack code or data or do not build, imports of undeclared "
+        "siblings and of missing modules or names, and broken entry points. It runs none of the repository's code. "
+        "`nslint rule` lists the rules."
+    )
     add_paths(parser, from_any_folder=True)
     parser.add_argument("--since", metavar="REF", help="leave out the findings that this git revision had already")
     add = parser.add_mutually_exclusive_group().add_argument

@@ -11,7 +11,7 @@ import nslint
 from nslint.reports.escaping import printable
 
 _COMMANDS = {
-    "check": "find the files that make packages unimportable",
+    "check": "find the imports, entry points and builds that fail once the packages are installed",
     "why": "say whether a module imports in this shell, and if not, why and what to type",
     "explain": "show step by step how Python would import a module",
     "list": "list the distributions and what each ships",
@@ -19,7 +19,7 @@ _COMMANDS = {
     "rule": "list the rules, or explain one",
     "config": "show each setting and where it comes from",
     "init": "write a configuration from what most distributions already do",
-    "verify": "confirm findings with real installs (runs the repository's build code)",
+    "verify": "confirm findings with real installs (runs the repository's code)",
 }
 
 
