@@ -18,10 +18,14 @@ SHAPES = {
     "untidy": "half of the shared folders, at two levels, have an empty __init__.py; each requires three earlier ones",
     "mixed": "the same, but a third of those folders call extend_path, and a third have no __init__.py",
     "requirements": "one stray, and each has a requirements.txt that includes a common one with a pin for each",
+    "editable-list": "one stray, and each has a requirements.txt that includes a common one with `-e` for each",
+    "data-files": "one wheel leaves out a data file for each distribution, and a module reads each",
 }
 
 _EXTEND_PATH = '__path__ = __import__("pkgutil").extend_path(__path__, __name__)\n'
 _INIT_CHOICES = {"untidy": (None, ""), "mixed": (None, "", _EXTEND_PATH)}
+_COMMON_REQUIREMENT = {"requirements": "outside{index}==1.0\n", "editable-list": "-e packages/{name}\n"}
+_READER = 'from pathlib import Path\n\nTABLE = (Path(__file__).parent / "table_{number}.json").read_text()\n'
 _PYPROJECT = """\
 [build-system]
 requires = ["{requirement}"]
@@ -62,6 +66,8 @@ def _files(index: int, count: int, shape: str, modules: int) -> Iterator[tuple[s
     chance = random.Random(index)
     required = [_name(other) for other in _required(index, shape, chance)]
     requirement, backend, layout = _BACKENDS[index % len(_BACKENDS)]
+    lacks_data = shape == "data-files" and index == 0
+    layout += '\nexclude = ["*.json"]' if lacks_data else ""
     dependencies = json.dumps([*required, "requests>=2.31"])
     yield (
         "pyproject.toml",
@@ -72,8 +78,9 @@ def _files(index: int, count: int, shape: str, modules: int) -> Iterator[tuple[s
     yield "README.md", f"# {_name(index)}\n"
     yield "tests/__init__.py", ""
 
-    if shape == "requirements":
-        yield "requirements.txt", "-r ../../common-requirements.txt\n-e .\n"
+    if shape in _COMMON_REQUIREMENT:
+        itself = "-e .\n" if shape == "requirements" else ""
+        yield "requirements.txt", f"-r ../../common-requirements.txt\n{itself}"
 
     level = f"src/acme/group{chance.randrange(4)}" if shape in _INIT_CHOICES else "src/acme/plugins"
     for folder, text in zip(("src/acme", level), _inits(shape, index == count // 2, chance), strict=True):
@@ -85,6 +92,9 @@ def _files(index: int, count: int, shape: str, modules: int) -> Iterator[tuple[s
     functions = "".join(_FUNCTION.format(number=number) for number in range(_FUNCTIONS_PER_MODULE))
     for number in range(modules):
         yield f"{package}/part_{number}.py", f'"""Part {number} of the plugin."""\n{functions}'
+    for number in range(count if lacks_data else 0):
+        yield f"{package}/table_{number}.json", "{}\n"
+        yield f"{package}/reader_{number}.py", _READER.format(number=number)
 
 
 def _required(index: int, shape: str, chance: random.Random) -> list[int]:
@@ -101,7 +111,7 @@ def _inits(shape: str, is_odd_one: bool, chance: random.Random) -> list[str | No
         return chance.choices(_INIT_CHOICES[shape], k=2)
     if shape == "pkgutil":
         return [_EXTEND_PATH, "" if is_odd_one else _EXTEND_PATH]
-    has_stray = shape == "all-stray" or (is_odd_one and shape != "healthy")
+    has_stray = shape == "all-stray" or (is_odd_one and shape not in ("healthy", "data-files"))
     return [None, "" if has_stray else None]
 
 
@@ -116,9 +126,9 @@ def generate(root: Path, count: int, shape: str, modules: int) -> Path:
             path = root / "packages" / _name(index) / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-    if shape == "requirements":
-        pins = "".join(f"outside{number}==1.0\n" for number in range(count))
-        (root / "common-requirements.txt").write_text(pins, encoding="utf-8")
+    if shape in _COMMON_REQUIREMENT:
+        lines = (_COMMON_REQUIREMENT[shape].format(index=index, name=_name(index)) for index in range(count))
+        (root / "common-requirements.txt").write_text("".join(lines), encoding="utf-8")
     for command in (["init", "--quiet"], ["add", "--all"]):
         subprocess.run(["git", *command], cwd=root, check=True)
     return root

@@ -25,6 +25,8 @@ def run(script, *arguments):
         ("chain", ["stray-init"]),
         ("pkgutil", ["mixed-styles"]),
         ("all-stray", ["order-dependent"] * 6),
+        ("editable-list", ["stray-init"]),
+        ("data-files", ["unshipped-data"] * 6),
     ],
 )
 def test_generated_shapes(tmp_path, shape, rules):

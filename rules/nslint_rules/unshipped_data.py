@@ -14,7 +14,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.paths import ROOT, ancestors, basename, is_within, join, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
 from nslint.pysource.parsing import parse_python
 from nslint.rule import Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
@@ -37,6 +37,7 @@ _REMEDIES = {
 _WHY_MARKER = "mypy ignores the annotations of an installed package that has no such file in its own folder."
 # Secrets and state of one machine, which are not to be published.
 _LOCAL_FILE = re.compile(r"(?:^|/)\.env(?:\.\w+)?$|\.(?:sqlite3?|log)$")
+_WORD_BEFORE_QUOTE = re.compile(rb"""(?<![^\s"'/\\}])([^\s"'/\\}]+)/?["']""")
 _REBUILD = "have the project ship it, and build the wheel again"
 
 
@@ -70,8 +71,9 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
     found = [each for each in found if each.module in loaded or is_meant_for_import(each.module.name)]
     found.sort(key=lambda each: (each.file.use != "read on import", each.module not in loaded))
     by_path = {each.file.path: each for each in reversed(found)}
+    holding = {folder for path in by_path for folder in ancestors(path)} - {ROOT}
     for path, (module, file, source) in by_path.items():
-        if any(other != path and is_within(other, path) for other in by_path):
+        if path in holding:
             continue  # a folder, of which a file is named as well
         on_import = file.use == "read on import"
         start = loaded.get(module) if on_import else None
@@ -99,22 +101,25 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
 def _lacking(evidence: Evidence, distribution: Distribution) -> Iterator[_Lacking]:
     scan = evidence.import_scan
     names = scan.suspects[distribution.path].data_readers
-    words = None if is_built(distribution) else _names_left_out(evidence, distribution)
+    left_out = None if is_built(distribution) else _names_left_out(evidence, distribution)
+    if left_out == set():
+        return
+    shipped = {place for path in distribution.files for place in (path, *ancestors(path))} - {ROOT}
     for module in filter(None, (scan.shipped.module(distribution.path, name) for name in names)):
         with suppress(FileError, RecursionError):
             content = evidence.tree.read_once(module.source)
-            if words is not None and not any(word in content for word in words):
+            if left_out is not None and left_out.isdisjoint(_last_words(content)):
                 continue
             from nslint.analysis.data_files import data_files  # a healthy repository never gets here
 
             for file in data_files(parse_python(content, module.source), module):
                 source = _source_of(evidence, distribution, file.path)
-                if source and _is_left_out(evidence, distribution, file, source):
+                if source and file.path not in shipped and _is_left_out(evidence, distribution, file, source):
                     yield _Lacking(module, file, source)
 
 
 def _names_left_out(evidence: Evidence, distribution: Distribution) -> set[bytes]:
-    """How a string ends that names a data file or folder which the wheel lacks. Other modules need no parsing."""
+    """The last word of the name of each data file or folder that the wheel lacks. Other modules need no parsing."""
     shipped = set(distribution.files.values())
     folders = {parent(source) for path, source in distribution.files.items() if "/" in path}
     names = set()
@@ -123,7 +128,12 @@ def _names_left_out(evidence: Evidence, distribution: Distribution) -> set[bytes
             if path not in shipped and not path.endswith(".py"):
                 names.add(basename(path))
                 names.update(map(basename, takewhile(lambda folder: folder not in folders, ancestors(path))))
-    return {(name + ending).encode(errors="replace") for name in names for ending in ('"', "'", '/"', "/'")}
+    return {word for name in names for word in _last_words(f"{name}'".encode(errors="replace"))}
+
+
+def _last_words(code: bytes) -> list[bytes]:
+    """What stands before each quote, back to a slash, space, quote or brace: how a path in a string ends."""
+    return _WORD_BEFORE_QUOTE.findall(code)
 
 
 def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str | None:
@@ -137,8 +147,6 @@ def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str
 
 
 def _is_left_out(evidence: Evidence, distribution: Distribution, file: DataFile, source: str) -> bool:
-    if file.path in distribution.files or any(is_within(path, file.path) for path in distribution.files):
-        return False
     if _LOCAL_FILE.search(file.path) and file.use != "read on import":
         return False
     below = evidence.tree.walk(source)

@@ -10,7 +10,7 @@ from nslint.environments.requirements_file import read_lines
 from nslint.model.errors import NslintError
 from tests.environments.support import OFFLINE, environments_of, installed, modes, part
 from tests.support.real import make_environment
-from tests.support.trees import pyproject, write
+from tests.support.trees import nslint_json, pyproject, write
 
 PARTS = {
     **part("libs/a", ["z"], '[project.optional-dependencies]\nmore = ["b"]\n'),
@@ -170,3 +170,16 @@ def test_broken_file_that_many_include_is_one_doubt(tmp_path):
     environments = environments_of(write(tmp_path, PARTS | files | {"pins.txt": "-r gone.txt"}))
     assert [doubt.path for doubt in environments.doubts] == ["pins.txt"]
     assert list(environments) == []
+
+
+def test_files_that_ask_for_the_same_are_one_install_and_each_is_named(tmp_path):
+    shared = {"all.txt": "-e libs/b\n-e libs/c\n", "libs/c/src/acme/__init__.py": ""}
+    same = {f"libs/{name}/requirements.txt": "-r ../../all.txt\n" for name in "ab"}
+    same["libs/c/requirements.txt"] = "-e ../b\n-e .\n"
+    root = write(tmp_path, PARTS | shared | same | {"libs/z/requirements.txt": "-e ../b\n-e .\n"})
+    environments = environments_of(root)
+
+    assert len({id(environments[name].plan) for name in same}) == 1
+    assert modes(environments["libs/z/requirements.txt"]) == {"libs/b": "editable", "libs/z": "editable"}
+    (finding,) = nslint_json(root, "check")["findings"]
+    assert finding["environments"] == list(same)

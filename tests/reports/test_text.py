@@ -36,7 +36,9 @@ def test_a_clean_run_is_one_line(tmp_path):
 
 
 def test_errors_come_first_and_notes_last(tmp_path):
-    others = {"0/setup.py": "import made\nmade.setup()"} | project("examples/one", {"one.py": ""})
+    others = {"0/setup.py": "import setuptools, made\nsetuptools.setup(name='z', packages=made.find())"} | project(
+        "examples/one", {"one.py": ""}
+    )
     output = nslint(write(tmp_path, stray_repository() | others), "check").stdout
 
     assert [line.partition(":")[0] for line in headlines(output)] == ["error[stray-init]", "warning[undetermined]"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from nslint.environments.requirements_file import Line, read_lines, unset_variab
 from nslint.model.errors import FileError
 from nslint.model.installs import Mode, Plan
 from nslint.model.names import required_name
-from nslint.model.paths import ROOT, ancestors, basename, join, parent
+from nslint.model.paths import ROOT, ancestors, basename, join, parent, relative
 
 SUFFIXES = (".txt", ".in", ".pip")
 _USUAL_NAME = re.compile(r"(?:^|/)(?:[^/]*requirements[^/]*|requirements/[^/]+)$", re.IGNORECASE)
@@ -25,22 +25,31 @@ _PATH = re.compile(r"[^\[;]*")
 _NAME_AT = re.compile(r"[\w.\-\[\], ]+@\s*")
 _PIP_OPTION = re.compile(r"(?:-[er]|--editable|--requirement)[\s=]")
 _WORKING_DIRECTORY = "${PWD}"
+_CHECKED_FOLDER = "/"  # the start of an absolute path
+_CLIMB = re.compile(r"(?:\.\.(?:/|$))*")
 
 
 class _PathLine(NamedTuple):
     line: Line
-    path: str  # as pip takes it: from the working directory
-    is_from_root: bool  # an absolute path into the checked folder
+    path: str  # from the folder that its start leads to
 
 
 @dataclass
 class _File:
     """What one file has to do with the repository. Its outside packages, often hundreds, are dropped on reading."""
 
-    paths: list[_PathLine] = field(default_factory=list)
+    # By start, which leads from the working directory: `.`, `..`, `../..`. Then by the first name after it.
+    paths: dict[str, dict[str, list[_PathLine]]] = field(default_factory=dict)
     siblings: list[Need] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)
     error: FileError | None = None
+
+
+class _Asked(NamedTuple):
+    """Some of what a file asks for. The set keeps its hashes, so that many of these are compared quickly."""
+
+    in_order: Sequence[Need]
+    distinct: frozenset[Need]
 
 
 class Pip:
@@ -48,6 +57,9 @@ class Pip:
         self._installer = installer
         self._tree = installer.repository.tree
         self._files: dict[str, _File] = {}
+        # Hundreds of files may include one list of every distribution, so it is resolved once and planned once.
+        self._resolved: dict[tuple[str, str, str], _Asked] = {}
+        self._plans: dict[frozenset[Need], Plan] = {}
 
     def usual_files(self) -> list[str]:
         """The files whose names say that they hold requirements."""
@@ -64,20 +76,47 @@ class Pip:
         return [path for path in paths if path in with_paths and path not in broken and self.installs_folder(path)]
 
     def installs_folder(self, path: str) -> bool:
-        lines = (line for each in self._with_included([path]) for line in self._file(each).paths)
-        return any(self._folder(line, base) for line in lines for base in ancestors(path))
+        return any(asked.in_order for base in ancestors(path) for asked in self._local(path, base))
 
     def plan(self, path: str) -> Plan:
-        files = [self._file(each) for each in self._with_included([path])]
-        lines = [line for file in files for line in file.paths]
+        """Files that ask for the same get the very same object."""
         # pip takes paths from the working directory, which no file states: it is where most of them make sense.
-        base = max(ancestors(path), key=lambda base: sum(bool(self._folder(line, base)) for line in lines))
-        local = [self._need(each.line, folder) for each in lines if (folder := self._folder(each, base))]
-        return self._installer.plan([*local, *(need for file in files for need in file.siblings)])
+        by_base = (self._local(path, base) for base in ancestors(path))
+        local = max(by_base, key=lambda parts: sum(len(asked.in_order) for asked in parts))
+        siblings = [need for included in self._with_included([path]) for need in self._file(included).siblings]
+        distinct = frozenset(siblings).union(*(asked.distinct for asked in local))
+        if distinct not in self._plans:
+            needs = [need for asked in local for need in asked.in_order]
+            self._plans[distinct] = self._installer.plan([*needs, *siblings])
+        return self._plans[distinct]
 
-    def _folder(self, line: _PathLine, base: str) -> str | None:
-        folder = join(ROOT if line.is_from_root else base, line.path)
-        return folder if folder in self._installer.by_path else None
+    def _local(self, path: str, base: str) -> list[_Asked]:
+        """The distributions that a file and what it includes name by their paths, if pip runs in `base`."""
+        return [
+            self._resolve(included, start, ROOT if start == _CHECKED_FOLDER else join(base, start))
+            for included in self._with_included([path])
+            for start in self._file(included).paths
+        ]
+
+    def _resolve(self, path: str, start: str, origin: str) -> _Asked:
+        """The distributions that a file's lines with one start name, where that start leads to `origin`."""
+        if (path, start, origin) not in self._resolved:
+            by_first_name = self._file(path).paths[start]
+            first_names = by_first_name.keys() & self._ways_down.get(origin, {}).keys()
+            lines = sorted(line for name in first_names for line in by_first_name[name])
+            folders = ((line, join(origin, rest)) for line, rest in lines)
+            needs = [self._need(line, folder) for line, folder in folders if folder in self._installer.by_path]
+            self._resolved[path, start, origin] = _Asked(needs, frozenset(needs))
+        return self._resolved[path, start, origin]
+
+    @cached_property
+    def _ways_down(self) -> dict[str, dict[str, None]]:
+        """For each folder, the names in it that lead to a distribution; `.` where it is one."""
+        ways: dict[str, dict[str, None]] = {}
+        for folder in self._installer.by_path:
+            for above in (folder, *ancestors(folder)):
+                ways.setdefault(above, {})[relative(folder, above).partition("/")[0]] = None
+        return ways
 
     def _need(self, line: Line, folder: str) -> Need:
         special = setuptools_mode(line.editable_mode)
@@ -128,17 +167,21 @@ class Pip:
         if line.included:
             file.includes += self._included(line, path)
         elif (place := _place(line)) is not None:
-            file.paths += self._path_lines(line, place, path)
+            self._add_path(line, place, file, path)
         elif required_name(line.target) in self._installer.siblings:
             file.siblings.append(need_by_name(line.target))
 
-    def _path_lines(self, line: Line, place: str, path: str) -> list[_PathLine]:
-        """Nothing for a path that cannot be a distribution's folder from anywhere, such as that of a built wheel."""
+    def _add_path(self, line: Line, place: str, file: _File, path: str) -> None:
+        """Drop a path that cannot be a distribution's folder from anywhere, such as that of a built wheel."""
         inside = self._from_root(place)
-        could_be_ours = basename(join(inside or place)) in self._folder_names
+        normal = join(inside or place)
+        could_be_ours = basename(normal) in self._folder_names
         if line.is_editable or could_be_ours:
             _refuse_unknown_name(place, line, path)
-        return [_PathLine(line, inside or place, inside is not None)] if could_be_ours else []
+        if could_be_ours:
+            climb = _CLIMB.findall(normal)[0]
+            start, rest = _CHECKED_FOLDER if inside else join(climb), join(normal.removeprefix(climb))
+            file.paths.setdefault(start, {}).setdefault(rest.partition("/")[0], []).append(_PathLine(line, rest))
 
     def _included(self, line: Line, path: str) -> list[str]:
         name = line.included.removeprefix("file://").replace("\\", "/")

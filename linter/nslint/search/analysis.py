@@ -19,7 +19,7 @@ from nslint.search.blame import cause_of_loss
 from nslint.search.budget import Budget, BudgetSpent, Progress
 from nslint.search.cache import SearchCache
 from nslint.search.candidates import Candidates
-from nslint.search.culprits import Culprits
+from nslint.search.culprits import Culprit, Culprits
 from nslint.search.faults import faults_of
 from nslint.search.graph import Graph
 from nslint.search.known import declared_namespaces
@@ -100,29 +100,42 @@ class Analysis:
     def try_declared_environments(self, environments: Mapping[str, Environment], configured: Collection[str]) -> None:
         """The search has covered every plan. Only the configuration can add a folder or a mode that it has not."""
         steps, skipped = 0, 0
+        culprits_by_plan: dict[int, set[Culprit]] = {}  # by identity: files that ask for the same share their plan
         for name in environments if self._lost else configured:
-            if name in configured or steps <= limits.MAX_ENVIRONMENT_STEPS:
-                self.try_environment(environments[name], every_module=name in configured)
-                steps += len(environments[name].plan)
-            else:
+            if name not in configured and steps > limits.MAX_ENVIRONMENT_STEPS:
                 skipped += 1
+                continue
+            environment = environments[name]
+            if name in configured:
+                self.try_environment(environment, every_module=True)
+            elif id(environment.plan) in culprits_by_plan:
+                for culprit in culprits_by_plan[id(environment.plan)]:
+                    culprit.environments[name] = None
+                continue
+            else:
+                culprits_by_plan[id(environment.plan)] = self.try_environment(environment, every_module=False)
+            steps += len(environment.plan)
         if skipped and self.has_warnings:
             untried = counted(skipped, "declared environment")
             self.untried.append(f"Not tried, as there are so many: {untried}. `--env NAME` checks one.")
 
-    def try_environment(self, environment: Environment, *, every_module: bool) -> None:
-        """Import under one exact plan: every module, or only those that the search has seen lost."""
+    def try_environment(self, environment: Environment, *, every_module: bool) -> set[Culprit]:
+        """Import under one exact plan: every module, or only those seen lost in the search. Return the culprits."""
         plan = tuple(step for step in environment.plan if step.distribution in self.graph.by_folder)
         by_distribution = self._victims_by_distribution if every_module else self._lost
         victims = [victim for step in plan for victim in by_distribution.get(step.distribution, ())]
         if not victims:
-            return
+            return set()
         python = Interpreter.of(self.sources, self._python, environment._replace(plan=plan), self.graph.by_folder)
         # What a folder hides from the end of `sys.path`, it also hides from the front.
         witness = Witness(plan, python_path=(*environment.python_path, *environment.appended_path))
+        culprits = set()
         for victim in victims:
             if cause := cause_of_loss(python, victim):
-                self._culprits.add(Loss(victim, cause, witness, python, is_usual=True), environment=environment.name)
+                loss = Loss(victim, cause, witness, python, is_usual=True)
+                if culprit := self._culprits.add(loss, environment=environment.name):
+                    culprits.add(culprit)
+        return culprits
 
     def _find_witness(self, victim: Victim) -> VictimTrials | None:
         """Record a loss of the victim, if any plan has one. Its trials are returned if that loss is no accident."""

@@ -36,8 +36,9 @@ class Meetings:
     def _installed_together(self) -> dict[int, int]:
         together: dict[int, int] = {}
         index = self._graph.index
-        for environment in (self._environments or {}).values():
-            members = [index[step.distribution] for step in environment.plan if step.distribution in index]
+        distinct_plans = {id(environment.plan): environment.plan for environment in (self._environments or {}).values()}
+        for plan in distinct_plans.values():
+            members = [index[step.distribution] for step in plan if step.distribution in index]
             installed = mask_of(members)
             for member in members:
                 together[member] = together.get(member, 0) | installed
