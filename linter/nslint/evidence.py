@@ -59,6 +59,13 @@ class Evidence:
 
     # What is being checked
 
+    def shown(self, path: str) -> str:
+        """A path of the tree as a sentence names it: from the checked folder. A finding's fields start at the root."""
+        return self.settings.viewpoint.path(path)
+
+    def all_shown(self, paths: Iterable[str]) -> list[str]:
+        return [self.shown(path) for path in paths]
+
     @property
     def checks_one_install(self) -> bool:
         """Whether the question is about one install, named by `--env` or `--venv`, and not about every possible one."""

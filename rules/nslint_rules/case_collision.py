@@ -22,11 +22,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue  # the folders above differ too, and they are the finding
             for owner, other_owner in product(spellings[one], spellings[other]):
                 if evidence.can_be_installed_together(owner, other_owner):
-                    yield _finding(spellings, one, other, owner, other_owner)
+                    yield _finding(evidence, spellings, one, other, owner, other_owner)
                     break
 
 
-def _finding(spellings: _Spellings, one: str, other: str, owner: str, other_owner: str) -> Finding:
+def _finding(evidence: Evidence, spellings: _Spellings, one: str, other: str, owner: str, other_owner: str) -> Finding:
     return Finding(
         rule=RULE.name,
         severity="warning",
@@ -35,7 +35,7 @@ def _finding(spellings: _Spellings, one: str, other: str, owner: str, other_owne
         level=_import_name(one),
         distribution=owner,
         notes=(
-            f"The other comes from {spellings[other][other_owner]}.",
+            f"The other comes from {evidence.shown(spellings[other][other_owner])}.",
             "On macOS and Windows they install as one, and only the spelling that came first imports.",
         ),
         remedy="spell them alike if they are meant to be one name; otherwise rename one",

@@ -13,7 +13,7 @@ from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding
 from nslint.rule import Rule
-from nslint_rules.common.projects import OwnCode, Projects, move_advice
+from nslint_rules.common.projects import OwnCode, Projects
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -75,7 +75,7 @@ def _way_to_the_code(
     projects: Projects, distribution: Distribution, project: Project, code: OwnCode | None, refusal: Doubt
 ) -> str:
     if package := projects.own_folder_package(distribution, project):
-        return move_advice(project, package)
+        return projects.move_advice(project, package)
     try:
         advice = advise(project, refusal.path, code.root, code.outermost) if code else None
     except FileError:  # a further fault in its settings

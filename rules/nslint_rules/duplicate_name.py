@@ -34,12 +34,13 @@ def _fits_its_name(member: Distribution) -> tuple[bool, bool]:
 
 def _finding(evidence: Evidence, copy: Distribution, original: Distribution) -> Finding:
     path = join(copy.path, "pyproject.toml")
+    copy_folder, original_folder = evidence.shown(copy.path), evidence.shown(original.path)
     return Finding(
         rule=RULE.name,
         severity="warning",
         path=path,
         line=evidence.tree.line_of(path, copy.name),
-        message=f"{copy.path} is named {copy.name}, like {original.path} in the same workspace",
+        message=f"{copy_folder} is named {copy.name}, like {original_folder} in the same workspace",
         distribution=copy.path,
         notes=("uv refuses a workspace with two members of one name, and installing either replaces the other.",),
         remedy="give it a project.name of its own",

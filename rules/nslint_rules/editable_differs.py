@@ -19,26 +19,27 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     }
     for fault in evidence.faults_of(RULE.speaks_for):
         if fault.kind is FaultKind.EDITABLE_LACKS_MODULE:
-            yield _lacking(fault)
+            yield _lacking(evidence, fault)
         elif fault.level not in left_behind:
-            yield _preempted(fault)
+            yield _preempted(evidence, fault)
 
 
-def _lacking(fault: Fault) -> Finding:
+def _lacking(evidence: Evidence, fault: Fault) -> Finding:
     message = f"installed editable, this project does not give {_own_victims(fault)}, which its wheel ships"
     why = "An editable install imports from the source folders as they are. Only the wheel moves or adds files."
     remedy = "lay the source folders out as the wheel has them, so that nothing needs to be mapped"
-    return finding_for(fault, RULE.name, message, [why], remedy)
+    return finding_for(evidence, fault, RULE.name, message, [why], remedy)
 
 
-def _preempted(fault: Fault) -> Finding:
-    message = f"installed editable, {_own_victims(fault)} does not import beside {fault.rival}"
+def _preempted(evidence: Evidence, fault: Fault) -> Finding:
+    rival = evidence.shown(fault.rival)
+    message = f"installed editable, {_own_victims(fault)} does not import beside {rival}"
     why = (
         "This editable install works through an import hook, "
         f"which Python asks only if it finds no folder for {fault.level} anywhere else."
     )
-    remedy = f"move what {fault.rival} has in {fault.level} out of that package, or install both as wheels"
-    return finding_for(fault, RULE.name, message, [why], remedy)
+    remedy = f"move what {rival} has in {fault.level} out of that package, or install both as wheels"
+    return finding_for(evidence, fault, RULE.name, message, [why], remedy)
 
 
 def _own_victims(fault: Fault) -> str:

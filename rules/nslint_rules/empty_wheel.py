@@ -15,7 +15,7 @@ from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused, sign_of_application
 from nslint_rules.common.depth import Depths, Misplaced
-from nslint_rules.common.projects import OwnCode, Projects, move_advice
+from nslint_rules.common.projects import OwnCode, Projects
 
 # Settings that put programs or data outside site-packages, where the predicted files do not show them, and a setup.py
 # that is there to refuse the install of a retired name.
@@ -36,7 +36,7 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
     project = projects.project(distribution)
     if project is None and distribution.backend != "wheel":
         return None
-    if project and (finding := _own_folder(projects, distribution, project)):
+    if project and (finding := _own_folder(evidence, projects, distribution, project)):
         return finding
     if not distribution.is_empty:
         misplaced = depths.misplaced(distribution)
@@ -52,7 +52,7 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
     if _only_holds_namespaces(evidence, distribution, code):
         return None
     severity = _severity_of_leaving_out(projects, distribution, code)
-    return severity and _code_left_out(distribution, project, code, severity)
+    return severity and _code_left_out(evidence, distribution, project, code, severity)
 
 
 def _only_holds_namespaces(evidence: Evidence, distribution: Distribution, code: OwnCode) -> bool:
@@ -80,10 +80,12 @@ def _severity_of_leaving_out(projects: Projects, distribution: Distribution, cod
     return "warning" if metadata.requires or metadata.extras or not metadata.requires_known else "error"
 
 
-def _code_left_out(distribution: Distribution, project: Project, code: OwnCode, severity: Severity) -> Finding:
+def _code_left_out(
+    evidence: Evidence, distribution: Distribution, project: Project, code: OwnCode, severity: Severity
+) -> Finding:
     selection = distribution.selection
     advice = advise(project, distribution.project_file, code.root, code.outermost)
-    notes = [f"Left out: {listed(sorted(code.modules.values()), 2)}."]
+    notes = [f"Left out: {listed(evidence.all_shown(sorted(code.modules.values())), 2)}."]
     remedy = advice.text if advice else selection.hint
     if selection.excluded.issuperset(code.modules.values()) and distribution.backend != "setuptools":
         notes.append("The project's own exclude setting matches all of it.")
@@ -171,7 +173,7 @@ def _wrong_depth(distribution: Distribution, project: Project | None, misplaced:
     )
 
 
-def _own_folder(projects: Projects, distribution: Distribution, project: Project) -> Finding | None:
+def _own_folder(evidence: Evidence, projects: Projects, distribution: Distribution, project: Project) -> Finding | None:
     """An `__init__.py` stands beside the project file, though a backend ships only what is inside that folder."""
     init = project.path("__init__.py")
     package = projects.own_folder_package(distribution, project)
@@ -197,8 +199,8 @@ def _own_folder(projects: Projects, distribution: Distribution, project: Project
         "error" if is_needed else "warning",
         f"the project's folder is no package once it is installed, so {package} cannot be imported",
         [package],
-        Advice(move_advice(project, package)),
-        [f"{init} stands beside the project file. The wheel {result}."],
+        Advice(projects.move_advice(project, package)),
+        [f"{evidence.shown(init)} stands beside the project file. The wheel {result}."],
     )
 
 

@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     differing: dict[_Owners, list[Fault]] = {}
     for fault in evidence.faults_of(RULE.speaks_for):
         if fault.kind is FaultKind.PTH_OVERWRITTEN:
-            yield _overwritten_pth(fault)
+            yield _overwritten_pth(evidence, fault)
         else:
             differing.setdefault(tuple(_files_at(evidence, fault.level)), []).append(fault)
     identical = _identical_modules(evidence)
@@ -50,10 +50,10 @@ def _subject(owners: _Owners, names: Sequence[str]) -> str:
     return f"{counted(len(owners), 'distribution')} ship {modules}"
 
 
-def _overwritten_pth(fault: Fault) -> Finding:
+def _overwritten_pth(evidence: Evidence, fault: Fault) -> Finding:
     message = f"installed editable, this project replaces the {fault.rival} of another, and {what_is_lost(fault)}"
     why = "The file puts a project's sources on the path. The backend gives it the same name for both."
-    return finding_for(fault, RULE.name, message, [why], "name each project's own package as its module")
+    return finding_for(evidence, fault, RULE.name, message, [why], "name each project's own package as its module")
 
 
 def _with_different_code(
@@ -61,13 +61,13 @@ def _with_different_code(
 ) -> Iterator[Finding]:
     names = sorted({fault.level for fault in faults})
     message = f"{_subject(owners, names)}, with different code"
-    notes = [f"They are {listed(owners)}.", _WHY]
+    notes = [f"They are {listed(evidence.all_shown(owners))}.", _WHY]
     instances = _instances(evidence, [*names, *identical])
     pinned = _pinned_apart(evidence, owners)
     if pinned:
         notes.append(f"They need different versions of {pinned}, so they seem to be alternatives to each other.")
     for fault in _merged(faults):
-        finding = replace(finding_for(fault, RULE.name, message, notes, _REMEDY), instances=instances)
+        finding = replace(finding_for(evidence, fault, RULE.name, message, notes, _REMEDY), instances=instances)
         yield replace(finding, severity="warning") if pinned and not fault.environments else finding
 
 
@@ -154,7 +154,7 @@ def _with_same_code(evidence: Evidence, owners: _Owners, names: Sequence[str]) -
         message=f"{_subject(owners, names)}, with the same code",
         level=names[0],
         distribution=owners[0],
-        notes=(f"They are {listed(owners)}.", _WHY),
+        notes=(f"They are {listed(evidence.all_shown(owners))}.", _WHY),
         remedy=_REMEDY,
         instances=_instances(evidence, names),
     )

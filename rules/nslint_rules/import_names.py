@@ -65,7 +65,8 @@ def _not_exclusive(evidence: Evidence, distribution: Distribution) -> Iterator[_
             if other != distribution.path and evidence.meet(distribution.path, other, name)
         ]
         if others:
-            complaint = f"claims {name} for this project alone, but it is also filled by {listed(others)}"
+            fillers = listed(evidence.all_shown(others))
+            complaint = f"claims {name} for this project alone, but it is also filled by {fillers}"
             remedy = f"list {name} under import-namespaces, and what lies below it here"
             yield _Disagreement("import-names", [name], complaint, remedy)
 

@@ -38,7 +38,7 @@ def _finding(evidence: Evidence, host: Distribution, name: str) -> Finding:
         level=name,
         distribution=host.path,
         notes=tuple(notes),
-        remedy=f"add {unshipped} to what the project ships"
+        remedy=f"add {evidence.shown(unshipped)} to what the project ships"
         if unshipped
         else f"bring the file back, or remove `host` from the configuration of {name} if it is meant to be gone",
         failure=failure,

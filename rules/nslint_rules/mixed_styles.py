@@ -44,7 +44,7 @@ def _finding(evidence: Evidence, fault: Fault) -> Finding:
         message = f"this file lacks extend_path, and so {lost}"
         why = f"Others share {name} by calling extend_path in its __init__.py. Only the first such file runs."
         remedy = f"make this file like the other distributions' __init__.py of {name}"
-    return finding_for(fault, RULE.name, message, [why], remedy, line)
+    return finding_for(evidence, fault, RULE.name, message, [why], remedy, line)
 
 
 RULE = Rule(

@@ -21,7 +21,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             remedy = "rename this folder, or the other distribution's file"
         else:
             remedy = f"rename the file, or move its code into a module below {fault.level}"
-        yield finding_for(fault, RULE.name, f"this file {what_is_lost(fault)}", [why], remedy)
+        yield finding_for(evidence, fault, RULE.name, f"this file {what_is_lost(fault)}", [why], remedy)
 
 
 RULE = Rule(

@@ -25,7 +25,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             owner = evidence.distributions[portion.distribution]
             if owner.is_installed or normalise(owner.name) == normalise(declared.host or ""):
                 continue
-            if departure := _departure(name, portion, declared, owner.project_file):
+            if departure := _departure(evidence, name, portion, declared, owner.project_file):
                 yield Finding(
                     rule=RULE.name,
                     severity="error",
@@ -37,17 +37,21 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 )
 
 
-def _departure(name: str, portion: Portion, declared: Namespace, project_file: str) -> _Departure | None:
+def _departure(
+    evidence: Evidence, name: str, portion: Portion, declared: Namespace, project_file: str
+) -> _Departure | None:
     if portion.kind == "module":
         return _Departure(portion.path, "here it is a single file", f"move its code into a module below {name}")
     if declared.style == "pkgutil":
-        return _departure_from_pkgutil(name, portion, declared, project_file)
+        return _departure_from_pkgutil(evidence, name, portion, declared, project_file)
     if portion.kind != "native":
         return _Departure(portion.path, "here it has an __init__.py", "move any code out of the file, and delete it")
     return None
 
 
-def _departure_from_pkgutil(name: str, portion: Portion, declared: Namespace, project_file: str) -> _Departure | None:
+def _departure_from_pkgutil(
+    evidence: Evidence, name: str, portion: Portion, declared: Namespace, project_file: str
+) -> _Departure | None:
     if portion.kind == "native":
         missing = join(portion.path, "__init__.py")
         return _Departure(missing, "this file is missing", "add it, with a call to pkgutil.extend_path")
@@ -55,11 +59,11 @@ def _departure_from_pkgutil(name: str, portion: Portion, declared: Namespace, pr
         return _Departure(portion.path, "this file does not call pkgutil.extend_path", "add the call")
     if declared.stub_shipped is True and not portion.shipped:
         remedy = f"add {name} itself to the project's packages"
-        return _Departure(project_file, f"the wheel lacks {portion.path}", remedy)
+        return _Departure(project_file, f"the wheel lacks {evidence.shown(portion.path)}", remedy)
     # A distribution with nothing below the level exists only to ship this file.
     if declared.stub_shipped is False and portion.shipped and portion.names:
         remedy = f"leave {name} itself out of the project's packages"
-        return _Departure(project_file, f"the wheel holds {portion.path}", remedy)
+        return _Departure(project_file, f"the wheel holds {evidence.shown(portion.path)}", remedy)
     return None
 
 

@@ -25,18 +25,20 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if fault.kind is FaultKind.ACCIDENTAL_NAME:
             accidents.setdefault(_outermost_accident(fault.level), []).append(fault)
         else:
-            yield _rival_package(fault)
+            yield _rival_package(evidence, fault)
     for names in _with_owners_in_common(evidence, accidents):
         yield _accidental_names(evidence, names, [fault for name in names for fault in accidents[name]])
 
 
-def _rival_package(fault: Fault) -> Finding:
+def _rival_package(evidence: Evidence, fault: Fault) -> Finding:
     why = (
         f"Several distributions have a regular package named {fault.level}, and Python takes only the first. "
         "Among editable installs, that is the one whose .pth file sorts first."
     )
     remedy = f"to share {fault.level}, remove its __init__.py from all of them; otherwise rename one"
-    return finding_for(fault, RULE.name, f"this file {what_is_lost(fault)} when it is found first", [why], remedy)
+    return finding_for(
+        evidence, fault, RULE.name, f"this file {what_is_lost(fault)} when it is found first", [why], remedy
+    )
 
 
 def _outermost_accident(level: str) -> str:
@@ -74,7 +76,9 @@ def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence
         why = "It matters only to tests that import those helpers with several of them installed."
         remedy = "leave the tests out of the wheels"
     fault = max(faults, key=lambda fault: len(fault.claims))
-    finding = finding_for(fault, RULE.name, message, [f"They are {listed(owners)}. {why}"], remedy)
+    finding = finding_for(
+        evidence, fault, RULE.name, message, [f"They are {listed(evidence.all_shown(owners))}. {why}"], remedy
+    )
     return replace(finding, instances=tuple(instances))
 
 

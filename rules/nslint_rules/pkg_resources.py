@@ -21,12 +21,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         message = f"this file needs pkg_resources, and without it {what_is_lost(fault)}"
         why = f"setuptools 82 removed pkg_resources, so importing {fault.level} raises ModuleNotFoundError."
         remedy = f"share {fault.level} as the other distributions do: with no __init__.py, or with pkgutil.extend_path"
-        yield finding_for(fault, RULE.name, message, [why], remedy, evidence.tree.line_of(fault.path, "pkg_resources"))
+        yield finding_for(
+            evidence, fault, RULE.name, message, [why], remedy, evidence.tree.line_of(fault.path, "pkg_resources")
+        )
     if uses := [use for each in evidence.authored for use in _uses_of_the_setting(evidence, each)]:
         yield _about_the_setting(evidence, uses)
     keepers = keepers_of_pkg_resources(evidence.authored)
     if calls := [call for each in keepers for call in _calls_kept_alive(evidence, each)]:
-        yield _about_the_pin(sorted(calls))
+        yield _about_the_pin(evidence, sorted(calls))
 
 
 def _uses_of_the_setting(evidence: Evidence, distribution: Distribution) -> Iterator[Instance]:
@@ -50,7 +52,7 @@ def _about_the_setting(evidence: Evidence, uses: Sequence[Instance]) -> Finding:
         message=f"the deprecated namespace_packages is set in {counted(len(folders), 'distribution')}",
         distribution=uses[0].distribution,
         notes=(
-            f"It is in {listed(folders)}.",
+            f"It is in {listed(evidence.all_shown(folders))}.",
             "It installs a -nspkg.pth file, which runs at every start of Python and can hide other distributions.",
         ),
         remedy=remedy,
@@ -71,7 +73,7 @@ def _calls_kept_alive(evidence: Evidence, distribution: Distribution) -> Iterato
             yield Instance(source, name, distribution.path, evidence.tree.line_of(source, "pkg_resources"))
 
 
-def _about_the_pin(calls: Sequence[Instance]) -> Finding:
+def _about_the_pin(evidence: Evidence, calls: Sequence[Instance]) -> Finding:
     first = calls[0]
     return Finding(
         rule=RULE.name,
@@ -82,7 +84,7 @@ def _about_the_pin(calls: Sequence[Instance]) -> Finding:
         level=first.name,
         distribution=first.distribution,
         notes=(
-            f"It is in {listed([call.path for call in calls])}.",
+            f"It is in {listed([evidence.shown(call.path) for call in calls])}.",
             "Nothing that needs a newer setuptools can be installed in the same environment.",
         ),
         remedy=f'give {top_name(first.name)} `style = "native"` in the configuration, and run `nslint check --fix`',

@@ -46,8 +46,8 @@ def _configured(evidence: Evidence) -> list[Environment]:
 def _finding(taken: _TakenName, evidence: Evidence) -> Finding:
     clashes = sorted(taken.clashes.values(), key=lambda clash: not clash.is_certain)
     clash = clashes[0]
-    notes = [_what_happens(clash, taken.run)]
-    if others := [each.path for each in clashes[1:]]:
+    notes = [_what_happens(evidence, clash, taken.run)]
+    if others := [evidence.shown(other.path) for other in clashes[1:]]:
         notes.append(f"The same goes for {counted(len(others), 'more file')}: {listed(others)}.")
     if not clash.is_certain:
         notes.append("A conftest.py decides in code what is collected, so pytest may never reach these files.")
@@ -73,13 +73,15 @@ def _message(clash: CollectionClash) -> str:
     return f"pytest cannot collect this test {what}, since the name {clash.name} is taken"
 
 
-def _what_happens(clash: CollectionClash, run: PytestRun) -> str:
+def _what_happens(evidence: Evidence, clash: CollectionClash, run: PytestRun) -> str:
     if not clash.lost:
-        return f"From then on, no test can import {clash.holder}."
-    holder = f"{clash.holder} has it first" if clash.holder else "It belongs to Python's standard library"
+        return f"From then on, no test can import {evidence.shown(clash.holder)}."
+    holder = (
+        f"{evidence.shown(clash.holder)} has it first" if clash.holder else "It belongs to Python's standard library"
+    )
     if run.import_mode == "importlib" and basename(clash.lost) != "conftest.py":
         return f"{holder}, so pytest runs that file's tests twice, and those of this one never."
-    return f"{holder}, so the run stops with an error at {clash.lost}."
+    return f"{holder}, so the run stops with an error at {evidence.shown(clash.lost)}."
 
 
 def _remedy(clashes: Sequence[CollectionClash], run: PytestRun) -> str:

@@ -14,17 +14,19 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         is_code = evidence.code(fault.path).substance == "code"
         lost = "the code in this file does not run" if is_code else "what this file sets, such as __version__, is lost"
         remedy = f"move it into a module below {fault.level} that only this distribution ships"
+        rival = evidence.shown(fault.rival) or "another's"
         if fault.kind is FaultKind.INIT_PREEMPTED:
             why = (
                 "Its editable install works through an import hook, which Python asks last. Before that it finds "
-                f"a folder for {fault.level} in {fault.rival}, with no __init__.py, and is content with that."
+                f"a folder for {fault.level} in {rival}, with no __init__.py, and is content with that."
             )
             if is_code:  # it may be the public API, which cannot move
-                remedy += f", or move what {fault.rival} has in {fault.level} out of that package"
+                remedy += f", or move what {rival} has in {fault.level} out of that package"
         else:
-            rival = fault.rival or "another's"
             why = f"Python runs one __init__.py for {fault.level}, and {rival} can take its place."
-        yield finding_for(fault, RULE.name, f"{lost} when {fault.level} is imported under some installs", [why], remedy)
+        yield finding_for(
+            evidence, fault, RULE.name, f"{lost} when {fault.level} is imported under some installs", [why], remedy
+        )
 
 
 RULE = Rule(

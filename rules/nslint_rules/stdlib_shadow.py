@@ -14,7 +14,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for fault in evidence.faults_of(RULE.speaks_for):
         message = f"{fault.level} never imports from this distribution: Python {version} has a module of that name"
         why = "The standard library stands ahead of everything that is installed."
-        yield finding_for(fault, RULE.name, message, [why], f"rename {fault.level}")
+        yield finding_for(evidence, fault, RULE.name, message, [why], f"rename {fault.level}")
 
 
 RULE = Rule(

@@ -27,7 +27,7 @@ class _Verdict(NamedTuple):
 def check(evidence: Evidence) -> Iterator[Finding]:
     for fault in evidence.faults_of(RULE.speaks_for):
         message, remedy = f"this file {what_is_lost(fault)}", _remedy(evidence, fault.path)
-        yield finding_for(fault, RULE.name, message, [_WHY.format(fault.level)], remedy)
+        yield finding_for(evidence, fault, RULE.name, message, [_WHY.format(fault.level)], remedy)
     implied = implied_namespaces(evidence)
     for name in sorted({*evidence.shared_levels, *evidence.namespaces, *implied}):
         if level := evidence.level(name):

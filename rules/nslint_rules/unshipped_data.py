@@ -80,7 +80,8 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
         importing = start.module if start else module.name
         notes = [f"After an install, `import {importing}` fails with FileNotFoundError."] if on_import else []
         if not is_built(distribution):
-            notes.append(f"{source} exists, so an editable install and tests in the source tree do not notice.")
+            shown = evidence.shown(source)
+            notes.append(f"{shown} exists, so an editable install and tests in the source tree do not notice.")
         yield Finding(
             rule=RULE.name,
             severity="error" if start else "warning",
@@ -171,6 +172,8 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
     modules = (scan.shipped.module(distribution.path, name) for name in scan.loading.packages(distribution))
     if package := next((module for module in modules if module and module.package == module.name), None):
         folder = package.name.replace(".", "/")
+        marker = f"{folder}/{_MARKER}"
+        place = marker if is_built(distribution) else evidence.shown(join(parent(package.source), _MARKER))
         yield Finding(
             rule=RULE.name,
             severity="warning",
@@ -179,8 +182,8 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
             level=package.name,
             distribution=distribution.path,
             notes=(_WHY_MARKER,),
-            remedy=f"move it to {folder if is_built(distribution) else parent(package.source)}/{_MARKER}",
-            failure=Failure(kind="data-file", distribution=distribution.path, missing=f"{folder}/{_MARKER}"),
+            remedy=f"move it to {place}",
+            failure=Failure(kind="data-file", distribution=distribution.path, missing=marker),
         )
 
 

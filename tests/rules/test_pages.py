@@ -52,3 +52,16 @@ def test_example_and_remedy(tmp_path, name):
     assert [line[: len(expected)] for line, expected in zip(output, shown, strict=False)] == shown
 
     assert nslint_json(write(tmp_path / "repaired", files_of(remedy)), *arguments)["findings"] == []
+
+
+@pytest.mark.parametrize("name", sorted(RULES.keys() - {"broken-install", "lost-module", "unused-ignore"}))
+def test_from_another_folder_each_sentence_names_paths_from_there(tmp_path, name):
+    example = RULES[name].page().partition("## Example")[2].partition("## Remedy")[0]
+    root = commit_all(write(tmp_path, files_of(example) | {"elsewhere/notes.md": ""}))
+    findings = nslint_json(root / "elsewhere", "check", "--extend-select", name)["findings"]
+    sentences = [text for finding in findings for text in (finding["message"], *finding["notes"], finding["fix"] or "")]
+    paths = [word.rstrip(".,:") for sentence in sentences for word in sentence.split() if "/" in word]
+
+    assert name in [finding["rule"] for finding in findings]
+    assert [path for path in paths if (root / path).exists()] == []
+    assert [path for path in paths if path.startswith("../") and not (root / "elsewhere" / path).parent.exists()] == []

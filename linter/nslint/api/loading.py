@@ -30,12 +30,15 @@ class Loaded(NamedTuple):
     root: Path  # what the paths of the repository are relative to
     configuration: Configuration
     repository: Repository
-    viewpoint: Viewpoint = Viewpoint()
     part: CheckedPart | None = None  # None where the report is about the whole repository
 
     @property
     def settings(self) -> Settings:
         return self.configuration.settings
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return self.settings.viewpoint
 
     def guard(self, path: str) -> None:
         """FileError for a file that a fix must leave alone, since the user did not ask about it."""
@@ -94,7 +97,8 @@ def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -
     archives = {each.path for each in repository.distributions} - {each.path for each in whole.distributions}
     viewpoint = Viewpoint(target.folder, tuple(sorted(archives)))
     part = checked_part(target.reported, projects, repository, viewpoint)
-    return Loaded(target, target.root or Path(), configuration, repository, viewpoint, part)
+    configuration = configuration._replace(settings=configuration.settings._replace(viewpoint=viewpoint))
+    return Loaded(target, target.root or Path(), configuration, repository, part)
 
 
 def _folder_to_check_alone(target: Target, projects: Projects, tree: Tree) -> str | None:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from nslint.model.findings import Severity
 from nslint.model.installs import Mode
+from nslint.model.viewpoint import Viewpoint
 
 Style = Literal["native", "pkgutil"]
 Format = Literal["text", "concise", "json", "github", "sarif", "gitlab", "markdown", "html"]
@@ -51,6 +52,7 @@ class Settings(NamedTuple):
     top_level: tuple[str, ...] | None = None  # the only top-level names that wheels may ship
     application_names: tuple[str, ...] = ("app", "src", "main", "agent", "server")
     environments: Mapping[str, NamedEnvironment] = {}
+    viewpoint: Viewpoint = Viewpoint()  # from where sentences name paths; the command line gives it
 
 
 class Ignore(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from nslint.evidence import Evidence
 from nslint.model.faults import Fault
 from nslint.model.findings import Finding
 from nslint.model.names import is_at_or_below
@@ -33,7 +34,9 @@ def _many(fault: Fault, hidden: Sequence[str]) -> str:
     return victims
 
 
-def finding_for(fault: Fault, rule: str, message: str, notes: Sequence[str], remedy: str, line: int = 1) -> Finding:
+def finding_for(
+    evidence: Evidence, fault: Fault, rule: str, message: str, notes: Sequence[str], remedy: str, line: int = 1
+) -> Finding:
     return Finding(
         rule=rule,
         severity="error" if fault.is_error else "warning",
@@ -42,7 +45,7 @@ def finding_for(fault: Fault, rule: str, message: str, notes: Sequence[str], rem
         message=message,
         level=fault.level,
         distribution=fault.distribution,
-        notes=(*notes, *_circumstances(fault)),
+        notes=(*notes, *_circumstances(evidence, fault)),
         remedy=remedy,
         hidden=fault.hidden,
         skipped=fault.skipped,
@@ -51,8 +54,9 @@ def finding_for(fault: Fault, rule: str, message: str, notes: Sequence[str], rem
     )
 
 
-def _circumstances(fault: Fault) -> Iterator[str]:
+def _circumstances(evidence: Evidence, fault: Fault) -> Iterator[str]:
     if not fault.is_error and not fault.environments and not any(claim.uniform for claim in fault.claims):
         yield "It takes a mix of editable and wheel installs to show."
     if fault.masked_by is not None and fault.masked_by != fault.distribution:
-        yield f"Installing everything editable happens to work, only because {fault.masked_by} sorts first."
+        first = evidence.shown(fault.masked_by)
+        yield f"Installing everything editable happens to work, only because {first} sorts first."

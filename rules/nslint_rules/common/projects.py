@@ -16,7 +16,7 @@ from nslint.files.toml import read_toml
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import lineage, module_name, normalise, required_name, top_name, underscored
-from nslint.model.paths import ancestors, basename, is_within, join, parent, prefix, relative
+from nslint.model.paths import ancestors, basename, is_within, join, parent, relative
 from nslint.model.support import is_support
 
 # Folders that hold packages, and are not meant to be one.
@@ -167,6 +167,11 @@ class Projects:
         folder_name = basename(project.folder)
         return folder_name if folder_name.isidentifier() else underscored(distribution.name)
 
+    def move_advice(self, project: Project, package: str) -> str:
+        """For a project whose folder is meant to be its package."""
+        place = self._evidence.shown(project.path(f"src/{package}"))
+        return f"move __init__.py and the code beside it into {place}/, and ship that package"
+
     def python_files(self, folder: str) -> Iterator[str]:
         """Those of a project, without those of the projects inside it."""
         return (path for path in self._tree.walk(folder) if path.endswith(".py") and self._owner(path) == folder)
@@ -183,8 +188,3 @@ def is_in_name(import_name: str, distribution: Distribution) -> bool:
     """`acme`, `tax`, `acme_tax` and `acmetax` are all in the name `acme-tax`."""
     name, part = underscored(distribution.name), import_name.lower()
     return f"_{part}_" in f"_{name}_" or part == name.replace("_", "")
-
-
-def move_advice(project: Project, package: str) -> str:
-    """For a project whose folder is meant to be its package."""
-    return f"move __init__.py and the code beside it into {prefix(project.folder)}src/{package}/, and ship that package"
