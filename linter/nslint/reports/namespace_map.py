@@ -157,8 +157,12 @@ class _Marks:
             self._findings.setdefault(place, []).append(finding)
         else:
             self.elsewhere.setdefault(finding.distribution, []).append(finding)
-        for other in dict.fromkeys(map(self._place_of, finding.instances)):
-            if other and other.distribution != finding.distribution:
+        others = (
+            self._holder(instance) if instance.distribution == finding.distribution else self._place_of(instance)
+            for instance in finding.instances
+        )
+        for other in dict.fromkeys(others):
+            if other and other != place:
                 self._shared.setdefault(other, []).append(finding)
 
     def _place_of(self, blamed: Instance) -> _Place | None:
@@ -166,10 +170,12 @@ class _Marks:
 
         The file comes first, since the name may be another distribution's: one that the file imports.
         """
-        for path in (blamed.path, *ancestors(blamed.path)):
-            if holder := self._by_source.get((path, blamed.distribution)):
-                return holder
-        return self._under(blamed.name, blamed.distribution) or self._deepest.get(blamed.distribution)
+        folder = blamed.distribution
+        return self._holder(blamed) or self._under(blamed.name, folder) or self._deepest.get(folder)
+
+    def _holder(self, blamed: Instance) -> _Place | None:
+        places = (self._by_source.get((path, blamed.distribution)) for path in (blamed.path, *ancestors(blamed.path)))
+        return next(filter(None, places), None)
 
     def _place_victims(self, finding: Finding) -> None:
         if finding.hidden_count > len(finding.hidden):

@@ -5,15 +5,13 @@ from __future__ import annotations
 import base64
 import hashlib
 from importlib.resources import files
-from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nslint.files.git import top_of_checkout
 from nslint.model.explanations import ImportStep, Look
-from nslint.model.findings import Claim, Finding, Instance, Report
-from nslint.model.names import is_at_or_below, module_name
+from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
 from nslint.reports import story, wording
 from nslint.reports.anchors import anchors
@@ -21,8 +19,9 @@ from nslint.reports.circumstances import circumstances_of
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.grouping import group_findings
-from nslint.reports.namespace_map import MarkedPortion, NamespaceMap, namespace_map
+from nslint.reports.namespace_map import NamespaceMap, namespace_map
 from nslint.reports.reproduce import Reproducer, Reproduction
+from nslint.reports.shipped_files import ShippedFiles
 from nslint.search.levels import shared_levels
 
 # Past this many in one group, repeats go without trace and reproduction: each can be as long as the whole plan.
@@ -62,11 +61,6 @@ def render_page(report: Report, drawn: NamespaceMap, context: Context, map_first
     )
 
 
-class _Hider(NamedTuple):
-    path: str
-    is_own: bool  # it belongs to the distribution whose modules are lost
-
-
 class _Page:
     """What the templates ask about a finding or a distribution. They pass findings whose paths start at the root."""
 
@@ -76,7 +70,7 @@ class _Page:
         self._context = context
         self._fingerprints = {id(each.finding): each.fingerprint for each in anchors(report.findings, context)}
         self._distributions = {distribution.path: distribution for distribution in context.repository.distributions}
-        self._wheel_paths: dict[str, dict[str, str]] = {}
+        self.shipped = ShippedFiles(self._distributions)
         self.reproducer = Reproducer(context)
 
     @property
@@ -104,40 +98,6 @@ class _Page:
         shown, parties = self._context.shown(finding), self.parties(finding)
         about = (finding.severity, finding.rule, finding.path, shown.path, finding.level, shown.message)
         return " ".join((*about, *parties, *map(self.distribution_name, parties)))
-
-    def modules(self, finding: Finding) -> list[str]:
-        """The import names that suffer from a finding, or whose code has the fault."""
-        names = [claim.module for claim in (*finding.hidden, *finding.skipped)]
-        names += [finding.failure.module] if finding.failure else []
-        for blamed in (Instance(finding.path, finding.level, finding.distribution), *finding.instances):
-            names.append(module_name(self._wheel_path(blamed.distribution, blamed.path)) or "")
-        return list(dict.fromkeys(filter(None, names)))
-
-    def hider(self, finding: Finding, row: MarkedPortion) -> _Hider:
-        """The file that hides a row's modules. Of two that collide a finding blames one, but each hides the other."""
-        folder = row.portion.distribution
-        claim = next(
-            (lost for lost in finding.hidden if lost.distribution == folder and lost.module in row.hidden), None
-        )
-        rival = claim and self._colliding_file(finding, claim)
-        return _Hider(rival or finding.path, is_own=not rival and finding.distribution == folder)
-
-    def _colliding_file(self, finding: Finding, claim: Claim) -> str | None:
-        """What another install of the claim ships as the lost module, or else as the nearest package above it."""
-        on_the_way = [instance for instance in finding.instances if is_at_or_below(claim.module, instance.name)]
-        if not on_the_way:
-            return None
-        nearest = max(on_the_way, key=lambda instance: len(instance.name))
-        wheel_path = self._wheel_path(nearest.distribution, nearest.path)
-        others = (self._distributions[folder] for _, folder in reversed(claim.install) if folder != claim.distribution)
-        return next((other.files[wheel_path] for other in others if wheel_path in other.files), None)
-
-    def _wheel_path(self, folder: str, source: str) -> str:
-        """Where a distribution's wheel has a source file; empty if nowhere."""
-        if folder not in self._wheel_paths:
-            files = self._distributions[folder].files if folder in self._distributions else {}
-            self._wheel_paths[folder] = {file: path for path, file in files.items()}
-        return self._wheel_paths[folder].get(source, "")
 
     def tell(self, reproduction: Reproduction) -> story.Story:
         assert reproduction.explanation is not None  # the template asks only then
