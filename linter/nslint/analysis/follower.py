@@ -1,259 +1,297 @@
-"""Follow an import through what its module does as it runs, to the first thing that fails."""
+"""The one follower: it runs an import over the model of the interpreter, through all that each module does.
+
+A set of problems is the bits of an integer, since each module's set joins that of every module that imports it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
 
-from nslint.analysis.runtime_modules import UnseenModules
-from nslint.importsystem.interpreter import Module
-from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
-from nslint.model.diagnoses import ImportLine
-from nslint.model.errors import FileError
-from nslint.model.names import lineage, parent_name, top_name
-from nslint.pysource.actions import Action, Raise, Try, VersionLookup, read_actions
-from nslint.pysource.bindings import Bindings
-from nslint.pysource.conditions import Conditions
-from nslint.pysource.statements import Import, quick_imports, read_imports
+from nslint.analysis.installation import FoundModule, Installation, Route
+from nslint.analysis.module_names import TO_THE_END, assigned_from_outside, has_name, shows_name
+from nslint.analysis.problems import Absence, Cause, Frame, Problem, Unknown
+from nslint.analysis.runtime_modules import provided_at_run_time
+from nslint.model.errors import MalformedFileError
+from nslint.pysource.actions import Action, Bind, If, Import, Raise, Try, VersionLookup
 
-FailureKind = Literal[
-    "absent",  # there is no such module
-    "no-name",  # `from A import b` finds neither a name nor a module b
-    "no-pkg-resources",  # the module declares a namespace with it
-    "no-metadata",  # the module asks for the version of a distribution that is not installed
-    "raises",  # the module has a `raise` that runs
-    "relative",  # the statement climbs out of its package
-    "unreadable",  # the module's file cannot be read or parsed
-]
-_ERRORS: dict[FailureKind, str] = {
-    "absent": "ModuleNotFoundError",
-    "no-name": "ImportError",
-    "no-pkg-resources": "ModuleNotFoundError",
-    "no-metadata": "PackageNotFoundError",
-    "relative": "ImportError",
-    "unreadable": "SyntaxError",
-}
+# The bit for an import that is out of sight and nobody's problem, such as that of an outside package.
+_OUT_OF_SIGHT = 1
 
 
-class Frame(NamedTuple):
-    """A module that is being imported, and the statement that it has got to."""
+class ModuleRun:
+    """One module, while it is being imported and afterwards."""
 
-    importer: str
-    path: str
-    statement: Import
-    imported: str
+    __slots__ = ("found", "importer", "installation", "loads", "order", "position", "problems", "reaches", "statement")
 
-
-class FailedImport(NamedTuple):
-    kind: FailureKind
-    module: str  # in full, though one of its parents may be what is absent
-    frames: tuple[Frame, ...]  # from the user's module to the statement that imports this one
-    unless: str | None = None  # a file whose code may yet provide the module
-    action: Raise | VersionLookup | None = None  # what fails inside the module
-
-
-class _Stopped(Exception):
-    """The exception that the real import would raise."""
-
-    def __init__(self, failure: FailedImport, error: str) -> None:
-        self.failure = failure
-        self.error = error  # the name of its class
+    def __init__(self, found: FoundModule | None, installation: Installation, importer: ModuleRun | None) -> None:
+        self.found = found  # None for the statement that starts it all
+        self.installation = installation
+        self.importer = importer
+        self.statement: Import | None = None  # the import that it is running
+        self.position = 0  # of the top-level action that it is running; TO_THE_END once it has finished
+        self.problems = 0
+        # For `Survey`:
+        self.loads = 0  # a bit for each noteworthy module that it has loaded
+        self.order = 0
+        self.reaches = 0  # the lowest `order` of an unfinished module that it leads back to
 
 
-class ImportRun:
-    """One `import` statement."""
+class Follower:
+    """Imports each module once, as one Python process does, and stops at the first failure."""
 
-    def __init__(self, shell: Shell, installs: Installs) -> None:
-        self._shell = shell
-        self._python = shell.python
-        self._installs = installs
-        self._conditions = Conditions(shell.stack.release, shell.layout.is_windows)
-        self._frames: list[Frame] = []
-        self.loaded: dict[str, Frame | None] = {}  # each module, and the statement that first imported it
-        self._failed: dict[str, _Stopped] = {}  # the modules that were found, and failed as they ran
-        self._unseen = UnseenModules(shell, installs, self.loaded)
-        self._bindings: dict[str, Bindings] = {}
-        self.assumed: list[Frame] = []  # the `from` imports of a name that the module's text does not show
+    goes_on_after_failure = False
 
-    def failure_of(self, name: str) -> FailedImport | None:
-        try:
-            self._import(name)
-        except _Stopped as stopped:
-            return stopped.failure
-        return None
+    def __init__(self) -> None:
+        self.loaded: dict[FoundModule, ModuleRun] = {}
+        self.first_imports: dict[FoundModule, Frame | None] = {}
+        self.failing = 0  # the bits of the problems that are not unknown
+        self._problems: list[Problem | None] = [None]
+        self._bits: dict[object, int] = {}
+        self._hooks: list[FoundModule] = []
 
-    def line_of(self, frame: Frame) -> ImportLine:
-        """Most statements are only skimmed. Their line takes a parse, and is worked out where it is needed."""
-        return ImportLine(frame.path, frame.statement.line or self._parsed_line(frame), frame.imported)
+    def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
+        """The problems of `import MODULE`, or of `from MODULE import NAMES`."""
+        return self._import(ModuleRun(None, installation, None), Import(module, tuple(names)))
 
-    def _parsed_line(self, frame: Frame) -> int:
-        try:
-            statements = read_imports(self._shell.sources.read(frame.path) or b"", frame.path)
-        except FileError:  # the file is not valid for the Python that runs nslint
-            statements = []
-        lines = (each.line for each in statements if each._replace(line=0) == frame.statement)
-        return next(lines, 0) or self._shell.tree.line_of(frame.path, frame.imported.rpartition(".")[2])
+    def problems_in(self, problems: int) -> Iterator[tuple[int, Problem]]:
+        """Each with its bit, in the order in which they were first met."""
+        problems &= ~_OUT_OF_SIGHT
+        while problems:
+            bit = problems & -problems
+            problems ^= bit
+            problem = self._problems[bit.bit_length() - 1]
+            assert problem is not None
+            yield bit, problem
 
-    def _import(self, name: str) -> Module | None:
-        """None for a module that imports, but whose source is not in sight."""
-        for part in lineage(name):
-            module = self._python.import_module(part)
-            if part in self.loaded:
-                continue
-            if module.result == "stdlib" or self._shell.standard_library.is_built_in(part):
-                self._import_built_in(part, name)
-                return None
-            if module.result == "raises":
-                raise self._stop("no-pkg-resources", part)
-            if module.result == "missing":
-                self._import_unseen(part, name)
-                return None
-            self._load(module)
-        return module
+    # Modules
 
-    def _import_built_in(self, top: str, name: str) -> None:
-        library = self._shell.standard_library
-        if library.why_absent(top):
-            raise self._stop("absent", name)
-        if name in (top, "os.path") or top in ("pyexpat", "encodings"):
-            return
-        if library.is_built_in(top):
-            raise self._stop("absent", name)
-        if not self._frames:
-            raise self._stop("absent", name, "the standard library, whose folder was not found,")
+    def _load(self, found: FoundModule, importer: ModuleRun) -> int:
+        run = self.loaded.get(found)
+        if run is None:
+            self.first_imports.setdefault(found, _frame(importer))
+            run = self._run_module(ModuleRun(found, found.installation, importer))
+        return run.problems if run.position == TO_THE_END else 0
 
-    def _import_unseen(self, missing: str, name: str) -> None:
-        importer = self._python.import_module(self._frames[-1].importer) if self._frames else None
-        if self._shell.standard_library.why_absent(missing) or not self._unseen.is_provided(missing, importer):
-            raise self._stop("absent", name, next(iter(self._unseen.possible_providers(missing, importer)), None))
+    def _run_module(self, run: ModuleRun) -> ModuleRun:
+        found = run.found
+        assert found is not None and found.code is not None
+        self.loaded[found] = run
+        code = found.code
+        if code.hook_text and found not in self._hooks:
+            self._hooks.append(found)
+        if code.is_source and not code.is_read:
+            assert code.error is not None
+            unknown = None if isinstance(code.error, MalformedFileError) else Unknown(code.error.reason)
+            run.problems = self._record(Problem("unreadable", found.name, _frames(run.importer), unknown))
+        for position, action in enumerate(code.actions):
+            if type(action) is not Bind:
+                run.position = position
+                problems = self._import(run, action) if type(action) is Import else self._act(run, action)
+                run.problems |= problems
+                if problems & self.failing and (type(action) is Raise or not self.goes_on_after_failure):
+                    break
+        run.position = TO_THE_END
+        return run
 
-    def _load(self, module: Module) -> None:
-        if earlier := self._failed.get(module.name):
-            raise _Stopped(earlier.failure._replace(frames=(*self._frames, *earlier.failure.frames)), earlier.error)
-        depth = len(self._frames)
-        self.loaded[module.name] = self._frames[-1] if self._frames else None
-        try:
-            self._run(module, self._actions_of(module))
-        except _Stopped as stopped:
-            del self.loaded[module.name]
-            inside = stopped.failure._replace(frames=stopped.failure.frames[depth:])
-            self._failed[module.name] = _Stopped(inside, stopped.error)
-            raise
+    def _hooks_before(self, run: ModuleRun) -> Sequence[FoundModule]:
+        """The modules that have run, and that change what can be imported."""
+        return self._hooks
 
-    def _actions_of(self, module: Module) -> Iterable[Action]:
-        shell, path = self._shell, module.origin
-        if path is None or not path.endswith(".py"):
-            return ()
-        is_standard = shell.standard_library.holds(path)
-        try:
-            source = shell.sources.read(path) or shell.tree.read(path)
-            if is_standard and self._frames:
-                return quick_imports(source, path)  # its conditions fit its own Python, and reading them takes long
-            return read_actions(source, path, self._conditions)
-        except FileError:
-            if is_standard:
-                return ()  # its syntax is newer than that of the Python that runs nslint
-            raise self._stop("unreadable", module.name) from None
+    # Statements
 
-    def _run(self, module: Module, actions: Iterable[Action], handling: _Stopped | None = None) -> None:
-        """`handling` is the exception whose `except` clause these actions stand in."""
+    def _run_block(self, run: ModuleRun, actions: Sequence[Action], handling: int = 0) -> int:
+        problems = 0
         for action in actions:
-            if isinstance(action, Import):
-                self._run_import(module, action)
-            elif isinstance(action, Try):
-                self._run_try(module, action)
-            elif isinstance(action, VersionLookup):
-                if not self._installs.has_metadata(action.distribution or module.name):
-                    failure = FailedImport("no-metadata", module.name, tuple(self._frames), action=action)
-                    raise _Stopped(failure, _ERRORS["no-metadata"])
-            elif handling:  # whatever the clause raises, the cause is what it caught
-                raise _Stopped(handling.failure, action.error or handling.error)
-            else:
-                failure = FailedImport("raises", module.name, tuple(self._frames), action=action)
-                raise _Stopped(failure, action.error or "RuntimeError")
+            problems |= self._act(run, action, handling)
+            if problems & self.failing:
+                break
+        return problems
 
-    def _run_import(self, module: Module, statement: Import) -> None:
-        assert module.origin is not None
-        name = statement.absolute(module.name if module.result == "package" else parent_name(module.name))
-        written = "." * statement.level + statement.module
-        self._frames.append(Frame(module.name, module.origin, statement, name or written))
-        try:
-            if name is None:
-                raise self._stop("relative", module.name)
-            imported = self._import(name)
-            for taken in statement.names:
-                if imported:
-                    self._take(imported, taken)
-                else:
-                    self._assume(name, taken)
-        finally:
-            self._frames.pop()
+    def _act(self, run: ModuleRun, action: Action, handling: int = 0) -> int:
+        """`handling` has the failures in whose `except` clause the action stands."""
+        assert run.found is not None
+        if isinstance(action, Import):
+            return self._import(run, action)
+        if isinstance(action, If):
+            holds = run.installation.conditions.holds(action.test)
+            return 0 if holds is None else self._run_block(run, action.body if holds else action.otherwise, handling)
+        if isinstance(action, Try):
+            return self._try(run, action)
+        if isinstance(action, Raise) and handling:  # whatever the clause raises, the cause is what it caught
+            return self._reworded(handling, raised_as=action.error)
+        if isinstance(action, Raise):
+            return self._record(Problem("raises", run.found.name, _frames(run.importer), action=action))
+        if not isinstance(action, VersionLookup):
+            return 0
+        if not run.installation.has_metadata(action.distribution or run.found.name):
+            return self._record(Problem("no-metadata", run.found.name, _frames(run.importer), action=action))
+        return 0
 
-    def _run_try(self, module: Module, statement: Try) -> None:
-        assumed = len(self.assumed)
-        try:
-            self._run(module, statement.body)
-        except _Stopped as stopped:
-            if stopped.failure.kind == "unreadable" and self._shell.is_newer_than_own_python:
-                return  # the environment's Python may well read the file
-            for handler in statement.handlers:
-                is_caught = handler.catches(stopped.error)
-                if is_caught:
-                    self._handle(module, handler.body, stopped)
-                if is_caught is not False:
-                    return
-            raise
-        if all(frame.importer != module.name for frame in self.assumed[assumed:]):  # or the `else` may not run
-            self._run(module, statement.if_no_error)
+    def _try(self, run: ModuleRun, statement: Try) -> int:
+        loaded_before, loads_before = len(self.loaded), run.loads
+        problems = self._run_block(run, statement.body)
+        failures = problems & self.failing
+        if not failures:
+            if not problems:
+                return self._run_block(run, statement.if_no_error)
+            return _OUT_OF_SIGHT if _has_fallback(statement) else problems
+        _, first = next(self.problems_in(failures))
+        for handler in statement.handlers:
+            catches = handler.catches(first.error)
+            if catches is False:
+                continue
+            self._forget_failed(loaded_before)
+            run.loads = loads_before
+            if catches is None:
+                return self._reworded(failures, unknown=Unknown(f"{' or '.join(handler.errors)} may catch the error"))
+            # Where the failure is in doubt, so is whether the clause runs at all.
+            is_in_doubt = first.absence is not None and bool(first.absence.doubt)
+            clause = [action for action in handler.body if isinstance(action, Raise) or not is_in_doubt]
+            return self._run_block(run, clause, failures)
+        return problems
 
-    def _handle(self, module: Module, actions: Iterable[Action], caught: _Stopped) -> None:
-        try:
-            self._run(module, actions, caught)
-        except _Stopped as stopped:
-            # Where the first failure is in doubt, so is whether the clause runs at all.
-            raise (_Stopped(caught.failure, stopped.error) if caught.failure.unless else stopped) from None
+    def _forget_failed(self, loaded_before: int) -> None:
+        """Python drops a module that fails, and runs it again at the next import."""
+        since = zip(range(len(self.loaded) - loaded_before), reversed(self.loaded.values()), strict=False)
+        for run in [run for _, run in since if run.problems & self.failing]:
+            assert run.found is not None
+            del self.loaded[run.found]
 
-    def _take(self, module: Module, name: str) -> None:
-        """`from MODULE import NAME`."""
-        if name == "*":
-            return
-        below = f"{module.name}.{name}"
-        is_module = module.has_submodules and self._python.import_module(below).result != "missing"
-        if is_module or module.result == "namespace":
-            self._frames[-1] = self._frames[-1]._replace(imported=below)
-            self._import(below)
-        elif not self._may_define(module, name):
-            self._frames[-1] = self._frames[-1]._replace(imported=below)
-            raise self._stop("no-name", below)
-        elif not self._shell.is_installed(self._frames[-1].path) and not self._bindings_of(module).spells(name):
-            self._assume(module.name, name)
+    def _import(self, run: ModuleRun, statement: Import) -> int:
+        run.statement = statement
+        name = statement.absolute(run.found.package if run.found else "") if statement.level else statement.module
+        if name is None:
+            return self._record(Problem("relative", statement.written, _frames(run)))
+        if run.installation.has_lazy_imports and _is_lazy(run, statement, name):
+            return _OUT_OF_SIGHT
+        route = run.installation.route(name)
+        problems = self._enter(run, route, name, statement.names)
+        if route.target is None:
+            return problems | _OUT_OF_SIGHT
+        for taken in statement.names:
+            if problems & self.failing and not self.goes_on_after_failure:
+                break
+            problems |= self._take_all(run, route.target) if taken == "*" else self._take(run, route.target, taken)
+        return problems
 
-    def _assume(self, module: str, name: str) -> None:
-        self.assumed.append(self._frames[-1]._replace(imported=f"{module}.{name}"))
+    def _enter(self, run: ModuleRun, route: Route, name: str, names: tuple[str, ...] = ()) -> int:
+        """Import a module, after the packages above it."""
+        problems = 0
+        for found in route.files:
+            problems |= self._load(found, run)
+            if problems & self.failing and not self.goes_on_after_failure:
+                return problems
+        if route.stop is None:
+            return problems
+        if route.stop.result == "raises":
+            return problems | self._record(Problem("no-pkg-resources", route.stop.name, _frames(run)))
+        absence = run.installation.absence(name, route.stop.name, run.found, names)
+        return problems | self._absent(run, name, absence)
 
-    def _bindings_of(self, module: Module) -> Bindings:
-        path = module.origin or ""
-        if path not in self._bindings:
-            self._bindings[path] = Bindings((self._shell.sources.read(path) if path else None) or b"")
-        return self._bindings[path]
+    def _absent(self, run: ModuleRun, name: str, absence: Absence | Unknown | None) -> int:
+        if absence is None:
+            return _OUT_OF_SIGHT
+        if isinstance(absence, Unknown):
+            return self._record(Problem("absent", name, _frames(run), absence))
+        unknown = provided_at_run_time(absence, run.installation, run.found, self._hooks_before(run))
+        if unknown and absence.cause is Cause.OUTSIDE:
+            return _OUT_OF_SIGHT
+        return self._record(Problem("absent", absence.name, _frames(run), unknown, absence))
 
-    def _may_define(self, module: Module, name: str) -> bool:
-        shell, current, path = self._shell, self._frames[-1], module.origin
-        source = shell.sources.read(path) if path else None
-        if path is None or source is None:
-            return True
-        # The files of one release fit each other, though one may be gone.
-        is_installed = shell.is_installed(path)
-        if is_installed and module.result == "module" and top_name(module.name) == top_name(current.importer):
-            return True
-        bindings = self._bindings_of(module)
-        # In a circle of imports, a module has only what stands above its current statement. Released code is not held
-        # to that: an import that is not followed, as in a function, may have set another order.
-        frame = next((each for each in self._frames if each.importer == module.name), None)
-        if frame and (frame is current or not is_installed):
-            bindings = bindings.before(self.line_of(frame).line)
-        return bindings.may_include(name) or self._unseen.makes_submodules(module)
+    # Names
 
-    def _stop(self, kind: FailureKind, module: str, unless: str | None = None) -> _Stopped:
-        return _Stopped(FailedImport(kind, module, tuple(self._frames), unless), _ERRORS[kind])
+    def _take_all(self, run: ModuleRun, holder: FoundModule) -> int:
+        """`from HOLDER import *` takes each name of `__all__`, if the module has got as far as that."""
+        problems = 0
+        if holder.code and shows_name(holder, "__all__", self._position_of(holder)):
+            for name in holder.code.listed_in("__all__") or ():
+                problems |= self._take(run, holder, name)
+        return problems
+
+    def _take(self, run: ModuleRun, holder: FoundModule, name: str) -> int:
+        """`from HOLDER import NAME`."""
+        reached = self._position_of(holder)
+        if shows_name(holder, name, reached):
+            return 0
+        full_name = f"{holder.name}.{name}"
+        if holder.module.has_submodules and (route := run.installation.route(full_name)).stop is None:
+            return self._enter(run, route, full_name)
+        answer = has_name(holder, name, reached)
+        if answer is True:
+            return 0
+        absence = run.installation.absence(full_name, full_name, run.found) if holder.module.has_submodules else None
+        if holder.module.result == "namespace" or (isinstance(absence, Absence) and absence.cause is Cause.LEFT_OUT):
+            return self._absent(run, full_name, absence)
+        problem = Problem("no-name", full_name, _frames(run), answer or None, holder=holder.module.origin or "")
+        if not answer and reached != TO_THE_END and holder is not run.found and has_name(holder, name):
+            problem = problem._replace(kind="cycle")
+        elif not answer and holder.module.has_submodules:
+            if not isinstance(absence, Absence) or absence.is_explained:
+                return self._absent(run, full_name, absence)
+            unknown = provided_at_run_time(absence, run.installation, run.found, self._hooks_before(run))
+            problem = problem._replace(absence=absence, unknown=unknown)
+        if problem.unknown is None:
+            others = (*_modules_under_way(run), *holder.installation.route(holder.name).files)
+            unknown = run.installation.doubt_about(holder) or assigned_from_outside(holder, name, others)
+            problem = problem._replace(unknown=unknown)
+        return self._record(problem)
+
+    def _position_of(self, found: FoundModule) -> int:
+        run = self.loaded.get(found)
+        return TO_THE_END if run is None else run.position
+
+    # Problems
+
+    def _record(self, problem: Problem) -> int:
+        """The problem's bit. A statement that fails in the same way again has the same one."""
+        key = problem._replace(frames=problem.frames[-1:])
+        index = self._bits.setdefault(key, len(self._problems))
+        if index == len(self._problems):
+            self._problems.append(problem)
+        elif not self.goes_on_after_failure:
+            self._problems[index] = problem  # the way to it that was taken last is the one that counts
+        if problem.unknown is None:
+            self.failing |= 1 << index
+        return 1 << index
+
+    def _reworded(self, failures: int, *, raised_as: str | None = None, unknown: Unknown | None = None) -> int:
+        reworded = 0
+        for _, problem in self.problems_in(failures):
+            reworded |= self._record(problem._replace(raised_as=raised_as or problem.raised_as, unknown=unknown))
+        return reworded
+
+
+def _has_fallback(statement: Try) -> bool:
+    """Whether a `try` carries on if an import in it fails."""
+    handler = next((handler for handler in statement.handlers if handler.catches("ModuleNotFoundError")), None)
+    return handler is not None and not any(isinstance(action, Raise) for action in handler.body)
+
+
+def _is_lazy(run: ModuleRun, statement: Import, name: str) -> bool:
+    if run.found is None or run.found.code is None or "*" in statement.names:
+        return False
+    code = run.found.code
+    if isinstance(code.actions[run.position], Try) or not shows_name(run.found, "__lazy_modules__", run.position):
+        return False
+    listed = code.listed_in("__lazy_modules__")
+    return listed is None or name in listed
+
+
+def _runs_under_way(run: ModuleRun | None) -> Iterator[ModuleRun]:
+    while run is not None:
+        yield run
+        run = run.importer
+
+
+def _modules_under_way(run: ModuleRun) -> list[FoundModule]:
+    return [outer.found for outer in _runs_under_way(run) if outer.found]
+
+
+def _frame(run: ModuleRun) -> Frame | None:
+    if run.found is None or run.statement is None:
+        return None
+    return Frame(run.found.name, run.found.module.origin or "", run.statement, run.found.distribution)
+
+
+def _frames(run: ModuleRun | None) -> tuple[Frame, ...]:
+    return tuple(filter(None, map(_frame, _runs_under_way(run))))[::-1]

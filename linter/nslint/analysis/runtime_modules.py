@@ -2,101 +2,82 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection
+from collections.abc import Sequence
 
-from nslint.importsystem.interpreter import Module
-from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.problems import Absence, Unknown
 from nslint.model.names import top_name
 from nslint.model.paths import join, parent
-
-# Each starts with a literal, which makes a search of a long file quick.
-_MAKES_SUBMODULES = (
-    re.compile(rb"modules(?:\[(?!__name__\])[^\n]*\]\s*=[^=]|\.(?:setdefault|update)\()"),
-    re.compile(rb"meta_path\.(?:append|insert)"),
-    re.compile(rb"__path__\s*(?:\+?=(?![^\n]*extend_path)|\.(?:append|insert|extend))"),
-)
-_ADDS_PLACES = (
-    re.compile(rb"sys\.(?:meta_)?path(?:\.(?:append|insert|extend)\(|(?:\[[^\]\n]*\])?\s*\+?=[^=])"),
-    re.compile(rb"addsitedir\("),
-    re.compile(rb"sys\.modules\[['\"]\w+['\"]\]\s*=[^=]"),
-)
-_QUOTED_NAME = re.compile(rb"""["'/.](\w+)(?=["'])""")
+from nslint.pysource.import_hooks import adds_places, may_make_submodule, quoted_words, registers_modules
 
 
-def makes_submodules(source: bytes) -> bool:
-    return any(pattern.search(source) for pattern in _MAKES_SUBMODULES)
+def provided_at_run_time(
+    absence: Absence, installation: Installation, importer: FoundModule | None, hooks: Sequence[FoundModule]
+) -> Unknown | None:
+    """`hooks` are the modules that have run, and that change what can be imported."""
+    missing = absence.missing
+    for hook in hooks:
+        if _registers(hook, absence):
+            return _by(hook, missing, is_likely=True)
+    if absence.is_explained:
+        return None
+    if "." in missing:
+        return _made_by_package(missing, installation, importer)
+    helpers = [hook for hook in hooks if installation.serves(hook, importer) and _adds_modules(hook, missing)]
+    vendoring = [hook for hook in helpers if _names_folder_with(hook, missing)]
+    return _by((vendoring or helpers)[0], missing, is_likely=bool(vendoring)) if helpers else None
 
 
-class UnseenModules:
-    """In each question, `importer` is the module whose statement asks, or None for the user's own statement."""
+def _made_by_package(missing: str, installation: Installation, importer: FoundModule | None) -> Unknown | None:
+    last = missing.rpartition(".")[2]
+    is_own = importer is not None and top_name(importer.name) == top_name(missing)  # it knows what its package makes
+    for package in reversed(installation.route(missing).files):
+        code = package.code
+        assert code is not None
+        if not code.is_source:
+            if package.module.result == "module":  # an extension module may have modules inside
+                return _by(package, missing, is_likely=importer is not None)
+        elif may_make_submodule(code.hook_text, last) or _poses_as_package(package):
+            return _by(package, missing, is_likely=is_own or last in quoted_words(code.hook_text))
+        elif b"__name__" in code.kept_text and code.parsed:
+            unseen = code.parsed.unseen_bindings
+            if unseen.way_to_bind_any and last in unseen.strings_for_helpers:  # a table of moved modules
+                return _by(package, missing, is_likely=True)
+    return None
 
-    def __init__(self, shell: Shell, installs: Installs, loaded: Collection[str]) -> None:
-        self._shell = shell
-        self._installs = installs
-        self._loaded = loaded  # the modules that have run so far
-        self._makes: dict[str, bool] = {}
-        self._adds: dict[str, bool] = {}
 
-    def is_provided(self, name: str, importer: Module | None) -> bool:
-        """Whether there is good reason to think so, as for `six.moves`."""
-        file = importer.origin if importer else None
-        if file and self._shell.standard_library.holds(file) and name.startswith("_"):
-            return True  # built into the interpreter
-        if name == "distutils" and self._has_distutils_shim():
-            return True
-        providers = self.possible_providers(name, importer)
-        # Released code has been seen to import what such a package makes.
-        if providers and "." in name and file and self._shell.is_installed(file):
-            return True
-        return any(self._names_it(provider, name) for provider in providers)
+def _poses_as_package(found: FoundModule) -> bool:
+    """A single file that registers modules, as `six.py` does, has no other way to hold any."""
+    return found.module.result == "module" and registers_modules(_text(found))
 
-    def possible_providers(self, name: str, importer: Module | None) -> list[str]:
-        """The files that have run and that tamper with imports. An installed package does so for its own sake only."""
-        shell, modules = self._shell, list(map(self._shell.python.import_module, self._loaded))
-        if "." in name:
-            parents = [step for step in shell.python.trace(name) if self.makes_submodules(step)]
-            relatives = (each for each in modules if top_name(each.name) == top_name(name))
-            found = parents or [each for each in relatives if self._makes_by_name(each, name)]
-        else:
-            own = top_name(importer.name) if importer else None
-            candidates = (
-                each for each in modules if top_name(each.name) == own or not shell.is_installed(each.origin or "")
-            )
-            found = list(filter(self._adds_places, candidates))
-        is_meant_to_be_a_file = bool(found and self._installs.listing(name))
-        return [] if is_meant_to_be_a_file else [each.origin for each in found if each.origin]
 
-    def makes_submodules(self, module: Module) -> bool:
-        """An extension module that is no package may do so too, and cannot be read."""
-        path = module.origin
-        if path is not None and path not in self._makes:
-            is_compiled = module.result == "module" and not path.endswith(".py")
-            self._makes[path] = is_compiled or makes_submodules(self._source(path))
-        return path is not None and self._makes[path]
+def _text(hook: FoundModule) -> bytes:
+    return hook.code.hook_text if hook.code else b""
 
-    def _makes_by_name(self, module: Module, name: str) -> bool:
-        return module.origin is not None and self.makes_submodules(module) and self._names_it(module.origin, name)
 
-    def _adds_places(self, module: Module) -> bool:
-        path = module.origin
-        if path is not None and path not in self._adds:
-            self._adds[path] = any(pattern.search(self._source(path)) for pattern in _ADDS_PLACES)
-        return path is not None and self._adds[path]
+def _registers(hook: FoundModule, absence: Absence) -> bool:
+    """Whether a module puts something into `sys.modules`, and spells out this one's name."""
+    text = _text(hook)
+    if not registers_modules(text):
+        return False
+    if any(f"{quote}{name}{quote}".encode() in text for quote in "'\"" for name in (absence.name, absence.missing)):
+        return True
+    above, _, last = absence.missing.rpartition(".")
+    return bool(above) and top_name(hook.name) == top_name(above) and last in quoted_words(text)
 
-    def _names_it(self, provider: str, name: str) -> bool:
-        """Whether a file spells a submodule's name, or that of a folder beside it that holds the module."""
-        tree, source = self._shell.tree, self._source(provider)
-        words = {word.decode() for word in _QUOTED_NAME.findall(source)}
-        if "." in name:
-            return name.rpartition(".")[2] in words
-        folders = [join(parent(provider), folder) for folder in words & tree.listdir(parent(provider)).folders]
-        return any(tree.is_dir(f"{folder}/{name}") or tree.is_file(f"{folder}/{name}.py") for folder in folders)
 
-    def _has_distutils_shim(self) -> bool:
-        files = (file.path for files in self._shell.startup_files.values() for file in files)
-        return any(path.endswith("/distutils-precedence.pth") for path in files)
+def _adds_modules(hook: FoundModule, name: str) -> bool:
+    text = _text(hook)
+    return adds_places(text) or (b"modules[__name__]" not in text and name in quoted_words(text))
 
-    def _source(self, path: str) -> bytes:
-        return self._shell.sources.read(path) or b""
+
+def _names_folder_with(hook: FoundModule, name: str) -> bool:
+    """Whether a file spells the name of a folder beside it that holds the module."""
+    tree, here = hook.installation.python.sources.tree, parent(hook.module.origin or "")
+    folders = [join(here, folder) for folder in quoted_words(_text(hook)) & tree.listdir(here).folders]
+    return any(tree.is_dir(f"{folder}/{name}") or tree.is_file(f"{folder}/{name}.py") for folder in folders)
+
+
+def _by(provider: FoundModule, name: str, *, is_likely: bool) -> Unknown:
+    reason = f"{provider.module.origin} may provide {name} in a way that only running it would show"
+    return Unknown(reason, is_likely)

@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from nslint.analysis.runtime_modules import makes_submodules
+from nslint.analysis.follower import Follower
+from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.problems import Absence, Cause
 from nslint.diagnosis.causes.projects import why_left_out
 from nslint.diagnosis.causes.question import place_of
 from nslint.diagnosis.causes.wrong_name import closest_name, import_names_of, shipped_names_below
@@ -14,11 +16,11 @@ from nslint.diagnosis.members import source_of
 from nslint.diagnosis.requirements import names_that_may_provide
 from nslint.files.lazy import DiskTree
 from nslint.importsystem.interpreter import Interpreter
-from nslint.model.errors import FileError
 from nslint.model.names import normalise, parent_name, required_name, top_name
 from nslint.model.paths import ROOT
 from nslint.model.wording import listed
-from nslint.pysource.statements import quick_imports
+from nslint.pysource.conditions import Conditions
+from nslint.pysource.module_code import CodeReader
 from nslint.repository import Repository
 
 
@@ -48,40 +50,29 @@ def _reasons(repository: Repository, module: str, missing: str) -> Iterator[str]
 
 def failing_own_import(repository: Repository, python: Interpreter, module: str) -> str | None:
     """A clause about an import that a module always runs, of the repository's own code, and that fails."""
-    pending, seen = [module], {module}
-    for name in pending:
-        for step in python.trace(name):
-            for imported in _imported_by(python, step.name) if step.origin else ():
-                if imported not in seen and _fails(repository, python, imported):
-                    return f"{step.origin} imports {imported}, which does not import under these installs"
-                if imported not in seen:
-                    seen.add(imported)
-                    pending.append(imported)
+    follower = Follower()
+    problems = follower.follow(_PlannedInstallation(repository, python), module)
+    for _, problem in follower.problems_in(problems & follower.failing):
+        if problem.frames and problem.action is None:
+            return f"{problem.frames[-1].path} imports {problem.module}, which does not import under these installs"
     return None
 
 
-def _imported_by(python: Interpreter, name: str) -> Iterator[str]:
-    module = python.import_module(name)
-    try:
-        statements = quick_imports(python.sources.read(module.origin or "") or b"", name)
-    except FileError:
-        return
-    for statement in statements:
-        if imported := statement.absolute(name if module.result == "package" else parent_name(name)):
-            yield imported
-            below = (f"{imported}.{taken}" for taken in statement.names)
-            is_namespace = python.import_module(imported).result == "namespace"
-            yield from (each for each in below if is_namespace or python.import_module(each).result != "missing")
+class _PlannedInstallation(Installation):
+    """Some installs of the repository's distributions, without what they require from outside."""
 
+    def __init__(self, repository: Repository, python: Interpreter) -> None:
+        super().__init__(python, CodeReader(repository.tree), Conditions([(*repository.python, 0)]))
+        self._repository = repository
 
-def _fails(repository: Repository, python: Interpreter, name: str) -> bool:
-    """Anything else that is missing may come from outside the repository."""
-    *found, last = python.trace(name)
-    if last.result != "missing":
-        return False
-    if found and found[-1].origin and not found[-1].extended:
-        return not makes_submodules(python.sources.read(found[-1].origin) or b"")
-    return any(source_of(each, name) for each in repository.kept if found or not each.is_installed)
+    def absence(
+        self, name: str, missing: str, importer: FoundModule | None, names: tuple[str, ...] = ()
+    ) -> Absence | None:
+        above = self.route(parent_name(missing)).target if "." in missing else None
+        is_in_own_package = above is not None and above.code is not None and not above.module.extended
+        candidates = (other for other in self._repository.kept if above or not other.is_installed)
+        is_own = is_in_own_package or any(source_of(distribution, name) for distribution in candidates)
+        return Absence(Cause.NOWHERE, name, missing) if is_own else None
 
 
 def local_rival(root: Path, python: Interpreter, module: str, variables: Mapping[str, str]) -> str | None:

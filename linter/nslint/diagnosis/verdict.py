@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import keyword
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from nslint.analysis.follower import FailedImport, ImportRun
+from nslint.analysis.follower import Follower
+from nslint.analysis.installation import FoundModule
+from nslint.analysis.problems import Frame, Problem
+from nslint.analysis.shell_installation import ShellInstallation
 from nslint.diagnosis.causes import cause_of_absence, proven_cause
 from nslint.diagnosis.causes.fails_at_import import cause_in_module
 from nslint.diagnosis.causes.hiding import hides_another, rival_of
 from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.commands import Commands
 from nslint.diagnosis.members import Checkout, Members
-from nslint.importsystem.interpreter import Module
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import Installs
 from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
-from nslint.model.errors import FileError
+from nslint.model.errors import FileError, MalformedFileError
+from nslint.model.names import top_name
 from nslint.model.wording import listed
 from nslint.pysource.parsing import parse_python
 
@@ -35,12 +38,15 @@ class _Verdict(NamedTuple):
     failing: str | None = None  # the module that is not found
 
 
-def diagnose(shell: Shell, module: str, read_checkout: Callable[[], Checkout | None]) -> Diagnosis:
+def diagnose(
+    shell: Shell, module: str, read_checkout: Callable[[], Checkout | None], names: Sequence[str] = ()
+) -> Diagnosis:
+    """About `import MODULE`, or with `names` about `from MODULE import NAMES`."""
     installs = Installs(shell)
     members = Members(shell, installs, read_checkout)
     question = Question(module, None, shell, installs, members, Commands(shell, members))
     try:
-        verdict = _verdict(question)
+        verdict = _verdict(question, names)
     except RecursionError:
         verdict = _Verdict(None, ImportCause("broken-module", "its imports nest more deeply than nslint can follow"))
     version = "{}.{}".format(*shell.stack.release)
@@ -57,17 +63,10 @@ def diagnose(shell: Shell, module: str, read_checkout: Callable[[], Checkout | N
     )
 
 
-def _verdict(question: Question) -> _Verdict:
+def _verdict(question: Question, names: Sequence[str]) -> _Verdict:
     if not all(part.isidentifier() and not keyword.iskeyword(part) for part in question.module.split(".")):
         return _Verdict(False, _cause_of_bad_name(question))
-    run = ImportRun(question.shell, question.installs)
-    if failure := run.failure_of(question.module):
-        return _of_failure(question, failure, tuple(map(run.line_of, failure.frames)))
-    for name in _modules_to_parse(question, run):
-        if invalid := _of_invalid_file(question.shell, question.shell.python.import_module(name)):
-            frame = run.loaded.get(name)
-            return invalid._replace(chain=(run.line_of(frame),) if frame else ())
-    return _of_success(question, run)
+    return _ImportAttempt(question, names).verdict()
 
 
 def _cause_of_bad_name(question: Question) -> ImportCause:
@@ -78,60 +77,109 @@ def _cause_of_bad_name(question: Question) -> ImportCause:
     return ImportCause("misspelling", message, None, "give the name as an import statement has it")
 
 
-def _modules_to_parse(question: Question, run: ImportRun) -> Iterator[str]:
-    """Parsing all would take too long: the module, its parents, and the user's files that were last edited."""
-    shell = question.shell
-    yield from (step.name for step in question.steps)
-    origins = {name: shell.python.import_module(name).origin for name in run.loaded}
-    own = {name: path for name, path in origins.items() if path and not shell.is_installed(path)}
-    statuses = {name: os.stat(shell.tree.location(path)) for name, path in own.items() if path.endswith(".py")}
-    parsed = 0
-    for name in sorted(statuses, key=lambda name: -statuses[name].st_mtime):
-        if parsed < _MOST_BYTES_PARSED:
-            yield name
-        parsed += statuses[name].st_size
+class _ImportAttempt:
+    """One statement, followed in the shell's Python."""
+
+    def __init__(self, question: Question, names: Sequence[str]) -> None:
+        self._question = question
+        self._shell = question.shell
+        self._installation = ShellInstallation(question.shell, question.installs)
+        self._follower = Follower()
+        met = self._follower.follow(self._installation, question.module, names)
+        self._problems = [problem for _, problem in self._follower.problems_in(met)]
+
+    def verdict(self) -> _Verdict:
+        if failure := next((problem for problem in self._problems if problem.unknown is None), None):
+            return self._of_problem(failure)
+        for found in self._modules_to_parse():
+            if invalid := _of_invalid_file(self._shell, found.module.origin):
+                frame = self._follower.first_imports.get(found)
+                return invalid._replace(chain=(self._line(frame, found.name),) if frame else ())
+        for problem in self._problems:
+            if problem.unknown and not problem.unknown.is_likely_to_work:
+                return self._of_problem(problem)
+        return self._of_success()
+
+    def _of_problem(self, problem: Problem) -> _Verdict:
+        frames = problem.frames
+        imported = [frame.importer for frame in frames[1:]] + [problem.module]
+        chain = tuple(self._line(frame, module) for frame, module in zip(frames, imported, strict=False))
+        question = self._question._replace(module=problem.module, importer=frames[-1].path if frames else None)
+        if problem.kind == "absent":
+            return _of_absence(question, problem)._replace(chain=chain)
+        if problem.kind == "unreadable" and (invalid := _of_invalid_file(self._shell, question.steps[-1].origin)):
+            return invalid._replace(chain=chain)
+        cause = cause_in_module(question, problem, self._installation.reader)
+        if problem.unknown:
+            return _Verdict(None, cause, chain, (f"{problem.unknown.reason}.",))
+        return _Verdict(False, cause, chain)
+
+    def _line(self, frame: Frame, imported: str) -> ImportLine:
+        """`imported` is the module that the statement led to, which may be a package above the one that it names."""
+        code = self._installation.reader.code(frame.path)
+        package = self._installation.route(frame.importer).target
+        named = frame.statement.absolute(package.package if package else "") or frame.statement.written
+        return ImportLine(frame.path, code.line_of(frame.statement) or 1, max(named, imported, key=len))
+
+    def _modules_to_parse(self) -> Iterator[FoundModule]:
+        """Parsing all would take too long: the module, its parents, and the files that were last written."""
+        yield from self._installation.route(self._question.module).files
+        statuses = {}
+        for found in self._follower.loaded:
+            path = found.module.origin or ""
+            if path.endswith(".py") and not self._shell.standard_library.holds(path):
+                statuses[found] = os.stat(self._shell.tree.location(path))
+        parsed = 0
+        for found in sorted(statuses, key=lambda found: -statuses[found].st_mtime):
+            if parsed < _MOST_BYTES_PARSED:
+                yield found
+            parsed += statuses[found].st_size
+
+    def _of_success(self) -> _Verdict:
+        question, shell = self._question, self._shell
+        for found, frame in self._follower.first_imports.items():
+            module = found.module
+            if not (frame and "." not in found.name and shell.is_installed(frame.path)):
+                continue
+            # Installed code is handed a file of the user's. Only a copy of the same package is meant for that.
+            rival = rival_of(shell, module)
+            is_users = module.origin is not None and not shell.is_installed(module.origin)
+            if rival and is_users and (rival.kind != module.result or shell.standard_library.holds(rival.place)):
+                note = f"{frame.path} gets that file in place of the {found.name} that it expects, and may fail on it."
+                return _Verdict(None, hides_another(question, module), (self._line(frame, found.name),), (note,))
+        surprises = (hides_another(question, step) for step in question.steps)
+        cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
+        return _Verdict(True, cause, notes=tuple(self._reservations()))
+
+    def _reservations(self) -> Iterator[str]:
+        """Why the import may fail all the same when the user tries it."""
+        shell = self._shell
+        if unseen := list(dict.fromkeys(problem.module for problem in self._problems if self._is_near(problem))):
+            yield f"Only running it would show whether this Python has {listed(unseen)}."
+        if shell.choice.chosen_by == ".venv" and (python := self._question.commands.python) != "python":
+            yield f"`python` in this shell is another one. Activate {shell.layout.folder}, or start {python}."
+
+    def _is_near(self, problem: Problem) -> bool:
+        """Whether a statement is the user's, or stands in the package that was asked about."""
+        if not problem.frames:
+            return True
+        frame = problem.frames[-1]
+        if self._shell.standard_library.holds(frame.path):
+            return False
+        return not self._shell.is_installed(frame.path) or top_name(frame.importer) == top_name(self._question.module)
 
 
-def _of_invalid_file(shell: Shell, module: Module) -> _Verdict | None:
-    path = module.origin
+def _of_invalid_file(shell: Shell, path: str | None) -> _Verdict | None:
     if path is None or not path.endswith(".py") or shell.standard_library.holds(path):
         return None
     try:
-        parse_python(shell.tree.read(path), path)
+        parse_python(shell.tree.read(path), path, shell.stack.release[:2])
     except FileError as error:
         cause = ImportCause("broken-module", f"{path}:{error.line}: {error.reason}", path, "correct the file")
-        if "not valid Python" in error.reason and not shell.is_newer_than_own_python:
+        if isinstance(error, MalformedFileError):
             return _Verdict(False, cause)
-        return _Verdict(None, cause, notes=("The environment's Python may well read what nslint's own cannot.",))
+        return _Verdict(None, cause, notes=("The environment's Python may well read what nslint cannot.",))
     return None
-
-
-def _of_success(question: Question, run: ImportRun) -> _Verdict:
-    shell = question.shell
-    for name, frame in run.loaded.items():
-        module = shell.python.import_module(name)
-        if not (frame and "." not in name and shell.is_installed(frame.path)):
-            continue
-        # Installed code is handed a file of the user's. Only a copy of the same package is meant for that.
-        rival = rival_of(shell, module)
-        is_users = module.origin is not None and not shell.is_installed(module.origin)
-        if rival and is_users and (rival.kind != module.result or shell.standard_library.holds(rival.place)):
-            note = f"{frame.path} gets that file in place of the {name} that it expects, and may fail on it."
-            return _Verdict(None, hides_another(question, module), (run.line_of(frame),), (note,))
-    surprises = (hides_another(question, step) for step in question.steps)
-    cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
-    return _Verdict(True, cause, notes=tuple(_reservations(question, run)))
-
-
-def _reservations(question: Question, run: ImportRun) -> Iterator[str]:
-    """Why the import may fail all the same when the user tries it."""
-    shell = question.shell
-    in_own_code = (frame for frame in run.assumed if not shell.is_installed(frame.path))
-    names = (frame.imported for frame in in_own_code if not shell.standard_library.holds(frame.path))
-    if unseen := [name for name in dict.fromkeys(names) if not name.endswith("*")]:
-        yield f"Only running it would show whether this Python has {listed(unseen)}."
-    if shell.choice.chosen_by == ".venv" and (python := question.commands.python) != "python":
-        yield f"`python` in this shell is another one. Activate {shell.layout.folder}, or start {python}."
 
 
 def _cause_of_empty_package(question: Question) -> ImportCause | None:
@@ -154,19 +202,10 @@ def _cause_of_empty_package(question: Question) -> ImportCause | None:
     )
 
 
-def _of_failure(question: Question, failure: FailedImport, chain: tuple[ImportLine, ...]) -> _Verdict:
-    question = question._replace(module=failure.module, importer=chain[-1].path if chain else None)
-    if failure.kind == "absent":
-        return _of_absence(question, failure)._replace(chain=chain)
-    if failure.kind == "unreadable" and (invalid := _of_invalid_file(question.shell, question.steps[-1])):
-        return invalid._replace(chain=chain)
-    return _Verdict(False, cause_in_module(question, failure), chain)
-
-
-def _of_absence(question: Question, failure: FailedImport) -> _Verdict:
+def _of_absence(question: Question, problem: Problem) -> _Verdict:
     cause = cause_of_absence(question)
     reasons = [f"{doubt.path}:{doubt.line}: {doubt.reason}." for doubt in question.shell.unread]
-    if failure.unless:
-        reasons.insert(0, f"{failure.unless} may provide {failure.module} in a way that only running it would show.")
-    is_open = bool(reasons) and (cause.kind not in _FINAL_CAUSES or failure.unless is not None)
-    return _Verdict(None if is_open else False, cause, notes=tuple(reasons), failing=failure.module)
+    if problem.unknown:
+        reasons.insert(0, f"{problem.unknown.reason}.")
+    is_open = bool(reasons) and (cause.kind not in _FINAL_CAUSES or problem.unknown is not None)
+    return _Verdict(None if is_open else False, cause, notes=tuple(reasons), failing=problem.module)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -78,11 +77,6 @@ class Shell:
         self._added_by: dict[str, str] = {}
         self.sources = Sources(_LoadableTree(self.layout.release), ())
         self.python = Interpreter(self.sources, self.stack.release[:2], list(self._installs()), list(self.roles))
-
-    @property
-    def is_newer_than_own_python(self) -> bool:
-        """Whether it may know syntax that the Python that runs nslint does not."""
-        return self.stack.release[:2] > sys.version_info[:2]
 
     def is_installed(self, path: str) -> bool:
         """Whether a file lies in a folder of packages or the standard library, and so is not the user's to edit."""

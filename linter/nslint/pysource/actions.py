@@ -1,33 +1,56 @@
-"""What a module does as it is imported, as far as that can make the import fail."""
+"""What a module does as it is imported, as far as that bears on imports: read from its syntax tree."""
 
 from __future__ import annotations
 
 import ast
 import builtins
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from nslint.model.errors import FileError
-from nslint.pysource.conditions import Conditions
-from nslint.pysource.parsing import parse_python
-from nslint.pysource.statements import Import, is_in_long_string, quick_imports
-
-# An unindented statement of a kind that `quick_imports` passes by, with all of its further lines.
-_BLOCK = re.compile(
-    rb"\n(?:try\b|if\b|raise\b|assert\b|(?:__version__|VERSION)\b)[^\n]*"
-    rb"(?:\n(?=[\s)\]}#]|except\b|else\b|elif\b|finally\b)[^\n]*)*"
-)
-_MAY_FAIL = re.compile(rb"import|raise|assert|version\(|exit\(")
-_NEVER_RUNS = re.compile(rb"\nif (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):")
 _GETS_VERSION = ("version", "metadata.version", "importlib.metadata.version", "importlib_metadata.version")
-_BASES = {"PackageNotFoundError": "ModuleNotFoundError"}  # for the errors that are followed and not built in
+_BASE_OF_ERROR = {"PackageNotFoundError": "ModuleNotFoundError"}  # for errors that are followed and not built in
+# Context managers of the standard library that let every exception through. Any other may catch one.
+_CATCH_NOTHING = frozenset(
+    {"catch_warnings", "redirect_stdout", "redirect_stderr", "nullcontext", "open", "chdir", "closing", "localcontext"}
+    | {"patch", "dict", "object", "TemporaryDirectory", "NamedTemporaryFile", "as_file", "Lock", "RLock"}
+)
+
+
+class Import(NamedTuple):
+    """`import MODULE`, or `from MODULE import NAMES` with `level` dots before MODULE."""
+
+    module: str
+    names: tuple[str, ...] = ()
+    level: int = 0
+    binds: tuple[str, ...] = ()
+
+    @property
+    def written(self) -> str:
+        return "." * self.level + self.module
+
+    def absolute(self, package: str) -> str | None:
+        """The module's full name, for a statement in a file of `package`. None if its dots climb out of the package."""
+        if not self.level:
+            return self.module
+        above = package.rsplit(".", self.level - 1)
+        if not package or len(above) < self.level:
+            return None
+        return f"{above[0]}.{self.module}" if self.module else above[0]
+
+
+class Bind(NamedTuple):
+    """A definition or an assignment."""
+
+    binds: tuple[str, ...]
+
+
+class Delete(NamedTuple):
+    names: tuple[str, ...]
 
 
 class Raise(NamedTuple):
     error: str | None  # the last part of the class's name; None for a bare `raise`
-    line: int
     text: str  # the statement
 
 
@@ -35,115 +58,175 @@ class VersionLookup(NamedTuple):
     """`importlib.metadata.version(...)`, which raises unless that distribution is installed."""
 
     distribution: str | None  # None for the module's own name
-    line: int
+
+
+class If(NamedTuple):
+    test: str  # its source; empty for a block that may or may not run, such as a loop's
+    body: tuple[Action, ...]
+    otherwise: tuple[Action, ...] = ()
 
 
 class Handler(NamedTuple):
     errors: tuple[str, ...]  # the last part of each class's name
-    body: Sequence[Action]
+    body: tuple[Action, ...] = ()
 
     def catches(self, error: str) -> bool | None:
-        """None where one of the classes is not known."""
-        if {error, "BaseException"}.intersection(self.errors):
+        """Whether the handler takes an error of the named class. None where one of the classes is not known."""
+        if error in self.errors or "BaseException" in self.errors:
             return True
-        raised, *caught = (getattr(builtins, name, None) for name in (_BASES.get(error, error), *self.errors))
+        raised = getattr(builtins, _BASE_OF_ERROR.get(error, error), None)
+        caught = [getattr(builtins, name, None) for name in self.errors]
         if not isinstance(raised, type):
             return True if "Exception" in self.errors else None
-        if any(isinstance(each, type) and issubclass(raised, each) for each in caught):
+        if any(isinstance(candidate, type) and issubclass(raised, candidate) for candidate in caught):
             return True
-        return None if None in caught else False
+        is_unknown = any(name not in _BASE_OF_ERROR and not hasattr(builtins, name) for name in self.errors)
+        return None if is_unknown else False
 
 
 class Try(NamedTuple):
-    body: Sequence[Action]
-    handlers: Sequence[Handler]
-    if_no_error: Sequence[Action]
+    body: tuple[Action, ...]
+    handlers: tuple[Handler, ...]
+    if_no_error: tuple[Action, ...] = ()
 
 
-Action = Import | Raise | VersionLookup | Try
+Action = Import | Bind | Delete | Raise | VersionLookup | If | Try
 
 
-def read_actions(source: bytes, path: str, conditions: Conditions) -> list[Action]:
-    """In order. FileError if the file is not valid Python, though that is noticed only where it has to be parsed."""
-    try:
-        return list(_piece_by_piece(b"\n" + source.removeprefix(b"\xef\xbb\xbf"), path, conditions))
-    except FileError:  # the file was cut inside a statement
-        return list(_Reader(source, conditions).actions(parse_python(source, path).body))
+class ActionReader:
+    """Turns statements into actions, and notes the line of each that can fail."""
 
+    def __init__(self, *, knows_metadata: bool) -> None:
+        self._knows_metadata = knows_metadata  # the module imports `importlib.metadata`
+        self.lines: dict[Action, int] = {}
 
-def _piece_by_piece(text: bytes, path: str, conditions: Conditions) -> Iterator[Action]:
-    """Whole files would take seconds, so only the blocks that matter are parsed. `text` starts with a newline."""
-    reader, done = _Reader(text, conditions), 0
-    for block in _BLOCK.finditer(text):
-        start, end = block.span()
-        if not _MAY_FAIL.search(block[0]) or (_NEVER_RUNS.match(block[0]) and b"\nel" not in block[0]):
-            continue
-        if is_in_long_string(text, start):
-            continue
-        yield from _without_lines(quick_imports(text[done:start], path))
-        lines_above = b"\n" * text.count(b"\n", 0, start)
-        yield from reader.actions(parse_python(lines_above + block[0][1:], path).body)
-        done = end
-    yield from _without_lines(quick_imports(text[done:], path))
+    def read(self, statements: Sequence[ast.stmt]) -> tuple[Action, ...]:
+        return tuple(action for statement in statements for action in self._actions_of(statement))
 
+    def _actions_of(self, statement: ast.stmt) -> Iterator[Action]:
+        match statement:
+            case ast.Import() | ast.ImportFrom():
+                for action in imports_of(statement):
+                    yield self._noted(action, statement)
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+                yield Bind((name,))
+            case ast.ClassDef(name):
+                yield from _in_class_body(self.read(statement.body))
+                yield Bind((name,))
+            case ast.If(test, body, otherwise):
+                yield from _bindings_in(test)
+                yield If(ast.unparse(test), self.read(body), self.read(otherwise))
+            case ast.Assert(test):
+                raises = self._noted(Raise("AssertionError", ast.unparse(statement)), statement)
+                yield If(ast.unparse(test), (), (raises,))
+            case ast.Raise(error):
+                yield self._noted(Raise(class_name(error) if error else None, ast.unparse(statement)), statement)
+            case ast.Expr(ast.Call(function)) if ast.unparse(function) in ("sys.exit", "exit"):
+                yield self._noted(Raise("SystemExit", ast.unparse(statement)), statement)
+            case ast.With(items, body):
+                yield from _bindings_in(*items)
+                yield from self._under_managers([item.context_expr for item in items], self.read(body))
+            case ast.For(target, _, body, otherwise) | ast.While(target, body, otherwise):
+                yield from _bindings_in(target)
+                yield If("", self.read(body), self.read(otherwise))
+            case ast.Match(_, cases):
+                yield from _bindings_in(*(case.pattern for case in cases))
+                yield from (If("", self.read(case.body)) for case in cases)
+            case ast.Delete(targets):
+                yield Delete(tuple(target.id for target in targets if isinstance(target, ast.Name)))
+            case ast.AnnAssign(value=None):
+                pass  # it binds nothing
+            case _ if hasattr(statement, "handlers"):  # `try`, with `except` or `except*`
+                yield from self._try(statement)
+            case _:
+                yield from self._version_lookup(statement)
+                yield from _bindings_in(statement)
 
-def _without_lines(statements: list[Import]) -> Iterator[Import]:
-    """Any line that a piece gives is counted from the piece's start."""
-    return (each._replace(line=0) if each.line else each for each in statements)
+    def _noted(self, action: Action, statement: ast.stmt) -> Action:
+        self.lines.setdefault(action, statement.lineno)
+        return action
 
+    def _try(self, statement: ast.stmt) -> Iterator[Action]:
+        parts = vars(statement)
+        handlers = tuple(Handler(caught_by(handler), self.read(handler.body)) for handler in parts["handlers"])
+        # Any statement but an import may raise an error that is caught. Then neither the rest nor the `else` runs.
+        imports = list(takewhile(lambda inner: isinstance(inner, (ast.Import, ast.ImportFrom)), parts["body"]))
+        rest, if_no_error = self.read(parts["body"][len(imports) :]), self.read(parts["orelse"])
+        if rest or len(imports) < len(parts["body"]):
+            is_about_imports = any(handler.catches("ModuleNotFoundError") for handler in handlers)
+            rest = rest if is_about_imports or not handlers else (If("", rest),)
+            if_no_error = (If("", if_no_error),)
+        yield Try((*self.read(imports), *rest), handlers, if_no_error)
+        yield from self.read(parts["finalbody"])
 
-class _Reader:
-    def __init__(self, source: bytes, conditions: Conditions) -> None:
-        self._source = source
-        self._conditions = conditions
+    def _under_managers(self, managers: list[ast.expr], body: tuple[Action, ...]) -> Iterator[Action]:
+        caught: list[str] = []
+        for manager in managers:
+            name = class_name(manager)
+            if name == "suppress" and isinstance(manager, ast.Call):
+                caught += map(class_name, manager.args)
+            elif name not in _CATCH_NOTHING:
+                caught.append(f"{name}()")  # the name of no class, so what it catches is not known
+        yield from [Try(body, (Handler(tuple(caught)),))] if caught else body
 
-    def actions(self, statements: Sequence[ast.stmt]) -> Iterator[Action]:
-        for statement in statements:
-            line = statement.lineno
-            match statement:
-                case ast.Import(aliases):
-                    yield from (Import(alias.name, line=line) for alias in aliases)
-                case ast.ImportFrom(module, aliases, level):
-                    yield Import(module or "", tuple(alias.name for alias in aliases), level, line)
-                case ast.ClassDef():
-                    yield from self.actions(statement.body)
-                case ast.If(test, body, otherwise) if (holds := self._conditions.holds(test)) is not None:
-                    yield from self.actions(body if holds else otherwise)
-                case ast.Assert(test) if self._conditions.holds(test) is False:
-                    yield Raise("AssertionError", line, ast.unparse(statement))
-                case ast.Raise(error):
-                    yield Raise(_class_name(error) if error else None, line, ast.unparse(statement))
-                case ast.Expr(ast.Call(function)) if ast.unparse(function) == "sys.exit":
-                    yield Raise("SystemExit", line, ast.unparse(statement))
-                case ast.Try():
-                    yield self._try(statement)
-                    yield from self.actions(statement.finalbody)
-                case ast.Assign(_, ast.Call() as call) | ast.AnnAssign(_, _, ast.Call() as call):
-                    yield from self._version_lookup(call)
-
-    def _try(self, statement: ast.Try) -> Try:
-        handlers = [Handler(_class_names(each.type), list(self.actions(each.body))) for each in statement.handlers]
-        # Any other statement may raise an error that is caught, and then neither the rest nor the `else` runs.
-        imports = list(takewhile(lambda each: isinstance(each, (ast.Import, ast.ImportFrom)), statement.body))
-        is_about_imports = any(handler.catches("ModuleNotFoundError") for handler in handlers)
-        body = statement.body if is_about_imports or not handlers else imports
-        if_no_error = statement.orelse if imports == statement.body else []
-        return Try(list(self.actions(body)), handlers, list(self.actions(if_no_error)))
-
-    def _version_lookup(self, call: ast.Call) -> Iterator[VersionLookup]:
-        if ast.unparse(call.func) in _GETS_VERSION and re.search(rb"importlib(?:[._]| import )metadata", self._source):
+    def _version_lookup(self, statement: ast.stmt) -> Iterator[Action]:
+        call = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+        if self._knows_metadata and isinstance(call, ast.Call) and ast.unparse(call.func) in _GETS_VERSION:
             match call.args:
                 case [ast.Constant(str(name))]:
-                    yield VersionLookup(name, call.lineno)
+                    yield self._noted(VersionLookup(name), statement)
                 case [ast.Name("__name__")] | [ast.BoolOp(ast.Or(), [ast.Name("__package__"), ast.Name("__name__")])]:
-                    yield VersionLookup(None, call.lineno)
+                    yield self._noted(VersionLookup(None), statement)
 
 
-def _class_names(caught: ast.expr | None) -> tuple[str, ...]:
-    if caught is None:
+def imports_of(statement: ast.Import | ast.ImportFrom) -> list[Import]:
+    if isinstance(statement, ast.Import):
+        return [Import(alias.name, binds=(alias.asname or alias.name.partition(".")[0],)) for alias in statement.names]
+    names = tuple(alias.name for alias in statement.names)
+    binds = tuple(alias.asname or alias.name for alias in statement.names)
+    return [Import(statement.module or "", names, statement.level, binds)]
+
+
+def imports_anywhere(tree: ast.AST) -> Iterator[tuple[Import, int]]:
+    """Every import of a syntax tree with its line, whether or not it ever runs."""
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            yield from ((statement, node.lineno) for statement in imports_of(node))
+
+
+def caught_by(handler: ast.ExceptHandler) -> tuple[str, ...]:
+    """The last part of the name of each class that an `except` clause names."""
+    if handler.type is None:
         return ("BaseException",)
-    return tuple(map(_class_name, caught.elts if isinstance(caught, ast.Tuple) else [caught]))
+    return tuple(map(class_name, handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]))
 
 
-def _class_name(error: ast.expr) -> str:
-    return ast.unparse(error.func if isinstance(error, ast.Call) else error).rpartition(".")[2]
+def class_name(expression: ast.expr) -> str:
+    """`Error` for `Error`, `errors.Error` and `errors.Error(...)`."""
+    return ast.unparse(expression.func if isinstance(expression, ast.Call) else expression).rpartition(".")[2]
+
+
+def _in_class_body(actions: tuple[Action, ...]) -> Iterator[Action]:
+    """The same actions, without their bindings: those belong to the class."""
+    for action in actions:
+        match action:
+            case Import():
+                yield action._replace(binds=())
+            case If(test, body, otherwise):
+                yield If(test, tuple(_in_class_body(body)), tuple(_in_class_body(otherwise)))
+            case Try(body, handlers, if_no_error):
+                inner = tuple(Handler(errors, tuple(_in_class_body(clause))) for errors, clause in handlers)
+                yield Try(tuple(_in_class_body(body)), inner, tuple(_in_class_body(if_no_error)))
+            case Raise():
+                yield action
+
+
+def _bindings_in(*nodes: ast.AST) -> Iterator[Bind]:
+    names = []
+    for inner in (inner for node in nodes for inner in ast.walk(node)):
+        if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
+            names.append(inner.id)
+        elif isinstance(inner, (ast.MatchAs, ast.MatchStar)) and inner.name:
+            names.append(inner.name)
+    if names:
+        yield Bind(tuple(names))

@@ -1,47 +1,133 @@
-"""Whether `from MODULE import NAME` can find NAME, told from the module's text. In doubt it can."""
+"""The names that a module's actions bind, and the code that can bind names which its text does not show."""
 
 from __future__ import annotations
 
-import re
-from functools import cached_property
+import ast
+from collections.abc import Iterator, Sequence
 
-_OF_EVERY_MODULE = {"__name__", "__doc__", "__file__", "__path__", "__package__", "__spec__", "__loader__", "__dict__"}
-# What stands before a name, in its line, where a statement may bind it.
-_KEYWORDS_BEFORE = {b"def", b"class", b"import", b"as", b"for", b"type", b"global"}
-_SIGNS_BEFORE = (b",", b"(", b"[", b"*", b"=", b";", b":", b"\r", b"\xbf")  # the last ends a byte order mark
-_LOOK_BACK = 200
-_WORD_CHARACTER = re.compile(rb"\w")
-_BINDS_UNNAMED = (
-    re.compile(rb"import\s*\*"),
-    re.compile(rb"__getattr__\b(?!\(\s*(?:self|cls)\b)"),
-    re.compile(rb"(?:globals|locals|vars)\(\)|\bexec\("),
-    re.compile(rb"modules(?:\[|\.get\()__|_convert_?\(|global_enum"),
-    re.compile(rb"__name__(?<=[( ]__name__)(?<!Logger\(__name__)\s*[,)]"),  # it hands itself to a function
-)
+from nslint.pysource.actions import Action, Bind, Delete, If, Import, Try
+from nslint.pysource.conditions import Conditions
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
 class Bindings:
-    def __init__(self, source: bytes) -> None:
-        self._source = source
+    """A name counts as bound if any branch that may run binds it. A position is an index among the actions."""
 
-    def before(self, line: int) -> Bindings:
-        """Those of a module that is still being imported, and has got to this line."""
-        return Bindings(b"".join(self._source.splitlines(keepends=True)[: line - 1]))
+    def __init__(self, actions: Sequence[Action], conditions: Conditions) -> None:
+        self._conditions = conditions
+        self.positions: dict[str, int] = {}  # where each name is first bound
+        self.star_imports: list[tuple[Import, int]] = []
+        for position, action in enumerate(actions):
+            if type(action) is Bind:  # by far the commonest
+                for name in action.binds:
+                    self.positions.setdefault(name, position)
+            elif type(action) is Delete:
+                for name in action.names:
+                    self.positions.pop(name, None)
+            else:
+                self._add(action, position)
 
-    def may_include(self, name: str) -> bool:
-        return name in _OF_EVERY_MODULE or not name.isascii() or self.spells(name) or self._binds_unnamed
+    def _add(self, action: Action, position: int) -> None:
+        if isinstance(action, Import) and action.binds == ("*",):
+            self.star_imports.append((action, position))
+        elif isinstance(action, (Import, Bind)):
+            for name in action.binds:
+                self.positions.setdefault(name, position)
+        else:
+            for inner in self._inner_actions(action):
+                self._add(inner, position)
 
-    def spells(self, name: str) -> bool:
-        """Whether the name stands where a statement may bind it."""
-        word, source, start = name.encode(), self._source, -1
-        while (start := source.find(word, start + 1)) >= 0:
-            if _WORD_CHARACTER.match(source, start + len(word)) or (start and _WORD_CHARACTER.match(source, start - 1)):
-                continue
-            words = source[max(start - _LOOK_BACK, 0) : start].rpartition(b"\n")[2].split()
-            if not words or words[-1] in _KEYWORDS_BEFORE or words[-1].endswith(_SIGNS_BEFORE):
-                return True
-        return False
+    def _inner_actions(self, action: Action) -> Sequence[Action]:
+        if isinstance(action, Try):
+            in_handlers = (inner for handler in action.handlers for inner in handler.body)
+            return (*action.body, *in_handlers, *action.if_no_error)
+        if not isinstance(action, If):
+            return ()
+        holds = self._conditions.holds(action.test)
+        if holds is None:
+            return (*action.body, *action.otherwise)
+        return action.body if holds else action.otherwise
 
-    @cached_property
-    def _binds_unnamed(self) -> bool:
-        return any(pattern.search(self._source) for pattern in _BINDS_UNNAMED)
+
+def declared_global(module: ast.Module) -> set[str]:
+    """The names that a module's functions can bind in it."""
+    return {name for node in ast.walk(module) if isinstance(node, ast.Global) for name in node.names}
+
+
+def way_to_bind_any_name(module: ast.Module) -> str | None:
+    """The expression by which a module may bind names that stand nowhere in its text, if it has one."""
+    only_read = {id(inner) for node in ast.walk(module) for inner in _only_read_by(node)}
+    for node in ast.walk(module):
+        if isinstance(node, ast.Call) and id(node) not in only_read and _is_own_namespace(node):
+            return ast.unparse(node)
+        if isinstance(node, ast.Subscript) and id(node) not in only_read and _is_own_module(node):
+            return ast.unparse(node)
+    classes = {statement.name for statement in module.body if isinstance(statement, ast.ClassDef)}
+    for node in running_nodes(module):
+        match node:
+            case ast.Call(ast.Name("locals" | "vars"), []) if id(node) not in only_read:
+                return ast.unparse(node)
+            case ast.Call(ast.Name("exec")):
+                return "exec()"
+            case ast.Call(ast.Name("setattr"), [ast.Name(target), *_]) if target not in classes:
+                return "setattr()"
+            case ast.Expr(ast.Call(function) as call) if hands_over_own_name(call):
+                return f"{ast.unparse(function)}(__name__)"
+    for statement in module.body:
+        if isinstance(statement, ast.ClassDef) and "global_enum" in "".join(map(ast.unparse, statement.decorator_list)):
+            return "enum.global_enum"
+    return None
+
+
+def hands_over_own_name(call: ast.Call) -> bool:
+    """Whether a function is told which module calls it. Where its result is dropped, it may be there to change that."""
+    arguments = (*call.args, *(keyword.value for keyword in call.keywords))
+    return any(isinstance(argument, ast.Name) and argument.id in ("__name__", "__package__") for argument in arguments)
+
+
+def strings_handed_to_calls(module: ast.Module) -> set[str]:
+    """The strings in a module's top-level calls whose result is dropped, such as a table of names for a helper."""
+    calls = (node for node in running_nodes(module) if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
+    constants = (node for call in calls for node in ast.walk(call) if isinstance(node, ast.Constant))
+    return {constant.value for constant in constants if isinstance(constant.value, str)}
+
+
+def running_nodes(root: ast.AST) -> Iterator[ast.AST]:
+    """The nodes that run in a module's own scope: not those of its functions and classes."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        is_mere_annotation = isinstance(node, ast.AnnAssign) and node.value is None
+        if not isinstance(node, (*_FUNCTIONS, ast.ClassDef)) and not is_mere_annotation:
+            yield node
+            pending += ast.iter_child_nodes(node)
+
+
+def _is_own_namespace(call: ast.Call) -> bool:
+    match call:
+        case ast.Call(ast.Name("globals"), []):
+            return True
+        case ast.Call(function, [ast.Name("__name__")]):
+            return ast.unparse(function).endswith(("import_module", "modules.get", "__import__"))
+    return False
+
+
+def _is_own_module(subscript: ast.Subscript) -> bool:
+    """`sys.modules[__name__]`, or with any other key that is worked out."""
+    is_literal = isinstance(subscript.slice, ast.Constant)
+    return not is_literal and ast.unparse(subscript.value).endswith("sys.modules")
+
+
+def _only_read_by(node: ast.AST) -> Sequence[ast.AST]:
+    """The operands that a node merely looks into."""
+    match node:
+        case ast.Subscript(container, _, ast.Load()):
+            return [container]
+        case ast.Attribute(container, "get" | "items" | "keys" | "values" | "copy"):
+            return [container]
+        case ast.Compare(_, _, containers):
+            return containers
+        case ast.Call(ast.Name("getattr" | "hasattr" | "dir" | "list" | "sorted" | "eval"), arguments):
+            return arguments
+    return ()

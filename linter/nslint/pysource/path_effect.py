@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
+
+from nslint.pysource.actions import Handler, caught_by
+from nslint.pysource.bindings import running_nodes
 
 # `raises`: it needs `pkg_resources`, which is gone. `unknown`: it changes `__path__` in a way of its own.
 PathEffect = Literal["plain", "extends", "raises", "unknown"]
 # `boilerplate`: imports and statements that only set up a namespace. `metadata`: only the likes of `__version__`.
 Substance = Literal["empty", "boilerplate", "metadata", "code"]
 
-_CATCHES_IMPORT_ERROR = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 _NAMESPACE_LIBRARIES = {"__future__", "pkgutil", "pkg_resources", "typing", "collections.abc"}
 _METADATA_LIBRARIES = {"importlib", "importlib_metadata"}
 _VERSION_MODULES = {"version", "_version", "__version__", "__about__"}
 _MODULE_HOOKS = {"__getattr__", "__dir__"}  # they make an API, as a function would
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _SUBSTANCES: tuple[Substance, ...] = ("empty", "boilerplate", "metadata", "code")
 
 
@@ -32,7 +32,7 @@ class _PathEffect:
         self._declares = declares
         self._extend_path = {"extend_path"} | {
             alias.asname
-            for node in _running_nodes(module)
+            for node in running_nodes(module)
             if isinstance(node, ast.ImportFrom) and node.module == "pkgutil"
             for alias in node.names
             if alias.name == "extend_path" and alias.asname
@@ -52,9 +52,9 @@ class _PathEffect:
                 self._attempt(statement.body)
             elif self._extends(statement):
                 self.effect = "extends"
-            elif any(map(_changes_path, _running_nodes(statement))):
+            elif any(map(_changes_path, running_nodes(statement))):
                 self.effect = "unknown"
-            elif self._declares and any(map(_imports_pkg_resources, _running_nodes(statement))):
+            elif self._declares and any(map(_imports_pkg_resources, running_nodes(statement))):
                 if not isinstance(statement, ast.If):
                     raise _PkgResourcesMissing
                 self.effect = "unknown"
@@ -84,20 +84,10 @@ class _PathEffect:
         if not isinstance(call, ast.Call) or _called(call) not in self._extend_path:
             return False
         arguments = [_identifier(argument) for argument in (*call.args, *(named.value for named in call.keywords))]
-        return any(map(_changes_path, _running_nodes(statement))) and set(arguments) in (
+        return any(map(_changes_path, running_nodes(statement))) and set(arguments) in (
             {"__path__", "__name__"},
             {"__path__", "__package__"},
         )
-
-
-def _running_nodes(statement: ast.AST) -> Iterator[ast.AST]:
-    pending = [statement]
-    while pending:
-        node = pending.pop()
-        is_mere_annotation = isinstance(node, ast.AnnAssign) and node.value is None
-        if not isinstance(node, _DEFINITIONS) and not is_mere_annotation:
-            yield node
-            pending += ast.iter_child_nodes(node)
 
 
 def _identifier(node: ast.AST) -> str:
@@ -132,7 +122,7 @@ def _imports_pkg_resources(node: ast.AST) -> bool:
 
 
 def _catches_import_error(handler: ast.ExceptHandler) -> bool:
-    return handler.type is None or not _CATCHES_IMPORT_ERROR.isdisjoint(map(_identifier, ast.walk(handler.type)))
+    return bool(Handler(caught_by(handler)).catches("ModuleNotFoundError"))
 
 
 def _is_metadata(name: str) -> bool:
@@ -196,5 +186,5 @@ class Code(NamedTuple):
 
 
 def classify(module: ast.Module) -> Code:
-    declares = any(_called(node) == "declare_namespace" for node in _running_nodes(module))
+    declares = any(_called(node) == "declare_namespace" for node in running_nodes(module))
     return Code(_PathEffect(module, declares).effect, _greatest_substance(module.body, "empty"), declares)

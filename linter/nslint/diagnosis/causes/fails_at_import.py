@@ -2,51 +2,54 @@
 
 from __future__ import annotations
 
-from nslint.analysis.follower import FailedImport
+from nslint.analysis.problems import Problem
 from nslint.diagnosis.causes import proven_cause
 from nslint.diagnosis.causes.hiding import hides_another
 from nslint.diagnosis.causes.question import Question
 from nslint.model.diagnoses import ImportCause
 from nslint.model.names import parent_name
 from nslint.pysource.actions import Raise, VersionLookup
+from nslint.pysource.module_code import CodeReader
 
 _LONGEST_QUOTE = 160
 
 
-def cause_in_module(question: Question, failure: FailedImport) -> ImportCause:
+def cause_in_module(question: Question, failure: Problem, reader: CodeReader) -> ImportCause:
     entry = question.steps[-1].entry
     path = entry.origin if entry else None
-    if failure.kind == "no-name":
+    if failure.kind in ("no-name", "cycle"):
         return _missing_name(question, failure)
+    place = f"{path}:{reader.code(path).line_of(failure.action) or 1}" if path and failure.action else ""
     if isinstance(failure.action, Raise):
         text = failure.action.text
         quote = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
-        message = f"{path}:{failure.action.line} stops the import: {quote}"
+        message = f"{place} stops the import: {quote}"
         return ImportCause("broken-module", message, path, "do what that error says, or do not import this module")
     if isinstance(failure.action, VersionLookup):
-        return _missing_metadata(question, failure.action, path)
+        return _missing_metadata(question, failure.action, path, place)
     if failure.kind == "no-pkg-resources":
         message = f"{path} imports pkg_resources, which this environment lacks: setuptools no longer ships it"
         remedy = "delete the file, or until then install a setuptools that has it"
         return ImportCause("broken-module", message, path, remedy, question.commands.install("setuptools<81"))
-    message = f"this relative import climbs out of the top-level package, as the file is imported as {failure.module}"
+    importer, path = failure.frames[-1].importer, failure.frames[-1].path
+    message = f"this relative import climbs out of the top-level package, as the file is imported as {importer}"
     return ImportCause("broken-module", message, path, "import the file by its package's name, from the folder above")
 
 
-def _missing_metadata(question: Question, lookup: VersionLookup, path: str | None) -> ImportCause:
+def _missing_metadata(question: Question, lookup: VersionLookup, path: str | None, place: str) -> ImportCause:
     name = lookup.distribution or question.module
-    message = f"{path}:{lookup.line} asks for the version of {name}, which is not installed in this environment"
+    message = f"{place} asks for the version of {name}, which is not installed in this environment"
     if member := question.members.named(name):
         return ImportCause("not-installed", message, path, *question.commands.install_member(member, "install it"))
     return ImportCause("not-installed", message, path, "install it, or give that line the distribution's real name")
 
 
-def _missing_name(question: Question, failure: FailedImport) -> ImportCause:
+def _missing_name(question: Question, failure: Problem) -> ImportCause:
     holder = question.shell.python.import_module(parent_name(failure.module))
     name, path = failure.module.rpartition(".")[2], holder.origin
     if cause := hides_another(question, holder) or (proven_cause(question) if holder.has_submodules else None):
         return cause
-    if any(frame.path == path for frame in failure.frames[:-1]):
+    if failure.kind == "cycle":
         message = f"the imports form a circle: {path} has not finished loading, and has not defined {name} yet"
         return ImportCause("missing-name", message, path, "move one of these imports into the function that needs it")
     message = f"{path}{question.whose(path)} defines no {name}"

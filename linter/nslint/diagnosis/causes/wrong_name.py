@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from nslint.analysis.module_names import has_name
+from nslint.analysis.shell_installation import ShellInstallation
 from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.causes.requiring import with_unmet_requirements
 from nslint.diagnosis.requirements import usual_distribution, usual_import_name
@@ -16,7 +17,6 @@ from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, module_name, parent_name, top_name, underscored
 from nslint.model.support import is_support
 from nslint.model.wording import listed
-from nslint.pysource.bindings import Bindings
 
 _LEAST_LIKENESS = 0.75  # as difflib measures it: one wrong letter in four
 
@@ -42,18 +42,14 @@ def below_a_single_file(question: Question) -> ImportCause | None:
     if holder.result == "missing" or holder.name == question.module:
         return None
     name = question.module.removeprefix(holder.name + ".").partition(".")[0]
-    source = question.shell.sources.read(holder.origin) if holder.origin else None
+    found_holder = ShellInstallation(question.shell, question.installs).route(holder.name).target
+    has_it = found_holder is not None and has_name(found_holder, name)
     remedy = f"write `from {holder.name} import {name}`"
     if holder.has_submodules:
-        binding = rb"(?m)(?:\b(?:def|class|as) |^from .* import .*\b|^ *)%b\b *(?:[(:,=]|\r?$)" % re.escape(
-            name.encode()
-        )
-        is_defined = source is not None and re.search(binding, source)
         message = f"{name} is a name inside {holder.origin}, not a module"
-        return ImportCause("not-a-package", message, holder.origin, remedy) if is_defined else None
+        return ImportCause("not-a-package", message, holder.origin, remedy) if has_it is True else None
     message = f"{holder.origin or holder.name} is a single module, not a package, so there is no module below it"
-    is_possible = source is None or Bindings(source).may_include(name)
-    return ImportCause("not-a-package", message, holder.origin, remedy if is_possible else "correct the name")
+    return ImportCause("not-a-package", message, holder.origin, remedy if has_it else "correct the name")
 
 
 def distribution_name(question: Question) -> ImportCause | None:

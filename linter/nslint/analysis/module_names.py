@@ -1,0 +1,107 @@
+"""Whether `from MODULE import NAME` finds NAME among the module's attributes."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable
+
+from nslint.analysis.installation import FoundModule
+from nslint.analysis.problems import Unknown
+from nslint.pysource.actions import Import
+from nslint.pysource.module_code import ModuleCode
+
+_OF_EVERY_MODULE = frozenset(
+    {"__name__", "__doc__", "__file__", "__path__", "__package__", "__spec__", "__loader__", "__dict__", "__builtins__"}
+)
+TO_THE_END = sys.maxsize
+
+
+def shows_name(holder: FoundModule, name: str, before: int = TO_THE_END) -> bool:
+    """Whether the skim shows that a module binds a name before a position among its actions."""
+    code = holder.code
+    if code is None:
+        return False
+    bindings = code.bindings(holder.installation.conditions)
+    if bindings.positions.get(name, TO_THE_END) < before:
+        return True
+    return bool(bindings.star_imports) and _Search(name, is_thorough=False).in_module(holder, before) is True
+
+
+def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END) -> bool | Unknown:
+    """The full answer, which takes a parse. `reached` is the position of the action that the module is running."""
+    code = holder.code
+    if name in _OF_EVERY_MODULE:
+        return True
+    before = TO_THE_END
+    if reached != TO_THE_END and code and code.parsed and code.actions[reached] in code.parsed.actions:
+        action = code.actions[reached]
+        # Of a block that is under way, any part may have run.
+        before = code.parsed.actions.index(action) + (not isinstance(action, Import))
+    return _Search(name, is_thorough=True).in_module(holder, before)
+
+
+def assigned_from_outside(holder: FoundModule, name: str, others: Iterable[FoundModule]) -> Unknown | None:
+    """Where one of the other modules sets the attribute, as in `settings.DEBUG = True`."""
+    module, attribute = re.escape(holder.name.rpartition(".")[2]), re.escape(name)
+    assignment = rf"""\b{module}\.{attribute}\s*=[^=]|setattr\([\w.]*\b{module}, ["']{attribute}["']""".encode()
+    for other in others:
+        if other.code and name.encode() in (text := other.code.kept_text) and re.search(assignment, text):
+            return Unknown(f"{other.code.path} sets {holder.name}.{name}", is_likely_to_work=True)
+    return None
+
+
+class _Search:
+    """For one name, through a module and those from which it imports `*`."""
+
+    def __init__(self, name: str, *, is_thorough: bool) -> None:
+        self._name = name
+        self._is_thorough = is_thorough
+        self._seen: set[FoundModule] = set()
+
+    def in_module(self, holder: FoundModule, before: int = TO_THE_END) -> bool | Unknown:
+        code = holder.code
+        if holder.module.result == "namespace" or holder in self._seen:
+            return False
+        self._seen.add(holder)
+        if code is None or not code.is_source:
+            return Unknown(f"{holder.name} is compiled, or is made by a build", is_likely_to_work=True)
+        bindings = code.bindings(holder.installation.conditions, parsed=self._is_thorough)
+        if bindings.positions.get(self._name, TO_THE_END) < before:
+            return True
+        unknown = None
+        for statement, position in bindings.star_imports:
+            answer = position < before and self._through_star(holder, statement)
+            if answer is True:
+                return True
+            unknown = unknown or answer or None
+        if not self._is_thorough:
+            return False
+        if bindings.positions.get("__getattr__", TO_THE_END) < before:
+            return Unknown(f"{holder.name} supplies names through __getattr__", is_likely_to_work=True)
+        return unknown or self._unseen(holder, code)
+
+    def _through_star(self, holder: FoundModule, statement: Import) -> bool | Unknown:
+        name = statement.absolute(holder.package)
+        source = holder.installation.route(name).target if name else None
+        if source is None:
+            reason = f"{holder.name} imports * from {statement.written}, which is out of sight"
+            return Unknown(reason, is_likely_to_work=True)
+        listed = source.code.listed_in("__all__") if source.code else None
+        if listed is not None:
+            return self._name in listed
+        if source.module.has_submodules and holder.installation.route(f"{name}.{self._name}").target:
+            return True  # a submodule that has been imported is an attribute of its package
+        return self.in_module(source)
+
+    def _unseen(self, holder: FoundModule, code: ModuleCode) -> bool | Unknown:
+        if code.parsed is None or code.error:
+            return Unknown(f"{code.path} could not be read")
+        unseen = code.parsed.unseen_bindings
+        if self._name in unseen.by_functions:
+            return True
+        if unseen.way_to_bind_any:
+            return Unknown(f"{holder.name} may bind any name, by {unseen.way_to_bind_any}", is_likely_to_work=True)
+        if self._name in unseen.strings_for_helpers:
+            return Unknown(f"{holder.name} hands the name to a function, which may bind it", is_likely_to_work=True)
+        return False

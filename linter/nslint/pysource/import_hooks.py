@@ -1,0 +1,54 @@
+"""Code that changes what can be imported, so that a module may import though Python finds no file for it."""
+
+from __future__ import annotations
+
+import re
+
+# Each starts with a literal, which makes a search of a long file quick.
+_MAKES_MODULES = (
+    re.compile(rb"modules(?:\[[^\n]*\]\s*=[^=]|\.(?:setdefault|update)\()"),
+    re.compile(rb"meta_path(?:\.(?:append|insert|extend)\(|(?:\[[^\]\n]*\])?\s*\+?=[^=])"),
+)
+_CHANGES_OWN_PATH = re.compile(rb"__path__\s*(?:\+?=(?![^\n]*extend_path)|\.(?:append|insert|extend))")
+_ADDS_PLACES = (
+    re.compile(rb"sys\.(?:meta_)?path(?:_hooks)?(?:\.(?:append|insert|extend)\(|(?:\[[^\]\n]*\])?\s*\+?=[^=])"),
+    re.compile(rb"addsitedir\("),
+)
+_KEY_IN_SYS_MODULES = re.compile(rb"modules\[([^\n]*?)\]\s*=[^=]")
+_LITERAL_ENDING = re.compile(rb"""[."']\w+["']\s*\Z""")
+_QUOTED_WORD = re.compile(rb"""["'/.](\w+)(?=["'])""")
+
+
+def changes_imports(code: bytes) -> bool:
+    """Whether code adds to `sys.path`, `sys.meta_path`, `sys.modules` or its own `__path__`."""
+    if b"__path__" in code and _CHANGES_OWN_PATH.search(code):
+        return True
+    if b"sys." not in code and b"addsitedir" not in code:
+        return False
+    return adds_places(code) or registers_modules(code)
+
+
+def adds_places(code: bytes) -> bool:
+    """Whether code gives Python more places to look for any module."""
+    return any(pattern.search(code) for pattern in _ADDS_PLACES)
+
+
+def registers_modules(code: bytes) -> bool:
+    """Whether code puts modules into `sys.modules`, by itself or through a finder."""
+    return any(pattern.search(code) for pattern in _MAKES_MODULES)
+
+
+def may_make_submodule(code: bytes, name: str) -> bool:
+    """Whether the code of a package may supply a module below it, whose last part is `name`, as `six` does `moves`."""
+    if _CHANGES_OWN_PATH.search(code):
+        return True
+    if not registers_modules(code):
+        return False
+    keys = _KEY_IN_SYS_MODULES.findall(code)
+    are_all_spelled_out = bool(keys) and b"meta_path" not in code and all(map(_LITERAL_ENDING.search, keys))
+    return not are_all_spelled_out or name in quoted_words(code)
+
+
+def quoted_words(code: bytes) -> set[str]:
+    """The words that end a string of the code: `b` and `c` for `"a.b"` and `"a/c"`."""
+    return {word.decode() for word in _QUOTED_WORD.findall(code)}

@@ -1,0 +1,178 @@
+"""The one reader of what a Python file imports and binds. It skims, and parses only to confirm or to give a line."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from nslint.files.tree import Tree
+from nslint.model.errors import FileError
+from nslint.pysource.actions import Action, ActionReader, Import, Raise, imports_anywhere, imports_of
+from nslint.pysource.bindings import (
+    Bindings,
+    declared_global,
+    strings_handed_to_calls,
+    way_to_bind_any_name,
+)
+from nslint.pysource.conditions import Conditions
+from nslint.pysource.import_hooks import changes_imports
+from nslint.pysource.parsing import parse_python
+from nslint.pysource.skim import Skimmer, code_lines, knows_metadata
+
+_ASSIGNS_LITERAL = rb"[ \t]*(?::[^=\n]*)?=\s*([\[({](?:[^\])}#]|#.*\n)*[\])}])[ \t]*(?:#|\n|;|\Z)"
+
+
+class CodeReader:
+    """Each file of a tree is skimmed at most once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._skimmer = Skimmer()
+        self._codes: dict[str, ModuleCode] = {}
+
+    def code(self, path: str) -> ModuleCode:
+        code = self._codes.get(path)
+        if code is None:
+            code = self._codes[path] = ModuleCode(self._tree, path, self._skimmer)
+        return code
+
+
+class UnseenBindings(NamedTuple):
+    """How a module may come by names that none of its actions binds."""
+
+    by_functions: set[str]
+    strings_for_helpers: set[str]
+    way_to_bind_any: str | None
+
+
+class ParsedCode:
+    """What a parse of the whole file tells."""
+
+    def __init__(self, source: bytes, path: str) -> None:
+        module = parse_python(source, path)
+        reader = ActionReader(knows_metadata=knows_metadata(source))
+        try:
+            self.actions = reader.read(module.body)
+        except RecursionError:
+            raise FileError(path, "the file is nested too deeply to be read") from None
+        self.lines = reader.lines
+        self._source = source
+        self._path = path
+
+    @cached_property
+    def unseen_bindings(self) -> UnseenBindings:
+        module = parse_python(self._source, self._path)  # a tree takes a hundred times the memory of its source
+        return UnseenBindings(declared_global(module), strings_handed_to_calls(module), way_to_bind_any_name(module))
+
+
+class ModuleCode:
+    """One file. A compiled or unreadable one has no actions."""
+
+    def __init__(self, tree: Tree, path: str, skimmer: Skimmer) -> None:
+        self._tree = tree
+        self.path = path
+        self.is_source = path.endswith(".py") and tree.is_file(path)
+        self.error: FileError | None = None  # why it cannot be read, or has turned out not to parse
+        self.actions: Sequence[Action] = ()
+        self.hook_text = b""  # its text, if it changes what can be imported
+        self.may_name_data = False
+        self._bindings: dict[tuple[Conditions, bool], Bindings] = {}
+        self._listed: dict[str, tuple[str, ...] | None] = {}
+        if self.is_source:
+            self._skim(skimmer)
+        self.is_read = self.is_source and self.error is None
+
+    def _skim(self, skimmer: Skimmer) -> None:
+        code = self.text()
+        self.hook_text = code if changes_imports(code) else b""
+        self.may_name_data = _may_name_data(code)
+        actions = skimmer.actions(code)
+        if actions is not None:
+            self.actions = actions
+        elif self.parsed:
+            self.actions = self.parsed.actions
+
+    def source(self) -> bytes:
+        """Not kept: a large repository has hundreds of megabytes."""
+        try:
+            return self._tree.read_once(self.path) if self.is_source else b""
+        except FileError as error:
+            self.error = error
+            return b""
+
+    def text(self) -> bytes:
+        """The source without its long strings."""
+        return code_lines(self.source())
+
+    @cached_property
+    def kept_text(self) -> bytes:
+        """The same, for a file that is searched again for each import that seems to fail."""
+        return self.text()
+
+    @cached_property
+    def parsed(self) -> ParsedCode | None:
+        try:
+            return ParsedCode(self.source(), self.path)
+        except FileError as error:
+            self.error = error
+            return None
+
+    def bindings(self, conditions: Conditions, *, parsed: bool = False) -> Bindings:
+        bindings = self._bindings.get((conditions, parsed))
+        if bindings is None:
+            actions = self.parsed.actions if parsed and self.parsed else self.actions
+            bindings = self._bindings[conditions, parsed] = Bindings(actions, conditions)
+        return bindings
+
+    def listed_in(self, variable: str) -> tuple[str, ...] | None:
+        """The strings of `__all__` or the like. None unless one assignment of a literal gives them all."""
+        if variable not in self._listed:
+            self._listed[variable] = _literal_strings(self.text(), variable.encode())
+        return self._listed[variable]
+
+    def line_of(self, action: Action) -> int | None:
+        """None for a statement that the skim took from a string."""
+        if self.parsed is None:
+            return self._tree.line_of(self.path, action.written) if isinstance(action, Import) else 1
+        lines = self.parsed.lines
+        if isinstance(action, Raise) and action not in lines:  # the skim has emptied a long string in it
+            return next((line for other, line in lines.items() if other[:1] == action[:1]), None)
+        return lines.get(action)
+
+    def imports_anywhere(self) -> list[tuple[Import, int]]:
+        """Every import with its line, also in functions and under conditions. FileError if the file does not parse."""
+        return list(imports_anywhere(parse_python(self._tree.read_once(self.path), self.path)))
+
+    def imports_in_functions(self) -> list[tuple[Import, int]]:
+        """The imports that run whenever their function does, with their lines. None in a file that does not parse."""
+        try:
+            nodes = ast.walk(parse_python(self.source(), self.path))
+        except FileError:
+            return []
+        functions = (node for node in nodes if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)))
+        statements = (statement for function in functions for statement in function.body)
+        imports = (statement for statement in statements if isinstance(statement, (ast.Import, ast.ImportFrom)))
+        return [(action, statement.lineno) for statement in imports for action in imports_of(statement)]
+
+
+def _may_name_data(code: bytes) -> bool:
+    """Whether a module may build a path from `__file__`, or ask `importlib.resources` or `pkgutil` for a file."""
+    if b"__file__" in code or b"importlib" in code:
+        return True
+    return b"pkg" in code and (b"pkgutil" in code or b"pkg_resources" in code)  # one pass, for most files
+
+
+def _literal_strings(code: bytes, variable: bytes) -> tuple[str, ...] | None:
+    changes = re.findall(rb"%b\s*(?:[:.\[]|\+?=[^=])" % variable, code)
+    assignment = re.search(b"\n" + variable + _ASSIGNS_LITERAL, code)
+    if assignment is None or len(changes) > 1:
+        return None
+    try:
+        strings = ast.literal_eval(assignment[1].decode())
+    except (ValueError, SyntaxError, TypeError):
+        return None
+    is_strings = isinstance(strings, (list, tuple, set)) and all(isinstance(item, str) for item in strings)
+    return tuple(strings) if is_strings else None

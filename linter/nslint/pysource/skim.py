@@ -1,0 +1,125 @@
+"""Read a module's actions thirty times as fast as the parser, by the look of its unindented lines.
+
+Imports, definitions and plain assignments are matched by a pattern, and only a block that holds an import is parsed.
+A rare kind of binding may be passed by, so whatever seems to fail is confirmed by a parse of the whole file.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+from nslint.model.errors import FileError
+from nslint.pysource.actions import Action, ActionReader, Bind, Import
+from nslint.pysource.parsing import OWN_PYTHON, parse_python
+
+_STATEMENT = re.compile(
+    rb"""\n(?=[^\s\#])(
+        (?:class|def|async\ def)\ \w+
+      | from[ \t.][^\n(\#]*(?:\([^)\#]*(?:\#[^\n]*[^)\#]*)*\))?
+      | import[ \t][^\n\#]*
+      | (?:(?:try|if|with|raise|assert|del|__version__|VERSION)\b|sys\.exit\(|<<<<<<<)
+        [^\n]*(?:\n(?=[\s)\]}\#]|except\b|else\b|elif\b|finally\b)[^\n]*)*
+      | \w+(?=[ \t]*(?::[^=\n]*)?=(?!=))
+    )""",
+    re.VERBOSE,
+)
+_BLOCK_STARTS = re.compile(rb"(?:try|if|with|raise|assert|del|__version__|VERSION)\b|sys\.exit\(|<")
+_WORTH_PARSING = re.compile(rb"import|raise|assert|version\(|exit\(|^del|^<")
+_NEVER_RUNS = re.compile(rb"if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):")
+_FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
+_COMMENT = re.compile(r"#.*")
+_IMPORT_AFTER_SEMICOLON = re.compile(rb";[ \t]*(?:import|from)[ \t]")
+_INDENTED_IMPORTS = (b"\n    import ", b"\n    from ", b"\n\timport ", b"\n\tfrom ", b"\n  import ", b"\n  from ")
+_IMPORT_IN_CLASS = re.compile(rb"\nclass .*(?:\n(?:[ \t)#].*)?)*?\n(?:    |\t|  )(?:import|from) ")
+_STRING_OR_COMMENT = re.compile(
+    rb"""\#.*|(?s:\"\"\"(?:[^"\\]+|\\.|"(?!""))*(?:\"\"\")?|'''(?:[^'\\]+|\\.|'(?!''))*(?:''')?)"""
+    rb"""|"(?:[^"\\\n]|\\(?s:.))*"?|'(?:[^'\\\n]|\\(?s:.))*'?"""
+)
+
+
+def code_lines(source: bytes) -> bytes:
+    """The source with each long string emptied, and a plain line break before every line."""
+    text = b"\n" + source.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    pieces = text.split(b'"""')
+    code = b'""'.join(pieces[::2])
+    # Cutting at the quotes is quick, and right unless some of them stand in another string.
+    is_in_string = any(piece.endswith((b"'", b"\\")) for piece in pieces[:-1:2]) or len(pieces) % 2 == 0
+    if is_in_string or b"'''" in code or b'\\"""' in text:
+        return _STRING_OR_COMMENT.sub(_emptied_if_long, text)
+    return code
+
+
+def _emptied_if_long(token: re.Match[bytes]) -> bytes:
+    return b'""' if token[0].startswith((b'"""', b"'''")) else token[0]
+
+
+def knows_metadata(code: bytes) -> bool:
+    return b"importlib" in code and re.search(rb"importlib(?:[._]| import )metadata", code) is not None
+
+
+class Skimmer:
+    """The files of a repository repeat one another's statements, so each text is read once."""
+
+    def __init__(self) -> None:
+        self._actions: dict[bytes, tuple[Action, ...]] = {}
+
+    def actions(self, code: bytes) -> list[Action] | None:
+        """The actions in the `code_lines` of a module. None if only a parse of the whole file can tell."""
+        if _hides_an_import(code):
+            return None
+        found: list[Action] = []
+        known = self._actions
+        try:
+            for statement in _STATEMENT.findall(code):
+                actions = known.get(statement)
+                found += self._read(statement, code) if actions is None else actions
+        except (FileError, UnicodeDecodeError):
+            return None
+        return found
+
+    def _read(self, statement: bytes, code: bytes) -> tuple[Action, ...]:
+        actions: tuple[Action, ...]
+        if statement.startswith((b"from ", b"from\t", b"from.", b"import ", b"import\t")):
+            actions = _imports_in(statement.decode())
+        elif not _BLOCK_STARTS.match(statement):
+            actions = (Bind((statement.rpartition(b" ")[2].decode(),)),)
+        elif _NEVER_RUNS.match(statement) and b"\nel" not in statement:
+            actions = ()
+        elif not _WORTH_PARSING.search(statement):
+            is_assignment = statement.startswith((b"__version__", b"VERSION"))
+            actions = (Bind(("VERSION" if statement.startswith(b"V") else "__version__",)),) if is_assignment else ()
+        else:
+            is_lookup = b"version(" in statement
+            reader = ActionReader(knows_metadata=is_lookup and knows_metadata(code))
+            actions = reader.read(parse_python(statement, "", OWN_PYTHON).body)
+            if is_lookup:
+                return actions  # they depend on the rest of the file
+        self._actions[statement] = actions
+        return actions
+
+
+def _hides_an_import(code: bytes) -> bool:
+    """Whether an import that always runs may stand elsewhere than at the start of a line."""
+    if b";" in code and _IMPORT_AFTER_SEMICOLON.search(code):
+        return True
+    first_class = code.find(b"\nclass ")
+    if first_class < 0 or code.find(b"import ", first_class) < 0:
+        return False
+    is_indented = any(code.find(start, first_class) >= 0 for start in _INDENTED_IMPORTS)
+    return is_indented and _IMPORT_IN_CLASS.search(code, first_class) is not None
+
+
+def _imports_in(statement: str) -> tuple[Import, ...]:
+    match = _FROM.match(statement)
+    if "\\" in statement or ";" in statement or not (match or statement.startswith("import")):
+        raise FileError("", "the statement goes on")
+    listed = match[3] if match else statement.removeprefix("import")
+    listed = _COMMENT.sub("", listed) if "#" in listed else listed
+    aliases = [words for alias in listed.strip(" \t()").split(",") if (words := alias.split())]
+    if match is None:
+        return tuple(Import(words[0], binds=(words[-1].partition(".")[0],)) for words in aliases)
+    names, binds = tuple([words[0] for words in aliases]), tuple([words[-1] for words in aliases])
+    return (Import(match[2], names, len(match[1]), binds),)
