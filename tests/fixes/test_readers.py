@@ -1,7 +1,11 @@
 """Which uses of a stray `__init__.py` keep `--fix` from deleting it. test_real_builds.py builds a sample of them."""
 
+import os
+
 import pytest
 
+import nslint
+from nslint.model.limits import MAX_FILE_BYTES
 from tests.fixes.readers import NEEDING_THE_FILE
 from tests.fixes.support import fix_in_process
 from tests.support.acme import BROKEN, STRAY, plugin
@@ -52,3 +56,61 @@ def test_a_package_that_the_host_finds_with_pkgutil_keeps_its_file(tmp_path, lis
     files |= {f"libs/{name}/src/acme/ext/{name}.py": "x = 1\n" for name in "bc"}
     files["libs/a/src/acme/a/__init__.py"] = f"import acme, pkgutil\ndef plugins(): return pkgutil.{listing}\n"
     assert outcome(tmp_path, files, stray) == expected
+
+
+READER = "import acme, os\nHERE = os.path.dirname(acme.__file__)\n"
+APP = "libs/app/src/acme/app/views.py"
+DYNAMIC = "from setuptools import setup\nimport os\nsetup(name='app', py_modules=[], install_requires=os.environ['A'])"
+# With so many modules, a plain check reads only what can be installed with the stray file.
+LARGE = {f"libs/c/src/acme/c/m{number}.py": "" for number in range(1001)}
+APP_NEEDING_B = plugin("app", requires=["acme-b"])
+EXTRA_FOR_B = "optional-dependencies.more = ['acme-b']"
+UNREADABLE = READER + "#" * MAX_FILE_BYTES
+
+READERS = {
+    "newer syntax": APP_NEEDING_B | {APP: "type Row[T = int] = list[T]\n" + READER},
+    "no known syntax": APP_NEEDING_B | {APP: "future $yntax\n" + READER},
+    "too large": APP_NEEDING_B | {APP: UNREADABLE},
+    "its own extra": plugin("app", tail=EXTRA_FOR_B) | {APP: READER},
+    "a sibling's extra": plugin("a", tail=EXTRA_FOR_B) | plugin("app", requires=["acme-a[more]"]) | {APP: READER},
+    "unknown requirements": {"app/setup.py": DYNAMIC, "app/main.py": READER},
+    "a dependent's test": APP_NEEDING_B | {"libs/app/tests/test_it.py": READER},
+    "a dependent's pkgutil": APP_NEEDING_B | {APP: "import acme, pkgutil\npkgutil.get_data('acme', 'x')"},
+}
+
+
+def promise(root):
+    [finding] = [finding for finding in nslint.check(root).findings if finding.path == STRAY]
+    return finding.remedy
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_reader_that_is_hard_to_see_keeps_the_file(tmp_path, reader):
+    assert "extend_path" in promise(write(tmp_path / "root", BROKEN | LARGE | READERS[reader]))
+    assert outcome(tmp_path, {}) == "extended"
+
+
+@pytest.mark.parametrize("path", ["scripts/release.py", "libs/a/src/acme/a/paths.py"])
+def test_a_reader_that_does_not_require_the_owner_keeps_the_file(tmp_path, path):
+    assert "extend_path" in promise(write(tmp_path / "root", BROKEN | {path: READER}))
+    assert outcome(tmp_path, LARGE) == "extended"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"libs/a/src/acme/a/table.py": UNREADABLE},
+        {"libs/b/tools/old.py": "import os\nprint os.__file__\n"},
+        {"libs/a/src/acme/__init__.py": "", "libs/a/src/acme/a/paths.py": READER},
+    ],
+    ids=["never installed with it", "never names the package", "has a file of its own"],
+)
+def test_code_that_cannot_need_the_file_does_not_keep_it(tmp_path, files):
+    assert outcome(tmp_path, BROKEN | files) == "deleted"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_a_module_that_is_linked_from_outside_keeps_the_file(tmp_path):
+    write(tmp_path, {"outside.py": READER})
+    (write(tmp_path / "root", BROKEN) / "libs/b/src/acme/b/paths.py").symlink_to(tmp_path / "outside.py")
+    assert outcome(tmp_path, {}) != "deleted"

@@ -91,6 +91,67 @@ def test_a_linked_file_is_edited_once_and_stays_a_link(tmp_path):
     assert found(tmp_path) == []
 
 
+@posix_only
+@pytest.mark.parametrize(
+    "links",
+    [
+        {"libs/a/src/acme/a/rates/__init__.py": STRAY},
+        {"libs/a/src/acme/a/vendored": "libs/b/src/acme"},
+        {"libs/a/src/acme/a/blank.py": STRAY},
+        {STRAY: "empty.py", "libs/a/src/acme/a/rates/__init__.py": STRAY},
+    ],
+    ids=["as a package's file", "through a folder", "as a module", "by way of the stray link"],
+)
+def test_a_file_that_another_wheel_has_through_a_link_stays_in_it(tmp_path, links):
+    write(tmp_path, BROKEN | {"empty.py": "", "libs/a/src/acme/a/rates/eu.py": ""})
+    for link, target in links.items():
+        (tmp_path / link).unlink(missing_ok=True)
+        (tmp_path / link).symlink_to(os.path.relpath(tmp_path / target, (tmp_path / link).parent))
+    assert None not in fixed(tmp_path).values()
+    if "libs/a/src/acme/a/blank.py" in links:
+        assert (tmp_path / STRAY).read_text() == ""
+
+
+@posix_only
+def test_links_that_are_strays_themselves_go_with_their_file_and_are_listed(tmp_path):
+    link = "libs/a/src/acme/__init__.py"
+    (write(tmp_path, BROKEN) / link).symlink_to("../../../b/src/acme/__init__.py")
+    listed = nslint(tmp_path, "check", "--fix").stderr.splitlines()
+    assert listed == ["Changed 2 files:", *(f"  - delete {path}, which is empty" for path in (link, STRAY))]
+
+
+def test_every_change_is_listed(tmp_path):
+    strays = {f"libs/p{number}/src/acme/__init__.py": "" for number in range(12)}
+    for number in range(12):
+        write(tmp_path, plugin(f"p{number}"))
+    listed = nslint(write(tmp_path, strays), "check", "--fix").stderr
+    assert [path for path in strays if path not in listed] == []
+
+
+@pytest.mark.parametrize("state", ["committed", "changed", "no commit", "no git"])
+def test_deleted_text_that_no_commit_has_is_shown(tmp_path, state):
+    notes = "# Why rounding differs:\r\n#\tsee the audit. \x1b[2J\r\n"
+    write(tmp_path, HEALTHY | {STRAY: notes if state == "committed" else "# Licence\n"})
+    if state != "no git":
+        git(tmp_path, "init", "-q")
+    if state in ("committed", "changed"):
+        commit_all(tmp_path)
+    said = nslint(write(tmp_path, {STRAY: notes}), "check", "--fix").stderr
+    assert not (tmp_path / STRAY).exists()
+    assert ("  | # Why rounding differs:\n  | #   see the audit. \\x1b[2J\n" in said) == (state != "committed")
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give files away")
+@pytest.mark.parametrize("mishap", ["pass", "on('os.remove', 1, lambda: signal.raise_signal(signal.SIGINT))"])
+def test_root_leaves_every_file_to_its_owner(tmp_path, mishap):
+    write(tmp_path, SEVERAL | {"libs/a/src/acme/a/deep/x.py": "", "nslint.toml": "extend-select = ['missing-init']"})
+    for path in tmp_path.rglob("*"):
+        os.chown(path, 1234, 5678)
+    fix_with(tmp_path, mishap)
+    assert (tmp_path / "libs/a/src/acme/a/deep/__init__.py").exists() == (mishap == "pass")
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in tmp_path.rglob("*")} == {(1234, 5678)}
+
+
 def fix_with(root, mishap):
     """Run `--fix` after the statement `mishap`, in which `on(event, nth, action)` waits for an audit event."""
     script = f"""
@@ -142,7 +203,7 @@ def test_a_terminated_run_first_finishes_its_fix(tmp_path, wholly_fixed, name, e
 def test_the_next_run_clears_up_after_one_that_was_killed(tmp_path, wholly_fixed):
     fix_with(write(tmp_path, SEVERAL), "on('os.rename', 1, lambda: signal.raise_signal(signal.SIGKILL))")
     assert any(path.endswith(".tmp") for path in snapshot(tmp_path))
-    fixed(tmp_path)
+    assert "which an interrupted --fix left" in nslint(tmp_path, "check", "--fix").stderr
     assert snapshot(tmp_path) == wholly_fixed
 
 

@@ -24,15 +24,13 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
     evidence = examination.evidence
     disk = checkout or Checkout(loaded.root, loaded.repository.tree)
 
-    def guard(path: str) -> None:
-        loaded.guard(path)
-        disk.ensure_changeable(path)
-
     def recheck(repository: Repository, affected: Affected) -> CheckedRepository:
         settings = evidence.settings._replace(rules=affected.rules)
         return _checked(examine(repository, settings, evidence, affected.names))
 
-    return plan_fixes(_checked(examination), shown.findings, disk, guard, recheck, is_for_writing=checkout is not None)
+    return plan_fixes(
+        _checked(examination), shown.findings, disk, loaded.guard, recheck, is_for_writing=checkout is not None
+    )
 
 
 def with_remedies(report: Report, plan: FixPlan) -> Report:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import shutil
 import signal
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -35,7 +37,7 @@ def write_atomically(file: Path, content: bytes, root: Path | None = None) -> No
         except FileNotFoundError:
             mode = None
         if mode is None or stat.S_ISREG(mode):
-            _replace(target, content, mode)
+            _replace(target, content)
         elif root is None:
             file.write_bytes(content)  # a device or a pipe, such as /dev/stdout, must not be replaced
         else:
@@ -70,20 +72,34 @@ def termination_deferred() -> Iterator[None]:
             signal.raise_signal(number)
 
 
-def write_draft(draft: Path, content: bytes, mode: int | None) -> None:
+def copy_owner(model: Path, file: Path) -> None:
+    """Give a file the user and the group of another, as far as this process may. A link is not followed."""
+    if sys.platform != "win32":
+        owner = model.lstat()
+        for user, group in ((-1, owner.st_gid), (owner.st_uid, -1)):
+            with suppress(OSError):  # only root can give a file away, and some file systems have no owners
+                os.lchown(file, user, group)
+
+
+def write_draft(draft: Path, content: bytes, target: Path) -> None:
+    """Write what is to replace `target`, with its owner and permissions. What root adds goes to the folder's owner."""
     with open(draft, "xb") as stream:
-        if mode is not None:
-            os.chmod(draft, stat.S_IMODE(mode))
+        if target.exists():
+            copy_owner(target, draft)
+            shutil.copystat(target, draft)
+            os.utime(draft)  # of all that was copied, only the time is to be new
+        elif sys.platform != "win32" and os.geteuid() == 0:
+            copy_owner(target.parent, draft)
         stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())
 
 
 @termination_deferred()
-def _replace(target: Path, content: bytes, mode: int | None) -> None:
+def _replace(target: Path, content: bytes) -> None:
     draft = spare_beside(target)
     try:
-        write_draft(draft, content, mode)
+        write_draft(draft, content, target)
         os.replace(draft, target)
     finally:
         with suppress(OSError):

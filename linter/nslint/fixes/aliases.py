@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nslint.files.tree import Tree
+from nslint.fixes.edits import Action, Edit
 from nslint.model.paths import ancestors, basename, parent, prefix
 
 
@@ -13,10 +14,16 @@ class Aliases:
         for link, target in tree.links.items():
             self._links.setdefault(target, []).append(link)
 
-    def entries(self, path: str) -> list[str]:
-        """What deleting it removes from the disk: a link alone, or a file and the links that would dangle."""
-        names = [path] if path in self._tree.links else [path, *self._links.get(self._tree.real_path(path), ())]
-        return [prefix(self._tree.real_path(parent(name))) + basename(name) for name in names]
+    def entry_changed_by(self, edit: Edit) -> str:
+        """On the disk, a deletion removes a link itself, and any other edit changes the file that it leads to."""
+        return self._entry(edit.path) if edit.action is Action.DELETE else self._tree.real_path(edit.path)
+
+    def _entry(self, path: str) -> str:
+        return prefix(self._tree.real_path(parent(path))) + basename(path)
+
+    def links_to_same_file(self, path: str) -> list[str]:
+        """The entries of the links that end where this path does."""
+        return [self._entry(link) for link in self._links.get(self._tree.real_path(path), ())]
 
     def names(self, entry: str) -> list[str]:
         """All paths of the tree that lead to an entry on the disk."""

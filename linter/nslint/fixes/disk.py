@@ -6,12 +6,15 @@ import os
 import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from nslint.files.disk import read_file
+from nslint.files.snapshots import commit_tree
 from nslint.files.tree import Tree
-from nslint.files.writing import is_spare, spare_beside, termination_deferred, write_draft
+from nslint.files.working import LINK_MODE
+from nslint.files.writing import copy_owner, is_spare, spare_beside, termination_deferred, write_draft
 from nslint.model.errors import FileError, NslintError
 from nslint.model.paths import ROOT, basename, parent, prefix
 
@@ -46,7 +49,7 @@ class Checkout:
             return Change(path, None, content, "100644")
         found = _contents(file, path)
         if path in self._tree.links and file.is_symlink():
-            return Change(path, found, content, "120000")
+            return Change(path, found, content, LINK_MODE)
         checked = self._tree.read(path)
         if found == _with_crlf(checked) != checked:  # git's `core.autocrlf`
             content = content and _with_crlf(content)
@@ -68,8 +71,43 @@ class Checkout:
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._root / path)
 
+    def leads_through(self, link: str, other_link: str) -> bool:
+        """Whether the first link reaches its file by way of the second."""
+        place, passed = self._root / link, set()
+        while place.is_symlink() and place not in passed:
+            passed.add(place)
+            target = place.parent / os.readlink(place)
+            place = Path(os.path.realpath(target.parent), target.name)
+        # Under `core.symlinks=false` a link is a plain file here, and where it leads cannot be followed.
+        return not passed or self._root / other_link in passed
+
     def is_checked(self, folder: str) -> bool:
         return self._tree.is_dir(folder)
+
+    def uncommitted_texts(self, changes: Sequence[Change]) -> dict[str, list[str]]:
+        """The texts that these changes delete and that git could not bring back, each with the files that hold it."""
+        deleted = {
+            change.path: change.before for change in changes if change.after is None and change.mode != LINK_MODE
+        }
+        texts: dict[str, list[str]] = {}
+        for path, source in deleted.items():
+            text = _as_text(source or b"")
+            if text.strip() and text != self._committed_text(path):
+                texts.setdefault(text, []).append(path)
+        return texts
+
+    def _committed_text(self, path: str) -> str | None:
+        try:
+            return _as_text(self._last_commit.read(path)) if self._last_commit else None
+        except NslintError:
+            return None
+
+    @cached_property
+    def _last_commit(self) -> Tree | None:
+        try:
+            return commit_tree(self._root, "HEAD") if self._tree.from_git else None
+        except NslintError:
+            return None
 
     @termination_deferred()
     def apply(self, changes: Sequence[Change]) -> None:
@@ -91,12 +129,15 @@ class Checkout:
             reason = f"the file cannot be changed: {error.strerror}"
             raise NslintError(f"{step.change.path}: {reason}", _NOTHING_CHANGED) from None
 
-    def remove_leftovers(self) -> None:
-        """Delete the drafts and backups of a run that was killed outright."""
+    def remove_leftovers(self) -> list[str]:
+        """Delete the drafts and backups of a run that was killed outright, and return their paths."""
+        removed = []
         for path in self._tree.walk(ROOT):
             if path.endswith(".tmp") and is_spare(basename(path)):
                 with suppress(OSError, FileError):
                     self._location(path).unlink()
+                    removed.append(path)
+        return removed
 
     def _location(self, path: str) -> Path:
         """Every write goes through here, whichever rule proposed it."""
@@ -118,12 +159,11 @@ class _Step:
         self._draft, self._backup = spare_beside(file), spare_beside(file)
 
     def prepare(self) -> None:
-        mode = None
         if self.change.before is not None:
             shutil.copy2(self._file, self._backup, follow_symlinks=False)
-            mode = self._file.lstat().st_mode
+            copy_owner(self._file, self._backup)
         if self.change.after is not None:
-            write_draft(self._draft, self.change.after, mode)
+            write_draft(self._draft, self.change.after, self._file)
 
     def ensure_unchanged(self) -> None:
         """An editor may have saved the file since it was checked."""
@@ -152,6 +192,10 @@ def _contents(file: Path, path: str) -> bytes | None:
     if file.is_symlink():
         return os.fsencode(os.readlink(file))
     return read_file(file, path) if file.is_file() else None
+
+
+def _as_text(content: bytes) -> str:
+    return content.decode("utf-8-sig", errors="backslashreplace").replace("\r\n", "\n")
 
 
 def _with_crlf(content: bytes) -> bytes:

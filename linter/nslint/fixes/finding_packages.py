@@ -32,7 +32,10 @@ def find_namespace_packages(evidence: Evidence, checkout: Checkout, owner: Distr
     wanted, found = packages_of(owner), packages_of(unrestricted)
     if completing:
         wanted |= _meant_for_wheel(evidence, wanted, found - wanted)
-    wanted |= imported_packages(evidence.tree, unrestricted, wanted, found - wanted)
+    try:
+        wanted |= imported_packages(evidence.tree, unrestricted, wanted, found - wanted)
+    except FileError:
+        return ()  # the patterns could keep out a package that this file imports
     if not wanted:
         return ()
     # Beside a setup.py lie build/, venv/ and whatever comes next, so there the wanted names are listed instead.

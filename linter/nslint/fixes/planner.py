@@ -49,11 +49,13 @@ def plan_fixes(
     is_for_writing: bool,
 ) -> FixPlan:
     tasks = [task for finding in shown for task in tasks_for(finding, before.repair_of(finding))]
-    readers = Readers(before.evidence, checkout)
+    readers = Readers(before.evidence, checkout, is_for_writing=is_for_writing)
     proposals = Proposals(before, tasks, readers, checkout)
     for task in tasks:
         task.proposals = proposals.for_task(task)
-    simulator = Simulator(before.evidence.repository, before.evidence.settings, guard, is_for_writing=is_for_writing)
+    simulator = Simulator(
+        before.evidence.repository, before.evidence.settings, checkout, guard, is_for_writing=is_for_writing
+    )
     return FixPlan(before, tasks, _Planner(before, tasks, readers, simulator, recheck).run())
 
 
@@ -111,7 +113,7 @@ class _Planner:
 
     def _ensure_possible(self, edit: Edit, task: Task) -> None:
         evidence = self._before.evidence
-        self._simulator.entries(edit)
+        self._simulator.entry(edit)
         if edit.action is Action.DELETE and evidence.code(edit.path).matters:
             raise FileError(edit.path, "the file holds code, which has to move into another module first")
         self._readers.ensure_they_survive(edit, evidence.distributions[task.distribution])
@@ -119,12 +121,23 @@ class _Planner:
     def _simulation_with_whole_wheels(self) -> Simulation | None:
         """Each pass uses up a proposal of some task, and a task has only a few."""
         while tasks := self._hopeful():
-            simulation = self._simulator.simulate(edit for task in tasks for edit in task.fix)
+            simulation = self._simulator.simulate([edit for task in tasks for edit in task.fix])
+            if objections := self._leaving_links_dangling(tasks, simulation):
+                self._reject(objections)
+                continue
             damage = dict(damaged_wheels(self._before.evidence.repository, simulation))
             if not damage:
                 return simulation
             self._reject(self._damaging(tasks, damage))
         return None
+
+    def _leaving_links_dangling(self, tasks: Sequence[Task], simulation: Simulation) -> _Objections:
+        return {
+            task: Objection(ObjectionKind.REFUSED, f"{link} is a link to {edit.path}")
+            for task in tasks
+            for edit in task.fix
+            if (link := self._simulator.dangling_link(edit, simulation))
+        }
 
     def _damaging(self, tasks: Sequence[Task], damage: Mapping[str, str]) -> _Objections:
         objections = {

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nslint.evidence import Evidence
+from nslint.fixes.aliases import Aliases
 from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
 from nslint.fixes.planner import FixPlan
 from nslint.fixes.tasks import Objection, ObjectionKind, Task
@@ -48,9 +49,14 @@ def with_remedies(findings: Sequence[Finding], plan: FixPlan) -> tuple[Finding, 
 
 
 def edit_descriptions(plan: FixPlan) -> list[str]:
-    """Each confirmed edit, once."""
-    edits = dict.fromkeys(edit for task in plan.tasks for edit in task.fix)
-    return [_describe(edit, plan.before.evidence) for edit in edits]
+    """Each confirmed edit, once, with the path of the file that it really changes."""
+    evidence = plan.before.evidence
+    aliases = Aliases(evidence.tree)
+    descriptions = []
+    for edit in dict.fromkeys(edit for task in plan.tasks for edit in task.fix):
+        description, entry = _describe(edit, evidence), aliases.entry_changed_by(edit)
+        descriptions.append(description if entry == edit.path else f"{description} (through a link, this is {entry})")
+    return descriptions
 
 
 def _with_remedy(task: Task, evidence: Evidence, has_neighbours: bool) -> Finding:

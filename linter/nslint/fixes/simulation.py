@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from nslint.discovery import reread
 from nslint.files.changed import ChangedTree
 from nslint.fixes.aliases import Aliases
+from nslint.fixes.disk import Checkout
 from nslint.fixes.editors import edited, sketched
 from nslint.fixes.edits import Action, Edit
 from nslint.model.errors import FileError
@@ -25,43 +26,68 @@ class Simulation(NamedTuple):
     changes: Contents  # what to write: each entry on the disk, once
     contents: Contents  # the same, under every path that links give an entry
     touched: Mapping[str, Contents]  # by distribution, the changes that its build can see
+    deletions: frozenset[str] = frozenset()  # the paths that the edits name for deleting
 
 
 class Simulator:
-    def __init__(self, repository: Repository, settings: Settings, guard: Guard, *, is_for_writing: bool) -> None:
+    def __init__(
+        self, repository: Repository, settings: Settings, checkout: Checkout, guard: Guard, *, is_for_writing: bool
+    ) -> None:
         """Unless the simulation `is_for_writing`, Python files are only sketched."""
         self._editor = edited if is_for_writing else sketched
         self._repository = repository
         self._settings = settings
         self._tree = repository.tree
+        self._checkout = checkout
         self._guard = guard
         self._aliases = Aliases(self._tree)
-        self._folders = {each.path for each in repository.distributions}
-        self._entries: dict[Edit, list[str]] = {}
+        self._distributions = {distribution.path: distribution for distribution in repository.distributions}
+        self._entries: dict[Edit, str] = {}
         self._edited: dict[tuple[Edit, bytes], bytes] = {}  # a monorepo has many copies of one file
         self._latest = Simulation(repository, {}, {}, {})
 
-    def entries(self, edit: Edit) -> list[str]:
+    def entry(self, edit: Edit) -> str:
         """What the edit changes on the disk. FileError where it cannot be made."""
         if edit not in self._entries:
-            is_deletion = edit.action is Action.DELETE
-            entries = self._aliases.entries(edit.path) if is_deletion else [self._tree.real_path(edit.path)]
-            for entry in entries:
-                if reason := self._tree.unlisted.get(entry):
-                    raise FileError(entry, reason)
-                self._guard(entry)
+            entry = self._aliases.entry_changed_by(edit)
+            if reason := self._tree.unlisted.get(entry):
+                raise FileError(entry, reason)
+            self._guard(entry)
+            self._checkout.ensure_changeable(entry)
+            if edit.action in (Action.EXTEND, Action.WRITE) and (module := self._shipped_as_plain_module(entry)):
+                raise FileError(edit.path, f"a link makes it the module {module} too, which has no __path__")
             self._applied(edit, None)
-            self._entries[edit] = entries
+            self._entries[edit] = entry
         return self._entries[edit]
 
-    def distributions_seeing(self, edit: Edit) -> set[str]:
-        paths = (path for entry in self.entries(edit) for path in self._aliases.names(entry))
-        return {folder for path in paths for folder in self._concerned(path)}
+    def dangling_link(self, edit: Edit, simulation: Simulation) -> str | None:
+        """A link that stays, and would lead nowhere after this edit."""
+        if edit.action is not Action.DELETE:
+            return None
+        entry = self.entry(edit)
+        for link in self._aliases.links_to_same_file(edit.path):
+            if link in simulation.changes:
+                continue
+            if entry not in self._tree.links or self._checkout.leads_through(link, entry):
+                return link
+        return None
 
-    def simulate(self, edits: Iterable[Edit]) -> Simulation:
+    def _shipped_as_plain_module(self, entry: str) -> str | None:
+        """Another name of an `__init__.py`, under which a wheel holds it as a module that is no package."""
+        for name in self._aliases.names(entry):
+            if name.endswith(".py") and basename(name) != "__init__.py":
+                wheels = (self._distributions[folder].files for folder in self._concerned(name))
+                if any(name in files.values() for files in wheels):
+                    return name
+        return None
+
+    def distributions_seeing(self, edit: Edit) -> set[str]:
+        return {folder for path in self._aliases.names(self.entry(edit)) for folder in self._concerned(path)}
+
+    def simulate(self, edits: Collection[Edit]) -> Simulation:
         changes: dict[str, bytes | None] = {}
         # Edits of one file build on each other, but each kind is made once: links can lead several to one file.
-        by_kind = {(edit.action, entry): edit for edit in edits for entry in self.entries(edit)}
+        by_kind = {(edit.action, self.entry(edit)): edit for edit in edits}
         for (_, entry), edit in sorted(by_kind.items()):
             changes[entry] = self._applied(edit, changes.get(entry))
         contents = {path: content for entry, content in changes.items() for path in self._aliases.names(entry)}
@@ -69,7 +95,8 @@ class Simulator:
         for path, content in contents.items():
             for folder in self._concerned(path):
                 touched.setdefault(folder, {})[path] = content
-        self._latest = Simulation(self._reread(contents, touched), changes, contents, touched)
+        deletions = frozenset(edit.path for edit in edits if edit.action is Action.DELETE)
+        self._latest = Simulation(self._reread(contents, touched), changes, contents, touched, deletions)
         return self._latest
 
     def _reread(self, contents: Contents, touched: Mapping[str, Contents]) -> Repository:
@@ -94,14 +121,14 @@ class Simulator:
 
     def _concerned(self, path: str) -> list[str]:
         """The distributions whose wheels can depend on a file. Any outer project can pick up a new one."""
-        around = [folder for folder in ancestors(path) if folder in self._folders]
+        around = [folder for folder in ancestors(path) if folder in self._distributions]
         owners = around[:1] if self._tree.is_file(path) else around
         return [*owners, *self._borrowers.get(parent(path), ())]
 
     @cached_property
     def _borrowers(self) -> dict[str, set[str]]:
         """Folder -> the distributions that ship files from below it, and may not be the nearest project around them."""
-        outer = {folder for inner in self._folders for folder in ancestors(inner)}
+        outer = {folder for inner in self._distributions for folder in ancestors(inner)}
         borrowers: dict[str, set[str]] = {}
         for each in self._repository.distributions:
             own = prefix(each.path)

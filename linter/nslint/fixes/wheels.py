@@ -8,6 +8,7 @@ from nslint.files.tree import Tree
 from nslint.fixes.readers.code import imported_names, is_test_file
 from nslint.fixes.simulation import Simulation
 from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
 from nslint.model.names import lineage, module_name, module_stem
 from nslint.model.paths import ROOT, basename, parent
 from nslint.model.support import is_support
@@ -18,12 +19,12 @@ from nslint.repository import Repository
 def damaged_wheels(before: Repository, simulation: Simulation) -> Iterator[tuple[str, str]]:
     """The folder of each distribution that is worse off, and how."""
     after = {each.path: each for each in simulation.repository.distributions}
-    for old in before.distributions:
-        if old.path not in simulation.touched:
-            continue
+    touched = [old for old in before.distributions if old.path in simulation.touched]
+    deleted = {path for old in touched for path, source in old.files.items() if source in simulation.deletions}
+    for old in touched:
         if (new := after.get(old.path)) is None:
             yield old.path, f"{old.path} would no longer be a distribution"
-        elif reason := _build_damage(old, new, simulation) or _changed_contents(old, new, simulation):
+        elif reason := _build_damage(old, new, simulation) or _changed_contents(old, new, simulation, deleted):
             yield old.path, reason
 
 
@@ -70,14 +71,25 @@ def _build_damage(old: Distribution, new: Distribution, simulation: Simulation) 
     return None
 
 
-def _changed_contents(old: Distribution, new: Distribution, simulation: Simulation) -> str | None:
-    staying = {path: source for path, source in old.files.items() if simulation.contents.get(source, b"") is not None}
+def _changed_contents(
+    old: Distribution, new: Distribution, simulation: Simulation, deleted: Collection[str]
+) -> str | None:
+    """`deleted` are the paths in wheels that are meant to go. A linked folder can give a file further ones."""
+    staying = {
+        path: source
+        for path, source in old.files.items()
+        if path not in deleted or simulation.contents.get(source, b"") is not None
+    }
     if lost := [path for path, source in staying.items() if new.files.get(path) != source]:
         return f"the wheel of {old.name} would lose {listed(sorted(lost), 2)}"
     if new.files.keys() <= old.files.keys():
         return None
     packages = packages_of(new)
     support = set(filter(is_support_package, packages - packages_of(old)))
-    if unneeded := support - imported_packages(simulation.repository.tree, new, packages - support, support):
+    try:
+        unneeded = support - imported_packages(simulation.repository.tree, new, packages - support, support)
+    except FileError as error:
+        return f"what the wheel of {old.name} has to hold depends on {error.path}, and {error.reason}"
+    if unneeded:
         return f"the wheel of {old.name} would start to ship {listed(sorted(unneeded), 2)}"
     return None

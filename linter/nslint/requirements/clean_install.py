@@ -86,16 +86,20 @@ class Requirements:
 
     def possible_dependents(self, folder: str) -> set[str]:
         """A distribution and all that may bring it: through any extras, or through what only a build would reveal."""
-        found = {folder}
-        for member in self._by_path.values():
-            if not (member.metadata.requires_known and member.metadata.extras_known):
-                found.add(member.path)
+        found = {folder, *self._with_dynamic_requirements}
         pending = list(found)
         while pending:
             further = self._requirers.get(pending.pop(), set()) - found
             found |= further
             pending += further
         return found
+
+    @cached_property
+    def _with_dynamic_requirements(self) -> list[str]:
+        stated = {folder: member.metadata for folder, member in self._by_path.items()}
+        return [
+            folder for folder, metadata in stated.items() if not (metadata.requires_known and metadata.extras_known)
+        ]
 
     @cached_property
     def _requirers(self) -> dict[str, set[str]]:

@@ -6,6 +6,7 @@ A plain check simulates this meaning. `--fix` writes the edit with libcst, and h
 from __future__ import annotations
 
 import ast
+import tokenize
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,6 +35,16 @@ def refusal(path: str) -> FileError:
     return FileError(path, "the file is written in a way that nslint cannot edit safely")
 
 
+def encoding_of(source: bytes, path: str) -> str:
+    """FileError where some bytes are not in it. Python overlooks those in a comment, but libcst cannot keep them."""
+    try:
+        encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
+        source.decode(encoding)
+    except (SyntaxError, UnicodeError):
+        raise refusal(path) from None
+    return encoding
+
+
 def intended_module(edit: Edit, source: bytes) -> ast.Module | None:
     """The syntax tree after the edit; None for a setup.py that has nothing to change."""
     if edit.action is Action.EXTEND:
@@ -52,11 +63,14 @@ def intended_module(edit: Edit, source: bytes) -> ast.Module | None:
 
 def sketch_python(edit: Edit, source: bytes) -> bytes:
     """Source that does what the edited file will do. Its layout is not meant for people."""
+    module = intended_module(edit, source)
+    if module is None:
+        return source
+    encoding_of(source, edit.path)  # so that a check promises no edit that --fix would refuse
     if edit.action is Action.EXTEND and (sketch := _sketch_extension(edit, source)):
         return sketch
-    module = intended_module(edit, source)
     try:
-        return source if module is None else ast.unparse(module).encode()
+        return ast.unparse(module).encode()
     except (RecursionError, ValueError):
         raise refusal(edit.path) from None
 

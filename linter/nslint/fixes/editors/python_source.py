@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ast
-import tokenize
 
 import libcst as cst
 
 from nslint.fixes.editors.comments import comment_texts
 from nslint.fixes.editors.init_file import with_extension
-from nslint.fixes.editors.python_meaning import finder_names, intended_module, plan_extension, refusal
+from nslint.fixes.editors.python_meaning import encoding_of, finder_names, intended_module, plan_extension, refusal
 from nslint.fixes.editors.setup_py import DropNamespacePackages, FindNamespaces
 from nslint.fixes.edits import Action, Edit
 from nslint.model.errors import FileError
@@ -21,9 +20,9 @@ def edit_python(edit: Edit, source: bytes) -> bytes:
     intended = intended_module(edit, source)
     if intended is None:
         return source
+    encoding = encoding_of(source, edit.path)
+    text = source.decode(encoding)
     try:
-        encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
-        text = source.decode(encoding)
         # libcst overlooks a last line end that is a lone CR, or that follows a comment's backslash.
         before = cst.parse_module(text).with_changes(has_trailing_newline=text.endswith(("\n", "\r")))
         after = _changed(before, edit, parse_python(source, edit.path))
@@ -31,7 +30,7 @@ def edit_python(edit: Edit, source: bytes) -> bytes:
         is_as_intended = ast.dump(parse_python(result, edit.path)) == ast.dump(intended)
         if is_as_intended and comment_texts(before) <= comment_texts(after):
             return result
-    except (cst.ParserSyntaxError, SyntaxError, UnicodeError, RecursionError, FileError):
+    except (cst.ParserSyntaxError, cst.CSTValidationError, UnicodeError, RecursionError, FileError):
         pass
     raise refusal(edit.path)
 

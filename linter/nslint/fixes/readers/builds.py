@@ -13,6 +13,7 @@ from typing import NamedTuple
 from nslint.backends.project import PROJECT_FILES
 from nslint.fixes.readers.scripts import Reading, build_scripts, plain_text, read_or_empty, reading_of
 from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
 from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, prefix, relative
 from nslint.repository import Repository
 
@@ -29,6 +30,7 @@ _TOOL_FILE = re.compile(
 class BuildReader(NamedTuple):
     path: str
     reading: Reading = Reading()
+    is_readable: bool = True  # a file that cannot be read is taken to name it
 
 
 class _Mentions(NamedTuple):
@@ -57,6 +59,8 @@ class BuildReaders:
         candidates += self._other_files(path, owner)
         files = dict.fromkeys(each.path for each in candidates if self._names_it(each, path, owner))
         readers = [BuildReader(file, self._reading(file, scripts)) for file in files]
+        for file in filter(self._is_unreadable, (candidate.path for candidate in candidates)):
+            readers.append(BuildReader(file, Reading(tolerates_new_line=file not in scripts), is_readable=False))
         return [*readers, BuildReader(owner.project_file)] if self._is_read_by_flit(path, owner) else readers
 
     def _other_files(self, path: str, owner: Distribution) -> Iterator[_Candidate]:
@@ -120,6 +124,13 @@ class BuildReaders:
         if file not in self._mentions:
             self._mentions[file] = _find_mentions(file, self._read(file))
         return self._mentions[file]
+
+    def _is_unreadable(self, file: str) -> bool:
+        try:
+            self._tree.read(file)
+        except FileError:
+            return True
+        return False
 
     def _read(self, file: str) -> bytes:
         return read_or_empty(self._tree, file)

@@ -1,4 +1,7 @@
-"""What Python code asks of packages: which it imports, and which it needs to have an `__init__.py`."""
+"""What Python code asks of packages: which it imports, and which it needs to have an `__init__.py`.
+
+Where a file that could matter cannot be parsed, the functions raise FileError.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,8 @@ from nslint.model.names import lineage, module_name, parent_name, top_name
 from nslint.model.paths import ancestors, basename, is_within, relative
 from nslint.pysource.parsing import parse_python
 
+PYTHON_SUFFIXES = (".py", ".pyw", ".pyx")
+
 # A package without `__init__.py` has None for these.
 _FILE_ATTRIBUTES = ("__file__", "__doc__", "origin")
 # Given such a package, these fail, or look in another distribution's folder.
@@ -23,6 +28,7 @@ _FILE_FUNCTIONS = frozenset(
 # A file with none of these is not worth parsing.
 _SIGNS = (
     *(b".__file__", b"import __file__", b'"__file__"', b"'__file__'", b".__doc__", b"import __doc__"),
+    *(b"__file__ as", b"__doc__ as", b"resources.files", b"resources.read_", b"resources.open_", b"resources.path"),
     *(b"__path__[", b".__init__ import", b".__init__\n", b".__init__\r"),
     *(b"importlib.resources", b"importlib_resources", b"import resources", b", resources", b"pkg_resources"),
     *(b"pkgutil", b"find_spec", b"spec__.origin", b"getfile", b"getsource", b"getabsfile", b"PackageLoader"),
@@ -42,9 +48,9 @@ class PackageListing(NamedTuple):
         return self.package in lineage(parent_name(name)) if self.is_recursive else self.package == parent_name(name)
 
 
-def packages_needing_a_file(tree: Tree, path: str, wheel_path: str) -> set[str]:
+def packages_needing_a_file(source: bytes, path: str, wheel_path: str) -> set[str]:
     """The packages that this module locates through their `__init__.py`: `acme.__file__` and the like."""
-    if not (nodes := _nodes(tree, path, _SIGNS)):
+    if not (nodes := _nodes(source, path, _SIGNS)):
         return set()
     names = _ModuleNames(nodes, path, module_name(wheel_path) or "")
     needed = {name for node in nodes if (subject := _located_by_file(node, names)) for name in names.meanings(subject)}
@@ -55,8 +61,9 @@ def packages_needing_a_file(tree: Tree, path: str, wheel_path: str) -> set[str]:
     return needed - {""}
 
 
-def package_listings(tree: Tree, path: str, wheel_path: str) -> list[PackageListing]:
-    nodes = _nodes(tree, path, map(str.encode, _LISTING_FUNCTIONS))
+def package_listings(source: bytes, path: str, wheel_path: str) -> list[PackageListing]:
+    if not (nodes := _nodes(source, path, map(str.encode, _LISTING_FUNCTIONS))):
+        return []
     names = _ModuleNames(nodes, path, module_name(wheel_path) or "")
     return [
         PackageListing(name.removesuffix(".__path__"), is_recursive=function == "walk_packages")
@@ -69,23 +76,28 @@ def package_listings(tree: Tree, path: str, wheel_path: str) -> list[PackageList
 
 def imported_names(tree: Tree, path: str, module: str, words: Iterable[str]) -> list[str]:
     """All that a module may import, also in a function or by a literal name. Empty if it has none of the words."""
-    nodes = _nodes(tree, path, [word.encode(errors="replace") for word in words])
+    if not path.endswith(".py") or not tree.is_file(path):
+        return []
+    nodes = _nodes(tree.read(path), path, [word.encode(errors="replace") for word in words])
     names = _ModuleNames(nodes, path, module)
     calls = (node for node in nodes if isinstance(node, ast.Call) and names.function(node) == "import_module")
     return [*names.imported, *(name for call in calls for name in names.meanings(call))]
 
 
 def relative_import_under_pytest(tree: Tree, folder: str) -> str | None:
-    """A module whose relative import reaches this folder, where pytest names packages by the `__init__.py` files.
+    """A module whose relative import may reach this folder, where pytest names packages by the `__init__.py` files.
 
     It does so for a test inside the package, and for all that the test imports in turn.
     """
-    paths = tree.walk(folder)
+    paths = [path for path in tree.walk(folder) if path.endswith(".py")]
     tests = list(filter(is_test_file, paths))
     has_test_in_package = any(_is_in_package(tree, test, folder) for test in tests)
     for path in paths if has_test_in_package else tests:
         depth = relative(path, folder).count("/")
-        nodes = _nodes(tree, path, [b"from " + b"." * (depth + 1)])
+        try:
+            nodes = _nodes(tree.read(path), path, [b"from " + b"." * (depth + 1)])
+        except FileError:
+            return path
         if any(isinstance(node, ast.ImportFrom) and node.level > depth for node in nodes):
             return path
     return None
@@ -193,9 +205,5 @@ def _last_name(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
 
 
-def _nodes(tree: Tree, path: str, signs: Iterable[bytes]) -> list[ast.AST]:
-    try:
-        source = tree.read(path) if path.endswith(".py") else b""
-        return list(ast.walk(parse_python(source, path))) if any(sign in source for sign in signs) else []
-    except FileError:
-        return []
+def _nodes(source: bytes, path: str, signs: Iterable[bytes]) -> list[ast.AST]:
+    return list(ast.walk(parse_python(source, path))) if any(sign in source for sign in signs) else []
