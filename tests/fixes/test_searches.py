@@ -8,6 +8,7 @@ import nslint
 import nslint_rules
 from nslint.api import planning
 from nslint.rule import Repair
+from nslint.search.exposure import Exposures
 from tests.support.acme import BROKEN
 from tests.support.trees import project, write
 
@@ -51,3 +52,24 @@ def test_a_search_that_reaches_its_limit_confirms_no_fix(tmp_path, monkeypatch):
     [finding] = nslint.check(write(tmp_path, BROKEN)).findings
     assert not finding.fixable
     assert "reached its limit" in finding.notes[-1]
+
+
+def test_trying_a_fix_does_not_look_through_the_other_wheels_again(tmp_path, monkeypatch):
+    looks, examine, below = [], planning.examine, Exposures.below
+
+    def counting(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(Exposures, "below", lambda *place: looks.append(place) or below(*place))
+            return examine(*arguments)
+
+    monkeypatch.setattr(planning, "examine", counting)
+    write(tmp_path, project("a", {"acme/ext/a.py": "x = 1\n", "acme/ext/__init__.py": ""}))
+    write(tmp_path, project("b", {"acme/ext/b.py": "x = 1\n"}))
+    counts = []
+    for others in (2, 20):
+        for number in range(others):
+            write(tmp_path, project(f"other{number}", {f"acme/other{number}.py": "x = 1\n"}))
+        looks.clear()
+        assert [finding.fixable for finding in nslint.check(tmp_path).findings] == [True]
+        counts.append(len(looks))
+    assert 0 < counts[0] == counts[1]

@@ -19,8 +19,8 @@ class ChangedTree(ListedTree):
         kept = [path for path in base.walk(ROOT) if path not in changes]
         written = [path for path, content in changes.items() if content is not None]
         super().__init__(kept + written, read, links=base.links, unlisted=base.unlisted, from_git=base.from_git)
-        self._base = base
-        self._affected = {folder for path in changes for folder in ancestors(path)}
+        self.base = base
+        self.changed_folders = {folder for path in changes for folder in ancestors(path)}
 
     def listdir(self, folder: str) -> Listing:
-        return super().listdir(folder) if folder in self._affected else self._base.listdir(folder)
+        return super().listdir(folder) if folder in self.changed_folders else self.base.listdir(folder)

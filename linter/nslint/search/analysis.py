@@ -50,7 +50,8 @@ class Analysis:
         self.cache = cache
         self.graph = Graph(repository)
         self.sources = Sources(repository.tree, self.graph.members, cache.readings)
-        self.names = NameTree(self.graph, self.sources, cache.shapes, within)
+        self.names = NameTree(self.graph, self.sources, cache.shapes, within, cache.first_walk)
+        cache.first_walk = cache.first_walk or self.names
         self.levels = Levels(self.graph, self.sources, self.names)
         self.namespaces = declared_namespaces(repository, settings)
         purposes = Purposes(self.graph, self.sources, self.names, self.namespaces, settings.application_names)

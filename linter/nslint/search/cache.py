@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nslint.importsystem.sources import Readings
 from nslint.search.exposure import Shape, ShapeKey
+from nslint.search.names import NameTree
 
 
 class Behaviour(NamedTuple):
@@ -66,6 +67,7 @@ class TrialPattern(NamedTuple):
 class SearchCache:
     def __init__(self) -> None:
         self.readings = Readings()
+        self.first_walk: NameTree | None = None  # of the repository without any fix
         self.shapes: dict[ShapeKey, Shape] = {}
         self.behaviours: dict[Behaviour, int] = {}  # numbered, since numbers are quick to compare
         self.signatures: dict[tuple[int, ...], int] = {}  # a number for a distribution's behaviour in each mode

@@ -98,6 +98,13 @@ class Exposure(NamedTuple):
                 parts.update(*folder.modules.contents(folder.path))
         return parts
 
+    def source_folders(self, sources: Sources) -> Iterator[str]:
+        """The folders of the source tree through which the install offers names."""
+        listed = (folder for table in self.tables.values() for folders in table.values() for folder in folders)
+        for folder in (*self.folders, *listed):
+            if folder.path is not None and folder.modules is sources.tree_index:
+                yield folder.path
+
 
 class Exposures:
     def __init__(self, sources: Sources, shapes: dict[ShapeKey, Shape]) -> None:

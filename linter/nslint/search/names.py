@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from nslint.files.changed import ChangedTree
 from nslint.importsystem.locations import Entry, Folder
 from nslint.importsystem.sources import Sources
 from nslint.model.names import MODULE_SUFFIXES, lineage, module_name, top_name
@@ -94,9 +95,17 @@ class NameTree:
     """One walk down all wheels at once. It stops wherever a name has one owner and nothing odd lies below."""
 
     def __init__(
-        self, graph: Graph, sources: Sources, shapes: dict[ShapeKey, Shape], within: Collection[str] | None = None
+        self,
+        graph: Graph,
+        sources: Sources,
+        shapes: dict[ShapeKey, Shape],
+        within: Collection[str] | None = None,
+        earlier: NameTree | None = None,
     ) -> None:
-        """With `within`, the walk leads only to those names, and to all that is below them."""
+        """With `within`, the walk leads only to those names, and to all that is below them.
+
+        `earlier` is the walk of the same repository before a fix. What it saw of unchanged installs is taken over.
+        """
         self._graph = graph
         self._sources = sources
         self._within = within
@@ -104,10 +113,15 @@ class NameTree:
         self._exposures = Exposures(sources, shapes)
         self.by_name: dict[str, NameNode] = {}
         self.victims: list[Victim] = []
-        exposed: _Exposed = {
-            index: [self._exposures.at_root(member.installs[mode], mode) for mode in graph.modes[index]]
-            for index, member in enumerate(graph.members)
-        }
+        self._unchanged = earlier._unchanged_in(graph, sources) if earlier else set()
+        self._earlier_nodes = earlier.by_name if earlier else {}
+        exposed: _Exposed = {}
+        for index, member in enumerate(graph.members):
+            if earlier and index in self._unchanged:
+                exposed[index] = earlier._at_root[index]
+            else:
+                exposed[index] = [self._exposures.at_root(member.installs[mode], mode) for mode in graph.modes[index]]
+        self._at_root: _Exposed = exposed
         wheels = {index: Folder(sources.index_of(each.files), ROOT) for index, each in enumerate(graph.members)}
         pending = [(NameNode("", None, {}, exposed), wheels)]
         while pending:
@@ -128,6 +142,24 @@ class NameTree:
         """The files below a folder of a distribution's wheel."""
         return self._sources.index_of(self._graph.members[member].files).tree.walk(folder)
 
+    def _unchanged_in(self, graph: Graph, sources: Sources) -> set[int]:
+        """The distributions whose installs show the same in a changed tree as they did in this walk."""
+        tree = sources.tree
+        if (
+            not isinstance(tree, ChangedTree)
+            or tree.base is not self._sources.tree
+            or graph.folders != self._graph.folders
+        ):
+            return set()
+        unchanged = set()
+        for index, exposures in self._at_root.items():
+            shown = (
+                folder for exposure in filter(None, exposures) for folder in exposure.source_folders(self._sources)
+            )
+            if graph.members[index] is self._graph.members[index] and tree.changed_folders.isdisjoint(shown):
+                unchanged.add(index)
+        return unchanged
+
     def _visit_children(self, node: NameNode, wheels: _Wheels) -> Iterator[tuple[NameNode, _Wheels]]:
         shipped = self._shipped_below(node, wheels)
         exposed = self._exposed_below(node, shipped)
@@ -142,17 +174,29 @@ class NameTree:
         """By the next part of the name, what each wheel has there."""
         shipped: dict[str, dict[int, Entry]] = {}
         start = node.name + "." if node.name else ""
-        wants_all = self._within is None or any(step.name in self._within for step in node.lineage())
+        wants_all = self._wants_all_below(node)
         for member, folder in wheels.items():
             for part in filter(_is_name, folder.names()):
                 if (wants_all or start + part in self._on_the_way) and (entry := folder.find(part)):
                     shipped.setdefault(part, {})[member] = entry
         return shipped
 
+    def _wants_all_below(self, node: NameNode) -> bool:
+        return self._within is None or any(step.name in self._within for step in node.lineage())
+
     def _exposed_below(self, node: NameNode, parts: Collection[str]) -> dict[str, _Exposed]:
         """For each of these next parts of the name, what each install has there."""
         exposed: dict[str, _Exposed] = {part: {} for part in parts}
+        start = node.name + "." if node.name else ""
+        earlier = {part: self._earlier_nodes[start + part] for part in parts if start + part in self._earlier_nodes}
+        # Looking names up pays only where few are wanted. Below a shared level, each install has few of its own.
+        can_take_over = len(earlier) == len(parts) and not self._wants_all_below(node)
         for member, exposures in node.exposed.items():
+            if can_take_over and member in self._unchanged:
+                for part, known in earlier.items():
+                    if member in known.exposed:
+                        exposed[part][member] = known.exposed[member]
+                continue
             for position, exposure in enumerate(exposures):
                 if exposure is None:
                     continue

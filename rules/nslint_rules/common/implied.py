@@ -18,6 +18,10 @@ def implied_namespaces(evidence: Evidence) -> dict[str, dict[str, str]]:
     """
     implied: dict[str, dict[str, str]] = {}
     for distribution in evidence.authored:
+        family = normalise(distribution.name).partition("-")[0] + "-"
+        relatives = (name for name in map(required_name, distribution.metadata.requires) if name.startswith(family))
+        if all(map(evidence.distributions_named, relatives)):
+            continue  # which spares a look through its wheel
         for level in lineage(_own_package(evidence, distribution))[:-1]:
             if requirement := _outside_requirement_in(evidence, distribution, level):
                 implied.setdefault(level, {})[distribution.path] = requirement

@@ -15,7 +15,7 @@ from nslint.fixes.readers.code import PYTHON_SUFFIXES, PackageListing, package_l
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import top_name
-from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, relative
+from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, prefix, relative
 from nslint.requirements.clean_install import Requirements
 
 # Past this number, a plain check reads only the distributions that can be installed with the file's owner.
@@ -127,11 +127,19 @@ class ModuleReaders:
     def _modules_below(self, folder: str, project: Distribution | None) -> Iterator[_Module]:
         """Those whose nearest project is this one."""
         unlisted = (path for path in self._tree.unlisted if is_within(path, folder) and self._may_be_code(path))
-        paths = [*(path for path in self._tree.walk(folder) if path.endswith(PYTHON_SUFFIXES)), *unlisted]
-        for path in paths:
-            if next(filter(None, map(self._projects.get, ancestors(path))), None) is project:
-                root = next((root for root in project.source_roots if is_within(path, root)), "") if project else ""
-                yield _Module(path, relative(path, root) if root else "", project)
+        paths = [path for path in unlisted if self._project_around(path) is project]
+        pending = [folder] if self._projects.get(folder) is project else []
+        while pending:
+            above = prefix(pending[-1])
+            files, folders = self._tree.listdir(pending.pop())
+            paths += (above + name for name in files if name.endswith(PYTHON_SUFFIXES))
+            pending += (above + name for name in folders if above + name not in self._projects)
+        for path in sorted(paths):
+            roots = [root for root in project.source_roots if is_within(path, root)] if project else []
+            yield _Module(path, relative(path, roots[0]) if roots else "", project)
+
+    def _project_around(self, path: str) -> Distribution | None:
+        return next((self._projects[folder] for folder in ancestors(path) if folder in self._projects), None)
 
     def _may_be_code(self, unlisted: str) -> bool:
         """Whether something that the tree cannot open is a module, or may be a subpackage."""
