@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
     from nslint.model.errors import NslintError
     from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
-    from nslint.model.failures import Failure
+    from nslint.model.failures import Breakage, Failure
     from nslint.model.findings import Claim, Finding, Instance, Report, Severity
     from nslint.model.installs import Mode, Plan, Step
 else:
@@ -35,6 +35,7 @@ else:
 __version__ = "0.2.0"
 
 __all__ = [
+    "Breakage",
     "Claim",
     "Diagnosis",
     "DistributionInfo",

@@ -4,7 +4,7 @@ import pytest
 import tomli
 
 from tests.support.acme import BROKEN, HEALTHY, STRAY, found, plugin
-from tests.support.trees import EXTEND_PATH, nslint, project, write
+from tests.support.trees import EXTEND_PATH, commit_all, nslint, project, write
 
 NATIVE = {"extend-select": ["missing-init"], "top-level-names": ["acme"], "namespaces": {"acme": {"style": "native"}}}
 
@@ -113,6 +113,23 @@ def test_a_helper_that_slipped_in_is_not_allowed_and_init_says_that_the_check_fa
     assert "`nslint check` fails, with 1 new finding (1 of stray-top-level)" in nslint(tmp_path, "init").stdout
     assert init(tmp_path)["top-level-names"] == ["PIL", "_speedups", "acme", "tool"]
     assert found(tmp_path) == [("stray-top-level", "error", "libs/c/pyproject.toml")]
+
+
+def test_init_counts_what_it_causes_also_where_it_ends_as_many(tmp_path):
+    """Declaring the names makes an error of one stray, and ends the warning on another."""
+    strays = {"libs/c/src/PIL.py": "x = 1"} | project("docs", {"docs/a.py": "x = 1", "acme/docs.py": "x = 1"})
+    write(tmp_path, HEALTHY | strays | {"nslint.toml": "strict = true"})
+    before = found(tmp_path)
+    told = nslint(tmp_path, "init").stdout
+    caused = set(found(tmp_path)) - set(before)
+    assert len(found(tmp_path)) - len(before) < len(caused) == 1
+    assert "fails, with 1 new finding (1 of stray-top-level)" in told
+    assert nslint(tmp_path, *told.split("`nslint ")[-1].partition("`")[0].split()).returncode == 0
+
+
+def test_init_names_the_file_to_commit(tmp_path):
+    assert "Commit nslint.toml" in nslint(commit_all(write(tmp_path, HEALTHY)), "init").stdout
+    assert "Commit" not in nslint(commit_all(tmp_path), "init").stdout
 
 
 def test_init_speaks_of_no_failure_where_the_check_passes(tmp_path):

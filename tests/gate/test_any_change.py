@@ -15,8 +15,9 @@ from tests.support.trees import commit_all, write
 NAMES = "abcd"
 KINDS = (
     *("stray", "inner stray", "collision", "second collision", "copy", "namespace_packages", "tests", "docs"),
-    *("script", "second script", "left out", "second left out", "letter case"),
+    *("script", "second script", "left out", "second left out", "letter case", "versioned init"),
 )
+OUTER_FILES = ("stray", "versioned init")  # both are acme/__init__.py
 
 
 class Fault(NamedTuple):
@@ -29,6 +30,7 @@ def files_of(name, kinds):
     sources = {f"acme/{name}/__init__.py": "x = 1\n", f"acme/ext/{name}.py": "x = 1\n"}
     planted = {
         "stray": {"acme/__init__.py": ""},
+        "versioned init": {"acme/__init__.py": f"__version__ = {name!r}\n"},
         "inner stray": {"acme/ext/__init__.py": ""},
         "collision": {"acme/common.py": f"owner = {name!r}\n"},
         "second collision": {"acme/tools.py": f"owner = {name!r}\n"},
@@ -75,7 +77,8 @@ def is_an_instance(fault, faults):
     """A module of one distribution alone is no collision, and behind an outer stray file an inner one does nothing."""
     if fault.kind in ("collision", "second collision", "copy"):
         return any(other.kind == fault.kind for other in faults - {fault})
-    return fault.kind != "inner stray" or Fault("stray", fault.distribution) not in faults
+    outer_files = {Fault(kind, fault.distribution) for kind in OUTER_FILES}
+    return fault.kind not in ("inner stray", *OUTER_FILES) or faults.isdisjoint(outer_files)
 
 
 @pytest.mark.parametrize("seed", range(6 * SCALE))

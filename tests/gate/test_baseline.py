@@ -161,6 +161,37 @@ def test_a_commit_is_judged_by_the_baseline_that_it_holds(tmp_path):
     assert nslint(tmp_path, "check", *BASELINE, "--staged").returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("settings_file", "text", "where"),
+    [("nslint.toml", None, "at the top of"), ("pyproject.toml", "[tool.nslint]\n", "under [tool.nslint] in")],
+)
+def test_doing_what_update_baseline_says_lets_the_hook_pass(tmp_path, settings_file, text, where):
+    commit_all(write(tmp_path, BROKEN | ({settings_file: text} if text else {})))
+    assert nslint(tmp_path, "check", *BASELINE, "--update-baseline").stdout.splitlines()[1:] == [
+        f'For the hook and CI to use it, put `baseline = "known.json"` {where} {settings_file}.',
+        f"Commit known.json and {settings_file}: the hook and CI see only what git has.",
+    ]
+    write(tmp_path, {settings_file: f'{text or ""}baseline = "known.json"'})
+    assert nslint(tmp_path, "check", "--staged").returncode == 1
+    git(tmp_path, "add", "known.json", settings_file)
+    assert nslint(tmp_path, "check", "--staged").returncode == 0
+    write(commit_all(tmp_path), plugin("d"))
+    assert "\nCommit known.json: " in nslint(tmp_path, "check", "--update-baseline").stdout
+
+
+def test_update_baseline_says_when_git_ignores_the_file(tmp_path):
+    commit_all(write(tmp_path, BROKEN | {".gitignore": "*.json", "nslint.toml": 'baseline = "known.json"'}))
+    assert "Git ignores known.json" in nslint(tmp_path, "check", "--update-baseline").stdout
+
+
+def test_rival_files_that_set_a_version_can_go_one_by_one(tmp_path):
+    rivals = {f"libs/{name}/src/acme/__init__.py": f"__version__ = {name!r}\n" for name in "abc"}
+    record(tmp_path, HEALTHY | rivals)
+    for rival in rivals:
+        (tmp_path / rival).unlink()
+        assert new(tmp_path) == []
+
+
 def test_as_windows_saves_it(tmp_path):
     assert new(write(tmp_path, BROKEN | {"known.json": FORMAT_1.replace("\n", "\r\n").encode("utf-8-sig")})) == []
 

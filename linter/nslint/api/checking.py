@@ -15,12 +15,11 @@ from nslint.config.layers import Layer
 from nslint.config.unmatched import unmatched_settings
 from nslint.discovery import NoDistributionError
 from nslint.files.lazy import DiskTree
-from nslint.gate.earlier_releases import converted
+from nslint.gate.earlier_releases import is_outdated
 from nslint.gate.narrow import apply_ignores, narrow
-from nslint.gate.recorded import LOST_MODULE, Baseline
+from nslint.gate.recorded import LOST_MODULE
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
-from nslint.model.names import module_name
 
 if TYPE_CHECKING:
     from nslint.api.history import History
@@ -85,11 +84,6 @@ def file_outside_sparse_checkout(loaded: Loaded) -> str | None:
     return file_left_out(loaded.root) if reads_working_tree else None
 
 
-def in_todays_terms(baseline: Baseline, report: Report, loaded: Loaded) -> Baseline:
-    empty_wheels = {wheel.path for wheel in loaded.repository.kept if not any(map(module_name, wheel.files))}
-    return converted(baseline, report, empty_wheels)
-
-
 def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
     report, evidence = examination
     ran: Collection[str] = ()
@@ -101,26 +95,24 @@ def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
 
 
 def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
-    from nslint.api.baseline_paths import less_accepted
-    from nslint.gate.baseline import subtract, upkeep_notes
+    from nslint.api.baseline_paths import as_read
+    from nslint.gate.baseline import stale_notes, subtract
     from nslint.gate.baseline_file import parse_baseline, read_baseline
 
     tree, path = loaded.repository.tree, DiskTree(os.path.abspath(loaded.root)).path(os.path.abspath(file))
     # A commit is judged by the baseline that it holds.
     is_staged = loaded.target.staged and tree.is_file(path)
-    known = parse_baseline(tree.read(path), path) if is_staged else read_baseline(file)
+    stored = parse_baseline(tree.read(path), path) if is_staged else read_baseline(file)
+    known = as_read(stored, report, loaded)
+    news = subtract(report, known, file.name)
     # An entry is stale only if this run would have found it.
     has_usual_rules = all(loaded.configuration.values[key].layer <= Layer.FILE for key in ("select", "ignore"))
-    is_complete = has_usual_rules and loaded.target.env is None and not report.untried
-
-    def less_known(report: Report) -> Report:
-        news = subtract(report, in_todays_terms(known, report, loaded), file.name)
-        notes = upkeep_notes(report, known, file.name) if is_complete else []
-        return (
-            replace(news, notes=(*news.notes, *notes)) if notes and not file_outside_sparse_checkout(loaded) else news
-        )
-
-    return less_accepted(report, loaded, less_known)
+    if not has_usual_rules or loaded.target.env is not None or report.untried:
+        return news
+    notes = stale_notes(report, known, file.name)
+    if is_outdated(stored, known):
+        notes.insert(0, f"{file.name} has an older format, which records less. --update-baseline renews it.")
+    return replace(news, notes=(*news.notes, *notes)) if notes and not file_outside_sparse_checkout(loaded) else news
 
 
 def _history(loaded: Loaded, ref: str) -> History | None:

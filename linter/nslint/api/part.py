@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from nslint.gate.recorded import sufferers_of
 from nslint.model.findings import Finding, Report
 from nslint.model.paths import ROOT, ancestors, is_within
 from nslint.model.viewpoint import Viewpoint
@@ -71,7 +72,7 @@ class CheckedPart(NamedTuple):
         )
 
     def _has_victim_of(self, finding: Finding) -> bool:
-        return any(claim.distribution in self.members for claim in (*finding.hidden, *finding.skipped))
+        return not self.members.isdisjoint(sufferers_of(finding))
 
 
 def checked_part(

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import json
 from argparse import Namespace
+from pathlib import Path
 
-from nslint.api.baseline_paths import findings_to_accept, levels_to_record
-from nslint.api.checking import baseline_file, file_outside_sparse_checkout, in_todays_terms, unaccepted
+from nslint.api.baseline_paths import renewed
+from nslint.api.checking import baseline_file, file_outside_sparse_checkout, unaccepted
 from nslint.api.loading import Loaded
+from nslint.cli.committing import shown, what_to_commit
 from nslint.cli.output import emit
-from nslint.gate.baseline import subtract
+from nslint.config.source import place_of_configuration
 from nslint.gate.baseline_file import read_baseline, write_baseline
-from nslint.gate.recorded import Baseline, baseline_of
+from nslint.gate.recorded import Baseline
 from nslint.model.errors import NslintError
-from nslint.model.findings import Report
 from nslint.model.paths import ROOT
 from nslint.model.wording import counted
 from nslint.reports.escaping import printable
@@ -36,15 +38,28 @@ def update_baseline(options: Namespace, loaded: Loaded) -> int:
         raise NslintError("the check was incomplete, so a baseline written from it could lose entries", *report.untried)
     # Only a run on a part of the repository needs the old entries: those of the other distributions stay.
     is_partial = loaded.part is not None or loaded.viewpoint.folder != ROOT
-    known = read_baseline(file) if is_partial and file.exists() else Baseline()
-
-    def less_known(report: Report) -> Report:
-        return subtract(report, in_todays_terms(known, report, loaded), file.name)
-
-    levels = levels_to_record(evidence.shared_levels.values(), report, loaded, less_known)
-    report = findings_to_accept(report, loaded, less_known)
-    baseline = baseline_of(report, levels)
+    stored = read_baseline(file) if is_partial and file.exists() else Baseline()
+    baseline, count = renewed(stored, report, list(evidence.shared_levels.values()), loaded)
     # A path that the checked repository chose must not lead out of it.
     write_baseline(file, baseline, None if options.baseline else loaded.root)
-    emit(options, f"Wrote {counted(len(report.findings), 'finding')} to {printable(str(file))}.\n")
+    emit(options, f"Wrote {counted(count, 'finding')} to {printable(str(file))}.\n{_next_step(file, options, loaded)}")
     return 0
+
+
+def _next_step(file: Path, options: Namespace, loaded: Loaded) -> str:
+    """What it takes for the hook and CI to use the baseline."""
+    root, source = loaded.root.resolve(), loaded.configuration.source
+    if not file.resolve().is_relative_to(root) or not loaded.target.is_checkout:
+        return ""
+    path, keys = place_of_configuration(root, source)
+    settings_file = Path(options.config) if options.config else root / path
+    from_root = file.resolve().relative_to(root).as_posix()
+    configured = source.table.values.get("baseline") if source else None
+    if isinstance(configured, str) and (root / configured).resolve() == file.resolve():
+        return what_to_commit([file, settings_file])
+    if loaded.viewpoint.folder != ROOT:  # its paths may start at that folder, and those of a configured one do not
+        return what_to_commit([file])
+    where = f"under [{'.'.join(keys)}] in" if keys else "at the top of"
+    setting = printable(f"baseline = {json.dumps(from_root, ensure_ascii=False)}")
+    advice = f"For the hook and CI to use it, put `{setting}` {where} {shown(settings_file)}.\n"
+    return advice + what_to_commit([file], to_edit=[settings_file])

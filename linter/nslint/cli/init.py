@@ -2,15 +2,20 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from collections.abc import Sequence
 
 from nslint.api.checking import baseline_file, shown_of, unaccepted
 from nslint.api.examining import examine
 from nslint.api.loading import Loaded, load
+from nslint.cli.committing import what_to_commit
 from nslint.cli.options import add_paths, add_reading, target_of
 from nslint.cli.output import emit
 from nslint.config.conventions import OPT_IN_RULE, conventions
 from nslint.config.init import write_initial_configuration
+from nslint.gate.baseline import subtract
+from nslint.gate.recorded import baseline_of
 from nslint.model.errors import NslintError
+from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
 
 
@@ -28,29 +33,43 @@ def run(options: Namespace) -> int:
         raise NslintError("init writes a repository's configuration: give the repository's folder")
     settings = loaded.settings._replace(rules=frozenset([OPT_IN_RULE]))
     report, evidence = examine(loaded.repository, settings)
-    before = _failures(loaded)
+    before = _shown_by_check(loaded)
     told = write_initial_configuration(loaded.root, loaded.configuration.source, conventions(evidence, report))
     # Git's index does not have the new settings yet.
-    after = _failures(load(target._replace(staged=False)))
-    emit(options, told + _outlook(before, after))
+    configured = load(target._replace(staged=False))
+    source = configured.configuration.source
+    if source and configured.settings != loaded.settings:
+        told += what_to_commit([loaded.root / source.table.path])
+    emit(options, told + _outlook(before, _shown_by_check(configured), configured))
     return 0
 
 
-def _failures(loaded: Loaded) -> Counter[str]:
-    """By rule, how many findings make the check fail."""
+def _shown_by_check(loaded: Loaded) -> Report:
     file = baseline_file(loaded)
     if file and not file.exists():
-        report = unaccepted(loaded).report
-    else:
-        report = shown_of(examine(loaded.repository, loaded.settings), loaded, None)
-    return Counter(finding.rule for finding in (report.findings if loaded.configuration.strict else report.errors))
+        return unaccepted(loaded).report
+    return shown_of(examine(loaded.repository, loaded.settings), loaded, None)
 
 
-def _outlook(before: Counter[str], after: Counter[str]) -> str:
-    if after.total() <= before.total():
-        return f"`nslint check` fails, as it did before, with {counted(after.total(), 'finding')}.\n" if after else ""
-    added = listed([f"{count:,} of {rule}" for rule, count in sorted((after - before).items())], None)
-    return (
-        f"With these settings `nslint check` fails, with {counted(after.total() - before.total(), 'new finding')} "
-        f"({added}).\nMend what it reports, change the settings, or accept the findings with --update-baseline.\n"
-    )
+def _outlook(before: Report, after: Report, loaded: Loaded) -> str:
+    """What the new settings do to `nslint check`. They may end some findings as they cause others."""
+
+    def failing(report: Report) -> Sequence[Finding]:
+        return report.findings if loaded.configuration.strict else report.errors
+
+    caused = subtract(after, baseline_of(before), "the earlier settings")
+    lines = []
+    if failing(caused):
+        flag = "" if baseline_file(loaded) else "--baseline nslint-baseline.json "
+        lines.append(f"With these settings `nslint check` fails, with {_by_rule(failing(caused), 'new finding')}.")
+        lines.append(f"Mend them, change the settings, or accept them with `nslint check {flag}--update-baseline`.")
+    elif failing(after):
+        lines.append(f"`nslint check` fails, as it did before, with {counted(len(failing(after)), 'finding')}.")
+    if caused.warnings and not loaded.configuration.strict:
+        lines.append(f"The settings add {_by_rule(caused.warnings, 'warning')}.")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _by_rule(findings: Sequence[Finding], noun: str) -> str:
+    counts = sorted(Counter(finding.rule for finding in findings).items())
+    return f"{counted(len(findings), noun)} ({listed([f'{count:,} of {rule}' for rule, count in counts], None)})"

@@ -12,7 +12,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from nslint.config.source import OWN_FILE, PROJECT_FILE, Source, dotted
+from nslint.config.source import Source, dotted, place_of_configuration
 from nslint.files.disk import read_file
 from nslint.files.toml import parse_toml
 from nslint.files.toml_lines import Keys
@@ -26,12 +26,7 @@ _LONG_LIST = 4  # items, past which each gets a line
 
 def write_initial_configuration(root: Path, source: Source | None, values: Mapping[str, Any]) -> str:
     """Add what the root's configuration, `source`, lacks of `values`. Returns what to tell the user."""
-    if source:
-        path, keys = source.table.path, source.keys
-    elif (root / PROJECT_FILE).is_file():
-        path, keys = PROJECT_FILE, ("tool", "nslint")
-    else:
-        path, keys = OWN_FILE, ()
+    path, keys = place_of_configuration(root, source)
     exists = os.path.lexists(root / path)
     before = read_file(root / path, path) if exists else b""
     document = parse_toml(decoded(before, path), path)

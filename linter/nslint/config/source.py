@@ -59,6 +59,13 @@ def find_source(tree: Tree, config_file: str | Path | None) -> Source | None:
     return _parse(tree.text(OWN_FILE), OWN_FILE)
 
 
+def place_of_configuration(root: Path, source: Source | None) -> tuple[str, tuple[str, ...]]:
+    """The file in which settings stand or belong, and the keys that lead to them there."""
+    if source:
+        return source.table.path, source.keys
+    return (PROJECT_FILE, ("tool", "nslint")) if (root / PROJECT_FILE).is_file() else (OWN_FILE, ())
+
+
 def _in_project_file(tree: Tree) -> Source | None:
     """A broken project file is a finding and stops nothing, unless settings of ours would be lost with it."""
     data = b""

@@ -1,7 +1,7 @@
 """Take out of a report what a baseline, or an earlier commit, already has.
 
-Each instance and each victim of a finding is judged alone. So mending one part of a finding never makes the rest look
-new, and a new part never hides behind the known ones.
+Each instance and each victim of a finding is judged alone, and so is each import and entry point that it breaks. So
+mending one part of a finding never makes the rest look new, and a new part never hides behind the known ones.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from nslint.gate.entries import KnownEntries
+from nslint.gate.failing import KnownFailures, described
 from nslint.gate.recorded import (
     Baseline,
     Culprit,
@@ -25,6 +26,7 @@ from nslint.gate.recorded import (
     narrowed_to,
     worst_by,
 )
+from nslint.model.failures import Breakage
 from nslint.model.findings import Claim, Finding, Instance, Report, Severity
 from nslint.model.names import lineage
 from nslint.model.wording import counted, listed
@@ -45,20 +47,9 @@ def subtract(report: Report, baseline: Baseline, name: str, whole: Report | None
     return replace(report, findings=findings, notes=(*report.notes, *notes))
 
 
-def upkeep_notes(report: Report, baseline: Baseline, name: str) -> list[str]:
-    """Why the baseline should be written again, if it should."""
-    now = baseline_of(report)
-    notes = []
-    if baseline.format < now.format and Counter(now.entries) - Counter(baseline.entries):
-        notes.append(
-            f"{name} has an older format, which tells findings apart less exactly. --update-baseline renews it."
-        )
-        # An entry may live on under another rule or name, so only one whose file is not reported is surely stale.
-        reported = {finding.path for finding in report.findings} | {entry.path for entry in now.entries}
-        baseline = baseline._replace(entries=tuple(each for each in baseline.entries if each.path not in reported))
-    if stale := _stale(baseline, now):
-        notes.append(f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}.")
-    return notes
+def stale_notes(report: Report, baseline: Baseline, name: str) -> list[str]:
+    stale = _stale(baseline, baseline_of(report))
+    return [f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}."] if stale else []
 
 
 class _Losses:
@@ -76,6 +67,7 @@ class _Comparison:
     def __init__(self, before: Baseline, now: Baseline, name: str) -> None:
         self._name = name
         self._entries = KnownEntries(before, now)
+        self._failures = KnownFailures(before.failing)
         self._losses = _Losses(before.victims)
         self._masked = {each.path for each in before.masked}
         # A file that is reported for its style may gain victims, and a culprit may lose them.
@@ -88,7 +80,30 @@ class _Comparison:
         self._mended_levels = {culprit.level for culprit in mended}
 
     def new_part(self, finding: Finding) -> Finding | None:
-        return self._of_culprit(finding) if has_victims(finding) else self._of_entries(finding)
+        if has_victims(finding):
+            return self._of_culprit(finding)
+        return self._of_breakages(finding) if finding.breaks else self._of_entries(finding)
+
+    def _of_breakages(self, finding: Finding) -> Finding | None:
+        recorded = {breakage: self._earlier_severity(finding, breakage) for breakage in finding.breaks}
+        new = [breakage for breakage, severity in recorded.items() if severity is None]
+        if len(new) == len(recorded):
+            return finding
+        if new:
+            labels = listed(list(dict.fromkeys(map(described, new))), _NAMED)
+            return _noted(finding, f"Part of this is in {self._name}. What fails only now: {labels}.")
+        if finding.severity == "error" and "error" not in recorded.values():
+            return _noted(finding, f"In {self._name} this is only a warning.")
+        return None
+
+    def _earlier_severity(self, finding: Finding, breakage: Breakage) -> Severity | None:
+        """Where a wheel did not build or was empty, no list of its failing modules was made: they all failed."""
+        folders = (finding.distribution, breakage.distribution)
+        if any(self._entries.had_mended(folder, "does-not-build") for folder in folders):
+            return "error"
+        if breakage.kind != "entry-point" and self._entries.had_mended(breakage.distribution, "empty-wheel"):
+            return "error"
+        return self._failures.severity_of(breakage)
 
     def _of_culprit(self, finding: Finding) -> Finding | None:
         recorded = {each: self._recorded_severity(finding, each) for each in instances_of(finding)}
@@ -99,10 +114,14 @@ class _Comparison:
         if was_only_a_warning and not self._follows_a_mended_culprit(finding.level):
             return _noted(finding, f"In {self._name} this is only a warning.")
         # A victim stands under one of its culprits only, and moves on when that one is mended.
-        claims = [
-            each for harm, each in claims_of(finding) if not self._losses.cover(harm, each.module, each.distribution)
-        ]
+        claims = [claim for harm, claim in claims_of(finding) if not self._is_known_loss(harm, claim)]
         return self._with_first(finding, claims) if claims else None
+
+    def _is_known_loss(self, harm: Harm, claim: Claim) -> bool:
+        if self._losses.cover(harm, claim.module, claim.distribution):
+            return True
+        # Of rival `__init__.py` files only one runs. Which is shown as skipped changes as they go.
+        return harm == "skipped" and claim.source in self._by_path and self._follows_a_mended_culprit(claim.module)
 
     def _recorded_severity(self, finding: Finding, instance: Instance) -> Severity | None:
         if severity := self._by_place.get((instance.name, instance.path)) or self._by_path.get(instance.path):
@@ -153,7 +172,9 @@ def _stale(baseline: Baseline, now: Baseline) -> list[str]:
     losses = _Losses(now.victims)
     healed = {each.module for each in baseline.victims if not losses.cover(each.harm, each.module, each.distribution)}
     entries = (f"{path} ({rule})" for path, rule, _ in sorted((before - after).elements()))
-    return [*sorted(gone), *entries, *sorted(healed)]
+    failures = KnownFailures(now.failing)
+    working = {described(breakage) for breakage, _ in baseline.failing if not failures.severity_of(breakage)}
+    return [*sorted(gone), *entries, *sorted(healed), *sorted(working)]
 
 
 def _noted(finding: Finding, note: str) -> Finding:

@@ -10,8 +10,9 @@ from typing import Any, cast, get_args
 from nslint.files.disk import read_file
 from nslint.files.tree import decoded
 from nslint.files.writing import write_atomically
-from nslint.gate.recorded import FORMAT, Baseline, Culprit, Entry, Harm, MaskedFile, Victim
+from nslint.gate.recorded import FORMAT, Baseline, Culprit, Entry, Failing, Harm, MaskedFile, Victim
 from nslint.model.errors import FileError
+from nslint.model.failures import Breakage, BreakageKind
 from nslint.model.findings import Severity
 from nslint.model.limits import MAX_LIST_BYTES
 
@@ -81,7 +82,12 @@ def _baseline(document: dict[str, Any]) -> Baseline:
         Entry(path, rule, level, _severity(severity))
         for path, rule, level, severity in _rows(document, "findings", *Entry._fields)
     ]
-    return Baseline(frozenset(culprits), frozenset(victims), tuple(entries), frozenset(masked), document[_MARK])
+    failing = frozenset(
+        Failing(Breakage(distribution, _kind(kind), name, imported), _severity(severity))
+        for distribution, kind, name, imported, severity in _rows(document, "failing", *Breakage._fields, "severity")
+    )
+    version = document[_MARK]
+    return Baseline(frozenset(culprits), frozenset(victims), tuple(entries), frozenset(masked), failing, version)
 
 
 def _rows(holder: dict[str, Any], key: str, *fields: str) -> list[list[str]]:
@@ -99,6 +105,12 @@ def _severity(word: str) -> Severity:
     return cast(Severity, word)
 
 
+def _kind(word: str) -> BreakageKind:
+    if word not in get_args(BreakageKind):
+        raise ValueError(f"a kind must be one of {', '.join(get_args(BreakageKind))}, not {word!r}")
+    return cast(BreakageKind, word)
+
+
 def _text(baseline: Baseline) -> str:
     levels: dict[str, dict[str, list[dict[str, str]]]] = {}
     for level, path, severity in sorted(baseline.culprits):
@@ -108,7 +120,11 @@ def _text(baseline: Baseline) -> str:
     for level, harm, module, distribution in sorted(baseline.victims):
         levels.setdefault(level, {}).setdefault(harm, []).append({"module": module, "distribution": distribution})
     findings = [entry._asdict() for entry in sorted(baseline.entries)]
-    return _json({_MARK: FORMAT, "levels": levels, "findings": findings}, "") + "\n"
+    document: dict[str, Any] = {_MARK: FORMAT, "levels": levels, "findings": findings}
+    if baseline.failing:
+        rows = sorted(baseline.failing)
+        document["failing"] = [{**breakage._asdict(), "severity": severity} for breakage, severity in rows]
+    return _json(document, "") + "\n"
 
 
 def _json(value: Any, indent: str) -> str:

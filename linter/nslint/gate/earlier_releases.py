@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from nslint.gate.entries import KnownEntries
 from nslint.gate.recorded import (
-    FORMAT,
     Baseline,
     Culprit,
     Entry,
+    baseline_of,
     claims_of,
     entry_of,
+    failing_through,
     has_victims,
     instances_of,
     is_worse,
@@ -31,10 +33,25 @@ def converted(baseline: Baseline, report: Report, empty_wheels: Collection[str])
 
     `empty_wheels` are the folders of the distributions that ship no module at all.
     """
-    if baseline.format == FORMAT:
-        return baseline
-    culprits = baseline.culprits.union(*(_parties(baseline, finding) for finding in report.findings))
-    return baseline._replace(culprits=culprits, entries=_entries(baseline, report, empty_wheels))
+    if baseline.format == 1:
+        culprits = baseline.culprits.union(*(_parties(baseline, finding) for finding in report.findings))
+        baseline = baseline._replace(culprits=culprits, entries=_entries(baseline, report, empty_wheels))
+    if not baseline.failing and any(finding.breaks for finding in report.findings):
+        baseline = baseline._replace(failing=failing_through(_with_known_entries(baseline, report)))
+    return baseline
+
+
+def is_outdated(stored: Baseline, today: Baseline) -> bool:
+    """Whether converting a baseline had to take anything on trust."""
+    return len(today.failing) > len(stored.failing) or (stored.format == 1 and bool(stored.entries))
+
+
+def _with_known_entries(baseline: Baseline, report: Report) -> Iterator[Finding]:
+    """Up to nslint 0.2 a baseline has the findings, but not what fails through them."""
+    entries = KnownEntries(baseline, baseline_of(report))
+    for finding in report.findings:
+        if all(entries.cover(finding, instance) for instance in instances_of(finding)):
+            yield finding
 
 
 def _parties(baseline: Baseline, finding: Finding) -> Iterator[Culprit]:

@@ -10,8 +10,8 @@ from nslint.model.names import lineage
 from nslint.model.paths import basename, parent, prefix
 
 _PROJECT_SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "MANIFEST.in", "hatch.toml")
-# After these findings nothing of a distribution imports, so whatever shows once they are mended is an improvement.
-_WHOLE_WHEEL = ("empty-wheel", "does-not-build")
+# What an empty wheel may turn out to lack still, once it holds something.
+_PARTS_LEFT_OUT = ("unshipped-portion", "unshipped-data", "lost-in-sdist")
 
 
 class KnownEntries:
@@ -22,7 +22,11 @@ class KnownEntries:
         self._gone = self._before - self._now
         self._gone_by_rule = worst_by(((each.path, each.rule), each.severity) for each in self._gone)
         self._gone_by_level = worst_by(((each.path, each.level), each.severity) for each in self._gone)
-        self._revived = {parent(entry.path) for entry in self._gone if entry.rule in _WHOLE_WHEEL}
+        self._gone_by_folder = worst_by(((parent(entry.path), entry.rule), entry.severity) for entry in self._gone)
+
+    def had_mended(self, folder: str, rule: str) -> bool:
+        """Whether a project had a finding of this rule, and no longer has it."""
+        return (folder, rule) in self._gone_by_folder
 
     def count(self, finding: Finding, instance: Instance) -> int:
         """How many entries just like this one the baseline has."""
@@ -32,7 +36,10 @@ class KnownEntries:
         entry = _comparable(entry_of(finding, instance))
         if self._now[entry] <= self._before[entry] + self._with_other_severity(entry):
             return True
-        if instance.distribution in self._revived and finding.rule not in _WHOLE_WHEEL:
+        if refusal := self._gone_by_folder.get((instance.distribution, "does-not-build")):
+            # Nothing of it could be installed, so whatever shows now is no worse.
+            return finding.rule != "does-not-build" or not is_worse(finding.severity, refusal)
+        if finding.rule in _PARTS_LEFT_OUT and self.had_mended(instance.distribution, "empty-wheel"):
             return True
         return any(not is_worse(entry.severity, severity) for severity in self._earlier_forms(finding, entry))
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from nslint.gate.recorded import Baseline
+from nslint.gate.recorded import Baseline, Failing
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.names import normalise
+from nslint.model.failures import Breakage
+from nslint.model.names import module_name, normalise
 from nslint.model.paths import ROOT, basename, join, parent, relative
 from nslint.repository import Repository
 
@@ -35,6 +37,7 @@ class Moves:
         self.pairs = _pairs(before.distributions, after.distributions)
         self._trees = before.tree, after.tree
         self._folders = {old.path: new.path for old, new in self.pairs}
+        self._new_names = cache(self._names_changed_in)
         self._places = dict(self._folders)
         for old, new in self.pairs:
             self._places[old.project_file] = new.project_file
@@ -74,14 +77,23 @@ class Moves:
         return copies[0] if len(copies) == 1 else None
 
     def baseline(self, baseline: Baseline) -> Baseline:
-        """The baseline of the earlier tree, in today's paths."""
-        folders = self._folders
-        return Baseline(
-            frozenset(each._replace(path=self.path(each.path)) for each in baseline.culprits),
-            frozenset(v._replace(distribution=folders.get(v.distribution, v.distribution)) for v in baseline.victims),
-            tuple(each._replace(path=self.path(each.path)) for each in baseline.entries),
-            frozenset(each._replace(path=self.path(each.path)) for each in baseline.masked),
-        )
+        """The baseline of the earlier tree, in today's paths and import names."""
+        renamed = frozenset(Failing(self._breakage(breakage), severity) for breakage, severity in baseline.failing)
+        return baseline._replace(failing=renamed).moved(self.path, lambda folder: self._folders.get(folder, folder))
+
+    def _breakage(self, breakage: Breakage) -> Breakage:
+        """A module that failed keeps failing under its new name."""
+        return breakage._replace(name=self._new_names(breakage.distribution).get(breakage.name, breakage.name))
+
+    def _names_changed_in(self, folder: str) -> dict[str, str]:
+        """Earlier import name -> today's, for the modules of one earlier distribution."""
+        names = {}
+        for old, new in (pair for pair in self.pairs if pair.old.path == folder):
+            gained = {source: module_name(path) for path, source in new.files.items() if path not in old.files}
+            for path in old.files.keys() - new.files.keys() if gained else ():
+                if (name := module_name(path)) and (new_name := gained.get(self.path(old.files[path]))):
+                    names[name] = new_name
+        return names
 
 
 def _pairs(before: Sequence[Distribution], after: Sequence[Distribution]) -> list[Pair]:

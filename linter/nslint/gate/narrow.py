@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from itertools import product
 
 from nslint.gate.earlier_releases import SPLIT_FROM
-from nslint.gate.recorded import narrowed_to
+from nslint.gate.recorded import narrowed_to, sufferers_of
 from nslint.model.distribution import Distribution
 from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report
@@ -102,7 +102,7 @@ def part_within(finding: Finding, folders: Collection[str]) -> Finding | None:
     """The finding as far as it concerns the distributions in these folders, as culprits or as victims."""
     if instances := [each for each in finding.instances if each.distribution in folders]:
         return narrowed_to(finding, instances)
-    concerned = (finding.distribution, *(claim.distribution for claim in (*finding.hidden, *finding.skipped)))
+    concerned = (finding.distribution, *sufferers_of(finding))
     return finding if any(folder in folders for folder in concerned) else None
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple, TypeVar
 
+from nslint.model.failures import Breakage
 from nslint.model.findings import Claim, Finding, Instance, Report, Severity
 from nslint.model.levels import Level
 from nslint.model.names import lineage
@@ -48,12 +49,32 @@ class Entry(NamedTuple):
     severity: Severity
 
 
+class Failing(NamedTuple):
+    breakage: Breakage
+    severity: Severity  # of the worst finding that it fails through
+
+
 class Baseline(NamedTuple):
     culprits: frozenset[Culprit] = frozenset()
     victims: frozenset[Victim] = frozenset()
     entries: tuple[Entry, ...] = ()
     masked: frozenset[MaskedFile] = frozenset()
-    format: int = FORMAT  # format 1 has one entry for a whole group, and the severities of nslint 0.1
+    failing: frozenset[Failing] = frozenset()
+    format: int = FORMAT
+
+    def moved(self, move: Callable[[str], str], move_distribution: Callable[[str], str] | None = None) -> Baseline:
+        """The same facts, with each path as `move` spells it."""
+        folder = move_distribution or move
+        return self._replace(
+            culprits=frozenset(culprit._replace(path=move(culprit.path)) for culprit in self.culprits),
+            victims=frozenset(victim._replace(distribution=folder(victim.distribution)) for victim in self.victims),
+            entries=tuple(entry._replace(path=move(entry.path)) for entry in self.entries),
+            masked=frozenset(file._replace(path=move(file.path)) for file in self.masked),
+            failing=frozenset(
+                Failing(breakage._replace(distribution=folder(breakage.distribution)), severity)
+                for breakage, severity in self.failing
+            ),
+        )
 
 
 def baseline_of(report: Report, shared_levels: Iterable[Level] = ()) -> Baseline:
@@ -66,8 +87,18 @@ def baseline_of(report: Report, shared_levels: Iterable[Level] = ()) -> Baseline
             victims.update(victim_of(finding, harm, claim) for harm, claim in claims_of(finding))
         else:
             entries += (entry_of(finding, each) for each in instances_of(finding))
-    masked = _masked_files(culprits, shared_levels)
-    return Baseline(frozenset(culprits), frozenset(victims), tuple(sorted(entries)), frozenset(masked))
+    masked, failing = _masked_files(culprits, shared_levels), failing_through(report.findings)
+    return Baseline(frozenset(culprits), frozenset(victims), tuple(sorted(entries)), frozenset(masked), failing)
+
+
+def failing_through(findings: Iterable[Finding]) -> frozenset[Failing]:
+    severities = worst_by((breakage, finding.severity) for finding in findings for breakage in finding.breaks)
+    return frozenset(Failing(breakage, severity) for breakage, severity in severities.items())
+
+
+def sufferers_of(finding: Finding) -> set[str]:
+    """The folders of the distributions that lose a module or an entry point through a finding."""
+    return {claim.distribution for _, claim in claims_of(finding)} | {broken.distribution for broken in finding.breaks}
 
 
 def has_victims(finding: Finding) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from nslint.model.installs import Plan
 
@@ -30,3 +30,20 @@ class Failure:
     # Empty for a clean install: the wheel of `distribution`. Of two with one name, the later replaces the earlier.
     install: Plan = ()
     from_sdist: bool = False  # the wheel of `distribution` is made from its sdist, as `uv build` makes it
+
+
+BreakageKind = Literal[
+    "absent",  # the wheel lacks the module NAME, and all below it
+    "module",  # `import NAME` raises, and so does the import of all below it
+    "import",  # in the module NAME, the statement that imports IMPORTED is itself at fault
+    "entry-point",  # loading the entry point NAME, which is written `GROUP:NAME`, raises
+]
+
+
+class Breakage(NamedTuple):
+    """One thing that fails after a clean install of its distribution. It reads the same under any rule or cause."""
+
+    distribution: str  # its folder
+    kind: BreakageKind
+    name: str
+    imported: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from nslint.model.failures import Failure
+from nslint.model.failures import Breakage, Failure
 from nslint.model.installs import Mode, Plan, Step
 
 Severity = Literal["error", "warning"]
@@ -117,6 +117,7 @@ class Finding:
     environments: tuple[str, ...] = ()  # declared environments that suffer from it
     instances: tuple[Instance, ...] = ()  # where it groups several files, distributions or names: all of them
     failure: Failure | None = None  # what fails after which install, where no claim says so
+    breaks: tuple[Breakage, ...] = ()  # all that fails through it, where `failure` is one example. The gate judges this
     reproduce: tuple[str, ...] = ()  # shell commands that show it; filled in for `nslint.check`
     narrowed_from: Identity | None = None  # where the gate kept only some instances, the identity of the whole
 

@@ -62,6 +62,7 @@ def relocated(finding: Finding, move: Move) -> Finding:
             each._replace(path=move(each.path), distribution=move(each.distribution)) for each in finding.instances
         ),
         narrowed_from=whole and whole._replace(path=move(whole.path), distribution=move(whole.distribution)),
+        breaks=tuple(broken._replace(distribution=move(broken.distribution)) for broken in finding.breaks),
         failure=finding.failure and _relocated_failure(finding.failure, move),
     )
 
