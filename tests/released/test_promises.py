@@ -13,6 +13,7 @@ from tests.support.trees import nslint_json, write
 RELEASES = sorted(file.parent for file in observing.HERE.glob("*/runs.jsonl"))
 # The upgrade step of 0.3.0: beside a rule that was split, `select` and `ignore` name the new one too.
 SPLIT_OFF = {"0.1.0": ["empty-wheel", "does-not-build"]}
+WITHDRAWN_ATTRIBUTE = "former_rule"  # of a Finding; another upgrade step of 0.3.0
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -119,10 +120,12 @@ def assert_takes_the_same_calls(name, released, today):
 def test_the_api_keeps_its_names_arguments_and_attributes(release, tmp_path):
     today = observing.api(sys.executable, repository(release, tmp_path))
     for name, released in read(release, "api.json").items():
-        assert set(released["attributes"]) <= set(today["names"][name]["attributes"]), name
+        assert set(released["attributes"]) - {WITHDRAWN_ATTRIBUTE} <= set(today["names"][name]["attributes"]), name
         if released["parameters"] is not None:
-            assert_takes_the_same_calls(name, released["parameters"], today["names"][name]["parameters"])
-    assert lost_keys(read(release, "api-results.json"), today["results"]) == []
+            kept = [parameter for parameter in released["parameters"] if parameter["name"] != WITHDRAWN_ATTRIBUTE]
+            assert_takes_the_same_calls(name, kept, today["names"][name]["parameters"])
+    lost = lost_keys(read(release, "api-results.json"), today["results"])
+    assert [key for key in lost if WITHDRAWN_ATTRIBUTE not in key] == []
 
 
 @each_release
