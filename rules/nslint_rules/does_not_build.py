@@ -25,15 +25,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _refusal(projects: Projects, distribution: Distribution, project: Project | None) -> Doubt | None:
-    if distribution.doubts:
-        return next((doubt for doubt in distribution.doubts if doubt.stops_build), None)
+    if stopping := next((doubt for doubt in distribution.doubts if doubt.stops_build), None):
+        return stopping
     if project is None or "wheel" not in distribution.installs:
         return None
     try:
         error = unmet_demand(project, distribution)
     except FileError:
         return None  # the configuration states its packages, because its settings cannot be read
-    return doubt_of(error, project.folder) if error and projects.is_built(distribution, project) else None
+    refusal = doubt_of(error, project.folder) if error else distribution.refusal
+    return refusal if refusal and projects.is_built(distribution, project) else None
 
 
 def _finding(projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt) -> Finding:

@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from nslint.backends.sdists import Loss, loss_through_sdist
+from nslint.backends.sdists import THE_CODE, Loss, loss_through_sdist
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import lineage, module_name
+from nslint.model.paths import basename
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 from nslint.rule import Rule
@@ -19,20 +21,35 @@ _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as d
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
+    refused: dict[tuple[str, str], list[tuple[Distribution, Loss]]] = {}  # copies of one mistake are one finding
     for distribution in evidence.authored:
-        is_known = projects.has_known_wheel(distribution) and not distribution.is_empty
-        project = projects.project(distribution) if is_known else None
-        # A distribution that was read from an sdist has been that way already.
-        loss = project and project.folder == distribution.path and loss_through_sdist(project, distribution)
-        if project and loss and projects.is_built(distribution, project):
-            finding = _no_wheel(distribution, loss) if loss.refusal else _lost_modules(evidence, distribution, loss)
-            if finding:
-                yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+        loss = _loss(evidence, projects, distribution)
+        if loss and loss.lacking:
+            refused.setdefault((loss.lacking, loss.cause.reason), []).append((distribution, loss))
+        elif loss and (
+            finding := _lost_modules(evidence, distribution, loss) or _lost_data(evidence, distribution, loss)
+        ):
+            yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+    yield from map(_no_wheel, refused.values())
+
+
+def _loss(evidence: Evidence, projects: Projects, distribution: Distribution) -> Loss | None:
+    if "wheel" not in distribution.installs or distribution.path in evidence.settings.stated:
+        return None
+    project = projects.project(distribution)
+    if project is None or project.folder != distribution.path:
+        return None  # a distribution that was read from an sdist has been that way already
+    loss = loss_through_sdist(project, distribution)
+    if loss and distribution.is_empty and (loss.files or loss.lacking == THE_CODE):
+        return None
+    return loss if loss and projects.is_built(distribution, project) else None
 
 
 def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) -> Finding | None:
     lost = {
-        name: path for path in loss.files if (name := module_name(path)) and not any(map(is_support, name.split(".")))
+        name: path
+        for path in loss.files
+        if path.endswith(".py") and (name := module_name(path)) and not any(map(is_support, name.split(".")))
     }
     # A package that loses only its `__init__.py` still imports.
     kept = distribution.files.keys() - loss.files
@@ -49,7 +66,11 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) ->
         failure = Failure(kind="data-file", distribution=distribution.path, missing=inits[0], from_sdist=True)
     else:
         return None
-    cause, names = loss.cause, [*outermost, *inits]
+    return _incomplete_wheel(distribution, loss, [*outermost, *inits], failure)
+
+
+def _incomplete_wheel(distribution: Distribution, loss: Loss, names: list[str], failure: Failure) -> Finding:
+    cause = loss.cause
     return Finding(
         rule=RULE.name,
         # Without settings for an sdist, nothing shows that the wheel is not always built straight from the folder.
@@ -65,20 +86,44 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) ->
     )
 
 
-def _no_wheel(distribution: Distribution, loss: Loss) -> Finding:
+def _lost_data(evidence: Evidence, distribution: Distribution, loss: Loss) -> Finding | None:
+    """For data files that the wheel's modules name, and py.typed. An sdist often drops the others on purpose."""
+    data = [path for path in loss.files if "/" in path and not module_name(path)]
+    data = [path for path in data if not any(map(is_support, path.split("/")[:-1]))]
+    modules = (source for path, source in distribution.files.items() if data and path.endswith(".py"))
+    code = b"\n".join(evidence.read(source) or b"" for source in modules)
+    named = [path for path in data if basename(path) == "py.typed" or _is_named_in(code, basename(path))]
+    if not named:
+        return None
+    failure = Failure(kind="data-file", distribution=distribution.path, missing=named[0], from_sdist=True)
+    return replace(_incomplete_wheel(distribution, loss, named, failure), severity="warning")
+
+
+def _is_named_in(code: bytes, file_name: str) -> bool:
+    return any(f"{file_name}{quote}".encode(errors="replace") in code for quote in ('"', "'"))
+
+
+def _no_wheel(refused: list[tuple[Distribution, Loss]]) -> Finding:
     """A warning: this build fails aloud, so nothing broken is published unnoticed."""
+    (distribution, loss), *others = refused
     cause = loss.cause
+    alike = [f"It is the same in {listed([other.name for other, _ in others])}."] if others else []
     return Finding(
         rule=RULE.name,
         severity="warning",
         path=cause.path,
         line=cause.line,
-        message="no wheel can be built from the sdist, which lacks the code",
+        message=f"no wheel can be built from the sdist, which lacks {loss.lacking}",
         distribution=distribution.path,
-        notes=(f"{cause.reason}.", _THE_WAY),
+        notes=(f"{cause.reason}.", *alike, _THE_WAY),
         remedy=cause.hint,
+        instances=tuple(Instance(own.cause.path, "", owner.path, own.cause.line) for owner, own in refused if others),
         failure=Failure(kind="build", distribution=distribution.path, from_sdist=True),
     )
 
 
-RULE = Rule("lost-in-sdist", "The sdist leaves out modules, so the wheel that is built from it lacks them", check)
+RULE = Rule(
+    "lost-in-sdist",
+    "The sdist leaves out files, so the wheel that is built from it lacks them, or cannot be built",
+    check,
+)

@@ -5,15 +5,24 @@ from itertools import combinations
 
 from nslint.evidence import Evidence
 from nslint.model.distribution import Doubt
-from nslint.model.findings import Finding
+from nslint.model.findings import Finding, Instance
 from nslint.model.levels import Level
+from nslint.model.wording import listed
 from nslint.rule import Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     owners: dict[Doubt, str] = dict.fromkeys(evidence.doubts, "")
+    by_helper: dict[str, dict[Doubt, str]] = {}
     for folder, distribution in evidence.distributions.items():
-        owners.update({doubt: folder for doubt in distribution.doubts if not doubt.stops_build})
+        for doubt in distribution.doubts:
+            if not doubt.stops_build:
+                (by_helper.setdefault(doubt.helper, {}) if doubt.helper else owners)[doubt] = folder
+    for helper, caused in by_helper.items():
+        if len(set(caused.values())) > 1:
+            yield _shared_cause(evidence, helper, caused)
+        else:
+            owners |= caused
     for level in evidence.shared_levels.values():
         owners.update(_unknown_path_changes(evidence, level))
     for path, folder in (_files_that_decide(evidence) | _loaded_but_unread(evidence)).items():
@@ -30,6 +39,24 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             distribution=owner,
             remedy=doubt.hint,
         )
+
+
+def _shared_cause(evidence: Evidence, helper: str, owners: dict[Doubt, str]) -> Finding:
+    """One finding for all the projects that one set-up helper, plugin or backend leaves undetermined."""
+    first, folder = next(iter(owners.items()))
+    names = [evidence.distributions[owner].name for owner in dict.fromkeys(owners.values())]
+    return Finding(
+        rule=RULE.name,
+        severity="warning",
+        path=first.path,
+        line=first.line,
+        message=f"{len(names)} projects are built with {helper}, so what they ship is not known",
+        subject=helper,
+        distribution=folder,
+        notes=(f"They are {listed(names)}.", f"In the first, {first.reason}."),
+        remedy=f"{first.hint}, and likewise for the others",
+        instances=tuple(Instance(doubt.path, "", owner, doubt.line) for doubt, owner in owners.items()),
+    )
 
 
 def _unknown_path_changes(evidence: Evidence, level: Level) -> dict[Doubt, str]:

@@ -19,6 +19,7 @@ from tests.support.real import SCALE
 from tests.support.sdist_oracle import really_built
 
 EXAMPLES = {"hatchling": 60, "poetry": 40, "flit": 40, "setuptools": 14, "pdm": 10, "uv": 10}
+RARE = {"hatchling": [148, 160, 220], "poetry": [45, 50], "setuptools": [38]}  # seeds that only the long mode reaches
 PYPROJECT = f"{FOLDER}/pyproject.toml"
 
 
@@ -53,7 +54,7 @@ def random_project(backend, seed):
 
 
 def predicted_loss(root):
-    """The lost modules, or "refused". None for a project whose direct wheel is not known."""
+    """The lost files, or "refused". None for a project whose direct wheel is not known."""
     tree = working_tree(root, use_git=False)
     project = Project(tree, FOLDER, read_toml(tree, PYPROJECT), (3, 12))
     try:
@@ -63,13 +64,15 @@ def predicted_loss(root):
     if distribution.doubts or distribution.is_empty:
         return None
     loss = loss_through_sdist(project, distribution)
-    return [] if loss is None else "refused" if loss.refusal else loss.files
+    return [] if loss is None else "refused" if loss.lacking else sorted(loss.files)
 
 
 @pytest.mark.parametrize("backend", EXAMPLES)
-def test_the_lost_modules_are_those_that_real_builds_lose(backend, tmp_path_factory):
+def test_the_lost_files_are_those_that_real_builds_lose(backend, tmp_path_factory):
     tmp_path = tmp_path_factory.mktemp("build")  # hatchling drops a .gitignore whose `test_*` matches a folder above
-    projects = {seed: random_project(backend, seed) for seed in range(EXAMPLES[backend] * SCALE)}
+    projects = {
+        seed: random_project(backend, seed) for seed in (*range(EXAMPLES[backend] * SCALE), *RARE.get(backend, ()))
+    }
     predictions = {seed: predicted_loss(lay_out(tmp_path / str(seed), files)) for seed, files in projects.items()}
     seeds = [seed for seed in projects if predictions[seed] is not None]
     wrong, losses = [], 0
@@ -78,8 +81,7 @@ def test_the_lost_modules_are_those_that_real_builds_lose(backend, tmp_path_fact
             rebuilt = real["from sdist"]
             lost = "refused" if rebuilt is None else [path for path in real["direct"] if path not in rebuilt]
             losses += bool(lost)
-            # A build that fails aloud for want of something other than a shipped module is not foreseen.
-            if predictions[seed] != lost and (predictions[seed], lost) != ([], "refused"):
+            if predictions[seed] != lost:
                 wrong.append((seed, predictions[seed], lost))
     print(f"{backend}: {losses} of {len(seeds)} projects lose something")
     assert not wrong

@@ -86,6 +86,7 @@ SUITE = {
         {"pytest.ini": "[pytest]\naddopts = --ignore=legacy --ignore tests/unit --import-mode=append"},
         {"pytest.ini": "[pytest]\naddopts = --ignore-glob=*/old -o pythonpath=lib --noconftest"},
         {"tox.ini": "[pytest]\ntestpaths = other/check_it.py legacy/*\nnorecursedirs = legacy/old"},
+        {"pytest.ini": "[pytest]\naddopts = --no-header tests --keep-duplicates legacy"},
         {"pytest.toml": '[pytest]\ntestpaths = ["legacy"]\naddopts = ["-q", "tests", "-k", "other"]'},
         {"pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["lib", "."]\ntestpaths = ["tests", "check*"]'},
         {"pyproject.toml": '[tool.pytest]\npythonpath = ["lib"]\naddopts = ["--import-mode", "importlib"]'},

@@ -17,7 +17,7 @@ import tomli
 
 
 def really_built(folders):
-    """For each, the `.py` files of its `direct` wheel and of that `from sdist`, or None for a build that fails."""
+    """For each, the files of its `direct` wheel and of that `from sdist`, or None for a build that fails."""
     done = subprocess.run([sys.executable, __file__, *map(str, folders)], capture_output=True, text=True, check=True)
     return json.loads(done.stdout.splitlines()[-1])
 
@@ -36,17 +36,18 @@ def _build(folder, kind, out):
         return None
 
 
-def _modules(wheel):
+def _files(wheel):
     if wheel is None:
         return None
     with zipfile.ZipFile(wheel) as archive:
-        return sorted(os.path.normpath(name).replace(os.sep, "/") for name in archive.namelist() if name[-3:] == ".py")
+        names = [name for name in archive.namelist() if not name.endswith(("/", ".pth")) and ".dist-info/" not in name]
+        return sorted(os.path.normpath(name).replace(os.sep, "/") for name in names)
 
 
 def _outcome(folder):
     with contextlib.redirect_stdout(io.StringIO()), tempfile.TemporaryDirectory(prefix="sdist") as out:
         sdist = _build(folder, "sdist", out)
-        outcome = {"has sdist": bool(sdist), "direct": _modules(_build(folder, "wheel", out)), "from sdist": None}
+        outcome = {"has sdist": bool(sdist), "direct": _files(_build(folder, "wheel", out)), "from sdist": None}
         if sdist:
             try:
                 with tarfile.open(sdist) as archive:
@@ -54,7 +55,7 @@ def _outcome(folder):
             except OSError:  # it has a file and a folder of one name
                 outcome["has sdist"] = False
             else:
-                outcome["from sdist"] = _modules(_build(next(Path(out, "unpacked").iterdir()), "wheel", out))
+                outcome["from sdist"] = _files(_build(next(Path(out, "unpacked").iterdir()), "wheel", out))
         os.chdir(folder)
         return outcome
 

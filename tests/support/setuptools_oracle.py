@@ -21,6 +21,7 @@ from nslint.model.installs import PathLine
 from nslint.model.names import required_name
 
 FOLDER = "libs/one"
+_COMPARED = (".py", ".txt")  # modules, and the data files of the tests
 
 
 def project_of(files, python=sys.version_info[:2]):
@@ -50,7 +51,7 @@ def predicted(files):
         "name": distribution.name,
         "requires": sorted(map(required_name, distribution.metadata.requires)),
         "entry points": sorted([each.group, each.name, each.module] for each in distribution.metadata.entry_points),
-        "files": sorted(path for path in distribution.files if path.endswith(".py")),
+        "files": sorted(path for path in distribution.files if path.endswith(_COMPARED)),
         "wheel pth": [file.name for file in distribution.installs["wheel"].pth_files],
         "editable pth": sorted(file.name for file in editable),
         "editable": local(line.folder)
@@ -98,7 +99,7 @@ def _build(out):
         "name": about.metadata["Name"],
         "requires": sorted(required_name(each) for each in about.requires or () if "extra ==" not in each),
         "entry points": sorted([each.group, each.name, each.module] for each in about.entry_points),
-        "files": sorted(name for name in wheel.namelist() if name.endswith(".py")),
+        "files": sorted(name for name in wheel.namelist() if name.endswith(_COMPARED) and ".dist-info/" not in name),
         "wheel pth": [name for name in wheel.namelist() if name.endswith(".pth")],
         "editable pth": sorted(name for name in editable.namelist() if name.endswith(".pth")),
         "editable": _editable(editable),

@@ -83,7 +83,7 @@ def doubt_of(error: FileError, folder: str) -> Doubt:
     if isinstance(error, MalformedFileError) and is_project_file:
         hint = error.hint or "repair the file: installers and build tools refuse it"
         return Doubt(error.path, error.line, error.reason, hint, stops_build=True, is_malformed=True)
-    doubt = Doubt(error.path, error.line, error.reason, error.hint or stating_hint(folder))
+    doubt = Doubt(error.path, error.line, error.reason, error.hint or stating_hint(folder), helper=error.helper)
     if isinstance(error, BuildError):
         return doubt._replace(stops_build=True, finds_no_code=error.finds_no_code)
     return doubt

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +16,15 @@ _UPPER_BOUNDS = ("<", "<=", "==", "===", "~=")
 class Release(NamedTuple):
     backend: str  # its normalised name on the package index
     version: str
+
+    def is_of(self, backend: str) -> bool:
+        """`backend` is a reader's short name, such as `flit` for flit-core."""
+        return self.backend.partition("-")[0] == backend
+
+
+def holds_for(project: Project, backend: str, since: Iterable[Release]) -> bool:
+    """Whether the project is built by one of these backends, in that release or a later one."""
+    return any(release.is_of(backend) and not pin_before(project, release) for release in since)
 
 
 def pin_before(project: Project, release: Release) -> str | None:

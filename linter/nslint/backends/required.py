@@ -4,60 +4,106 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nslint.backends.described_files import NamedFile, described_files, licence_patterns, outside_files
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError, refusal, weighed
-from nslint.files.toml import Table
+from nslint.backends.releases import Release, holds_for, pin_before
+from nslint.backends.walking import glob
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within
 
 # setuptools only warns of a missing readme or licence.
 _STRICT_BACKENDS = ("hatchling", "poetry", "flit", "pdm", "uv")
+_REFUSED = "so the project does not build"
+
+# PEP 639. Older releases refuse an expression as the licence; these, one with a licence classifier beside it.
+_TAKE_EXPRESSIONS = (Release("setuptools", "77"), Release("flit-core", "3.11"), Release("pdm-backend", "2.4"))
+_CHECK_LICENCE_FILES = (
+    *(Release("flit-core", "3.11"), Release("poetry-core", "2.2")),
+    *(Release("pdm-backend", "0"), Release("uv-build", "0.10")),
+)
 
 
 def unmet_demand(project: Project, distribution: Distribution) -> BuildError | None:
     """The first certain reason why a project whose wheel could be predicted does not build all the same."""
-    errors = _unmet_demands(project, distribution)
-    return next((error for error in errors if weighed(error, project) is error), None)
+    backend = distribution.backend
+    if backend not in (*_STRICT_BACKENDS, "setuptools"):
+        return None
+    errors = [*_missing_version(project, backend)]
+    if "backend-path" not in project.pyproject.table("build-system"):
+        errors += [*_outside_files(project, backend), *_licence_faults(project, backend)]
+        if backend in _STRICT_BACKENDS:
+            errors += _missing_files(project, backend)
+    # A build that runs code of its own may make what is missing.
+    certain = (error for error in errors if not (error.missing and distribution.doubts))
+    return next((error for error in certain if weighed(error, project) is error), None)
 
 
-def _unmet_demands(project: Project, distribution: Distribution) -> Iterator[BuildError]:
-    backend, table = distribution.backend, project.pyproject.table("project")
-    homes = (table, table.strings("dynamic") or (), project.pyproject.peek(dict, "tool", backend) or ())
-    if table and backend in (*_STRICT_BACKENDS, "setuptools") and not any("version" in home for home in homes):
-        yield refusal(table, "version", "is missing, so the project does not build", 'add version = "0.1.0" there')
-    if backend not in _STRICT_BACKENDS or "backend-path" in project.pyproject.table("build-system"):
-        return
-    for home, key, name in _named_files(project, backend):
+def _missing_version(project: Project, backend: str) -> Iterator[BuildError]:
+    table, tool = project.pyproject.table("project"), project.pyproject.peek(dict, "tool", backend) or ()
+    if backend == "poetry":  # to which `dynamic` only means that the version stands in its own table
+        is_stated = "version" in table or "version" in tool
+        is_stated |= project.backend.startswith("poetry_dynamic") and "version" in (table.strings("dynamic") or ())
+        table = table or project.pyproject.table("tool", "poetry")
+    else:
+        is_stated = any("version" in home for home in (table, table.strings("dynamic") or (), tool))
+    if table and not is_stated:
+        yield refusal(table, "version", f"is missing, {_REFUSED}", 'add version = "0.1.0" there')
+
+
+def _outside_files(project: Project, backend: str) -> Iterator[BuildError]:
+    for outside in outside_files(project, backend):
+        if outside.fails == "wheel":
+            yield refusal(outside.setting.table, outside.setting.key, f"{outside.complaint}, {_REFUSED}", outside.hint)
+
+
+def _licence_faults(project: Project, backend: str) -> Iterator[BuildError]:
+    table = project.pyproject.table("project")
+    release = next((release for release in _TAKE_EXPRESSIONS if release.is_of(backend)), None)
+    if release and table.peek(str, "license"):
+        if pin := pin_before(project, release):
+            complaint = f"is an expression, which the pinned {pin} does not take, {_REFUSED}"
+            hint = f'put "{release.backend}>={release.version}" in its place in build-system.requires'
+            yield refusal(table, "license", complaint, hint)
+        elif any(classifier.startswith("License ::") for classifier in table.strings("classifiers") or ()):
+            complaint = f"names a licence beside the expression in project.license, {_REFUSED}"
+            yield refusal(table, "classifiers", complaint, "remove the classifiers that start with `License ::`")
+    patterns = licence_patterns(project)
+    checks_files = bool(patterns) and holds_for(project, backend, _CHECK_LICENCE_FILES)
+    if patterns and isinstance(table.values.get("license"), dict) and (checks_files or backend == "setuptools"):
+        hint = 'write the licence as an expression, such as license = "MIT"'
+        yield refusal(table, "license", f"is a table, which does not go with license-files, {_REFUSED}", hint)
+    for pattern in patterns if checks_files else ():
+        if ".." in pattern.split("/"):
+            complaint = f"names {pattern}, which lies outside the project's folder, {_REFUSED}"
+            yield refusal(table, "license-files", complaint, "put a copy into the project's folder, and name that")
+        elif not glob(project.tree, project.folder, pattern):
+            complaint = f"holds {pattern}, which matches no file, {_REFUSED}"
+            path = project.path(pattern.replace("*", ""))
+            yield refusal(table, "license-files", complaint, "add the file, or correct the pattern", missing=path)
+
+
+def _missing_files(project: Project, backend: str) -> Iterator[BuildError]:
+    named = [*described_files(project, backend), *(_named_by_hatchling(project) if backend == "hatchling" else ())]
+    for table, key, name in named:
         path = project.path(name)
         if not project.tree.is_file(path) and not project.tree.is_dir(path):
-            complaint = f"names {name}, which is not there, so the project does not build"
-            yield refusal(home, key, complaint, f"add {path}, or correct the setting", missing=path)
+            complaint = f"names {name}, which is not there, {_REFUSED}"
+            yield refusal(table, key, complaint, f"add {path}, or correct the setting", missing=path)
 
 
-def _named_files(project: Project, backend: str) -> Iterator[tuple[Table, str, str]]:
-    """Each setting that names a file which the build reads, as its table, its key and that name."""
-    table, poetry = project.pyproject.table("project"), project.pyproject.table("tool", "poetry")
-    if readme := table.peek(str, "readme") or table.peek(str, "readme", "file"):
-        yield table, "readme", readme
-    elif backend == "poetry" and "readme" not in table and (readme := poetry.peek(str, "readme")):
-        yield poetry, "readme", readme
-    if licence := table.peek(str, "license", "file"):
-        yield table, "license", licence
-    if backend == "hatchling":
-        yield from _named_by_hatchling(project)
-
-
-def _named_by_hatchling(project: Project) -> Iterator[tuple[Table, str, str]]:
+def _named_by_hatchling(project: Project) -> Iterator[NamedFile]:
     from nslint.backends.hatchling.hooks import read_hooks
     from nslint.backends.hatchling.options import read_options
 
     options = read_options(project)
     is_dynamic = "version" in (project.pyproject.table("project").strings("dynamic") or ())
+    is_dynamic &= not project.tree.is_file(project.path("PKG-INFO"))  # in an sdist, that file has the version
     if is_dynamic and options.version_source in (None, "regex", "code") and (path := options.version.peek(str, "path")):
-        yield options.version, "path", path
+        yield NamedFile(options.version, "path", path)
     forced = options.home("force-include").table("force-include")
     if forced and not (hooks := read_hooks(project, options)).may_make_files:
         written = [project.path(path) for path in hooks.written]
         for source in forced:
             if not source.startswith("~") and not any(is_within(path, project.path(source)) for path in written):
-                yield forced, source, source
+                yield NamedFile(forced, source, source)

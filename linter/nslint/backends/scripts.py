@@ -55,6 +55,7 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
             line,
             f"this build script {effect}, which can change the wheel's modules",
             stating_hint(project.folder),
+            helper=project.tree.real_path(path),
         )
         for line, effect in effects(module, harmless)[:1]
     ]

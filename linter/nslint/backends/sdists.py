@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from typing import NamedTuple
 
 from nslint.backends import read_distribution
+from nslint.backends.described_files import outside_files
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
+from nslint.backends.required import unmet_demand
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import ListedTree
-from nslint.model.distribution import Distribution
+from nslint.model.distribution import Distribution, ScriptInput
 from nslint.model.errors import FileError
-from nslint.model.paths import ROOT, is_within, parent, prefix, relative
+from nslint.model.names import required_name
+from nslint.model.paths import ROOT, is_within, join, parent, prefix, relative
+from nslint.model.wording import listed
 
 # Each has a module `sdist` with a function `pack`. The other backends put into the sdist whatever their wheel takes
 # from the project's folder, or leave the choice to git.
 _NARROWING_BACKENDS = ("setuptools", "hatchling", "poetry", "flit")
+THE_CODE = "the code"  # what an sdist lacks, where that is modules
+_UNPACKED = "+"  # a folder's name that no setting or ignore file is likely to hold
 
 
 class Cause(NamedTuple):
@@ -43,57 +50,129 @@ class Packed(NamedTuple):
 
 class Loss(NamedTuple):
     cause: Cause
-    files: list[str]  # the modules that the wheel then lacks, as paths in the wheel
-    refusal: str = ""  # instead, why the wheel cannot be built from the sdist at all
+    files: list[str]  # the modules and data files that the wheel then lacks, as paths in the wheel
+    lacking: str = ""  # instead, what the sdist lacks, for want of which no wheel is built from it at all
     is_configured: bool = False  # as in `Packed`
 
 
 def loss_through_sdist(project: Project, distribution: Distribution) -> Loss | None:
     """What the way through the sdist costs this wheel. None for nothing, and where it is not known."""
+    if distribution.refusal:
+        return None
     try:
-        return _loss(project, distribution) if distribution.backend in _NARROWING_BACKENDS else None
+        if loss := _outside_metadata_file(project, distribution):
+            return loss
+        is_followed = distribution.backend in _NARROWING_BACKENDS and not distribution.doubts
+        return _loss(project, distribution) if is_followed else None
     except FileError:
         return None  # a fault in the sdist's own settings: that build stops with its own message
+
+
+def _outside_metadata_file(project: Project, distribution: Distribution) -> Loss | None:
+    found = list(outside_files(project, distribution.backend))
+    has_own_backend = "backend-path" in project.pyproject.table("build-system")
+    if not found or has_own_backend or any(outside.fails == "wheel" for outside in found):
+        return None
+    table, key, name = found[0].setting
+    return Loss(Cause.at(table, key, found[0].complaint, found[0].hint), [], name)
 
 
 def _loss(project: Project, distribution: Distribution) -> Loss | None:
     pack: Callable[[Project, Distribution, Collection[str]], Packed | None]
     pack = import_module(f"{__package__}.{distribution.backend}.sdist").pack
     tree = project.tree
-    modules = {path: file for path, file in distribution.files.items() if path.endswith(".py") and tree.is_file(file)}
-    needed = set(modules.values())
+    sources = set(filter(tree.is_file, distribution.files.values())) | distribution.selection.idle
     if distribution.selection.skips_unasked:
-        needed.update(inits_above(project, needed))
+        sources.update(inits_above(project, sources))
+    inputs = {needed.file for needed in distribution.script_inputs if tree.is_file(needed.file)}
     # Nearly every sdist holds them all, which settles it without a look at the project's other files.
-    packed = pack(project, distribution, needed)
-    if packed is None or needed <= packed.files.keys():
+    packed = pack(project, distribution, sources | inputs)
+    if packed is None or sources | inputs <= packed.files.keys():
         return None
     packed = pack(project, distribution, tree.walk(project.folder)) or packed
-    files = packed.files
-    absent = sorted(needed - files.keys())
-    if not absent:
-        return None
-    if outside := next((file for file in absent if not is_within(file, project.folder)), None):
-        return Loss(_outside(distribution, outside), [], f"{outside} is not there")
+    absent = sorted(sources - packed.files.keys(), key=lambda path: (path.endswith(".py"), path))
+    unpacked = _unpacked(project, packed.files)
+
+    def absent_for(error: BuildError) -> list[str]:
+        missing = _in_checkout(error.missing, unpacked, project) if error.missing else None
+        return [path for path in absent if missing and is_within(path, missing)]
+
+    def refused(culprits: list[str]) -> Loss | None:
+        if not culprits:
+            return None
+        lacking = THE_CODE if culprits[-1].endswith(".py") else _from_project(culprits[-1], project)
+        return Loss(_blame(project, distribution, packed, culprits[-1]), [], lacking)
+
     try:
-        rebuilt = _rebuilt(project, files)
+        rebuilt = read_distribution(unpacked)
     except BuildError as error:
-        return Loss(packed.blame(absent[-1]), [], error.reason)
+        return refused(absent_for(error) or absent)
+    if loss := _lacking_script_input(project, unpacked, rebuilt):
+        return loss
+    if (demand := unmet_demand(unpacked, rebuilt)) and absent_for(demand):
+        return refused(absent_for(demand))
     if "wheel" not in rebuilt.installs:
-        return Loss(packed.blame(absent[-1]), [], "the backend finds no package in it")
-    lost = sorted(modules.keys() - rebuilt.files.keys())
-    if not lost or rebuilt.doubts:
+        return refused(absent)
+    lost = _lost_files(distribution, rebuilt)
+    if not lost or not absent:
         return None
-    culprit = next((modules[path] for path in lost if modules[path] not in files), absent[0])
-    return Loss(packed.blame(culprit), lost, is_configured=packed.is_configured)
+    culprit = next((source for path in lost if (source := distribution.files[path]) not in packed.files), absent[-1])
+    return Loss(_blame(project, distribution, packed, culprit), lost, is_configured=packed.is_configured)
 
 
-def _rebuilt(project: Project, files: Mapping[str, str]) -> Distribution:
-    """The project as it is read where nothing but its unpacked sdist is there."""
-    sources = {relative(path, project.folder): file for path, file in files.items() if is_within(path, project.folder)}
+def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:
+    """Modules first."""
+    if rebuilt.doubts or (distribution.selection.wants_nothing and not rebuilt.files):
+        return []  # not known; or the empty wheel that the settings ask for
+    return sorted(distribution.files.keys() - rebuilt.files.keys(), key=lambda path: (not path.endswith(".py"), path))
+
+
+def _blame(project: Project, distribution: Distribution, packed: Packed, source: str) -> Cause:
+    if is_within(source, project.folder):
+        return packed.blame(source)
+    reason = f"{source} lies outside the project's folder, and so is not in the sdist"
+    hint = "move it into the project, or build and publish only the wheel (`uv build --wheel`)"
+    line = project.tree.line_of(distribution.project_file, _from_project(source, project))
+    return Cause(distribution.project_file, line, reason, hint)
+
+
+def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribution) -> Loss | None:
+    """setup.py has been followed in the unpacked sdist, so a file that it reads only if it is there does not count."""
+    lacking: dict[str, ScriptInput] = {}
+    for needed in rebuilt.script_inputs:
+        source = _in_checkout(needed.file, unpacked, project)
+        name = _from_project(source, project)
+        is_installed = needed.is_imported and project.build_requirement(required_name(name.removesuffix(".py")))
+        if project.tree.is_file(source) and not unpacked.tree.is_file(needed.file) and not is_installed:
+            lacking.setdefault(name, needed)
+    if not lacking:
+        return None
+    names = list(lacking)
+    first = lacking[names[0]]
+    reason = f"setup.py {'imports' if first.is_imported else 'reads'} {names[0]} whenever it runs"
+    hint = f"end MANIFEST.in with the line `include {' '.join(names)}`"
+    if outside := next((name for name in names if name.startswith("../")), None):
+        hint = f"keep a copy of {outside} in the project's folder, or build and publish only the wheel"
+    return Loss(Cause(project.path("setup.py"), first.line, reason, hint), [], listed(names))
+
+
+def _unpacked(project: Project, files: Mapping[str, str]) -> Project:
+    """The project where nothing but its unpacked sdist is there. It lies as deep, so that `..` leads somewhere."""
+    folder = ROOT if project.folder == ROOT else "/".join(_UNPACKED for _ in project.folder.split("/"))
+    inside = {path: source for path, source in files.items() if is_within(path, project.folder)}
+    sources = {prefix(folder) + relative(path, project.folder): source for path, source in inside.items()}
+    sources[join(folder, "PKG-INFO")] = project.pyproject.path  # only its presence counts
     tree = ListedTree(sources, lambda path: project.tree.read(sources[path]), from_git=project.tree.from_git)
-    unpacked = Project(tree, ROOT, read_toml(tree, "pyproject.toml"), project.python)
-    return read_distribution(unpacked)
+    return Project(tree, folder, read_toml(tree, join(folder, "pyproject.toml")), project.python)
+
+
+def _in_checkout(path: str, unpacked: Project, project: Project) -> str:
+    """The place in the repository that stands to the project as this path does to its unpacked sdist."""
+    return project.path(_from_project(path, unpacked))
+
+
+def _from_project(path: str, project: Project) -> str:
+    return posixpath.relpath(f"/{path}", f"/{project.folder}")
 
 
 def inits_above(project: Project, sources: Collection[str]) -> list[str]:
@@ -104,9 +183,3 @@ def inits_above(project: Project, sources: Collection[str]) -> list[str]:
             folders.add(folder)
             folder = parent(folder)
     return [init for folder in folders if project.tree.is_file(init := f"{prefix(folder)}__init__.py")]
-
-
-def _outside(distribution: Distribution, source: str) -> Cause:
-    reason = f"{source} lies outside the project's folder, and so is not in the sdist"
-    hint = "move it into the project, or build and publish only the wheel (`uv build --wheel`)"
-    return Cause(distribution.project_file, 1, reason, hint)

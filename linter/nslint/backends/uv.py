@@ -112,7 +112,7 @@ def _check_package(project: Project, table: Table, root: str, name: str) -> None
     if not project.tree.is_file(init):
         complaint = f"needs {relative(init, project.folder)}, so uv_build does not build"
         raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=init, finds_no_code=True)
-    while folder != root:
+    while folder != root and "module-name" in table:  # it does not look above a module that it found by itself
         folder = parent(folder)
         for stray in (join(folder, "__init__.py"), join(folder, "__init__.pyi")):
             if project.tree.is_file(stray):

@@ -21,7 +21,9 @@ def wrapped_backend(project: Project, known: Collection[str]) -> tuple[str, list
         wrapped = set(_imported(parse_python(project.tree.read(path), path))).intersection(known)
         if len(wrapped) == 1:
             return next(iter(wrapped)), script_doubts(project, path, harmless=wrapped)
-    raise system.error("build-backend", f"is {project.backend!r}, a backend that nslint has no reader for")
+    error = system.error("build-backend", f"is {project.backend!r}, a backend that nslint has no reader for")
+    error.helper = project.backend
+    raise error
 
 
 def _imported(module: ast.Module) -> Iterator[str]:

@@ -21,8 +21,13 @@ _DEFAULTS = {
     "norecursedirs": "*.egg .* _darcs build CVS dist node_modules venv {arch}",
 }
 _TRUE = ("y", "yes", "t", "true", "on", "1")
-# Options that take no value, so that a word after one of them is a path to collect. Any other may take one.
-_SWITCH = re.compile(r"-[qvxsl]+|-r\w+|--(strict[\w-]*|verbose|quiet|showlocals|exitfirst|noconftest|doctest-modules)")
+# pytest's options that take no value, and the negative ones of plugins: a word after one of them is a path to collect.
+_SWITCH = re.compile(
+    r"-[qvxsl]+|-r\w+|--(?:no-|disable-|strict|setup-|sw-|stepwise|collect-|doctest-(?:modules|ignore|continue))[\w-]*"
+    r"|--(?:verbose|quiet|showlocals|exitfirst|co|pyargs|keep-?duplicates|continue-on-collection-errors|runxfail)"
+    r"|--(?:force-short-summary|xfail-tb|full-?trace|pdb|trace|trace-?config|cache-clear|cov-append|cov-branch)"
+    r"|--(?:noconftest|sw|lf|last-failed|ff|failed-first|nf|new-first)"
+)
 
 
 class PytestSettings(NamedTuple):

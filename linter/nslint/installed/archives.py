@@ -130,4 +130,6 @@ def _moved(distribution: Distribution, archive: str) -> Distribution:
         source_roots=tuple(map(move, distribution.source_roots)),
         selection=selection._replace(excluded=frozenset(map(move, selection.excluded))),
         doubts=tuple(doubt._replace(path=move(doubt.path)) for doubt in distribution.doubts),
+        refusal=distribution.refusal and distribution.refusal._replace(path=move(distribution.refusal.path)),
+        script_inputs=tuple(needed._replace(file=move(needed.file)) for needed in distribution.script_inputs),
     )

@@ -25,6 +25,15 @@ class Doubt(NamedTuple):
     stops_build: bool = False  # the files are unknown because the backend certainly refuses the project
     finds_no_code: bool = False  # and it refuses because its settings do not lead to the packages
     is_malformed: bool = False  # and no tool can read the project file at all
+    helper: str = ""  # the module, plugin or backend that causes it, which other projects may use as well
+
+
+class ScriptInput(NamedTuple):
+    """A file that setup.py opens or imports whenever it runs."""
+
+    file: str
+    line: int  # of setup.py
+    is_imported: bool = False  # then the file need not exist: the module may come from elsewhere
 
 
 class EntryPoint(NamedTuple):
@@ -62,6 +71,7 @@ class Selection(NamedTuple):
     skips_unasked: bool = False  # `cause` is a habit of the backend, which drops files that the settings do reach
     wants_nothing: bool = False  # the settings ask for a wheel without modules, as `packages = []` does
     data_files_known: bool = True  # False where the wheel may hold data files that are not predicted
+    idle: frozenset[str] = frozenset()  # the files of listed packages that ship nothing, and yet have to be there
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -77,6 +87,8 @@ class Distribution:
     source_roots: tuple[str, ...] = ()  # the folders that hold its top-level names
     selection: Selection = Selection()  # noqa: RUF009 (immutable)
     doubts: tuple[Doubt, ...] = ()
+    refusal: Doubt | None = None  # why its backend builds no wheel, though the files of one are known
+    script_inputs: tuple[ScriptInput, ...] = ()
     set_aside: str | None = None  # why it takes no part in `check`
 
     @property

@@ -20,12 +20,13 @@ class NslintError(Exception):
 class FileError(NslintError):
     """One file cannot be read or understood. In a distribution this becomes an `undetermined` finding."""
 
-    def __init__(self, path: str, reason: str, line: int = 1, hint: str = "") -> None:
+    def __init__(self, path: str, reason: str, line: int = 1, hint: str = "", *, helper: str = "") -> None:
         super().__init__(path, reason, line, hint)
         self.path = path
         self.reason = reason
         self.line = line
         self.hint = hint
+        self.helper = helper  # the module, plugin or backend that causes it, which other projects may use as well
 
     @property
     def lines(self) -> list[str]:

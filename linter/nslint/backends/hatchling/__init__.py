@@ -101,7 +101,8 @@ def _selection(options: Options, layout: Layout, above: str, left_out: frozenset
         hint = "anchor or narrow that line of .gitignore, or list the files under `artifacts`"
         return Selection(paths, cause, hint, skips_unasked=True)
     cause, hint = _explain_selection(options, layout)
-    return Selection(paths, cause, hint, wants_nothing=options.target.boolean("bypass-selection"))
+    chooses_files = any(map(options.strings, ("only-include", "packages", "include")))
+    return Selection(paths, cause, hint, wants_nothing=options.target.boolean("bypass-selection") and not chooses_files)
 
 
 def _explain_selection(options: Options, layout: Layout) -> tuple[str, str]:

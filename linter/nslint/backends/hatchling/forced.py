@@ -31,9 +31,10 @@ def read_forced(project: Project, options: Options, layout: Layout, hooks: Hooks
             reserved.add(layout.wheel_path(target))
     files = []
     for source, target in entries.items():
-        if not tree.is_dir(source):
+        below = walk(project, source, hooks.written)
+        if not below and not tree.is_dir(source):
             files.append((layout.wheel_path(target), source))
-        for path in walk(project, source, hooks.written):
+        for path in below:
             wheel_path = layout.wheel_path(f"{target}/{path[len(prefix(source)) :]}".lstrip("/"))
             if wheel_path not in reserved:
                 files.append((tidy(wheel_path), path))
@@ -53,9 +54,9 @@ def _entries(project: Project, options: Options, hooks: Hooks) -> Iterator[tuple
                 "give both, or remove the entry",
             )
         path = project.path(source)
-        if project.tree.is_file(path) or project.tree.is_dir(path) or tidy(source) in hooks.written:
+        if project.tree.is_file(path) or project.tree.is_dir(path) or _holds_written(source, hooks):
             yield path, tidy(target)
-        elif could_hold_modules(target) and not hooks.may_make_files and not _holds_written(source, hooks):
+        elif could_hold_modules(target) and not hooks.may_make_files:
             path_in_tree(project, table, source, source)
             complaint = "is missing, so hatchling does not build"
             raise refusal(table, source, complaint, "correct the path, or remove the entry", missing=path)

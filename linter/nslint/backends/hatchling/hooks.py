@@ -52,7 +52,8 @@ def read_hooks(project: Project, options: Options) -> Hooks:
             script = path_in_tree(project, table, "path", table.string("path") or "hatch_build.py")
             hooks.doubts.extend(script_doubts(project, script))
         elif name not in _HARMLESS and not _is_harmless_sibling(project, name):
-            hooks.doubts.append(doubt_at(project, home, name, "is a build hook that can change the wheel's modules"))
+            doubt = doubt_at(project, home, name, "is a build hook that can change the wheel's modules")
+            hooks.doubts.append(doubt._replace(helper=name))
     return hooks
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import partial
 
+from nslint.backends.described_files import USUAL_LICENCE_FILES, described_files, licence_patterns
 from nslint.backends.hatchling.exclusions import nearest_file
 from nslint.backends.hatchling.forced import read_forced
 from nslint.backends.hatchling.hooks import Hooks
@@ -13,6 +14,7 @@ from nslint.backends.hatchling.options import Options, read_options
 from nslint.backends.hatchling.selection import select
 from nslint.backends.project import Project
 from nslint.backends.sdists import Cause, Packed
+from nslint.backends.walking import glob
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within, prefix, relative
 
@@ -38,13 +40,20 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     above = prefix(project.folder)
     files = {above + layout.wheel_path(path): above + path for path in selected}
     files |= {above + path: source for path, source in forced.files}
-    for name in ("pyproject.toml", "hatch.toml"):
-        if project.tree.is_file(above + name):
-            files[above + name] = above + name
+    files |= {above + layout.wheel_path(path[len(above) :]): path for path in _always_packed(project)}
     for name in (".gitignore", ".hgignore"):
         if source := nearest_file(project, name):
             files[above + name] = source
     return Packed(files, partial(_blame, project, options, layout, excluded), is_configured)
+
+
+def _always_packed(project: Project) -> list[str]:
+    names = ["pyproject.toml", "hatch.toml", "hatch_build.py"]
+    names += (named.name for named in described_files(project, "hatchling"))
+    patterns = licence_patterns(project) or USUAL_LICENCE_FILES
+    licences = (path for pattern in patterns for path in glob(project.tree, project.folder, pattern, like_shell=True))
+    paths = (*map(project.path, names), *licences)
+    return [path for path in paths if project.tree.is_file(path) and is_within(path, project.folder)]
 
 
 def _may_ship_ignored_files(project: Project, wheel: Options, paths: Collection[str]) -> bool:

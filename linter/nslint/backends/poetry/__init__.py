@@ -38,6 +38,7 @@ def read(project: Project) -> Distribution:
             if selected.is_listed
             else f"without a packages list, poetry ships only {name}",
             "add its folder to tool.poetry.packages",
+            idle=selected.idle,
         ),
         doubts=_doubts(project, table),
         # Polylith projects take packages from outside. Only a plugin of Poetry can build their wheels.

@@ -20,11 +20,13 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
         for entry in table.tables_among(key)
         if one_or_more_strings(entry, "format") == ["wheel"]
     ]
-    if not only_for_wheel:
+    if not only_for_wheel and not distribution.selection.idle:
         return None
 
     def blame(source: str) -> Cause:
         complaint = f"keeps {relative(source, project.folder)} out of the sdist"
+        if not only_for_wheel or (source in distribution.selection.idle and source not in distribution.files.values()):
+            return Cause.at(table, "exclude", complaint, "narrow that pattern, or remove the package from the list")
         return Cause.at(only_for_wheel[0], "format", complaint, 'write format = ["sdist", "wheel"]')
 
     sources = [*select(project, table, distribution.name, "sdist").files.values(), project.pyproject.path]

@@ -33,6 +33,7 @@ class Selected(NamedTuple):
     roots: list[str]  # the folders that the packages are taken from
     is_listed: bool  # whether `packages` chose them, and not the project's name
     stays_inside: bool  # whether all packages lie in the project's folder
+    idle: frozenset[str]  # the files of the packages that `exclude` leaves no module of
 
 
 def select(project: Project, table: Table, project_name: str, archive: Archive) -> Selected:
@@ -55,7 +56,13 @@ def select(project: Project, table: Table, project_name: str, archive: Archive) 
         roots=sorted({package.root for package in packages}),  # poetry-core writes them in no fixed order
         is_listed=bool(listed),
         stays_inside=all(is_within(package.files[0], project.folder) for package in packages if package.files),
+        idle=frozenset(path for package in packages if _is_emptied(package, excluded) for path in package.files),
     )
+
+
+def _is_emptied(package: _Package, excluded: set[str]) -> bool:
+    modules = [path for path in package.files if path.endswith(".py")] if excluded else []
+    return bool(excluded) and excluded.issuperset(modules or package.files)
 
 
 def _is_for(archive: Archive, entry: Table, *, by_default: bool) -> bool:

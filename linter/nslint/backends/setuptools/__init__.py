@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.refusals import BuildError, unless_own_code_mends
 from nslint.backends.setuptools.customising import doubt_custom_builds, note_version_file
@@ -10,11 +12,13 @@ from nslint.backends.setuptools.installs import predict_installs
 from nslint.backends.setuptools.layout import Layout, check_namespace_packages, read_layout
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.pyproject import read_pyproject
+from nslint.backends.setuptools.refusing import certain_refusal
 from nslint.backends.setuptools.selection import explain_selection
 from nslint.backends.setuptools.setup_cfg import declares_project, read_setup_cfg
 from nslint.backends.setuptools.setup_py import is_setup_script, may_make_files, read_setup_py
 from nslint.backends.setuptools.wheel import collect_files
 from nslint.model.distribution import Distribution
+from nslint.model.paths import ancestors, parent
 
 
 def is_project(project: Project) -> bool:
@@ -61,10 +65,21 @@ def read(project: Project) -> Distribution:
         installs=installs,
         source_roots=_source_roots(layout),
         selection=explain_selection(project, options, layout, files)._replace(
-            data_files_known=options.data_files_known
+            data_files_known=options.data_files_known, idle=_idle_files(project, options, layout, files)
         ),
         doubts=tuple(options.doubts),
+        refusal=certain_refusal(project, options),
+        script_inputs=tuple(options.script_inputs),
     )
+
+
+def _idle_files(project: Project, options: Options, layout: Layout, files: Mapping[str, str]) -> frozenset[str]:
+    """The files in the folders of listed packages from which the wheel takes nothing."""
+    if options.searches or not options.value("packages"):
+        return frozenset()
+    filled = {folder for source in set(map(parent, files.values())) for folder in (source, *ancestors(source))}
+    idle = {layout.folder(package) for package in layout.packages} - filled
+    return frozenset(path for folder in idle for path in project.tree.walk(folder))
 
 
 def _project_file(project: Project, options: Options) -> str:

@@ -18,24 +18,33 @@ _HARMLESS_METHODS = {"get_tag", "initialize_options", "finalize_options", "has_e
 
 
 def doubt_custom_builds(options: Options) -> None:
-    def doubt(key: str, reason: str) -> None:
+    def doubt(key: str, reason: str, helper: str) -> None:
         place = options.given[key].place
-        options.doubts.append(Doubt(place.path, place.line, reason, options.hint))
+        options.doubts.append(Doubt(place.path, place.line, reason, options.hint, helper=helper))
 
     if options.rest:
         unknown, path = options.rest.value, options.rest.place.path
         reason = f"the arguments of setup() depend on {unknown.describe()}"
-        options.doubts.append(Doubt(path, unknown.node.lineno, reason, options.hint))
+        options.doubts.append(Doubt(path, unknown.node.lineno, reason, options.hint, helper=unknown.origin))
     commands = options.value("cmdclass")
     for command, value in commands.items() if isinstance(commands, dict) else [(commands, None)]:
         if isinstance(command, Unknown):
             options.doubt("cmdclass", command)
         elif command in _FILE_COMMANDS and not _is_harmless(value):
-            doubt("cmdclass", f"cmdclass replaces the {command} command, which can change what the wheel holds")
+            reason = f"cmdclass replaces the {command} command, which can change what the wheel holds"
+            doubt("cmdclass", reason, _origin_of(value))
     if options.value("distclass") and not _is_harmless(options.value("distclass")):
-        doubt("distclass", "distclass replaces setuptools' own Distribution, which can change what the wheel holds")
+        reason = "distclass replaces setuptools' own Distribution, which can change what the wheel holds"
+        doubt("distclass", reason, _origin_of(options.value("distclass")))
     for key in filter(options.value, _PLUGINS):
-        doubt(key, f"{key} lets a plugin add modules to the wheel")
+        doubt(key, f"{key} lets a plugin add modules to the wheel", key)
+
+
+def _origin_of(value: Any) -> str:
+    """The module that a class comes from. setup.cfg and pyproject.toml give its dotted name."""
+    if isinstance(value, str):
+        return value.rpartition(".")[0]
+    return value.origin if isinstance(value, Unknown) else ""
 
 
 def _is_harmless(value: Any) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from nslint.backends.metadata import entry_point, marks_private, python_specifiers, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import Layout
-from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.options import Options, as_list
 from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import GAP, Unknown
 from nslint.model.distribution import EntryPoint, Metadata
@@ -69,22 +69,16 @@ def _name(project: Project, options: Options, layout: Layout) -> str:
     return "UNKNOWN"
 
 
-def _as_list(value: Any) -> list[Any]:
-    if isinstance(value, set):
-        return sorted(value, key=lambda item: item.text if isinstance(item, Unknown) else str(item))
-    return list(value) if isinstance(value, (list, tuple)) else [value]
-
-
 def _lines(value: Any) -> tuple[list[str], bool]:
     """The lines of a text or of a list of texts, without comments, and whether they are all known."""
-    texts = _as_list(value)
+    texts = as_list(value)
     lines = (line.partition(" #")[0].strip() for text in texts if isinstance(text, str) for line in text.splitlines())
     return [line for line in lines if line and line[0] != "#"], all(isinstance(text, str) for text in texts)
 
 
 def _requirement_lines(value: Any) -> tuple[list[str], bool]:
     """As `_lines`. A requirement whose version only the build works out counts as one for any version."""
-    return _lines([_without_open_version(item) for item in _as_list(value)])
+    return _lines([_without_open_version(item) for item in as_list(value)])
 
 
 def _without_open_version(requirement: Any) -> Any:

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from nslint.backends.described_files import USUAL_LICENCE_FILES, described_files, licence_patterns
 from nslint.backends.project import Project
+from nslint.backends.releases import Release, pin_before
 from nslint.backends.setuptools.finding import refuse_long
-from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.options import Options, as_list
 from nslint.backends.setuptools.places import LinePlace
+from nslint.backends.walking import glob
 from nslint.model.errors import FileError
-from nslint.model.limits import MAX_MANIFEST_WORDS
+from nslint.model.limits import MAX_MANIFEST_WORDS, MAX_SETUP_NAME_LENGTH
 from nslint.model.names import required_name
 from nslint.model.paths import is_within, join, matches_glob, relative
 
 _VERSION_CONTROL_PLUGINS = ("setuptools-scm", "setuptools-git")
+_LISTS_REFERENCED_FILES = Release("setuptools", "66.1")
 
 
 def manifest_choice(
@@ -25,8 +29,26 @@ def manifest_choice(
     """
     paths = {relative(path, project.folder): path for path in candidates if is_within(path, project.folder)}
     names = [name for name in paths if not name.startswith("build/")]
-    everything = lists_tracked_files(project, options)
-    return sorted(apply_manifest(project, names, {name for name in names if everything or paths[name] in defaults}))
+    everything = project.tree.from_git and has_version_control_plugin(project, options)
+    listed = apply_manifest(project, names, {name for name in names if everything or paths[name] in defaults})
+    return sorted(listed | always_listed(project, options).intersection(names))
+
+
+def always_listed(project: Project, options: Options) -> set[str]:
+    """The licence files, and those that settings take their values from. No line of MANIFEST.in takes them out."""
+    given = [options.value("license_files"), options.value("license_file"), licence_patterns(project) or None]
+    stated = [item for value in given for item in as_list(value)]
+    patterns = stated if given != [None] * len(given) else USUAL_LICENCE_FILES
+    paths = [
+        path
+        for pattern in patterns
+        if isinstance(pattern, str) and len(pattern) <= MAX_SETUP_NAME_LENGTH
+        for path in glob(project.tree, project.folder, pattern, like_shell=True)
+    ]
+    if not pin_before(project, _LISTS_REFERENCED_FILES):
+        paths += [project.path(name) for name, _ in options.referenced]
+        paths += [project.path(named.name) for named in described_files(project, "setuptools")]
+    return {relative(path, project.folder) for path in paths if is_within(path, project.folder)}
 
 
 def apply_manifest(project: Project, names: Collection[str], defaults: set[str]) -> set[str]:
@@ -57,14 +79,10 @@ def _matching(pattern: str, names: Collection[str]) -> set[str]:
     return {name for name in names if matches_glob(parts, name.split("/"))}
 
 
-def lists_tracked_files(project: Project, options: Options) -> bool:
-    return project.tree.from_git and has_version_control_plugin(project, options)
-
-
 def has_version_control_plugin(project: Project, options: Options) -> bool:
     requirements = project.pyproject.table("build-system").strings("requires") or []
-    if isinstance(given := options.value("setup_requires"), (list, tuple)):
-        requirements = [*requirements, *(each for each in given if isinstance(each, str))]
+    added = as_list(options.value("setup_requires"))
+    requirements = [*requirements, *(requirement for requirement in added if isinstance(requirement, str))]
     return any(required_name(each) in _VERSION_CONTROL_PLUGINS for each in requirements)
 
 

@@ -11,7 +11,7 @@ from nslint.backends.settings import stating_hint
 from nslint.backends.setuptools.finding import Search, refuse_long
 from nslint.backends.setuptools.places import Place
 from nslint.backends.setuptools.script.values import Unknown
-from nslint.model.distribution import Doubt
+from nslint.model.distribution import Doubt, ScriptInput
 
 SETUPTOOLS_61 = Release("setuptools", "61")  # it brought automatic discovery, and settings in pyproject.toml
 
@@ -21,6 +21,13 @@ class Option(NamedTuple):
     place: Place
 
 
+def as_list(value: Any) -> list[Any]:
+    """The items of an option that takes one value or several."""
+    if isinstance(value, set):
+        return sorted(value, key=lambda item: item.text if isinstance(item, Unknown) else str(item))
+    return list(value) if isinstance(value, (list, tuple)) else [value]
+
+
 class Options:
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -28,6 +35,8 @@ class Options:
         self.searches: list[Search] = []  # those that `packages` may come from
         self.rest: Option | None = None  # unknown keywords of `setup()`, which may set anything
         self.written: list[str] = []  # the files that the build itself writes into the source tree
+        self.referenced: list[tuple[str, Place]] = []  # the files that settings take their values from, as written
+        self.script_inputs: list[ScriptInput] = []
         self.doubts: list[Doubt] = []
         self.data_files_known = True
         self.from_pyproject = False  # which changes some of setuptools' defaults
@@ -50,7 +59,7 @@ class Options:
         reason = f"{key} depends on {unknown.describe()}"
         path, line = self.given[key].place.path, unknown.node.lineno
         if all((path, line) != (other.path, other.line) for other in self.doubts):
-            self.doubts.append(Doubt(path, line, reason, hint))
+            self.doubts.append(Doubt(path, line, reason, hint, helper=unknown.origin))
 
     def refuse_long(self, key: str, names: Iterable[str]) -> None:
         refuse_long(names, self.given[key].place)

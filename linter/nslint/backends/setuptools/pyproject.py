@@ -23,7 +23,6 @@ _KEYS = frozenset(
 _FIND_KEYS = frozenset({"where", "include", "exclude", "namespaces"})
 _DYNAMIC_OPTIONS = {
     "dependencies": "install_requires",
-    "optional-dependencies": "extras_require",
     "entry-points": "entry_points",
     "classifiers": "classifiers",
 }
@@ -34,17 +33,29 @@ def read_pyproject(project: Project, options: Options) -> None:
     metadata, tool = project.pyproject.table("project"), project.pyproject.table("tool", "setuptools")
     if not metadata and not tool:
         return
+    _refuse_unread_tables(project, metadata)
+    _refuse_unsupported_keys(project, metadata, tool)
+    options.from_pyproject = True
+    _read_modules(project, tool, options)
+    _read_extensions(tool, options)
+    _read_other_files(tool, options)
+    if "cmdclass" in tool:
+        _give(options, tool, "cmdclass", tool.string_table("cmdclass"))
+    _read_dynamic(project, tool.table("dynamic"), options)
+    _note_referenced_files(metadata, tool.table("dynamic"), options)
+
+
+def _refuse_unread_tables(project: Project, metadata: Table) -> None:
     if pin := pin_before(project, SETUPTOOLS_61):
         complaint = f"is passed over by the pinned {pin}, which does not read pyproject.toml"
         raise project.pyproject.error("project" if metadata else "tool", complaint, 'require "setuptools>=61"')
     if not metadata:
-        raise refusal(
-            project.pyproject.table("tool"),
-            "setuptools",
-            f"needs a [project] table beside it, {_REFUSED}",
-            "add one, with the project's name and version",
-        )
-    options.from_pyproject = True
+        complaint = f"needs a [project] table beside it, {_REFUSED}"
+        hint = "add one, with the project's name and version"
+        raise refusal(project.pyproject.table("tool"), "setuptools", complaint, hint)
+
+
+def _refuse_unsupported_keys(project: Project, metadata: Table, tool: Table) -> None:
     if "namespace-packages" in tool and (pin := pin_before(project, Release("setuptools", "69"))):
         complaint = f"works only with an old release such as the pinned {pin}, and nslint does not follow it"
         raise tool.error("namespace-packages", complaint, "remove it: a folder without __init__.py needs no setting")
@@ -53,51 +64,67 @@ def read_pyproject(project: Project, options: Options) -> None:
         if key in metadata or key in (metadata.strings("dynamic") or ()):
             raise refusal(metadata, key, f"is not supported by setuptools, {_REFUSED}", "remove it")
 
-    def give(key: str, value: Any, table: Table = tool) -> None:
-        options.given[key.replace("-", "_")] = Option(value, KeyPlace(table, key))
 
+def _give(options: Options, tool: Table, key: str, value: Any) -> None:
+    options.given[key.replace("-", "_")] = Option(value, KeyPlace(tool, key))
+
+
+def _read_modules(project: Project, tool: Table, options: Options) -> None:
     package_dir = tool.string_table("package-dir")
     if "packages" in tool:
-        give("packages", _packages(project, tool, options, package_dir))
+        _give(options, tool, "packages", _packages(project, tool, options, package_dir))
     earlier = options.value("package_dir") or {}
     if package_dir and isinstance(earlier, dict):
-        give("package-dir", package_dir | earlier)
+        _give(options, tool, "package-dir", package_dir | earlier)
     if "py-modules" in tool:
-        give("py-modules", tool.strings("py-modules"))
-    if "ext-modules" in tool:
-        added = [Extension(each.string("name") or "") for each in tool.tables("ext-modules")]
-        earlier = options.value("ext_modules") or []
-        options.given.setdefault("ext_modules", Option([], KeyPlace(tool, "ext-modules")))
-        both = [*earlier, *added] if isinstance(earlier, (list, tuple)) else [earlier, *added]
-        options.given["ext_modules"] = options.given["ext_modules"]._replace(value=both)
+        _give(options, tool, "py-modules", tool.strings("py-modules"))
+
+
+def _read_extensions(tool: Table, options: Options) -> None:
+    """These are added to those of setup.py."""
+    if "ext-modules" not in tool:
+        return
+    added = [Extension(table.string("name") or "") for table in tool.tables("ext-modules")]
+    earlier, place = options.given.get("ext_modules") or Option([], KeyPlace(tool, "ext-modules"))
+    kept = earlier or []
+    options.given["ext_modules"] = Option([*kept, *added] if isinstance(kept, (list, tuple)) else [kept, *added], place)
+
+
+def _read_other_files(tool: Table, options: Options) -> None:
     for key in ("package-data", "exclude-package-data"):
         if key in tool:
             table = tool.table(key)
-            give(key, {"" if name == "*" else name: table.strings(name) for name in table})
+            _give(options, tool, key, {"" if name == "*" else name: table.strings(name) for name in table})
     if "include-package-data" in tool:
-        give("include-package-data", tool.boolean("include-package-data"))
-    if "cmdclass" in tool:
-        give("cmdclass", tool.string_table("cmdclass"))
-
-    _read_dynamic(project, tool.table("dynamic"), options)
+        _give(options, tool, "include-package-data", tool.boolean("include-package-data"))
+    if "license-files" in tool:
+        _give(options, tool, "license-files", tool.strings("license-files"))
+    if "script-files" in tool:
+        options.given["scripts"] = Option(tool.strings("script-files"), KeyPlace(tool, "script-files"))
 
 
 def _read_dynamic(project: Project, dynamic: Table, options: Options) -> None:
     """The metadata that `[tool.setuptools.dynamic]` takes from files."""
+
+    def text_of(directive: Table) -> str | Unknown:
+        text = read_referenced(project, one_or_more_strings(directive, "file") or ())
+        return DYNAMIC if text is None else text
+
+    extras = dynamic.table("optional-dependencies")
     for key, option in _DYNAMIC_OPTIONS.items():
-        if key not in dynamic:
-            continue
+        if key in dynamic:
+            options.given[option] = Option(text_of(dynamic.table(key)), KeyPlace(dynamic, key))
+    if "optional-dependencies" in dynamic:
+        texts = {extra: text_of(extras.table(extra)) for extra in extras}
+        options.given["extras_require"] = Option(texts, KeyPlace(dynamic, "optional-dependencies"))
+
+
+def _note_referenced_files(metadata: Table, dynamic: Table, options: Options) -> None:
+    for key in metadata.strings("dynamic") or ():
         table = dynamic.table(key)
-        if key == "optional-dependencies":
-            value: Any = {extra: _file_text(project, table.table(extra)) for extra in table}
-        else:
-            value = _file_text(project, table)
-        options.given[option] = Option(value, KeyPlace(dynamic, key))
-
-
-def _file_text(project: Project, directive: Table) -> str | Unknown:
-    text = read_referenced(project, one_or_more_strings(directive, "file") or ())
-    return DYNAMIC if text is None else text
+        for directive in map(table.table, table) if key == "optional-dependencies" else [table]:
+            names = one_or_more_strings(directive, "file") or ()
+            options.referenced += ((name, KeyPlace(directive, "file")) for name in names)
 
 
 def _refuse_others(table: Table, keys: frozenset[str]) -> None:

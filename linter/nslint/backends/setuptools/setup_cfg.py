@@ -10,7 +10,7 @@ from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
 from nslint.backends.setuptools.finding import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
-from nslint.backends.setuptools.places import LinePlace
+from nslint.backends.setuptools.places import LinePlace, Place
 from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
 from nslint.model.errors import FileError, MalformedFileError
 
@@ -18,7 +18,7 @@ _HEADING = r"^[ \t]*\["
 _OWN_SECTION = re.compile(_HEADING + r"(?:metadata|options)[].]", re.MULTILINE)
 _NAME_IN_METADATA = r"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
 _DECLARES = re.compile(_HEADING + r"(?:options[].]|" + _NAME_IN_METADATA + r")", re.MULTILINE)
-_METADATA_KEYS = ("name", "version", "classifiers")
+_METADATA_KEYS = ("name", "version", "classifiers", "license_files", "license_file")
 _FIND = "options.packages.find"
 _SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
 
@@ -65,6 +65,8 @@ class _SetupCfg:
         found_in: dict[str, str] = {}
         for section, entries in self._sections.items():
             name = section.removeprefix("options.")
+            if section in ("metadata", "options", "options.extras_require"):
+                options.referenced += self._referenced(section, options)
             if section in ("metadata", "options"):
                 for key, text in entries.items():
                     if (key in _METADATA_KEYS) == (section == "metadata") and not options.value(key):
@@ -81,6 +83,15 @@ class _SetupCfg:
         if found_in and not options.value("package_dir"):
             options.given["package_dir"] = Option(found_in, self._place(_FIND, "where"))
 
+    def _referenced(self, section: str, options: Options) -> list[tuple[str, Place]]:
+        """The files of a section's `file:` directives."""
+        return [
+            (name, self._place(section, key))
+            for key, text in self._sections[section].items()
+            if text.startswith("file:") and not options.value(key)
+            for name in map(str.strip, text.removeprefix("file:").split(","))
+        ]
+
     def _entry(self, section: str, text: str) -> Any:
         """One value of a section whose keys are the project's own names."""
         return self._value("install_requires", text) if section == "extras_require" else _as_list(text)
@@ -93,9 +104,9 @@ class _SetupCfg:
             text = content + "\n"
         if key == "version":
             return DYNAMIC if text.startswith(("attr:", "file:")) else text
-        if key in ("name", "entry_points", "ext_package", "python_requires"):
+        if key in ("name", "entry_points", "ext_package", "python_requires", "license_file"):
             return text
-        if key in ("py_modules", "namespace_packages", "classifiers"):
+        if key in ("py_modules", "namespace_packages", "classifiers", "scripts", "license_files"):
             return _as_list(text)
         if key in ("install_requires", "setup_requires"):
             return _as_list(text, ";")

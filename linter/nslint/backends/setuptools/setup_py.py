@@ -23,6 +23,7 @@ _WANTED = frozenset(
     | {"packages", "py_modules", "package_dir", "namespace_packages", "ext_modules", "ext_package"}
     | {"package_data", "exclude_package_data", "include_package_data", "data_files"}
     | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version", "python_requires"}
+    | {"scripts", "license_files", "license_file", "use_2to3"}
 )
 _MAKES_FILES = re.compile(rb"subprocess|os\.system|makedirs|mkdir|shutil|protoc|cmdclass")
 _BUILD_TOOLS = ("setuptools", "distutils", "skbuild")
@@ -80,10 +81,13 @@ def read_setup_py(project: Project, options: Options) -> None:
     if not script.setup_calls:
         if left and left.kind == "raise":
             raise FileError(path, "it raises an exception before it calls setup()", left.value.node.lineno)
-        raise FileError(path, "no call of setup() can be reached without running it", hint=options.hint)
+        helper = script.surprise.origin if script.surprise else ""
+        raise FileError(path, "no call of setup() can be reached without running it", hint=options.hint, helper=helper)
     call = _agreed(script.setup_calls)
     options.searches += script.library.searches
     options.written += script.library.folders.written
+    if not script.rearrangements:
+        options.script_inputs += (needed for needed in script.inputs if needed.file not in options.written)
     for unknown in script.rearrangements[:1]:
         options.doubts.append(
             Doubt(path, unknown.node.lineno, f"the files depend on {unknown.describe()}", options.hint)

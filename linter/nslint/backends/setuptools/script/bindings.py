@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-import sys
 from typing import Any
 
-from nslint.backends.setuptools.script.calls import Calls
+from nslint.backends.setuptools.script.calls import OPENING, Calls
 from nslint.backends.setuptools.script.library import EXTENSION, STAR_NAMES
 from nslint.backends.setuptools.script.operations import CHANGING_METHODS, combine, store
 from nslint.backends.setuptools.script.values import (
+    ALWAYS_THERE,
     MUTABLE,
     Deferred,
     Function,
@@ -20,14 +20,11 @@ from nslint.backends.setuptools.script.values import (
     spoil,
 )
 
-_ALWAYS_THERE = sys.stdlib_module_names | {"setuptools", "distutils"}
-_ACTING = CHANGING_METHODS | {"setup", "exec", "chdir", "copytree", "write_text"}
+_ACTING = CHANGING_METHODS | {"setup", "exec", "chdir", "copytree", "write_text"} | OPENING
 _LONGEST_CHAIN = 5  # of assignments that wait on one another: working them out takes one level of depth each
 
 
 class Bindings(Calls):
-    catching = 0  # how many `try` blocks are open
-
     def may_defer(self, scope: Scope) -> bool:
         return scope is self.module and not self.catching and not self.maybe
 
@@ -136,16 +133,24 @@ class Bindings(Calls):
     def _Import(self, node: ast.Import, scope: Scope) -> None:
         for alias in node.names:
             top = alias.name.partition(".")[0]
+            self._note_import(alias.name, node)
             self._import(alias.asname or top, alias.name if alias.asname else top, node, scope)
 
     def _ImportFrom(self, node: ast.ImportFrom, scope: Scope) -> None:
+        self._note_import(node.module or "", node)
         for alias in node.names:
             for name in STAR_NAMES if (node.module, alias.name) == ("setuptools", "*") else [alias.name]:
                 self._import(alias.asname or name, f"{node.module}.{name}", node, scope)
 
+    def _note_import(self, module: str, node: ast.stmt) -> None:
+        if module and module.partition(".")[0] not in ALWAYS_THERE:
+            self.line = node.lineno
+            for ending in (".py", "/__init__.py"):
+                self.note_input(self.library.folders.locate(module.replace(".", "/") + ending), is_imported=True)
+
     def _import(self, name: str, symbol: str, node: ast.stmt, scope: Scope) -> None:
         self.budget.spend()
-        if symbol.partition(".")[0] not in _ALWAYS_THERE:
+        if symbol.partition(".")[0] not in ALWAYS_THERE:
             self.surprise = Unknown(node)
         self._set(name, self.symbol(symbol, node), scope)
 

@@ -25,6 +25,7 @@ from nslint.backends.setuptools.script.values import (
     known,
     spoil,
 )
+from nslint.model.distribution import ScriptInput
 from nslint.model.errors import FileError
 from nslint.pysource.parsing import parse_python
 
@@ -33,6 +34,7 @@ _MOVING_ONE_FILE = (
     *("shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.move"),
     *("os.rename", "os.replace", "os.remove", "os.unlink"),
 )
+OPENING = frozenset({"open", "read_text", "read_bytes", "run_path"})
 _READING_BUILTINS = ("print", "isinstance", "hasattr", "repr", "min", "max", "sum", "type")
 
 
@@ -49,6 +51,14 @@ class Calls(Expressions):
         self.setup_calls: list[SetupCall] = []
         self.rearrangements: list[Unknown] = []  # calls that change which files there are, or what paths mean
         self.maybe: Unknown | None = None  # like `Scope.maybe`, but it holds within the functions that are called too
+        self.catching = 0  # how many `try` blocks are open
+        self.inputs: list[ScriptInput] = []
+        self.line = 1  # of the latest call or import
+        self.library.folders.on_open = self.note_input
+
+    def note_input(self, file: str, is_imported: bool = False) -> None:
+        if not self.maybe and not self.catching:
+            self.inputs.append(ScriptInput(file, self.line, is_imported))
 
     @abstractmethod
     def run_body(self, body: Sequence[ast.stmt], scope: Scope) -> Any:
@@ -76,6 +86,7 @@ class Calls(Expressions):
             raise
 
     def _Call(self, node: ast.Call, scope: Scope) -> Any:
+        self.line = node.lineno
         if isinstance(node.func, ast.Attribute):
             owner = self.evaluate(node.func.value, scope)
             if not isinstance(owner, Unknown):
@@ -87,11 +98,15 @@ class Calls(Expressions):
             callee = self.evaluate(node.func, scope)
         symbol = callee.symbol if isinstance(callee, Unknown) else ""
         if symbol.rpartition(".")[2] == "setup":  # also from a wrapper, or from a `*` import
-            return self._record_setup(node, scope, None if symbol == SETUP else Unknown(node.func))
+            return self._record_setup(
+                node, scope, None if symbol == SETUP else Unknown(node.func, origin=callee.origin)
+            )
         if symbol in ("map", "filter"):
             return self._map_or_filter(symbol, node, scope)
         if symbol == "exec":
             return self._exec(node, scope)
+        if symbol == "runpy.run_path" and node.args:
+            self.library.folders.note_opened(known(self.evaluate(node.args[0], scope)))
         if symbol == "os.chdir":
             return self._change_folder(node, scope)
         if symbol in _COPYING:
@@ -195,6 +210,8 @@ class Calls(Expressions):
         arguments, rest = {}, wrapper
         for keyword in node.keywords:
             if keyword.arg is not None and keyword.arg not in self._wanted:
+                if _may_open_files(keyword.value, scope):
+                    self.evaluate(keyword.value, scope)
                 continue
             value = self.evaluate(keyword.value, scope)
             if keyword.arg:
@@ -207,3 +224,15 @@ class Calls(Expressions):
                 rest = value if isinstance(value, Unknown) else Unknown(keyword.value)
         if node.keywords or not wrapper:  # `django.setup()` builds nothing
             self.setup_calls.append(SetupCall(node.lineno, arguments, rest))
+
+
+def _may_open_files(node: ast.expr, scope: Scope) -> bool:
+    """Whether an expression opens a file, or calls one of the script's own functions, which may."""
+    if isinstance(node, (ast.Constant, ast.Name)):
+        return False
+    for callee in (part.func for part in ast.walk(node) if isinstance(part, ast.Call)):
+        name = getattr(callee, "id", None) or getattr(callee, "attr", "")
+        holder = scope.holder(name)
+        if name in OPENING or (holder and isinstance(holder.names[name], Function)):
+            return True
+    return False

@@ -41,7 +41,7 @@ def unknown_from(error: Exception, node: ast.expr | ast.stmt) -> Unknown:
         return Unknown(node)
     if error.cause and not error.cause.symbol:
         return error.cause.with_text("")
-    return Unknown(node, why=error.why)
+    return Unknown(node, why=error.why, origin=error.cause.origin if error.cause else "")
 
 
 class Expressions(ABC):

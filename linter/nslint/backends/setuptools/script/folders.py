@@ -27,6 +27,7 @@ class Folders:
         self._budget = budget
         self.current = join(CHECKOUT, project.folder)
         self.written: list[str] = []
+        self.on_open: Callable[[str], None] = lambda file: None  # told the tree path of each file opened for reading
         self.functions: dict[str, Callable[..., Any]] = {
             **{f"os.path.{name}": getattr(posixpath, name) for name in _PURE},
             "os.path.abspath": self.absolute,
@@ -86,7 +87,8 @@ class Folders:
             "glob": lambda pattern: [*map(PathValue, self._glob(f"{path}/{pattern}", True, like_shell=False))],
             "rglob": lambda pattern: [*map(PathValue, self._glob(f"{path}/**/{pattern}", True, like_shell=False))],
             "open": lambda *mode, **options: self._open(path, *mode, **options),
-            "read_text": lambda *_, **__: self.read(OpenFile(path)),
+            "read_text": lambda *_, **__: self.read(self._open(path)),
+            "read_bytes": lambda: self.read(self._open(path, "rb")),
             "write_text": lambda *_, **__: self._open(path, "w"),
         }
         return methods[name]
@@ -102,10 +104,14 @@ class Folders:
     def lines(self, file: OpenFile) -> list[Any]:
         return list(self.read(file).splitlines(keepends=True))
 
+    def note_opened(self, file: Any) -> None:
+        self.on_open(self.locate(file))
+
     def _open(self, file: Any, mode: str = "r", *_: Any, **__: Any) -> OpenFile:
         if mode.strip("rtb"):
             self.written.append(self.locate(file))
             raise Unknowable
+        self.note_opened(file)
         if not self._is_file(file):
             raise Unknowable(why=_NO_FILE)
         return OpenFile(os.fspath(file), binary="b" in mode)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from nslint.model.limits import MAX_SETUP_STEPS, MAX_SETUP_VALUE_SIZE
 
+ALWAYS_THERE = sys.stdlib_module_names | {"setuptools", "distutils"}
 MUTABLE = (list, dict, set)
 GAP = "\x01"  # in a text that is known in part, each part that is not
 _ITEM_SIZE = 10
@@ -21,10 +23,11 @@ class Unknown:
     In a list or a set, or as a dictionary's key, it stands for any number of further items.
     """
 
-    __slots__ = ("may_be", "node", "symbol", "text", "why")
+    __slots__ = ("may_be", "node", "origin", "symbol", "text", "why")
 
-    def __init__(self, node: ast.expr | ast.stmt, symbol: str = "", why: str = "") -> None:
+    def __init__(self, node: ast.expr | ast.stmt, symbol: str = "", why: str = "", origin: str = "") -> None:
         self.node = node
+        self.origin = origin or _helper_of(symbol)  # the imported module that it comes from, unless a standard one
         self.symbol = symbol  # the dotted name of something imported or built in
         self.why = why  # the limit that was passed, if one was
         self.may_be: tuple[Any, ...] = ()  # values that a change made through this one may reach
@@ -32,7 +35,7 @@ class Unknown:
 
     def standing_for(self, *values: Any) -> Unknown:
         """One of these values; which one depends on this unknown."""
-        either = Unknown(self.node, why=self.why)
+        either = Unknown(self.node, why=self.why, origin=self.origin)
         either.may_be = values
         return either
 
@@ -40,7 +43,7 @@ class Unknown:
         """A value that is unknown for the same reason, and of which this much is known."""
         if text == self.text:
             return self
-        other = Unknown(self.node, why=self.why)
+        other = Unknown(self.node, why=self.why, origin=self.origin)
         other.text = text
         return other
 
@@ -51,6 +54,11 @@ class Unknown:
             code = "..."
         code = code if len(code) <= _QUOTED_LENGTH else code[:_QUOTED_LENGTH] + "..."
         return f"`{code}`, which {self.why or 'cannot be worked out without running it'}"
+
+
+def _helper_of(symbol: str) -> str:
+    top, dot, _ = symbol.partition(".")
+    return top if dot and top not in ALWAYS_THERE else ""
 
 
 class Unknowable(Exception):
