@@ -52,7 +52,7 @@ def _about_the_setting(evidence: Evidence, uses: Sequence[Instance]) -> Finding:
         message=f"the deprecated namespace_packages is set in {counted(len(folders), 'distribution')}",
         distribution=uses[0].distribution,
         notes=(
-            f"It is in {listed(evidence.all_shown(folders))}.",
+            f"It is in {listed(evidence.all_shown(list(dict.fromkeys(use.path for use in uses))))}.",
             "It installs a -nspkg.pth file, which runs at every start of Python and can hide other distributions.",
         ),
         remedy=remedy,

@@ -28,11 +28,11 @@ print(json.dumps({name: origin(name) for name in sys.argv[1:]}))
 """
 
 
-def wheel_files(name, files, headers=""):
+def wheel_files(name, files, headers="", version="1.0"):
     """`files`, with the `.dist-info` folder that makes them a wheel."""
-    info = f"{name.replace('-', '_')}-1.0.dist-info"
+    info = f"{name.replace('-', '_')}-{version}.dist-info"
     files = files | {
-        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n{headers}\nName: not a header\n",
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{headers}\nName: not a header\n",
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
     rows = [f"{path},sha256={_digest(text)},{len(text.encode())}\n" for path, text in files.items()]

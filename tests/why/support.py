@@ -6,7 +6,15 @@ import sys
 
 from tests.support.trees import clean_environment
 
-STEERING = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_VERSION", "PYTHONSAFEPATH", "PYTHONNOUSERSITE", "PYTHONUSERBASE")
+STEERING = (
+    "VIRTUAL_ENV",
+    "CONDA_PREFIX",
+    "PYENV_VERSION",
+    "PYTHONSAFEPATH",
+    "PYTHONNOUSERSITE",
+    "PYTHONUSERBASE",
+    "UV_PROJECT_ENVIRONMENT",
+)
 
 
 def shell_variables(**extra):

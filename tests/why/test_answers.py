@@ -15,6 +15,7 @@ from tests.why.support import STEERING, real_status, run_why
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX layout")
 MAKES_MOVES = "import sys\nsys.modules[__name__ + '.moves'] = sys\n"
+LOCK = '[[package]]\nname = "web"\n[metadata]\n'
 
 
 class Here:
@@ -179,13 +180,14 @@ def test_a_deleted_file_that_its_own_package_imports(here):
 @pytest.mark.parametrize(
     ("files", "command"),
     [
-        ({"pyproject.toml": '[tool.uv.workspace]\nmembers = ["libs/*"]\n'}, "uv sync --inexact --package web"),
-        ({"poetry.lock": '[[package]]\nname = "web"\n'}, "poetry install"),
-        ({"pdm.lock": '[[package]]\nname = "web"\n'}, "pdm install"),
+        ({"pyproject.toml": '[tool.uv.workspace]\nmembers = ["libs/*"]\n'}, "install -e ./libs/web -e ./libs/core"),
+        ({"poetry.lock": LOCK + 'lock-version = "2.1"'}, "poetry lock && poetry install --no-root"),
+        ({"poetry.lock": LOCK + 'lock-version = "2.0"'}, "install -e ./libs/web -e ./libs/core"),
+        ({"pdm.lock": LOCK}, "pdm sync --no-self"),
         ({"poetry.lock": ""}, "install -e ./libs/web -e ./libs/core"),
     ],
 )
-def test_the_command_is_that_of_the_repositorys_tool(here, files, command):
+def test_the_repositorys_tool_is_named_only_where_it_takes_nothing_away(here, files, command):
     write(
         here.root,
         files | project("libs/web", {"acme/web.py": ""}, ["core"]) | project("libs/core", {"acme/core.py": ""}),

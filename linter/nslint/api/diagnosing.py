@@ -19,6 +19,7 @@ from nslint.installed.shell import Invocation, Shell
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.errors import NslintError
 from nslint.model.log import log_decision
+from nslint.repository import Repository
 
 # Outside a checkout, how far below a folder a project must lie for the folder to be read as a repository.
 _PROJECT_DEPTH = 3
@@ -44,7 +45,7 @@ def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolate
 def diagnose_in(shell: Shell, module: str) -> Diagnosis:
     problems: list[str] = []
     diagnosis = diagnose(shell, module, partial(_read_checkout, shell, problems))
-    return replace(diagnosis, notes=(*diagnosis.notes, *problems))
+    return replace(diagnosis, notes=(*diagnosis.notes, *problems, *filter(None, [shell.choice.note])))
 
 
 def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
@@ -59,8 +60,8 @@ def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
 
     try:
         return Checkout(root, load(Target(root)).repository)
-    except NoDistributionError:
-        return None
+    except NoDistributionError as error:
+        return Checkout(root, Repository(shell.tree, (), shell.stack.release[:2], pyprojects=error.pyprojects))
     except NslintError as error:
         problems.append(f"The repository at {root} could not be read: {error.lines[0]}")
         return None

@@ -6,8 +6,8 @@ import os
 
 from nslint.api.diagnosing import diagnose_in, start_shell
 from nslint.api.loading import Loaded
-from nslint.diagnosis.commands import command_line
 from nslint.diagnosis.in_repository import failing_own_import, local_rival, why_unshipped
+from nslint.diagnosis.installers import command_line
 from nslint.diagnosis.members import source_of
 from nslint.importsystem.explain import interpreter_of
 from nslint.installed.find_python import has_project_environment

@@ -1,156 +1,191 @@
-"""What to type, with the tool that manages the repository or else the environment."""
+"""What to type to install something. No command takes away what imports now."""
 
 from __future__ import annotations
 
-import os
-import shlex
-import shutil
-import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.diagnosis.managers import SPELLINGS, Manager, is_locked, managers_in, managers_of
+from nslint.diagnosis.installers import Installer, argument, command_line
+from nslint.diagnosis.managers import Manager, Wanted, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
-from nslint.diagnosis.requirements import Requirement
-from nslint.installed.installed import Installed
+from nslint.diagnosis.neighbours import clashes_of
+from nslint.diagnosis.requirements import Requirement, is_met_by, stated_in_file, unmet_python_requirement
+from nslint.files.toml import Table, read_toml
+from nslint.installed.installed import Installed, recorded_address
 from nslint.installed.shell import Shell
-from nslint.model.paths import ROOT, basename, join, leaves_tree, parent
-
-
-def command_line(*words: str) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def argument(path: str) -> str:
-    """With `./` before it, no installer takes a path for an option or for a project's name."""
-    return path if path == ROOT or leaves_tree(path) else f"./{path}"
-
-
-def program(path: str) -> str:
-    """cmd.exe takes a slash in a program's name for the start of an option."""
-    return argument(path).replace("/", os.sep)
+from nslint.installed.shell_installs import Installs
+from nslint.model.errors import FileError
+from nslint.model.names import normalise, required_name
+from nslint.model.paths import basename, join, parent
+from nslint.model.requirements import applies
 
 
 class Advice(NamedTuple):
     remedy: str
-    command: str
+    command: str | None
 
 
 class Commands:
-    def __init__(self, shell: Shell, members: Members) -> None:
+    def __init__(self, shell: Shell, installs: Installs, members: Members) -> None:
         self._shell = shell
+        self._installs = installs
         self._members = members
-
-    def install_member(self, member: Member, remedy: str, *, again: bool = False) -> Advice:
-        """Install a project as editable. `again`: in place of an install that is there."""
-        managers = managers_of(self._shell, self._members, member)
-        if again:  # Poetry and PDM do not reinstall a dependency that seems to be there
-            managers = (each for each in managers if each.tool == "uv" or each.folder == member.folder)
-        if manager := self._in_charge(managers):
-            options = ["--package", member.name] if manager.tool == "uv" else []
-            if again and manager.tool == "uv":  # without the upgrade, uv looks for a moved folder where its lock has it
-                options += ["--reinstall-package", member.name, "--upgrade-package", member.name]
-            return self._by_manager(manager, options, remedy)
-        projects = self._members.with_missing_siblings(member)
-        editables = [word for each in projects for word in ("-e", argument(each.folder))]
-        # pip always reinstalls a folder, and with --force-reinstall it would do so to all dependencies too.
-        is_forced = again and self._shell.layout.made_by_uv
-        return Advice(remedy, self.install(*editables, again=member.name if is_forced else None))
-
-    def install_requirement(self, requirement: Requirement, remedy: str) -> Advice:
-        member = requirement.member
-        if member:
-            managers = managers_of(self._shell, self._members, member)
-            # Only uv can be asked for an extra of another project than its own.
-            managers = (m for m in managers if m.tool == "uv" or m.folder == member.folder or not requirement.extra)
-        elif requirement.group:
-            managers = managers_in(self._shell, parent(requirement.path))
-        else:
-            is_listed = basename(requirement.path).endswith(".txt")
-            words = ["-r", argument(requirement.path)] if is_listed else [requirement.without_marker]
-            return Advice(remedy, self.install(*words))
-        manager = self._in_charge(managers)
-        if manager is None:
-            return Advice(remedy, self.install(requirement.without_marker))
-        spelling = SPELLINGS[manager.tool]
-        options = ["--package", member.name] if member and manager.tool == "uv" else []
-        options += [spelling.extra, requirement.extra] if requirement.extra else []
-        options += [spelling.group, requirement.group] if requirement.group else []
-        remedy, command = self._by_manager(manager, options, remedy)
-        # uv and PDM renew a stale lock by themselves. Poetry refuses to install.
-        if manager.tool == "poetry" and not is_locked(self._shell, manager, requirement.name):
-            project = [] if manager.folder == ROOT else [spelling.project, argument(manager.folder)]
-            command = f"{command_line('poetry', 'lock', *project)} && {command}"
-        return Advice(remedy, command)
-
-    def reinstall(self, installed: Installed) -> str:
-        name, version = installed.metadata.name, installed.metadata.version
-        if installed.project:
-            return self.install("--no-deps", "-e", argument(installed.project), again=name)
-        if installed.built_from and self._shell.tree.is_dir(installed.built_from):
-            return self.install("--no-deps", argument(installed.built_from), again=name)
-        return self.install("--no-deps", f"{name}=={version}" if version else name, again=name)
-
-    def install(self, *words: str, again: str | None = None) -> str:
-        """With pip or `uv pip`. `again` names a distribution to install though it seems to be there."""
-        shell, layout = self._shell, self._shell.layout
-        if layout.kind == "packages":
-            words = tuple(word for word in words if word != "-e")
-            return command_line("pip", "install", "--upgrade", "--target", argument(layout.sites[0].path), *words)
-        if layout.made_by_uv:
-            is_uvs_default = shell.choice.chosen_by in ("VIRTUAL_ENV", ".venv")
-            options = [] if is_uvs_default else ["--python", argument(layout.folder)]
-            options += ["--reinstall-package", again] if again else []
-            return command_line("uv", "pip", "install", *options, *words)
-        if self._is_externally_managed:
-            make_venv = command_line(self.python, "-m", "venv", ".venv")
-            return f"{make_venv} && . .venv/bin/activate && {command_line('pip', 'install', *words)}"
-        has_pip = shell.python.import_module("pip").result == "package"
-        pip = [self.python, "-m", "pip"] if has_pip else ["pip", "--python", self.python]
-        return command_line(*pip, "install", *(["--force-reinstall"] if again else []), *words)
+        self._installer = Installer(shell, self._index_options)
 
     @property
     def python(self) -> str:
-        """The environment's interpreter."""
-        shell, layout = self._shell, self._shell.layout
-        if shell.choice.program:
-            return shell.choice.program
-        versioned = "bin/python{}.{}".format(*shell.stack.release)
-        names = ["Scripts/python.exe", "python.exe"] if layout.is_windows else ["bin/python", versioned]
-        paths = [join(layout.folder, name) for name in (names if layout.kind == "venv" else reversed(names))]
-        path = next(filter(shell.tree.is_file, paths), None)
-        on_path = shutil.which("python", path=shell.invocation.variables.get("PATH"))
-        return "python" if path is None or (on_path and shell.tree.path(on_path) == path) else program(path)
+        return self._installer.python
 
-    @property
-    def _is_externally_managed(self) -> bool:
-        folders = self._shell.standard_library.folders if self._shell.layout.kind == "installation" else []
-        return any(self._shell.tree.is_file(f"{folder}/EXTERNALLY-MANAGED") for folder in folders)
+    def install_member(self, member: Member, remedy: str, *, again: bool = False) -> Advice:
+        """Install a project, as editable where that works. `again`: in place of an install that is there."""
+        shell, installs, members = self._shell, self._installs, self._members
+        managers = list(managers_of(shell, members, member))
+        if managers and self._has_no_environment:
+            return self._in_new_environment(managers[0], Wanted(member.name, member), remedy)
+        projects = members.with_missing_siblings(member)
+        for project in projects:
+            if needed := unmet_python_requirement(self._pyproject(project.folder), shell.stack.release):
+                return Advice(f"use another Python, as {project.name} requires {needed}; then {remedy}", None)
+        if conda := installs.conda_package_of(member.name):
+            return Advice(
+                f"update {conda.name} with conda, which installed it; or remove it with conda, and {remedy}", None
+            )
+        clashes = {project.name: list(clashes_of(shell, installs, members, project)) for project in projects}
+        for clash in (clash for found in clashes.values() for clash in found if not clash.wheel_fits):
+            return Advice(
+                f"{clash.file} would hide {clash.lost}: mend that as `nslint check` says, then {remedy}", None
+            )
+        copied = {name for name, found in clashes.items() if found}
+        # Poetry and PDM do not reinstall what seems to be there.
+        if not again and not copied and (manager := self._that_only_adds(managers)):
+            return Advice(remedy, manager.install(Wanted(member.name, member)))
+        if copied:
+            clash = clashes[min(copied)][0]
+            remedy += f". It must be a copy: under an editable install, {clash.file} would hide {clash.lost}"
+        words = [
+            word
+            for project in projects
+            for word in (*([] if project.name in copied else ["-e"]), argument(project.folder))
+        ]
+        # pip always reinstalls a folder, and with --force-reinstall it would do so to all dependencies too.
+        forced = member.name if again and self._installer.is_uv else None
+        return Advice(remedy, self._installer.install(*self._with_dependencies(projects, words), again=forced))
+
+    def install_requirement(self, requirement: Requirement, remedy: str) -> Advice:
+        member, folder = requirement.member, parent(requirement.path)
+        if member:
+            # Only uv can be asked for an extra of another project than its own.
+            managers = [
+                manager
+                for manager in managers_of(self._shell, self._members, member)
+                if manager.tool == "uv" or manager.folder == member.folder or not requirement.extra
+            ]
+        else:
+            managers = list(managers_in(self._shell, folder)) if basename(requirement.path) == "pyproject.toml" else []
+        wanted = Wanted(requirement.name, member, requirement.extra, requirement.group)
+        if managers and self._has_no_environment:
+            return self._in_new_environment(managers[0], wanted, remedy)
+        if manager := self._that_only_adds(managers):
+            return Advice(remedy, manager.install(wanted))
+        return Advice(remedy, self._installer.install(self._words_for(requirement)))
+
+    def reinstall(self, installed: Installed) -> str | None:
+        """From where it came. None if that is gone: an index may have something else under its name."""
+        name, version, tree = installed.metadata.name, installed.metadata.version, self._shell.tree
+        if conda := self._installs.conda_package_of(name):
+            return self._installer.by_conda(conda)
+        if folder := installed.project or installed.built_from:
+            member = self._members.named(name)
+            folder = member.folder if member and not tree.is_dir(folder) else folder
+            words = [*(["-e"] if installed.project else []), argument(folder)]
+            if not tree.is_dir(folder):
+                return None
+        elif address := recorded_address(tree, installed):
+            words = [f"{name} @ {address}"]
+        else:
+            words = [f"{name}=={version}" if version else name]
+        return self._installer.install(["--no-deps", *words], again=name, site=parent(installed.info))
+
+    def reinstall_with_conda(self, module: str) -> tuple[str, str | None] | None:
+        """The conda package that lists a module, and the command that restores it."""
+        package = self._installs.conda_package_listing(module)
+        return (package.name, self._installer.by_conda(package)) if package else None
+
+    def install(self, name: str, versions: str = "") -> str | None:
+        """From the index."""
+        conda = self._installs.conda_package_of(name)
+        return self._installer.by_conda(conda, versions) if conda else self._installer.install([name + versions])
+
+    def _with_dependencies(self, projects: Sequence[Member], words: list[str]) -> list[list[str]]:
+        """Left to itself, an installer replaces what it finds unfit. Then it is only asked for what is absent."""
+        python = self._shell.stack.release[:2]
+        texts = [
+            text for project in projects for text in project.distribution.metadata.requires if applies(text, python)
+        ]
+        # pip refuses a sibling that is given as editable, and also required by its address.
+        is_addressed = any("@" in text and self._members.named(required_name(text)) for text in texts)
+        is_copied_in = self._shell.layout.kind == "packages" and not self._installer.is_uv
+        if not is_addressed and not is_copied_in and not any(map(self._would_replace, texts)):
+            return [words]
+        absent = [
+            text.partition(";")[0].strip()
+            for text in texts
+            if required_name(text) not in self._installs and not self._members.named(required_name(text))
+        ]
+        return [["--no-deps", *words], *([list(dict.fromkeys(absent))] if absent else [])]
+
+    def _would_replace(self, requirement: str) -> bool:
+        installed = self._installs.named(required_name(requirement))
+        if installed is None:
+            return False
+        member = self._members.named(installed.metadata.name)
+        if member and self._installer.is_uv and installed.project != member.folder:
+            return True  # uv follows `tool.uv.sources` to the member's folder
+        return not is_met_by(requirement, installed.metadata.version)
+
+    def _words_for(self, requirement: Requirement) -> list[str]:
+        """The file that states a requirement may also say where it comes from, so that is given where it can be."""
+        path = requirement.path
+        if path.endswith(".txt"):
+            texts = [stated.text for stated in stated_in_file(self._shell.tree, path)]
+            if not any(map(self._would_replace, texts)):
+                return ["-r", argument(path)]
+        elif self._installer.is_uv and requirement.name in self._names_with_uv_source(requirement):
+            if requirement.group:
+                return ["--group", f"{argument(path)}:{requirement.group}"]
+            return ["-r", argument(path), *(["--extra", requirement.extra] if requirement.extra else [])]
+        return [requirement.without_marker]
+
+    def _names_with_uv_source(self, requirement: Requirement) -> Iterator[str]:
+        managers = managers_of(self._shell, self._members, requirement.member) if requirement.member else ()
+        for folder in (parent(requirement.path), *(manager.folder for manager in managers)):
+            yield from map(normalise, self._pyproject(folder).peek(dict, "tool", "uv", "sources") or ())
+
+    def _index_options(self) -> list[str]:
+        """Those of the nearest project of Poetry or PDM."""
+        folders = (self._shell.tree.path(str(folder)) for folder in (Path.cwd(), *Path.cwd().parents))
+        managers = (manager for folder in folders for manager in managers_in(self._shell, folder))
+        return next((manager.index_options for manager in managers), [])
+
+    def _pyproject(self, folder: str) -> Table:
+        try:
+            return read_toml(self._shell.tree, join(folder, "pyproject.toml"))
+        except FileError:
+            return Table({}, folder)  # `check` reports such a file
 
     @property
     def _has_no_environment(self) -> bool:
         """Whether the user stands in a fresh checkout, or has not activated the environment that a tool keeps."""
-        return self._shell.choice.chosen_by == "PATH" and self._shell.layout.kind == "installation"
+        is_bare = self._shell.choice.chosen_by == "PATH" and self._shell.layout.kind == "installation"
+        return is_bare and not self._shell.invocation.variables.get("VIRTUAL_ENV")
 
-    def _is_environment_of(self, manager: Manager) -> bool:
-        return self._shell.layout.folder == join(manager.folder, ".venv")
+    def _that_only_adds(self, managers: Iterable[Manager]) -> Manager | None:
+        return next((manager for manager in managers if manager.would_only_add(self._installs)), None)
 
-    def _in_charge(self, managers: Iterable[Manager]) -> Manager | None:
-        """The first that would install into this environment, or that would make the one that the user lacks."""
-        fits_any = self._shell.choice.chosen_by == "VIRTUAL_ENV" or self._has_no_environment
-        candidates = list(managers)
-        return next(filter(self._is_environment_of, candidates), candidates[0] if candidates and fits_any else None)
-
-    def _by_manager(self, manager: Manager, options: list[str], remedy: str) -> Advice:
-        spelling = SPELLINGS[manager.tool]
-        is_inside = Path.cwd().is_relative_to(Path(manager.folder).absolute())
-        # From a member of a workspace, uv finds the root. The others would take the member for the project.
-        is_found_unasked = manager.folder == ROOT or (is_inside and manager.tool == "uv")
-        project = [] if is_found_unasked else [spelling.project, argument(manager.folder)]
-        if self._has_no_environment:
-            start = command_line(manager.tool, "run", *project, "python")
-            remedy += f", then start Python with `{start}`: this one is not the project's"
-        elif manager.tool == "uv" and not self._is_environment_of(manager):
-            options = [*options, "--active"]
-        return Advice(remedy, command_line(*spelling.install, *options, *project))
+    def _in_new_environment(self, manager: Manager, wanted: Wanted, remedy: str) -> Advice:
+        if self._shell.tree.is_dir(manager.environment):
+            ask = command_line("--venv", manager.environment)
+            return Advice(f"this Python is not the project's: activate {manager.environment}, or ask with {ask}", None)
+        remedy += f", then start Python with `{manager.start_python}`: this one is not the project's"
+        return Advice(remedy, manager.install(wanted))

@@ -20,7 +20,7 @@ from nslint.repository import Repository
 
 class Checkout(NamedTuple):
     root: Path  # absolute
-    repository: Repository
+    repository: Repository  # without distributions, where every project is an application
 
 
 class Member(NamedTuple):
@@ -66,6 +66,17 @@ class Members:
                 if not each.set_aside or each.name in self._installs or here.is_relative_to(Path(root, each.path)):
                     members.append(Member(each, root, tree.path(root, each.path)))
         return [*members, *self._installed_from_elsewhere({normalise(each.name) for each in members})]
+
+    @cached_property
+    def pyprojects(self) -> dict[str, Table]:
+        """Those of the checkout's projects, distributions or not, by the shell's name of the folder."""
+        if self.checkout is None:
+            return {}
+        tree, root, repository = self._shell.tree, str(self.checkout.root), self.checkout.repository
+        samples = {project.path for project in repository.distributions if project.set_aside} - repository.applications
+        return {
+            tree.path(root, folder): table for folder, table in repository.pyprojects.items() if folder not in samples
+        }
 
     def named(self, name: str) -> Member | None:
         return self._by_name.get(normalise(name))

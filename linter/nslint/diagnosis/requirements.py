@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nslint.diagnosis.members import Member
 from nslint.files.git import top_of_checkout
 from nslint.files.lazy import DiskTree
-from nslint.files.toml import read_toml
+from nslint.files.toml import Table, read_toml
 from nslint.model.distribution import Metadata
 from nslint.model.errors import FileError
 from nslint.model.names import is_at_or_below, normalise, required_name
@@ -66,6 +66,8 @@ class Requirement(NamedTuple):
     def stated_by(self) -> str:
         if self.distribution:
             return f"{self.distribution}[{self.extra}]" if self.extra else self.distribution
+        if self.extra:
+            return f"the extra {self.extra} in {self.path}"
         return f"the group {self.group} in {self.path}" if self.group else self.path
 
 
@@ -75,33 +77,62 @@ def stated_in(metadata: Metadata, path: str, member: Member | None = None) -> It
 
 
 def stated_nearby(tree: DiskTree) -> Iterator[Requirement]:
-    """In the dependency groups and requirements files of the working directory, and above it in its checkout."""
+    """In the pyproject.toml and requirements files of the working directory, and above it in its checkout."""
     here = Path.cwd()
     top = top_of_checkout(here) or here
     for folder in (tree.path(str(each)) for each in (here, *here.parents) if each.is_relative_to(top)):
         for name in sorted(tree.listdir(folder).files, key=len):
             try:
                 if name == "pyproject.toml":
-                    yield from _in_groups(tree, join(folder, name))
+                    yield from stated_in_groups(read_toml(tree, join(folder, name)), join(folder, name))
                 elif fnmatch(name, "*requirements*.txt"):
-                    yield from _in_requirements_file(tree, join(folder, name))
+                    yield from stated_in_file(tree, join(folder, name))
             except FileError:
                 continue  # `check` reports such a file
 
 
-def _in_groups(tree: DiskTree, path: str) -> Iterator[Requirement]:
-    from nslint.environments.needs import dependency_groups  # slow to import, and most answers do not get here
+def stated_in_groups(pyproject: Table, path: str, member: Member | None = None) -> Iterator[Requirement]:
+    # These are slow to import, and most answers do not get here.
+    from nslint.environments.needs import dependency_groups, named_lists
 
-    pyproject = read_toml(tree, path)
-    groups, poetry = dependency_groups(pyproject), pyproject.table("tool", "poetry", "group")
-    groups |= {name: list(poetry.table(name, "dependencies")) for name in poetry}
-    return (Requirement(text, path, group=group) for group, texts in groups.items() for text in texts)
+    try:
+        groups, poetry = dependency_groups(pyproject), pyproject.table("tool", "poetry", "group")
+        groups |= named_lists(pyproject.table("tool", "pdm", "dev-dependencies"))
+        groups |= {name: list(poetry.table(name, "dependencies")) for name in poetry}
+    except FileError:
+        return  # `check` reports such a file
+    yield from (Requirement(text, path, member=member, group=group) for group in groups for text in groups[group])
 
 
-def _in_requirements_file(tree: DiskTree, path: str) -> Iterator[Requirement]:
+def stated_by_application(pyproject: Table, path: str) -> Iterator[Requirement]:
+    """The dependencies and extras of a project that is no distribution, such as the root of a workspace."""
+    extras = pyproject.peek(dict, "project", "optional-dependencies") or {}
+    poetry = [name for name in pyproject.peek(dict, "tool", "poetry", "dependencies") or () if name != "python"]
+    for extra, texts in [(None, pyproject.peek(list, "project", "dependencies") or poetry), *extras.items()]:
+        yield from (Requirement(str(text), path, extra=extra) for text in (texts if isinstance(texts, list) else ()))
+
+
+def stated_in_file(tree: DiskTree, path: str) -> Iterator[Requirement]:
     from nslint.environments.requirements_file import read_lines
 
     return (Requirement(line.target, path) for line in read_lines(tree.read(path)) if line.target)
+
+
+def is_met_by(requirement: str, version: str | None) -> bool:
+    """Whether an installer would leave that version in place. For a requirement with an address, it would not."""
+    from packaging.requirements import Requirement as Parsed  # slow to import
+
+    try:
+        parsed = Parsed(requirement)
+        return parsed.url is None and parsed.specifier.contains(version or "0", prereleases=True)
+    except ValueError:
+        return True
+
+
+def unmet_python_requirement(pyproject: Table, release: tuple[int, int, int]) -> str | None:
+    """A project's `requires-python`, if this release of Python is outside it."""
+    stated = pyproject.peek(str, "project", "requires-python")
+    return stated if stated and not is_met_by(f"python{stated}", "{}.{}.{}".format(*release)) else None
 
 
 def usual_distribution(module: str) -> str | None:

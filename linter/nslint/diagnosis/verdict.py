@@ -44,7 +44,7 @@ def diagnose(
     """About `import MODULE`, or with `names` about `from MODULE import NAMES`."""
     installs = Installs(shell)
     members = Members(shell, installs, read_checkout)
-    question = Question(module, None, shell, installs, members, Commands(shell, members))
+    question = Question(module, None, shell, installs, members, Commands(shell, installs, members))
     try:
         verdict = _verdict(question, names)
     except RecursionError:

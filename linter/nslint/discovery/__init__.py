@@ -32,7 +32,7 @@ _WHERE_LOOKED = (
 
 
 class NoDistributionError(NslintError):
-    pass
+    pyprojects: Mapping[str, Table] = {}  # by folder: those of the projects that are no distribution
 
 
 def discover(tree: Tree, settings: Settings) -> Repository:
@@ -43,7 +43,9 @@ def discover(tree: Tree, settings: Settings) -> Repository:
     notes = (BAZEL_NOT_READ,) if has_python_targets(tree) else ()
     if not found:
         causes = [f"{doubt.path}:{doubt.line}: {doubt.reason}" for doubt in pants_doubts]
-        raise NoDistributionError("no distribution found", *([*causes, *notes] or [_WHERE_LOOKED]))
+        error = NoDistributionError("no distribution found", *([*causes, *notes] or [_WHERE_LOOKED]))
+        error.pyprojects = pyprojects
+        raise error
     workspaces, doubts = find_workspaces(pyprojects)
     found = with_unlisted(found, tree)
     never_built = virtual_members(workspaces, pyprojects)

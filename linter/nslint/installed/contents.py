@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import base64
 import os
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from nslint.files.lazy import DiskTree
+from nslint.installed.extensions import Extensions
 from nslint.installed.installed import Installed
 from nslint.model.names import module_stem
 from nslint.model.paths import basename, join
-
-_BUILT_FOR = re.compile(r"\.(?:cpython-|cp)(\d+)[^./]*\.(?:so|pyd)$")
 
 
 class Contents(NamedTuple):
@@ -26,13 +24,7 @@ class Contents(NamedTuple):
     cache_only: list[str]  # the outermost folders that hold nothing but `__pycache__`
 
 
-def is_for_another_python(file_name: str, release: Sequence[int] | None) -> bool:
-    """Whether a file is an extension module that this release of Python does not load."""
-    built_for = _BUILT_FOR.search(file_name) if file_name.endswith((".so", ".pyd")) else None
-    return bool(built_for and release and built_for[1] != "{}{}".format(*release))
-
-
-def read_contents(tree: DiskTree, site: str, release: Sequence[int] | None, installed: Sequence[Installed]) -> Contents:
+def read_contents(tree: DiskTree, site: str, extensions: Extensions, installed: Sequence[Installed]) -> Contents:
     found: list[str] = []
     cache_only: list[str] = []
     _scan(tree, site, "", found, cache_only)
@@ -47,7 +39,7 @@ def read_contents(tree: DiskTree, site: str, release: Sequence[int] | None, inst
     owned: dict[str, list[str]] = {site: []} | {each.info: [] for each in installed}
     overwritten: dict[str, dict[str, list[str]]] = {}
     for path in found:
-        if is_for_another_python(path, release):
+        if extensions.built_for_another(f"{site}/{path}"):
             continue
         owners = claimants.get(path)
         if owners is None:

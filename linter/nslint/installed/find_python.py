@@ -6,51 +6,98 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from nslint.files.disk import read_file
+from nslint.model.diagnoses import ChosenBy
 from nslint.model.errors import NslintError
 
-_ACTIVATED: tuple[Literal["VIRTUAL_ENV", "CONDA_PREFIX"], ...] = ("VIRTUAL_ENV", "CONDA_PREFIX")
+_ACTIVATED: tuple[ChosenBy, ...] = ("VIRTUAL_ENV", "CONDA_PREFIX")
+# `uvx` and pyenv's shims set one of these, and put nslint's own Python first on PATH. The user's shell lacks it.
+_LAUNCHER_VARIABLES = ("UV", "PYENV_DIR")
 
 
 class Choice(NamedTuple):
     paths: Sequence[Path]  # as `--venv` takes them
-    chosen_by: Literal["--venv", "VIRTUAL_ENV", "CONDA_PREFIX", ".venv", "PATH"]
+    chosen_by: ChosenBy
     program: str | None = None  # the name that starts it, where it was found on PATH
+    note: str | None = None  # how the variables of the shell disagree with the choice
 
 
 def choose_environment(given: Sequence[Path], variables: Mapping[str, str]) -> Choice:
     if given:
         return Choice(given, "--venv")
-    for name in _ACTIVATED:
-        if folder := variables.get(name):
-            if not os.path.isdir(folder):
-                raise NslintError(
-                    f"{name} names {folder}, which is not there: the active environment was moved or deleted",
-                    "Activate another, or pass --venv.",
-                )
-            return Choice([Path(folder)], name)
-    if venv := nearest_venv():
-        return Choice([venv], ".venv")
-    return _python_on_path(_search_path(variables), variables)
+    if active := _active_environments(variables):
+        return _one_that_starts(active, variables)
+    if choice := _project_environment(variables) or python_on_path(variables):
+        return choice
+    raise NslintError("no environment is active, there is no .venv, and no python is on PATH", "Pass --venv.")
+
+
+def _active_environments(variables: Mapping[str, str]) -> list[Choice]:
+    active: list[Choice] = []
+    for name in filter(variables.get, _ACTIVATED):
+        folder = Path(variables[name])
+        if not active and not os.path.isdir(folder):
+            raise NslintError(
+                f"{name} names {folder}, which is not there: the active environment was moved or deleted",
+                "Activate another, or pass --venv.",
+            )
+        if name == "VIRTUAL_ENV" or _has_python(folder):  # a conda environment may hold only other programs
+            active.append(Choice([folder], name))
+    return active
+
+
+def _has_python(conda_prefix: Path) -> bool:
+    return any(conda_prefix.glob("lib/py*/site-packages")) or os.path.isdir(conda_prefix / "Lib/site-packages")
+
+
+def _one_that_starts(active: Sequence[Choice], variables: Mapping[str, str]) -> Choice:
+    """Activating only sets a variable and extends PATH. Whatever is put on PATH later comes first."""
+    stated, on_path = active[0], python_on_path(variables)
+    folder = stated.paths[0]
+    if on_path is None or _is_program_of(on_path.paths[0], folder):
+        return stated
+    if not any(_is_program_of(Path(entry, "python"), folder) for entry in _search_path(variables)):
+        # It was never activated: the variable was set by hand, to point tools at the environment.
+        note = (
+            f"{stated.chosen_by} names this environment, but `{on_path.program}` in this shell is {on_path.paths[0]}."
+        )
+        return stated._replace(note=note)
+    started = next((other for other in active if _is_program_of(on_path.paths[0], other.paths[0])), on_path)
+    return started._replace(note=f"{stated.chosen_by} names {folder}, but this Python stands before it on PATH.")
+
+
+def _is_program_of(python: Path, environment: Path) -> bool:
+    """The link `bin/python` is not followed, since it leads to the base Python. pyenv's choice is a whole folder."""
+    places = (python, python.parent, python.parent.parent)
+    return any(os.path.realpath(place) == os.path.realpath(environment) for place in places)
+
+
+def _project_environment(variables: Mapping[str, str]) -> Choice | None:
+    """The one that is not active, but that the project's tool would use."""
+    if stated := variables.get("UV_PROJECT_ENVIRONMENT"):  # relative to the root of the workspace
+        folders = (folder / stated for folder in _here_and_above())
+        if found := next((folder for folder in folders if any(folder.glob("[Ll]ib"))), None):
+            return Choice([found], "UV_PROJECT_ENVIRONMENT")
+    venv = nearest_venv()
+    return Choice([venv], ".venv") if venv else None
 
 
 def has_project_environment(variables: Mapping[str, str]) -> bool:
     """Whether the choice would fall on something more particular than the `python` on PATH."""
-    return any(map(variables.get, _ACTIVATED)) or nearest_venv() is not None
+    return any(map(variables.get, _ACTIVATED)) or _project_environment(variables) is not None
 
 
 def other_environments(variables: Mapping[str, str]) -> Iterator[Path]:
     """Where a user may have installed something, and then started another Python."""
-    yield from filter(None, [nearest_venv()])
+    project, on_path = _project_environment(variables), python_on_path(variables)
+    yield from project.paths if project else ()
     yield from (config.parent for config in sorted(Path().glob("*/pyvenv.cfg")))
     yield from (Path(variables[name]) for name in _ACTIVATED if variables.get(name))
-    with suppress(NslintError):
-        yield from _python_on_path(_search_path(variables), variables).paths
+    yield from on_path.paths if on_path else ()
 
 
 def nearest_venv() -> Path | None:
@@ -60,24 +107,31 @@ def nearest_venv() -> Path | None:
     return next((venv for venv in candidates if any(os.path.exists(venv / mark) for mark in marks)), None)
 
 
+def find_program(name: str, variables: Mapping[str, str]) -> str | None:
+    """What the user's shell would start by that name."""
+    return shutil.which(name, path=os.pathsep.join(_search_path(variables)))
+
+
+def python_on_path(variables: Mapping[str, str]) -> Choice | None:
+    for program in ("python", "python3"):
+        for folder in _search_path(variables):
+            found = shutil.which(program, path=folder)
+            if found and (python := _started_by(Path(found), variables)):
+                return Choice([python], "PATH", program)
+    return None
+
+
 def _here_and_above() -> list[Path]:
     return [Path.cwd(), *Path.cwd().parents]
 
 
 def _search_path(variables: Mapping[str, str]) -> list[str]:
     folders = variables.get("PATH", os.defpath).split(os.pathsep)
-    # `uvx nslint` puts the environment that it made for nslint first. The user's shell does not have it.
-    is_from_uvx = "UV" in variables and Path(folders[0]) == Path(sys.executable).parent
-    return folders[1:] if is_from_uvx else folders
-
-
-def _python_on_path(folders: Sequence[str], variables: Mapping[str, str]) -> Choice:
-    for program in ("python", "python3"):
-        for folder in folders:
-            found = shutil.which(program, path=folder)
-            if found and (python := _started_by(Path(found), variables)):
-                return Choice([python], "PATH", program)
-    raise NslintError("no environment is active, there is no .venv, and no python is on PATH", "Pass --venv.")
+    own = Path(sys.executable)
+    is_launched = any(name in variables for name in _LAUNCHER_VARIABLES) and Path(folders[0]) == own.parent
+    # Under `uv run nslint`, nslint's own environment is the project's.
+    is_active = any(_is_program_of(own, Path(variables[name])) for name in _ACTIVATED if variables.get(name))
+    return folders[1:] if is_launched and not is_active else folders
 
 
 def _started_by(program: Path, variables: Mapping[str, str]) -> Path | None:

@@ -79,6 +79,19 @@ def read_json(tree: DiskTree, path: str) -> dict[str, Any]:
     return value
 
 
+def recorded_address(tree: DiskTree, installed: Installed) -> str | None:
+    """The URL of the archive or the commit that a distribution was installed from, as a requirement spells it."""
+    path = f"{installed.info}/direct_url.json"
+    origin = read_json(tree, path) if tree.is_file(path) and not installed.doubts else {}
+    below = f"#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else ""
+    match origin:
+        case {"url": str(url), "vcs_info": {"vcs": str(system), "commit_id": str(commit)}}:
+            return f"{system}+{url}@{commit}{below}"
+        case {"url": str(url)}:
+            return url + below
+    return None
+
+
 def _read_list(tree: DiskTree, path: str) -> bytes:
     return read_file(tree.location(path), path, MAX_LIST_BYTES)
 

@@ -144,6 +144,8 @@ def _of_packages(tree: DiskTree, folder: str) -> Layout | None:
 def _of_conda(tree: DiskTree, folder: str) -> Layout:
     records = join(folder, "conda-meta")
     stated = max(filter(_CONDA_PYTHON.fullmatch, tree.listdir(records).files), default="")
+    if not any(prefix.site_folders(tree) for prefix in prefixes_in(tree, folder)):
+        raise NslintError(f"{folder}: this conda environment has no Python")
     prefix, version = _own_prefix(tree, folder, stated, records)
     sites = tuple(SiteDirectory(path, conda_prefix=folder) for path in prefix.site_folders(tree))
     release = (int(version[1]), int(version[2]), int(version[3] or _LATEST_MICRO))
@@ -183,7 +185,8 @@ def _own_prefix(tree: DiskTree, folder: str, stated: str, source: str) -> tuple[
     if version is None:
         raise FileError(source, "it does not say which version of Python the environment has")
     # An upgraded environment keeps the folder of its earlier Python, and conda links python3.1 to python3.12.
-    for prefix in prefixes:
+    # A free-threaded conda environment may have a second folder, with packages but without the standard library.
+    for prefix in sorted(prefixes, key=lambda prefix: prefix.standard_library(tree) is None):
         if not prefix.library or prefix.version(tree) == (int(version[1]), int(version[2])):
             return prefix, version
     raise NslintError(f"{folder}: the environment has no site-packages folder for Python {version[0]}")

@@ -21,6 +21,10 @@ class Prefix(NamedTuple):
     folder: str
     library: str  # `python3.12`; empty for the Windows layout
 
+    @property
+    def is_free_threaded(self) -> bool:
+        return self.library.endswith("t")
+
     def standard_library(self, tree: DiskTree) -> str | None:
         places = [f"lib/{self.library}", f"lib64/{self.library}"] if self.library else ["Lib"]
         folders = (join(self.folder, place) for place in places)
@@ -72,10 +76,11 @@ def prefixes_in(tree: DiskTree, folder: str) -> list[Prefix]:
 def installation_of(tree: DiskTree, interpreter: str, library: str | None = None) -> Prefix | None:
     """The nearest folder above an interpreter that has its standard library. `library` names that, if it is known."""
     location = Path(os.path.realpath(tree.location(interpreter)))
+    libraries = [] if library is None else [library]
     if library is None and (match := LIBRARY_NAME.fullmatch(location.name)):
-        library = match[0]
+        libraries = [match[0], f"{match[0]}t"]  # a free-threaded build installs `python3.14` beside `python3.14t`
     for folder in location.parents[:2]:  # `bin/python3`, or `python.exe` in the prefix itself
         for prefix in prefixes_in(tree, tree.path(str(folder))):
-            if library in (None, prefix.library) and prefix.standard_library(tree):
+            if (not libraries or prefix.library in libraries) and prefix.standard_library(tree):
                 return prefix
     return None

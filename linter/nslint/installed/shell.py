@@ -17,7 +17,7 @@ from nslint.importsystem.explain import trace_imports
 from nslint.importsystem.interpreter import Interpreter
 from nslint.importsystem.locations import SITE_PACKAGES
 from nslint.importsystem.sources import Sources
-from nslint.installed.contents import is_for_another_python
+from nslint.installed.extensions import Extensions
 from nslint.installed.find_python import Choice
 from nslint.installed.layout import Layout, find_layout, stack_layouts
 from nslint.installed.standard_library import RealStandardLibrary
@@ -46,15 +46,15 @@ class Invocation(NamedTuple):
 class _LoadableTree(DiskTree):
     """The disk without the extension modules that were built for another Python."""
 
-    def __init__(self, release: Sequence[int] | None) -> None:
+    def __init__(self, extensions: Extensions) -> None:
         super().__init__(os.getcwd())
-        self._release = release
+        self._extensions = extensions
         self._loadable: dict[str, Listing] = {}
 
     def listdir(self, folder: str) -> Listing:
         if folder not in self._loadable:
             files, folders = super().listdir(folder)
-            foreign = {name for name in files if is_for_another_python(name, self._release)}
+            foreign = {name for name in files if self._extensions.built_for_another(f"{folder}/{name}")}
             self._loadable[folder] = Listing(files - foreign, folders)
         return self._loadable[folder]
 
@@ -75,7 +75,8 @@ class Shell:
         }
         self.roles = self._front_of_sys_path()
         self._added_by: dict[str, str] = {}
-        self.sources = Sources(_LoadableTree(self.layout.release), ())
+        self.extensions = Extensions(tree, self.layout)
+        self.sources = Sources(_LoadableTree(self.extensions), ())
         self.python = Interpreter(self.sources, self.stack.release[:2], list(self._installs()), list(self.roles))
 
     def is_installed(self, path: str) -> bool:
@@ -107,7 +108,7 @@ class Shell:
         doubts += [
             Doubt(entry, 1, "this archive is on PYTHONPATH, and nslint has not read it")
             for entry in self.roles
-            if self.tree.is_file(entry)
+            if any(os.path.isfile(place) for place in (Path(entry), *Path(entry).parents))  # or a folder in one
         ]
         customising = [self.python.import_module(name).origin for name in ("sitecustomize", "usercustomize")]
         scripts = [path for path in (*customising, self.script) if path and not self.standard_library.holds(path)]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from nslint.files.disk import read_file
+from nslint.installed.conda import CondaPackage, conda_package_with
 from nslint.installed.installed import Installed, metadata_names, name_in, read_installed
 from nslint.installed.shell import Shell
 from nslint.installed.startup import StartupFile
@@ -37,6 +38,11 @@ class Installs:
         infos = (info for place in places for info in metadata_names(self._tree, place))
         return name in self or any(normalise(name_in(info)) == normalise(name) for info in infos)
 
+    def copy_in(self, folder: str, name: str) -> Installed | None:
+        """The distribution of that name in any one folder of `sys.path`."""
+        infos = (info for info in metadata_names(self._tree, folder) if normalise(name_in(info)) == normalise(name))
+        return next((self._installed(join(folder, info)) for info in infos), None)
+
     def listing(self, module: str) -> list[Installed]:
         """Those whose RECORD lists a module, or anything below it."""
         start = re.compile(rb"\n\"?%b[./]" % re.escape(module.replace(".", "/").encode(errors="replace")))
@@ -52,6 +58,14 @@ class Installs:
         owners = (info for info, record in self._records.items() if parent(info) == site and row in record)
         return next(map(self._installed, owners), None)
 
+    def conda_package_of(self, name: str) -> CondaPackage | None:
+        """The conda package that installed a distribution."""
+        info = self._by_name.get(normalise(name))
+        return conda_package_with(self._tree, self._shell.stack.sites, basename(info)) if info else None
+
+    def conda_package_listing(self, module: str) -> CondaPackage | None:
+        return conda_package_with(self._tree, self._shell.stack.sites, module.replace(".", "/"))
+
     def startup_files(self, installed: Installed) -> Iterator[StartupFile]:
         return (
             file
@@ -63,7 +77,12 @@ class Installs:
     def local(self) -> list[Installed]:
         """Those that were installed from a folder, editable or not."""
         infos = (i for i in self._infos if i.endswith(".egg-link") or self._tree.is_file(f"{i}/direct_url.json"))
-        return [each for each in map(self._installed, infos) if each.project or each.built_from]
+        # conda's packages keep the folder that they were built in, on another machine.
+        own = (self._installed(info) for info in infos if not self._is_from_conda(info))
+        return [installed for installed in own if installed.project or installed.built_from]
+
+    def _is_from_conda(self, info: str) -> bool:
+        return self._tree.is_file(path := f"{info}/INSTALLER") and self._tree.read(path).strip() == b"conda"
 
     def _installed(self, info: str) -> Installed:
         if info not in self._read:

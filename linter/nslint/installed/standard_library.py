@@ -14,14 +14,16 @@ from nslint.model.paths import join
 _LOADED_AT_START_UP = BEFORE_SYS_PATH | {"encodings", "site", "stat", "genericpath", "_collections_abc", "__main__"}
 _WINDOWS_ONLY = frozenset({"msilib", "msvcrt", "nt", "winreg", "winsound", "_msi", "_overlapped", "_winapi", "_wmi"})
 _POSIX_ONLY = frozenset({"fcntl", "grp", "posix", "pwd", "readline", "resource", "syslog", "termios", "_curses"})
-# Linux distributions package these apart from Python.
-_OPTIONAL_PACKAGES = frozenset(
-    {"distutils", "ensurepip", "idlelib", "lib2to3", "test", "tkinter", "turtle", "turtledemo"}
-)
 # These are built only where their C library is at hand.
 _OPTIONAL_EXTENSIONS = frozenset(
     {"_bz2", "_ctypes", "_curses", "_dbm", "_gdbm", "_lzma", "_sqlite3", "_ssl", "_tkinter", "readline"}
 )
+# Written in C, and so perhaps part of the interpreter. The other public modules are there as files, or not at all.
+_COMPILED = frozenset(
+    {"_thread", "array", "atexit", "audioop", "binascii", "cmath", "errno", "faulthandler", "math", "mmap", "pyexpat"}
+    | {"select", "unicodedata", "zipimport", "zlib"}
+)
+_ADDED_BEFORE_3_10 = {"contextvars": (3, 7), "dataclasses": (3, 7), "graphlib": (3, 9), "zoneinfo": (3, 9)}
 _OLDEST_AND_NEWEST = ((3, 10), (3, 99))
 
 
@@ -29,6 +31,7 @@ class RealStandardLibrary:
     def __init__(self, tree: DiskTree, stack: Stack) -> None:
         self._tree = tree
         self._names = standard_library(stack.release[:2])
+        self._release = stack.release
         self._is_windows = stack.python.is_windows
         base = stack.python.base
         library = base.standard_library(tree) if base else None
@@ -48,7 +51,11 @@ class RealStandardLibrary:
         if name in self._on_disk or self.why_absent(name):
             return False
         is_private = name.startswith("_") and name in sys.stdlib_module_names
-        return is_private or name in _WINDOWS_ONLY | _POSIX_ONLY or (bool(self.folders) and name in self._names)
+        return (
+            is_private
+            or name in _WINDOWS_ONLY | _POSIX_ONLY
+            or (bool(self.folders) and name in _COMPILED & self._names)
+        )
 
     def why_absent(self, name: str) -> str | None:
         """For a top-level module that other Pythons of this version have, a clause that says why this one has not."""
@@ -56,8 +63,8 @@ class RealStandardLibrary:
             return None
         if self.is_for_another_system(name):
             return "Windows does not have it" if self._is_windows else "only Windows has it"
-        if self.folders and name in _OPTIONAL_PACKAGES and name in self._names:
-            return "this Python was installed without it"
+        if self.folders and name in self._names and name not in _COMPILED | _LOADED_AT_START_UP:
+            return "this Python came before it" if self._predates(name) else "this Python was installed without it"
         # Some builds link every extension into the interpreter. One that keeps `_json` as a file does not.
         if name in _OPTIONAL_EXTENSIONS and "_json" in self._on_disk:
             return "this Python was built or installed without it"
@@ -68,6 +75,9 @@ class RealStandardLibrary:
 
     def is_in_another_version(self, name: str) -> bool:
         return name not in self._names and any(name in standard_library(each) for each in _OLDEST_AND_NEWEST)
+
+    def _predates(self, name: str) -> bool:
+        return self._release < _ADDED_BEFORE_3_10.get(name, (0, 0))
 
     @cached_property
     def _on_disk(self) -> set[str | None]:

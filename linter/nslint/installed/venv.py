@@ -12,6 +12,7 @@ from pathlib import Path
 from nslint.files.lazy import DiskTree
 from nslint.installed.contents import read_contents
 from nslint.installed.editables import editable_files, gone_places, served_places
+from nslint.installed.extensions import Extensions
 from nslint.installed.installed import Installed, find_installed
 from nslint.installed.layout import SiteDirectory, Stack, find_layout, stack_layouts
 from nslint.installed.leftovers import cache_only_folders, damaged_files
@@ -83,7 +84,7 @@ class _SiteReader:
         self._folder = site.path
         self._place = place
         self._installed = installed
-        self._contents = read_contents(tree, site.path, stack.python.release, installed)
+        self._contents = read_contents(tree, site.path, Extensions(tree, stack.python), installed)
         self._startup = self._by_owner(read_startup_files(tree, stack, site))
 
     def distributions(self, identities: Mapping[str, str]) -> list[Distribution]:

@@ -27,6 +27,7 @@ CauseKind = Literal[
     "start-up",
     "not-found",
 ]
+ChosenBy = Literal["--venv", "VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT", ".venv", "PATH"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ class ImportLine:
 class PythonEnvironment:
     path: str
     python: str  # its version, as `3.12`
-    chosen_by: Literal["--venv", "VIRTUAL_ENV", "CONDA_PREFIX", ".venv", "PATH"]
+    chosen_by: ChosenBy
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -16,6 +16,7 @@ _CHOSEN_BY = {
     "--venv": "given by --venv",
     "VIRTUAL_ENV": "the active environment",
     "CONDA_PREFIX": "the active conda environment",
+    "UV_PROJECT_ENVIRONMENT": "named by UV_PROJECT_ENVIRONMENT",
     ".venv": "the nearest .venv",
     "PATH": "the python on PATH",
 }

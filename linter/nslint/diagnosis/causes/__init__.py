@@ -11,9 +11,11 @@ _PROVEN = (
     hiding.hidden,
     damage.built_for_another_python,
     damage.deleted,
+    damage.deleted_from_conda,
     damage.moved_editable,
     projects.shipped_by_a_member,
     projects.left_out_of_the_wheel,
+    projects.in_a_project_that_is_never_installed,
 )
 _LIKELY = (
     wrong_name.absent_from_this_python,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nslint.diagnosis.causes.question import Question
-from nslint.installed.contents import is_for_another_python
 from nslint.installed.editables import gone_places, served_places
 from nslint.installed.installed import Installed
 from nslint.model.diagnoses import ImportCause
@@ -16,10 +15,10 @@ def built_for_another_python(question: Question) -> ImportCause | None:
     shell, missing = question.shell, question.steps[-1].name
     for location in shell.python.search_path(missing).items:
         for file in sorted(shell.tree.listdir(location.place).files):
-            if is_for_another_python(file, shell.layout.release) and module_stem(file) == missing.rpartition(".")[2]:
-                path = join(location.place, file)
+            path = join(location.place, file)
+            if module_stem(file) == missing.rpartition(".")[2] and (other := shell.extensions.built_for_another(path)):
                 owner = question.installs.owner_of(path)
-                message = "{} was built for another Python than {}.{}".format(path, *shell.stack.release)
+                message = f"{path} was built for {other}"
                 command = question.commands.reinstall(owner) if owner else None
                 return ImportCause("other-python", message, path, "build or install it again with this Python", command)
     return None
@@ -30,7 +29,8 @@ def deleted(question: Question) -> ImportCause | None:
         site, name = parent(installed.info), installed.metadata.name
         listed_files = sorted(f for f in installed.claims if is_at_or_below(module_name(f) or "", question.module))
         gone = [join(site, file) for file in listed_files if not question.shell.tree.is_file(join(site, file))]
-        if gone and len(gone) == len(listed_files):
+        own_files = [join(site, file) for file in listed_files if module_name(file) == question.module]
+        if gone and set(own_files or (join(site, file) for file in listed_files)) <= set(gone):
             message = (
                 f"{name} installed {listed(gone, 1)}, as its RECORD says, but that has been deleted. Uninstalling or "
                 "upgrading a distribution with the same files does this"
@@ -39,6 +39,16 @@ def deleted(question: Question) -> ImportCause | None:
                 "deleted-files", message, gone[0], f"reinstall {name}", question.commands.reinstall(installed)
             )
     return None
+
+
+def deleted_from_conda(question: Question) -> ImportCause | None:
+    """`pip uninstall` deletes the RECORD too, and conda goes on believing that the package is there."""
+    found = question.commands.reinstall_with_conda(question.module)
+    if found is None or any(question.installs.listing(step.name) for step in question.steps if step.origin):
+        return None  # pip has put another version in its place
+    name, command = found
+    message = f"conda's package {name} has {question.module}, but its files have been deleted, as by `pip uninstall`"
+    return ImportCause("deleted-files", message, None, f"reinstall {name} with conda", command)
 
 
 def moved_editable(question: Question) -> ImportCause | None:

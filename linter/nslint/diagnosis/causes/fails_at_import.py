@@ -30,7 +30,7 @@ def cause_in_module(question: Question, failure: Problem, reader: CodeReader) ->
     if failure.kind == "no-pkg-resources":
         message = f"{path} imports pkg_resources, which this environment lacks: setuptools no longer ships it"
         remedy = "delete the file, or until then install a setuptools that has it"
-        return ImportCause("broken-module", message, path, remedy, question.commands.install("setuptools<81"))
+        return ImportCause("broken-module", message, path, remedy, question.commands.install("setuptools", "<81"))
     importer, path = failure.frames[-1].importer, failure.frames[-1].path
     message = f"this relative import climbs out of the top-level package, as the file is imported as {importer}"
     return ImportCause("broken-module", message, path, "import the file by its package's name, from the folder above")

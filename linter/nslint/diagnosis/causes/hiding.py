@@ -68,6 +68,8 @@ def _cause(question: Question, winner: Module, lost: str, *, is_shared: bool) ->
         return ImportCause("shadowed", message, lost, f"give your {name} another name")
     if file is None:
         return _bare_folder(question, winner, lost)
+    if versions := _two_versions(question, winner, file, lost):
+        return versions
     role = _role(shell, winner)
     if winner.result == "package" and is_shared and not winner.extended and not _is_foreign(question, file, role):
         return _stray_init(question, name, file, lost)
@@ -82,6 +84,19 @@ def _cause(question: Question, winner: Module, lost: str, *, is_shared: bool) ->
     return ImportCause(
         "shadowed", f"{file}{whose} is found first, and hides {lost}", file, f"{remedy} {_whole(winner)}"
     )
+
+
+def _two_versions(question: Question, winner: Module, file: str, lost: str) -> ImportCause | None:
+    hidden_one = next(iter(question.installs.listing(question.module)), None)
+    folder = _search_folder(winner)
+    first = question.installs.copy_in(folder, hidden_one.metadata.name) if hidden_one else None
+    if hidden_one is None or first is None or first.info == hidden_one.info:
+        return None
+    name, winning, losing = first.metadata.name, first.metadata.version, hidden_one.metadata.version
+    where = f"{folder}, which is on PYTHONPATH," if _role(question.shell, winner) == "PYTHONPATH" else folder
+    message = f"{name} is installed twice: {winning} in {where} hides {losing}, which has {lost}"
+    remedy = f"keep one version: to get {losing}, take {winning} out of {folder}, or that folder off Python's path"
+    return ImportCause("shadowed", message, file, remedy)
 
 
 def _is_foreign(question: Question, file: str, role: str | None) -> bool:
@@ -106,12 +121,24 @@ def _bare_folder(question: Question, winner: Module, lost: str) -> ImportCause:
         remedy = "remove namespace_packages from the project that installed this file, and reinstall it"
         return ImportCause("start-up", message, winner.pinned_by, remedy)
     folder = winner.entry.place if winner.entry else winner.name
+    if not question.shell.tree.is_dir(folder):
+        return _made_by_a_hook(question, winner, lost)
     message = f"Python takes the folder {folder} for the package {winner.name}, which hides {lost}"
     is_leftover = question.shell.site_of(folder) is not None
     remedy = (
         "delete the folder, if an uninstall left it" if is_leftover else "rename the folder, or run Python elsewhere"
     )
     return ImportCause("shadowed", message, folder, remedy)
+
+
+def _made_by_a_hook(question: Question, winner: Module, lost: str) -> ImportCause:
+    """The import hook of an editable install answers for the packages above its own, though it has no such folder."""
+    hook = next(iter(winner.entry.owners), None) if winner.entry else None  # the start-up file that installs it
+    owner = question.installs.owner_of(hook) if hook else None
+    name = owner.metadata.name if owner else "another project"
+    message = f"the editable install of {name} makes {winner.name} an empty namespace package, which hides {lost}"
+    remedy = f"install {name} and the project that has {winner.name} without -e, so that they share one folder"
+    return ImportCause("shadowed", message, hook, remedy)
 
 
 def _role(shell: Shell, module: Module) -> str | None:

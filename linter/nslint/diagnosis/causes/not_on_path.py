@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 
 from nslint.diagnosis.causes.question import Question, place_of
-from nslint.diagnosis.commands import argument, command_line
+from nslint.diagnosis.installers import argument, command_line
 from nslint.installed.find_python import other_environments
 from nslint.installed.layout import find_layout
 from nslint.installed.prefixes import prefixes_in
@@ -59,7 +60,8 @@ def _not_on_path(question: Question, folder: str, place: str) -> ImportCause:
     if question.importer and folder == shell.tree.path(question.importer, ".."):
         return ImportCause("not-on-path", message, place, "make that import a relative one, with a leading dot")
     words = [argument(shell.script)] if shell.script else ["-c", f"import {question.module}"]
-    command = f"PYTHONPATH={command_line(folder)} {command_line(question.commands.python, *words)}"
+    folders = os.pathsep.join(filter(None, (shell.invocation.variables.get("PYTHONPATH"), folder)))
+    command = f"PYTHONPATH={command_line(folders)} {command_line(question.commands.python, *words)}"
     remedy = f"put {shown} on PYTHONPATH, or install it as a project"
     return ImportCause("not-on-path", message, place, remedy, None if shell.layout.is_windows else command)
 

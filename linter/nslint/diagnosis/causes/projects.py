@@ -12,6 +12,8 @@ from nslint.model.paths import ROOT, is_within, join, relative
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 
+_SWITCHES = (("uv", "package"), ("poetry", "package-mode"), ("pdm", "distribution"))
+
 
 def shipped_by_a_member(question: Question) -> ImportCause | None:
     members, module = question.members, question.module
@@ -41,7 +43,7 @@ def _outdated(question: Question, member: Member, installed: Installed, source: 
         for doubt in file.doubts:
             return ImportCause("start-up", f"{doubt.path}:{doubt.line}: {doubt.reason}", doubt.path, doubt.hint)
     origin = installed.project or installed.built_from
-    remedy = f"install {name} again, as editable"
+    remedy = f"install {name} again"
     if not tree.is_file(source):
         message = f"{source} is made by a build of {name}, and the installed one lacks it"
     elif origin is None:
@@ -71,6 +73,28 @@ def left_out_of_the_wheel(question: Question) -> ImportCause | None:
                 is_there = member.name in question.installs
                 advice = question.commands.install_member(member, f"{remedy}, and install it again", again=is_there)
                 return ImportCause("left-out-of-wheel", message, source, *advice)
+    return None
+
+
+def in_a_project_that_is_never_installed(question: Question) -> ImportCause | None:
+    shell = question.shell
+    for folder, pyproject in question.members.pyprojects.items():
+        switches = [f"{key} = false" for tool, key in _SWITCHES if pyproject.peek(bool, "tool", tool, key) is False]
+        roots = [root for root in (join(folder, "src"), folder) if switches and root not in shell.roles]
+        for root in roots:
+            source = place_of(shell.tree, root, question.module)
+            is_meant = root != ROOT and not is_support(top_name(question.module))
+            if (
+                source
+                and is_meant
+                and any(name.endswith(".py") for name in (source, *shell.tree.listdir(source).files))
+            ):
+                path = join(folder, "pyproject.toml")
+                message = f"{source} is in a project that is never installed, as {path} says `{switches[0]}`"
+                remedy = (
+                    f"delete that line, give the project a [build-system], and install it; or put {root} on PYTHONPATH"
+                )
+                return ImportCause("not-installed", message, path, remedy)
     return None
 
 

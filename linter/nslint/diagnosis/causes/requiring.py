@@ -6,10 +6,17 @@ from collections.abc import Iterator
 
 from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.members import Member
-from nslint.diagnosis.requirements import Requirement, names_that_may_provide, stated_in, stated_nearby
+from nslint.diagnosis.requirements import (
+    Requirement,
+    names_that_may_provide,
+    stated_by_application,
+    stated_in,
+    stated_in_groups,
+    stated_nearby,
+)
 from nslint.model.diagnoses import ImportCause
 from nslint.model.names import normalise, top_name
-from nslint.model.paths import ROOT
+from nslint.model.paths import ROOT, join
 from nslint.model.requirements import applies
 from nslint.model.wording import listed
 
@@ -67,6 +74,12 @@ def _all_requirements(question: Question) -> Iterator[Requirement]:
     yield from stated_nearby(question.shell.tree)
     for member in sorted(question.members.all, key=lambda each: each.name not in question.installs):
         yield from _of_member(question, member)
+    members = {member.folder: member for member in question.members.all}
+    for folder, pyproject in question.members.pyprojects.items():
+        path = join(folder, "pyproject.toml")
+        if folder not in members:
+            yield from stated_by_application(pyproject, path)
+        yield from stated_in_groups(pyproject, path, members.get(folder))
 
 
 def _of_member(question: Question, member: Member) -> Iterator[Requirement]:

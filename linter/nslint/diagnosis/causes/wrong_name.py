@@ -76,7 +76,7 @@ def removed_from_setuptools(question: Question) -> ImportCause | None:
         return None
     message = "pkg_resources was part of setuptools before release 82, and no such release is installed"
     remedy = "use importlib.metadata or importlib.resources instead; until then, install an older setuptools"
-    return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools<81"))
+    return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools", "<81"))
 
 
 def well_known(question: Question) -> ImportCause | None:

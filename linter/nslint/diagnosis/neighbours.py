@@ -1,0 +1,63 @@
+"""Whether a project can be installed beside the portions that an environment already has of its packages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nslint.diagnosis.members import Member, Members
+from nslint.importsystem.interpreter import Module
+from nslint.installed.shell import Shell, lies_in
+from nslint.installed.shell_installs import Installs
+from nslint.model.installs import PathLine
+from nslint.model.names import lineage, module_name, parent_name
+from nslint.model.paths import join, parent
+
+
+class Clash(NamedTuple):
+    """An `__init__.py` that would part an editable install from the other portions of its package."""
+
+    file: str
+    lost: str  # the module that would not import
+    wheel_fits: bool  # the others are all in site-packages, where a wheel joins them
+
+
+def clashes_of(shell: Shell, installs: Installs, members: Members, member: Member) -> Iterator[Clash]:
+    editable, files = member.distribution.installs.get("editable"), member.distribution.files
+    if editable is None or not all(isinstance(line, PathLine) for line in editable.lines):
+        return  # an import hook serves its modules whichever folder wins
+    shipped = {name for module in filter(None, map(module_name, files)) for name in lineage(module)}
+    for name in sorted(set(map(parent_name, shipped)) - {""}):
+        package = shell.python.import_module(name)
+        others = dict(_modules_of_others(shell, installs, member, package, shipped))
+        if not others:
+            continue
+        own = files.get(f"{name.replace('.', '/')}/__init__.py")
+        own_file = members.path(member, own) if own else None
+        theirs = package.origin if package.origin and not package.extended else None
+        overwrites_code = bool(own_file and theirs and shell.sources.code(theirs).matters)
+        wheel_fits = all(map(shell.site_of, others.values())) and not overwrites_code
+        if own_file and shell.sources.code(own_file).effect == "plain":
+            yield Clash(own_file, min(others), wheel_fits)
+        elif theirs:
+            yield Clash(theirs, min(module for module in shipped if parent_name(module) == name), wheel_fits)
+
+
+def _modules_of_others(
+    shell: Shell, installs: Installs, member: Member, package: Module, shipped: set[str]
+) -> Iterator[tuple[str, str]]:
+    """What other distributions have installed directly in a package, each with its folder."""
+    earlier = installs.named(member.name)
+    own_folders = [member.folder, *filter(None, [earlier and earlier.project])]
+    for location in package.path.items:
+        place, is_in_site = location.place, shell.site_of(location.place) is not None
+        search_folder = join(parent(place), *[".."] * package.name.count("."))
+        if not is_in_site and shell.roles.get(search_folder, "PYTHONPATH") != "PYTHONPATH":
+            continue  # a folder that happens to lie where Python is started
+        if not is_in_site and any(lies_in(place, folder) for folder in own_folders):
+            continue
+        for last in location.names():
+            module = f"{package.name}.{last}"
+            is_other = not last.startswith("__") and module not in shipped
+            if is_other and not (is_in_site and earlier and earlier in installs.listing(module)):
+                yield module, place
