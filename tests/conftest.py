@@ -25,7 +25,7 @@ QUICK = {
     "rules": ("blame", "entry_points", "imports", "init_contents", "meeting", "new_plugins", "quiet", "seam", "wheels"),
     "search": ("remembered_outcomes", "untidy"),
     "verify": ("probe",),
-    "why": ("answers",),
+    "why": ("answers", "questions", "which_python"),
 }
 
 

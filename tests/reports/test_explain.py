@@ -91,8 +91,9 @@ def test_what_is_known_of_a_module_that_no_wheel_has(tmp_path, module, known):
 def test_it_points_to_why_where_the_answer_would_change(tmp_path):
     write(tmp_path, project("web", {"acme/web.py": "from acme import core\n"}) | project("core", {"acme/core.py": ""}))
 
-    assert (
-        "web/src/acme/web.py imports acme.core, which does not import" in explain(tmp_path, "acme.web", "-e", "web")[-2]
+    assert explain(tmp_path, "acme.web", "-e", "web")[-1] == (
+        "=> acme.web does not import. Python finds it, but web/src/acme/web.py imports acme.core, "
+        "which these installs lack."
     )
     write(tmp_path, {"acme.py": ""})
     assert explain(tmp_path, "acme.core")[-2].endswith(

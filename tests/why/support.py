@@ -22,10 +22,12 @@ def shell_variables(**extra):
     return kept | {"PYTHONDONTWRITEBYTECODE": "1"} | {name: str(value) for name, value in extra.items()}
 
 
-def run_why(folder, *arguments, command="why", **variables):
+def run_why(folder, *arguments, command="why", stdin=None, **variables):
     # With -I, what is planted on PYTHONPATH or in the working directory does not reach nslint's own Python.
     words = [sys.executable, "-I", "-m", "nslint", command, *map(str, arguments)]
-    done = subprocess.run(words, cwd=folder, env=shell_variables(**variables), capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        words, cwd=folder, env=shell_variables(**variables), input=stdin, capture_output=True, encoding="utf-8"
+    )
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

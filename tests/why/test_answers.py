@@ -1,6 +1,7 @@
 """One small environment for each cause and each part of `sys.path`, against its own interpreter."""
 
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
@@ -8,37 +9,14 @@ from pathlib import Path
 import pytest
 
 import nslint
-from tests.audit.support import site_packages, wheel_files
 from tests.support.real import make_environment
 from tests.support.trees import project, write
-from tests.why.support import STEERING, real_status, run_why
+from tests.why.support import real_status, run_why
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX layout")
 MAKES_MOVES = "import sys\nsys.modules[__name__ + '.moves'] = sys\n"
+VERDICT = "imports from|does not import"
 LOCK = '[[package]]\nname = "web"\n[metadata]\n'
-
-
-class Here:
-    """A working directory with a real, empty .venv."""
-
-    def __init__(self, root):
-        self.root = root
-        self.python = make_environment(root / ".venv")
-        self.site = site_packages(root / ".venv")
-
-    def install(self, name, files, headers=""):
-        write(self.site, wheel_files(name, files, headers))
-
-    def real_status(self, module, **variables):
-        return real_status(self.python, self.root, "-c", f"import {module}", **variables)
-
-
-@pytest.fixture
-def here(tmp_path, monkeypatch):
-    for name in (*STEERING, "PYTHONPATH"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.chdir(tmp_path)
-    return Here(tmp_path)
 
 
 def cause_of(answer):
@@ -286,5 +264,8 @@ def test_explain_says_what_it_leaves_out_and_what_it_knows(here):
     assert done.returncode == 0
     assert "old/lib/__init__.py, which is on PYTHONPATH" in done.stdout
     assert "See `nslint why lib.part --venv .venv`" in done.stdout
+    verdicts = [line.split(". ")[0].strip() for line in done.stdout.splitlines() if re.search(VERDICT, line)]
+    assert verdicts[0].startswith("=> lib.part imports from")
+    assert verdicts[1:] == ["=> inner does not import", "=> acme.tax does not import"]
     assert "inner.py:1 imports nothing_like_it" in done.stdout
     assert "=> acme.tax does not import. The cause: tax (libs/tax) has it, but is not installed" in done.stdout

@@ -11,6 +11,8 @@ from nslint.analysis.installation import FoundModule, Installation, Route
 from nslint.analysis.module_names import TO_THE_END, assigned_from_outside, has_name, shows_name
 from nslint.analysis.problems import Absence, Cause, Frame, Problem, Unknown
 from nslint.analysis.runtime_modules import provided_at_run_time
+from nslint.importsystem.interpreter import Module
+from nslint.importsystem.locations import Entry
 from nslint.model.errors import MalformedFileError
 from nslint.pysource.actions import Action, Bind, If, Import, Raise, Try, VersionLookup
 
@@ -52,6 +54,12 @@ class Follower:
     def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
         """The problems of `import MODULE`, or of `from MODULE import NAMES`."""
         return self._import(ModuleRun(None, installation, None), Import(module, tuple(names)))
+
+    def follow_script(self, installation: Installation, path: str) -> int:
+        """The problems of `python PATH`."""
+        found = FoundModule(Module("__main__", "module", Entry("module", path, path)), installation)
+        found.code = installation.reader.code(path, is_script=True)
+        return self._run_module(ModuleRun(found, installation, None)).problems
 
     def problems_in(self, problems: int) -> Iterator[tuple[int, Problem]]:
         """Each with its bit, in the order in which they were first met."""
@@ -113,7 +121,8 @@ class Follower:
         if isinstance(action, Import):
             return self._import(run, action)
         if isinstance(action, If):
-            holds = run.installation.conditions.holds(action.test)
+            test = action.test.replace("__name__", "'__main__'") if run.found.name == "__main__" else action.test
+            holds = run.installation.conditions.holds(test)
             return 0 if holds is None else self._run_block(run, action.body if holds else action.otherwise, handling)
         if isinstance(action, Try):
             return self._try(run, action)

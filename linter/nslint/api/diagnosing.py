@@ -12,13 +12,17 @@ from pathlib import Path
 
 from nslint.api.enclosing import enclosing_repository
 from nslint.backends.project import PROJECT_FILES
-from nslint.diagnosis.members import Checkout
+from nslint.diagnosis.asked import FORMS, Asked, read_question
+from nslint.diagnosis.members import Checkout, Members
+from nslint.diagnosis.module_of_file import module_of_file
 from nslint.diagnosis.verdict import diagnose
 from nslint.installed.find_python import choose_environment
 from nslint.installed.shell import Invocation, Shell
+from nslint.installed.shell_installs import Installs
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.errors import NslintError
 from nslint.model.log import log_decision
+from nslint.pysource.actions import Import
 from nslint.repository import Repository
 
 # Outside a checkout, how far below a folder a project must lie for the folder to be read as a repository.
@@ -26,12 +30,13 @@ _PROJECT_DEPTH = 3
 _FOLDERS_LOOKED_AT = 200
 
 
-def run_why(module: str, venvs: Sequence[Path] = (), script: Path | None = None) -> Diagnosis:
-    if not module.strip():
-        raise NslintError("give the name of a module")
+def run_why(text: str | None, venvs: Sequence[Path] = (), script: Path | None = None) -> Diagnosis:
     if script is not None and not script.is_file():
         raise NslintError(f"{script}: there is no such file")
-    return diagnose_in(start_shell(venvs, script), module)
+    asked = Asked() if text is None and script else read_question(text or "")
+    if script is None and asked.shown and asked.shown.script and os.path.isfile(asked.shown.script):
+        script = asked.shown.script
+    return diagnose_in(start_shell(venvs, script), asked)
 
 
 def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolated: bool = False) -> Shell:
@@ -42,10 +47,23 @@ def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolate
     return shell
 
 
-def diagnose_in(shell: Shell, module: str) -> Diagnosis:
+def diagnose_in(shell: Shell, asked: Asked) -> Diagnosis:
     problems: list[str] = []
-    diagnosis = diagnose(shell, module, partial(_read_checkout, shell, problems))
-    return replace(diagnosis, notes=(*diagnosis.notes, *problems, *filter(None, [shell.choice.note])))
+    installs = Installs(shell)
+    members = Members(shell, installs, partial(_read_checkout, shell, problems))
+    if asked.file and not os.path.exists(asked.file):
+        raise NslintError(f"{asked.file}: the traceback shows this file, which is not here", "Give its import name.")
+    if asked.file:
+        module = module_of_file(shell, members, shell.tree.path(str(asked.file)))
+        if module is None and asked.file.is_file():
+            return diagnose_in(Shell(shell.choice, shell.invocation._replace(script=asked.file)), Asked())
+        if module is None:
+            raise NslintError(f"{asked.file}: no import name leads to this folder")
+        asked = asked._replace(statements=(Import(module),))
+    if not asked.statements and shell.script is None:
+        raise NslintError("the traceback's script is not here, and it shows no import name", FORMS)
+    diagnosis = diagnose(shell, installs, members, asked)
+    return replace(diagnosis, notes=(*diagnosis.notes, *problems))
 
 
 def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:

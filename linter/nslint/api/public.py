@@ -123,7 +123,9 @@ def explain(
     return run_explain(load(target), modules, list(install))
 
 
-def why(module: str, *, script: StrPath | None = None, venv: StrPath | Iterable[StrPath] | None = None) -> Diagnosis:
+def why(
+    module: str | None = None, *, script: StrPath | None = None, venv: StrPath | Iterable[StrPath] | None = None
+) -> Diagnosis:
     """What `nslint why` answers, for this process's working directory and environment variables."""
     from nslint.api.diagnosing import run_why  # `check` needs none of it
 

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 
 from nslint.api.diagnosing import diagnose_in, start_shell
 from nslint.api.loading import Loaded
+from nslint.diagnosis.asked import Asked
 from nslint.diagnosis.in_repository import failing_own_import, local_rival, why_unshipped
 from nslint.diagnosis.installers import command_line
 from nslint.diagnosis.members import source_of
 from nslint.importsystem.explain import interpreter_of
 from nslint.installed.find_python import has_project_environment
+from nslint.installed.shell import Shell
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
-from nslint.model.explanations import Explanation, ModuleTrace, Remarks
+from nslint.model.explanations import Explanation, Remarks
+from nslint.pysource.actions import Import
 from nslint.reports.story import imports
 
 
@@ -32,12 +36,34 @@ def _in_environment(loaded: Loaded, explanation: Explanation) -> dict[str, Remar
     options = [word for path in venvs for word in ("--venv", str(path))]
     remarks = {}
     for trace in explanation.modules:
-        diagnosis = diagnose_in(shell, trace.module)
-        is_same_file = trace.origin is None or shell.is_same_place(diagnosis.origin or "", trace.origin)
-        differs = diagnosis.imports != imports(trace) or (imports(trace) and not is_same_file)
-        caveat = _pointing_to_why(_outcome(diagnosis), trace.module, *options) if differs else None
-        remarks[trace.module] = Remarks(None if imports(trace) else _cause(diagnose_in(isolated, trace.module)), caveat)
+        alone, here = _diagnosis(isolated, trace.module), _diagnosis(shell, trace.module)
+        if alone is None or here is None:
+            remarks[trace.module] = Remarks()
+            continue
+        remark = Remarks(None if imports(trace) else _cause(alone))
+        if imports(trace) and alone.imports is False:
+            remark = _failing(trace.module, _reasons(alone))
+        elif alone.imports and not imports(trace):
+            remark = Remarks(imports=True, conclusion=f"{trace.module} imports, though no file has it: code makes it.")
+        elif alone.imports is None and alone.notes:
+            remark = replace(remark, conclusion=f"Only running code would tell. {alone.notes[0]}")
+        is_same_file = shell.is_same_place(here.origin or "", alone.origin or "")
+        if here.imports != alone.imports or (here.imports and not is_same_file):
+            remark = replace(remark, caveat=_pointing_to_why(_difference(here), trace.module, *options))
+        remarks[trace.module] = remark
     return remarks
+
+
+def _failing(module: str, reason: str) -> Remarks:
+    ending = "" if reason.endswith("?") else "."
+    return Remarks(imports=False, conclusion=f"{module} does not import. Python finds it, but {reason}{ending}")
+
+
+def _diagnosis(shell: Shell, module: str) -> Diagnosis | None:
+    try:
+        return diagnose_in(shell, Asked((Import(module),)))
+    except NslintError:
+        return None  # `explain` also traces names that no statement can import
 
 
 def _cause(diagnosis: Diagnosis) -> str | None:
@@ -55,31 +81,37 @@ def _in_repository(loaded: Loaded, explanation: Explanation) -> dict[str, Remark
         name = trace.module
         is_shipped = any(source_of(each, name) for each in repository.distributions)
         cause = None if imports(trace) or is_shipped else why_unshipped(repository, name, trace.steps[-1].name)
+        failure = failing_own_import(repository, python, name) if imports(trace) else None
         clause = local_rival(loaded.root, python, name, os.environ)
-        if clause is None and imports(trace):
-            clause = failing_own_import(repository, python, name)
-        clause = clause or _in_this_shell(trace)
-        remarks[name] = Remarks(cause, clause and _pointing_to_why(clause, name))
+        clause = clause or _in_this_shell(name, works=imports(trace) and failure is None)
+        remark = _failing(name, failure) if failure else Remarks(cause)
+        remarks[name] = replace(remark, caveat=clause and _pointing_to_why(clause, name))
     return remarks
 
 
-def _in_this_shell(trace: ModuleTrace) -> str | None:
+def _in_this_shell(module: str, *, works: bool) -> str | None:
     """How the environment that the user works in differs from the installs that were traced."""
     if not has_project_environment(os.environ):
         return None
     try:
-        diagnosis = diagnose_in(start_shell(()), trace.module)
+        diagnosis = _diagnosis(start_shell(()), module)
     except NslintError:
         return None  # `explain` was not asked about that environment
-    return _outcome(diagnosis) if diagnosis.imports == (not imports(trace)) else None
+    if diagnosis is None or diagnosis.imports in (None, works):
+        return None
+    return _difference(diagnosis)
 
 
-def _outcome(diagnosis: Diagnosis) -> str:
-    verdict = {True: "imports", False: "does not import", None: "may or may not import"}[diagnosis.imports]
-    source = f" from {diagnosis.origin}" if diagnosis.imports and diagnosis.origin else ""
+def _difference(diagnosis: Diagnosis) -> str:
+    """What is otherwise in this shell. It gives no verdict, which would stand against that of `explain`."""
+    facts = _reasons(diagnosis) or f"Python has {diagnosis.origin or 'a module of that name'}"
+    doubt = f". {diagnosis.notes[0].removesuffix('.')}" if diagnosis.imports is None and diagnosis.notes else ""
+    return f"in this shell, with {diagnosis.environment.path}, {facts}{doubt}"
+
+
+def _reasons(diagnosis: Diagnosis) -> str:
     links = [f"{link.path}:{link.line} imports {link.module}" for link in diagnosis.chain[-1:]]
-    reasons = ", and ".join([*links, *([diagnosis.cause.message] if diagnosis.cause else [])])
-    return f"in this shell, with {diagnosis.environment.path}, it {verdict}{source}" + (reasons and f": {reasons}")
+    return ", and ".join([*links, *([diagnosis.cause.message] if diagnosis.cause else [])])
 
 
 def _pointing_to_why(clause: str, module: str, *options: str) -> str:

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
+from collections import deque
 from pathlib import Path
 
 from nslint.api.diagnosing import run_why
@@ -8,12 +10,20 @@ from nslint.cli.options import add_output
 from nslint.cli.output import color_of, emit
 from nslint.reports.diagnosis import render_diagnosis
 
+_MOST_LINES = 10_000
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 it imports, 1 it does not, 2 could not tell."
     add = parser.add_argument
-    add("module", metavar="MODULE", help="an import name")
-    add("--script", type=Path, metavar="FILE", help='answer for `python FILE`, not for `python -c "import MODULE"`')
+    add(
+        "words",
+        nargs="*",
+        metavar="WHAT",
+        help="an import name, an import statement, MODULE:NAME, a file, or a pasted error; "
+        "- reads a traceback from standard input",
+    )
+    add("--script", type=Path, metavar="FILE", help="answer for `python FILE`; alone, for all that FILE imports")
     add(
         "--venv",
         dest="venvs",
@@ -28,7 +38,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output(parser)
 
 
+def _standard_input() -> str:
+    """All of it is read, so that the program before the pipe can finish. Its traceback comes last."""
+    last_lines = deque(sys.stdin.buffer if sys.stdin else (), maxlen=_MOST_LINES)
+    return b"".join(last_lines).decode("utf-8-sig", "replace")
+
+
 def run(options: Namespace) -> int:
-    diagnosis = run_why(options.module, options.venvs, options.script)
+    text = " ".join(options.words) if options.words else None
+    if text == "-":
+        text = _standard_input()
+    diagnosis = run_why(text, options.venvs, options.script)
     emit(options, render_diagnosis(diagnosis, options.format, options.verbose, color_of(options)), options.format)
     return diagnosis.status

@@ -54,7 +54,7 @@ def failing_own_import(repository: Repository, python: Interpreter, module: str)
     problems = follower.follow(_PlannedInstallation(repository, python), module)
     for _, problem in follower.problems_in(problems & follower.failing):
         if problem.frames and problem.action is None:
-            return f"{problem.frames[-1].path} imports {problem.module}, which does not import under these installs"
+            return f"{problem.frames[-1].path} imports {problem.module}, which these installs lack"
     return None
 
 

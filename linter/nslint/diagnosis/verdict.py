@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import keyword
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from nslint.analysis.follower import Follower
 from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Frame, Problem
 from nslint.analysis.shell_installation import ShellInstallation
+from nslint.diagnosis.asked import FORMS, Asked
 from nslint.diagnosis.causes import cause_of_absence, proven_cause
 from nslint.diagnosis.causes.fails_at_import import cause_in_module
 from nslint.diagnosis.causes.hiding import hides_another, rival_of
 from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.commands import Commands
-from nslint.diagnosis.members import Checkout, Members
+from nslint.diagnosis.members import Members
+from nslint.diagnosis.shown_failure import is_from_here, lines_leading_to, notes_on, shown_cause
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import Installs
-from nslint.model.diagnoses import Diagnosis, ImportCause, ImportLine, PythonEnvironment
-from nslint.model.errors import FileError, MalformedFileError
+from nslint.model.diagnoses import SCRIPT, Diagnosis, ImportCause, ImportLine, PythonEnvironment
+from nslint.model.errors import FileError, MalformedFileError, NslintError
 from nslint.model.names import top_name
 from nslint.model.wording import listed
+from nslint.pysource.actions import Import
 from nslint.pysource.parsing import parse_python
 
 # With one of these causes, code that extends `sys.path` does not help: Python has settled on another folder.
@@ -36,45 +40,74 @@ class _Verdict(NamedTuple):
     chain: tuple[ImportLine, ...] = ()
     notes: tuple[str, ...] = ()
     failing: str | None = None  # the module that is not found
+    assumes: bool = False  # it imports only if code makes a name that its text does not show
 
 
-def diagnose(
-    shell: Shell, module: str, read_checkout: Callable[[], Checkout | None], names: Sequence[str] = ()
-) -> Diagnosis:
-    """About `import MODULE`, or with `names` about `from MODULE import NAMES`."""
-    installs = Installs(shell)
-    members = Members(shell, installs, read_checkout)
-    question = Question(module, None, shell, installs, members, Commands(shell, installs, members))
-    try:
-        verdict = _verdict(question, names)
-    except RecursionError:
-        verdict = _Verdict(None, ImportCause("broken-module", "its imports nest more deeply than nslint can follow"))
+def diagnose(shell: Shell, installs: Installs, members: Members, asked: Asked) -> Diagnosis:
+    question = Question(SCRIPT, None, shell, installs, members, Commands(shell, installs, members))
+    statement, verdict = _first_that_fails(question, asked)
+    notes = list(verdict.notes)
+    module = statement.module
+    origin = None if shell.standard_library.is_built_in(module) else shell.python.import_module(module).origin
+    if asked.file and origin and not Path(origin).resolve().is_relative_to(asked.file.resolve()):
+        notes.append(f"Python takes {origin} for {module}, and not {asked.file}.")
+    if asked.shown:
+        notes += notes_on(shell, asked.shown, verdict.imports)
     version = "{}.{}".format(*shell.stack.release)
-    assumed = () if shell.layout.release else (f"No file there tells the version of Python, so {version} is assumed.",)
+    if not shell.layout.release:
+        notes.append(f"No file there tells the version of Python, so {version} is assumed.")
+    traced = [name for name in (module, verdict.failing) if name and name != SCRIPT]
     return Diagnosis(
         module=module,
+        names=tuple(name for name in statement.names if name != "*"),
+        script=shell.script,
         imports=verdict.imports,
-        origin=None if shell.standard_library.is_built_in(module) else shell.python.import_module(module).origin,
+        origin=shell.script if module == SCRIPT else origin,
         chain=verdict.chain,
         cause=verdict.cause,
-        notes=(*verdict.notes, *assumed),
+        notes=(*notes, *filter(None, [shell.choice.note])),
         environment=PythonEnvironment(shell.layout.folder, version, shell.choice.chosen_by),
-        trace=shell.trace(list(dict.fromkeys(filter(None, (module, verdict.failing))))),
+        trace=shell.trace(list(dict.fromkeys(traced))),
     )
+
+
+def _first_that_fails(question: Question, asked: Asked) -> tuple[Import, _Verdict]:
+    """Or else the first that is in doubt, or the first of all."""
+    shell, shown = question.shell, asked.shown
+    answers = []
+    for statement in asked.statements or [Import(SCRIPT)]:
+        leading = lines_leading_to(shell, shown, statement.module) if shown and asked.statements else ()
+        importer = leading[-1].path if leading else None
+        verdict = _verdict(question._replace(module=statement.module, importer=importer), statement.names)
+        answers.append((statement, verdict._replace(chain=(*leading, *verdict.chain))))
+        if verdict.imports is False:
+            return answers[-1]
+    statement, verdict = next((answer for answer in answers if answer[1].imports is None), answers[0])
+    if shown and is_from_here(shell, shown) and (verdict.imports is None or verdict.assumes or not shown.is_absence):
+        # The code has been run, and the traceback tells what the files could not.
+        cause = verdict.cause if verdict.imports is None else None
+        return statement, verdict._replace(imports=False, cause=cause or shown_cause(shell, shown), notes=())
+    return statement, verdict._replace(chain=()) if verdict.imports else verdict
 
 
 def _verdict(question: Question, names: Sequence[str]) -> _Verdict:
     if not all(part.isidentifier() and not keyword.iskeyword(part) for part in question.module.split(".")):
         return _Verdict(False, _cause_of_bad_name(question))
-    return _ImportAttempt(question, names).verdict()
+    shell = question.shell
+    if question.module == SCRIPT and (invalid := _of_invalid_source(shell, shell.script)):
+        return invalid
+    try:
+        return _ImportAttempt(question, names).verdict()
+    except RecursionError:
+        return _Verdict(None, ImportCause("broken-module", "its imports nest more deeply than nslint can follow"))
 
 
 def _cause_of_bad_name(question: Question) -> ImportCause:
-    cause = cause_of_absence(question) if question.steps[-1].result == "missing" else None
+    is_dotted = all(question.module.split("."))
+    cause = cause_of_absence(question) if is_dotted and question.steps[-1].result == "missing" else None
     if cause and cause.kind in ("distribution-name", "misspelling"):
         return cause
-    message = f"`import {question.module}` is not valid Python: an import name is identifiers, joined by dots"
-    return ImportCause("misspelling", message, None, "give the name as an import statement has it")
+    raise NslintError(f"{question.module} is no import name, and no distribution that is known here", FORMS)
 
 
 class _ImportAttempt:
@@ -85,8 +118,13 @@ class _ImportAttempt:
         self._shell = question.shell
         self._installation = ShellInstallation(question.shell, question.installs)
         self._follower = Follower()
-        met = self._follower.follow(self._installation, question.module, names)
-        self._problems = [problem for _, problem in self._follower.problems_in(met)]
+        if question.module == SCRIPT and self._shell.script:
+            met = self._follower.follow_script(self._installation, self._shell.script)
+        else:
+            met = self._follower.follow(self._installation, question.module, names)
+        problems = (problem for _, problem in self._follower.problems_in(met))
+        # A script may well end itself, as with `sys.exit(main())`.
+        self._problems = [problem for problem in problems if (problem.kind, problem.module) != ("raises", SCRIPT)]
 
     def verdict(self) -> _Verdict:
         if failure := next((problem for problem in self._problems if problem.unknown is None), None):
@@ -104,7 +142,8 @@ class _ImportAttempt:
         frames = problem.frames
         imported = [frame.importer for frame in frames[1:]] + [problem.module]
         chain = tuple(self._line(frame, module) for frame, module in zip(frames, imported, strict=False))
-        question = self._question._replace(module=problem.module, importer=frames[-1].path if frames else None)
+        importer = frames[-1].path if frames else self._question.importer
+        question = self._question._replace(module=problem.module, importer=importer)
         if problem.kind == "absent":
             return _of_absence(question, problem)._replace(chain=chain)
         if problem.kind == "unreadable" and (invalid := _of_invalid_file(self._shell, question.steps[-1].origin)):
@@ -149,14 +188,17 @@ class _ImportAttempt:
                 return _Verdict(None, hides_another(question, module), (self._line(frame, found.name),), (note,))
         surprises = (hides_another(question, step) for step in question.steps)
         cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
-        return _Verdict(True, cause, notes=tuple(self._reservations()))
+        return _Verdict(True, cause, notes=tuple(self._reservations()), assumes=bool(self._problems))
 
     def _reservations(self) -> Iterator[str]:
         """Why the import may fail all the same when the user tries it."""
         shell = self._shell
         if unseen := list(dict.fromkeys(problem.module for problem in self._problems if self._is_near(problem))):
             yield f"Only running it would show whether this Python has {listed(unseen)}."
-        if shell.choice.chosen_by == ".venv" and (python := self._question.commands.python) != "python":
+        if (
+            shell.choice.chosen_by in (".venv", "UV_PROJECT_ENVIRONMENT")
+            and (python := self._question.commands.python) != "python"
+        ):
             yield f"`python` in this shell is another one. Activate {shell.layout.folder}, or start {python}."
 
     def _is_near(self, problem: Problem) -> bool:
@@ -171,6 +213,12 @@ class _ImportAttempt:
 
 def _of_invalid_file(shell: Shell, path: str | None) -> _Verdict | None:
     if path is None or not path.endswith(".py") or shell.standard_library.holds(path):
+        return None
+    return _of_invalid_source(shell, path)
+
+
+def _of_invalid_source(shell: Shell, path: str | None) -> _Verdict | None:
+    if path is None:
         return None
     try:
         parse_python(shell.tree.read(path), path, shell.stack.release[:2])

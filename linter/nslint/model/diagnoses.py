@@ -7,6 +7,8 @@ from typing import Literal
 
 from nslint.model.explanations import Explanation
 
+SCRIPT = "__main__"  # in place of a module, for all that a script imports
+
 # docs/why.md describes each.
 CauseKind = Literal[
     "stray-init",
@@ -60,6 +62,8 @@ class Diagnosis:
     """Paths are relative to the working directory where they lie below it, and otherwise absolute."""
 
     module: str
+    names: tuple[str, ...] = ()  # for `from MODULE import NAMES`
+    script: str | None = None  # the file that Python is taken to be started with
     imports: bool | None  # None where only running code would tell
     origin: str | None  # the module's file, if Python finds one
     chain: tuple[ImportLine, ...]  # from the module's own import statement to the one that fails

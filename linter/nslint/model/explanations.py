@@ -58,3 +58,6 @@ class Remarks:
 
     cause: str | None = None  # why no installed distribution has it
     caveat: str | None = None  # what the trace leaves out, where that would change the answer
+    # Where the modules' own code changes the outcome of the search: the verdict, and the sentence that gives it.
+    imports: bool | None = None
+    conclusion: str | None = None

@@ -33,10 +33,11 @@ class CodeReader:
         self._skimmer = Skimmer()
         self._codes: dict[str, ModuleCode] = {}
 
-    def code(self, path: str) -> ModuleCode:
+    def code(self, path: str, *, is_script: bool = False) -> ModuleCode:
+        """A script is source, whatever its name ends in."""
         code = self._codes.get(path)
         if code is None:
-            code = self._codes[path] = ModuleCode(self._tree, path, self._skimmer)
+            code = self._codes[path] = ModuleCode(self._tree, path, self._skimmer, is_script)
         return code
 
 
@@ -71,10 +72,10 @@ class ParsedCode:
 class ModuleCode:
     """One file. A compiled or unreadable one has no actions."""
 
-    def __init__(self, tree: Tree, path: str, skimmer: Skimmer) -> None:
+    def __init__(self, tree: Tree, path: str, skimmer: Skimmer, is_script: bool = False) -> None:
         self._tree = tree
         self.path = path
-        self.is_source = path.endswith(".py") and tree.is_file(path)
+        self.is_source = (is_script or path.endswith(".py")) and tree.is_file(path)
         self.error: FileError | None = None  # why it cannot be read, or has turned out not to parse
         self.actions: Sequence[Action] = ()
         self.hook_text = b""  # its text, if it changes what can be imported
@@ -83,6 +84,8 @@ class ModuleCode:
         self._listed: dict[str, tuple[str, ...] | None] = {}
         if self.is_source:
             self._skim(skimmer)
+        if is_script and self.parsed:  # the skim passes over `if __name__ == "__main__"`
+            self.actions = self.parsed.actions
         self.is_read = self.is_source and self.error is None
 
     def _skim(self, skimmer: Skimmer) -> None:

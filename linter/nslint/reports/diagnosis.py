@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from nslint.model.diagnoses import Diagnosis
+from nslint.model.diagnoses import SCRIPT, Diagnosis
 from nslint.model.wording import counted
 from nslint.reports.escaping import dump_json
 from nslint.reports.explanation import explanation_document, write_trace
@@ -39,6 +39,10 @@ def render_diagnosis(diagnosis: Diagnosis, format: str, verbose: bool, color: bo
 
 def _verdict(diagnosis: Diagnosis) -> Span:
     name = diagnosis.module
+    if name == SCRIPT:
+        return _verdict_in_words(diagnosis, f"the imports of {diagnosis.script}", "work", "fail")
+    if diagnosis.names:
+        return _verdict_in_words(diagnosis, f"`from {name} import {', '.join(diagnosis.names)}`", "works", "fails")
     if diagnosis.imports is None:
         return f"Cannot tell whether {name} imports without running code.", "bold yellow"
     if not diagnosis.imports:
@@ -51,6 +55,16 @@ def _verdict(diagnosis: Diagnosis) -> Span:
     else:
         outcome = " from the standard library" if result != "missing" else ""
     return f"{name} imports{outcome}.", "bold yellow" if diagnosis.cause else "bold green"
+
+
+def _verdict_in_words(diagnosis: Diagnosis, subject: str, works: str, fails: str) -> Span:
+    if diagnosis.imports is None:
+        return f"Cannot tell whether {subject} {works} without running code.", "bold yellow"
+    subject = subject[0].upper() + subject[1:]
+    if not diagnosis.imports:
+        return f"{subject} {fails}.", "bold red"
+    source = f", with {diagnosis.origin}" if diagnosis.names and diagnosis.origin else ""
+    return f"{subject} {works}{source}.", "bold yellow" if diagnosis.cause else "bold green"
 
 
 def _rows(diagnosis: Diagnosis, verbose: bool) -> Iterator[tuple[str, str]]:
@@ -67,5 +81,7 @@ def _rows(diagnosis: Diagnosis, verbose: bool) -> Iterator[tuple[str, str]]:
             yield "run", cause.command
     for note in diagnosis.notes:
         yield "note", note
+    if diagnosis.script and diagnosis.module != SCRIPT:
+        yield "script", diagnosis.script
     environment = diagnosis.environment
     yield "python", f"{environment.python} in {environment.path} ({_CHOSEN_BY[environment.chosen_by]})"

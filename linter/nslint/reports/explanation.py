@@ -34,8 +34,8 @@ def render_explanation(explanation: Explanation, remarks: Mapping[str, Remarks],
         remark = remarks[trace.module]
         if remark.caveat:
             screen.line(("  Not part of this answer: ", "bold yellow"), remark.caveat)
-        conclusion = summary.conclusion(trace, remark.cause)
-        screen.line(("  => " + conclusion, "bold green" if imports(trace) else "bold red"))
+        conclusion = remark.conclusion or summary.conclusion(trace, remark.cause)
+        screen.line(("  => " + conclusion, "bold green" if _verdict(trace, remark) else "bold red"))
     return screen.text()
 
 
@@ -52,9 +52,9 @@ def explanation_document(explanation: Explanation, remarks: Mapping[str, Remarks
         "modules": {
             trace.module: {
                 "origin": trace.origin,
-                "imports": imports(trace),
+                "imports": _verdict(trace, remarks.get(trace.module, Remarks())),
                 "trace": list(map(asdict, trace.steps)),
-                **(asdict(remarks[trace.module]) if trace.module in remarks else {}),
+                **(_remark_fields(remarks[trace.module]) if trace.module in remarks else {}),
             }
             for trace in explanation.modules
         },
@@ -62,6 +62,14 @@ def explanation_document(explanation: Explanation, remarks: Mapping[str, Remarks
         "sys_path": list(map(asdict, explanation.sys_path)),
         "meta_path": explanation.meta_path,
     }
+
+
+def _verdict(trace: ModuleTrace, remark: Remarks) -> bool:
+    return imports(trace) if remark.imports is None else remark.imports
+
+
+def _remark_fields(remark: Remarks) -> dict[str, str | None]:
+    return {"cause": remark.conclusion or remark.cause, "caveat": remark.caveat}
 
 
 def _write_installs(screen: Screen, summary: ExplanationSummary) -> None:

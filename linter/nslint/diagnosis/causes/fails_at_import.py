@@ -6,7 +6,7 @@ from nslint.analysis.problems import Problem
 from nslint.diagnosis.causes import proven_cause
 from nslint.diagnosis.causes.hiding import hides_another
 from nslint.diagnosis.causes.question import Question
-from nslint.model.diagnoses import ImportCause
+from nslint.model.diagnoses import SCRIPT, ImportCause
 from nslint.model.names import parent_name
 from nslint.pysource.actions import Raise, VersionLookup
 from nslint.pysource.module_code import CodeReader
@@ -32,6 +32,9 @@ def cause_in_module(question: Question, failure: Problem, reader: CodeReader) ->
         remedy = "delete the file, or until then install a setuptools that has it"
         return ImportCause("broken-module", message, path, remedy, question.commands.install("setuptools", "<81"))
     importer, path = failure.frames[-1].importer, failure.frames[-1].path
+    if importer == SCRIPT:
+        message = f"{path} is started as a script, so it is in no package for a relative import to start from"
+        return ImportCause("broken-module", message, path, "start it with `python -m` and its dotted name")
     message = f"this relative import climbs out of the top-level package, as the file is imported as {importer}"
     return ImportCause("broken-module", message, path, "import the file by its package's name, from the folder above")
 
