@@ -201,7 +201,7 @@ def module_added_since(checkout):
     return checkout.module(checkout.present) + ".added"
 
 
-TOOLS = [Pip, Uv, Poetry, Pdm, Target, TargetWithoutUv]
+TOOLS = [Poetry, Pip, Uv, Pdm, Target, TargetWithoutUv]
 FAULTS = [
     sibling_is_not_installed,
     sibling_and_a_version_that_is_not_locked,
@@ -220,7 +220,7 @@ def test_the_command_mends_the_import_and_breaks_no_other(tmp_path, tools, tool,
     known = ["gadget", "gadget.extra", "bystander", "speedups", *map(checkout.module, WORDS)]
     # Making an environment takes longest, so each gets two faults. The tools take turns, so that one seed covers all.
     turn = seed + TOOLS.index(tool)
-    for fault in (FAULTS[turn % 2], FAULTS[2 + (turn + seed // 2) % 3]):
+    for fault in (FAULTS[turn % 3 // 2], FAULTS[2 + (turn + seed // 3) % 3]):
         module = fault(checkout)
         known.append(module)
         before = checkout.importing(known)
