@@ -51,6 +51,7 @@ def test_among_pkgutil_siblings_an_empty_file_is_extended(tmp_path):
             f'"""Doc."""\nfrom __future__ import annotations\n\n{CALL}\n\nfrom os import sep\n',
         ),
         ('"Doc"; x = 1\n', f'"Doc"; {CALL}; x = 1\n'),
+        ("type Row[T = int] = list[T]\nx = t'{1}'\n", f"{CALL}\ntype Row[T = int] = list[T]\nx = t'{{1}}'\n"),
         ("if True:\n\tx = 1\n", f"{CALL}\nif True:\n\tx = 1\n"),
         ("\ufeffx = 'é'\n", f"\ufeff{CALL}\nx = 'é'\n"),
         (b"# coding: latin-1\nx = '\xe9'\n", b"# coding: latin-1\n" + EXTEND_PATH.encode() + b"x = '\xe9'\n"),

@@ -69,6 +69,8 @@ UNREADABLE = READER + "#" * MAX_FILE_BYTES
 
 READERS = {
     "newer syntax": APP_NEEDING_B | {APP: "type Row[T = int] = list[T]\n" + READER},
+    "a newer f-string": APP_NEEDING_B | {APP: 'import acme\nHERE = f"{acme.__file__ + "/.."}"\n'},
+    "a lazy import": APP_NEEDING_B | {APP: "lazy import acme\nHERE = acme.__file__\n"},
     "no known syntax": APP_NEEDING_B | {APP: "future $yntax\n" + READER},
     "too large": APP_NEEDING_B | {APP: UNREADABLE},
     "its own extra": plugin("app", tail=EXTRA_FOR_B) | {APP: READER},
@@ -100,10 +102,11 @@ def test_a_reader_that_does_not_require_the_owner_keeps_the_file(tmp_path, path)
     "files",
     [
         {"libs/a/src/acme/a/table.py": UNREADABLE},
+        {"libs/b/src/acme/b/rows.py": "import acme, os\ntype Row = list[int]\nHERE = os.__file__\n"},
         {"libs/b/tools/old.py": "import os\nprint os.__file__\n"},
         {"libs/a/src/acme/__init__.py": "", "libs/a/src/acme/a/paths.py": READER},
     ],
-    ids=["never installed with it", "never names the package", "has a file of its own"],
+    ids=["never installed with it", "only has a type alias", "never names the package", "has a file of its own"],
 )
 def test_code_that_cannot_need_the_file_does_not_keep_it(tmp_path, files):
     assert outcome(tmp_path, BROKEN | files) == "deleted"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import libcst as cst
 
 from nslint.model.settings import PythonVersion
+from nslint.pysource.parsing import UNKNOWN_VALUE
 
 # By the name of libcst's class, since older releases of libcst lack the later ones.
 _NEWER_EXPRESSIONS = {"TemplatedString": (3, 14), "StarredDictComp": (3, 15)}
@@ -93,7 +94,7 @@ class _Rewriter(cst.CSTTransformer):
         return "\n" * self._code_of(node).count("\n")
 
     def _unknown_value(self, node: cst.CSTNode) -> cst.BaseExpression:
-        return cst.parse_expression(f"__newer_syntax__({self._line_breaks(node)})")
+        return cst.parse_expression(f"{UNKNOWN_VALUE}({self._line_breaks(node)})")
 
     def _assignment(self, names: list[str], node: cst.CSTNode) -> cst.Assign:
         return cst.Assign([cst.AssignTarget(cst.Name(name)) for name in names], self._unknown_value(node))

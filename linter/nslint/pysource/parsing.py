@@ -22,6 +22,7 @@ COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
     ast.In: lambda item, container: item in container,
     ast.NotIn: lambda item, container: item not in container,
 }
+UNKNOWN_VALUE = "__newer_syntax__"  # a call of this stands for what the running Python has no syntax for
 OWN_PYTHON = sys.version_info[:2]
 _OLDEST_GRAMMAR = (3, 7)  # that `ast` can be held to
 

@@ -6,6 +6,7 @@ Where a file that could matter cannot be parsed, the functions raise FileError.
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.names import lineage, module_name, parent_name, top_name
 from nslint.model.paths import ancestors, basename, is_within, relative
-from nslint.pysource.parsing import parse_python
+from nslint.pysource.parsing import UNKNOWN_VALUE, parse_python
 
 PYTHON_SUFFIXES = (".py", ".pyw", ".pyx")
 
@@ -35,6 +36,7 @@ _SIGNS = (
 )
 # These functions of pkgutil skip a folder that has no `__init__.py`.
 _LISTING_FUNCTIONS = ("iter_modules", "walk_packages")
+_TYPE_ALIAS = re.compile(rb"\s*type\s+\w")
 _MOST_MEANINGS = 20  # of one variable: each `x = x.y` would double them
 
 
@@ -206,4 +208,11 @@ def _last_name(node: ast.expr) -> str:
 
 
 def _nodes(source: bytes, path: str, signs: Iterable[bytes]) -> list[ast.AST]:
-    return list(ast.walk(parse_python(source, path))) if any(sign in source for sign in signs) else []
+    if not any(sign in source for sign in signs):
+        return []
+    nodes, lines = list(ast.walk(parse_python(source, path))), source.splitlines()
+    for node in nodes:
+        # A newer f-string or a lazy import could hide a use of a package. A type alias cannot.
+        if isinstance(node, ast.Name) and node.id == UNKNOWN_VALUE and not _TYPE_ALIAS.match(lines[node.lineno - 1]):
+            raise FileError(path, f"line {node.lineno} has syntax that is newer than the Python that runs nslint")
+    return nodes
