@@ -16,6 +16,7 @@ from nslint.rule import Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused, sign_of_application
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.projects import OwnCode, Projects
+from nslint_rules.common.shipping import how_to_ship
 
 # Settings that put programs or data outside site-packages, where the predicted files do not show them, and a setup.py
 # that is there to refuse the install of a retired name.
@@ -92,7 +93,7 @@ def _code_left_out(
         remedy = "narrow the project's exclude setting"
     elif _is_overlooked(distribution, code):
         notes.append(f"{selection.cause}.")
-        remedy = selection.hint
+        remedy = how_to_ship(evidence, distribution, code.modules)
     holds = "holds no more than tests and the like" if distribution.importable_files() else "is empty"
     return _finding(
         distribution,

@@ -7,6 +7,7 @@ from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
+from nslint_rules.common.shipping import limited_search
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -18,7 +19,8 @@ def _finding(evidence: Evidence, fault: Fault) -> Finding:
     if fault.kind is FaultKind.NAMESPACE_PACKAGES:
         message = f"namespace_packages {lost}"
         why = f"It installs a -nspkg.pth file, which fixes the folders of {name} when Python starts."
-        remedy = f"drop namespace_packages and the __init__.py of {name}, and use find_namespace_packages()"
+        search = f"use find_namespace_packages(), {limited_search(evidence.distributions[fault.distribution], [name])}"
+        remedy = f"drop namespace_packages and the __init__.py of {name}, and {search}"
         line = evidence.tree.line_of(fault.path, "namespace_packages")
     elif fault.kind is FaultKind.FINDER_IN_FRONT:
         backend = evidence.distributions[fault.distribution].backend

@@ -30,7 +30,7 @@ _REMEDIES = {
     "setuptools": "list it under [tool.setuptools.package-data], or in the `package_data` of setup.py or setup.cfg",
     "hatchling": "widen the wheel's `include` or narrow its `exclude`; if .gitignore names it, list it in `artifacts`",
     "poetry": 'narrow `exclude`, or list it under tool.poetry.include with `format = ["sdist", "wheel"]`',
-    "pdm": "list it in tool.pdm.build.includes, or narrow `excludes`",
+    "pdm": "narrow `excludes` in tool.pdm.build, or widen `includes` where that is set",
     "uv": "narrow `wheel-exclude` or `source-exclude` in tool.uv.build-backend",
     "flit": "move it into the package's folder",
 }

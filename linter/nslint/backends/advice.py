@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from nslint.backends import backend_name
@@ -127,7 +127,7 @@ def _uv(project: Project, wanted: _Wanted) -> _Settings | None:
 def _setuptools(project: Project, wanted: _Wanted) -> _Settings:
     values: dict[str, object] = {}
     if wanted.packages:
-        values["packages"] = {"find": {"where": [wanted.root], "include": _patterns(wanted)}}
+        values["packages"] = {"find": {"where": [wanted.root], "include": patterns_for(wanted.packages)}}
     if wanted.modules:
         values["py-modules"] = wanted.modules
         if wanted.root != ROOT:
@@ -136,7 +136,7 @@ def _setuptools(project: Project, wanted: _Wanted) -> _Settings:
 
 
 def _setup_py(wanted: _Wanted) -> str:
-    search = f"find_namespace_packages({_toml(wanted.root)}, include={_toml(_patterns(wanted))})"
+    search = f"find_namespace_packages({_toml(wanted.root)}, include={_toml(patterns_for(wanted.packages))})"
     arguments = [f"packages={search if wanted.packages else []}", f'package_dir={{"": {_toml(wanted.root)}}}']
     if wanted.modules:
         arguments.append(f"py_modules={_toml(wanted.modules)}")
@@ -149,13 +149,19 @@ def _setup_cfg(wanted: _Wanted) -> str:
         lines.append(f"`py_modules = {', '.join(wanted.modules)}`")
     if not wanted.packages:
         return f"set {listed(lines)} under [options]"
-    search = f"`where = {wanted.root}` and `include = {', '.join(_patterns(wanted))}`"
+    search = f"`where = {wanted.root}` and `include = {', '.join(patterns_for(wanted.packages))}`"
     lines.insert(0, "`packages = find_namespace:`")
     return f"set {listed(lines)} under [options], and {search} under [options.packages.find]"
 
 
-def _patterns(wanted: _Wanted) -> list[str]:
-    return [pattern for package in wanted.packages for pattern in (package, f"{package}.*")]
+def patterns_for(packages: Iterable[str]) -> list[str]:
+    """To setuptools' search, `acme` names that one package, and `acme.*` all below it."""
+    return [pattern for package in sorted(packages) for pattern in (package, f"{package}.*")]
+
+
+def patterns_in_words(setting: str, patterns: Sequence[str]) -> str:
+    noun = "pattern" if len(patterns) == 1 else "patterns"
+    return f"the {setting} {noun} {listed([_toml(pattern) for pattern in patterns], None)}"
 
 
 _ADVISERS: dict[str, Callable[[Project, _Wanted], _Settings | None]] = {

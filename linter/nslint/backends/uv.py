@@ -73,6 +73,7 @@ def read(project: Project) -> Distribution:
             modules_among(set(found).difference(kept)),
             f"uv_build ships only {', '.join(names)}",
             f"list the missing package in {table.dotted('module-name')}",
+            is_default="module-name" not in table,
         ),
     )
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from nslint.backends.advice import patterns_for
 from nslint.backends.project import PROJECT_FILES
 from nslint.discovery.reading import read_folder
 from nslint.evidence import Evidence
@@ -45,7 +46,7 @@ def find_namespace_packages(evidence: Evidence, checkout: Checkout, owner: Distr
         # The build sees the disk. What it has taken from there so far, generated code perhaps, it has to go on taking.
         wanted |= packages_of(_read_with(evidence, owner, ignored))
         found |= packages_of(_read_with(evidence, owner, {**ignored, **switched}))
-    include, exclude = _patterns(tops) if is_flat else (), _exclusions(wanted, found - wanted, is_flat)
+    include, exclude = tuple(patterns_for(tops)) if is_flat else (), _exclusions(wanted, found - wanted, is_flat)
     return tuple(Edit(Action.FIND_NAMESPACES, path, include=include, exclude=exclude) for path in switched)
 
 
@@ -99,8 +100,4 @@ def _exclusions(wanted: set[str], unwanted: set[str], is_flat: bool) -> tuple[st
     """A package above a wanted one is excluded alone, and any other together with all that is below it."""
     above_wanted = {step for name in wanted for step in lineage(name)}
     outermost = {next(step for step in lineage(name) if step not in above_wanted) for name in unwanted - above_wanted}
-    return (*sorted(unwanted & above_wanted), *_patterns(name for name in outermost if "." in name or not is_flat))
-
-
-def _patterns(packages: Iterable[str]) -> tuple[str, ...]:
-    return tuple(pattern for name in sorted(packages) for pattern in (name, name + ".*"))
+    return (*sorted(unwanted & above_wanted), *patterns_for(name for name in outermost if "." in name or not is_flat))

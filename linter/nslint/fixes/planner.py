@@ -100,23 +100,29 @@ class _Planner:
     def _advance(self, task: Task) -> None:
         """On to the next proposal whose edits can be made."""
         for fix in task.proposals:
-            try:
-                for edit in fix:
-                    self._ensure_possible(edit, task)
-            except FileError as error:
-                reason = error.reason if error.path == task.finding.path else f"{error.path}: {error.reason}"
-                task.rejections.append(Rejection(fix, Objection(ObjectionKind.REFUSED, reason)))
-            else:
+            objection = next(filter(None, (self._obstacle(edit, task) for edit in fix)), None)
+            if objection is None:
                 task.fix = fix
                 return
+            task.rejections.append(Rejection(fix, objection))
         task.fix = ()
 
-    def _ensure_possible(self, edit: Edit, task: Task) -> None:
+    def _obstacle(self, edit: Edit, task: Task) -> Objection | None:
+        def objection(kind: ObjectionKind, path: str, reason: str) -> Objection:
+            return Objection(kind, reason if path == task.finding.path else f"{path}: {reason}")
+
         evidence = self._before.evidence
-        self._simulator.entry(edit)
+        try:
+            self._simulator.entry(edit)
+        except FileError as error:
+            return objection(ObjectionKind.REFUSED, error.path, error.reason)
         if edit.action is Action.DELETE and evidence.code(edit.path).matters:
-            raise FileError(edit.path, "the file holds code, which has to move into another module first")
-        self._readers.ensure_they_survive(edit, evidence.distributions[task.distribution])
+            return objection(
+                ObjectionKind.REFUSED, edit.path, "the file holds code, which has to move into another module first"
+            )
+        if harm := self._readers.harm_from(edit, evidence.distributions[task.distribution]):
+            return objection(ObjectionKind.NEEDED, edit.path, harm)
+        return None
 
     def _simulation_with_whole_wheels(self) -> Simulation | None:
         """Each pass uses up a proposal of some task, and a task has only a few."""
@@ -133,7 +139,7 @@ class _Planner:
 
     def _leaving_links_dangling(self, tasks: Sequence[Task], simulation: Simulation) -> _Objections:
         return {
-            task: Objection(ObjectionKind.REFUSED, f"{link} is a link to {edit.path}")
+            task: Objection(ObjectionKind.NEEDED, f"{link} is a link to {edit.path}")
             for task in tasks
             for edit in task.fix
             if (link := self._simulator.dangling_link(edit, simulation))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from nslint.backends.advice import patterns_in_words
 from nslint.evidence import Evidence
 from nslint.fixes.aliases import Aliases
 from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
@@ -14,7 +15,7 @@ from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.findings import Finding
 from nslint.model.names import lineage
 from nslint.model.paths import basename
-from nslint.model.wording import counted, listed
+from nslint.model.wording import counted
 from nslint.rule import Repair
 
 _NAMED_DISTRIBUTIONS = 3  # of a group, whose refusals get a note each
@@ -29,7 +30,7 @@ _ATTEMPTS = {
     Action.FIND_NAMESPACES: "Having setuptools find folders without __init__.py",
     Action.DROP_NAMESPACE_PACKAGES: "Removing namespace_packages",
 }
-_NOT_TRIED = (ObjectionKind.REFUSED, ObjectionKind.UNCONFIRMED)
+_NOT_TRIED = (ObjectionKind.REFUSED, ObjectionKind.NEEDED, ObjectionKind.UNCONFIRMED)
 
 
 def with_remedies(findings: Sequence[Finding], plan: FixPlan) -> tuple[Finding, ...]:
@@ -104,7 +105,7 @@ def _describe(edit: Edit, evidence: Evidence, subject: str | None = None) -> str
     """In the imperative. The file `subject` is not named."""
     file = "this file" if edit.path == subject else edit.path
     if edit.action is Action.FIND_NAMESPACES:
-        return f"{_NAMESPACE_SEARCHES[basename(edit.path)]} in {file}{''.join(_patterns_in_words(edit))}"
+        return f"{_NAMESPACE_SEARCHES[basename(edit.path)]} in {file}{_patterns_of(edit)}"
     if edit.action is Action.DROP_NAMESPACE_PACKAGES:
         return f"remove namespace_packages from {file}"
     if edit.action is Action.WRITE:
@@ -133,16 +134,18 @@ def _what_it_holds(path: str, evidence: Evidence) -> str:
     return "holds no code" if evidence.code(path).substance == "empty" else "only sets up the namespace"
 
 
-def _patterns_in_words(edit: Edit) -> Iterator[str]:
-    for verb, patterns in (("limited to", edit.include), ("leaving out", edit.exclude)):
-        if names := [pattern for pattern in patterns if not pattern.endswith("*")]:
-            yield f", {verb} {listed(names)}"
+def _patterns_of(edit: Edit) -> str:
+    settings = {"include": edit.include, "exclude": edit.exclude}
+    phrases = [patterns_in_words(setting, patterns) for setting, patterns in settings.items() if patterns]
+    return f", with {', and '.join(phrases)}" if phrases else ""
 
 
 def _remedy_by_hand(task: Task, objection: Objection, evidence: Evidence, has_neighbours: bool) -> str:
     """The rule's own remedy, unless that is what the simulation refuted."""
     finding, level = task.finding, evidence.level(task.level)
     is_host = level is not None and level.host == task.distribution and bool(finding.hidden)
+    if objection.kind is ObjectionKind.NEEDED:
+        return f"first change what depends on the file as it is, then {finding.remedy}"
     if objection.kind in _NOT_TRIED or is_host:
         return finding.remedy
     if task.repair is Repair.SHIP_PACKAGES and objection.kind in (ObjectionKind.USELESS, ObjectionKind.DAMAGES_WHEEL):

@@ -13,7 +13,8 @@ from nslint.rule import Repair
 
 
 class ObjectionKind(Enum):
-    REFUSED = auto()  # the edit cannot be made, or something else depends on the file as it is
+    REFUSED = auto()  # the edit cannot be made
+    NEEDED = auto()  # something else depends on the file as it is
     UNCONFIRMED = auto()  # a limit kept the simulation from an answer
     DAMAGES_WHEEL = auto()
     USELESS = auto()  # the finding stays

@@ -69,6 +69,8 @@ class Selection(NamedTuple):
     cause: str = ""  # why other modules would be missing: "find_packages() skips folders without __init__.py"
     hint: str = ""  # what to change: "use find_namespace_packages()"
     skips_unasked: bool = False  # `cause` is a habit of the backend, which drops files that the settings do reach
+    hint_widens_search: bool = False  # with no patterns beside it, `hint` would ship every folder
+    is_default: bool = False  # no setting lists the packages: the backend has chosen them by itself
     wants_nothing: bool = False  # the settings ask for a wheel without modules, as `packages = []` does
     data_files_known: bool = True  # False where the wheel may hold data files that are not predicted
     idle: frozenset[str] = frozenset()  # the files of listed packages that ship nothing, and yet have to be there

@@ -102,7 +102,8 @@ def _selection(options: Options, layout: Layout, above: str, left_out: frozenset
         return Selection(paths, cause, hint, skips_unasked=True)
     cause, hint = _explain_selection(options, layout)
     chooses_files = any(map(options.strings, ("only-include", "packages", "include")))
-    return Selection(paths, cause, hint, wants_nothing=options.target.boolean("bypass-selection") and not chooses_files)
+    wants_nothing = options.target.boolean("bypass-selection") and not chooses_files
+    return Selection(paths, cause, hint, is_default=layout.is_guessed, wants_nothing=wants_nothing)
 
 
 def _explain_selection(options: Options, layout: Layout) -> tuple[str, str]:

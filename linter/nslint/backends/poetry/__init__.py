@@ -39,6 +39,7 @@ def read(project: Project) -> Distribution:
             else f"without a packages list, poetry ships only {name}",
             "add its folder to tool.poetry.packages",
             idle=selected.idle,
+            is_default=not selected.is_listed,
         ),
         doubts=_doubts(project, table),
         # Polylith projects take packages from outside. Only a plugin of Poetry can build their wheels.

@@ -61,6 +61,7 @@ def read(project: Project) -> Distribution:
             modules_among(hidden),
             f"{wheel.dotted('packages')} does not cover it",
             f"add its top-level folder to {wheel.dotted('packages')}",
+            is_default="packages" not in wheel,
         ),
         doubts=doubts + _override_doubts(project, table),
     )

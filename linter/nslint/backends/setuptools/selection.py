@@ -24,7 +24,7 @@ def explain_selection(project: Project, options: Options, layout: Layout, files:
     excluded = {join(layout.folder(name), "__init__.py") for name in layout.namespace_packages}
     if not options.searches:
         if options.value("packages") is None and options.value("py_modules") is None:
-            return Selection(frozenset(excluded))
+            return Selection(frozenset(excluded), is_default=True)
         cause = "setuptools ships only the packages that are listed, without the packages below them"
         is_empty = not options.value("packages") and not options.value("py_modules")
         return Selection(frozenset(excluded), cause, "add the missing ones to `packages`", wants_nothing=is_empty)
@@ -46,7 +46,11 @@ def explain_selection(project: Project, options: Options, layout: Layout, files:
     if plain and not overlooked:
         used, wanted = _SPELLINGS[basename(plain.path)]
         return Selection(
-            frozenset(excluded), f"{used} skips folders without __init__.py", f"use {wanted}", skips_unasked=True
+            frozenset(excluded),
+            f"{used} skips folders without __init__.py",
+            f"use {wanted}",
+            skips_unasked=True,
+            hint_widens_search=plain.include == ("*",) and plain.where == layout.root,
         )
     cause = "an `include` pattern matches a package, but not the packages below it"
     return Selection(frozenset(excluded), *((cause, "end the pattern with `*`") if overlooked else ()))

@@ -9,7 +9,6 @@ from nslint.fixes.readers.builds import BuildReader, BuildReaders
 from nslint.fixes.readers.code import relative_import_under_pytest
 from nslint.fixes.readers.modules import ModuleReaders
 from nslint.model.distribution import Distribution
-from nslint.model.errors import FileError
 from nslint.model.names import module_name
 from nslint.model.paths import is_within, parent, relative
 
@@ -25,22 +24,17 @@ class Readers:
     def is_executed_by_build(self, path: str, owner: Distribution) -> bool:
         return any(reader.reading.executes for reader in self._readers_in_build(path, owner))
 
-    def ensure_they_survive(self, edit: Edit, owner: Distribution) -> None:
-        """FileError, which names the reader, where one would not."""
+    def harm_from(self, edit: Edit, owner: Distribution) -> str | None:
+        """Which reader would not survive the edit, and why; None if all would."""
         if edit.action is Action.DELETE:
-            reason = self._need_for(edit.path, owner)
-        elif edit.action is Action.EXTEND:
-            readers = self._readers_in_build(edit.path, owner)
-            fragile = [reader for reader in readers if not reader.reading.tolerates_new_line]
-            reason = (
-                _use_by(fragile[0], "reads this file, and a new line in it could break the build") if fragile else None
-            )
-        elif edit.action is Action.WRITE and not self._tree.is_file(edit.path):
-            reason = self._exposes_ignored_package(edit.path, owner)
-        else:
-            reason = None
-        if reason:
-            raise FileError(edit.path, reason)
+            return self._need_for(edit.path, owner)
+        if edit.action is Action.EXTEND:
+            for reader in self._readers_in_build(edit.path, owner):
+                if not reader.reading.tolerates_new_line:
+                    return _use_by(reader, "reads this file, and a new line in it could break the build")
+        if edit.action is Action.WRITE and not self._tree.is_file(edit.path):
+            return self._exposes_ignored_package(edit.path, owner)
+        return None
 
     def _readers_in_build(self, path: str, owner: Distribution) -> list[BuildReader]:
         if path not in self._build_readers:

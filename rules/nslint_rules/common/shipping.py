@@ -1,0 +1,54 @@
+"""Advice on how to get some modules into a wheel, such that it keeps all that it has and gains no docs or samples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from nslint.backends.advice import advise, patterns_for, patterns_in_words
+from nslint.evidence import Evidence
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.names import lineage, module_name, top_name
+from nslint.model.paths import join
+from nslint.model.wording import listed
+from nslint_rules.common.projects import Projects
+
+
+def how_to_ship(evidence: Evidence, distribution: Distribution, missing: Mapping[str, str]) -> str:
+    """`missing` gives the source file of each import name. Empty where the backend's reader knows no way."""
+    selection = distribution.selection
+    if selection.hint_widens_search:
+        return f"{selection.hint}, {limited_search(distribution, missing)}"
+    if not selection.is_default:
+        return selection.hint
+    # A first list takes the place of the backend's own choice, so it has to name that too.
+    shipped = {name: source for path, source in distribution.files.items() if (name := module_name(path))}
+    if settings := _settings_for(evidence, distribution, {**shipped, **missing}):
+        return settings
+    hint = selection.hint or "add it to the project's packages"
+    return f"{hint}, together with {listed(sorted(set(map(top_name, shipped))), None)}" if shipped else hint
+
+
+def limited_search(distribution: Distribution, missing: Iterable[str] = ()) -> str:
+    """The patterns that keep setuptools' search for namespace packages from taking every folder."""
+    names = filter(None, (module_name(path) for path in distribution.files if "/" in path))
+    return "with " + patterns_in_words("include", patterns_for({*map(top_name, names), *map(top_name, missing)}))
+
+
+def _settings_for(evidence: Evidence, distribution: Distribution, modules: Mapping[str, str]) -> str | None:
+    """The settings that ship all these modules, if they lie in one folder under their import names."""
+    project = Projects(evidence).project(distribution)
+    for root in (*distribution.source_roots, distribution.path):
+        if project and all(source.startswith(join(root, *name.split("."))) for name, source in modules.items()):
+            outermost = sorted({_outermost_package(evidence, root, name) for name in modules})
+            with suppress(FileError):
+                advice = advise(project, distribution.project_file, root, outermost)
+                return advice.text if advice else None
+    return None
+
+
+def _outermost_package(evidence: Evidence, root: str, module: str) -> str:
+    """The first regular package on the way to a module, or else the module."""
+    inits = {name: join(root, *name.split("."), "__init__.py") for name in lineage(module)}
+    return next((name for name, init in inits.items() if evidence.tree.is_file(init)), module)
