@@ -87,7 +87,7 @@ class Culprits:
             culprit.environments[environment] = None
         if substance == "code" and loss.is_usual and not culprit.is_accidental and not is_among_tests:
             culprit.is_error = True
-        _add_claim(culprit, loss, is_hidden=is_hidden, may_replace=loss.witness.uniform and environment is None)
+        _add_claim(culprit, loss, is_hidden=is_hidden, may_replace=environment is None and loss.witness.uniform)
         return culprit
 
     def _what_is_lost(self, victim: Victim, is_hidden: bool) -> Substance:
