@@ -104,12 +104,12 @@ def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     is_staged = loaded.target.staged and tree.is_file(path)
     stored = parse_baseline(tree.read(path), path) if is_staged else read_baseline(file)
     known = as_read(stored, report, loaded)
-    news = subtract(report, known, file.name)
+    news = subtract(report, known, file.name, viewpoint=loaded.viewpoint)
     # An entry is stale only if this run would have found it.
     has_usual_rules = all(loaded.configuration.values[key].layer <= Layer.FILE for key in ("select", "ignore"))
     if not has_usual_rules or loaded.target.env is not None or report.untried:
         return news
-    notes = stale_notes(report, known, file.name)
+    notes = stale_notes(report, known, file.name, loaded.viewpoint)
     if is_outdated(stored, known):
         notes.insert(0, f"{file.name} has an older format, which records less. --update-baseline renews it.")
     return replace(news, notes=(*news.notes, *notes)) if notes and not file_outside_sparse_checkout(loaded) else news

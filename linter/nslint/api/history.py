@@ -36,14 +36,14 @@ class History:
         earlier, _ = examine(self.earlier.repository, settings._replace(rules=settings.rules | {STRAY_TOP_LEVEL}))
         added = (
             replace(finding, severity=settings.severities.get(LOST_MODULE, finding.severity))
-            for finding in lost.findings(earlier, self._ref)
+            for finding in lost.findings(earlier, self._ref, self._now.viewpoint)
         )
         findings = sorted([*report.findings, *added], key=lambda finding: finding.severity != "error")
         return replace(report, findings=tuple(findings))
 
     def less_known(self, report: Report, whole: Report, earlier: Examination) -> Report:
         known = self._moves.baseline(baseline_of(earlier.report, earlier.evidence.shared_levels.values()))
-        return subtract(report, known, self._ref, whole)
+        return subtract(report, known, self._ref, whole, self._now.viewpoint)
 
 
 def _loaded_from(tree: Tree, today: Loaded) -> Loaded:

@@ -9,6 +9,7 @@ from nslint.files.tree import Tree
 from nslint.model.names import required_name
 from nslint.model.paths import join
 from nslint.model.settings import PythonVersion
+from nslint.model.viewpoint import Viewpoint
 
 SETUP_FILES = ("setup.py", "setup.cfg")
 PROJECT_FILES = ("pyproject.toml", *SETUP_FILES)
@@ -19,6 +20,10 @@ class Project(NamedTuple):
     folder: str
     pyproject: Table  # empty where there is no pyproject.toml
     python: PythonVersion
+
+    def written(self, path: str) -> str:
+        """A path of the tree as a sentence about the project names it: from its folder, as its settings do."""
+        return "the project's folder" if path == self.folder else Viewpoint(self.folder).path(path)
 
     def path(self, *parts: str) -> str:
         """The tree path of something that the project names relative to its own folder."""

@@ -9,7 +9,6 @@ from nslint.backends.project import Project
 from nslint.backends.releases import Release, pin_before
 from nslint.backends.settings import stating_hint
 from nslint.files.toml import Table, WrongTypeError
-from nslint.files.tree import Tree
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError, MalformedFileError
 from nslint.model.paths import ancestors, basename, is_within, join, leaves_tree, parent, relative
@@ -57,7 +56,7 @@ def refuse_before(project: Project, release: Release, table: Table, key: str) ->
 
 def weighed(error: BuildError, project: Project) -> FileError:
     """The error itself if the refusal is certain, and otherwise a plain FileError that says why it is not."""
-    if error.missing and (why := _why_out_of_sight(project.tree, error.missing)):
+    if error.missing and (why := _why_out_of_sight(project, error.missing)):
         return error.in_doubt(f" unless that is put there first ({why})", stating_hint(project.folder))
     return error
 
@@ -89,17 +88,18 @@ def doubt_of(error: FileError, folder: str) -> Doubt:
     return doubt
 
 
-def _why_out_of_sight(tree: Tree, path: str) -> str | None:
+def _why_out_of_sight(project: Project, path: str) -> str | None:
     """Why a path that the tree lacks may well be there when the project is built."""
+    tree = project.tree
     if leaves_tree(path):
         return "it lies outside the folder that is being checked"
     if place := next((place for place in (path, *ancestors(path)) if place in tree.unlisted), None):
-        return f"{place}: {tree.unlisted[place]}"
+        return f"{project.written(place)}: {tree.unlisted[place]}"
     for folder in ancestors(path):
         name = relative(path, folder)
         ignore_file, submodules = join(folder, ".gitignore"), join(folder, ".gitmodules")
         if tree.is_file(ignore_file) and matching(ignore_patterns(tree, ignore_file), [name, f"{name}/"], ignore_file):
-            return f"{ignore_file} ignores it"
+            return f"{project.written(ignore_file)} ignores it"
         listed = _SUBMODULE_PATH.findall(tree.text(submodules)) if tree.is_file(submodules) else ()
         if any(is_within(name, each) or is_within(each, name) for each in listed):
             return "it belongs to a git submodule"

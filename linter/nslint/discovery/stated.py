@@ -15,6 +15,7 @@ from nslint.model.settings import StatedPackages
 def as_stated(read: Distribution, project: Project, stated: StatedPackages) -> Distribution:
     """`read`, with the stated files in place of those that its reader found."""
     root = project.path(stated.root)
+    place = project.written(root)
     sources = {name: _sources_of(name, root, project) for name in stated.packages}
     files = {relative(source, root): source for paths in sources.values() for source in paths}
     return replace(
@@ -24,7 +25,7 @@ def as_stated(read: Distribution, project: Project, stated: StatedPackages) -> D
         source_roots=(root,),
         selection=Selection(),
         doubts=tuple(
-            Doubt(read.project_file, 1, f"the configuration states {name}, which is not in {root}", "correct the name")
+            Doubt(read.project_file, 1, f"the configuration states {name}, which is not in {place}", "correct the name")
             for name, paths in sources.items()
             if not paths
         ),

@@ -33,6 +33,7 @@ class _Suspects(NamedTuple):
 class Critic:
     def __init__(self, before: CheckedRepository) -> None:
         self._before = before
+        self._shown = before.evidence.shown
 
     def useless(self, tasks: Iterable[Task], after: CheckedRepository) -> dict[Task, Objection]:
         """The tasks whose finding would still be there."""
@@ -45,7 +46,7 @@ class Critic:
         for task in tasks:
             faults = _own_faults(task, after)
             findings = (remaining.get((task.path, rule)) for rule in judging_rules(task, self._before))
-            if reason := _still_lost(task, faults) if faults else _still_reported(findings):
+            if reason := _still_lost(task, faults, after) if faults else _still_reported(findings):
                 objections[task] = Objection(ObjectionKind.USELESS, reason)
         return objections
 
@@ -59,7 +60,7 @@ class Critic:
                 and not after.evidence.faults_in(finding.path)
                 and self._is_new_error(finding)
             ):
-                reason = f"{finding.path} would get a new error: {finding.message}"
+                reason = f"{self._shown(finding.path)} would get a new error: {finding.message}"
                 yield Objection(ObjectionKind.HARMFUL, reason, finding.level, (finding.distribution,))
 
     def _new_losses(self, fault: Fault) -> Iterator[Objection]:
@@ -69,7 +70,7 @@ class Critic:
             if self._losses.isdisjoint(as_bad):
                 harm = f"{loss.module} would not import"
                 if not loss.is_hidden:
-                    harm = f"the __init__.py of {loss.module} in {loss.distribution} would not run"
+                    harm = f"the __init__.py of {loss.module} in {self._shown(loss.distribution)} would not run"
                 parties = (fault.distribution, loss.distribution)
                 yield Objection(ObjectionKind.HARMFUL, f"{harm} under some installs", loss.module, parties)
 
@@ -78,9 +79,10 @@ class Critic:
         parties = (fault.distribution, claim.distribution)
         if not earlier or (fault.is_error and not any(each.is_error for each in earlier)):
             kind = ObjectionKind.HARMFUL if fault.is_error else ObjectionKind.MOVES_WARNING
-            yield Objection(kind, f"{claim.module} would be lost through {fault.path} instead", claim.module, parties)
+            reason = f"{claim.module} would be lost through {self._shown(fault.path)} instead"
+            yield Objection(kind, reason, claim.module, parties)
         elif all(each.masked_by for each in earlier) and not fault.masked_by:
-            reason = f"{fault.path} would break the install of everything editable, which works now"
+            reason = f"{self._shown(fault.path)} would break the install of everything editable, which works now"
             yield Objection(ObjectionKind.HARMFUL, reason, claim.module, parties)
 
     def _is_new_error(self, finding: Finding) -> bool:
@@ -133,12 +135,12 @@ def _own_faults(task: Task, after: CheckedRepository) -> list[Fault]:
     return [fault for fault in after.evidence.faults_in(task.path) if is_init or fault.level == task.level]
 
 
-def _still_lost(task: Task, faults: Sequence[Fault]) -> str | None:
+def _still_lost(task: Task, faults: Sequence[Fault], after: CheckedRepository) -> str | None:
     if hidden := sorted({claim.module for fault in faults for claim in fault.hidden}):
         return f"{listed(hidden, 2)} would still be hidden under some installs"
     # Once every module imports, a `__version__` that was lost anyway is a finding of its own.
     if any(fault.is_error for fault in faults) or not task.finding.hidden:
-        return f"{faults[0].claims[0].source} would still not run under some installs"
+        return f"{after.evidence.shown(faults[0].claims[0].source)} would still not run under some installs"
     return None
 
 

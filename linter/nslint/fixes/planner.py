@@ -109,7 +109,7 @@ class _Planner:
 
     def _obstacle(self, edit: Edit, task: Task) -> Objection | None:
         def objection(kind: ObjectionKind, path: str, reason: str) -> Objection:
-            return Objection(kind, reason if path == task.finding.path else f"{path}: {reason}")
+            return Objection(kind, reason if path == task.finding.path else f"{evidence.shown(path)}: {reason}")
 
         evidence = self._before.evidence
         try:
@@ -131,15 +131,16 @@ class _Planner:
             if objections := self._leaving_links_dangling(tasks, simulation):
                 self._reject(objections)
                 continue
-            damage = dict(damaged_wheels(self._before.evidence.repository, simulation))
+            damage = dict(damaged_wheels(self._before.evidence, simulation))
             if not damage:
                 return simulation
             self._reject(self._damaging(tasks, damage))
         return None
 
     def _leaving_links_dangling(self, tasks: Sequence[Task], simulation: Simulation) -> _Objections:
+        shown = self._before.evidence.shown
         return {
-            task: Objection(ObjectionKind.NEEDED, f"{link} is a link to {edit.path}")
+            task: Objection(ObjectionKind.NEEDED, f"{shown(link)} is a link to {shown(edit.path)}")
             for task in tasks
             for edit in task.fix
             if (link := self._simulator.dangling_link(edit, simulation))

@@ -45,7 +45,7 @@ def with_remedies(findings: Sequence[Finding], plan: FixPlan) -> tuple[Finding, 
         if len(own) == 1:
             remedied.append(_with_remedy(own[0], plan.before.evidence, findings_under[finding.level] > 1))
         else:
-            remedied.append(_with_group_remedy(finding, own))
+            remedied.append(_with_group_remedy(finding, own, plan.before.evidence))
     return tuple(remedied)
 
 
@@ -56,7 +56,9 @@ def edit_descriptions(plan: FixPlan) -> list[str]:
     descriptions = []
     for edit in dict.fromkeys(edit for task in plan.tasks for edit in task.fix):
         description, entry = _describe(edit, evidence), aliases.entry_changed_by(edit)
-        descriptions.append(description if entry == edit.path else f"{description} (through a link, this is {entry})")
+        if entry != edit.path:
+            description += f" (through a link, this is {evidence.shown(entry)})"
+        descriptions.append(description)
     return descriptions
 
 
@@ -71,13 +73,14 @@ def _with_remedy(task: Task, evidence: Evidence, has_neighbours: bool) -> Findin
     return replace(finding, notes=(*finding.notes, *_explanations(objections)), remedy=remedy)
 
 
-def _with_group_remedy(finding: Finding, tasks: Sequence[Task]) -> Finding:
+def _with_group_remedy(finding: Finding, tasks: Sequence[Task], evidence: Evidence) -> Finding:
     fixed = sum(bool(task.fix) for task in tasks)
     if tasks and fixed == len(tasks):
         return replace(finding, fixable=True)
     notes = [f"`nslint check --fix` mends {fixed:,} of the {counted(len(tasks), 'distribution')}."] if fixed else []
     for task in [each for each in tasks if each.rejections and not each.fix][:_NAMED_DISTRIBUTIONS]:
-        notes += (f"{task.distribution}: {sentence}" for sentence in _explanations(_last_objections(task)))
+        folder = evidence.shown(task.distribution)
+        notes += (f"{folder}: {sentence}" for sentence in _explanations(_last_objections(task)))
     return replace(finding, notes=(*finding.notes, *notes))
 
 
@@ -103,7 +106,7 @@ def _explanations(objections: dict[str, Objection]) -> Iterator[str]:
 
 def _describe(edit: Edit, evidence: Evidence, subject: str | None = None) -> str:
     """In the imperative. The file `subject` is not named."""
-    file = "this file" if edit.path == subject else edit.path
+    file = "this file" if edit.path == subject else evidence.shown(edit.path)
     if edit.action is Action.FIND_NAMESPACES:
         return f"{_NAMESPACE_SEARCHES[basename(edit.path)]} in {file}{_patterns_of(edit)}"
     if edit.action is Action.DROP_NAMESPACE_PACKAGES:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+from nslint.evidence import Evidence
 from nslint.files.tree import Tree
 from nslint.fixes.readers.code import imported_names, is_test_file
 from nslint.fixes.simulation import Simulation
@@ -13,18 +14,19 @@ from nslint.model.names import lineage, module_name, module_stem
 from nslint.model.paths import ROOT, basename, parent
 from nslint.model.support import is_support
 from nslint.model.wording import listed
-from nslint.repository import Repository
 
 
-def damaged_wheels(before: Repository, simulation: Simulation) -> Iterator[tuple[str, str]]:
+def damaged_wheels(before: Evidence, simulation: Simulation) -> Iterator[tuple[str, str]]:
     """The folder of each distribution that is worse off, and how."""
     after = {each.path: each for each in simulation.repository.distributions}
-    touched = [old for old in before.distributions if old.path in simulation.touched]
+    touched = [old for old in before.repository.distributions if old.path in simulation.touched]
     deleted = {path for old in touched for path, source in old.files.items() if source in simulation.deletions}
     for old in touched:
         if (new := after.get(old.path)) is None:
-            yield old.path, f"{old.path} would no longer be a distribution"
-        elif reason := _build_damage(old, new, simulation) or _changed_contents(old, new, simulation, deleted):
+            yield old.path, f"{before.shown(old.path)} would no longer be a distribution"
+        elif reason := _build_damage(before, old, new, simulation) or _changed_contents(
+            before, old, new, simulation, deleted
+        ):
             yield old.path, reason
 
 
@@ -60,10 +62,10 @@ def is_support_package(name: str) -> bool:
     return any(map(is_support, name.split(".")))
 
 
-def _build_damage(old: Distribution, new: Distribution, simulation: Simulation) -> str | None:
+def _build_damage(before: Evidence, old: Distribution, new: Distribution, simulation: Simulation) -> str | None:
     known = {doubt.reason for doubt in old.doubts}
     if doubt := next((doubt for doubt in new.doubts if doubt.reason not in known), None):
-        return f"in {doubt.path}, {doubt.reason}"
+        return f"in {before.shown(doubt.path)}, {doubt.reason}"
     if old.doubts and None in simulation.touched[old.path].values() and old.set_aside is None:
         return f"what the wheel of {old.name} would hold cannot be worked out"
     if modes := sorted(old.installs.keys() - new.installs.keys()):
@@ -72,7 +74,7 @@ def _build_damage(old: Distribution, new: Distribution, simulation: Simulation) 
 
 
 def _changed_contents(
-    old: Distribution, new: Distribution, simulation: Simulation, deleted: Collection[str]
+    before: Evidence, old: Distribution, new: Distribution, simulation: Simulation, deleted: Collection[str]
 ) -> str | None:
     """`deleted` are the paths in wheels that are meant to go. A linked folder can give a file further ones."""
     staying = {
@@ -89,7 +91,7 @@ def _changed_contents(
     try:
         unneeded = support - imported_packages(simulation.repository.tree, new, packages - support, support)
     except FileError as error:
-        return f"what the wheel of {old.name} has to hold depends on {error.path}, and {error.reason}"
+        return f"what the wheel of {old.name} has to hold depends on {before.shown(error.path)}, and {error.reason}"
     if unneeded:
         return f"the wheel of {old.name} would start to ship {listed(sorted(unneeded), 2)}"
     return None

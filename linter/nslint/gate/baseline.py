@@ -29,17 +29,20 @@ from nslint.gate.recorded import (
 from nslint.model.failures import Breakage
 from nslint.model.findings import Claim, Finding, Instance, Report, Severity
 from nslint.model.names import lineage
+from nslint.model.viewpoint import AT_ROOT, Viewpoint
 from nslint.model.wording import counted, listed
 
 _NAMED = 5  # how many victims, instances or stale entries a note names
 
 
-def subtract(report: Report, baseline: Baseline, name: str, whole: Report | None = None) -> Report:
+def subtract(
+    report: Report, baseline: Baseline, name: str, whole: Report | None = None, viewpoint: Viewpoint = AT_ROOT
+) -> Report:
     """What is new or worse in the report. Notes call the baseline `name`.
 
     Where findings have been left out of the report already, `whole` has them all, so that none passes for mended.
     """
-    comparison = _Comparison(baseline, baseline_of(whole or report), name)
+    comparison = _Comparison(baseline, baseline_of(whole or report), name, viewpoint)
     findings = tuple(filter(None, map(comparison.new_part, report.findings)))
     count = len(report.findings) - len(findings)
     notes = [f"Not shown: {counted(count, 'finding')} that {name} already has."] if count else []
@@ -47,8 +50,8 @@ def subtract(report: Report, baseline: Baseline, name: str, whole: Report | None
     return replace(report, findings=findings, notes=(*report.notes, *notes))
 
 
-def stale_notes(report: Report, baseline: Baseline, name: str) -> list[str]:
-    stale = _stale(baseline, baseline_of(report))
+def stale_notes(report: Report, baseline: Baseline, name: str, viewpoint: Viewpoint) -> list[str]:
+    stale = _stale(baseline, baseline_of(report), viewpoint)
     return [f"{name} has stale entries, which --update-baseline removes: {listed(stale, _NAMED)}."] if stale else []
 
 
@@ -64,8 +67,9 @@ class _Losses:
 
 
 class _Comparison:
-    def __init__(self, before: Baseline, now: Baseline, name: str) -> None:
+    def __init__(self, before: Baseline, now: Baseline, name: str, viewpoint: Viewpoint) -> None:
         self._name = name
+        self._shown = viewpoint.path
         self._entries = KnownEntries(before, now)
         self._failures = KnownFailures(before.failing)
         self._losses = _Losses(before.victims)
@@ -150,7 +154,8 @@ class _Comparison:
         """A group that is partly known points at what is new."""
         if len(new) >= len(finding.instances):
             return finding
-        labels = dict.fromkeys(f"{each.name} in {each.path}" if each.name else each.path for each in new)
+        places = ((instance.name, self._shown(instance.path)) for instance in new)
+        labels = dict.fromkeys(f"{name} in {path}" if name else path for name, path in places)
         return _noted(narrowed_to(finding, new), f"Not in {self._name}: {listed(list(labels), _NAMED)}.")
 
     def _with_first(self, finding: Finding, new: Sequence[Claim]) -> Finding:
@@ -164,17 +169,17 @@ class _Comparison:
         )
 
 
-def _stale(baseline: Baseline, now: Baseline) -> list[str]:
+def _stale(baseline: Baseline, now: Baseline, viewpoint: Viewpoint) -> list[str]:
     culprits = {culprit.path for culprit in now.culprits}
     places = {(entry.level, entry.path) for entry in now.entries}
     gone = {each.path for each in baseline.culprits if (each.level, each.path) not in places} - culprits
     before, after = (Counter((e.path, e.rule, e.level) for e in side.entries) for side in (baseline, now))
     losses = _Losses(now.victims)
     healed = {each.module for each in baseline.victims if not losses.cover(each.harm, each.module, each.distribution)}
-    entries = (f"{path} ({rule})" for path, rule, _ in sorted((before - after).elements()))
+    entries = (f"{viewpoint.path(path)} ({rule})" for path, rule, _ in sorted((before - after).elements()))
     failures = KnownFailures(now.failing)
     working = {described(breakage) for breakage, _ in baseline.failing if not failures.severity_of(breakage)}
-    return [*sorted(gone), *entries, *sorted(healed), *sorted(working)]
+    return [*map(viewpoint.path, sorted(gone)), *entries, *sorted(healed), *sorted(working)]
 
 
 def _noted(finding: Finding, note: str) -> Finding:

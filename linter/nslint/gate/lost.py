@@ -12,6 +12,7 @@ from nslint.model.findings import Finding, Instance, Report
 from nslint.model.names import lineage, module_name, top_name
 from nslint.model.paths import basename, is_within
 from nslint.model.support import is_support
+from nslint.model.viewpoint import Viewpoint
 from nslint.model.wording import counted, listed
 from nslint.pysource.parsing import parse_python
 from nslint.pysource.path_effect import classify
@@ -31,7 +32,7 @@ class LostModules:
     def __bool__(self) -> bool:
         return bool(self._lost)
 
-    def findings(self, earlier: Report, ref: str) -> Iterator[Finding]:
+    def findings(self, earlier: Report, ref: str, viewpoint: Viewpoint) -> Iterator[Finding]:
         """Taking out of a wheel what the `earlier` report objected to is an improvement, and no loss."""
         files = {self._moves.path(each.path) for finding in earlier.findings for each in instances_of(finding)}
         strays = {
@@ -47,7 +48,7 @@ class LostModules:
                 if source not in files and (pair.old.path, top_name(name)) not in strays
             }
             if wanted:
-                yield _finding(pair, wanted, ref)
+                yield _finding(pair, wanted, ref, viewpoint)
 
     def _lost_by(self, pair: Pair) -> Modules:
         """Where a wheel is not fully known, `undetermined` speaks instead."""
@@ -92,10 +93,10 @@ def _is_test_or_sample(name: str) -> bool:
     return is_support(top) or any(part in ("tests", "conftest") or part.startswith("test_") for part in below)
 
 
-def _finding(pair: Pair, modules: Modules, ref: str) -> Finding:
+def _finding(pair: Pair, modules: Modules, ref: str, viewpoint: Viewpoint) -> Finding:
     old, new = pair
     outermost = [name for name in modules if modules.keys().isdisjoint(lineage(name)[:-1])]
-    notes = [f"Still in the repository: {listed(list(modules.values()), 2)}."]
+    notes = [f"Still in the repository: {listed(list(map(viewpoint.path, modules.values())), 2)}."]
     if old.backend != new.backend:
         notes.append(f"The backend was {old.backend}, and {new.backend} chooses the files in another way.")
     elif new.selection.cause:

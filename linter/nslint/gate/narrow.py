@@ -68,7 +68,7 @@ def _unused(ignore: Ignore, other_rules: list[str], settings: Settings) -> Findi
         severity=settings.severities.get(_UNUSED_IGNORE, "warning"),
         path=ignore.declared_in,
         line=ignore.line,
-        message=f"this ignore matches no {ignore.rule} finding in {ignore.path}",
+        message=f"this ignore matches no {ignore.rule} finding in {settings.viewpoint.path(ignore.path)}",
         subject=f"{ignore.rule} {ignore.path}",
         notes=tuple(f"That file is reported by {rule}." for rule in other_rules),
         remedy="remove the entry, or correct its rule or path",

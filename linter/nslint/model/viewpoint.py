@@ -28,3 +28,6 @@ class Viewpoint(NamedTuple):
 
     def _leaves_alone(self, path: str) -> bool:
         return self.folder == ROOT or not path or any(is_within(path, archive) for archive in self.archives)
+
+
+AT_ROOT = Viewpoint()

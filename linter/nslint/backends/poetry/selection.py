@@ -88,7 +88,7 @@ def _resolved(project: Project, table: Table, root: str, paths: Sequence[str]) -
             raise refusal(
                 table,
                 "packages",
-                f"holds {path}, a link that leaves {root}, so poetry does not build",
+                f"holds {project.written(path)}, a link that leaves {project.written(root)}, so poetry does not build",
                 "replace the link by a copy",
             )
     return resolved
@@ -115,12 +115,11 @@ def _listed_package(project: Project, entry: Table) -> _Package:
     matches = glob(project.tree, root, pattern)
     if not matches:
         path = path_in_tree(project, entry, "include", source, pattern)
-        complaint = f"is {pattern!r}, which matches nothing in {root}, so poetry does not build"
+        complaint = f"is {pattern!r}, which matches nothing in {project.written(root)}, so poetry does not build"
         raise refusal(entry, "include", complaint, _CORRECT_ENTRY, missing=path, finds_no_code=True)
     if not all(is_within(match, root) for match in matches):
-        raise refusal(
-            entry, "include", f"is {pattern!r}, which lies outside {root}, so poetry does not build", _CORRECT_ENTRY
-        )
+        complaint = f"is {pattern!r}, which lies outside {project.written(root)}, so poetry does not build"
+        raise refusal(entry, "include", complaint, _CORRECT_ENTRY)
     return _Package(root, _package_files(project, matches, entry, "include"), prefix(join(target)) if target else "")
 
 

@@ -17,6 +17,7 @@ class Readers:
     def __init__(self, evidence: Evidence, checkout: Checkout, *, is_for_writing: bool) -> None:
         self._tree = evidence.tree
         self._checkout = checkout
+        self._shown = evidence.shown
         self._builds = BuildReaders(evidence.repository)
         self._build_readers: dict[str, list[BuildReader]] = {}
         self._modules = ModuleReaders(evidence, is_for_writing=is_for_writing)
@@ -31,7 +32,7 @@ class Readers:
         if edit.action is Action.EXTEND:
             for reader in self._readers_in_build(edit.path, owner):
                 if not reader.reading.tolerates_new_line:
-                    return _use_by(reader, "reads this file, and a new line in it could break the build")
+                    return self._use_by(reader, "reads this file, and a new line in it could break the build")
         if edit.action is Action.WRITE and not self._tree.is_file(edit.path):
             return self._exposes_ignored_package(edit.path, owner)
         return None
@@ -43,28 +44,24 @@ class Readers:
 
     def _need_for(self, path: str, owner: Distribution) -> str | None:
         if readers := self._readers_in_build(path, owner):
-            return _use_by(readers[0], "reads this file, or names it")
+            return self._use_by(readers[0], "reads this file, or names it")
         for name in _import_names(path, owner):
             if reason := self._modules.need_for(name, owner):
                 return reason
         if module := relative_import_under_pytest(self._tree, parent(path)):
-            return f"pytest needs this file for a relative import in {module}"
+            return f"pytest needs this file for a relative import in {self._shown(module)}"
         return None
+
+    def _use_by(self, reader: BuildReader, use: str) -> str:
+        file = self._shown(reader.path)
+        return f"{file} {use}" if reader.is_readable else f"{file} cannot be read, and may need this file as it is"
 
     def _exposes_ignored_package(self, path: str, owner: Distribution) -> str | None:
         """`find_packages()` would go on from the new package to those below it."""
         for folder in self._checkout.subfolders(parent(path)) if owner.backend == "setuptools" else ():
             if not self._tree.is_dir(folder) and self._checkout.has_file(f"{folder}/__init__.py"):
-                return f"with this file the wheel could take in {folder}, which git ignores"
+                return f"with this file the wheel could take in {self._shown(folder)}, which git ignores"
         return None
-
-
-def _use_by(reader: BuildReader, use: str) -> str:
-    return (
-        f"{reader.path} {use}"
-        if reader.is_readable
-        else f"{reader.path} cannot be read, and may need this file as it is"
-    )
 
 
 def _import_names(path: str, owner: Distribution) -> list[str]:

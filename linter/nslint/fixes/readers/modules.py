@@ -44,18 +44,18 @@ class ModuleReaders:
     def need_for(self, package: str, owner: Distribution) -> str | None:
         """Why the `__init__.py` that `owner` gives a package has to stay, if it has to."""
         self._scan_around(owner)
+        shown = self._evidence.shown
         for user in self._users.get(package, ()):
             if not self._has_another_init(user, package, owner):
-                return f"{user.path} finds the folder or the docstring of {package} through this file"
+                return f"{shown(user.path)} finds the folder or the docstring of {package} through this file"
         for lister, listing in self._listings:
             if listing.finds(package):
-                return (
-                    f"{lister.path} looks for packages with pkgutil, which would not find {package} without this file"
-                )
+                file = shown(lister.path)
+                return f"{file} looks for packages with pkgutil, which would not find {package} without this file"
         companions = self._dependents(owner) | self._hosts(owner) if self._unread else set()
         for module, error in self._unread.items():
             if (module.project is None or module.project.path in companions) and self._may_name(module, package):
-                return f"{module.path} may need this file, and nslint cannot tell, since {error.reason}"
+                return f"{shown(module.path)} may need this file, and nslint cannot tell, since {error.reason}"
         return None
 
     def _dependents(self, owner: Distribution) -> set[str]:
