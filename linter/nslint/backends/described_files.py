@@ -52,7 +52,7 @@ class OutsideFile(NamedTuple):
     """A named file that lies outside the project's folder, and the build that fails for it."""
 
     setting: NamedFile
-    link_target: str | None  # where it is a link inside the folder, the tree path that this leads to
+    link_target: str | None  # where it is a link inside the folder, what this leads to, from that folder
     fails: FailingBuild
 
     @property
@@ -92,10 +92,11 @@ def outside_files(project: Project, backend: str) -> Iterator[OutsideFile]:
         if backend == "setuptools" and not tree.is_file(path):
             continue  # it passes over a file that is not there
         is_link = not leaves_tree(path) and is_within(path, project.folder)
+        link_target = project.written(real_path) if is_link else None
         if holds_for(project, backend, _NO_WHEEL.get((setting.key, is_link), ())):
-            yield OutsideFile(setting, real_path if is_link else None, "wheel")
+            yield OutsideFile(setting, link_target, "wheel")
         elif holds_for(project, backend, _NO_WHEEL_FROM_SDIST.get((setting.key, is_link), ())):
-            yield OutsideFile(setting, real_path if is_link else None, "sdist")
+            yield OutsideFile(setting, link_target, "sdist")
 
 
 def _linked_licences(project: Project) -> Iterator[NamedFile]:

@@ -22,8 +22,8 @@ class Project(NamedTuple):
     python: PythonVersion
 
     def written(self, path: str) -> str:
-        """A path of the tree as a sentence about the project names it: from its folder, as its settings do."""
-        return "the project's folder" if path == self.folder else Viewpoint(self.folder).path(path)
+        """The reverse of `path`. Sentences about a project name paths so, as its settings do."""
+        return Viewpoint(self.folder).path(path)
 
     def path(self, *parts: str) -> str:
         """The tree path of something that the project names relative to its own folder."""

@@ -89,7 +89,7 @@ def _missing_files(project: Project, backend: str) -> Iterator[BuildError]:
         path = project.path(name)
         if not project.tree.is_file(path) and not project.tree.is_dir(path):
             complaint = f"names {name}, which is not there, {_REFUSED}"
-            yield refusal(table, key, complaint, f"add {path}, or correct the setting", missing=path)
+            yield refusal(table, key, complaint, f"add {name}, or correct the setting", missing=path)
 
 
 def _named_by_hatchling(project: Project) -> Iterator[NamedFile]:

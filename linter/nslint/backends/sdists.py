@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from typing import NamedTuple
@@ -100,7 +99,7 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
     def refused(culprits: list[str]) -> Loss | None:
         if not culprits:
             return None
-        lacking = THE_CODE if culprits[-1].endswith(".py") else _from_project(culprits[-1], project)
+        lacking = THE_CODE if culprits[-1].endswith(".py") else project.written(culprits[-1])
         return Loss(_blame(project, distribution, packed, culprits[-1]), [], lacking)
 
     try:
@@ -130,9 +129,9 @@ def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:
 def _blame(project: Project, distribution: Distribution, packed: Packed, source: str) -> Cause:
     if is_within(source, project.folder):
         return packed.blame(source)
-    reason = f"{source} lies outside the project's folder, and so is not in the sdist"
+    reason = f"{project.written(source)} lies outside the project's folder, and so is not in the sdist"
     hint = "move it into the project, or build and publish only the wheel (`uv build --wheel`)"
-    line = project.tree.line_of(distribution.project_file, _from_project(source, project))
+    line = project.tree.line_of(distribution.project_file, project.written(source))
     return Cause(distribution.project_file, line, reason, hint)
 
 
@@ -141,7 +140,7 @@ def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribu
     lacking: dict[str, ScriptInput] = {}
     for needed in rebuilt.script_inputs:
         source = _in_checkout(needed.file, unpacked, project)
-        name = _from_project(source, project)
+        name = project.written(source)
         is_installed = needed.is_imported and project.build_requirement(required_name(name.removesuffix(".py")))
         if project.tree.is_file(source) and not unpacked.tree.is_file(needed.file) and not is_installed:
             lacking.setdefault(name, needed)
@@ -168,11 +167,7 @@ def _unpacked(project: Project, files: Mapping[str, str]) -> Project:
 
 def _in_checkout(path: str, unpacked: Project, project: Project) -> str:
     """The place in the repository that stands to the project as this path does to its unpacked sdist."""
-    return project.path(_from_project(path, unpacked))
-
-
-def _from_project(path: str, project: Project) -> str:
-    return posixpath.relpath(f"/{path}", f"/{project.folder}")
+    return project.path(unpacked.written(path))
 
 
 def inits_above(project: Project, sources: Collection[str]) -> list[str]:

@@ -85,12 +85,9 @@ def _resolved(project: Project, table: Table, root: str, paths: Sequence[str]) -
     resolved = [project.tree.real_path(path) for path in paths]
     for path, real in zip(paths, resolved, strict=True):
         if not is_within(real, root):
-            raise refusal(
-                table,
-                "packages",
-                f"holds {project.written(path)}, a link that leaves {project.written(root)}, so poetry does not build",
-                "replace the link by a copy",
-            )
+            link, folder = project.written(path), project.written(root)
+            complaint = f"holds {link}, a link that leaves {folder}/, so poetry does not build"
+            raise refusal(table, "packages", complaint, "replace the link by a copy")
     return resolved
 
 
@@ -115,10 +112,10 @@ def _listed_package(project: Project, entry: Table) -> _Package:
     matches = glob(project.tree, root, pattern)
     if not matches:
         path = path_in_tree(project, entry, "include", source, pattern)
-        complaint = f"is {pattern!r}, which matches nothing in {project.written(root)}, so poetry does not build"
+        complaint = f"is {pattern!r}, which matches nothing in {project.written(root)}/, so poetry does not build"
         raise refusal(entry, "include", complaint, _CORRECT_ENTRY, missing=path, finds_no_code=True)
     if not all(is_within(match, root) for match in matches):
-        complaint = f"is {pattern!r}, which lies outside {project.written(root)}, so poetry does not build"
+        complaint = f"is {pattern!r}, which lies outside {project.written(root)}/, so poetry does not build"
         raise refusal(entry, "include", complaint, _CORRECT_ENTRY)
     return _Package(root, _package_files(project, matches, entry, "include"), prefix(join(target)) if target else "")
 

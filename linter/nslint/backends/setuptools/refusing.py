@@ -10,7 +10,7 @@ from nslint.backends.releases import Release, pin_before
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.setup_py import may_make_files
 from nslint.model.distribution import Doubt
-from nslint.model.paths import is_within, relative
+from nslint.model.paths import is_within
 
 _DROPS_2TO3 = Release("setuptools", "58")
 
@@ -35,7 +35,7 @@ def _refusals(project: Project, options: Options) -> Iterator[BuildError]:
     for needed in options.script_inputs:
         is_absent = not (needed.is_imported or tree.is_file(needed.file) or tree.is_dir(needed.file))
         if is_absent and not (options.doubts or may_make_files(project)):
-            name = relative(needed.file, project.folder) if is_within(needed.file, project.folder) else needed.file
+            name = project.written(needed.file)
             reason = f"setup.py reads {name}, which is not there, so the project does not build"
-            hint = f"add {needed.file}, or correct the path"
+            hint = f"add {name}, or correct the path"
             yield BuildError(project.path("setup.py"), reason, needed.line, hint, missing=needed.file)
