@@ -195,6 +195,19 @@ def test_a_subpackage_that_the_code_imports_is_shipped_whatever_its_name(tmp_pat
     assert wheel == {f"acme/sim/{folder}__init__.py" for folder in ("", "benchmark/", "fixtures/")}
 
 
+@pytest.mark.parametrize(
+    ("text", "is_fixed"), [("{{ template }} = ['tests']\n", True), ("$yntax\nfrom . import (\n  tests)\n", False)]
+)
+def test_no_package_is_kept_out_that_a_file_which_does_not_parse_may_import(tmp_path, text, is_fixed):
+    files = {
+        "setup.py": "from setuptools import setup, find_packages\nsetup(name='acme-sim', packages=find_packages())\n",
+        "acme/sim/__init__.py": "x = 1\n",
+        "acme/sim/odd.py": text,
+        "acme/sim/tests/__init__.py": "x = 1\n",
+    }
+    assert bool(fixed(write(tmp_path, files))) == is_fixed
+
+
 def test_folders_of_tests_are_not_merged(tmp_path):
     tests = {f"libs/{name}/src/tests/test_{name}.py": "x = 1\n" for name in "abc"}
     assert fixed(write(tmp_path, HEALTHY | tests | {"libs/a/src/tests/__init__.py": ""})) == {}

@@ -36,6 +36,8 @@ _SIGNS = (
 )
 # These functions of pkgutil skip a folder that has no `__init__.py`.
 _LISTING_FUNCTIONS = ("iter_modules", "walk_packages")
+# A line with the word `import`, and the further lines that a backslash or a bracket joins to it.
+_MAY_IMPORT = re.compile(rb"^.*import(?:\\\s+|\([^)]*|.)*", re.MULTILINE)
 _TYPE_ALIAS = re.compile(rb"\s*type\s+\w")
 _MOST_MEANINGS = 20  # of one variable: each `x = x.y` would double them
 
@@ -80,7 +82,13 @@ def imported_names(tree: Tree, path: str, module: str, words: Iterable[str]) -> 
     """All that a module may import, also in a function or by a literal name. Empty if it has none of the words."""
     if not path.endswith(".py") or not tree.is_file(path):
         return []
-    nodes = _nodes(tree.read(path), path, [word.encode(errors="replace") for word in words])
+    source, signs = tree.read(path), [word.encode(errors="replace") for word in words]
+    try:
+        nodes = _nodes(source, path, signs)
+    except FileError:
+        if any(sign in text for text in _MAY_IMPORT.findall(source) for sign in signs):
+            raise
+        return []
     names = _ModuleNames(nodes, path, module)
     calls = (node for node in nodes if isinstance(node, ast.Call) and names.function(node) == "import_module")
     return [*names.imported, *(name for call in calls for name in names.meanings(call))]
