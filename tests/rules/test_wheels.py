@@ -116,7 +116,7 @@ FAULTY = {
     ),
     "no readme": (
         SIBLINGS | project("tax", {"acme/tax/__init__.py": ""}, tail='readme = "README.md"'),
-        ("error", "does-not-build", "names README.md", "add tax/README.md"),
+        ("error", "does-not-build", "names README.md", "add README.md"),
     ),
     "a string for a list": (
         SIBLINGS | CODE | tax(tail=WHEEL + 'packages = "src/acme"'),
