@@ -10,6 +10,7 @@ import nslint
 from tests.backends.oracle import FOLDER, lay_out, repository, settings
 from tests.support.real import SCALE
 from tests.support.sdist_oracle import really_built
+from tests.support.trees import write
 
 EXAMPLES = {"hatchling": 30, "poetry": 20, "flit": 20, "pdm": 20, "uv": 20, "setuptools": 20}
 TEXTS = ["README.md", "docs/more.md", "LICENSE", "VERSION", "needs.txt", "src/acme_one/VERSION"]
@@ -112,3 +113,83 @@ def test_described_files_stop_the_builds_that_they_really_stop(backend, tmp_path
 def test_files_that_setup_py_reads_stop_the_builds_that_they_really_stop(tmp_path):
     chances = map(random.Random, range(25 * SCALE))
     assert_agree([project_at(tmp_path / str(n), *scripted_project(chance)) for n, chance in enumerate(chances)])
+
+
+def findings(tmp_path, files):
+    return nslint.check(write(tmp_path, files)).findings
+
+
+def scripts(names, text, more=()):
+    files = {f"{name}/setup.py": text.replace("NAME", name) for name in names}
+    return files | {f"{name}/{file}": "" for name in names for file in (f"{name}/__init__.py", *more)}
+
+
+@pytest.mark.parametrize(
+    ("backend", "pin", "described", "rules"),
+    [
+        ("hatchling", "hatchling<1.32", {"readme": "../README.md"}, []),
+        ("flit", "flit_core>=3.2,<4", {"readme": "../README.md"}, ["lost-in-sdist"]),
+        ("uv", "uv_build>=0.8,<0.9", {"license-files": ["GONE"]}, []),
+        ("setuptools", "setuptools<77", {"license": "MIT"}, ["does-not-build"]),
+    ],
+)
+def test_a_pinned_backend_refuses_what_that_release_does(tmp_path, backend, pin, described, rules):
+    pyproject = settings(backend, **described)
+    pyproject["build-system"]["requires"] = [pin]
+    assert [finding.rule for finding in nslint.check(project_at(tmp_path, pyproject, {})).findings] == rules
+
+
+def test_copies_of_one_setup_script_are_one_finding(tmp_path):
+    text = "from setuptools import setup\nimport helper\nsetup(name='NAME', packages=['NAME'])"
+    (finding,) = findings(tmp_path, scripts(["a", "b"], text, ["helper.py"]))
+    assert (finding.rule, finding.line, len(finding.instances)) == ("lost-in-sdist", 2, 2)
+    assert "`include helper.py`" in finding.remedy
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import setuptools, tools\nsetuptools.setup(name='NAME', packages=tools.scan('NAME'))",
+        "from setuptools import setup\nfrom tools.shared import common\nsetup(name='NAME', **common('NAME'))",
+        "from tools import setup\nsetup(name='NAME', version='1')",
+    ],
+)
+def test_one_helper_of_many_projects_is_one_finding(tmp_path, text):
+    files = scripts(["a", "b", "c"], text) | scripts(
+        ["d"], text.replace("tools", "other").replace("setupother", "setuptools")
+    )
+    grouped, alone = sorted(findings(tmp_path, files), key=lambda finding: finding.path)
+    assert grouped.message.startswith("3 projects are built with tools")
+    assert [instance.distribution for instance in grouped.instances] == ["a", "b", "c"]
+    assert (alone.rule, alone.distribution) == ("undetermined", "d")
+
+
+@pytest.mark.parametrize(("code", "count"), [("open(HERE / 'rates.json')", 1), ("", 0)])
+def test_a_data_file_that_the_sdist_drops_counts_if_the_code_names_it(tmp_path, code, count):
+    pyproject = settings("hatchling", {"hatch": {"build": {"targets": {"sdist": {"include": ["*.py"]}}}}})
+    files = repository(pyproject, ["src/acme_one/rates.json"], {"src/acme_one/__init__.py": code})
+    assert [finding.message.split()[-1] for finding in findings(tmp_path, files)] == ["acme_one/rates.json"] * count
+
+
+def test_what_only_looks_broken_builds(tmp_path):
+    referring = settings("setuptools", {"setuptools": {"dynamic": {"version": {"file": "src/acme_one/VERSION"}}}})
+    referring["project"] = {"name": "acme-one", "dynamic": ["version"]}
+    targets = {"wheel": {"bypass-selection": True, "exclude": ["x"]}, "sdist": {"include": ["/README.md"]}}
+    reading = "from pathlib import Path\n(Path(__file__).parent / 'VERSION').read_text()"
+    roots = [
+        project_at(tmp_path / "version", referring, {"src/acme_one/__init__.py": reading}),
+        project_at(tmp_path / "init", settings("uv"), {"src/__init__.py": ""}),
+        project_at(tmp_path / "meta", settings("hatchling", {"hatch": {"build": {"targets": targets}}}), {}),
+    ]
+    rules = {finding.rule for root in roots for finding in nslint.check(root).findings}
+    assert rules.isdisjoint({"does-not-build", "lost-in-sdist", "unshipped-data"})
+    built = really_built(root / FOLDER for root in roots)
+    package = ["acme_one/VERSION", "acme_one/__init__.py"]
+    assert [real["from sdist"] for real in built] == [package, package, []]
+
+
+def test_poetrys_own_table_needs_a_version(tmp_path):
+    pyproject = settings("poetry", {"poetry": {"name": "acme-one"}})
+    del pyproject["project"]
+    root = project_at(tmp_path, pyproject, {})
+    assert (predicted(root), really_built([root / FOLDER])[0]["direct"]) == ("no wheel", None)

@@ -12,6 +12,8 @@ from tests.environments.support import environments_of, installed, modes
 from tests.support.real import SCALE
 from tests.support.trees import clean_environment, write
 
+RARE = [166]  # seeds that only the long mode reaches
+
 
 def sync(root, name, index):
     command, _, folder = name.partition(":")
@@ -24,7 +26,7 @@ def sync(root, name, index):
     )
 
 
-@pytest.mark.parametrize("seed", range(40 * SCALE))
+@pytest.mark.parametrize("seed", sorted({*range(40 * SCALE), *RARE}))
 def test_plan_is_what_uv_installs(tmp_path, seed):
     chance = random.Random(seed)
     files, libraries, members = uv_repository(chance)

@@ -83,6 +83,13 @@ def test_names_and_layout_show_a_namespace(tmp_path, files):
     assert "a/src/kit/__init__.py" in [path for severity, _, path in summary(tmp_path, files) if severity == "error"]
 
 
+@pytest.mark.parametrize(("requires", "is_error"), [([], False), (["kit-plugins"], True)])
+def test_a_project_may_only_reserve_a_name_below_the_top(tmp_path, requires, is_error):
+    files = project("a", {"kit/plugins/__init__.py": '__version__ = "1"'}, name="kit-plugins")
+    files |= project("b", {"kit/plugins/b.py": CODE}, requires, name="kit-plugins-b")
+    assert any(severity == "error" for severity, _, _ in summary(tmp_path, files)) == is_error
+
+
 @pytest.mark.parametrize("files", BY_ACCIDENT.values(), ids=BY_ACCIDENT)
 def test_a_name_in_common_is_one_warning(tmp_path, files):
     assert [(severity, rule) for severity, rule, _ in summary(tmp_path, files)] == [("warning", "order-dependent")]

@@ -37,7 +37,12 @@ def random_case(seed, most=4):
             case["files"][path] = text.replace("HERE", json.dumps(path))
             if "HERE" in text:
                 case["modules"][path] = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-    return case
+    # Where each has a package `ns` of its own, and none requires another, nothing shows that they ever meet.
+    inits = [text for path, text in case["files"].items() if path.endswith("/ns/__init__.py")]
+    are_all_own = len(inits) == len(folders) and all(
+        text.startswith("ORIGIN") and EXTEND_PATH not in text for text in inits
+    )
+    return case | {"by_accident": are_all_own and not any(case["requires"].values())}
 
 
 def _sources(chance, folder, styles):

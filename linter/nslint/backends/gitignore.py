@@ -10,6 +10,8 @@ from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 
+_NOT_FIXED = re.compile(r"[!*?/\s]|\[.*")
+
 
 def matched_by(table: Table, key: str, paths: Collection[str], before: Sequence[str] = ()) -> set[str]:
     """The paths that a setting's patterns select, where those of `before` come first in the list."""
@@ -29,13 +31,28 @@ def matching(patterns: Sequence[str], paths: Collection[str], origin: str) -> se
     """The paths that the patterns of the file `origin` select. One that ends in `/` is a folder."""
     if not patterns or not paths:
         return set()
+    # pathspec tries every pattern on every path. Most are ruled out by a plain search for a part that they must match.
+    all_paths = "\n".join(paths)
+    possible = [(pattern, text) for pattern, text in _with_fixed_text(tuple(patterns)) if text in all_paths]
+    selected = set()
     try:
-        return set(filter(_matcher(tuple(patterns)), paths))
+        for path in paths if possible else ():
+            applying = tuple([pattern for pattern, text in possible if text in path])
+            if applying and _matcher(applying)(path):
+                selected.add(path)
     except (ValueError, re.error) as error:
         raise FileError(origin, f"a pattern is invalid ({error})") from None
+    return selected
 
 
 @lru_cache(maxsize=128)  # the projects of a repository mostly share one .gitignore
+def _with_fixed_text(lines: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each pattern, with its longest part that stands in every path that it matches."""
+    patterns = (line for line in lines if line.strip() and not line.startswith("#"))
+    return [(pattern, "" if "\\" in pattern else max(_NOT_FIXED.split(pattern), key=len)) for pattern in patterns]
+
+
+@lru_cache(maxsize=1024)
 def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec  # slow to import
 

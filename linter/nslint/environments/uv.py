@@ -74,6 +74,8 @@ class Uv(ProjectTool):
         if root not in self._resolutions:
             members, modifiers = self._members_of(root), self._modifiers(root)
             resolution = UvResolution(self, root, modifiers, members.values())
+            if "project" not in self.installer.pyproject(root):  # its groups and the members are then one list
+                resolution.fork_for([*members.values(), *self._groups(root, None)])
             resolution.resolve(flattened(self._locked_for(member, resolution) for member in members.values()))
             self._resolutions[root] = resolution
         return self._resolutions[root]

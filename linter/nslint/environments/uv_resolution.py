@@ -26,6 +26,7 @@ class UvResolution(Lock):
 
     def __init__(self, tool: ProjectTool, root: str, modifiers: Modifiers, members: Iterable[Need]) -> None:
         super().__init__(tool)
+        self._other_forks: set[str] = set()  # the markers of other platforms that uv resolves apart
         self._root = root
         self._modifiers = modifiers
         self._members = {member.name: member for member in members}
@@ -34,6 +35,15 @@ class UvResolution(Lock):
             if constraint.folder:
                 self.add_source(constraint)
         self._overrides = {package: _by_name(needs) for package, needs in modifiers.overrides.items()}
+
+    def fork_for(self, asked: Sequence[Need]) -> None:
+        """Where what uv starts from names a package under several conditions, it resolves each of them apart."""
+        markers = {name: {need.marker.strip() for need in needs} for name, needs in _by_name(asked).items()}
+        forking = (need for need in asked if len(markers[need.name]) > 1 and not self._installer.applies(need))
+        self._other_forks = {need.marker.strip() for need in forking}
+
+    def _applying_first(self, needs: Iterable[Need]) -> list[Need]:
+        return super()._applying_first(need for need in needs if need.marker.strip() not in self._other_forks)
 
     def add_source(self, need: Need) -> None:
         if need.name not in self._members:

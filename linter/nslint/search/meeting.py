@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from nslint.model.environments import Environment
-from nslint.model.names import top_name
 from nslint.search.graph import Graph, mask_of
 from nslint.search.purpose import Purposes
 
@@ -26,7 +25,7 @@ class Meetings:
         """The mask of the distributions that this one meets, at an import name."""
         if self._environments is None:
             return self._graph.everyone
-        sharers = self._purposes.sharers(top_name(name))
+        sharers = self._purposes.sharers(name)
         if sharers == self._graph.everyone:
             return sharers
         tied = self._graph.required_together[member] | self._installed_together.get(member, 0)

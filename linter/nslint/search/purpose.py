@@ -8,7 +8,7 @@ from collections.abc import Collection
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.installs import NamespaceLine
-from nslint.model.names import module_name, normalise, top_name
+from nslint.model.names import module_name, normalise, parent_name, top_name
 from nslint.model.support import is_support
 from nslint.pysource.parsing import parse_python
 from nslint.search.graph import Graph
@@ -32,16 +32,18 @@ class Purposes:
         self._application_names = application_names
         self._sharers: dict[str, int] = {}
 
-    def sharers(self, top: str) -> int:
-        """The mask of the distributions that meet under a top-level name: none, or all but placeholders."""
-        if top not in self._sharers:
-            node = self._names.by_name.get(top)
-            sharers = 0
-            if node is not None and self._is_namespace(node):
-                placeholders = (member for member in node.shipped if self._only_reserves(node, member))
-                sharers = self._graph.everyone & ~sum(1 << member for member in placeholders)
-            self._sharers[top] = sharers
-        return self._sharers[top]
+    def sharers(self, name: str) -> int:
+        """The mask of the distributions that meet under a name: none, or all but placeholders of it or one above."""
+        if name not in self._sharers:
+            node = self._names.by_name.get(name)
+            if "." in name:
+                sharers = self.sharers(parent_name(name))
+            else:
+                sharers = self._graph.everyone if node is not None and self._is_namespace(node) else 0
+            if sharers and node is not None and ("." not in name or len(node.shipped) > 1):
+                sharers &= ~sum(1 << member for member in node.shipped if self._only_reserves(node, member))
+            self._sharers[name] = sharers
+        return self._sharers[name]
 
     def _is_namespace(self, node: NameNode) -> bool:
         if node.name in self._declared:
@@ -99,7 +101,7 @@ class Purposes:
         return any(f"-{part}-" in f"-{name}-" for part in parts - {normalise(node.name)})
 
     def _only_reserves(self, node: NameNode, member: int) -> bool:
-        """Whether a distribution has the bare name, and ships one file that offers nothing."""
+        """Whether a distribution has the level's own name, and ships one file that offers nothing."""
         distribution, file = self._graph.members[member], node.shipped[member].origin
         if file is None or normalise(distribution.name) != normalise(node.name):
             return False

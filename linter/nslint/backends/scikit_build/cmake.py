@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from nslint.backends.project import Project
@@ -22,6 +23,8 @@ _MAKES_OTHER = ("add_library", "add_executable")
 _TREE = "/tree"  # stands for the tree's root in the absolute paths that CMake's variables hold
 _WHEEL = "/wheel"
 _ELSEWHERE = ("DATA", "HEADERS", "METADATA", "NULL", "SCRIPTS")
+
+_Installed = dict[str, str | None]  # a path below the destination -> its source file, or None for what is compiled
 
 
 class _Command(NamedTuple):
@@ -106,32 +109,58 @@ class _Reader:
         kind = words[0]
         if "DESTINATION" not in words[:-1]:
             return kind in ("EXPORT", "FILES", "PROGRAMS", "DIRECTORY")  # with TYPE, which is never a Python folder
-        end = next(index for index, word in enumerate(words[1:], 1) if word.isupper() and word.isidentifier())
-        start = words.index("LIBRARY") if "LIBRARY" in words[: len(words) - 2] else 0
-        place = join(
-            self._install_dir, words[words.index("DESTINATION", start) + 1] if "DESTINATION" in words[start:-1] else "$"
-        )
-        if kind == "EXPORT" or ("$" not in place and not is_within(place, _WHEEL)):
+        place = join(self._install_dir, _destination(words))
+        is_place_known = "$" not in place
+        if kind == "EXPORT" or (is_place_known and not is_within(place, _WHEEL)):
             return True
-        files: dict[str, str | None] = {}  # None for what is compiled
-        for item in words[1:end]:
-            source = join(_TREE, folder, item).removeprefix(f"{_TREE}/")
-            if kind == "TARGETS" and item in self._is_module:
-                files |= {f"{item}.so": None} if self._is_module[item] else {}
-            elif kind in ("FILES", "PROGRAMS") and self._project.tree.is_file(source):
-                files[words[words.index("RENAME") + 1] if "RENAME" in words[:-1] else basename(source)] = source
-            elif kind == "DIRECTORY" and self._project.tree.is_dir(source):
-                own = "" if item.endswith("/") else basename(source)
-                files |= {join(own, relative(path, source)): path for path in self._project.tree.walk(source)}
-            elif kind == "TARGETS" or "$" in basename(item) or could_hold_modules(basename(item)):
+        files: _Installed = {}
+        for item in takewhile(lambda word: not _is_keyword(word), words[1:]):
+            of_item = self._target(item) if kind == "TARGETS" else self._source_files(folder, item, words)
+            if of_item is None:
                 return False
-        if not certain or "$" in place or not {"PATTERN", "REGEX"}.isdisjoint(words):
+            files |= of_item
+        is_filtered = "PATTERN" in words or "REGEX" in words
+        if not certain or not is_place_known or is_filtered:
             return not any(map(could_hold_modules, files))
-        for name, origin in files.items():
-            target = join(relative(place, _WHEEL), name)
-            if not leaves_tree(target):
-                self.files[target] = origin or join(self._root, target)
+        self._record(relative(place, _WHEEL), files)
         return True
+
+    def _target(self, name: str) -> _Installed | None:
+        """What installing a build target gives. None for a target that is not known."""
+        if name not in self._is_module:
+            return None
+        return {f"{name}.so": None} if self._is_module[name] else {}
+
+    def _source_files(self, folder: str, item: str, words: list[str]) -> _Installed | None:
+        """What installing a file or a folder gives. None for one that is not there, and could be a module."""
+        kind, tree = words[0], self._project.tree
+        source = join(_TREE, folder, item).removeprefix(f"{_TREE}/")
+        if kind in ("FILES", "PROGRAMS") and tree.is_file(source):
+            return {_word_after("RENAME", words) or basename(source): source}
+        if kind == "DIRECTORY" and tree.is_dir(source):
+            own_folder = "" if item.endswith("/") else basename(source)
+            return {join(own_folder, relative(path, source)): path for path in tree.walk(source)}
+        return None if "$" in basename(item) or could_hold_modules(basename(item)) else {}
+
+    def _record(self, destination: str, files: _Installed) -> None:
+        for name, source in files.items():
+            target = join(destination, name)
+            if not leaves_tree(target):
+                self.files[target] = source or join(self._root, target)
+
+
+def _destination(words: list[str]) -> str:
+    """A module is a LIBRARY, so the destination of that kind comes first. `$` stands for one that is not given."""
+    start = words.index("LIBRARY") if "LIBRARY" in words[:-2] else 0
+    return _word_after("DESTINATION", words[start:]) or "$"
+
+
+def _word_after(keyword: str, words: list[str]) -> str | None:
+    return words[words.index(keyword) + 1] if keyword in words[:-1] else None
+
+
+def _is_keyword(word: str) -> bool:
+    return word.isupper() and word.isidentifier()
 
 
 def _expand(word: str, variables: dict[str, str]) -> str:
