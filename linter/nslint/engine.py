@@ -18,6 +18,8 @@ from nslint.search.analysis import Analysis
 from nslint.search.budget import Progress
 from nslint.search.cache import SearchCache
 
+_EMPTY = "Nothing is installed in this environment, so nothing was checked."
+
 
 def gather_evidence(
     repository: Repository,
@@ -32,7 +34,7 @@ def gather_evidence(
     `earlier` is the evidence about much the same repository, whose simulations are used again. `within` narrows the
     search to the modules at or below some import names.
     """
-    import_scan = ImportScan(repository, earlier.import_scan if earlier else None)
+    import_scan = ImportScan(repository, settings, earlier.imports if earlier else None)
     if any(rule.reads_imports for rule in rules):
         import_scan.start()
     cache = earlier.search_cache if earlier else SearchCache()
@@ -57,11 +59,13 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
     found = (finding for rule in in_turn for finding in rule.check(evidence))
     findings = [_with_configured_severity(finding, settings) for finding in _said_once(found, rules)]
     findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
+    is_empty_environment = evidence.checks_one_install and not evidence.repository.kept
     return Report(
         findings=tuple(findings),
         checked=sum(each.name != UNOWNED for each in evidence.repository.kept),
         notes=tuple(_notes(evidence)),
-        untried=tuple(evidence.untried),
+        unjudged=tuple(evidence.imports.unjudged) if any(rule.reads_imports for rule in rules) else (),
+        untried=(_EMPTY,) if is_empty_environment else tuple(evidence.untried),
     )
 
 

@@ -46,7 +46,7 @@ class Evidence:
         self.doubts = tuple(doubts)  # those that belong to no distribution
         self.faults: Sequence[Fault] = analysis.faults()  # sorted by culprit
         self.untried: Sequence[str] = analysis.untried  # a sentence for each thing that a limit kept from the search
-        self.import_scan = import_scan
+        self.imports = import_scan
         self.search_cache = analysis.cache  # for the engine, to search a changed tree again
         # The levels that are shared whether or not a sibling is in sight.
         self.namespaces: Mapping[str, Namespace] = analysis.namespaces

@@ -28,6 +28,8 @@ class Repository(NamedTuple):
     leftovers: tuple[Leftover, ...] = ()
     pyprojects: Mapping[str, Table] = {}  # by folder: each pyproject.toml that parses, also those of no distribution
     notes: tuple[str, ...] = ()  # for the report: what discovery saw and could not read
+    is_python_given: bool = False  # by a setting or by the environment; otherwise `requires-python` decides markers
+    is_for_windows: bool | None = None  # known only of an installed environment
     # Folders of distributions that are special in some way:
     applications: frozenset[str] = frozenset()  # set aside only because they have nothing to build
     samples: frozenset[str] = frozenset()  # samples that take part only because a workspace lists them

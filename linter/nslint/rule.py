@@ -39,7 +39,7 @@ class Rule:
     repair: Repair | None = None
     question: Question | None = None
     opt_in: bool = False
-    reads_imports: bool = False  # it asks `Evidence.import_scan`, which then runs beside the search
+    reads_imports: bool = False  # it asks `Evidence.imports`, which then runs beside the search
     # Where another rule reports the same file at the same level, the report says it once, in that rule's words.
     gives_way: bool = False
 

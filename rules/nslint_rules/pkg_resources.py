@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         )
     if uses := [use for each in evidence.authored for use in _uses_of_the_setting(evidence, each)]:
         yield _about_the_setting(evidence, uses)
-    keepers = keepers_of_pkg_resources(evidence.authored)
+    keepers = keepers_of_pkg_resources(evidence.tree, evidence.authored)
     if calls := [call for each in keepers for call in _calls_kept_alive(evidence, each)]:
         yield _about_the_pin(evidence, sorted(calls))
 

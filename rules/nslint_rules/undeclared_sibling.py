@@ -1,36 +1,26 @@
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
 from typing import NamedTuple
 
-from nslint.analysis.scan import is_from_index
+from nslint.analysis.problems import Cause
+from nslint.analysis.scan import FailingImport
+from nslint.environments.requirements_file import read_lines
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
-from nslint.model.names import normalise, required_name, top_name
-from nslint.model.paths import ancestors, basename, join
+from nslint.model.names import normalise, required_name
+from nslint.model.paths import join
 from nslint.model.wording import counted, listed
-from nslint.requirements.uv_lock import UvLocks
 from nslint.rule import Rule
 from nslint_rules.common.applications import sign_of_application
-from nslint_rules.common.imports.causes import Cause
-from nslint_rules.common.imports.contents import Contents
-from nslint_rules.common.imports.declaring import how_to_require
-from nslint_rules.common.imports.failing_imports import (
-    FailingImport,
-    confirmed,
-    consequence,
-    failing_imports,
-    stops_release,
-)
+from nslint_rules.common.declaring import how_to_require
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
 from nslint_rules.common.projects import Projects
-
-_ASK_VERIFY = "`nslint verify` tries it."
 
 
 class _Undeclared(NamedTuple):
@@ -41,98 +31,55 @@ class _Undeclared(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    by_importer: dict[str, dict[str, list[FailingImport]]] = {}
-    for failing in failing_imports(evidence):
-        if failing.absence.cause is Cause.SIBLING and failing.absence.owner:
-            by_sibling = by_importer.setdefault(failing.importer.distribution, {})
-            by_sibling.setdefault(failing.absence.owner.path, []).append(failing)
-    locks = UvLocks(evidence.tree)
-    for folder, by_sibling in by_importer.items():
-        importer = evidence.distributions[folder]
-        if not importer.metadata.is_private and not is_from_index(importer, evidence.tree):
-            yield from _Importer(evidence, importer, locks).findings(by_sibling)
+    by_importer: dict[str, list[_Undeclared]] = {}
+    for imports in grouped(evidence, _sibling_of):
+        first = next(evidence.imports.confirmed(imports), None)
+        if first and first.absence.owner:
+            folder, sibling = first.site.distribution, evidence.distributions[first.absence.owner]
+            is_cycle = evidence.requires(sibling.path, folder)
+            by_importer.setdefault(folder, []).append(_Undeclared(sibling, first, len(imports), is_cycle))
+    for folder, undeclared in by_importer.items():
+        if not evidence.distributions[folder].metadata.is_private:
+            yield from _Importer(evidence, evidence.distributions[folder]).findings(undeclared)
+
+
+def _sibling_of(failing: FailingImport) -> str | None:
+    return failing.absence.owner if failing.absence.cause is Cause.SIBLING else None
 
 
 class _Importer:
     """A distribution that imports siblings which its requirements do not bring."""
 
-    def __init__(self, evidence: Evidence, importer: Distribution, locks: UvLocks) -> None:
+    def __init__(self, evidence: Evidence, importer: Distribution) -> None:
         self._evidence = evidence
-        self._scan = evidence.import_scan
-        self._brings = self._scan.requirements.brings
+        self._brings = evidence.requires
         self._importer = importer
-        self._locks = locks
-        self._contents = Contents(evidence, importer.path)
+        self._contents = evidence.imports.installations[importer.path].contents
 
-    def findings(self, by_sibling: Mapping[str, Sequence[FailingImport]]) -> Iterator[Finding]:
-        undeclared = []
-        for folder, imports in by_sibling.items():
-            sibling = self._evidence.distributions[folder]
-            unexcused = self._unexcused(sibling, imports)
-            if first := next(confirmed(self._evidence, unexcused), None):
-                undeclared.append(
-                    _Undeclared(sibling, first, len(unexcused), self._brings(folder, self._importer.path))
-                )
-        covered = [each for each in undeclared if any(self._covers(other, each) for other in undeclared)]
-        for each in undeclared:
-            if each not in covered:
-                yield self._finding(each, [other for other in covered if self._covers(each, other)], undeclared)
-
-    # Which imports count
-
-    def _unexcused(self, sibling: Distribution, imports: Sequence[FailingImport]) -> Sequence[FailingImport]:
-        if is_from_index(sibling, self._evidence.tree) and not self._shares_top_name(imports[0]):
-            return ()  # an installed environment also holds unrelated distributions
-        names = {normalise(each.name) for each in self._contents.install.members.values()}
-        if normalise(sibling.name) in names or self._lock_brings(sibling):
-            return ()
-        with_extras = self._contents.with_extras
-        if with_extras.is_known and sibling.path not in with_extras.members and not self._under_marker(sibling):
-            return imports
-        # An extra or a marker is there for optional modules and commands. It does not excuse the package itself.
-        main = self._scan.loading.main_package(self._importer)
-        return [each for each in imports if each.start and not each.start.entry_point and each.start.module == main]
-
-    def _shares_top_name(self, failing: FailingImport) -> bool:
-        return self._scan.shipped.holds(self._importer.path, top_name(failing.absence.name))
-
-    def _under_marker(self, sibling: Distribution) -> str | None:
-        """A requirement on the sibling that does not hold for this platform and Python."""
-        stated = (text for each in self._contents.install.members.values() for text in each.metadata.requires)
-        return next((text for text in stated if required_name(text) == normalise(sibling.name)), None)
-
-    def _lock_brings(self, sibling: Distribution) -> bool:
-        """Through an outside requirement. For the rest the project files are the truth: a lock may be stale."""
-        name, install = normalise(sibling.name), self._contents.install
-        if not install.outside or name not in (self._locks.brought_by(self._importer.path) or ()):
-            return False
-        folders = (self._importer.path, *ancestors(self._importer.path))
-        locks = filter(None, map(self._locks.in_folder, folders))
-        return any(not install.outside_names.isdisjoint(lock.leading_to([name])) for lock in locks)
+    def findings(self, undeclared: Sequence[_Undeclared]) -> Iterator[Finding]:
+        folded = [lower for lower in undeclared if any(self._covers(upper, lower) for upper in undeclared)]
+        for upper in undeclared:
+            if upper not in folded:
+                yield self._finding(upper, [lower for lower in folded if self._covers(upper, lower)], undeclared)
 
     def _covers(self, upper: _Undeclared, lower: _Undeclared) -> bool:
-        """Whether one finding does for both: requiring the first cures the second, which may well be no fault.
+        """Whether `lower` is folded into the finding of `upper`, because requiring `upper` installs it too.
 
-        What other siblings build on, outside requirements often bring as well.
+        That is done only where it is not known what outside requirements bring: they may install `lower` already.
         """
-        if upper is lower or upper.is_cycle or (lower.first.start and not upper.first.start) or self._is_all_in_sight:
+        if upper is lower or upper.is_cycle or (start_of(lower.first) and not start_of(upper.first)):
+            return False
+        if self._importer.is_installed or self._contents.all_from_outside is not None:
             return False
         above, below = upper.sibling.path, lower.sibling.path
         return self._brings(above, below) and not self._brings(below, above)
 
-    @property
-    def _is_all_in_sight(self) -> bool:
-        """Whether it is known what the requirements from outside the repository bring."""
-        if self._importer.is_installed or not self._contents.install.outside:
-            return True
-        return self._locks.brought_by(self._importer.path) is not None
-
-    # The finding
-
-    def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: list[_Undeclared]) -> Finding:
+    def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
         importer, (sibling, first, count, is_cycle) = self._importer, undeclared
-        doubt = self._doubt(undeclared)
-        notes = [consequence(self._evidence, first), self._condition(sibling)]
+        doubt = first.absence.doubt
+        if file := self._requirements_file_with(sibling):
+            doubt = f"{file} names it, so this matters only where the wheel is installed by itself."
+        notes = [consequence(self._evidence, first), first.absence.condition]
         if is_cycle:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
         if doubt:
@@ -145,7 +92,7 @@ class _Importer:
         return Finding(
             rule=RULE.name,
             severity="error" if stops_release(self._evidence, first) and not is_cycle and not doubt else "warning",
-            path=first.importer.source,
+            path=first.site.path,
             line=first.line,
             message=f"{importer.name} imports {first.absence.name}, but does not require {sibling.name}",
             level=first.absence.missing,
@@ -161,50 +108,27 @@ class _Importer:
             failure=self._failure(undeclared, every),
         )
 
-    def _condition(self, sibling: Distribution) -> str:
-        """A sentence on a requirement that brings the sibling, but not always."""
-        if requirement := self._under_marker(sibling):
-            return f"The requirement `{requirement}` does not hold for this platform and Python."
-        if sibling.path in self._contents.with_extras.members:
-            return f"Only an extra brings {sibling.name}."
-        return ""
-
-    def _doubt(self, undeclared: _Undeclared) -> str:
-        """What may bring the module all the same, where no lock tells."""
-        sibling, name, install = undeclared.sibling, undeclared.first.absence.name, self._contents.install
-        if self._importer.is_installed or self._locks.brought_by(self._importer.path) is not None:
-            return ""
-        if file := self._requirements_file_with(sibling):
-            return f"{file} names it, so this matters only where the wheel is installed by itself."
-        if other := next((each for each in install.members.values() if install.fit(each.path) == "differs"), None):
-            release = f"another release of {other.name} than this one"
-            return f"It requires {release}, which may bring {sibling.name}. {_ASK_VERIFY}"
-        if relative := self._contents.outside_relative(name):
-            return f"Its requirement {relative} is not in this repository, and may bring {sibling.name}. {_ASK_VERIFY}"
-        is_named_alike = normalise(top_name(name)).partition("-")[0] in normalise(sibling.name).split("-")
-        if install.outside and not is_named_alike and not self._shares_top_name(undeclared.first):
-            return f"A requirement from outside this repository may have a module {top_name(name)} too. {_ASK_VERIFY}"
-        return ""
-
     def _requirements_file_with(self, sibling: Distribution) -> str | None:
         """For an application that is run from its folder: its own requirements file, if that installs the sibling."""
         tree, folder = self._evidence.tree, self._importer.path
-        if not sign_of_application(self._evidence, Projects(self._evidence), self._importer):
+        if self._importer.is_installed or not sign_of_application(
+            self._evidence, Projects(self._evidence), self._importer
+        ):
             return None
-        words = "|".join(re.escape(normalise(each)) for each in (sibling.name, basename(sibling.path)))
-        files = (
-            join(folder, name) for name in sorted(tree.listdir(folder).files) if fnmatch(name, "requirements*.txt")
-        )
-        texts = {file: normalise(tree.read(file).decode(errors="replace")) for file in files}
-        return next((file for file in texts if re.search(rf"(?<![\w-])(?:{words})(?![\w-])", texts[file])), None)
+        for name in sorted(tree.listdir(folder).files):
+            lines = read_lines(tree.read(join(folder, name))) if fnmatch(name, "requirements*.txt") else ()
+            for target in (line.target for line in lines if line.target):
+                if required_name(target) == normalise(sibling.name) or join(folder, target) == sibling.path:
+                    return join(folder, name)
+        return None
 
-    def _failure(self, undeclared: _Undeclared, every: list[_Undeclared]) -> Failure:
+    def _failure(self, undeclared: _Undeclared, every: Sequence[_Undeclared]) -> Failure:
         """With the other siblings that the same import needs, so that it fails for this one."""
-        failure, start = undeclared.first.failure, undeclared.first.start
+        failure = failure_of(undeclared.first)
         others = [
             Step("wheel", each.sibling.path)
             for each in every
-            if (each.first.start or each.first.importer) == (start or undeclared.first.importer)
+            if failure_of(each.first).module == failure.module
             and not self._brings(each.sibling.path, undeclared.sibling.path)
         ]
         if others or self._importer.is_installed:

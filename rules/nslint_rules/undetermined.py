@@ -25,9 +25,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             owners |= caused
     for level in evidence.shared_levels.values():
         owners.update(_unknown_path_changes(evidence, level))
-    for path, folder in (_files_that_decide(evidence) | _loaded_but_unread(evidence)).items():
+    for path, folder in _files_that_decide(evidence).items():
         if error := evidence.read_error(path):
             owners[Doubt(path, error.line, error.reason, error.hint)] = folder
+    for folder, surveyed in evidence.imports.surveyed.items():
+        for doubt in surveyed.unread:
+            owners.setdefault(doubt, folder if doubt.path.endswith(".py") else "")
     for doubt, owner in owners.items():
         yield Finding(
             rule=RULE.name,
@@ -87,18 +90,6 @@ def _files_that_decide(evidence: Evidence) -> dict[str, str]:
         if shipped and shipped.source == fault.path and needs_reading:
             files[fault.path] = fault.distribution
     return files
-
-
-def _loaded_but_unread(evidence: Evidence) -> dict[str, str]:
-    """Likewise, the files whose imports could not be read, of those that a package or an entry point loads."""
-    scan = evidence.import_scan
-    return {
-        module.source: folder
-        for folder, suspects in scan.suspects.items()
-        if suspects.unread
-        for module in scan.loading.own_modules(scan.distributions[folder])
-        if module.name in suspects.unread
-    }
 
 
 def _is_really_shared(evidence: Evidence, level: Level) -> bool:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from nslint.analysis.scan import is_built, is_from_index
 from nslint.analysis.shipped import ShippedModule
+from nslint.analysis.starts import is_meant_for_import, packages_of
+from nslint.analysis.wheels import is_built
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
@@ -18,7 +19,6 @@ from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
 from nslint.pysource.parsing import parse_python
 from nslint.rule import Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
-from nslint_rules.common.imports.failing_imports import is_meant_for_import
 from nslint_rules.common.projects import Projects
 
 if TYPE_CHECKING:
@@ -48,18 +48,18 @@ class _Lacking(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    scan, projects = evidence.import_scan, Projects(evidence)
+    wheels, projects = evidence.imports.wheels, Projects(evidence)
     markers = (
         {path for path in evidence.tree.walk(ROOT) if path.endswith(f"/{_MARKER}")} if evidence.authored else set()
     )
-    for folder, distribution in scan.distributions.items():
+    for folder, distribution in wheels.distributions.items():
         is_predicted = distribution.backend in _REMEDIES and distribution.selection.data_files_known
         if distribution.doubts or not (is_predicted or is_built(distribution)):
             continue
-        if scan.suspects[folder].data_readers and not distribution.metadata.is_private:
+        if evidence.imports.surveyed[folder].data_readers and not distribution.metadata.is_private:
             for finding in _opened_files(evidence, distribution):
                 yield as_warning_if_wheel_is_unused(evidence, projects, finding)
-        if not is_from_index(distribution, evidence.tree):
+        if folder not in wheels.from_index:
             yield from _misplaced_marker(evidence, distribution)
         if markers and not is_built(distribution):
             yield from _dropped_marker(distribution, markers)
@@ -67,16 +67,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
     found = list(_lacking(evidence, distribution))
-    loaded = evidence.import_scan.loading.own_modules(distribution) if found else {}
-    found = [each for each in found if each.module in loaded or is_meant_for_import(each.module.name)]
-    found.sort(key=lambda each: (each.file.use != "read on import", each.module not in loaded))
+    loaded = evidence.imports.loaded_modules(distribution) if found else {}
+    found = [each for each in found if each.module.name in loaded or is_meant_for_import(each.module.name)]
+    found.sort(key=lambda each: (each.file.use != "read on import", each.module.name not in loaded))
     by_path = {each.file.path: each for each in reversed(found)}
     holding = {folder for path in by_path for folder in ancestors(path)} - {ROOT}
     for path, (module, file, source) in by_path.items():
         if path in holding:
             continue  # a folder, of which a file is named as well
         on_import = file.use == "read on import"
-        start = loaded.get(module) if on_import else None
+        start = loaded.get(module.name) if on_import else None
         importing = start.module if start else module.name
         notes = [f"After an install, `import {importing}` fails with FileNotFoundError."] if on_import else []
         if not is_built(distribution):
@@ -100,13 +100,13 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
 
 
 def _lacking(evidence: Evidence, distribution: Distribution) -> Iterator[_Lacking]:
-    scan = evidence.import_scan
-    names = scan.suspects[distribution.path].data_readers
+    wheels = evidence.imports.wheels
+    names = evidence.imports.surveyed[distribution.path].data_readers
     left_out = None if is_built(distribution) else _names_left_out(evidence, distribution)
     if left_out == set():
         return
     shipped = {place for path in distribution.files for place in (path, *ancestors(path))} - {ROOT}
-    for module in filter(None, (scan.shipped.module(distribution.path, name) for name in names)):
+    for module in filter(None, (wheels.shipped.module(distribution.path, name) for name in names)):
         with suppress(FileError, RecursionError):
             content = evidence.tree.read_once(module.source)
             if left_out is not None and left_out.isdisjoint(_last_words(content)):
@@ -139,7 +139,7 @@ def _last_words(code: bytes) -> list[bytes]:
 
 def _source_of(evidence: Evidence, distribution: Distribution, path: str) -> str | None:
     """Where a path in site-packages comes from. None unless it lies in one of the distribution's packages."""
-    packages = evidence.import_scan.shipped.packages(distribution.path)
+    packages = evidence.imports.wheels.shipped.packages(distribution.path)
     folder = path
     while folder := folder.rpartition("/")[0]:
         if module_source := next(iter(packages.get(folder.replace("/", "."), {}).values()), None):
@@ -168,8 +168,8 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
         beside = [path for folder in folders if evidence.tree.is_file(path := prefix(folder) + _MARKER)]
     if not beside or any(basename(path) == _MARKER and path != _MARKER for path in distribution.files):
         return
-    scan = evidence.import_scan
-    modules = (scan.shipped.module(distribution.path, name) for name in scan.loading.packages(distribution))
+    wheels = evidence.imports.wheels
+    modules = (wheels.shipped.module(distribution.path, name) for name in packages_of(wheels, distribution))
     if package := next((module for module in modules if module and module.package == module.name), None):
         folder = package.name.replace(".", "/")
         marker = f"{folder}/{_MARKER}"

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.analysis.shipped import module_in
+from nslint.analysis.problems import Cause
+from nslint.analysis.scan import FailingImport
+from nslint.analysis.starts import is_meant_for_import
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
@@ -14,32 +16,24 @@ from nslint.model.names import lineage, module_name, parent_name
 from nslint.model.paths import parent, prefix
 from nslint.model.support import is_test_name
 from nslint.model.wording import listed
-from nslint.pysource.statements import imports_in_functions
 from nslint.rule import Question, Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
-from nslint_rules.common.imports.causes import Cause
-from nslint_rules.common.imports.failing_imports import (
-    FailingImport,
-    confirmed,
-    consequence,
-    failing_imports,
-    is_meant_for_import,
-    is_repository_tool,
-)
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_repository_tool
 from nslint_rules.common.projects import Projects
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     search, projects = _Search(evidence), Projects(evidence)
-    imports: dict[str, list[FailingImport]] = {}
-    for failing in failing_imports(evidence):
-        if failing.absence.cause is Cause.LEFT_OUT and failing.absence.owner and not failing.absence.is_excluded:
-            imports.setdefault(failing.absence.owner.path, []).append(failing)
+    imports: dict[str | None, list[FailingImport]] = {}
+    for group in grouped(
+        evidence, lambda failing: _is_left_out_by_accident(evidence, failing) and failing.absence.owner
+    ):
+        imports.setdefault(group[0].absence.owner, []).extend(group)
     for distribution in evidence.authored:
         is_predicted = "editable" in distribution.installs and not distribution.doubts and not distribution.is_empty
         left_out = search.dropped_modules(distribution) if is_predicted else {}
         dropped = {name: source for name, source in left_out.items() if is_meant_for_import(name)}
-        imported = list(confirmed(evidence, imports.get(distribution.path, ())))
+        imported = list(evidence.imports.confirmed(imports.get(distribution.path, ())))
         dropped |= {failing.absence.name: failing.absence.source for failing in imported}
         use = _use_on_import(evidence, imported[0]) if imported else ""
         if not use and (late := _late_import(evidence, distribution, left_out)):
@@ -48,6 +42,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if dropped:
             finding = _finding(evidence, distribution, dropped, imported, use)
             yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+
+
+def _is_left_out_by_accident(evidence: Evidence, failing: FailingImport) -> bool:
+    return failing.absence.cause is Cause.LEFT_OUT and not evidence.imports.is_excluded(failing.absence)
 
 
 class _LateImport(NamedTuple):
@@ -140,14 +138,14 @@ def _finding(
         ),
         remedy=distribution.selection.hint or "add it to the project's packages, or exclude it there by name",
         instances=tuple(Instance(distribution.project_file, name, distribution.path) for name in outermost),
-        failure=imported[0].failure
+        failure=failure_of(imported[0])
         if imported
         else Failure(kind="import", distribution=distribution.path, module=outermost[0], missing=first_absent),
     )
 
 
 def _use_on_import(evidence: Evidence, failing: FailingImport) -> str:
-    return f"{failing.importer.source}:{failing.line} imports {failing.absence.name}. {consequence(evidence, failing)}"
+    return f"{failing.site.path}:{failing.line} imports {failing.absence.name}. {consequence(evidence, failing)}"
 
 
 def _late_import(evidence: Evidence, distribution: Distribution, dropped: dict[str, str]) -> _LateImport | None:
@@ -157,15 +155,15 @@ def _late_import(evidence: Evidence, distribution: Distribution, dropped: dict[s
     words = "|".join(sorted({name.rpartition(".")[2] for name in dropped}))
     # Only a file with an indented import that has one of the words is parsed.
     indented_import = re.compile(rf"\n[ \t]+(?:from|import) [^\n(]*(?:\([^)]*)?\b(?:{words})\b".encode())
-    packages = evidence.import_scan.shipped.packages(distribution.path)
-    for module in (module_in(distribution.path, name, *item) for name in packages for item in packages[name].items()):
+    wheels = evidence.imports.wheels
+    for module in wheels.shipped.modules(distribution.path):
         source = evidence.read(module.source) or b""
         if is_meant_for_import(module.name) and indented_import.search(source):
-            for statement in imports_in_functions(source, module.source):
+            for statement, line in wheels.reader.code(module.source).imports_in_functions():
                 base = statement.absolute(module.package) or ""
                 names = (base, *(f"{base}.{name}" for name in statement.names))
                 if name := next((name for name in names if name in dropped), None):
-                    return _LateImport(module.source, statement.line, name)
+                    return _LateImport(module.source, line, name)
     return None
 
 

@@ -54,7 +54,7 @@ def test_lock_settles_dynamic_dependencies(locked):
 
 def test_what_a_project_brings_includes_outside_packages(locked):
     locks = UvLocks(working_tree(locked))
-    assert locks.brought_by("app") == {"a", "b", "outside"}
+    assert locks.brought_by("app", ["a", "outside"]) == {"a", "b", "outside"}
     assert locks.project("app").extras == {"outside": ("b",)}
 
 
@@ -69,10 +69,11 @@ def test_what_a_project_brings_includes_outside_packages(locked):
 )
 def test_lock_as_it_may_be_saved(locked, tmp_path, save):
     write(tmp_path, {"app/uv.lock": save((locked / "app/uv.lock").read_bytes())})
-    assert UvLocks(working_tree(tmp_path)).brought_by("app") == {"a", "b", "outside"}
+    assert UvLocks(working_tree(tmp_path)).brought_by("app", ["a", "outside"]) == {"a", "b", "outside"}
 
 
 def test_lock_with_a_merge_conflict_tells_nothing(locked):
     data = (locked / "app/uv.lock").read_bytes().replace(b"\ndependencies = [", b"\n<<<<<<< HEAD\ndependencies = [")
     locks = UvLocks(memory_tree({"app/uv.lock": data}))
-    assert (locks.project("app"), locks.brought_by("app")) == (None, None)
+    assert (locks.project("app"), locks.brought_by("app", ["outside"])) == (None, None)
+    assert [error.path for error in locks.errors] == ["app/uv.lock"]

@@ -33,7 +33,7 @@ HEALTHY = {
     | {
         "web/setup.py": "from setuptools import setup\nimport tools\n"
         'setup(name="web", py_modules=["web"], install_requires=tools.read(),\n'
-        '      entry_points={"console_scripts": ["rate = acme.core:main"]})\n',
+        '      entry_points={"console_scripts": ["rate = acme.core:RATE"]})\n',
         "web/web.py": "",
     },
     "a module with a stub": web("from . import _speedups\n") | {"web/src/acme/web/_speedups.pyi": ""},

@@ -54,7 +54,8 @@ SILENT = {
     "a project among test data": TAX | project("cmd/testdata/old", {"acme/__init__.py": "", "acme/old.py": ""}),
     "unshipped tests inside the package": flat("a", {"a/__init__.py": "", "a/tests/test_a.py": CODE}),
     "an entry point that an outside dependency could ship": scripted({"a.py": ""}, "uvicorn.main", ["uvicorn"]),
-    "an entry point in a sibling that is required": TAX | scripted({"a.py": ""}, "acme.tax", ["tax"]),
+    "an entry point in a sibling that is required": project("tax", {"acme/tax.py": "main = print\n"})
+    | scripted({"a.py": ""}, "acme.tax", ["tax"]),
     "an entry point in the standard library": scripted({"a.py": ""}, "http.server"),
     "a library that has a well-known name to itself": project(
         "old", {"airflow/__init__.py": CODE, "airflow/providers/__init__.py": "", "airflow/providers/x.py": ""}

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from nslint.analysis.data_paths import Paths, Value
 from nslint.analysis.shipped import ShippedModule
 from nslint.model.names import top_name
-from nslint.pysource.statements import Import
+from nslint.pysource.actions import Handler, Import, caught_by
 
 # Each takes a package and a file's name.
 _READS_RESOURCE = {
@@ -23,7 +23,6 @@ _READS_RESOURCE = {
 }
 _READS = {"open", "read_text", "read_bytes"}
 _TESTS_OR_MAKES = {"exists", "is_file", "isfile", "is_dir", "isdir", "write_text", "write_bytes", "mkdir", "makedirs"}
-_CATCHES_ABSENCE = {"FileNotFoundError", "OSError", "IOError", "Exception", "BaseException"}
 _BRANCHES = (ast.If, ast.IfExp, ast.For, ast.While, ast.Try, ast.Match, ast.BoolOp, ast.GeneratorExp)
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -170,7 +169,7 @@ def _survives_absence(node: ast.AST) -> bool:
         return "'__main__'" in ast.dump(node.test)
     handlers = node.handlers if isinstance(node, ast.Try) else []
     return any(
-        each.type is None or any(getattr(name, "id", "") in _CATCHES_ABSENCE for name in ast.walk(each.type))
+        Handler(caught_by(each)).catches("FileNotFoundError")
         for each in handlers
         if not isinstance(each.body[-1], ast.Raise)
     )

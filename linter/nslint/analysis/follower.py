@@ -191,7 +191,7 @@ class Follower:
             if problems & self.failing and not self.goes_on_after_failure:
                 return problems
         if route.stop is None:
-            return problems
+            return problems | self._absent(run, name, route.doubt) if route.doubt else problems
         if route.stop.result == "raises":
             return problems | self._record(Problem("no-pkg-resources", route.stop.name, _frames(run)))
         absence = run.installation.absence(name, route.stop.name, run.found, names)
@@ -231,9 +231,11 @@ class Follower:
         absence = run.installation.absence(full_name, full_name, run.found) if holder.module.has_submodules else None
         if holder.module.result == "namespace" or (isinstance(absence, Absence) and absence.cause is Cause.LEFT_OUT):
             return self._absent(run, full_name, absence)
-        problem = Problem("no-name", full_name, _frames(run), answer or None, holder=holder.module.origin or "")
+        problem = Problem("no-name", full_name, _frames(run), answer or None)
+        problem = problem._replace(holder=holder.module.origin or "", holder_distribution=holder.distribution)
         if not answer and reached != TO_THE_END and holder is not run.found and has_name(holder, name):
-            problem = problem._replace(kind="cycle")
+            importers = [frame.importer for frame in problem.frames]
+            problem = problem._replace(kind="cycle", cycle=min(importers[importers.index(holder.name) :]))
         elif not answer and holder.module.has_submodules:
             if not isinstance(absence, Absence) or absence.is_explained:
                 return self._absent(run, full_name, absence)
@@ -253,7 +255,7 @@ class Follower:
 
     def _record(self, problem: Problem) -> int:
         """The problem's bit. A statement that fails in the same way again has the same one."""
-        key = problem._replace(frames=problem.frames[-1:])
+        key = problem._replace(frames=problem.frames[-1:], cycle="")
         index = self._bits.setdefault(key, len(self._problems))
         if index == len(self._problems):
             self._problems.append(problem)

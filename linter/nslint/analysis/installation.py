@@ -34,6 +34,7 @@ class Route(NamedTuple):
     files: tuple[FoundModule, ...]  # the modules with a file on the way, outermost first
     target: FoundModule | None = None  # None if it is not found, or is the standard library's and out of sight
     stop: Module | None = None  # the part of the name that is not found
+    doubt: Unknown | None = None  # why the target may not be installed
 
 
 class Installation:
@@ -69,7 +70,12 @@ class Installation:
         found = home._found.get((name, module.origin))
         if found is None:
             found = home._found[name, module.origin] = FoundModule(module, home)
-        return Route((*above.files, found) if module.origin and home.is_followed else above.files, found)
+        return Route(
+            (*above.files, found) if module.origin and home.is_followed else above.files,
+            found,
+            None,
+            self.doubt_about_presence(found),
+        )
 
     # What a subclass may know better
 
@@ -90,6 +96,10 @@ class Installation:
 
     def doubt_about(self, found: FoundModule) -> Unknown | None:
         """Why the installed module may differ from the file at hand."""
+        return None
+
+    def doubt_about_presence(self, found: FoundModule) -> Unknown | None:
+        """Why a module that was found may not be installed."""
         return None
 
     def suffers(self, problem: Problem) -> bool:

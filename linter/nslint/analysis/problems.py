@@ -51,6 +51,7 @@ class Absence(NamedTuple):
     source: str = ""  # for LEFT_OUT, the file or folder; for IGNORED, the `.gitignore`
     real_name: str = ""  # for NEIGHBOUR and BY_PATH, the name under which it is shipped; for OUTSIDE, the requirement
     doubt: str = ""  # a sentence on what may bring the module all the same
+    condition: str = ""  # a sentence on the extra or the marker under which it is brought
 
     @property
     def is_explained(self) -> bool:
@@ -82,6 +83,8 @@ class Problem(NamedTuple):
     absence: Absence | None = None
     action: Raise | VersionLookup | None = None  # what fails inside the module
     holder: str = ""  # for a name, the file that lacks it
+    holder_distribution: str = ""  # and the folder of the distribution that ships that file
+    cycle: str = ""  # the first, by name, of the modules that import one another
     raised_as: str = ""  # the error that a handler raises in its place
 
     @property

@@ -1,244 +1,221 @@
-"""Find, among all shipped modules, the few with an import that a clean install may not satisfy.
-
-The scan errs on the side of suspicion: the rules parse and judge each module that it names.
-"""
+"""The imports of all shipped modules, followed once for all the rules."""
 
 from __future__ import annotations
 
-from bisect import insort
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from nslint.analysis.loading import Loading, Start
-from nslint.analysis.shipped import INIT, ShippedModule, ShippedNames, module_in
-from nslint.files.tree import Tree
-from nslint.importsystem.stdlib import standard_library
-from nslint.model.distribution import Distribution
-from nslint.model.errors import FileError
+from nslint.analysis.clean_installation import CleanInstallations
+from nslint.analysis.distribution_survey import DistributionSurvey, Met
+from nslint.analysis.environment_installation import EnvironmentInstallation
+from nslint.analysis.follower import Follower, ModuleRun
+from nslint.analysis.installation import FoundModule
+from nslint.analysis.problems import Absence, Cause, Frame, Problem
+from nslint.analysis.similar_names import similar_words
+from nslint.analysis.starts import Start, is_meant_for_import, starts_of
+from nslint.analysis.survey import Survey
+from nslint.analysis.wheels import Wheels, is_built
+from nslint.model.distribution import Distribution, Doubt
+from nslint.model.findings import Unjudged
 from nslint.model.paths import parent
-from nslint.pysource.statements import Import, imports_in, quick_imports, skim
+from nslint.model.settings import Settings
+from nslint.pysource.conditions import ANY_PYTHON
 from nslint.repository import UNOWNED, Repository
-from nslint.requirements.clean_install import Requirements
 
 _MANY_FILES = 1000  # below this, starting a process costs what it saves
 _NEVER_OPENED = (".py", ".pyi", ".pyc", "/py.typed")
 
 
-class Suspects(NamedTuple):
-    """The names of some modules of one distribution."""
+class Surveyed(NamedTuple):
+    """What was found in one distribution."""
 
-    importers: list[str]
-    data_readers: list[str]  # they may open a file that the wheel lacks
-    unread: list[str]  # their imports could not be read
+    failures: Sequence[Met] = ()
+    unjudged: Sequence[Unjudged] = ()
+    data_readers: Sequence[str] = ()  # the modules that may open a file which the wheel lacks
+    unread: Sequence[Doubt] = ()
+
+
+class FailingImport(NamedTuple):
+    """An import statement that fails."""
+
+    problem: Problem
+    starts: tuple[Start, ...]  # what runs into it: first of its own distribution, and last a mere module
+    line: int = 0  # known once it is `confirmed`
+
+    @property
+    def site(self) -> Frame:
+        return self.problem.frames[-1]
+
+    @property
+    def absence(self) -> Absence:
+        """For a name or a relative import, one without a cause."""
+        return self.problem.absence or Absence(Cause.NOWHERE, self.problem.module, self.problem.module)
+
+    @property
+    def may_mean_module(self) -> bool:
+        """For a name that a package lacks: whether it is spelled as modules are. That decides only the wording."""
+        return self.problem.absence is not None and self.problem.module.rpartition(".")[2].islower()
 
 
 class ImportScan:
     """Nothing is read before it is asked for. `earlier` is the scan of much the same repository."""
 
-    def __init__(self, repository: Repository, earlier: ImportScan | None = None) -> None:
-        self._repository = repository
+    def __init__(self, repository: Repository, settings: Settings, earlier: ImportScan | None = None) -> None:
+        self.wheels = Wheels(repository, settings)
+        self.installations = CleanInstallations(self.wheels)
         self._earlier = earlier
-        self._results: Callable[[], dict[str, Suspects]] | None = None
+        self._survey = Survey()
+        self._results: Callable[[], dict[str, Surveyed]] | None = None
 
     def start(self) -> None:
         """Scan a large repository on another core, while the caller does other work."""
-        is_large = sum(len(each.files) for each in self._repository.kept) > _MANY_FILES
-        if is_large and self._earlier is None and self._repository.tree.is_on_disk:
+        repository, distributions = self.wheels.repository, self.wheels.distributions
+        is_large = sum(len(member.files) for member in repository.kept) > _MANY_FILES
+        if is_large and self._earlier is None and repository.tree.is_on_disk:
             from nslint.files.second_core import start_on_second_core  # a small repository must start quickly
 
-            largest_first = sorted(self.distributions, key=lambda folder: -len(self.distributions[folder].files))
+            largest_first = sorted(distributions, key=lambda folder: -len(distributions[folder].files))
             self._results = start_on_second_core(self._scan, largest_first)
 
     @cached_property
-    def distributions(self) -> Mapping[str, Distribution]:
-        """By folder, those that are installed or have a wheel."""
-        unpublished = self._repository.unpublished
-        with_wheels = (each for each in self._repository.kept if each.is_installed or "wheel" in each.installs)
-        return {each.path: each for each in with_wheels if each.path not in unpublished}
-
-    @cached_property
-    def shipped(self) -> ShippedNames:
-        return ShippedNames(self.distributions.values())
-
-    @cached_property
-    def requirements(self) -> Requirements:
-        return Requirements(self._repository)
-
-    @cached_property
-    def loading(self) -> Loading:
-        return Loading(self._repository.tree, self.shipped, self.requirements)
-
-    @cached_property
-    def suspects(self) -> Mapping[str, Suspects]:
+    def surveyed(self) -> Mapping[str, Surveyed]:
         """By a distribution's folder."""
-        scanned = self._results() if self._results else {each: self._scan(each) for each in self.distributions}
-        suspects = {folder: scanned[folder] for folder in self.distributions}
-        for module in self._loaded_by_dependencies():
-            importers = suspects[module.distribution].importers
-            if self._scanner.is_suspect(module, self.loading.imports(module)) and module.name not in importers:
-                insort(importers, module.name)
-        return suspects
+        folders = self.wheels.distributions
+        results = self._results() if self._results else {folder: self._scan(folder) for folder in folders}
+        return {folder: results[folder] for folder in folders}
 
     @cached_property
-    def _scanner(self) -> _Scanner:
-        is_environment = any(each.is_installed for each in self.distributions.values())
-        return _Scanner(self._repository, self.shipped, self.requirements, is_environment)
+    def failing_imports(self) -> list[FailingImport]:
+        """Each statement once. Its file was only skimmed, so a rule reports what is `confirmed`."""
+        by_statement: dict[tuple[Frame, str], list[Met]] = {}
+        for surveyed in self.surveyed.values():
+            for met in surveyed.failures:
+                if met.problem.frames:
+                    by_statement.setdefault((met.problem.frames[-1], met.problem.module), []).append(met)
+        failing_imports = []
+        for (site, _), meetings in by_statement.items():
+            meetings.sort(key=lambda met: (met.start.role == "module", met.start.distribution != site.distribution))
+            if meetings[0].start.role != "module" or is_meant_for_import(site.importer):
+                failing_imports.append(FailingImport(meetings[0].problem, tuple(met.start for met in meetings)))
+        return failing_imports
 
-    def _scan(self, folder: str) -> Suspects:
-        distribution = self.distributions[folder]
-        if self._earlier and self._earlier.distributions.get(folder) is distribution:
-            suspects = self._earlier.suspects[folder]
-        elif is_from_index(distribution, self._repository.tree):
-            suspects = Suspects([], [], [])
-        else:
-            suspects = self._scanner.suspects(distribution)
-        return Suspects(*(sorted(set(names)) for names in suspects))
+    @property
+    def failing_entry_points(self) -> Iterator[Met]:
+        """Those whose own module or attribute is absent."""
+        failures = (met for surveyed in self.surveyed.values() for met in surveyed.failures)
+        return (met for met in failures if met.start.entry_point and not met.problem.frames)
 
-    def _loaded_by_dependencies(self) -> Iterable[ShippedModule]:
-        """In an installed environment, what the packages and entry points of those that came from an index load."""
-        loaded: dict[ShippedModule, Start] = {}
-        for distribution in self.distributions.values():
-            if is_from_index(distribution, self._repository.tree) and distribution.name != UNOWNED:
-                for start in self.loading.starts(distribution):
-                    self.loading.follow(start, loaded, into_siblings=True)
-        return loaded
+    def confirmed(self, imports: Iterable[FailingImport]) -> Iterator[FailingImport]:
+        """Those that Python's parser finds too, each with its line. A file is parsed only when its turn comes."""
+        for failing in imports:
+            if line := self.wheels.reader.code(failing.site.path).line_of(failing.site.statement):
+                yield failing._replace(line=line)
 
+    @property
+    def unjudged(self) -> list[Unjudged]:
+        return sorted({unjudged for surveyed in self.surveyed.values() for unjudged in surveyed.unjudged})
 
-def is_built(distribution: Distribution) -> bool:
-    """Whether it was read from a wheel or an environment, and not predicted from its sources."""
-    return distribution.is_installed or distribution.backend == "wheel"
+    def is_excluded(self, absence: Absence) -> bool:
+        """Whether a setting leaves the source of an absent module out on purpose."""
+        excluded = self.wheels.distributions[absence.owner].selection.excluded if absence.owner else ()
+        return absence.source in excluded or any(path.startswith(f"{absence.source}/") for path in excluded)
 
+    def similar_name(self, problem: Problem) -> str | None:
+        """For a name that a file lacks, the most similar that it has."""
+        bound = self.wheels.reader.code(problem.holder).bindings(ANY_PYTHON).positions
+        name = problem.module.rpartition(".")[2]
+        return next((similar for similar in similar_words(name, bound) if similar != name), None)
 
-def may_name_data(source: bytes) -> bool:
-    """Whether a module may build a path from `__file__`, or ask `importlib.resources` or `pkgutil` for a file."""
-    if b"__file__" in source or b"importlib" in source:
-        return True
-    return b"pkg" in source and (b"pkgutil" in source or b"pkg_resources" in source)  # one pass, for most files
+    def loaded_modules(self, distribution: Distribution) -> dict[str, Start]:
+        """The modules of a distribution that its packages and entry points load, each with the first that does."""
+        follower = _OwnModules(distribution.path)
+        for start in starts_of(self.wheels, distribution):
+            follower.start = start
+            try:
+                follower.follow(self.installations[distribution.path], start.module)
+            except RecursionError:
+                continue  # the survey has noted that
+        return follower.starts
 
+    def _scan(self, folder: str) -> Surveyed:
+        wheels, distribution = self.wheels, self.wheels.distributions[folder]
+        if self._earlier and self._earlier.wheels.distributions.get(folder) is distribution:
+            return self._earlier.surveyed[folder]
+        if distribution.name == UNOWNED and folder in wheels.from_index:
+            return Surveyed()
+        installation = self._environment if distribution.is_installed else self.installations[folder]
+        survey = DistributionSurvey(wheels, self._survey, installation, distribution)
+        if folder in wheels.from_index:
+            return Surveyed(survey.failures)
+        if distribution.is_installed:  # what the environment has, a clean install may yet lack
+            clean = DistributionSurvey(wheels, self._survey, self.installations[folder], distribution)
+            survey.failures += [met for met in clean.failures if self._is_of_undeclared_sibling(met.problem)]
+        unread, unjudged = self._unread(distribution)
+        return Surveyed(survey.failures, [*survey.unjudged, *unjudged], self._data_readers(distribution), unread)
 
-def is_from_index(distribution: Distribution, tree: Tree) -> bool:
-    """Whether an installed distribution is somebody else's. Of those, only the modules that get loaded are read.
+    @cached_property
+    def _environment(self) -> EnvironmentInstallation:
+        return EnvironmentInstallation(self.installations)
 
-    An installer leaves `direct_url.json` for what it took from a folder or a file.
-    """
-    if not distribution.is_installed or "editable" in distribution.installs:
-        return False
-    if not distribution.project_file.endswith("/RECORD") or "/python3/dist-packages/" in distribution.project_file:
-        return True  # Debian's packages name no installer
-    notes = tree.listdir(parent(distribution.project_file)).files
-    return "INSTALLER" in notes and "direct_url.json" not in notes
-
-
-class _Scanner:
-    def __init__(
-        self, repository: Repository, shipped: ShippedNames, requirements: Requirements, is_environment: bool
-    ) -> None:
-        self._tree = repository.tree
-        self._standard = standard_library(repository.python)
-        self._shipped = shipped
-        self._requirements = requirements
-        self._is_environment = is_environment
-        self._holder = cache(self._find_holder)
-        self._inits = cache(self._find_inits)
-
-    def suspects(self, distribution: Distribution) -> Suspects:
-        listings = [self._tree.listdir(root) for root in distribution.source_roots]
-        beside = {name.removesuffix(".py") for files, folders in listings for name in files | folders}
-        # `src.acme` and `tests.helpers` import from the checkout, and from no install.
-        beside.update(
-            self._tree.listdir(distribution.path).folders, *(root.split("/") for root in distribution.source_roots)
+    def _is_of_undeclared_sibling(self, problem: Problem) -> bool:
+        absence = problem.absence
+        if absence is None or absence.cause is not Cause.SIBLING or not problem.frames:
+            return False
+        # An installed environment also holds unrelated distributions.
+        is_of_family = self.wheels.shipped.holds(problem.frames[-1].distribution, absence.name.partition(".")[0])
+        return bool(self.wheels.shipped.holders(absence.name)) and (
+            is_of_family or absence.owner not in self.wheels.from_index
         )
-        lacks_data = self._may_lack_data(distribution)
-        found = Suspects([], [], [])
-        for package, modules in self._shipped.packages(distribution.path).items():
-            harmless: set[bytes] = set()  # the modules of a folder repeat one another's statements
-            for stem, source in modules.items():
-                module = module_in(distribution.path, package, stem, source)
-                try:
-                    content = self._tree.read_once(source) if source.endswith(".py") else b""
-                    if lacks_data and may_name_data(content):
-                        found.data_readers.append(module.name)
-                    if self._has_suspect_import(module, content, beside, set() if stem == INIT else harmless):
-                        found.importers.append(module.name)
-                except FileError:
-                    found.unread.append(module.name)
-        return found
+
+    def _unread(self, distribution: Distribution) -> tuple[list[Doubt], list[Unjudged]]:
+        """What could not be read: lock files and the modules that something loads, and the other modules."""
+        errors = {}
+        for module in self.wheels.shipped.modules(distribution.path):
+            if is_meant_for_import(module.name):
+                code = self.wheels.reader.code(module.source)
+                if code.error and not code.is_read:
+                    errors[module.name] = code.error
+        loaded = self.loaded_modules(distribution) if errors else {}
+        needed = [*(error for name, error in errors.items() if name in loaded), *self.wheels.locks.errors]
+        spare = {name: error for name, error in errors.items() if name not in loaded}
+        return (
+            [Doubt(error.path, error.line, error.reason, error.hint) for error in needed],
+            [Unjudged(error.path, name, error.reason, distribution.path) for name, error in spare.items()],
+        )
+
+    def _data_readers(self, distribution: Distribution) -> list[str]:
+        if not self._may_lack_data(distribution):
+            return []
+        modules = self.wheels.shipped.modules(distribution.path)
+        return sorted(module.name for module in modules if self.wheels.reader.code(module.source).may_name_data)
 
     def _may_lack_data(self, distribution: Distribution) -> bool:
         """Of a built wheel that cannot be told: its source folders are out of sight."""
         if is_built(distribution):
             return "wheel" in distribution.installs
         shipped = set(distribution.files.values())
-        packages = self._shipped.packages(distribution.path)
+        packages = self.wheels.shipped.packages(distribution.path)
         folders = {parent(source) for name in packages if name for source in islice(packages[name].values(), 1)}
         outermost = (folder for folder in folders if parent(folder) not in folders)
-        files = (path for folder in outermost for path in self._tree.walk(folder))
+        files = (path for folder in outermost for path in self.wheels.tree.walk(folder))
         return any(path not in shipped and not path.endswith(_NEVER_OPENED) for path in files)
 
-    def _has_suspect_import(
-        self, module: ShippedModule, content: bytes, beside: Collection[str], harmless: set[bytes]
-    ) -> bool:
-        skimmed = skim(content)
-        if not skimmed.is_exact:
-            return self.is_suspect(module, quick_imports(content, module.source), beside)
-        new = set(skimmed.statements) - harmless
-        if self.is_suspect(module, [each for statement in new for each in imports_in(statement)], beside):
-            return True
-        harmless |= new
-        return False
 
-    def is_suspect(self, module: ShippedModule, imports: list[Import], beside: Collection[str] = ()) -> bool:
-        """`beside` has the top-level names in the distribution's source folders, shipped or not."""
-        neighbours = self._shipped.packages(module.distribution)[module.package]
-        for statement in imports:
-            base = statement.absolute(module.package) if statement.level else statement.module
-            if base is None:
-                return True  # its dots climb out of the top-level package
-            if (top := base.partition(".")[0]) in self._standard:
-                continue
-            if self._shipped.holders(top):
-                if not self._is_satisfied(module, base, statement.names):
-                    return True
-            elif self._is_environment or top in beside or top in neighbours or "_pb2" in f"{base}{statement.names}":
-                return True
-        return False
+class _OwnModules(Follower):
+    """Stays inside one distribution, and notes which start has led to each of its modules."""
 
-    def _is_satisfied(self, importer: ShippedModule, base: str, names: tuple[str, ...]) -> bool:
-        holder = self._holder(importer.distribution, base)
-        if holder is None:
-            return False
-        modules = self._shipped.packages(holder).get(base)
-        if modules is None:  # a plain module, which may bind any name
-            return True
-        others = [name for name in names if name != "*" and not self._holder(importer.distribution, f"{base}.{name}")]
-        if not others:
-            return True
-        source = modules.get(INIT) or self._init_in_sibling(importer.distribution, base)
-        if source is None or importer.name == base:
-            return False
-        try:
-            init = self._tree.read(source)
-        except FileError:
-            return True
-        return all(name.encode() in init and not self._shipped.holders(f"{base}.{name}") for name in others)
+    goes_on_after_failure = True
 
-    def _init_in_sibling(self, importer: str, package: str) -> str | None:
-        """The `__init__.py` of a shared package, where the importer brings its host."""
-        return next(
-            (each.source for each in self._inits(package) if self._may_bring(importer, each.distribution)), None
-        )
+    def __init__(self, folder: str) -> None:
+        super().__init__()
+        self._folder = folder
+        self.start = Start(folder, "", "module")
+        self.starts: dict[str, Start] = {}
 
-    def _find_inits(self, package: str) -> list[ShippedModule]:
-        return [init for holder in self._shipped.holders(package) if (init := self._shipped.module(holder, package))]
-
-    def _find_holder(self, importer: str, name: str) -> str | None:
-        """A distribution that has this name in a clean install of the importer."""
-        if self._shipped.holds(importer, name):
-            return importer
-        return next((each for each in self._shipped.holders(name) if self._may_bring(importer, each)), None)
-
-    def _may_bring(self, importer: str, sibling: str) -> bool:
-        """Where only a build knows the requirements, any sibling may be among them."""
-        return not self._requirements.are_known(importer) or self._requirements.brings(importer, sibling)
+    def _load(self, found: FoundModule, importer: ModuleRun) -> int:
+        if found.distribution != self._folder:
+            return 0
+        self.starts.setdefault(found.name, self.start)
+        return super()._load(found, importer)

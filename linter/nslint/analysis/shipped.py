@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from nslint.importsystem.sources import precedence
@@ -24,6 +25,7 @@ class ShippedNames:
         # Distribution -> a folder of its wheel, as an import name -> a module directly in it -> its source file.
         self._packages: dict[str, dict[str, dict[str, str]]] = {}
         self._holders: dict[str, list[str]] = {}
+        self._files: dict[str, list[ShippedModule]] = {}
         for distribution in distributions:
             self._add(distribution)
 
@@ -50,6 +52,38 @@ class ShippedNames:
     def holders(self, name: str) -> Sequence[str]:
         """The distributions whose wheel has a module, or a folder of any files, under this name."""
         return self._holders.get(name, ())
+
+    def files(self, name: str) -> Sequence[ShippedModule]:
+        """Each wheel's file for an import name: a module, or an `__init__.py`."""
+        if name not in self._files:
+            self._files[name] = list(filter(None, (self.module(holder, name) for holder in self.holders(name))))
+        return self._files[name]
+
+    def modules(self, distribution: str) -> list[ShippedModule]:
+        packages = self._packages[distribution]
+        return [module_in(distribution, package, *item) for package in packages for item in packages[package].items()]
+
+    def names_in(self, package: str) -> Sequence[str]:
+        """The last parts of the names that any wheel has directly in a package, or at the top level."""
+        return self._children.get(package, ())
+
+    def modules_called(self, distribution: str, last_part: str) -> list[str]:
+        packages = self._parents.get(last_part, ())
+        return [name for package in packages if self.module(distribution, name := _child(package, last_part))]
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {}
+        for name in sorted(self._holders):
+            children.setdefault(parent_name(name), []).append(name.rpartition(".")[2])
+        return children
+
+    @cached_property
+    def _parents(self) -> dict[str, list[str]]:
+        parents: dict[str, list[str]] = {}
+        for name in self._holders:
+            parents.setdefault(name.rpartition(".")[2], []).append(parent_name(name))
+        return parents
 
     def holds(self, distribution: str, name: str) -> bool:
         packages = self._packages[distribution]

@@ -59,7 +59,8 @@ class CheckedPart(NamedTuple):
         if self.left_out:
             folders = listed(sorted(map(self.viewpoint.path, self.left_out)))
             notes.append(f"The repository's check leaves out {folders}. Give such a folder alone to check it.")
-        return replace(report, findings=tuple(findings), notes=tuple(notes))
+        unjudged = tuple(unknown for unknown in report.unjudged if unknown.distribution in self.members)
+        return replace(report, findings=tuple(findings), notes=tuple(notes), unjudged=unjudged)
 
     def _is_party_to(self, finding: Finding) -> bool:
         owners = {finding.distribution, *(instance.distribution for instance in finding.instances)}

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from nslint.backends.project import Project
 from nslint.backends.scripts import script_doubts
 from nslint.model.distribution import Doubt
+from nslint.pysource.actions import imports_anywhere
 from nslint.pysource.parsing import parse_python
 
 
@@ -27,9 +28,7 @@ def wrapped_backend(project: Project, known: Collection[str]) -> tuple[str, list
 
 
 def _imported(module: ast.Module) -> Iterator[str]:
-    for node in ast.walk(module):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    for statement, _ in imports_anywhere(module):
+        if not statement.level:
+            yield statement.module
+            yield from (f"{statement.module}.{name}" for name in statement.names)

@@ -71,6 +71,7 @@ def _settings(chosen: Mapping[str, Any], rules: frozenset[str]) -> Settings:
     version, top_level = chosen["target-python"], chosen["top-level-names"]
     return Settings(
         target_python=(3, int(version.partition(".")[2])) if version else Settings().target_python,
+        is_python_given=bool(version),
         rules=rules,
         severities=chosen["severity"],
         include=tuple(chosen["include"]),

@@ -13,7 +13,6 @@ from nslint.diagnosis.causes.projects import why_left_out
 from nslint.diagnosis.causes.question import place_of
 from nslint.diagnosis.causes.wrong_name import closest_name, import_names_of, shipped_names_below
 from nslint.diagnosis.members import source_of
-from nslint.diagnosis.requirements import names_that_may_provide
 from nslint.files.lazy import DiskTree
 from nslint.importsystem.interpreter import Interpreter
 from nslint.model.names import normalise, parent_name, required_name, top_name
@@ -22,6 +21,7 @@ from nslint.model.wording import listed
 from nslint.pysource.conditions import Conditions
 from nslint.pysource.module_code import CodeReader
 from nslint.repository import Repository
+from nslint.requirements.import_names import names_that_may_provide
 
 
 def why_unshipped(repository: Repository, module: str, missing: str) -> str | None:

@@ -13,37 +13,8 @@ from nslint.files.lazy import DiskTree
 from nslint.files.toml import Table, read_toml
 from nslint.model.distribution import Metadata
 from nslint.model.errors import FileError
-from nslint.model.names import is_at_or_below, normalise, required_name
+from nslint.model.names import required_name
 from nslint.model.paths import join
-
-# Widely used distributions whose import name cannot be told from their own.
-_USUAL_DISTRIBUTIONS = {
-    "attr": "attrs",
-    "bs4": "beautifulsoup4",
-    "Crypto": "pycryptodome",
-    "cv2": "opencv-python",
-    "dateutil": "python-dateutil",
-    "docx": "python-docx",
-    "dotenv": "python-dotenv",
-    "fitz": "PyMuPDF",
-    "git": "GitPython",
-    "google.protobuf": "protobuf",
-    "google.rpc": "googleapis-common-protos",
-    "googleapiclient": "google-api-python-client",
-    "grpc": "grpcio",
-    "jwt": "PyJWT",
-    "MySQLdb": "mysqlclient",
-    "OpenSSL": "pyOpenSSL",
-    "PIL": "Pillow",
-    "pptx": "python-pptx",
-    "rest_framework": "djangorestframework",
-    "serial": "pyserial",
-    "skimage": "scikit-image",
-    "sklearn": "scikit-learn",
-    "yaml": "PyYAML",
-    "zmq": "pyzmq",
-}
-_FLAVOURS = ("-binary", "-headless", "-python", "-py")  # endings that are no part of the import name
 
 
 class Requirement(NamedTuple):
@@ -133,20 +104,3 @@ def unmet_python_requirement(pyproject: Table, release: tuple[int, int, int]) ->
     """A project's `requires-python`, if this release of Python is outside it."""
     stated = pyproject.peek(str, "project", "requires-python")
     return stated if stated and not is_met_by(f"python{stated}", "{}.{}.{}".format(*release)) else None
-
-
-def usual_distribution(module: str) -> str | None:
-    return next((name for top, name in _USUAL_DISTRIBUTIONS.items() if is_at_or_below(module, top)), None)
-
-
-def usual_import_name(distribution: str) -> str | None:
-    wanted = normalise(distribution)
-    return next((top for top, name in _USUAL_DISTRIBUTIONS.items() if normalise(name) == wanted), None)
-
-
-def names_that_may_provide(module: str) -> set[str]:
-    """Normalised: `pyyaml` for `yaml`, `psycopg2-binary` for `psycopg2.sql`, `azure-core` for `azure.core.pipeline`."""
-    parts = module.split(".")
-    stems = [normalise("-".join(parts[:end])) for end in range(1, len(parts) + 1)]
-    stems += [normalise(name) for name in [usual_distribution(module)] if name]
-    return {start + stem + end for stem in stems for start in ("", "py", "python-") for end in ("", *_FLAVOURS)}

@@ -54,6 +54,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
         tree=tree,
         distributions=sorting.distributions,
         python=settings.target_python,
+        is_python_given=settings.is_python_given,
         workspaces=tuple(frozenset(workspace.folders) for workspace in workspaces),
         conflicts=tuple(group for workspace in workspaces for group in conflicting_members(workspace, pyprojects)),
         doubts=(*doubts, *pants_doubts, *unsearched(found, tree)),

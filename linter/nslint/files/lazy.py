@@ -24,6 +24,8 @@ class DiskTree(Tree):
         self._base = base
         self._above = os.path.join(base, "")
         self._listings: dict[str, Listing] = {}
+        self._unlisted: dict[str, str] = {}
+        self.unlisted = self._unlisted
         self._ways_to: Counter[str] = Counter()
 
     def path(self, *parts: str) -> str:
@@ -51,6 +53,8 @@ class DiskTree(Tree):
                             folders.append(entry.name)
                             if entry.is_symlink():
                                 self._count_way(prefix(folder) + entry.name)
+            except PermissionError:
+                self._unlisted[folder] = "this folder cannot be read: permission denied"
             except (OSError, ValueError):
                 pass  # Python, too, finds nothing in a folder that it cannot list
             listing = self._listings[folder] = Listing(frozenset(files), frozenset(folders))

@@ -58,6 +58,7 @@ class Startup:
         installed: Sequence[Installed],
         python_path: Sequence[str] = (),
         appended_path: Sequence[str] = (),
+        site_packages: Location | None = None,  # in place of `installed`, for wheels without start-up files
     ) -> None:
         self._sources = sources
         self._entries: dict[str, Location] = {}
@@ -76,6 +77,8 @@ class Startup:
         self.displaced: dict[str, tuple[str, str]] = {}  # the loser -> the winner, and the file's name
         for site in sorted({SitePlace(), *(install.site for _, install in installed)}):
             self._add_site(site.place, [each for each in installed if each[1].site == site], python)
+        if site_packages:
+            self._append(site_packages, "")
         for pinned in self.pinned.values():
             if pinned.parent_places and SITE_PACKAGES in pinned.parent_places:
                 pinned.parent_places = []  # the working directory is put on `sys.path` last, which changes it

@@ -140,7 +140,7 @@ class Sources:
         if any("pkg_resources/__init__.py" in each.files for each in self._distributions if each.is_installed):
             keepers = self._distributions
         else:
-            keepers = keepers_of_pkg_resources(self._distributions)
+            keepers = keepers_of_pkg_resources(self.tree, self._distributions)
         files = {file for each in keepers for file in each.files.values()}
         folders = {folder for nearest in set(map(parent, files)) for folder in (nearest, *ancestors(nearest))}
         return files | {prefix(folder) + "__init__.py" for folder in folders}

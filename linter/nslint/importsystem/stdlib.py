@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import cache
 
 from nslint.model.settings import PythonVersion
@@ -41,6 +42,20 @@ _ADDED_AND_REMOVED = {
 
 # Built in or frozen, and so ahead of even PYTHONPATH.
 BEFORE_SYS_PATH = frozenset({"abc", "builtins", "codecs", "gc", "io", "itertools", "marshal", "os", "sys", "time"})
+
+
+@cache
+def in_any_standard_library() -> frozenset[str]:
+    """With the private names, and those that only some platforms have."""
+    added = (name for names, _ in _ADDED_AND_REMOVED.values() for name in names.split())
+    return frozenset((*_PYTHON_3_10.split(), *added, *sys.stdlib_module_names, "__main__"))
+
+
+def is_private_or_for_one_platform(name: str) -> bool:
+    """Such as `_socket` and `winreg`, which `standard_library` leaves out."""
+    return name == "__main__" or (
+        name in sys.stdlib_module_names and name not in standard_library(sys.version_info[:2])
+    )
 
 
 @cache

@@ -38,7 +38,8 @@ from nslint.repository import Repository
 
 
 def read_archives(paths: Sequence[Path], settings: Settings) -> Repository:
-    return with_archives(Repository(memory_tree({}), (), settings.target_python), paths)
+    empty = Repository(memory_tree({}), (), settings.target_python, is_python_given=settings.is_python_given)
+    return with_archives(empty, paths)
 
 
 def with_archives(repository: Repository, paths: Sequence[Path]) -> Repository:

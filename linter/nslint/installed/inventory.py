@@ -58,7 +58,7 @@ def read_inventory(text: str, source: str, tree: Tree, settings: Settings) -> Re
         )
         for path, entry in sorted(entries.items())
     )
-    return Repository(tree, distributions, settings.target_python)
+    return Repository(tree, distributions, settings.target_python, is_python_given=settings.is_python_given)
 
 
 def _read_entry(values: Any, tree: Tree) -> _Entry:

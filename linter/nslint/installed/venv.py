@@ -26,6 +26,7 @@ from nslint.model.paths import join, prefix
 from nslint.model.settings import PythonVersion
 from nslint.repository import UNOWNED, Leftover, Repository
 
+_ASK_FOR_ACCESS = "run nslint as a user who may read it"
 _SHARED_PTH = "easy-install.pth"
 
 
@@ -35,6 +36,8 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
     stack = stack_layouts([find_layout(tree, tree.path(str(path))) for path in paths], assumed_python)
     on_python_path = [site.path for site in takewhile(lambda site: not site.reads_pth_files, stack.sites)]
     installed = {site: find_installed(tree, site) for site in stack.sites}
+    if unreadable := next((site.path for site in stack.sites if site.path in tree.unlisted), None):
+        raise FileError(unreadable, tree.unlisted[unreadable], hint=_ASK_FOR_ACCESS)
     identities = _identities([each for found in installed.values() for each in found])
     distributions: list[Distribution] = []
     leftovers: list[Leftover] = []
@@ -51,8 +54,10 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
         tuple(distributions),
         stack.release[:2],
         only_environment=Environment(name, plan, tuple(on_python_path)),
-        doubts=stack.doubts,
+        doubts=(*stack.doubts, *(Doubt(path, 1, reason, _ASK_FOR_ACCESS) for path, reason in tree.unlisted.items())),
         leftovers=tuple(leftovers),
+        is_python_given=True,
+        is_for_windows=stack.python.is_windows,
     )
 
 

@@ -137,11 +137,21 @@ class LeftOut(NamedTuple):
     reason: str  # completes "3 findings ..."
 
 
+class Unjudged(NamedTuple):
+    """An import of the repository's own code of which it cannot be told whether it works."""
+
+    path: str  # the file that has the import, or the entry point
+    module: str  # what it imports; for a name, with the name after a dot
+    reason: str
+    distribution: str  # the folder of the one that `path` belongs to
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
     findings: tuple[Finding, ...]  # errors first, then by level, rule and path
     checked: int  # how many distributions took part
     notes: tuple[str, ...] = ()  # about the run as a whole: projects set aside, dynamic dependencies, stale entries
+    unjudged: tuple[Unjudged, ...] = ()
     untried: tuple[str, ...] = ()  # what a limit kept from being checked; with any, the check is incomplete
     left_out: tuple[LeftOut, ...] = ()  # by ignores, a baseline, `--since` or `--only`
 

@@ -22,8 +22,8 @@ def applies(requirement: str, python: PythonVersion) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def holds(marker: str, python: PythonVersion) -> bool:
-    """Whether a marker holds on this platform, for the target Python and no extra. An empty one does."""
+def holds(marker: str, python: PythonVersion, **platform: str) -> bool:
+    """Whether a marker holds for a Python and no extra, by default on this platform. An empty one does."""
     if not marker:
         return True
     from packaging.markers import Marker  # slow to import, and most repositories have no marker on a sibling
@@ -31,6 +31,6 @@ def holds(marker: str, python: PythonVersion) -> bool:
     version = "{}.{}".format(*python)
     variables = {"python_version": version, "python_full_version": f"{version}.0", "extra": ""}
     try:
-        return Marker(marker).evaluate(variables)
+        return Marker(marker).evaluate(variables | platform)
     except (ValueError, KeyError, RecursionError):
         return True

@@ -43,6 +43,7 @@ class NamedEnvironment(NamedTuple):
 
 class Settings(NamedTuple):
     target_python: PythonVersion = sys.version_info[:2]
+    is_python_given: bool = False  # `target-python` is set
     rules: frozenset[str] = frozenset()  # those that run
     severities: Mapping[str, Severity] = {}
     include: tuple[str, ...] = ()  # gitignore-style patterns of project folders to keep, though they look like samples

@@ -86,3 +86,6 @@ def _value(node: ast.expr, values: Mapping[str, object]) -> Any:
         case ast.Attribute() | ast.Call():
             return values[ast.unparse(node)]
     return ast.literal_eval(node)
+
+
+ANY_PYTHON = Conditions([(3, 0, 0), (3, 99, 0)])

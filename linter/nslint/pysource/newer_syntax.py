@@ -39,6 +39,9 @@ class _Rewriter(cst.CSTTransformer):
         self._code_of = module.code_for_node
         self.needs: PythonVersion = (3, 0)
 
+    def on_visit(self, node: cst.CSTNode) -> bool:
+        return not isinstance(node, cst.BaseString)  # a string is replaced as a whole
+
     def on_leave(self, original_node: cst.CSTNodeT, updated_node: cst.CSTNodeT) -> cst.CSTNodeT:
         replacement = self._replacement(updated_node)
         if replacement is None:
@@ -73,10 +76,9 @@ class _Rewriter(cst.CSTTransformer):
                 return node.with_changes(type=bracketed), (3, 14)
             case cst.ListComp() | cst.SetComp() | cst.GeneratorExp() if isinstance(node.elt, cst.StarredElement):
                 return self._unknown_value(node), (3, 15)
-            case cst.FormattedString() if not self._is_accepted(node):
-                return self._unknown_value(node), (3, 12)
-            case cst.ConcatenatedString(left=cst.Call()) | cst.ConcatenatedString(right=cst.Call()):
-                return self._unknown_value(node), (3, 0)  # a part of it was replaced
+            case cst.FormattedString() | cst.ConcatenatedString() if not self._is_accepted(node):
+                is_template = any(type(part).__name__ == "TemplatedString" for part in node.children)
+                return self._unknown_value(node), (3, 14) if is_template else (3, 12)
             case cst.Index(star="*"):
                 return node.with_changes(star=None, whitespace_after_star=None), (3, 11)
             case cst.Annotation(annotation=cst.StarredElement() as starred):

@@ -9,6 +9,7 @@ from typing import get_args
 from nslint.model.findings import Report
 from nslint.model.settings import Format
 from nslint.reports.context import Context
+from nslint.reports.relocation import shown_unjudged
 
 __all__ = ["FORMATS", "Context", "render"]
 
@@ -16,6 +17,7 @@ FORMATS: tuple[str, ...] = get_args(Format)
 
 
 def render(format: str, report: Report, context: Context) -> str:
-    report = replace(report, notes=tuple(map(context.shown_sentence, report.notes)))
+    unjudged = shown_unjudged(report, context.viewpoint, context.repository.tree)
+    report = replace(report, notes=tuple(map(context.shown_sentence, report.notes)), unjudged=unjudged)
     output: str = import_module(f"{__name__}.formats.{format}").render(report, context)
     return output

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from nslint.files.tree import Tree
 from nslint.model.failures import Failure
-from nslint.model.findings import Finding, Report
+from nslint.model.findings import Finding, Report, Unjudged
 from nslint.model.installs import Step
 from nslint.model.paths import ROOT, parent
 from nslint.model.viewpoint import Viewpoint
@@ -22,7 +22,14 @@ _PATH_IN_SENTENCE = re.compile(r"(?<![^\s(])[^\s\"'`(),;:]*/[^\s\"'`(),;:]*[^\s\
 def shown_report(report: Report, viewpoint: Viewpoint, tree: Tree) -> Report:
     findings = tuple(shown_finding(finding, viewpoint, tree) for finding in report.findings)
     notes = tuple(shown_sentence(note, viewpoint, tree) for note in report.notes)
-    return replace(report, findings=findings, notes=notes)
+    return replace(report, findings=findings, notes=notes, unjudged=shown_unjudged(report, viewpoint, tree))
+
+
+def shown_unjudged(report: Report, viewpoint: Viewpoint, tree: Tree) -> tuple[Unjudged, ...]:
+    return tuple(
+        Unjudged(viewpoint.path(path), module, shown_sentence(reason, viewpoint, tree), viewpoint.path(distribution))
+        for path, module, reason, distribution in report.unjudged
+    )
 
 
 def shown_finding(finding: Finding, viewpoint: Viewpoint, tree: Tree) -> Finding:

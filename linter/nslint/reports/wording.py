@@ -59,7 +59,13 @@ def paragraphs(finding: Finding) -> list[str]:
 
 
 def summary(report: Report, context: Context) -> str:
-    return f"{left_out(report)} {verdict(report, context)}".lstrip()
+    return " ".join(filter(None, (left_out(report), verdict(report, context), unjudged(report, context))))
+
+
+def unjudged(report: Report, context: Context) -> str:
+    """A sentence that counts the imports which are neither known to work nor to fail; empty if there are none."""
+    hint = "" if context.verbose else VERBOSE_HINT
+    return f"{counted(len(report.unjudged), 'import')} could not be judged{hint}." if report.unjudged else ""
 
 
 def left_out(report: Report) -> str:

@@ -1,20 +1,19 @@
-"""What installing one distribution into an empty environment brings."""
+"""The one closure: what installing a distribution into an empty environment brings, with extras and markers."""
 
 from __future__ import annotations
 
 import posixpath
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
-from nslint.model.requirements import applies, extras_of
+from nslint.model.requirements import extras_of, holds
+from nslint.model.settings import PythonVersion
 from nslint.repository import Repository
-
-# Whether the version in the tree meets what is required of it. `unsure`: it is dynamic, and the range has an end.
-Fit = Literal["meets", "unsure", "differs"]
+from nslint.requirements.markers import holds_for_each, pythons_allowed_by
+from nslint.requirements.reachability import gather
 
 
 class _Wanted(NamedTuple):
@@ -39,50 +38,77 @@ class CleanInstall(NamedTuple):
     def outside_names(self) -> set[str]:
         return set(map(required_name, self.outside))
 
-    def fit(self, folder: str) -> Fit:
-        fits = {_fit(self.members[folder], requirement) for requirement in self.on_members.get(folder, ())}
-        return "differs" if "differs" in fits else "unsure" if "unsure" in fits else "meets"
+    def wants_another_release(self, folder: str) -> bool:
+        """Whether a member's version is known, and a requirement rules it out."""
+        version = self.members[folder].metadata.version if folder in self.members else None
+        return version is not None and not all(allows(text, version) for text in self.on_members.get(folder, ()))
 
 
 class Requirements:
     """The requirements among a repository's distributions, with the extras that they ask of one another."""
 
     def __init__(self, repository: Repository) -> None:
-        self._python = repository.python
-        self._by_path = {each.path: each for each in repository.distributions}
+        self._repository = repository
+        self._by_path = {member.path: member for member in repository.distributions}
         self._by_name: dict[str, list[Distribution]] = {}
-        for each in repository.kept:
-            self._by_name.setdefault(normalise(each.name), []).append(each)
+        for member in repository.kept:
+            self._by_name.setdefault(normalise(member.name), []).append(member)
         self._stated: dict[_Wanted, list[_Requirement]] = {}
-        self._known: dict[str, bool] = {}
-        self._has_dynamic = not all(
-            each.metadata.requires_known and each.metadata.extras_known for each in repository.kept
-        )
-        self._leads_to: set[tuple[_Wanted, str]] = set()
+        self._bits: dict[tuple[str, str], int] = {}
+
+    def pythons_of(self, folder: str) -> tuple[PythonVersion, ...]:
+        """The versions for which a distribution is judged, oldest first."""
+        if self._repository.is_python_given:
+            return (self._repository.python,)
+        return pythons_allowed_by(self._by_path[folder].metadata.requires_python)
+
+    # Quick questions, answered for all distributions at once
 
     def brings(self, folder: str, other: str) -> bool:
         """Whether installing the first distribution installs the other, or is the other."""
-        start = _Wanted(folder)
-        came_from: dict[_Wanted, _Wanted | None] = {start: None}
-        pending = deque([start])
-        while pending:
-            wanted = pending.popleft()
-            if wanted.folder == other or (wanted, other) in self._leads_to:
-                step: _Wanted | None = wanted
-                while step:  # remembered, or a long chain of requirements would cost its square
-                    self._leads_to.add((step, other))
-                    step = came_from[step]
-                return True
-            further = [each for each in self._further(wanted) if each not in came_from]
-            came_from.update(dict.fromkeys(further, wanted))
-            pending += further
-        return False
+        return bool(self._brought[folder] & self._bit("member", other))
+
+    def brings_outside(self, folder: str, name: str) -> bool:
+        """Whether a distribution, or a sibling that it brings, requires this one from outside the repository."""
+        return bool(self._brought[folder] & self._bits.get(("outside", name), 0))
 
     def are_known(self, folder: str) -> bool:
         """Whether all that a distribution brings can be told without a build."""
-        if folder not in self._known:
-            self._known[folder] = not self._has_dynamic or self.clean_install([folder]).is_known
-        return self._known[folder]
+        return not self._brought[folder] & self._bit("unknown")
+
+    @cached_property
+    def _brought(self) -> dict[str, int]:
+        nodes = [_Wanted(folder) for folder in self._by_path]
+        numbers = {wanted: number for number, wanted in enumerate(nodes)}
+        edges, own = [], []
+        for wanted in nodes:  # grows by the extras that are asked for
+            for further in self._further(wanted):
+                if numbers.setdefault(further, len(nodes)) == len(nodes):
+                    nodes.append(further)
+            edges.append([numbers[further] for further in self._further(wanted)])
+            bits = self._bit("member", wanted.folder) | (0 if self._is_known(wanted) else self._bit("unknown"))
+            for text, sibling in self._requirements(wanted):
+                bits |= 0 if sibling else self._bit("outside", required_name(text))
+            own.append(bits)
+        return dict(zip(self._by_path, gather(edges, own), strict=False))
+
+    def _bit(self, kind: str, name: str = "") -> int:
+        return self._bits.get((kind, name)) or self._bits.setdefault((kind, name), 1 << len(self._bits))
+
+    # Lists
+
+    def siblings_of(self, folder: str, extras: Iterable[str] = ()) -> list[str]:
+        """The siblings that a distribution and these extras name, and those of the extras that they ask for."""
+        reached = [_Wanted(folder, extra) for extra in ("", *extras)]
+        seen = set(reached)
+        siblings: dict[str, None] = {}
+        for wanted in reached:  # grows as it goes
+            for further in self._further(wanted):
+                siblings[further.folder] = None
+                if further.extra and further not in seen:
+                    seen.add(further)
+                    reached.append(further)
+        return [sibling for sibling in siblings if sibling != folder]
 
     def possible_dependents(self, folder: str) -> set[str]:
         """A distribution and all that may bring it: through any extras, or through what only a build would reveal."""
@@ -103,34 +129,36 @@ class Requirements:
 
     @cached_property
     def _requirers(self) -> dict[str, set[str]]:
-        """By folder, the distributions that name it in their requirements or in an extra."""
+        """By folder, the distributions that name it in their requirements or in an extra, under any marker."""
         requirers: dict[str, set[str]] = {}
         for member in self._by_path.values():
-            for extra in ("", *member.metadata.extras):
-                for required in self._further(_Wanted(member.path, extra)):
-                    requirers.setdefault(required.folder, set()).add(member.path)
+            for texts in (member.metadata.requires, *member.metadata.extras.values()):
+                for sibling in filter(None, (self._named(required_name(text), member) for text in texts)):
+                    requirers.setdefault(sibling.path, set()).add(member.path)
         return requirers
 
     def clean_install(self, folders: Iterable[str], *, with_extras: bool = False) -> CleanInstall:
         """`with_extras` asks for every extra of these distributions."""
         starts = [self._by_path[folder] for folder in folders]
-        reached = [_Wanted(each.path) for each in starts]
+        reached = [_Wanted(start.path) for start in starts]
         if with_extras:
-            reached += [_Wanted(each.path, extra) for each in starts for extra in each.metadata.extras]
+            reached += [_Wanted(start.path, extra) for start in starts for extra in start.metadata.extras]
         seen = set(reached)
         on_members: dict[str, list[str]] = {}
         outside: list[str] = []
         for wanted in reached:  # grows as it goes
             for text, sibling in self._requirements(wanted):
                 (on_members.setdefault(sibling.path, []) if sibling else outside).append(text)
-            further = [each for each in self._further(wanted) if each not in seen]
+            further = [more for more in self._further(wanted) if more not in seen]
             seen.update(further)
             reached += further
         is_known = all(map(self._is_known, reached))
         if with_extras:
-            is_known = is_known and all(each.metadata.extras_known for each in starts)
+            is_known = is_known and all(start.metadata.extras_known for start in starts)
         members = {wanted.folder: self._by_path[wanted.folder] for wanted in reached}
         return CleanInstall(members, on_members, outside, is_known)
+
+    # One step
 
     def _is_known(self, wanted: _Wanted) -> bool:
         metadata = self._by_path[wanted.folder].metadata
@@ -142,12 +170,21 @@ class Requirements:
                 yield from (_Wanted(sibling.path, extra) for extra in ("", *sorted(extras_of(text))))
 
     def _requirements(self, wanted: _Wanted) -> list[_Requirement]:
+        """An outside requirement counts under any marker, since it only ever excuses an import."""
         if wanted not in self._stated:
             member = self._by_path[wanted.folder]
             texts = member.metadata.extras.get(wanted.extra, ()) if wanted.extra else member.metadata.requires
             stated = [_Requirement(text, self._named(required_name(text), member)) for text in texts]
-            self._stated[wanted] = [each for each in stated if not each.sibling or applies(each.text, self._python)]
+            self._stated[wanted] = [need for need in stated if not need.sibling or self._applies(need.text, member)]
         return self._stated[wanted]
+
+    def _applies(self, requirement: str, requirer: Distribution) -> bool:
+        if ";" not in requirement:
+            return True
+        marker = requirement.rpartition(";")[2]
+        if self._repository.only_environment:
+            return holds(marker, self._repository.python)
+        return holds_for_each(marker, self.pythons_of(requirer.path))
 
     def _named(self, name: str, requirer: Distribution) -> Distribution | None:
         """Of several siblings with one name, the nearest to the requirer."""
@@ -155,16 +192,14 @@ class Requirements:
         if len(namesakes) < 2:
             return namesakes[0] if namesakes else None
         own = requirer.path.split("/")
-        return max(namesakes, key=lambda each: len(posixpath.commonprefix([own, each.path.split("/")])))
+        return max(namesakes, key=lambda other: len(posixpath.commonprefix([own, other.path.split("/")])))
 
 
-def _fit(member: Distribution, requirement: str) -> Fit:
+def allows(requirement: str, version: str) -> bool:
+    """Whether a requirement admits a version. One that cannot be parsed rules nothing out."""
     from packaging.requirements import Requirement  # slow to import, and a healthy repository never asks
 
     try:
-        specifiers = Requirement(requirement).specifier
-        if member.metadata.version is None:
-            return "meets" if all(each.operator in (">=", ">", "!=") for each in specifiers) else "unsure"
-        return "meets" if specifiers.contains(member.metadata.version, prereleases=True) else "differs"
+        return Requirement(requirement).specifier.contains(version, prereleases=True)
     except ValueError:
-        return "unsure"
+        return True

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
-from nslint.model.names import normalise, required_name
+from nslint.model.names import required_name
+from nslint.repository import Repository
+from nslint.requirements.clean_install import Requirements
+from nslint.requirements.markers import KNOWN_PYTHONS
 
 _FIRST_WITHOUT = "82"
 
 
-def keepers_of_pkg_resources(distributions: Collection[Distribution]) -> list[Distribution]:
-    """Those that pin such a setuptools, or require a sibling that does."""
-    requirers: dict[str, list[Distribution]] = {}
-    for distribution in distributions:
-        for requirement in distribution.metadata.requires:
-            if ";" not in requirement:
-                requirers.setdefault(required_name(requirement), []).append(distribution)
-    keepers = [each for each in distributions if any(map(_pins_old_setuptools, each.metadata.requires))]
-    seen = set(keepers)
-    for keeper in keepers:  # the list grows on the way
-        further = [each for each in requirers.pop(normalise(keeper.name), ()) if each not in seen]
-        seen.update(further)
-        keepers += further
-    return keepers
+def keepers_of_pkg_resources(tree: Tree, distributions: Collection[Distribution]) -> list[Distribution]:
+    """Those that pin such a setuptools, or bring a sibling that does."""
+    pinning = [member.path for member in distributions if any(map(_pins_old_setuptools, member.metadata.requires))]
+    if not pinning:
+        return []
+    requirements = Requirements(Repository(tree, tuple(distributions), KNOWN_PYTHONS[-1]))
+    return [member for member in distributions if any(requirements.brings(member.path, other) for other in pinning)]
 
 
 def _pins_old_setuptools(requirement: str) -> bool:

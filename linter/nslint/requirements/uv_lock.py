@@ -23,6 +23,7 @@ LOCK_FILE = "uv.lock"
 _ENTRY_START = re.compile(rb'\n\[\[package\]\]\r?\nname = "([\w.-]+)"')
 _LOCAL_SOURCE = re.compile(rb'\nsource = \{ (?:editable|directory|virtual) = "([^"\n]*)"')
 _DEPENDENCY_NAME = re.compile(rb'\{ name = "([\w.-]+)"')
+_DEPENDENCY = re.compile(r'\{ name = "([\w.-]+)"(?:.*? extra = \[(.*?)\])?')
 _DOWNLOADS = re.compile(rb"\nsdist = \{.*|\nwheels = \[\r?(?:\n +\{.*)*\n\]")
 
 
@@ -38,6 +39,8 @@ class UvLock:
     """One lock file."""
 
     def __init__(self, data: bytes, path: str) -> None:
+        if b"\n<<<<<<<" in data:
+            raise FileError(path, "the lock file has a merge conflict", hint="resolve it, or run `uv lock`")
         self._path = path
         self._entries: dict[str, list[bytes]] = {}  # by name: a lock may hold several versions of a package
         pieces = _ENTRY_START.split(data)
@@ -70,6 +73,19 @@ class UvLock:
             return None
         lists = (each.requires if extra is None else each.extras.get(extra, ()) for each in packages if each)
         return [requirement for requirements in lists for requirement in requirements]
+
+    def brought_by(self, requirements: Iterable[str]) -> frozenset[str] | None:
+        """The names of these and of all that they require, on any platform. None if one is not locked."""
+        pending = [(required_name(text), extra) for text in requirements for extra in ("", *extras_of(text))]
+        seen = set(pending)
+        while pending:
+            name, extra = pending.pop()
+            if name not in self._entries:
+                return None
+            further = {wanted for entry in self._entries[name] for wanted in _wanted_by(entry, extra)} - seen
+            seen |= further
+            pending += further
+        return frozenset(name for name, _ in seen)
 
     def leading_to(self, names: Collection[str]) -> set[str]:
         """The locked packages that may require one of these, however indirectly."""
@@ -106,14 +122,16 @@ class UvLocks:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._locks: dict[str, UvLock | None] = {}
+        self.errors: list[FileError] = []  # of those that were needed, and could not be read
 
     def in_folder(self, folder: str) -> UvLock | None:
         if folder not in self._locks:
             path = prefix(folder) + LOCK_FILE
             try:
                 self._locks[folder] = UvLock(self._tree.read(path), path) if self._tree.is_file(path) else None
-            except FileError:
+            except FileError as error:
                 self._locks[folder] = None
+                self.errors.append(error)
         return self._locks[folder]
 
     def project(self, folder: str) -> LockedPackage | None:
@@ -121,28 +139,10 @@ class UvLocks:
         lock = self._lock_of(folder) or self._any_lock_of.get(folder)
         return lock.project(folder) if lock else None
 
-    def brought_by(self, folder: str) -> frozenset[str] | None:
-        """The normalised name of all that the project in this folder requires, however indirectly, on any platform.
-
-        Outside packages count, and the project's own extras and groups do not. None where no lock tells.
-        """
+    def brought_by(self, folder: str, requirements: Iterable[str]) -> frozenset[str] | None:
+        """The names of all that some outside requirements of a project bring. None where no lock tells."""
         lock = self._lock_of(folder)
-        project = lock.project(folder) if lock else None
-        if lock is None or project is None:
-            return None
-        seen: set[tuple[str, str | None]] = set()
-        pending = list(project.requires)
-        while pending:
-            requirement = pending.pop()
-            name = required_name(requirement)
-            for extra in (None, *extras_of(requirement)):
-                if (name, extra) not in seen:
-                    seen.add((name, extra))
-                    further = lock.requirements(name, extra)
-                    if further is None:
-                        return None
-                    pending += further
-        return frozenset(name for name, _ in seen)
+        return lock.brought_by(requirements) if lock else None
 
     def _lock_of(self, folder: str) -> UvLock | None:
         """The project's own lock or its workspace's."""
@@ -154,6 +154,16 @@ class UvLocks:
         paths = [path for path in self._tree.walk(ROOT) if path.endswith(LOCK_FILE) and basename(path) == LOCK_FILE]
         locks = filter(None, (self.in_folder(parent(path)) for path in paths))
         return {folder: lock for lock in locks for folder in lock.folders}
+
+
+def _wanted_by(entry: bytes, extra: str) -> Iterator[tuple[str, str]]:
+    """The names and extras that a locked package, or one of its extras, requires. Parsing TOML would take too long."""
+    if extra:
+        entry = entry.partition(b"\n[package.optional-dependencies]")[2]
+    start = b"\n%b = [" % (extra or "dependencies").encode()
+    listed = entry.partition(b"\n[package.")[0].partition(start)[2].partition(b"\n]")[0]
+    for name, extras in _DEPENDENCY.findall(listed.decode(errors="replace")):
+        yield from ((name, wanted) for wanted in ("", *re.findall(r"[\w.-]+", extras)))
 
 
 def _source_line_end(entry: bytes) -> int:

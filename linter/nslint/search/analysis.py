@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
+from nslint.analysis.known_namespaces import declared_namespaces
 from nslint.importsystem.interpreter import Interpreter
 from nslint.importsystem.sources import Sources
 from nslint.model import limits
@@ -22,7 +23,6 @@ from nslint.search.candidates import Candidates
 from nslint.search.culprits import Culprit, Culprits
 from nslint.search.faults import faults_of
 from nslint.search.graph import Graph
-from nslint.search.known import declared_namespaces
 from nslint.search.levels import Levels
 from nslint.search.meeting import Meetings
 from nslint.search.names import NameNode, NameTree, Victim

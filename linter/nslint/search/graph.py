@@ -5,16 +5,15 @@ So closing a plan under its dependencies is one `|`, and the first of a set on `
 
 from __future__ import annotations
 
-import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 
 from nslint.model.distribution import Distribution
 from nslint.model.installs import Mode
-from nslint.model.names import ARCHIVE_SUFFIXES, normalise, required_name
-from nslint.model.requirements import applies
+from nslint.model.names import ARCHIVE_SUFFIXES, normalise
 from nslint.repository import Repository
+from nslint.requirements.clean_install import Requirements
+from nslint.requirements.reachability import gather, reversed_edges
 
 SEARCHED_MODES: tuple[Mode, ...] = ("editable", "wheel", "path")
 
@@ -43,6 +42,7 @@ def each_of(mask: int) -> Iterator[int]:
 class Graph:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._requirements = Requirements(repository)
         self.members = sorted(repository.kept, key=_place_on_sys_path)
         self.folders = tuple(member.path for member in self.members)
         self.index = {folder: index for index, folder in enumerate(self.folders)}
@@ -79,13 +79,13 @@ class Graph:
 
     @cached_property
     def requires(self) -> list[list[int]]:
-        """For each distribution, the siblings that its requirements name."""
-        return [self._siblings_in(member.metadata.requires, index) for index, member in enumerate(self.members)]
+        """For each distribution, the siblings that its requirements name, and those of the extras that they ask for."""
+        return [self._siblings_of(member) for member in self.members]
 
     @cached_property
     def closure(self) -> list[int]:
         """For each distribution, itself and all that it requires, however indirectly."""
-        return _gather(self.requires, [1 << index for index in range(len(self.members))])
+        return gather(self.requires, [1 << index for index in range(len(self.members))])
 
     @cached_property
     def closure_sizes(self) -> list[int]:
@@ -94,17 +94,14 @@ class Graph:
     @cached_property
     def dependents(self) -> list[int]:
         """For each distribution, itself and all that require it, however indirectly."""
-        return _gather(_reversed(self.requires), [1 << index for index in range(len(self.members))])
+        return gather(reversed_edges(self.requires), [1 << index for index in range(len(self.members))])
 
     @cached_property
     def required_together(self) -> list[int]:
         """For each distribution, all that one `pip install`, with any extras, can bring along with it."""
-        edges = [
-            [*required, *self._siblings_in(chain(*member.metadata.extras.values()), index)]
-            for index, (member, required) in enumerate(zip(self.members, self.requires, strict=True))
-        ]
-        brought = _gather(edges, [1 << index for index in range(len(self.members))])
-        return _gather(_reversed(edges), brought)
+        edges = [self._siblings_of(member, member.metadata.extras) for member in self.members]
+        brought = gather(edges, [1 << index for index in range(len(self.members))])
+        return gather(reversed_edges(edges), brought)
 
     @cached_property
     def excludes(self) -> list[int]:
@@ -115,7 +112,7 @@ class Graph:
                 together = mask_of(group)
                 for index in group:
                     rivals[index] |= together & ~(1 << index)
-        return _gather(self.requires, rivals) if any(rivals) else rivals
+        return gather(self.requires, rivals) if any(rivals) else rivals
 
     @cached_property
     def pth_rivals(self) -> dict[int, int]:
@@ -148,63 +145,14 @@ class Graph:
             excluded |= self.excludes[index]
         return not excluded or not excluded & self.closure_of(*indexes)
 
-    def _siblings_in(self, requirements: Iterable[str], index: int) -> list[int]:
-        return [
-            self._nearest(namesakes, self.members[index])
-            for requirement in requirements
-            if (namesakes := self.by_name.get(required_name(requirement)))
-            and index not in namesakes
-            and applies(requirement, self._repository.python)
-        ]
+    def _siblings_of(self, member: Distribution, extras: Iterable[str] = ()) -> list[int]:
+        return self._indexes(self._requirements.siblings_of(member.path, extras))
 
     def _indexes(self, folders: Iterable[str]) -> list[int]:
         return [self.index[folder] for folder in folders if folder in self.index]
-
-    def _nearest(self, namesakes: list[int], member: Distribution) -> int:
-        if len(namesakes) == 1:
-            return namesakes[0]
-        own = member.path.split("/")
-        return max(namesakes, key=lambda i: len(posixpath.commonprefix([own, self.folders[i].split("/")])))
 
 
 def _place_on_sys_path(distribution: Distribution) -> tuple[str, str]:
     install = distribution.installs.get("editable")
     names = [pth.name for pth in install.pth_files if not pth.name.endswith("-nspkg.pth")] if install else []
     return min(names, default=""), distribution.path
-
-
-def _reversed(edges: Sequence[Sequence[int]]) -> list[list[int]]:
-    sources: list[list[int]] = [[] for _ in edges]
-    for source, targets in enumerate(edges):
-        for target in targets:
-            sources[target].append(source)
-    return sources
-
-
-def _gather(edges: Sequence[Sequence[int]], own: Sequence[int]) -> list[int]:
-    """For each node, the union of `own` over all that it reaches. Tarjan's algorithm, as dependencies may be cyclic."""
-    gathered = list(own)
-    position: list[int | None] = [None] * len(edges)  # on `stack`; past its end once the node is finished
-    low = [0] * len(edges)
-    stack: list[int] = []
-    for start in range(len(edges)):
-        walk = [(start, iter(edges[start]))] if position[start] is None else []
-        while walk:
-            node, targets = walk[-1]
-            if position[node] is None:
-                position[node] = low[node] = len(stack)
-                stack.append(node)
-            unseen = next((target for target in targets if position[target] is None), None)
-            if unseen is not None:
-                walk.append((unseen, iter(edges[unseen])))
-                continue
-            walk.pop()
-            for target in edges[node]:
-                low[node] = min(low[node], low[target])
-                gathered[node] |= gathered[target]
-            if low[node] == position[node]:
-                cycle = stack[low[node] :]
-                del stack[low[node] :]
-                for member in cycle:
-                    gathered[member], low[member] = gathered[node], len(edges)
-    return gathered

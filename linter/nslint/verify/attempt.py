@@ -11,6 +11,8 @@ def _attempt(code: str) -> dict[str, str]:
     try:
         exec(code, {"__name__": "trial"})
     except BaseException as error:
+        while isinstance(error.__context__, ImportError):  # a handler has raised another error in its place
+            error = error.__context__
         subject = getattr(error, "name" if isinstance(error, ImportError) else "filename", None)
         return {"error": type(error).__name__, "message": str(error), "subject": str(subject or "")}
     return {}

@@ -160,6 +160,8 @@ def _is_as_said(failure: Failure, raised: _Raised) -> bool:
         is_absence = raised.error in ("FileNotFoundError", "NotADirectoryError")
         return is_absence and raised.subject.replace("\\", "/").endswith("/" + failure.missing.rpartition("/")[2])
     missing = f"{failure.module}.{failure.missing}" if failure.kind == "from-import" else failure.missing
+    if raised.error == "AttributeError":  # from `import *`
+        return repr(missing.rpartition(".")[2]) in raised.message
     if raised.error == "ImportError":
         package, _, name = missing.rpartition(".")
         return raised.subject == package and repr(name) in raised.message

@@ -8,7 +8,6 @@ from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.members import Member
 from nslint.diagnosis.requirements import (
     Requirement,
-    names_that_may_provide,
     stated_by_application,
     stated_in,
     stated_in_groups,
@@ -19,6 +18,7 @@ from nslint.model.names import normalise, top_name
 from nslint.model.paths import ROOT, join
 from nslint.model.requirements import applies
 from nslint.model.wording import listed
+from nslint.requirements.import_names import names_that_may_provide
 
 
 def required_but_not_installed(question: Question) -> ImportCause | None:

@@ -9,7 +9,6 @@ from nslint.analysis.module_names import has_name
 from nslint.analysis.shell_installation import ShellInstallation
 from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.causes.requiring import with_unmet_requirements
-from nslint.diagnosis.requirements import usual_distribution, usual_import_name
 from nslint.installed.editables import served_places
 from nslint.installed.installed import Installed
 from nslint.model.diagnoses import ImportCause
@@ -17,6 +16,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, module_name, parent_name, top_name, underscored
 from nslint.model.support import is_support
 from nslint.model.wording import listed
+from nslint.requirements.import_names import usual_distribution, usual_import_name
 
 _LEAST_LIKENESS = 0.75  # as difflib measures it: one wrong letter in four
 

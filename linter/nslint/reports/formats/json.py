@@ -15,6 +15,7 @@ def render(report: Report, context: Context) -> str:
             "findings": [_finding(context.shown(finding), reproducer.of(finding)) for finding in report.findings],
             "checked": report.checked,
             "notes": report.notes,
+            "unjudged": [unjudged._asdict() for unjudged in report.unjudged],
             "untried": report.untried,
             "version": context.version,
         }

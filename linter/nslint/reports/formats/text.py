@@ -24,6 +24,8 @@ def render(report: Report, context: Context) -> str:
 
 
 def write_summary(screen: Screen, report: Report, context: Context) -> None:
+    for path, module, reason, _ in report.unjudged if context.verbose else ():
+        screen.line(("not judged", "bold"), f": {path} imports {module}: {reason}")
     for note in report.notes:
         screen.line(("note", "bold"), ": ", note)
     for sentence in report.untried:

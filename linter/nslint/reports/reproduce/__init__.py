@@ -77,7 +77,7 @@ class Reproducer:
         needs_new_setuptools = interpreter is None and any(map(self._tries_pkg_resources, trace.steps))
         if needs_new_setuptools and any(map(_keeps_pkg_resources, self._members(plan))):
             return None  # no install that honours the requirements fails
-        needs = needs_of(trace, self._members(plan), self._names, self._repository)
+        needs = needs_of(trace, self._members(plan), self._names, self._repository, self._requirements)
         if len(plan) > _SHORT_PLAN and interpreter is None:
             explanation = self._witnesses.shortened(claim, explanation, (member.path for member in needs.members))
         planned = [(mode, self._witnesses.by_path[folder]) for mode, folder in explanation.plan]
@@ -106,7 +106,7 @@ class Reproducer:
         folders = {member.path for mode, member in needed if mode in ("wheel", "editable") and not is_archive(member)}
         install = self._requirements.clean_install(folders)
         is_whole = len(folders) == len(needs.members) and folders == install.members.keys()
-        return is_whole and all(install.fit(folder) == "meets" for folder in folders)
+        return is_whole and not any(map(install.wants_another_release, folders))
 
     def _tries_pkg_resources(self, step: ImportStep) -> bool:
         source = content(self._tree, step.origin) if step.origin else None

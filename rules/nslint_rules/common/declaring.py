@@ -1,23 +1,25 @@
-"""The line that makes a distribution require a sibling, and where it goes."""
+"""The line that makes a distribution require another, and where it goes."""
 
 from __future__ import annotations
 
-from nslint.analysis.scan import is_built
+from nslint.analysis.wheels import is_built
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ancestors, join, parent
 
 
-def how_to_require(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:
-    name = sibling.name
+def how_to_require(evidence: Evidence, importer: Distribution, required: Distribution | str) -> str:
+    """`required` is a sibling, or the name of an outside distribution."""
+    name = required if isinstance(required, str) else required.name
     if is_built(importer):
         return f'add "{name}" to the dependencies of {importer.name}, and build it again'
     pyproject = evidence.repository.pyprojects.get(importer.path)
     file = join(parent(importer.project_file), "pyproject.toml")
     project = pyproject.table("project") if pyproject else None
     if project and project.string("name") and "dependencies" not in (project.strings("dynamic") or ()):
-        return f'add "{name}" to project.dependencies in {file}{_workspace_source(evidence, importer, sibling)}'
+        source = "" if isinstance(required, str) else _workspace_source(evidence, importer, required)
+        return f'add "{name}" to project.dependencies in {file}{source}'
     if importer.backend == "poetry":
         key = f'"{name}"' if "." in name else name
         return f'add `{key} = "*"` under [tool.poetry.dependencies] in {file}'

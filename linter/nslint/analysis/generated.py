@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
-from nslint.analysis.scan import is_built
+from nslint.analysis.source_folders import source_places
+from nslint.analysis.wheels import Wheels, is_built
 from nslint.backends.gitignore import ignore_patterns, matching
-from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import lineage
-from nslint.model.paths import ROOT, ancestors, basename, join, prefix, relative
-from nslint_rules.common.imports.source_folders import SourceFolders
+from nslint.model.paths import ancestors, join, prefix, relative
 
 # Files from which a build makes the module of the same name.
 _SOURCES_OF_MODULES = (".pyx", ".pyi", ".c", ".cc", ".cpp", ".rs", ".f90", ".py.in", ".py.j2", ".py.tmpl")
@@ -24,38 +21,44 @@ _OVERRIDES_OF_GITIGNORE = {
 }
 
 
+def is_made_by_protoc(name: str) -> bool:
+    return name.endswith(("_pb2", "_pb2_grpc"))
+
+
 class Generated:
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._tree = evidence.tree
-        self._folders = SourceFolders(evidence)
+    def __init__(self, wheels: Wheels) -> None:
+        self._wheels = wheels
+        self._tree = wheels.tree
 
-    def may_be(self, distribution: Distribution, name: str) -> bool:
+    def way_to_make(self, distribution: Distribution, name: str) -> str | None:
+        """A clause on how a release may come by a module that the tree lacks, if the files show a way."""
         if distribution.doubts:
-            return True
+            return f"only a build can tell what {distribution.name} ships"
         if is_built(distribution):
-            return False
-        places = list(self._folders.places(distribution, name))
-        if self._has_compiler(distribution) or any(map(self._is_data_folder, places)):
-            return True
+            return None
+        places = list(source_places(self._wheels, distribution, name))
+        if self._has_compiler(distribution):
+            return f"the build of {distribution.name} compiles modules, whose names are not known"
+        if folder := next(filter(self._is_data_folder, places), None):
+            return f"{folder} holds only data files, and is not known to be shipped"
         if self._tree.is_file(join(distribution.path, "PKG-INFO")):
-            return False  # it is an sdist, so the steps before the build have run
-        return (
-            any(self._tree.is_file(place + suffix) for place in places for suffix in _SOURCES_OF_MODULES)
-            or self._ignoring_file(distribution, name) is not None
-            or self.has_proto(name)
-            or self._is_in_recipe(distribution, name)
-        )
+            return None  # it is an sdist, so the steps before the build have run
+        sources = (place + suffix for place in places for suffix in _SOURCES_OF_MODULES)
+        if source := next(filter(self._tree.is_file, sources), None) or self._proto_file(name):
+            return f"it may be generated from {source}"
+        if file := self._ignoring_file(distribution, name) or self._recipe_with(distribution, name):
+            return f"{file} names it, so it may be generated"
+        return None
 
-    def has_proto(self, name: str) -> bool:
-        """Whether protoc makes a module of this name from a file of the repository."""
+    def _proto_file(self, name: str) -> str | None:
+        """The name of a file of the repository from which protoc makes this module."""
         stem, suffix, _ = name.rpartition(".")[2].partition("_pb2")
-        return bool(suffix) and f"{stem}.proto" in self._proto_files
+        return f"{stem}.proto" if suffix and f"{stem}.proto" in self._wheels.proto_files else None
 
     def excluding_gitignore(self, distribution: Distribution, name: str) -> str | None:
         """The `.gitignore` for whose sake the backend would leave a generated module out of the wheel."""
         overrides = _OVERRIDES_OF_GITIGNORE.get(distribution.backend)
-        pyproject = self._evidence.repository.pyprojects.get(distribution.path)
+        pyproject = self._wheels.repository.pyprojects.get(distribution.path)
         if overrides is None or pyproject is None or distribution.doubts:
             return None
         if distribution.backend == "poetry":
@@ -70,7 +73,7 @@ class Generated:
 
     def _has_compiler(self, distribution: Distribution) -> bool:
         """Whether the project file has a plugin or a script build extension modules, whose names are not predicted."""
-        pyproject = self._evidence.repository.pyprojects.get(distribution.path)
+        pyproject = self._wheels.repository.pyprojects.get(distribution.path)
         tool = pyproject.peek(dict, "tool") if pyproject else None
         poetry = pyproject.peek(dict, "tool", "poetry") if pyproject else None
         return "setuptools-rust" in (tool or ()) or "build" in (poetry or ())
@@ -80,23 +83,21 @@ class Generated:
         files = self._tree.walk(place)
         return bool(files) and not any(path.endswith(".py") for path in files)
 
-    @cached_property
-    def _proto_files(self) -> set[str]:
-        return {basename(path) for path in self._tree.walk(ROOT) if path.endswith(".proto")}
-
-    def _is_in_recipe(self, distribution: Distribution, name: str) -> bool:
-        """Whether a Makefile or the like names the module's file or folder."""
+    def _recipe_with(self, distribution: Distribution, name: str) -> str | None:
+        """A Makefile or the like that names the module's file or folder, or that cannot be read."""
         ending = "/".join(name.split(".")[-2:]).encode()
-        folders = (distribution.path, *ancestors(distribution.path))
-        recipes = filter(self._tree.is_file, (join(folder, recipe) for folder in folders for recipe in _RECIPES))
-        try:
-            return "." in name and any(ending in self._tree.read(recipe) for recipe in recipes)
-        except FileError:
-            return True
+        folders = (distribution.path, *ancestors(distribution.path)) if "." in name else ()
+        for recipe in filter(self._tree.is_file, (join(folder, name) for folder in folders for name in _RECIPES)):
+            try:
+                if ending in self._tree.read(recipe):
+                    return recipe
+            except FileError:
+                return recipe
+        return None
 
     def _ignoring_file(self, distribution: Distribution, name: str) -> str | None:
         """The `.gitignore` that names the module, or its absent package, as it would a generated one."""
-        places = (place for step in lineage(name)[-2:] for place in self._folders.places(distribution, step))
+        places = (place for step in lineage(name)[-2:] for place in source_places(self._wheels, distribution, step))
         for place in places:
             if self._tree.is_dir(place) or self._tree.is_file(f"{place}.py"):
                 continue

@@ -1,0 +1,106 @@
+"""What the requirements from outside the repository prove absent, and what they leave in doubt."""
+
+from __future__ import annotations
+
+from nslint.analysis.contents import InstallContents
+from nslint.analysis.problems import Absence, Cause
+from nslint.analysis.starts import is_command
+from nslint.model.distribution import Distribution
+from nslint.model.names import normalise, required_name, top_name
+from nslint.requirements.import_names import names_that_may_provide, usual_import_name
+
+_ASK_VERIFY = "`nslint verify` tries it."
+
+
+def absence_of_outside_package(contents: InstallContents, absent: Absence) -> Absence | None:
+    """For a package that only an extra, or only a sibling, requires. Any other is deptry's concern."""
+    wheels, folder = contents.wheels, contents.folder
+    named = wheels.requirements_named_for(absent.name)
+    if not named or any(wheels.requirements.brings_outside(folder, name) for name in named):
+        return None
+    named = [name for name in named if name not in wheels.member_names]
+    in_extra = next((name for name in named if name in contents.outside_names), None)
+    requirement = in_extra or next((name for name in named if wheels.requirers[name]), None)
+    if requirement is None or not contents.install.is_known:
+        return None
+    if in_extra and _extra_names_host(contents.distribution, in_extra):
+        return None
+    brought = contents.all_from_outside
+    if not in_extra and _plugin_names(contents.distribution):  # an extra may name its host, which brings its own
+        brought = wheels.locks.brought_by(folder, contents.with_extras.outside) if contents.outside_names else brought
+    if brought is None and not in_extra:
+        return None
+    if brought and not brought.isdisjoint(names_that_may_provide(absent.name)):
+        return None
+    # `foo-slim` and `foo-binary` have the modules of `foo`.
+    relatives = contents.relatives_of(absent.missing, among=brought or contents.install.outside_names)
+    if relatives and not in_extra:
+        return None
+    doubt = ""
+    if relatives or brought is None:
+        doubt = f"No lock file rules out that another requirement brings it. {_ASK_VERIFY}"
+    if relatives:
+        doubt = f"Its requirement {relatives[0]} may have it too. {_ASK_VERIFY}"
+    return absent._replace(
+        cause=Cause.OUTSIDE,
+        owner=None if in_extra else wheels.requirers[requirement][0],
+        real_name=requirement,
+        doubt=doubt,
+        condition=condition_for(contents, requirement),
+    )
+
+
+def _extra_names_host(distribution: Distribution, requirement: str) -> bool:
+    """Whether a requirement stands in an extra that states what a plugin is for, which its users have already.
+
+    The entry point of such a plugin bears that name, as `redis` does in an instrumentation of redis.
+    """
+    plugins = _plugin_names(distribution)
+    for texts in distribution.metadata.extras.values():
+        names = set(map(required_name, texts))
+        first_words = {_letters(usual_import_name(name) or name.partition("-")[0]) for name in names}
+        if requirement in names and any(word in plugin or plugin in word for plugin in plugins for word in first_words):
+            return True
+    return False
+
+
+def _plugin_names(distribution: Distribution) -> set[str]:
+    entry_points = distribution.metadata.entry_points
+    return {_letters(entry_point.name) for entry_point in entry_points if not is_command(entry_point)}
+
+
+def _letters(name: str) -> str:
+    return normalise(name).replace("-", "")
+
+
+def condition_for(contents: InstallContents, name: str) -> str:
+    """A sentence on a requirement that brings a distribution, but not always. Empty if there is none."""
+    wanted = normalise(name)
+    stated = (text for member in contents.install.members.values() for text in member.metadata.requires)
+    if requirement := next((text for text in stated if required_name(text) == wanted), None):
+        return f"The requirement `{requirement}` does not hold for every Python that it supports."
+    with_extras = contents.with_extras
+    if wanted in contents.outside_names or any(
+        normalise(other.name) == wanted for other in with_extras.members.values()
+    ):
+        return f"Only an extra brings {name}."
+    return "" if with_extras.is_known else f"Only an extra can bring {name}."
+
+
+def doubt_about_sibling(contents: InstallContents, sibling: Distribution, module: str) -> str:
+    """A sentence on what may bring a sibling's module though the sibling is not required. Empty if nothing may."""
+    install, top = contents.install, top_name(module)
+    if contents.distribution.is_installed:
+        return ""
+    for folder, member in install.members.items():
+        if install.wants_another_release(folder):
+            release = f"another release of {member.name} than this one"
+            return f"It requires {release}, which may bring {sibling.name}. {_ASK_VERIFY}"
+    if contents.all_from_outside is not None:
+        return ""
+    if relatives := contents.relatives_of(top, among=install.outside_names):
+        return f"Its requirement {relatives[0]} is not in this repository, and may bring {sibling.name}. {_ASK_VERIFY}"
+    is_named_alike = normalise(top).partition("-")[0] in normalise(sibling.name).split("-")
+    if not is_named_alike and not contents.wheels.shipped.holds(contents.folder, top):
+        return f"A requirement from outside this repository may have a module {top} too. {_ASK_VERIFY}"
+    return ""

@@ -1,0 +1,153 @@
+"""What the import rules share: when a failing import counts, how grave it is, and the words for what it breaks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from nslint.analysis.problems import Cause
+from nslint.analysis.scan import FailingImport
+from nslint.analysis.starts import Start
+from nslint.evidence import Evidence
+from nslint.model.failures import Failure
+from nslint.model.findings import Instance
+from nslint.model.names import top_name
+from nslint.model.wording import listed
+from nslint_rules.common.depth import Depths
+from nslint_rules.common.projects import Projects
+
+_TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
+_RETIRED = re.compile(r"(?:^|[-_./])(?:archived?|attic|deprecated)/", re.IGNORECASE)  # a folder above the project's own
+
+
+def grouped(evidence: Evidence, subject_of: Callable[[FailingImport], Hashable]) -> Iterator[list[FailingImport]]:
+    """The failing imports that count, by distribution and subject, the gravest first. No subject, not this rule's."""
+    groups: dict[tuple[str, Hashable], list[FailingImport]] = {}
+    misplaced: dict[str, bool] = {}
+    for failing in evidence.imports.failing_imports:
+        subject, folder = subject_of(failing), failing.site.distribution
+        if not subject or not _counts(evidence, failing):
+            continue
+        if folder not in misplaced:
+            misplaced[folder] = _is_misplaced(evidence, folder)
+        if not misplaced[folder] or failing.absence.cause is Cause.SIBLING:
+            groups.setdefault((folder, subject), []).append(failing)
+    for imports in groups.values():
+        yield sorted(imports, key=_prominence)
+
+
+def start_of(failing: FailingImport) -> Start | None:
+    """The package or entry point that fails with an import. None if only a module does that nothing loads."""
+    starts = (start for start in failing.starts if start.role != "module")
+    return next(filter(_cannot_do_without, starts) if failing.absence.condition else starts, None)
+
+
+def _cannot_do_without(start: Start) -> bool:
+    """An extra is there for optional modules and plugins, and for a command that names it."""
+    if start.entry_point:
+        return start.role == "command" and not start.entry_point.extras
+    return start.role in ("main package", "every module")
+
+
+def _counts(evidence: Evidence, failing: FailingImport) -> bool:
+    start, absence, folder = start_of(failing), failing.absence, failing.site.distribution
+    if folder not in evidence.distributions or (start is None and absence.condition):
+        return False
+    is_outside = failing.problem.kind == "absent" and absence.owner is None and absence.cause is Cause.NOWHERE
+    if evidence.is_installed_environment and is_outside and start and start.role == "plugin":
+        return False  # its host is not installed, and so never loads it
+    if folder not in evidence.imports.wheels.from_index:
+        return True
+    # A published distribution has many modules that work only beside something else.
+    if start and (start.role == "main package" or not absence.condition):
+        return start.role != "every module" or not is_outside
+    return not absence.condition and _is_mismatch(evidence, failing)
+
+
+def _is_mismatch(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether a module lacks something of a distribution that its own requires, or shares a namespace with."""
+    folder, shipped = failing.site.distribution, evidence.imports.wheels.shipped
+    owner = failing.absence.owner or failing.problem.holder_distribution
+    if not owner or owner == folder or owner not in evidence.distributions:
+        return False
+    return evidence.requires(folder, owner) or shipped.holds(folder, top_name(failing.problem.module))
+
+
+def _is_misplaced(evidence: Evidence, folder: str) -> bool:
+    """A wheel with its code at the wrong depth lacks every module under its own name. That is one fault."""
+    projects, distribution = Projects(evidence), evidence.distributions[folder]
+    if distribution.is_installed or not projects.has_known_wheel(distribution):
+        return False
+    return bool(Depths(evidence, projects).misplaced(distribution))
+
+
+def _prominence(failing: FailingImport) -> tuple[bool, bool, bool, str]:
+    start = start_of(failing)
+    return start is None, bool(failing.absence.doubt), bool(start and start.entry_point), failing.site.path
+
+
+def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether a package or an entry point surely fails, in a distribution that is no sample, tool or relic."""
+    start = start_of(failing)
+    if start is None or failing.absence.doubt or start.distribution in evidence.repository.samples:
+        return False
+    if failing.absence.condition and start.role == "command" and failing.problem.raised_as:
+        return False  # it tells its user which extra to install
+    folder = start.distribution
+    is_retired = not evidence.is_installed_environment and _RETIRED.search(folder) and not evidence.is_required(folder)
+    return not is_retired and not is_repository_tool(evidence, folder)
+
+
+def is_repository_tool(evidence: Evidence, folder: str) -> bool:
+    """Such a tool is installed editable, beside all that it needs, and is not published."""
+    if folder.partition("/")[0] not in _TOOL_FOLDERS or evidence.distributions[folder].is_installed:
+        return False
+    if any(name in evidence.shared_levels for name in evidence.top_level_names.get(folder, ())):
+        return False
+    others = (other for other in evidence.distributions if other.partition("/")[0] not in _TOOL_FOLDERS)
+    dependents = [evidence.requires(other, folder) for other in others]
+    return bool(dependents) and not any(dependents)
+
+
+def _shown_by(failing: FailingImport) -> Start:
+    """The import or entry point that shows the failure. A cycle fails only where it is entered at the right module."""
+    importer = Start(failing.site.distribution, failing.site.importer, "module")
+    return start_of(failing) or (failing.starts[-1] if failing.problem.kind == "cycle" else importer)
+
+
+def failure_of(failing: FailingImport) -> Failure:
+    start = _shown_by(failing)
+    return Failure(
+        kind="entry-point" if start.entry_point else "import",
+        distribution=start.distribution,
+        module=start.module,
+        missing=failing.absence.missing,
+    )
+
+
+def consequence(evidence: Evidence, failing: FailingImport) -> str:
+    """What fails, and when."""
+    start = _shown_by(failing)
+    others = {other.distribution for other in failing.starts if _cannot_do_without(other)} - {start.distribution}
+    names = sorted(evidence.distributions[folder].name for folder in others)
+    return _what_fails(evidence, failing, start) + (f" That breaks {listed(names)} too." if names else "")
+
+
+def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str:
+    is_as_installed = evidence.is_installed_environment and failing.absence.cause is not Cause.SIBLING
+    name = evidence.distributions[start.distribution].name
+    when = "In this environment" if is_as_installed else f"After a clean install of {name}"
+    if start.entry_point:
+        kind = "command" if start.role == "command" else f"{start.entry_point.group} entry point"
+        return f"{when}, the {kind} {start.entry_point.name} fails to load."
+    if start.role == "every module":
+        return f"{when}, `import {start.module}` fails, as does every other module of {start.package} that has code."
+    if start.role == "module":
+        return f"{when}, `import {start.module}` fails. The top package and entry points do not run into this."
+    return f"{when}, `import {start.module}` fails."
+
+
+def instances_of(imports: Sequence[FailingImport]) -> tuple[Instance, ...]:
+    """One for each file, and each thing that it lacks."""
+    lines = {(failing.site.path, failing.absence.missing): failing.line for failing in reversed(imports)}
+    return tuple(Instance(path, name, imports[0].site.distribution, line) for (path, name), line in lines.items())

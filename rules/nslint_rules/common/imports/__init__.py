@@ -1,1 +1,0 @@
-"""What the import rules share: which imports fail after a clean install, and why."""

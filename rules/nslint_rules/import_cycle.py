@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from nslint.analysis.scan import FailingImport
+from nslint.evidence import Evidence
+from nslint.model.findings import Finding
+from nslint.model.wording import counted
+from nslint.rule import Rule
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, instances_of, stops_release
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for skimmed in grouped(evidence, _subject):
+        if imports := list(evidence.imports.confirmed(skimmed)):
+            yield _finding(evidence, imports)
+
+
+def _subject(failing: FailingImport) -> str | None:
+    """Entered at another module, the same cycle fails at another statement. That is one finding."""
+    return failing.problem.cycle if failing.problem.kind == "cycle" else None
+
+
+def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
+    first = imports[0]
+    module, _, name = first.problem.module.rpartition(".")
+    importers = [frame.importer for frame in first.problem.frames]
+    circle = [*importers[importers.index(module) :], module]
+    notes = [
+        consequence(evidence, first),
+        f"The imports go round: {' -> '.join(circle)}. By then {first.problem.holder} has not got as far as {name}.",
+    ]
+    if len(imports) > 1:
+        notes.append(f"{counted(len(imports) - 1, 'more import')} of this cycle can fail likewise.")
+    return Finding(
+        rule=RULE.name,
+        severity="error" if stops_release(evidence, first) else "warning",
+        path=first.site.path,
+        line=first.line,
+        message=f"{first.site.importer} imports {name} from {module}, which is itself still being imported",
+        level=first.problem.module,
+        distribution=first.site.distribution,
+        notes=tuple(notes),
+        remedy="move one of these imports into the function that needs it, or move what both need into a third module",
+        instances=instances_of(imports),
+        failure=failure_of(first),
+    )
+
+
+RULE = Rule("import-cycle", "Modules import one another in a way that fails", check, reads_imports=True)

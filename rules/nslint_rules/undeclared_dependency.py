@@ -1,0 +1,89 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nslint.analysis.problems import Cause
+from nslint.analysis.scan import FailingImport
+from nslint.evidence import Evidence
+from nslint.model.findings import Finding, Instance
+from nslint.model.paths import join
+from nslint.rule import Rule
+from nslint_rules.common.applications import as_warning_if_wheel_is_unused
+from nslint_rules.common.declaring import how_to_require
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
+from nslint_rules.common.projects import Projects
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    projects = Projects(evidence)
+    for imports in grouped(evidence, _subject):
+        first = next(evidence.imports.confirmed(imports), None)
+        if first is None or evidence.distributions[first.site.distribution].metadata.is_private:
+            continue
+        finding = _finding(evidence, first)
+        if first.absence.owner and not _masking_sibling(evidence, first):
+            if _has_own_environment(evidence, first.site.distribution):
+                continue  # no sibling masks the gap there, so it is deptry's to report
+            finding = replace(finding, severity="warning")
+        yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+
+
+def _subject(failing: FailingImport) -> str | None:
+    """A module that nothing loads may be meant to be optional, and the host of a plugin brings its own packages."""
+    start = start_of(failing)
+    is_needed = start is not None and start.role != "plugin"
+    return failing.absence.real_name if failing.absence.cause is Cause.OUTSIDE and is_needed else None
+
+
+def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:
+    """A sibling that requires the package, and that something shows to be installed together with the importer."""
+    importer = failing.site.distribution
+    for sibling in evidence.imports.wheels.requirers[failing.absence.real_name]:
+        in_one_workspace = any({importer, sibling} <= members for members in evidence.repository.workspaces)
+        if in_one_workspace or evidence.requires(sibling, importer):
+            return sibling
+        if any(evidence.meet(importer, sibling, name) for name in evidence.top_level_names.get(importer, ())):
+            return sibling
+    return None
+
+
+def _has_own_environment(evidence: Evidence, folder: str) -> bool:
+    return any(evidence.tree.is_file(join(folder, lock)) for lock in ("uv.lock", "poetry.lock", "pdm.lock"))
+
+
+def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
+    absence, importer, start = failing.absence, evidence.distributions[failing.site.distribution], start_of(failing)
+    assert start is not None
+    if absence.owner is None:
+        why = "which only an extra requires"
+        note = "A handler that only raises another error is no fallback." if failing.problem.raised_as else ""
+    else:
+        why = (
+            f"but only {evidence.distributions[_masking_sibling(evidence, failing) or absence.owner].name} requires it"
+        )
+        note = "Where the siblings are installed together, that hides the gap."
+    # An extra is sound where only a dependent needs the optional module, so the gap is the dependent's.
+    lacking = evidence.distributions[start.distribution] if absence.condition else importer
+    remedy = how_to_require(evidence, lacking, absence.real_name)
+    return Finding(
+        rule=RULE.name,
+        severity="error" if stops_release(evidence, failing) else "warning",
+        path=failing.site.path,
+        line=failing.line,
+        message=f"{importer.name} imports {absence.name}, {why}",
+        level=absence.missing,
+        distribution=importer.path,
+        notes=tuple(filter(None, (consequence(evidence, failing), note, absence.doubt))),
+        remedy=f"{remedy}, or import it only where it is needed" if absence.condition else remedy,
+        instances=(Instance(importer.project_file, absence.real_name, importer.path),),
+        failure=failure_of(failing),
+    )
+
+
+RULE = Rule(
+    "undeclared-dependency",
+    "A package or a command needs an outside package that only an extra, or only a sibling, requires",
+    check,
+    reads_imports=True,
+)

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nslint.analysis.virtual_members import uninstalled_members
+from nslint.evidence import Evidence
+from nslint.model.findings import Finding, Instance
+from nslint.model.paths import join
+from nslint.rule import Rule
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for member in uninstalled_members(evidence.imports.wheels):
+        path = join(member.folder, "pyproject.toml")
+        is_built = member.requirer in evidence.distributions and member.requirer not in evidence.repository.never_built
+        yield Finding(
+            rule=RULE.name,
+            # A project that is run from its folder may be given the other's by PYTHONPATH, or by an image.
+            severity="error" if is_built else "warning",
+            path=path,
+            line=evidence.tree.line_of(path, "package"),
+            message=f"uv never installs {member.name}, though {member.importer} imports {member.module} from it",
+            level=member.module,
+            distribution=member.requirer if member.requirer in evidence.distributions else "",
+            notes=(
+                f"{join(member.requirer, 'pyproject.toml')} requires it, but with `package = false` uv installs only "
+                "its dependencies. So the import raises ModuleNotFoundError.",
+            ),
+            remedy=f"remove `package = false` from {path}, and give that project a [build-system]",
+            instances=(Instance(join(member.requirer, "pyproject.toml"), member.name, member.requirer),),
+        )
+
+
+RULE = Rule("uninstalled-member", "A project imports a member that it requires, and that uv never installs", check)
