@@ -1,5 +1,7 @@
 """Causes whose remedy depends on what else is installed or declared."""
 
+import re
+
 import pytest
 
 import nslint
@@ -68,3 +70,13 @@ def test_a_release_from_a_repository_is_reinstalled_from_there(here):
     (here.site / "lib.py").unlink()
 
     assert "lib @ git+https://example.invalid/lib.git@0a1b" in nslint.why("lib").cause.command
+
+
+@pytest.mark.parametrize(("statement", "choice"), [("from rates import RATE", 0), ("import rates\nrates.RATE", 1)])
+def test_the_relative_import_that_is_spelled_out_works(here, statement, choice):
+    write(here.root, {"tax/__init__.py": statement, "tax/rates.py": "RATE = 19\n"})
+
+    spelled = re.findall("`(.*?)`", nslint.why("tax").cause.remedy)[choice]
+
+    write(here.root, {"tax/__init__.py": statement.replace(statement.splitlines()[0], spelled.replace("NAME", "RATE"))})
+    assert here.real_status("tax") == 0

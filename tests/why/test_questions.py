@@ -148,6 +148,16 @@ def test_a_traceback_from_before_the_repair_does_not_decide(here):
     assert any("from before a change" in note for note in answer.notes)
 
 
+def test_a_traceback_of_a_python_that_lacks_the_module_does_not_decide(here):
+    here.install("lib", {"lib.py": "from math import tau\n"})
+    write(here.root, {"run.py": "import lib\n"})
+
+    answer = nslint.why(output_of(here, "run.py", python=sys.executable))
+
+    assert answer.status == 0
+    assert any("comes from another Python" in note for note in answer.notes)
+
+
 @pytest.mark.parametrize(
     ("name", "source", "status"),
     [

@@ -20,6 +20,7 @@ from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.commands import Commands
 from nslint.diagnosis.members import Members
 from nslint.diagnosis.shown_failure import is_from_here, lines_leading_to, notes_on, shown_cause
+from nslint.diagnosis.tracebacks import ShownFailure
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import Installs
 from nslint.model.diagnoses import SCRIPT, Diagnosis, ImportCause, ImportLine, PythonEnvironment
@@ -40,7 +41,7 @@ class _Verdict(NamedTuple):
     chain: tuple[ImportLine, ...] = ()
     notes: tuple[str, ...] = ()
     failing: str | None = None  # the module that is not found
-    assumes: bool = False  # it imports only if code makes a name that its text does not show
+    assumed: tuple[str, ...] = ()  # modules and names that are there only if code makes them
 
 
 def diagnose(shell: Shell, installs: Installs, members: Members, asked: Asked) -> Diagnosis:
@@ -83,11 +84,16 @@ def _first_that_fails(question: Question, asked: Asked) -> tuple[Import, _Verdic
         if verdict.imports is False:
             return answers[-1]
     statement, verdict = next((answer for answer in answers if answer[1].imports is None), answers[0])
-    if shown and is_from_here(shell, shown) and (verdict.imports is None or verdict.assumes or not shown.is_absence):
-        # The code has been run, and the traceback tells what the files could not.
+    if shown and _only_running_shows(shown, statement, verdict) and is_from_here(shell, shown):
         cause = verdict.cause if verdict.imports is None else None
         return statement, verdict._replace(imports=False, cause=cause or shown_cause(shell, shown), notes=())
     return statement, verdict._replace(chain=()) if verdict.imports else verdict
+
+
+def _only_running_shows(shown: ShownFailure, statement: Import, verdict: _Verdict) -> bool:
+    """Whether the files leave room for the error. If they show what it calls absent, it comes from somewhere else."""
+    wanted = {statement.module, *(f"{statement.module}.{name}" for name in statement.names)}
+    return not shown.is_absence or verdict.imports is None or not wanted.isdisjoint(verdict.assumed)
 
 
 def _verdict(question: Question, names: Sequence[str]) -> _Verdict:
@@ -188,7 +194,9 @@ class _ImportAttempt:
                 return _Verdict(None, hides_another(question, module), (self._line(frame, found.name),), (note,))
         surprises = (hides_another(question, step) for step in question.steps)
         cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
-        return _Verdict(True, cause, notes=tuple(self._reservations()), assumes=bool(self._problems))
+        return _Verdict(
+            True, cause, notes=tuple(self._reservations()), assumed=tuple(problem.module for problem in self._problems)
+        )
 
     def _reservations(self) -> Iterator[str]:
         """Why the import may fail all the same when the user tries it."""

@@ -47,7 +47,9 @@ def deleted_from_conda(question: Question) -> ImportCause | None:
     if found is None or any(question.installs.listing(step.name) for step in question.steps if step.origin):
         return None  # pip has put another version in its place
     name, command = found
-    message = f"conda's package {name} has {question.module}, but its files have been deleted, as by `pip uninstall`"
+    message = (
+        f"conda installed {question.module} with its package {name}, but the files are gone, as after `pip uninstall`"
+    )
     return ImportCause("deleted-files", message, None, f"reinstall {name} with conda", command)
 
 
@@ -91,8 +93,9 @@ def _stated_names(question: Question, installed: Installed) -> list[str]:
 
 
 def _moved(question: Question, installed: Installed, introduction: str = "") -> ImportCause:
-    name, gone = installed.metadata.name, _gone(question, installed)[0]
-    path = next((file.path for file in question.installs.startup_files(installed)), installed.info)
+    name, files = installed.metadata.name, list(question.installs.startup_files(installed))
+    gone = next((folder for file in files for folder in file.missing), _gone(question, installed)[0])
+    path = files[0].path if files else installed.info
     message = f"{introduction}the editable install of {name} points at {gone}, which has been moved or deleted"
     member = question.members.named(name)
     if member is None:

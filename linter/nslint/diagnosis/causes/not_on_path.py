@@ -58,7 +58,9 @@ def _not_on_path(question: Question, folder: str, place: str) -> ImportCause:
     if shell.script:
         message += ". For a script, it searches the script's own folder"
     if question.importer and folder == shell.tree.path(question.importer, ".."):
-        return ImportCause("not-on-path", message, place, "make that import a relative one, with a leading dot")
+        top, _, below = question.module.partition(".")
+        relative = f"`from .{question.module} import NAME`" + ("" if below else f", or `from . import {top}`")
+        return ImportCause("not-on-path", message, place, f"import it from the package that it lies in: {relative}")
     words = [argument(shell.script)] if shell.script else ["-c", f"import {question.module}"]
     folders = os.pathsep.join(filter(None, (shell.invocation.variables.get("PYTHONPATH"), folder)))
     command = f"PYTHONPATH={command_line(folders)} {command_line(question.commands.python, *words)}"

@@ -122,7 +122,7 @@ def misspelt(question: Question) -> ImportCause | None:
         return None
     meant = closest + question.module.removeprefix(missing)
     message = f"nothing here provides {missing}; did you mean {meant}?"
-    return ImportCause("misspelling", message, None, f"write `import {meant}`, or install what provides {missing}")
+    return ImportCause("misspelling", message, None, f"change the name to {meant}, or install what provides {missing}")
 
 
 def _is_built_here(question: Question) -> bool:
