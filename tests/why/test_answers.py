@@ -100,6 +100,15 @@ def test_the_status_is_the_interpreters(here, installed, local, module, status, 
     assert here.real_status(module) == status
 
 
+def test_an_old_file_far_down_is_parsed_unless_this_python_has_compiled_it(here):
+    write(here.root, {"a.py": "import b, c\n", "b.py": "B = 1\n" * 50_000, "c.py": "C = 1\n"})
+    assert real_status(here.python, here.root, "-m", "compileall", "-q", "c.py") == 0
+    write(here.root, {"c.py": "C = = 1\n"})
+    os.utime(here.root / "c.py", (0, 0))
+
+    assert (nslint.why("a").status, nslint.why("a").cause.path) == (here.real_status("a"), "c.py")
+
+
 def test_what_may_fail_all_the_same_is_said(here):
     write(here.root, {"a.py": "from datetime import date, TOMORROW\n"})
     unseen, inactive = nslint.why("a").notes

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import keyword
-import os
+import struct
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +32,6 @@ from nslint.pysource.parsing import parse_python
 
 # With one of these causes, code that extends `sys.path` does not help: Python has settled on another folder.
 _FINAL_CAUSES = ("stray-init", "shadowed")
-_MOST_BYTES_PARSED = 200_000  # about a tenth of a second
 
 
 class _Verdict(NamedTuple):
@@ -167,18 +166,11 @@ class _ImportAttempt:
         return ImportLine(frame.path, code.line_of(frame.statement) or 1, max(named, imported, key=len))
 
     def _modules_to_parse(self) -> Iterator[FoundModule]:
-        """Parsing all would take too long: the module, its parents, and the files that were last written."""
-        yield from self._installation.route(self._question.module).files
-        statuses = {}
+        """The follower only skims. Parsing takes long, and is needless for a file that this Python has compiled."""
         for found in self._follower.loaded:
             path = found.module.origin or ""
-            if path.endswith(".py") and not self._shell.standard_library.holds(path):
-                statuses[found] = os.stat(self._shell.tree.location(path))
-        parsed = 0
-        for found in sorted(statuses, key=lambda found: -statuses[found].st_mtime):
-            if parsed < _MOST_BYTES_PARSED:
+            if path.endswith(".py") and not _has_current_bytecode(self._shell, path):
                 yield found
-            parsed += statuses[found].st_size
 
     def _of_success(self) -> _Verdict:
         question, shell = self._question, self._shell
@@ -217,6 +209,18 @@ class _ImportAttempt:
         if self._shell.standard_library.holds(frame.path):
             return False
         return not self._shell.is_installed(frame.path) or top_name(frame.importer) == top_name(self._question.module)
+
+
+def _has_current_bytecode(shell: Shell, path: str) -> bool:
+    """A `.pyc` file has the time and the size of its source after eight bytes (PEP 552)."""
+    source = Path(shell.tree.location(path))
+    cached = source.parent / "__pycache__" / "{}.cpython-{}{}.pyc".format(source.stem, *shell.stack.release)
+    try:
+        with cached.open("rb") as file:
+            header, status = file.read(16), source.stat()
+    except OSError:
+        return False
+    return header[8:] == struct.pack("<II", int(status.st_mtime) % 2**32, status.st_size % 2**32)
 
 
 def _of_invalid_file(shell: Shell, path: str | None) -> _Verdict | None:

@@ -50,6 +50,10 @@ class RealStandardLibrary:
             return True
         if name in self._on_disk or self.why_absent(name):
             return False
+        if name == "_scproxy":
+            return sys.platform == "darwin"
+        if name == "spwd":
+            return sys.platform == "linux" and not self._is_windows and self._release < (3, 13)
         is_private = name.startswith("_") and name in sys.stdlib_module_names
         return (
             is_private
