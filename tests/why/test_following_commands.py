@@ -37,7 +37,9 @@ def tools(tmp_path_factory):
         variables |= {f"{tool}_CACHE_DIR": home / tool for tool in ("PIP", "UV", "POETRY", "PDM")}
         variables |= {"PIP_CONFIG_FILE": os.devnull, "PIP_FIND_LINKS": "", "PIP_DISABLE_PIP_VERSION_CHECK": 1}
         variables |= {"POETRY_CONFIG_DIR": home, "POETRY_KEYRING_ENABLED": "false", "NO_PROXY": "127.0.0.1"}
-        variables |= {"PDM_CONFIG_FILE": home / "pdm.toml", "PDM_CHECK_UPDATE": "false", "PDM_LOG_DIR": home}
+        variables |= {"PDM_CONFIG_FILE": home / "pdm.toml", "PDM_CHECK_UPDATE": "false"}
+        variables |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": home / "bytecode"}  # or each start compiles
+        variables |= {"POETRY_VIRTUALENVS_IN_PROJECT": "true", "PDM_LOG_DIR": home}
         yield variables | {"UV_PYTHON_DOWNLOADS": "never"}
 
 
@@ -232,3 +234,22 @@ def test_the_command_mends_the_import_and_breaks_no_other(tmp_path, tools, tool,
         assert checkout.importing(known) >= before | {module}, context
         assert why(tmp_path, module, *checkout.options, **checkout.variables)["cause"] is None, context
         print(context)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+@pytest.mark.parametrize("tool", [Uv, Poetry, Pdm][:SCALE], ids=lambda tool: tool.__name__)
+def test_in_a_fresh_checkout_the_projects_tool_makes_the_environment(tmp_path, tools, tool):
+    checkout = tool(write(tmp_path / "checkout", {"README": ""}), "fresh", tools)
+    shutil.rmtree(checkout.root / ".venv")
+    for name in (".python-version", ".pdm-python"):
+        (checkout.root / name).unlink(missing_ok=True)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python").symlink_to(os.path.realpath(sys.executable))
+    checkout.variables = tools | {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+
+    command = why(checkout.root, "speedups", **checkout.variables)["cause"]["command"]
+    checkout.run(command)
+
+    assert command.startswith(tool.__name__.lower())
+    assert checkout.importing(["speedups"]) == {"speedups"}
+    print(command)

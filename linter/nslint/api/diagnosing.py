@@ -30,13 +30,20 @@ _PROJECT_DEPTH = 3
 _FOLDERS_LOOKED_AT = 200
 
 
-def run_why(text: str | None, venvs: Sequence[Path] = (), script: Path | None = None) -> Diagnosis:
+def run_why(
+    text: str | None, venvs: Sequence[Path] = (), script: Path | None = None, *, is_output: bool = False
+) -> Diagnosis:
+    """`is_output`: the text comes from a pipe, where a single word may be all that a working program printed."""
     if script is not None and not script.is_file():
         raise NslintError(f"{script}: there is no such file")
     asked = Asked() if text is None and script else read_question(text or "")
     if script is None and asked.shown and asked.shown.script and os.path.isfile(asked.shown.script):
         script = asked.shown.script
-    return diagnose_in(start_shell(venvs, script), asked)
+    diagnosis = diagnose_in(start_shell(venvs, script), asked)
+    is_unheard_of = diagnosis.cause and diagnosis.cause.kind in ("not-found", "misspelling") and not diagnosis.chain
+    if is_output and is_unheard_of and text and len(text.split()) == 1:
+        raise NslintError(f"this text shows no import: {text.strip()!r}", "If it is a name, give it in place of `-`.")
+    return diagnosis
 
 
 def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolated: bool = False) -> Shell:

@@ -48,6 +48,6 @@ def run(options: Namespace) -> int:
     text = " ".join(options.words) if options.words else None
     if text == "-":
         text = _standard_input()
-    diagnosis = run_why(text, options.venvs, options.script)
+    diagnosis = run_why(text, options.venvs, options.script, is_output=options.words == ["-"])
     emit(options, render_diagnosis(diagnosis, options.format, options.verbose, color_of(options)), options.format)
     return diagnosis.status

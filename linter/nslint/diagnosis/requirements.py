@@ -55,7 +55,9 @@ def stated_nearby(tree: DiskTree) -> Iterator[Requirement]:
         for name in sorted(tree.listdir(folder).files, key=len):
             try:
                 if name == "pyproject.toml":
-                    yield from stated_in_groups(read_toml(tree, join(folder, name)), join(folder, name))
+                    pyproject = read_toml(tree, join(folder, name))
+                    yield from stated_by_application(pyproject, pyproject.path)
+                    yield from stated_in_groups(pyproject, pyproject.path)
                 elif fnmatch(name, "*requirements*.txt"):
                     yield from stated_in_file(tree, join(folder, name))
             except FileError:

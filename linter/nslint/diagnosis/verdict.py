@@ -174,6 +174,8 @@ class _ImportAttempt:
 
     def _of_success(self) -> _Verdict:
         question, shell = self._question, self._shell
+        if any(problem.kind == "no-name" and not problem.frames for problem in self._problems):
+            return _Verdict(None, notes=tuple(self._reservations()))  # the very name that was asked about is in doubt
         for found, frame in self._follower.first_imports.items():
             module = found.module
             if not (frame and "." not in found.name and shell.is_installed(frame.path)):
@@ -208,7 +210,14 @@ class _ImportAttempt:
         frame = problem.frames[-1]
         if self._shell.standard_library.holds(frame.path):
             return False
-        return not self._shell.is_installed(frame.path) or top_name(frame.importer) == top_name(self._question.module)
+        if not self._shell.is_installed(frame.path):
+            return True
+        # A release fits its own extensions and the standard library.
+        is_settled = problem.kind == "no-name" and not self._is_source_of_a_package(problem.holder)
+        return not is_settled and top_name(frame.importer) == top_name(self._question.module)
+
+    def _is_source_of_a_package(self, path: str) -> bool:
+        return path.endswith(".py") and not self._shell.standard_library.holds(path)
 
 
 def _has_current_bytecode(shell: Shell, path: str) -> bool:

@@ -36,7 +36,7 @@ def _remedy(question: Question, requirement: Requirement) -> str:
     """Another member's requirement cures it here, but not for those who install the importer alone."""
     file = question.importer
     importer = question.members.around(file) if file and not question.shell.is_installed(file) else None
-    if importer is None or requirement.member in (None, importer):
+    if importer is None or requirement.member in (None, importer) or not importer.distribution.metadata.requires_known:
         return "install it"
     return f"install it, and add it to the requirements of {importer.name}, which imports it and does not list it"
 
