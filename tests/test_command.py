@@ -58,7 +58,7 @@ def test_debug_says_why_and_is_not_loaded_when_off(tmp_path):
     files = HEALTHY | plugin("d", "examples/d") | {"nslint.toml": "strict = true"}
     member = write(tmp_path, files) / "libs/a"
     plain, logged = nslint(member, "check", PYTHONVERBOSE="1"), nslint(member, "check", "--debug")
-    assert "import 'nslint.cli.debugging'" not in plain.stderr
+    assert "import 'nslint.cli.debug_log'" not in plain.stderr
     assert logged.stdout == plain.stdout
     assert {line.removeprefix("nslint: debug: ") for line in logged.stderr.splitlines()} >= {
         f"root: {tmp_path.resolve()}, because it has a configuration for nslint",

@@ -6,7 +6,7 @@ from nslint.backends import backend_name
 from nslint.backends.advice import advise
 from nslint.backends.project import Project
 from nslint.backends.refusals import doubt_of
-from nslint.backends.required import unmet_demand
+from nslint.backends.required_metadata import unmet_demand
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.errors import FileError

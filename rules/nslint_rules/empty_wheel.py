@@ -15,8 +15,8 @@ from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused, sign_of_application
 from nslint_rules.common.depth import Depths, Misplaced
+from nslint_rules.common.packaging_advice import how_to_ship
 from nslint_rules.common.projects import OwnCode, Projects
-from nslint_rules.common.shipping import how_to_ship
 
 # Settings that put programs or data outside site-packages, where the predicted files do not show them, and a setup.py
 # that is there to refuse the install of a retired name.

@@ -7,7 +7,7 @@ from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
-from nslint_rules.common.shipping import limited_search
+from nslint_rules.common.packaging_advice import limited_search
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:

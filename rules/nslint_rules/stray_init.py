@@ -12,7 +12,7 @@ from nslint.model.levels import Level, Portion
 from nslint.model.names import lineage, normalise
 from nslint.model.support import is_test_name
 from nslint.rule import Repair, Rule
-from nslint_rules.common.implied import implied_namespaces
+from nslint_rules.common.implied_namespaces import implied_namespaces
 from nslint_rules.common.losses import finding_for, what_is_lost
 
 _WHY = "It makes {} a regular package, so Python stops looking for the other distributions' folders of that name."

@@ -19,7 +19,7 @@ from nslint.backends import read_distribution
 from nslint.backends.project import Project
 from nslint.files.toml import read_toml
 from nslint.files.tree import memory_tree
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.model.errors import FileError
 from nslint.model.installs import PathLine, RedirectFinder
 from tests.support import real

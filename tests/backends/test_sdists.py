@@ -10,7 +10,7 @@ from nslint.backends.gitignore import matching
 from nslint.backends.project import Project
 from nslint.backends.sdists import loss_through_sdist
 from nslint.files.toml import read_toml
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.model.errors import FileError
 from tests.backends import test_setuptools_random
 from tests.backends.oracle import FOLDER, lay_out

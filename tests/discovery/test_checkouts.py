@@ -5,7 +5,7 @@ import os
 import pytest
 
 from nslint.files.snapshots import index_tree
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from tests.support.trees import commit_all, git, write
 
 needs_links = pytest.mark.skipif(os.name == "nt", reason="making a link takes a privilege on Windows")

@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 
 from nslint.discovery import discover
 from nslint.environments import declared_environments
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.model.settings import Settings
 from tests.support.trees import clean_environment, project
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from nslint.api.loading import load
+from nslint.api.load_repository import load
 from nslint.api.target import Target
 from nslint.environments.pytest_paths import IMPORTED_BY_PYTEST
 from tests.support.acme import found, plugin

@@ -8,7 +8,7 @@ from uv import find_uv_bin
 
 import nslint
 from nslint.files.tree import memory_tree
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.model.limits import MAX_FILE_BYTES
 from nslint.requirements.uv_lock import UvLocks
 from tests.environments.random_projects import publish

@@ -6,7 +6,7 @@ import pytest
 
 import nslint
 import nslint_rules
-from nslint.api import planning
+from nslint.api import plan_fixes
 from nslint.rule import Repair
 from nslint.search.exposure import Exposures
 from tests.support.acme import BROKEN
@@ -16,13 +16,13 @@ from tests.support.trees import project, write
 @pytest.fixture
 def searches(monkeypatch):
     """The settings of each search of a simulated repository."""
-    made, examine = [], planning.examine
+    made, examine = [], plan_fixes.examine
 
     def recording(repository, settings, *others):
         made.append(settings)
         return examine(repository, settings, *others)
 
-    monkeypatch.setattr(planning, "examine", recording)
+    monkeypatch.setattr(plan_fixes, "examine", recording)
     return made
 
 
@@ -41,28 +41,28 @@ def test_an_untidy_repository_takes_one_further_search_with_few_rules(tmp_path, 
 
 
 def test_a_search_that_reaches_its_limit_confirms_no_fix(tmp_path, monkeypatch):
-    examine = planning.examine
+    examine = plan_fixes.examine
 
     def cut_short(*arguments):
         examination = examine(*arguments)
         examination.evidence.untried = ["Some installs were not tried."]
         return examination
 
-    monkeypatch.setattr(planning, "examine", cut_short)
+    monkeypatch.setattr(plan_fixes, "examine", cut_short)
     [finding] = nslint.check(write(tmp_path, BROKEN)).findings
     assert not finding.fixable
     assert "reached its limit" in finding.notes[-1]
 
 
 def test_trying_a_fix_does_not_look_through_the_other_wheels_again(tmp_path, monkeypatch):
-    looks, examine, below = [], planning.examine, Exposures.below
+    looks, examine, below = [], plan_fixes.examine, Exposures.below
 
     def counting(*arguments):
         with monkeypatch.context() as patch:
             patch.setattr(Exposures, "below", lambda *place: looks.append(place) or below(*place))
             return examine(*arguments)
 
-    monkeypatch.setattr(planning, "examine", counting)
+    monkeypatch.setattr(plan_fixes, "examine", counting)
     write(tmp_path, project("a", {"acme/ext/a.py": "x = 1\n", "acme/ext/__init__.py": ""}))
     write(tmp_path, project("b", {"acme/ext/b.py": "x = 1\n"}))
     counts = []

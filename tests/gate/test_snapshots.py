@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from nslint.files.snapshots import commit_tree, index_tree
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.model.errors import FileError, NslintError
 from nslint.model.limits import MAX_FILE_BYTES
 from tests.support.trees import commit_all, git, write

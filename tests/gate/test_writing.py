@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from nslint.files.writing import write_atomically
+from nslint.files.atomic_write import write_atomically
 from nslint.model.errors import NslintError
 from tests.support.trees import write
 
@@ -56,7 +56,7 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_a_failed_write_leaves_everything_as_it_was(tmp_path, mishap, complaint):
     write(tmp_path, {"file": "old"})
     script = (
-        "import pathlib, resource, signal, sys; from nslint.files.writing import write_atomically\n"
+        "import pathlib, resource, signal, sys; from nslint.files.atomic_write import write_atomically\n"
         "signal.signal(2, signal.default_int_handler)\n"
         f"{mishap}\nwrite_atomically(pathlib.Path('file'), b'x' * 100)"
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nslint.api.loading import load
+from nslint.api.load_repository import load
 from nslint.api.target import Target
 from nslint.cli.output import status_of
 from nslint.model.findings import Report

@@ -8,7 +8,7 @@ import pytest
 
 import nslint
 from nslint.discovery import discover
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.importsystem.interpreter import Interpreter
 from nslint.importsystem.sources import Sources
 from nslint.model.settings import Settings

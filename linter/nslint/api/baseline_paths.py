@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from nslint.api.loading import Loaded
+from nslint.api.load_repository import Loaded
 from nslint.config.layers import Layer
 from nslint.gate.baseline import subtract
+from nslint.gate.baseline_facts import Baseline, baseline_of
 from nslint.gate.earlier_releases import converted
-from nslint.gate.recorded import Baseline, baseline_of
 from nslint.model.findings import Report
 from nslint.model.levels import Level
 from nslint.model.names import module_name

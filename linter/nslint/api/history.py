@@ -5,15 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from nslint.api.examining import Examination, examine
-from nslint.api.loading import Loaded, repository_of
+from nslint.api.load_repository import Loaded, repository_of
+from nslint.api.run_rules import Examination, examine
 from nslint.environments import declared_environments
 from nslint.files.snapshots import commit_tree
 from nslint.files.tree import Tree
 from nslint.gate.baseline import subtract
-from nslint.gate.lost import STRAY_TOP_LEVEL, LostModules
+from nslint.gate.baseline_facts import LOST_MODULE, baseline_of
+from nslint.gate.lost_modules import STRAY_TOP_LEVEL, LostModules
 from nslint.gate.moves import Moves
-from nslint.gate.recorded import LOST_MODULE, baseline_of
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 

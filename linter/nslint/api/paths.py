@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.api.enclosing import holds_a_project
+from nslint.api.find_root import holds_a_project
 from nslint.model.errors import NslintError
 from nslint.model.names import ARCHIVE_SUFFIXES
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
 
-from nslint.api.checking import run_check
-from nslint.api.explaining import run_explain
-from nslint.api.loading import Loaded, load
+from nslint.api.check import run_check
+from nslint.api.explain import run_explain
+from nslint.api.load_repository import Loaded, load
 from nslint.api.paths import archives_at
 from nslint.api.target import Target
 from nslint.model.diagnoses import Diagnosis
@@ -127,7 +127,7 @@ def why(
     module: str | None = None, *, script: StrPath | None = None, venv: StrPath | Iterable[StrPath] | None = None
 ) -> Diagnosis:
     """What `nslint why` answers, for this process's working directory and environment variables."""
-    from nslint.api.diagnosing import run_why  # `check` needs none of it
+    from nslint.api.why import run_why  # `check` needs none of it
 
     given = [] if venv is None else [venv] if isinstance(venv, (str, os.PathLike)) else list(venv)
     return run_why(module, list(map(Path, given)), None if script is None else Path(script))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
-from nslint.api.diagnosing import diagnose_in, start_shell
-from nslint.api.loading import Loaded
-from nslint.diagnosis.asked import Asked
+from nslint.api.load_repository import Loaded
+from nslint.api.why import diagnose_in, start_shell
 from nslint.diagnosis.in_repository import failing_own_import, local_rival, why_unshipped
 from nslint.diagnosis.installers import command_line
 from nslint.diagnosis.members import source_of
+from nslint.diagnosis.read_question import Asked
 from nslint.importsystem.explain import interpreter_of
 from nslint.installed.find_python import has_project_environment
 from nslint.installed.shell import Shell

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nslint.api.enclosing import Enclosing, enclosing_repository, has_configuration, nearest_project
+from nslint.api.find_root import Enclosing, enclosing_repository, has_configuration, nearest_project
 from nslint.api.paths import sort_paths
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.files.tree import Tree
-from nslint.files.working import working_tree
+from nslint.files.working_tree import working_tree
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT, is_within, relative
 

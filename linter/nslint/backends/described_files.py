@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
 from nslint.backends.releases import Release, holds_for
 from nslint.backends.settings import one_or_more_strings
-from nslint.backends.walking import glob
 from nslint.files.toml import Table
 from nslint.model.paths import is_within, leaves_tree, relative
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
+from nslint.backends.file_walks import files_at, glob
 from nslint.backends.gitignore import matching
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.settings import doubt_at, one_or_more_strings, path_in_tree, strings_or_tables
-from nslint.backends.walking import files_at, glob
 from nslint.files.toml import Table, read_toml
 from nslint.model.distribution import Distribution, Selection
 from nslint.model.names import underscored

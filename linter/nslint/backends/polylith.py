@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 
+from nslint.backends.file_walks import below_none
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.settings import path_in_tree
-from nslint.backends.walking import below_none
 from nslint.files.tree import Tree
 from nslint.model.paths import ancestors, basename, join, prefix, relative
 

@@ -10,7 +10,7 @@ from nslint.backends import read_distribution
 from nslint.backends.described_files import outside_files
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
-from nslint.backends.required import unmet_demand
+from nslint.backends.required_metadata import unmet_demand
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import ListedTree
 from nslint.model.distribution import Distribution, ScriptInput

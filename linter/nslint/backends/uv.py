@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
+from nslint.backends.file_walks import below_none, glob, is_bytecode, walk_without_links
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
 from nslint.backends.releases import Release
 from nslint.backends.settings import one_or_more_strings
-from nslint.backends.walking import below_none, glob, is_bytecode, walk_without_links
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Selection
 from nslint.model.names import lineage, normalise, top_name, underscored

@@ -34,7 +34,7 @@ def _run(options: Namespace) -> int:
     run: Callable[[Namespace], int] = options.run
     if not getattr(options, "debug", False):
         return run(options)
-    from nslint.cli.debugging import logging_to_standard_error
+    from nslint.cli.debug_log import logging_to_standard_error
 
     with logging_to_standard_error():
         return run(options)

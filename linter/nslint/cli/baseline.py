@@ -7,13 +7,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from nslint.api.baseline_paths import renewed
-from nslint.api.checking import baseline_file, file_outside_sparse_checkout, unaccepted
-from nslint.api.loading import Loaded
-from nslint.cli.committing import shown, what_to_commit
+from nslint.api.check import baseline_file, file_outside_sparse_checkout, unaccepted
+from nslint.api.load_repository import Loaded
+from nslint.cli.commit_advice import shown, what_to_commit
 from nslint.cli.output import emit
 from nslint.config.source import place_of_configuration
+from nslint.gate.baseline_facts import Baseline
 from nslint.gate.baseline_file import read_baseline, write_baseline
-from nslint.gate.recorded import Baseline
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT
 from nslint.model.wording import counted

@@ -33,8 +33,8 @@ def run(options: Namespace) -> int:
     target = target_of(options, format=options.format)
     with progress_line(wanted=not options.debug) as progress:
         tree = _list_while_importing(target)
-        from nslint.api.checking import run_check
-        from nslint.api.loading import load
+        from nslint.api.check import run_check
+        from nslint.api.load_repository import load
         from nslint.cli.output import show_report
 
         loaded = load(target, tree)
@@ -56,7 +56,7 @@ def _list_while_importing(target: Target) -> Tree:
 
     The listing stays in this thread, where Ctrl-C and its errors arrive as usual.
     """
-    importing = Thread(target=import_module, args=("nslint.api.checking",))
+    importing = Thread(target=import_module, args=("nslint.api.check",))
     importing.start()
     try:
         return tree_of(target)

@@ -3,7 +3,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import nslint_rules
-from nslint.api.loading import configuration_of
+from nslint.api.load_repository import configuration_of
 from nslint.cli.options import add_output, add_paths, add_reading, add_selection, target_of
 from nslint.cli.output import emit
 from nslint.config.schema import render_schema

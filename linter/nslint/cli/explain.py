@@ -3,8 +3,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from nslint.api.explaining import run_explain
-from nslint.api.loading import load
+from nslint.api.explain import run_explain
+from nslint.api.load_repository import load
 from nslint.api.remarks import remarks_on
 from nslint.cli.options import add_inputs, add_output, add_reading, add_root, target_of
 from nslint.cli.output import context_of, emit

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from nslint.api.fixing import Fixing, plan_changes
-from nslint.api.loading import Loaded, load
+from nslint.api.fix import Fixing, plan_changes
+from nslint.api.load_repository import Loaded, load
 from nslint.cli.output import emit_bytes, show_report, status_of
 from nslint.cli.progress import progress_line
 from nslint.fixes.diff import patch

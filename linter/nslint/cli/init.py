@@ -4,16 +4,16 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
 
-from nslint.api.checking import baseline_file, shown_of, unaccepted
-from nslint.api.examining import examine
-from nslint.api.loading import Loaded, load
-from nslint.cli.committing import what_to_commit
+from nslint.api.check import baseline_file, shown_of, unaccepted
+from nslint.api.load_repository import Loaded, load
+from nslint.api.run_rules import examine
+from nslint.cli.commit_advice import what_to_commit
 from nslint.cli.options import add_paths, add_reading, target_of
 from nslint.cli.output import emit
 from nslint.config.conventions import OPT_IN_RULE, conventions
 from nslint.config.init import write_initial_configuration
 from nslint.gate.baseline import subtract
-from nslint.gate.recorded import baseline_of
+from nslint.gate.baseline_facts import baseline_of
 from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed

@@ -2,10 +2,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from nslint.api.loading import load
+from nslint.api.load_repository import load
 from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, target_of
 from nslint.cli.output import context_of, emit
-from nslint.reports.listing import render_listing
+from nslint.reports.distribution_list import render_listing
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from nslint.api.enclosing import enclosing_repository
+from nslint.api.find_root import enclosing_repository
 from nslint.api.paths import archives_at
 from nslint.api.target import Inventory, Target
 from nslint.files.disk import read_file, too_large

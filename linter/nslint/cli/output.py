@@ -8,9 +8,9 @@ from argparse import Namespace
 
 import nslint
 import nslint_rules
-from nslint.api.loading import Loaded
+from nslint.api.load_repository import Loaded
 from nslint.cli.streams import encoded_for, write
-from nslint.files.writing import write_atomically
+from nslint.files.atomic_write import write_atomically
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 from nslint.reports import Context, render

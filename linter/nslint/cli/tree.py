@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from nslint.api.checking import unaccepted
-from nslint.api.loading import load
+from nslint.api.check import unaccepted
+from nslint.api.load_repository import load
 from nslint.cli.options import add_inputs, add_output, add_reading, add_root, target_of
 from nslint.cli.output import context_of, emit
 from nslint.cli.progress import progress_line

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nslint.api.checking import run_check
-from nslint.api.loading import load
+from nslint.api.check import run_check
+from nslint.api.load_repository import load
 from nslint.cli.options import add_output, add_reading, add_selection, target_of
 from nslint.cli.output import color_of, emit
 from nslint.environments import declared_environments

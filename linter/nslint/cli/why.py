@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections import deque
 from pathlib import Path
 
-from nslint.api.diagnosing import run_why
+from nslint.api.why import run_why
 from nslint.cli.options import add_output
 from nslint.cli.output import color_of, emit
 from nslint.reports.diagnosis import render_diagnosis

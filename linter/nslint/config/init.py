@@ -13,11 +13,11 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from nslint.config.source import Source, dotted, place_of_configuration
+from nslint.files.atomic_write import rewritten, write_atomically
 from nslint.files.disk import read_file
 from nslint.files.toml import parse_toml
 from nslint.files.toml_lines import Keys
 from nslint.files.tree import decoded
-from nslint.files.writing import rewritten, write_atomically
 from nslint.model.errors import NslintError
 
 _RULE_KEYS = frozenset({"select", "extend-select", "ignore", "severity"})

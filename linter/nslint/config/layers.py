@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from nslint.config.kinds import Invalid, Kind, Record
+from nslint.config.option_types import Invalid, Kind, Record
 from nslint.config.source import Source
 from nslint.model.errors import NslintError
 

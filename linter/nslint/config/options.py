@@ -8,7 +8,19 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any, get_args
 
-from nslint.config.kinds import Choice, Inside, Invalid, Keys, ListOf, Option, Pattern, Record, Switch, TableOf, Text
+from nslint.config.option_types import (
+    Choice,
+    Inside,
+    Invalid,
+    Keys,
+    ListOf,
+    Option,
+    Pattern,
+    Record,
+    Switch,
+    TableOf,
+    Text,
+)
 from nslint.config.stubs import is_stub
 from nslint.model.findings import Severity
 from nslint.model.installs import Mode

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from nslint.config.effective import Configuration
-from nslint.config.kinds import Keys
 from nslint.config.layers import Layer
+from nslint.config.option_types import Keys
 from nslint.config.source import dotted
 
 _MAX_COLUMN = 60  # one long value must not push every origin off the screen

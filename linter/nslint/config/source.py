@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from nslint.config.kinds import Invalid
+from nslint.config.option_types import Invalid
 from nslint.files.disk import read_file
 from nslint.files.toml import Table, parse_toml
 from nslint.files.toml_lines import Keys, lines_of_keys

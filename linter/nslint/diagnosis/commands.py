@@ -12,7 +12,7 @@ from nslint.diagnosis.members import Member, Members
 from nslint.diagnosis.neighbours import clashes_of
 from nslint.diagnosis.requirements import Requirement, is_met_by, stated_in_file, unmet_python_requirement
 from nslint.files.toml import Table, read_toml
-from nslint.installed.installed import Installed, recorded_address
+from nslint.installed.distributions import Installed, recorded_address
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import Installs
 from nslint.model.errors import FileError

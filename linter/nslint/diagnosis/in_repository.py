@@ -13,7 +13,7 @@ from nslint.diagnosis.causes.projects import why_left_out
 from nslint.diagnosis.causes.question import place_of
 from nslint.diagnosis.causes.wrong_name import closest_name, import_names_of, shipped_names_below
 from nslint.diagnosis.members import source_of
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.importsystem.interpreter import Interpreter
 from nslint.model.names import normalise, parent_name, required_name, top_name
 from nslint.model.paths import ROOT

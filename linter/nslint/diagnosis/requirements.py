@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nslint.diagnosis.members import Member
+from nslint.files.disk_tree import DiskTree
 from nslint.files.git import top_of_checkout
-from nslint.files.lazy import DiskTree
 from nslint.files.toml import Table, read_toml
 from nslint.model.distribution import Metadata
 from nslint.model.errors import FileError

@@ -12,13 +12,13 @@ from nslint.analysis.follower import Follower
 from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Frame, Problem
 from nslint.analysis.shell_installation import ShellInstallation
-from nslint.diagnosis.asked import FORMS, Asked
 from nslint.diagnosis.causes import cause_of_absence, proven_cause
 from nslint.diagnosis.causes.fails_at_import import cause_in_module
-from nslint.diagnosis.causes.hiding import hides_another, rival_of
+from nslint.diagnosis.causes.hidden_module import hides_another, rival_of
 from nslint.diagnosis.causes.question import Question
 from nslint.diagnosis.commands import Commands
 from nslint.diagnosis.members import Members
+from nslint.diagnosis.read_question import FORMS, Asked
 from nslint.diagnosis.shown_failure import is_from_here, lines_leading_to, notes_on, shown_cause
 from nslint.diagnosis.tracebacks import ShownFailure
 from nslint.installed.shell import Shell

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from nslint.backends.project import SETUP_FILES
-from nslint.discovery.aside import sort_out
 from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
 from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
 from nslint.discovery.projects import project_folders
-from nslint.discovery.reading import Reading, read_folder
-from nslint.discovery.unlisted import unsearched, with_unlisted
+from nslint.discovery.read_project import Reading, read_folder
+from nslint.discovery.set_aside import sort_out
+from nslint.discovery.unlisted_paths import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces, virtual_members
 from nslint.files.toml import Table
 from nslint.files.tree import Tree

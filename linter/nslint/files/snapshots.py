@@ -13,7 +13,7 @@ from nslint.files.disk import size_limit, too_large
 from nslint.files.git import GitError, output_of, records, run_git, start_git, top_of_checkout
 from nslint.files.links import ABSENT_SUBMODULE, linked_tree
 from nslint.files.tree import ListedTree
-from nslint.files.working import LINK_MODE, SUBMODULE_MODE
+from nslint.files.working_tree import LINK_MODE, SUBMODULE_MODE
 from nslint.files.worktrees import is_other_worktree
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT, prefix

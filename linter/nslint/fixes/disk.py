@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from nslint.files.atomic_write import copy_owner, is_spare, spare_beside, termination_deferred, write_draft
 from nslint.files.disk import read_file
 from nslint.files.snapshots import commit_tree
 from nslint.files.tree import Tree
-from nslint.files.working import LINK_MODE
-from nslint.files.writing import copy_owner, is_spare, spare_beside, termination_deferred, write_draft
+from nslint.files.working_tree import LINK_MODE
 from nslint.model.errors import FileError, NslintError
 from nslint.model.paths import ROOT, basename, parent, prefix
 

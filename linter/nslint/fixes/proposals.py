@@ -9,8 +9,8 @@ from functools import cached_property
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
-from nslint.fixes.finding_packages import find_namespace_packages
-from nslint.fixes.going_native import declared_by_setuptools, go_native
+from nslint.fixes.native_namespaces import declared_by_setuptools, go_native
+from nslint.fixes.package_search import find_namespace_packages
 from nslint.fixes.readers.dependence import Readers
 from nslint.fixes.tasks import Task
 from nslint.model.distribution import Distribution

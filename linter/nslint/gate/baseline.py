@@ -10,9 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from nslint.gate.entries import KnownEntries
-from nslint.gate.failing import KnownFailures, described
-from nslint.gate.recorded import (
+from nslint.gate.baseline_facts import (
     Baseline,
     Culprit,
     Entry,
@@ -26,6 +24,8 @@ from nslint.gate.recorded import (
     narrowed_to,
     worst_by,
 )
+from nslint.gate.entries import KnownEntries
+from nslint.gate.known_failures import KnownFailures, described
 from nslint.model.failures import Breakage
 from nslint.model.findings import Claim, Finding, Instance, Report, Severity
 from nslint.model.names import lineage

@@ -7,10 +7,10 @@ import os
 from pathlib import Path
 from typing import Any, cast, get_args
 
+from nslint.files.atomic_write import write_atomically
 from nslint.files.disk import read_file
 from nslint.files.tree import decoded
-from nslint.files.writing import write_atomically
-from nslint.gate.recorded import FORMAT, Baseline, Culprit, Entry, Failing, Harm, MaskedFile, Victim
+from nslint.gate.baseline_facts import FORMAT, Baseline, Culprit, Entry, Failing, Harm, MaskedFile, Victim
 from nslint.model.errors import FileError
 from nslint.model.failures import Breakage, BreakageKind
 from nslint.model.findings import Severity

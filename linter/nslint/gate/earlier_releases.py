@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from nslint.gate.entries import KnownEntries
-from nslint.gate.recorded import (
+from nslint.gate.baseline_facts import (
     Baseline,
     Culprit,
     Entry,
@@ -18,6 +17,7 @@ from nslint.gate.recorded import (
     instances_of,
     is_worse,
 )
+from nslint.gate.entries import KnownEntries
 from nslint.model.findings import Finding, Report
 from nslint.model.names import lineage
 from nslint.model.paths import parent

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from nslint.gate.recorded import Baseline, Entry, entry_of, is_worse, worst_by
+from nslint.gate.baseline_facts import Baseline, Entry, entry_of, is_worse, worst_by
 from nslint.model.findings import Finding, Instance, Severity
 from nslint.model.names import lineage
 from nslint.model.paths import basename, parent, prefix

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from nslint.gate.recorded import Baseline, Failing
+from nslint.gate.baseline_facts import Baseline, Failing
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Breakage

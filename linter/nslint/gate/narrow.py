@@ -8,8 +8,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import product
 
+from nslint.gate.baseline_facts import narrowed_to, sufferers_of
 from nslint.gate.earlier_releases import SPLIT_FROM
-from nslint.gate.recorded import narrowed_to, sufferers_of
 from nslint.model.distribution import Distribution
 from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report

@@ -11,7 +11,7 @@ from nslint.backends import read_distribution
 from nslint.backends.project import Project
 from nslint.backends.refusals import doubt_of
 from nslint.files.archives import archive_tree
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.files.mounted import MountedTree
 from nslint.files.toml import read_toml
 from nslint.files.tree import Tree, memory_tree

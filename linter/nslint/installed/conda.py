@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nslint.files.disk import read_file
-from nslint.files.lazy import DiskTree
-from nslint.installed.installed import read_json
+from nslint.files.disk_tree import DiskTree
+from nslint.installed.distributions import read_json
 from nslint.installed.layout import SiteDirectory
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_LIST_BYTES

@@ -7,9 +7,9 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
+from nslint.installed.distributions import Installed
 from nslint.installed.extensions import Extensions
-from nslint.installed.installed import Installed
 from nslint.model.names import module_stem
 from nslint.model.paths import basename, join
 

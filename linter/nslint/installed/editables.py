@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from nslint.backends import read_distribution
 from nslint.backends.project import PROJECT_FILES, Project
+from nslint.files.disk_tree import DiskTree
 from nslint.files.git import top_of_checkout
-from nslint.files.lazy import DiskTree
 from nslint.files.toml import read_toml
-from nslint.installed.installed import Installed
+from nslint.installed.distributions import Installed
 from nslint.installed.startup import StartupFile
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.installed.layout import Layout
 from nslint.model.names import module_stem
 from nslint.model.paths import basename

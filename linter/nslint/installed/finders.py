@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from nslint.files.lazy import DiskTree
-from nslint.installed.installed import read_json
+from nslint.files.disk_tree import DiskTree
+from nslint.installed.distributions import read_json
 from nslint.model.errors import FileError
 from nslint.model.installs import FrontFinder, Line, MappingFinder, RedirectFinder
 from nslint.model.names import module_stem

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.installed.prefixes import LIBRARY_NAME, Prefix, installation_of, prefixes_in
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError, NslintError

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from nslint.files.tree import Tree
 from nslint.importsystem.sources import Sources
 from nslint.installed.contents import Contents
-from nslint.installed.installed import Installed
+from nslint.installed.distributions import Installed
 from nslint.model.distribution import Distribution
 from nslint.model.names import module_name
 from nslint.model.paths import join

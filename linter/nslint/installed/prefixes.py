@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.model.paths import join
 
 LIBRARY_NAME = re.compile(r"(?:python|pypy|graalpy)(\d{1,3})\.(\d{1,3})t?")

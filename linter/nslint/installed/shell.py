@@ -11,7 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.files.tree import Listing
 from nslint.importsystem.explain import trace_imports
 from nslint.importsystem.interpreter import Interpreter

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from nslint.files.disk import read_file
 from nslint.installed.conda import CondaPackage, conda_package_with
-from nslint.installed.installed import Installed, metadata_names, name_in, read_installed
+from nslint.installed.distributions import Installed, metadata_names, name_in, read_installed
 from nslint.installed.shell import Shell
 from nslint.installed.startup import StartupFile
 from nslint.model.errors import FileError

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from functools import cached_property
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.importsystem.stdlib import BEFORE_SYS_PATH, standard_library
 from nslint.installed.layout import Stack
 from nslint.model.names import module_stem

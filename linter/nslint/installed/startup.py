@@ -13,7 +13,7 @@ from collections.abc import Callable, Container
 from functools import partial
 from typing import NamedTuple
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.files.tree import Tree
 from nslint.installed.finders import read_finder
 from nslint.installed.layout import SiteDirectory, Stack

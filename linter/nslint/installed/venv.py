@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.installed.contents import read_contents
+from nslint.installed.distributions import Installed, find_installed
 from nslint.installed.editables import editable_files, gone_places, served_places
 from nslint.installed.extensions import Extensions
-from nslint.installed.installed import Installed, find_installed
 from nslint.installed.layout import SiteDirectory, Stack, find_layout, stack_layouts
 from nslint.installed.leftovers import cache_only_folders, damaged_files
 from nslint.installed.startup import StartupFile, read_startup_files

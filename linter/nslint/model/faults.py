@@ -9,7 +9,7 @@ from nslint.model.findings import Claim
 
 
 class FaultKind(Enum):
-    """Exactly one rule speaks for each kind. `search/kinds.py` decides which kind a fault has."""
+    """Exactly one rule speaks for each kind. `search/classify_fault.py` decides which kind a fault has."""
 
     STDLIB_NAME = auto()  # the standard library has the name
     NEEDS_PKG_RESOURCES = auto()  # an `__init__.py` calls `declare_namespace`, and `pkg_resources` is not there

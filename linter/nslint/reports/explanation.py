@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, Remarks
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context

@@ -8,7 +8,7 @@ from nslint.model.findings import Finding, Instance, Report
 from nslint.model.paths import ROOT
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
-from nslint.reports.grouping import group_findings
+from nslint.reports.groups import group_findings
 
 VERBOSE_HINT = " (--verbose lists them)"
 

@@ -23,10 +23,10 @@ from nslint.search.candidates import Candidates
 from nslint.search.culprits import Culprit, Culprits
 from nslint.search.faults import faults_of
 from nslint.search.graph import Graph
+from nslint.search.installed_together import Meetings
 from nslint.search.levels import Levels
-from nslint.search.meeting import Meetings
 from nslint.search.names import NameNode, NameTree, Victim
-from nslint.search.purpose import Purposes
+from nslint.search.namespace_intent import Purposes
 from nslint.search.rivals import Rivals
 from nslint.search.simulations import Simulations
 from nslint.search.suspects import SuspectSearch

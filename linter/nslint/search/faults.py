@@ -11,9 +11,9 @@ from nslint.model.faults import Fault
 from nslint.model.installs import Step
 from nslint.model.settings import PythonVersion
 from nslint.search.blame import Mechanism, imports_own_code
+from nslint.search.classify_fault import kind_of
 from nslint.search.culprits import Culprit
 from nslint.search.graph import Graph
-from nslint.search.kinds import kind_of
 from nslint.search.levels import Levels
 
 # No other distribution's place on `sys.path` makes up for these.

@@ -14,7 +14,7 @@ from nslint.importsystem.sources import Sources
 from nslint.search.cache import Blame
 from nslint.search.culprits import Culprit, Culprits, OwnedModule
 from nslint.search.graph import Graph, lowest
-from nslint.search.meeting import Meetings
+from nslint.search.installed_together import Meetings
 from nslint.search.names import NameNode
 from nslint.search.rivals import FirstFile, Rivals
 from nslint.search.trials import USUAL, Loss, Mixing, VictimTrials

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from nslint.backends.assembly import assemble, editable_install, path_lines
+from nslint.backends.file_walks import files_at, is_bytecode
 from nslint.backends.metadata import entry_points, marks_private, python_specifiers, read_extras, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
 from nslint.backends.releases import Release
-from nslint.backends.walking import files_at, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Metadata, Selection
 from nslint.model.paths import is_within, prefix, relative

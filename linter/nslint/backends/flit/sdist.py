@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from nslint.backends.file_walks import files_at, glob
 from nslint.backends.project import Project
 from nslint.backends.sdists import Cause, Packed
-from nslint.backends.walking import files_at, glob
 from nslint.model.distribution import Distribution
 from nslint.model.paths import relative
 

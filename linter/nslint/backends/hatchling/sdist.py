@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import partial
 
 from nslint.backends.described_files import USUAL_LICENCE_FILES, described_files, licence_patterns
+from nslint.backends.file_walks import glob
 from nslint.backends.hatchling.exclusions import nearest_file
 from nslint.backends.hatchling.forced import read_forced
 from nslint.backends.hatchling.hooks import Hooks
@@ -14,7 +15,6 @@ from nslint.backends.hatchling.options import Options, read_options
 from nslint.backends.hatchling.selection import select
 from nslint.backends.project import Project
 from nslint.backends.sdists import Cause, Packed
-from nslint.backends.walking import glob
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within, prefix, relative
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from nslint.backends.file_walks import below_none
 from nslint.backends.hatchling.exclusions import standing_exclusions
 from nslint.backends.hatchling.hooks import Hooks
 from nslint.backends.hatchling.layout import Layout
 from nslint.backends.hatchling.options import Options
 from nslint.backends.project import Project
-from nslint.backends.walking import below_none
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, is_within, parent, prefix
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from itertools import zip_longest
 
+from nslint.backends.file_walks import below_none, walk_without_links
 from nslint.backends.meson.evaluation import Evaluator, Value, flatten, join_paths
 from nslint.backends.project import Project
 from nslint.backends.settings import could_hold_modules, stating_hint
-from nslint.backends.walking import below_none, walk_without_links
 from nslint.model.distribution import Doubt
 from nslint.model.paths import basename, is_within, join, relative
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nslint.backends.assembly import editable_install, path_lines
+from nslint.backends.file_walks import below_none, glob
 from nslint.backends.project import Project
 from nslint.backends.redirects import pth_name, redirect_finder
 from nslint.backends.releases import Release, pin_before
-from nslint.backends.walking import below_none, glob
 from nslint.files.toml import Table
 from nslint.model.installs import Install
 from nslint.model.names import underscored

@@ -6,10 +6,10 @@ import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from nslint.backends.file_walks import below_none, files_at, glob, has_wildcard
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.settings import path_in_tree
-from nslint.backends.walking import below_none, files_at, glob, has_wildcard
 from nslint.files.toml import Table
 from nslint.model.paths import is_within, join, relative
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from nslint.backends.file_walks import files_at, glob, is_bytecode
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
 from nslint.backends.releases import Release, pin_before
 from nslint.backends.settings import one_or_more_strings, path_in_tree, strings_or_tables
-from nslint.backends.walking import files_at, glob, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.names import underscored
 from nslint.model.paths import basename, is_within, join, parent, prefix

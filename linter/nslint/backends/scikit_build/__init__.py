@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection, Mapping
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
+from nslint.backends.file_walks import below_none, is_bytecode
 from nslint.backends.gitignore import ignore_patterns, matched_by, matching
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.scikit_build.cmake import cmake_installs
 from nslint.backends.settings import doubt_at, path_in_tree
-from nslint.backends.walking import below_none, is_bytecode
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Doubt, Selection
 from nslint.model.installs import FrontFinder, Install

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.refusals import BuildError, unless_own_code_mends
-from nslint.backends.setuptools.customising import doubt_custom_builds, note_version_file
-from nslint.backends.setuptools.describing import describe
+from nslint.backends.setuptools.custom_builds import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.installs import predict_installs
 from nslint.backends.setuptools.layout import Layout, check_namespace_packages, read_layout
+from nslint.backends.setuptools.metadata import describe
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.pyproject import read_pyproject
-from nslint.backends.setuptools.refusing import certain_refusal
+from nslint.backends.setuptools.refusals import certain_refusal
 from nslint.backends.setuptools.selection import explain_selection
 from nslint.backends.setuptools.setup_cfg import declares_project, read_setup_cfg
 from nslint.backends.setuptools.setup_py import is_setup_script, may_make_files, read_setup_py

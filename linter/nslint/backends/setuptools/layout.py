@@ -8,9 +8,9 @@ from typing import NamedTuple
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
 from nslint.backends.releases import pin_before
-from nslint.backends.setuptools.finding import Search, fits, outermost
+from nslint.backends.setuptools.find_packages import Search, fits, outermost
 from nslint.backends.setuptools.options import SETUPTOOLS_61, Options
-from nslint.backends.setuptools.referenced import locate
+from nslint.backends.setuptools.referenced_files import locate
 from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import Extension, PathValue, Unknown
 from nslint.model.names import lineage, parent_name

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from nslint.backends.described_files import USUAL_LICENCE_FILES, described_files, licence_patterns
+from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
 from nslint.backends.releases import Release, pin_before
-from nslint.backends.setuptools.finding import refuse_long
+from nslint.backends.setuptools.find_packages import refuse_long
 from nslint.backends.setuptools.options import Options, as_list
 from nslint.backends.setuptools.places import LinePlace
-from nslint.backends.walking import glob
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_MANIFEST_WORDS, MAX_SETUP_NAME_LENGTH
 from nslint.model.names import required_name

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from nslint.backends.refusals import BuildError
 from nslint.backends.releases import Release
 from nslint.backends.settings import stating_hint
-from nslint.backends.setuptools.finding import Search, refuse_long
+from nslint.backends.setuptools.find_packages import Search, refuse_long
 from nslint.backends.setuptools.places import Place
 from nslint.backends.setuptools.script.values import Unknown
 from nslint.model.distribution import Doubt, ScriptInput

@@ -8,10 +8,10 @@ from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.releases import Release, pin_before
 from nslint.backends.settings import one_or_more_strings
-from nslint.backends.setuptools.finding import Search, search_folders
+from nslint.backends.setuptools.find_packages import Search, search_folders
 from nslint.backends.setuptools.options import SETUPTOOLS_61, Option, Options
 from nslint.backends.setuptools.places import KeyPlace
-from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
+from nslint.backends.setuptools.referenced_files import DYNAMIC, locate, read_referenced
 from nslint.backends.setuptools.script.values import Extension, Unknown
 from nslint.files.toml import Table
 

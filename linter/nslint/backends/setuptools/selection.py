@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.finding import Search, fits
+from nslint.backends.setuptools.find_packages import Search, fits
 from nslint.backends.setuptools.layout import Layout
 from nslint.backends.setuptools.options import Options
 from nslint.model.distribution import Selection

@@ -8,10 +8,10 @@ from typing import Any
 
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
-from nslint.backends.setuptools.finding import Search, search_folders
+from nslint.backends.setuptools.find_packages import Search, search_folders
 from nslint.backends.setuptools.options import Option, Options
 from nslint.backends.setuptools.places import LinePlace, Place
-from nslint.backends.setuptools.referenced import DYNAMIC, locate, read_referenced
+from nslint.backends.setuptools.referenced_files import DYNAMIC, locate, read_referenced
 from nslint.model.errors import FileError, MalformedFileError
 
 _HEADING = r"^[ \t]*\["

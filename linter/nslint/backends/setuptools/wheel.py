@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import Layout
 from nslint.backends.setuptools.manifest import has_version_control_plugin, manifest_choice
 from nslint.backends.setuptools.options import Options
 from nslint.backends.setuptools.script.values import Unknown
-from nslint.backends.walking import glob
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, lineage, parent_name
 from nslint.model.paths import ROOT, ancestors, basename, is_within, join, leaves_tree, parent, prefix, relative

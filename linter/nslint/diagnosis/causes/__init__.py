@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes import damage, hiding, not_on_path, projects, requiring, wrong_name
+from nslint.diagnosis.causes import damage, hidden_module, not_on_path, projects, unmet_requirements, wrong_name
 from nslint.diagnosis.causes.question import Question
 from nslint.model.diagnoses import ImportCause
 
 # What the files prove comes first, and what is only likely last.
 _PROVEN = (
-    hiding.hidden,
+    hidden_module.hidden,
     damage.built_for_another_python,
     damage.deleted,
     damage.deleted_from_conda,
@@ -20,10 +20,10 @@ _PROVEN = (
 _LIKELY = (
     wrong_name.absent_from_this_python,
     wrong_name.removed_from_setuptools,
-    hiding.parent_is_the_wrong_one,
+    hidden_module.parent_is_the_wrong_one,
     wrong_name.below_a_single_file,
     wrong_name.distribution_name,
-    requiring.required_but_not_installed,
+    unmet_requirements.required_but_not_installed,
     not_on_path.in_another_environment,
     not_on_path.in_a_folder_that_is_not_searched,
     wrong_name.well_known,

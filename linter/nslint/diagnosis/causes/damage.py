@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from nslint.diagnosis.causes.question import Question
+from nslint.installed.distributions import Installed
 from nslint.installed.editables import gone_places, served_places
-from nslint.installed.installed import Installed
 from nslint.model.diagnoses import ImportCause
 from nslint.model.names import is_at_or_below, module_name, module_stem, top_name, underscored
 from nslint.model.paths import join, parent

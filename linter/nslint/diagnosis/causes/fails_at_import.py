@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nslint.analysis.problems import Problem
 from nslint.diagnosis.causes import proven_cause
-from nslint.diagnosis.causes.hiding import hides_another
+from nslint.diagnosis.causes.hidden_module import hides_another
 from nslint.diagnosis.causes.question import Question
 from nslint.model.diagnoses import SCRIPT, ImportCause
 from nslint.model.names import parent_name

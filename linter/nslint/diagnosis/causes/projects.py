@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nslint.diagnosis.causes.question import Question, place_of
 from nslint.diagnosis.members import Member
-from nslint.installed.installed import Installed
+from nslint.installed.distributions import Installed
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import top_name, underscored

@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from nslint.analysis.module_names import has_name
 from nslint.analysis.shell_installation import ShellInstallation
 from nslint.diagnosis.causes.question import Question
-from nslint.diagnosis.causes.requiring import with_unmet_requirements
+from nslint.diagnosis.causes.unmet_requirements import with_unmet_requirements
+from nslint.installed.distributions import Installed
 from nslint.installed.editables import served_places
-from nslint.installed.installed import Installed
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, module_name, parent_name, top_name, underscored

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from nslint.files.writing import rewritten
+from nslint.files.atomic_write import rewritten
 from nslint.fixes.edits import Action, Edit
 from nslint.model.errors import FileError
 

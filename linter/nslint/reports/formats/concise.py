@@ -5,7 +5,7 @@ from __future__ import annotations
 from nslint.model.findings import Report
 from nslint.reports.context import Context
 from nslint.reports.formats.text import write_summary
-from nslint.reports.grouping import group_findings
+from nslint.reports.groups import group_findings
 from nslint.reports.terminal import SEVERITY_STYLES, Screen
 
 

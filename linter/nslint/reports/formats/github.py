@@ -7,7 +7,7 @@ from nslint.reports.anchors import Anchor, anchors
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.formats.text import write_summary
-from nslint.reports.grouping import group_findings
+from nslint.reports.groups import group_findings
 from nslint.reports.terminal import Screen
 from nslint.reports.wording import paragraphs, shortened
 

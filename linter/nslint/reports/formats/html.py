@@ -18,7 +18,7 @@ from nslint.reports.anchors import anchors
 from nslint.reports.circumstances import circumstances_of
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
-from nslint.reports.grouping import group_findings
+from nslint.reports.groups import group_findings
 from nslint.reports.namespace_map import NamespaceMap, namespace_map
 from nslint.reports.reproduce import Reproducer, Reproduction
 from nslint.reports.shipped_files import ShippedFiles

@@ -9,7 +9,7 @@ from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
-from nslint.reports.grouping import Group, group_findings
+from nslint.reports.groups import Group, group_findings
 from nslint.reports.reproduce import Reproducer, Reproduction
 from nslint.reports.wording import consequences, location, remedy, shortened, summary
 

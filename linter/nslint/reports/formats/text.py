@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from nslint.model.findings import Finding, Report
 from nslint.reports.context import Context
-from nslint.reports.grouping import Group, group_findings
+from nslint.reports.groups import Group, group_findings
 from nslint.reports.terminal import SEVERITY_STYLES, Screen
 from nslint.reports.wording import VERBOSE_HINT, consequences, location, remedy, summary
 

@@ -7,9 +7,9 @@ import posixpath
 from collections.abc import Callable
 from typing import Any
 
+from nslint.backends.file_walks import glob, has_wildcard
 from nslint.backends.project import Project
 from nslint.backends.setuptools.script.values import Budget, OpenFile, PathValue, Unknowable
-from nslint.backends.walking import glob, has_wildcard
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_NAME_LENGTH
 from nslint.model.paths import is_within, join, leaves_tree, relative

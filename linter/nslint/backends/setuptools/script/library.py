@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.finding import Search
+from nslint.backends.setuptools.find_packages import Search
 from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.script.folders import Folders
 from nslint.backends.setuptools.script.operations import change, items_of, key_of, truth

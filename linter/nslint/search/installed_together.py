@@ -11,7 +11,7 @@ from functools import cached_property
 
 from nslint.model.environments import Environment
 from nslint.search.graph import Graph, mask_of
-from nslint.search.purpose import Purposes
+from nslint.search.namespace_intent import Purposes
 
 
 class Meetings:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from nslint.gate.recorded import sufferers_of
+from nslint.gate.baseline_facts import sufferers_of
 from nslint.model.findings import Finding, Report
 from nslint.model.paths import ROOT, ancestors, is_within
 from nslint.model.viewpoint import Viewpoint

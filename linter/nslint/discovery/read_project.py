@@ -8,10 +8,10 @@ from nslint.backends import read_distribution
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.refusals import doubt_of
+from nslint.discovery.configured_packages import as_stated
 from nslint.discovery.polylith import brick_namespace, with_bricks
 from nslint.discovery.projects import declared_name, describes_package
 from nslint.discovery.requirements import with_locked_requirements, with_valid_requirements
-from nslint.discovery.stated import as_stated
 from nslint.files.toml import Table, read_toml
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Metadata

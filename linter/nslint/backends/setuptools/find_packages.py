@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from nslint.backends.file_walks import has_wildcard
 from nslint.backends.setuptools.places import LinePlace, Place
-from nslint.backends.walking import has_wildcard
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_NAME_LENGTH

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from nslint.gate.baseline_facts import LOST_MODULE, instances_of
 from nslint.gate.moves import Moves, Pair
-from nslint.gate.recorded import LOST_MODULE, instances_of
 from nslint.model.errors import FileError
 from nslint.model.findings import Finding, Instance, Report
 from nslint.model.names import lineage, module_name, top_name

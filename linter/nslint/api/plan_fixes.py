@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 import nslint_rules
-from nslint.api.examining import Examination, examine
-from nslint.api.loading import Loaded
+from nslint.api.load_repository import Loaded
+from nslint.api.run_rules import Examination, examine
 from nslint.fixes import remedies
 from nslint.fixes.affected import Affected
 from nslint.fixes.checked import CheckedRepository

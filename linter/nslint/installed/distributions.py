@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from nslint.files.disk import read_file
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
 from nslint.installed.layout import SiteDirectory
 from nslint.installed.metadata import Recorded, parse_metadata, parse_record, read_metadata_folder
 from nslint.model.distribution import Doubt, Metadata

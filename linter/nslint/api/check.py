@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import nslint_rules
-from nslint.api.examining import Examination, examine
-from nslint.api.loading import Loaded
+from nslint.api.load_repository import Loaded
+from nslint.api.run_rules import Examination, examine
 from nslint.config.layers import Layer
-from nslint.config.unmatched import unmatched_settings
+from nslint.config.unmatched_settings import unmatched_settings
 from nslint.discovery import NoDistributionError
-from nslint.files.lazy import DiskTree
+from nslint.files.disk_tree import DiskTree
+from nslint.gate.baseline_facts import LOST_MODULE
 from nslint.gate.earlier_releases import is_outdated
 from nslint.gate.narrow import apply_ignores, narrow
-from nslint.gate.recorded import LOST_MODULE
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 
@@ -38,7 +38,7 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
     report = shown_of(examination, loaded, since)
     if not loaded.target.is_fixable or not any(nslint_rules.RULES[each.rule].repair for each in report.findings):
         return report
-    from nslint.api.planning import plan_for, with_remedies
+    from nslint.api.plan_fixes import plan_for, with_remedies
 
     progress("fixes")
     return with_remedies(report, plan_for(examination, report, loaded))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from nslint.gate.recorded import Failing, worst_by
+from nslint.gate.baseline_facts import Failing, worst_by
 from nslint.model.failures import Breakage
 from nslint.model.findings import Severity
 from nslint.model.names import lineage

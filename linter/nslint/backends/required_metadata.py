@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.backends.described_files import NamedFile, described_files, licence_patterns, outside_files
+from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError, refusal, weighed
 from nslint.backends.releases import Release, holds_for, pin_before
-from nslint.backends.walking import glob
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from nslint.files.disk import read_file
 from nslint.files.tree import Listing, Tree
-from nslint.files.working import ENVIRONMENT_MARKS, NEVER_SOURCE
+from nslint.files.working_tree import ENVIRONMENT_MARKS, NEVER_SOURCE
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_FOLDER_DEPTH, MAX_WALKED_FILES, MAX_WAYS_TO_FOLDER
 from nslint.model.paths import ROOT, prefix

@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection, Sequence
 from typing import get_args
 
-from nslint.api.loading import Loaded
+from nslint.api.load_repository import Loaded
 from nslint.importsystem.explain import explain_imports
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from nslint.api.checking import shown_of
-from nslint.api.examining import examine
-from nslint.api.loading import Loaded
-from nslint.api.planning import plan_for, with_remedies
+from nslint.api.check import shown_of
+from nslint.api.load_repository import Loaded
+from nslint.api.plan_fixes import plan_for, with_remedies
+from nslint.api.run_rules import examine
 from nslint.fixes.disk import Change, Checkout
 from nslint.fixes.remedies import edit_descriptions
 from nslint.model.errors import NslintError

@@ -10,11 +10,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from nslint.api.enclosing import enclosing_repository
+from nslint.api.find_root import enclosing_repository
 from nslint.backends.project import PROJECT_FILES
-from nslint.diagnosis.asked import FORMS, Asked, read_question
 from nslint.diagnosis.members import Checkout, Members
 from nslint.diagnosis.module_of_file import module_of_file
+from nslint.diagnosis.read_question import FORMS, Asked, read_question
 from nslint.diagnosis.verdict import diagnose
 from nslint.installed.find_python import choose_environment
 from nslint.installed.shell import Invocation, Shell
@@ -79,7 +79,7 @@ def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
     if root is None:
         return None
     # These are slow to import, and most answers need no repository.
-    from nslint.api.loading import load
+    from nslint.api.load_repository import load
     from nslint.api.target import Target
     from nslint.discovery import NoDistributionError
 

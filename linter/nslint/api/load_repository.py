@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import nslint_rules
 from nslint.api.decisions import log_configuration, log_repository, log_root
-from nslint.api.enclosing import enclosing_repository, holds_a_project
-from nslint.api.part import CheckedPart, Projects, checked_part, projects_at
-from nslint.api.rebasing import environment_name, with_patterns_from_root
+from nslint.api.find_root import enclosing_repository, holds_a_project
+from nslint.api.relative_flags import environment_name, with_patterns_from_root
+from nslint.api.report_scope import CheckedPart, Projects, checked_part, projects_at
 from nslint.api.target import Target, folder_tree, tree_of
 from nslint.config import Configuration, load_configuration
 from nslint.discovery import NoDistributionError, discover

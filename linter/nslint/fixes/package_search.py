@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nslint.backends.advice import patterns_for
 from nslint.backends.project import PROJECT_FILES
-from nslint.discovery.reading import read_folder
+from nslint.discovery.read_project import read_folder
 from nslint.evidence import Evidence
 from nslint.files.changed import ChangedTree
 from nslint.files.tree import ListedTree
