@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from nslint.backends.sdists import THE_CODE, Loss, loss_through_sdist
+from nslint.backends.sdists import THE_CODE, SdistLoss, loss_through_sdist
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
@@ -21,7 +21,7 @@ _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as d
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
-    refused: dict[tuple[str, str], list[tuple[Distribution, Loss]]] = {}  # copies of one mistake are one finding
+    refused: dict[tuple[str, str], list[tuple[Distribution, SdistLoss]]] = {}  # copies of one mistake are one finding
     for distribution in evidence.authored:
         loss = _loss(evidence, projects, distribution)
         if loss and loss.lacking:
@@ -33,7 +33,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     yield from map(_no_wheel, refused.values())
 
 
-def _loss(evidence: Evidence, projects: Projects, distribution: Distribution) -> Loss | None:
+def _loss(evidence: Evidence, projects: Projects, distribution: Distribution) -> SdistLoss | None:
     if "wheel" not in distribution.installs or distribution.path in evidence.settings.stated:
         return None
     project = projects.project(distribution)
@@ -45,7 +45,7 @@ def _loss(evidence: Evidence, projects: Projects, distribution: Distribution) ->
     return loss if loss and projects.is_built(distribution, project) else None
 
 
-def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) -> Finding | None:
+def _lost_modules(evidence: Evidence, distribution: Distribution, loss: SdistLoss) -> Finding | None:
     lost = {
         name: path
         for path in loss.files
@@ -69,7 +69,7 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: Loss) ->
     return _incomplete_wheel(distribution, loss, [*outermost, *inits], failure)
 
 
-def _incomplete_wheel(distribution: Distribution, loss: Loss, names: list[str], failure: Failure) -> Finding:
+def _incomplete_wheel(distribution: Distribution, loss: SdistLoss, names: list[str], failure: Failure) -> Finding:
     cause = loss.cause
     return Finding(
         rule=RULE.name,
@@ -86,7 +86,7 @@ def _incomplete_wheel(distribution: Distribution, loss: Loss, names: list[str], 
     )
 
 
-def _lost_data(evidence: Evidence, distribution: Distribution, loss: Loss) -> Finding | None:
+def _lost_data(evidence: Evidence, distribution: Distribution, loss: SdistLoss) -> Finding | None:
     """For data files that the wheel's modules name, and py.typed. An sdist often drops the others on purpose."""
     data = [path for path in loss.files if "/" in path and not module_name(path)]
     data = [path for path in data if not any(map(is_support, path.split("/")[:-1]))]
@@ -103,7 +103,7 @@ def _is_named_in(code: bytes, file_name: str) -> bool:
     return any(f"{file_name}{quote}".encode(errors="replace") in code for quote in ('"', "'"))
 
 
-def _no_wheel(refused: list[tuple[Distribution, Loss]]) -> Finding:
+def _no_wheel(refused: list[tuple[Distribution, SdistLoss]]) -> Finding:
     """A warning: this build fails aloud, so nothing broken is published unnoticed."""
     (distribution, loss), *others = refused
     cause = loss.cause

@@ -14,7 +14,7 @@ from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
 
 
-class _Group(NamedTuple):
+class _ContestedNames(NamedTuple):
     names: list[str]
     owners: set[str]
 
@@ -48,13 +48,13 @@ def _outermost_accident(level: str) -> str:
 
 def _with_owners_in_common(evidence: Evidence, names: Iterable[str]) -> list[list[str]]:
     """The names in groups, such that no distribution has names of two groups. Tests form their own."""
-    groups: list[_Group] = []
+    groups: list[_ContestedNames] = []
     for name in names:
-        group = _Group([name], set(evidence.shippers(name)))
+        group = _ContestedNames([name], set(evidence.shippers(name)))
         for earlier in list(groups):
             if is_test_name(earlier.names[0]) == is_test_name(name) and not earlier.owners.isdisjoint(group.owners):
                 groups.remove(earlier)
-                group = _Group(earlier.names + group.names, earlier.owners | group.owners)
+                group = _ContestedNames(earlier.names + group.names, earlier.owners | group.owners)
         groups.append(group)
     return [sorted(group.names) for group in groups]
 

@@ -18,7 +18,7 @@ from nslint_rules.common.losses import finding_for, what_is_lost
 _WHY = "It makes {} a regular package, so Python stops looking for the other distributions' folders of that name."
 
 
-class _Verdict(NamedTuple):
+class _Wording(NamedTuple):
     severity: Severity
     message: str
     notes: tuple[str, ...]
@@ -58,7 +58,7 @@ def _without_victims(evidence: Evidence, level: Level, implied: Mapping[str, str
             )
 
 
-def _at_declared_level(evidence: Evidence, level: Level, portion: Portion) -> _Verdict | None:
+def _at_declared_level(evidence: Evidence, level: Level, portion: Portion) -> _Wording | None:
     owner = evidence.distributions[portion.distribution]
     if _is_host(evidence, level, portion):
         return None
@@ -71,10 +71,10 @@ def _at_declared_level(evidence: Evidence, level: Level, portion: Portion) -> _V
     )
     message = f"this file hides other distributions' packages under {level.name}, which is a shared namespace"
     notes = (_WHY.format(level.name), "It shows as soon as this distribution or another is installed editable.")
-    return _Verdict("error" if is_certain else "warning", message, notes)
+    return _Wording("error" if is_certain else "warning", message, notes)
 
 
-def _at_implied_level(evidence: Evidence, level: Level, portion: Portion, requirement: str) -> _Verdict | None:
+def _at_implied_level(evidence: Evidence, level: Level, portion: Portion, requirement: str) -> _Wording | None:
     owner = evidence.distributions[portion.distribution]
     if _has_code(evidence, portion) or (_is_behind_import_hook(owner) and not portion.shipped):
         return None
@@ -87,10 +87,10 @@ def _at_implied_level(evidence: Evidence, level: Level, portion: Portion, requir
         _WHY.format(level.name),
         f"It shows when one of them is installed editable. To be sure, check --with a wheel of {requirement}.",
     )
-    return _Verdict("error" if is_certain else "warning", message, notes)
+    return _Wording("error" if is_certain else "warning", message, notes)
 
 
-def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Verdict | None:
+def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Wording | None:
     owner = evidence.distributions[portion.distribution]
     is_shielded = _is_behind_import_hook(owner) or "editable" not in owner.installs
     if evidence.checks_one_install or is_test_name(level.name):
@@ -105,7 +105,7 @@ def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Verd
     if is_shielded:
         return _harmless_for_now(level, "With setuptools' editable install, Python finds the others' folders first.")
     why = "Today Python finds another __init__.py before this one. Once that is gone, this one hides the others."
-    return _Verdict("warning", _makes_regular(level), (_WHY.format(level.name), why))
+    return _Wording("warning", _makes_regular(level), (_WHY.format(level.name), why))
 
 
 def _is_at_risk(evidence: Evidence, level: Level, portion: Portion, other: Portion) -> bool:
@@ -126,9 +126,9 @@ def _has_more(evidence: Evidence, other: Portion, own: Portion) -> bool:
     return False
 
 
-def _harmless_for_now(level: Level, why: str) -> _Verdict:
+def _harmless_for_now(level: Level, why: str) -> _Wording:
     danger = "It would hide them on PYTHONPATH, or in the editable install of a backend such as hatchling."
-    return _Verdict("warning", _makes_regular(level), (f"{why} {danger}",))
+    return _Wording("warning", _makes_regular(level), (f"{why} {danger}",))
 
 
 def _makes_regular(level: Level) -> str:

@@ -9,14 +9,14 @@ import sys
 import pytest
 
 from nslint.fixes.editors import edited, sketched
-from nslint.fixes.edits import EXTEND_PATH, Action, Edit
+from nslint.fixes.edits import EXTEND_PATH, Edit, EditAction
 from tests.support.acme import HEALTHY
 from tests.support.real import SCALE
 from tests.support.trees import clean_environment, project, write
 
-DROP = Edit(Action.DROP_NAMESPACE_PACKAGES, "setup.py")
-SWITCH = Edit(Action.FIND_NAMESPACES, "setup.py", include=("acme",), exclude=("docs",))
-EXTEND = Edit(Action.EXTEND, "__init__.py")
+DROP = Edit(EditAction.DROP_NAMESPACE_PACKAGES, "setup.py")
+SWITCH = Edit(EditAction.FIND_NAMESPACES, "setup.py", include=("acme",), exclude=("docs",))
+EXTEND = Edit(EditAction.EXTEND, "__init__.py")
 
 
 def test_a_plain_check_works_out_python_edits_without_libcst(tmp_path):

@@ -6,7 +6,7 @@ import ast
 from collections import deque
 from typing import Literal, NamedTuple
 
-from nslint.analysis.data_paths import Paths, Value
+from nslint.analysis.data_paths import KnownValue, Paths
 from nslint.analysis.shipped import ShippedModule
 from nslint.model.names import top_name
 from nslint.pysource.actions import Handler, Import, caught_by
@@ -25,7 +25,7 @@ _READS = {"open", "read_text", "read_bytes"}
 _TESTS_OR_MAKES = {"exists", "is_file", "isfile", "is_dir", "isdir", "write_text", "write_bytes", "mkdir", "makedirs"}
 _BRANCHES = (ast.If, ast.IfExp, ast.For, ast.While, ast.Try, ast.Match, ast.BoolOp, ast.GeneratorExp)
 
-_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 Use = Literal["read on import", "read", "named"]
 _USES: tuple[Use, ...] = ("read on import", "read", "named")
@@ -37,7 +37,7 @@ class DataFile(NamedTuple):
     use: Use
 
 
-class _Place(NamedTuple):
+class _CodeContext(NamedTuple):
     """Where in a module a piece of code stands."""
 
     runs_on_import: bool = False
@@ -46,37 +46,39 @@ class _Place(NamedTuple):
 
 def data_files(tree: ast.Module, module: ShippedModule) -> list[DataFile]:
     """Each path once, with its most certain use. Those that the module tests for, writes or can do without are not."""
-    reader = _Reader(module)
+    reader = _DataFileReader(module)
     reader.read_module(tree)
     found = sorted(reader.found, key=lambda each: (_USES.index(each.use), each.line))
     first = {each.path: each for each in reversed(found) if each.path not in reader.optional}
     return sorted(first.values(), key=lambda each: each.line)
 
 
-class _Reader:
+class _DataFileReader:
     """Goes through the code in the order in which it runs, and keeps track of the variables."""
 
     def __init__(self, module: ShippedModule) -> None:
         self._module = module
-        self._variables: dict[str, Value] = {}
+        self._variables: dict[str, KnownValue] = {}
         self._paths = Paths(module, self._variables)
         self._functions: dict[str, ast.FunctionDef] = {}  # the module's own, until a call on import enters them
-        self._bodies: deque[tuple[_Function, bool]] = deque()  # still to read, each with whether it is guarded
+        self._bodies: deque[tuple[_FunctionNode, bool]] = deque()  # still to read, each with whether it is guarded
         self.found: list[DataFile] = []
         self.optional: set[str] = set()
 
     def read_module(self, tree: ast.Module) -> None:
         self._functions = {each.name: each for each in tree.body if isinstance(each, ast.FunctionDef)}
-        self._read(tree, _Place(runs_on_import=True))
+        self._read(tree, _CodeContext(runs_on_import=True))
         while self._bodies:
             function, is_guarded = self._bodies.popleft()
-            self._read_body(function, _Place(is_guarded=is_guarded))
+            self._read_body(function, _CodeContext(is_guarded=is_guarded))
 
-    def _read_body(self, function: _Function, place: _Place) -> None:
+    def _read_body(self, function: _FunctionNode, place: _CodeContext) -> None:
         outer = dict(self._variables)
         for default in (*function.args.defaults, *filter(None, function.args.kw_defaults)):
             self._read(default, place)
-        self._variables.update((each.arg, Value()) for each in ast.walk(function.args) if isinstance(each, ast.arg))
+        self._variables.update(
+            (each.arg, KnownValue()) for each in ast.walk(function.args) if isinstance(each, ast.arg)
+        )
         for statement in function.body if isinstance(function.body, list) else [function.body]:
             self._read(statement, place)
             if place.runs_on_import and any(isinstance(each, ast.Return) for each in ast.walk(statement)):
@@ -84,13 +86,13 @@ class _Reader:
         self._variables.clear()
         self._variables.update(outer)
 
-    def _read(self, node: ast.AST, place: _Place) -> None:
-        if isinstance(node, _Function):
+    def _read(self, node: ast.AST, place: _CodeContext) -> None:
+        if isinstance(node, _FunctionNode):
             self._bodies.append((node, place.is_guarded))
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             self._read_import(node)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            self._variables[node.id] = Value()
+            self._variables[node.id] = KnownValue()
         elif isinstance(node, ast.Call) and (path := self._subject(node)):
             is_optional = place.is_guarded or self._paths.called(node) in _TESTS_OR_MAKES or self._writes(node)
             self._note(DataFile(path, node.lineno, "read on import" if place.runs_on_import else "read"), is_optional)
@@ -103,18 +105,18 @@ class _Reader:
         else:
             self._read_parts(node, place)
 
-    def _read_parts(self, node: ast.AST, place: _Place) -> None:
+    def _read_parts(self, node: ast.AST, place: _CodeContext) -> None:
         is_branch = isinstance(node, _BRANCHES)
         before = dict(self._variables) if is_branch else {}
-        inner = _Place(place.runs_on_import and not is_branch, place.is_guarded or _survives_absence(node))
+        inner = _CodeContext(place.runs_on_import and not is_branch, place.is_guarded or _survives_absence(node))
         for child in ast.iter_child_nodes(node):
             self._read(child, inner)
         # What a branch changes may or may not hold after it.
-        self._variables.update((name, Value()) for name in before if before[name] != self._variables[name])
+        self._variables.update((name, KnownValue()) for name in before if before[name] != self._variables[name])
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in self._functions:
             self._read_call(self._functions[node.func.id], place)
 
-    def _read_call(self, function: ast.FunctionDef, place: _Place) -> None:
+    def _read_call(self, function: ast.FunctionDef, place: _CodeContext) -> None:
         """The body of one of the module's functions runs where it is called."""
         is_generator = any(isinstance(each, (ast.Yield, ast.YieldFrom)) for each in ast.walk(function))
         if (place.runs_on_import or place.is_guarded) and not is_generator:
@@ -128,7 +130,7 @@ class _Reader:
             else:
                 base = Import(node.module or "", level=node.level).absolute(self._module.package)
                 name = f"{base}.{alias.name}"
-            self._variables[alias.asname or top_name(alias.name)] = Value(imported=name)
+            self._variables[alias.asname or top_name(alias.name)] = KnownValue(imported=name)
 
     def _note(self, file: DataFile, is_optional: bool) -> None:
         self.found.append(file)

@@ -17,7 +17,7 @@ _PACKAGE_PARAMETERS = ("package", "anchor", "package_or_requirement")
 _FILE_PARAMETERS = ("resource", "resource_name")
 
 
-class Value(NamedTuple):
+class KnownValue(NamedTuple):
     """What a variable is known to hold. At most one field is set."""
 
     path: str | None = None
@@ -28,12 +28,12 @@ class Value(NamedTuple):
 class Paths:
     """`variables` changes as the reader goes through the module."""
 
-    def __init__(self, module: ShippedModule, variables: Mapping[str, Value]) -> None:
+    def __init__(self, module: ShippedModule, variables: Mapping[str, KnownValue]) -> None:
         self._module = module
         self._variables = variables
 
-    def value(self, node: ast.AST) -> Value:
-        return Value(self.path(node), self.text(node))
+    def value(self, node: ast.AST) -> KnownValue:
+        return KnownValue(self.path(node), self.text(node))
 
     def called(self, call: ast.Call) -> str:
         """The function's own name, whatever it was imported as."""
@@ -99,8 +99,8 @@ class Paths:
         name = self.text(node) or self._variable(node).imported
         return name.replace(".", "/") if name else None
 
-    def _variable(self, node: ast.AST) -> Value:
-        return self._variables.get(node.id, Value()) if isinstance(node, ast.Name) else Value()
+    def _variable(self, node: ast.AST) -> KnownValue:
+        return self._variables.get(node.id, KnownValue()) if isinstance(node, ast.Name) else KnownValue()
 
     def _joined(self, start: ast.AST, parts: Sequence[str | None]) -> str | None:
         return _below(self.path(start), parts)

@@ -25,7 +25,7 @@ def shows_name(holder: FoundModule, name: str, before: int = TO_THE_END) -> bool
     bindings = code.bindings(holder.installation.conditions)
     if bindings.positions.get(name, TO_THE_END) < before:
         return True
-    return bool(bindings.star_imports) and _Search(name, is_thorough=False).in_module(holder, before) is True
+    return bool(bindings.star_imports) and _NameSearch(name, is_thorough=False).in_module(holder, before) is True
 
 
 def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END) -> bool | Unknown:
@@ -38,7 +38,7 @@ def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END) -> bool 
         action = code.actions[reached]
         # Of a block that is under way, any part may have run.
         before = code.parsed.actions.index(action) + (not isinstance(action, Import))
-    return _Search(name, is_thorough=True).in_module(holder, before)
+    return _NameSearch(name, is_thorough=True).in_module(holder, before)
 
 
 def assigned_from_outside(holder: FoundModule, name: str, others: Iterable[FoundModule]) -> Unknown | None:
@@ -51,7 +51,7 @@ def assigned_from_outside(holder: FoundModule, name: str, others: Iterable[Found
     return None
 
 
-class _Search:
+class _NameSearch:
     """For one name, through a module and those from which it imports `*`."""
 
     def __init__(self, name: str, *, is_thorough: bool) -> None:

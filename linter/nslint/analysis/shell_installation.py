@@ -6,7 +6,7 @@ from nslint.analysis.installation import FoundModule, Installation
 from nslint.analysis.problems import Absence, Cause, Unknown
 from nslint.importsystem.interpreter import Module
 from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.names import top_name
 from nslint.pysource.conditions import Conditions
 from nslint.pysource.module_code import CodeReader
@@ -17,7 +17,7 @@ _BUILT_IN_WITH_SUBMODULES = ("os.path", "pyexpat", "encodings")
 class ShellInstallation(Installation):
     sees_standard_library = True
 
-    def __init__(self, shell: Shell, installs: Installs) -> None:
+    def __init__(self, shell: Shell, installs: ShellInstalls) -> None:
         conditions = Conditions([shell.stack.release], shell.layout.is_windows)
         super().__init__(shell.python, CodeReader(shell.tree), conditions)
         self.has_lazy_imports = shell.stack.release >= (3, 15)

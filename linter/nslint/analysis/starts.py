@@ -11,7 +11,7 @@ from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.names import normalise, parent_name
 from nslint.model.support import is_support
 
-Role = Literal[
+StartKind = Literal[
     "main package",  # the one that bears the distribution's name, or else its only one
     "package",
     "command",
@@ -24,7 +24,7 @@ Role = Literal[
 class Start(NamedTuple):
     distribution: str
     module: str
-    role: Role
+    role: StartKind
     entry_point: EntryPoint | None = None
     package: str = ""  # for "every module"
 
@@ -38,7 +38,7 @@ def starts_of(wheels: Wheels, distribution: Distribution) -> list[Start]:
         starts[0] = starts[0]._replace(role="main package")
     for entry_point in sorted(distribution.metadata.entry_points, key=lambda entry_point: not is_command(entry_point)):
         if all(map(str.isidentifier, entry_point.module.split("."))):
-            role: Role = "command" if is_command(entry_point) else "plugin"
+            role: StartKind = "command" if is_command(entry_point) else "plugin"
             starts.append(Start(distribution.path, entry_point.module, role, entry_point))
     return starts
 

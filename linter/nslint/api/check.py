@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,11 +20,10 @@ from nslint.gate.earlier_releases import is_outdated
 from nslint.gate.narrow import apply_ignores, narrow
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
+from nslint.search.budget import Progress
 
 if TYPE_CHECKING:
     from nslint.api.history import History
-
-Progress = Callable[[str], None]
 
 
 def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lambda stage: None) -> Report:

@@ -10,7 +10,7 @@ import nslint_rules
 from nslint.api.decisions import log_configuration, log_repository, log_root
 from nslint.api.find_root import enclosing_repository, holds_a_project
 from nslint.api.relative_flags import environment_name, with_patterns_from_root
-from nslint.api.report_scope import CheckedPart, Projects, checked_part, projects_at
+from nslint.api.report_scope import CheckedPart, ProjectFolders, checked_part, projects_at
 from nslint.api.target import Target, folder_tree, tree_of
 from nslint.config import Configuration, load_configuration
 from nslint.discovery import NoDistributionError, discover
@@ -101,7 +101,7 @@ def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -
     return Loaded(target, target.root or Path(), configuration, repository, part)
 
 
-def _folder_to_check_alone(target: Target, projects: Projects, tree: Tree) -> str | None:
+def _folder_to_check_alone(target: Target, projects: ProjectFolders, tree: Tree) -> str | None:
     """A sample, a project that is excluded, or a folder that git ignores."""
     assert target.root is not None
     if projects.left_out and not projects.members:

@@ -17,7 +17,7 @@ _WHOLE_REPOSITORY = (ROOT, "nslint.toml", "pyproject.toml")  # what any distribu
 _ABOUT_THE_CONFIGURATION = "unused-ignore"
 
 
-class Projects(NamedTuple):
+class ProjectFolders(NamedTuple):
     """The folders of the projects that some paths stand for."""
 
     members: frozenset[str]  # those that the repository's check covers
@@ -77,7 +77,7 @@ class CheckedPart(NamedTuple):
 
 
 def checked_part(
-    paths: Collection[str], projects: Projects, repository: Repository, viewpoint: Viewpoint
+    paths: Collection[str], projects: ProjectFolders, repository: Repository, viewpoint: Viewpoint
 ) -> CheckedPart | None:
     """None where the paths concern every distribution."""
     if not paths or not set(paths).isdisjoint(_WHOLE_REPOSITORY):
@@ -89,7 +89,7 @@ def checked_part(
     return CheckedPart(frozenset(paths), members, others, projects.left_out, viewpoint)
 
 
-def projects_at(paths: Collection[str], repository: Repository) -> Projects:
+def projects_at(paths: Collection[str], repository: Repository) -> ProjectFolders:
     """A path stands for the projects at or below it; failing that, for the nearest one around it."""
     # An application has nothing to build, but the environment that it declares is checked.
     covered = repository.applications.union(each.path for each in repository.kept)
@@ -107,7 +107,7 @@ def projects_at(paths: Collection[str], repository: Repository) -> Projects:
             left_out.add(path if is_within(found[0], path) else found[0])
         elif found in ([], [ROOT]):
             loose.add(path)
-    return Projects(frozenset(members | _shipping(loose, repository)), frozenset(left_out))
+    return ProjectFolders(frozenset(members | _shipping(loose, repository)), frozenset(left_out))
 
 
 def _shipping(paths: set[str], repository: Repository) -> set[str]:

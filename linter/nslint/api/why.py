@@ -12,13 +12,13 @@ from pathlib import Path
 
 from nslint.api.find_root import enclosing_repository
 from nslint.backends.project import PROJECT_FILES
-from nslint.diagnosis.members import Checkout, Members
+from nslint.diagnosis.members import Members, RepositoryAtHand
 from nslint.diagnosis.module_of_file import module_of_file
 from nslint.diagnosis.read_question import FORMS, Asked, read_question
 from nslint.diagnosis.verdict import diagnose
 from nslint.installed.find_python import choose_environment
 from nslint.installed.shell import Invocation, Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.errors import NslintError
 from nslint.model.log import log_decision
@@ -56,7 +56,7 @@ def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolate
 
 def diagnose_in(shell: Shell, asked: Asked) -> Diagnosis:
     problems: list[str] = []
-    installs = Installs(shell)
+    installs = ShellInstalls(shell)
     members = Members(shell, installs, partial(_read_checkout, shell, problems))
     if asked.file and not os.path.exists(asked.file):
         raise NslintError(f"{asked.file}: the traceback shows this file, which is not here", "Give its import name.")
@@ -73,7 +73,7 @@ def diagnose_in(shell: Shell, asked: Asked) -> Diagnosis:
     return replace(diagnosis, notes=(*diagnosis.notes, *problems))
 
 
-def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
+def _read_checkout(shell: Shell, problems: list[str]) -> RepositoryAtHand | None:
     """The environment can be judged without the repository, so a failure to read that is only added to `problems`."""
     root = _repository_root(shell)
     if root is None:
@@ -84,9 +84,9 @@ def _read_checkout(shell: Shell, problems: list[str]) -> Checkout | None:
     from nslint.discovery import NoDistributionError
 
     try:
-        return Checkout(root, load(Target(root)).repository)
+        return RepositoryAtHand(root, load(Target(root)).repository)
     except NoDistributionError as error:
-        return Checkout(root, Repository(shell.tree, (), shell.stack.release[:2], pyprojects=error.pyprojects))
+        return RepositoryAtHand(root, Repository(shell.tree, (), shell.stack.release[:2], pyprojects=error.pyprojects))
     except NslintError as error:
         problems.append(f"The repository at {root} could not be read: {error.lines[0]}")
         return None

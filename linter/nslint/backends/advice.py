@@ -19,7 +19,7 @@ class Advice(NamedTuple):
     line: int = 1  # of the setting that it replaces, where that is in the project file
 
 
-class _Wanted(NamedTuple):
+class _WantedPackages(NamedTuple):
     """What is to be shipped."""
 
     root: str  # the folder that holds it, from the project's
@@ -36,7 +36,7 @@ class _Wanted(NamedTuple):
         return [join(self.root, entry) for entry in self.entries]
 
 
-class _Settings(NamedTuple):
+class _SuggestedSettings(NamedTuple):
     table: Table
     values: dict[str, object]
     rivals: tuple[str, ...] = ()  # other keys of the table that choose files
@@ -46,7 +46,9 @@ def advise(project: Project, project_file: str, root: str, names: Sequence[str])
     """How to ship these outermost packages and modules of the folder `root`. None where no setting can."""
     tops = sorted(set(map(top_name, names)))
     packages = [top for top in tops if project.tree.is_dir(join(root, top))]
-    wanted = _Wanted(relative(root, project.folder), names, packages, [top for top in tops if top not in packages])
+    wanted = _WantedPackages(
+        relative(root, project.folder), names, packages, [top for top in tops if top not in packages]
+    )
     backend = backend_name(project) or ""
     if backend == "setuptools" and basename(project_file) != "pyproject.toml":
         text = _setup_py(wanted) if project_file.endswith(".py") else _setup_cfg(wanted)
@@ -55,7 +57,7 @@ def advise(project: Project, project_file: str, root: str, names: Sequence[str])
     return settings and _in_words(settings, project_file)
 
 
-def _in_words(settings: _Settings, project_file: str) -> Advice:
+def _in_words(settings: _SuggestedSettings, project_file: str) -> Advice:
     table = settings.table
     changes = [f"`{key} = {_toml(value)}`" for key, value in settings.values.items()]
     text = f"set {listed(changes, None)} under [{table.dotted('')[:-1]}]"
@@ -75,38 +77,38 @@ def _toml(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _hatchling(project: Project, wanted: _Wanted) -> _Settings:
+def _hatchling(project: Project, wanted: _WantedPackages) -> _SuggestedSettings:
     from nslint.backends.hatchling.options import read_options
 
     options = read_options(project)
     values: dict[str, object] = {"packages": wanted.paths}
     # What is set for all targets holds for the wheel too, unless its own table says otherwise.
     values |= {key: [] for key in ("only-include", "sources") if key in options.build}
-    return _Settings(options.target, values, ("only-include", "include", "sources", "only-packages"))
+    return _SuggestedSettings(options.target, values, ("only-include", "include", "sources", "only-packages"))
 
 
-def _poetry(project: Project, wanted: _Wanted) -> _Settings:
+def _poetry(project: Project, wanted: _WantedPackages) -> _SuggestedSettings:
     source = {} if wanted.root == ROOT else {"from": wanted.root}
     entries = [{"include": entry, **source} for entry in wanted.entries]
-    return _Settings(project.pyproject.table("tool", "poetry"), {"packages": entries})
+    return _SuggestedSettings(project.pyproject.table("tool", "poetry"), {"packages": entries})
 
 
-def _flit(project: Project, wanted: _Wanted) -> _Settings | None:
+def _flit(project: Project, wanted: _WantedPackages) -> _SuggestedSettings | None:
     if len(wanted.entries) > 1 or wanted.root not in (ROOT, "src"):
         return None
     name = wanted.names[0] if len(wanted.names) == 1 else top_name(wanted.names[0])
     flit = project.pyproject.table("tool", "flit")
     if "metadata" in flit and "project" not in project.pyproject:
-        return _Settings(flit.table("metadata"), {"module": name})
-    return _Settings(flit.table("module"), {"name": name})
+        return _SuggestedSettings(flit.table("metadata"), {"module": name})
+    return _SuggestedSettings(flit.table("module"), {"name": name})
 
 
-def _pdm(project: Project, wanted: _Wanted) -> _Settings:
+def _pdm(project: Project, wanted: _WantedPackages) -> _SuggestedSettings:
     values: dict[str, object] = {"includes": wanted.paths, "package-dir": wanted.root}
-    return _Settings(project.pyproject.table("tool", "pdm", "build"), values)
+    return _SuggestedSettings(project.pyproject.table("tool", "pdm", "build"), values)
 
 
-def _uv(project: Project, wanted: _Wanted) -> _Settings | None:
+def _uv(project: Project, wanted: _WantedPackages) -> _SuggestedSettings | None:
     if wanted.modules:
         return None
 
@@ -121,10 +123,10 @@ def _uv(project: Project, wanted: _Wanted) -> _Settings | None:
         values["module-root"] = "" if wanted.root == ROOT else wanted.root
     if not are_regular:
         values["namespace"] = True
-    return _Settings(table, values)
+    return _SuggestedSettings(table, values)
 
 
-def _setuptools(project: Project, wanted: _Wanted) -> _Settings:
+def _setuptools(project: Project, wanted: _WantedPackages) -> _SuggestedSettings:
     values: dict[str, object] = {}
     if wanted.packages:
         values["packages"] = {"find": {"where": [wanted.root], "include": patterns_for(wanted.packages)}}
@@ -132,10 +134,10 @@ def _setuptools(project: Project, wanted: _Wanted) -> _Settings:
         values["py-modules"] = wanted.modules
         if wanted.root != ROOT:
             values["package-dir"] = {"": wanted.root}
-    return _Settings(project.pyproject.table("tool", "setuptools"), values, ("package-dir", "packages"))
+    return _SuggestedSettings(project.pyproject.table("tool", "setuptools"), values, ("package-dir", "packages"))
 
 
-def _setup_py(wanted: _Wanted) -> str:
+def _setup_py(wanted: _WantedPackages) -> str:
     search = f"find_namespace_packages({_toml(wanted.root)}, include={_toml(patterns_for(wanted.packages))})"
     arguments = [f"packages={search if wanted.packages else []}", f'package_dir={{"": {_toml(wanted.root)}}}']
     if wanted.modules:
@@ -143,7 +145,7 @@ def _setup_py(wanted: _Wanted) -> str:
     return f"pass `{', '.join(arguments)}` to setup()"
 
 
-def _setup_cfg(wanted: _Wanted) -> str:
+def _setup_cfg(wanted: _WantedPackages) -> str:
     lines = [f"`package_dir = ={wanted.root}`"]
     if wanted.modules:
         lines.append(f"`py_modules = {', '.join(wanted.modules)}`")
@@ -164,7 +166,7 @@ def patterns_in_words(setting: str, patterns: Sequence[str]) -> str:
     return f"the {setting} {noun} {listed([_toml(pattern) for pattern in patterns], None)}"
 
 
-_ADVISERS: dict[str, Callable[[Project, _Wanted], _Settings | None]] = {
+_ADVISERS: dict[str, Callable[[Project, _WantedPackages], _SuggestedSettings | None]] = {
     "hatchling": _hatchling,
     "poetry": _poetry,
     "flit": _flit,

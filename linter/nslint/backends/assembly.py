@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from nslint.backends.project import Project
 from nslint.model.distribution import Distribution, Doubt, Metadata, Selection
-from nslint.model.installs import NO_FILES, Install, Line, Mode, PathLine, PthFile
+from nslint.model.installs import NO_FILES, Install, Mode, PathLine, PthFile, PthLine
 from nslint.model.names import MODULE_SUFFIXES
 from nslint.model.paths import ROOT, leaves_tree
 
@@ -44,7 +44,7 @@ def path_lines(folders: Iterable[str]) -> tuple[PathLine, ...]:
     return tuple(map(PathLine, _in_tree(folders)))
 
 
-def editable_install(pth_name: str, lines: tuple[Line, ...], copies: Mapping[str, str] = NO_FILES) -> Install:
+def editable_install(pth_name: str, lines: tuple[PthLine, ...], copies: Mapping[str, str] = NO_FILES) -> Install:
     """One `.pth` file, and the files that go into site-packages even in an editable install."""
     return Install(copies, (PthFile(pth_name, lines),) if lines else ())
 

@@ -26,7 +26,7 @@ THE_CODE = "the code"  # what an sdist lacks, where that is modules
 _UNPACKED = "+"  # a folder's name that no setting or ignore file is likely to hold
 
 
-class Cause(NamedTuple):
+class ExcludingSetting(NamedTuple):
     """The setting that keeps a file out of the sdist."""
 
     path: str
@@ -35,7 +35,7 @@ class Cause(NamedTuple):
     hint: str
 
     @classmethod
-    def at(cls, table: Table, key: str, complaint: str, hint: str) -> Cause:
+    def at(cls, table: Table, key: str, complaint: str, hint: str) -> ExcludingSetting:
         return cls(table.path, table.line(key), f"{table.dotted(key)} {complaint}", hint)
 
 
@@ -43,18 +43,18 @@ class Packed(NamedTuple):
     """What an sdist holds of the files that were asked about."""
 
     files: Mapping[str, str]  # where a file lies once the sdist is unpacked over the project's folder -> its source
-    blame: Callable[[str], Cause]  # why a source file of the project's folder is not among them
+    blame: Callable[[str], ExcludingSetting]  # why a source file of the project's folder is not among them
     is_configured: bool  # the project has settings for its sdist, which shows that one is built
 
 
-class Loss(NamedTuple):
-    cause: Cause
+class SdistLoss(NamedTuple):
+    cause: ExcludingSetting
     files: list[str]  # the modules and data files that the wheel then lacks, as paths in the wheel
     lacking: str = ""  # instead, what the sdist lacks, for want of which no wheel is built from it at all
     is_configured: bool = False  # as in `Packed`
 
 
-def loss_through_sdist(project: Project, distribution: Distribution) -> Loss | None:
+def loss_through_sdist(project: Project, distribution: Distribution) -> SdistLoss | None:
     """What the way through the sdist costs this wheel. None for nothing, and where it is not known."""
     if distribution.refusal:
         return None
@@ -67,16 +67,16 @@ def loss_through_sdist(project: Project, distribution: Distribution) -> Loss | N
         return None  # a fault in the sdist's own settings: that build stops with its own message
 
 
-def _outside_metadata_file(project: Project, distribution: Distribution) -> Loss | None:
+def _outside_metadata_file(project: Project, distribution: Distribution) -> SdistLoss | None:
     found = list(outside_files(project, distribution.backend))
     has_own_backend = "backend-path" in project.pyproject.table("build-system")
     if not found or has_own_backend or any(outside.fails == "wheel" for outside in found):
         return None
     table, key, name = found[0].setting
-    return Loss(Cause.at(table, key, found[0].complaint, found[0].hint), [], name)
+    return SdistLoss(ExcludingSetting.at(table, key, found[0].complaint, found[0].hint), [], name)
 
 
-def _loss(project: Project, distribution: Distribution) -> Loss | None:
+def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
     pack: Callable[[Project, Distribution, Collection[str]], Packed | None]
     pack = import_module(f"{__package__}.{distribution.backend}.sdist").pack
     tree = project.tree
@@ -96,11 +96,11 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
         missing = _in_checkout(error.missing, unpacked, project) if error.missing else None
         return [path for path in absent if missing and is_within(path, missing)]
 
-    def refused(culprits: list[str]) -> Loss | None:
+    def refused(culprits: list[str]) -> SdistLoss | None:
         if not culprits:
             return None
         lacking = THE_CODE if culprits[-1].endswith(".py") else project.written(culprits[-1])
-        return Loss(_blame(project, distribution, packed, culprits[-1]), [], lacking)
+        return SdistLoss(_blame(project, distribution, packed, culprits[-1]), [], lacking)
 
     try:
         rebuilt = read_distribution(unpacked)
@@ -116,7 +116,7 @@ def _loss(project: Project, distribution: Distribution) -> Loss | None:
     if not lost or not absent:
         return None
     culprit = next((source for path in lost if (source := distribution.files[path]) not in packed.files), absent[-1])
-    return Loss(_blame(project, distribution, packed, culprit), lost, is_configured=packed.is_configured)
+    return SdistLoss(_blame(project, distribution, packed, culprit), lost, is_configured=packed.is_configured)
 
 
 def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:
@@ -126,16 +126,16 @@ def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:
     return sorted(distribution.files.keys() - rebuilt.files.keys(), key=lambda path: (not path.endswith(".py"), path))
 
 
-def _blame(project: Project, distribution: Distribution, packed: Packed, source: str) -> Cause:
+def _blame(project: Project, distribution: Distribution, packed: Packed, source: str) -> ExcludingSetting:
     if is_within(source, project.folder):
         return packed.blame(source)
     reason = f"{project.written(source)} lies outside the project's folder, and so is not in the sdist"
     hint = "move it into the project, or build and publish only the wheel (`uv build --wheel`)"
     line = project.tree.line_of(distribution.project_file, project.written(source))
-    return Cause(distribution.project_file, line, reason, hint)
+    return ExcludingSetting(distribution.project_file, line, reason, hint)
 
 
-def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribution) -> Loss | None:
+def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribution) -> SdistLoss | None:
     """setup.py has been followed in the unpacked sdist, so a file that it reads only if it is there does not count."""
     lacking: dict[str, ScriptInput] = {}
     for needed in rebuilt.script_inputs:
@@ -152,7 +152,7 @@ def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribu
     hint = f"end MANIFEST.in with the line `include {' '.join(names)}`"
     if outside := next((name for name in names if name.startswith("../")), None):
         hint = f"keep a copy of {outside} in the project's folder, or build and publish only the wheel"
-    return Loss(Cause(project.path("setup.py"), first.line, reason, hint), [], listed(names))
+    return SdistLoss(ExcludingSetting(project.path("setup.py"), first.line, reason, hint), [], listed(names))
 
 
 def _unpacked(project: Project, files: Mapping[str, str]) -> Project:

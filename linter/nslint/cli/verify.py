@@ -16,7 +16,7 @@ from nslint.environments import declared_environments
 from nslint.model.errors import NslintError
 from nslint.reports.escaping import printable
 from nslint.verify.render import as_json, as_text
-from nslint.verify.session import Options, Progress, verify
+from nslint.verify.session import CountedProgress, VerifyOptions, verify
 from nslint_rules import RULES
 
 _PYTHON = "{}.{}".format(*sys.version_info)
@@ -26,7 +26,7 @@ _NOTICE = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    defaults = Options()
+    defaults = VerifyOptions()
     add = parser.add_argument
     add("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the repository's root (default: here)")
     add("--wheels", action="store_true", help="also build every distribution, and compare its files")
@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
     loaded = load(target)
     findings = run_check(loaded).findings
     environments = declared_environments(loaded.repository, loaded.settings)
-    chosen = Options(options.wheels, options.jobs, not options.no_build_isolation, options.timeout)
+    chosen = VerifyOptions(options.wheels, options.jobs, not options.no_build_isolation, options.timeout)
 
     print(_NOTICE, file=sys.stderr)
     # Builds run in sessions of their own, so every way of being told to stop must reach the code that ends them.
@@ -75,7 +75,7 @@ def _positive(text: str) -> int:
 
 
 @contextmanager
-def _progress() -> Iterator[Progress]:
+def _progress() -> Iterator[CountedProgress]:
     """A bar on a terminal, and a line a task in a log."""
     if not sys.stderr.isatty():
         yield lambda done, total, what: print(f"[{done}/{total}] {printable(what)}", file=sys.stderr)

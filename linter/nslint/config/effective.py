@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nslint.config.layers import Layer, Value, layered_values
+from nslint.config.layers import EffectiveValue, Layer, layered_values
 from nslint.config.options import options_for
 from nslint.config.source import Source, find_source
 from nslint.files.tree import Tree
@@ -21,7 +21,7 @@ class Configuration(NamedTuple):
     baseline: str | None  # as it was written: see `baseline_file`
     only: tuple[str, ...]
     ignores: tuple[Ignore, ...]
-    values: Mapping[str, Value]  # by key, each with its origin
+    values: Mapping[str, EffectiveValue]  # by key, each with its origin
     source: Source | None
 
     def baseline_file(self, root: Path) -> Path | None:
@@ -55,7 +55,7 @@ def load_configuration(
     )
 
 
-def _rules(values: Mapping[str, Value], usual: frozenset[str]) -> frozenset[str]:
+def _rules(values: Mapping[str, EffectiveValue], usual: frozenset[str]) -> frozenset[str]:
     """Each layer has the last word over those below it: `--select X` runs X, whatever the file says."""
     rules = usual
     for key in sorted(("select", "extend-select", "ignore"), key=lambda key: values[key].layer):

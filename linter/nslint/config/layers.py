@@ -20,7 +20,7 @@ class Layer(IntEnum):
     FLAG = 3
 
 
-class Value(NamedTuple):
+class EffectiveValue(NamedTuple):
     value: Any  # as TOML would give it; None where nothing is set
     layer: Layer
     origin: str  # the flag, variable or file
@@ -28,15 +28,15 @@ class Value(NamedTuple):
 
 def layered_values(
     options: Record, source: Source | None, flags: Mapping[str, Any], environ: Mapping[str, str]
-) -> dict[str, Value]:
+) -> dict[str, EffectiveValue]:
     """Every layer is checked, also where another overrides it."""
-    values = {key: Value(option.default, Layer.DEFAULT, "default") for key, option in options.options.items()}
+    values = {key: EffectiveValue(option.default, Layer.DEFAULT, "default") for key, option in options.options.items()}
     if source:
         try:
             in_file = options.check(source.table.values, ())
         except Invalid as fault:
             raise source.error(fault) from None
-        values |= {key: Value(value, Layer.FILE, source.table.path) for key, value in in_file.items()}
+        values |= {key: EffectiveValue(value, Layer.FILE, source.table.path) for key, value in in_file.items()}
     for key, option in options.options.items():
         variable = "NSLINT_" + key.upper().replace("-", "_")
         if text := environ.get(variable, "").strip():
@@ -50,8 +50,8 @@ def layered_values(
     return values
 
 
-def _given(kind: Kind, given: Any, layer: Layer, origin: str) -> Value:
+def _given(kind: Kind, given: Any, layer: Layer, origin: str) -> EffectiveValue:
     try:
-        return Value(kind.check(kind.from_text(given) if isinstance(given, str) else given, ()), layer, origin)
+        return EffectiveValue(kind.check(kind.from_text(given) if isinstance(given, str) else given, ()), layer, origin)
     except Invalid as fault:
         raise NslintError(f"{origin} {fault.complaint}", fault.hint) from None

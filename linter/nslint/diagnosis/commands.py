@@ -6,60 +6,60 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.diagnosis.installers import Installer, argument, command_line
-from nslint.diagnosis.managers import Manager, Wanted, managers_in, managers_of
+from nslint.diagnosis.installers import InstallCommands, argument, command_line
+from nslint.diagnosis.managers import Manager, WantedDistribution, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
 from nslint.diagnosis.neighbours import clashes_of
-from nslint.diagnosis.requirements import Requirement, is_met_by, stated_in_file, unmet_python_requirement
+from nslint.diagnosis.requirements import DeclaredRequirement, is_met_by, stated_in_file, unmet_python_requirement
 from nslint.files.toml import Table, read_toml
-from nslint.installed.distributions import Installed, recorded_address
+from nslint.installed.distributions import InstalledDistribution, recorded_address
 from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.errors import FileError
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import basename, join, parent
 from nslint.model.requirements import applies
 
 
-class Advice(NamedTuple):
+class InstallAdvice(NamedTuple):
     remedy: str
     command: str | None
 
 
 class Commands:
-    def __init__(self, shell: Shell, installs: Installs, members: Members) -> None:
+    def __init__(self, shell: Shell, installs: ShellInstalls, members: Members) -> None:
         self._shell = shell
         self._installs = installs
         self._members = members
-        self._installer = Installer(shell, self._index_options)
+        self._installer = InstallCommands(shell, self._index_options)
 
     @property
     def python(self) -> str:
         return self._installer.python
 
-    def install_member(self, member: Member, remedy: str, *, again: bool = False) -> Advice:
+    def install_member(self, member: Member, remedy: str, *, again: bool = False) -> InstallAdvice:
         """Install a project, as editable where that works. `again`: in place of an install that is there."""
         shell, installs, members = self._shell, self._installs, self._members
         managers = list(managers_of(shell, members, member))
         if managers and self._has_no_environment:
-            return self._in_new_environment(managers[0], Wanted(member.name, member), remedy)
+            return self._in_new_environment(managers[0], WantedDistribution(member.name, member), remedy)
         projects = members.with_missing_siblings(member)
         for project in projects:
             if needed := unmet_python_requirement(self._pyproject(project.folder), shell.stack.release):
-                return Advice(f"use another Python, as {project.name} requires {needed}; then {remedy}", None)
+                return InstallAdvice(f"use another Python, as {project.name} requires {needed}; then {remedy}", None)
         if conda := installs.conda_package_of(member.name):
-            return Advice(
+            return InstallAdvice(
                 f"update {conda.name} with conda, which installed it; or remove it with conda, and {remedy}", None
             )
         clashes = {project.name: list(clashes_of(shell, installs, members, project)) for project in projects}
         for clash in (clash for found in clashes.values() for clash in found if not clash.wheel_fits):
-            return Advice(
+            return InstallAdvice(
                 f"{clash.file} would hide {clash.lost}: mend that as `nslint check` says, then {remedy}", None
             )
         copied = {name for name, found in clashes.items() if found}
         # Poetry and PDM do not reinstall what seems to be there.
         if not again and not copied and (manager := self._that_only_adds(managers)):
-            return Advice(remedy, manager.install(Wanted(member.name, member)))
+            return InstallAdvice(remedy, manager.install(WantedDistribution(member.name, member)))
         if copied:
             clash = clashes[min(copied)][0]
             remedy += f". It must be a copy: under an editable install, {clash.file} would hide {clash.lost}"
@@ -70,9 +70,9 @@ class Commands:
         ]
         # pip always reinstalls a folder, and with --force-reinstall it would do so to all dependencies too.
         forced = member.name if again and self._installer.is_uv else None
-        return Advice(remedy, self._installer.install(*self._with_dependencies(projects, words), again=forced))
+        return InstallAdvice(remedy, self._installer.install(*self._with_dependencies(projects, words), again=forced))
 
-    def install_requirement(self, requirement: Requirement, remedy: str) -> Advice:
+    def install_requirement(self, requirement: DeclaredRequirement, remedy: str) -> InstallAdvice:
         member, folder = requirement.member, parent(requirement.path)
         if member:
             # Only uv can be asked for an extra of another project than its own.
@@ -83,14 +83,14 @@ class Commands:
             ]
         else:
             managers = list(managers_in(self._shell, folder)) if basename(requirement.path) == "pyproject.toml" else []
-        wanted = Wanted(requirement.name, member, requirement.extra, requirement.group)
+        wanted = WantedDistribution(requirement.name, member, requirement.extra, requirement.group)
         if managers and self._has_no_environment:
             return self._in_new_environment(managers[0], wanted, remedy)
         if manager := self._that_only_adds(managers):
-            return Advice(remedy, manager.install(wanted))
-        return Advice(remedy, self._installer.install(self._words_for(requirement)))
+            return InstallAdvice(remedy, manager.install(wanted))
+        return InstallAdvice(remedy, self._installer.install(self._words_for(requirement)))
 
-    def reinstall(self, installed: Installed) -> str | None:
+    def reinstall(self, installed: InstalledDistribution) -> str | None:
         """From where it came. None if that is gone: an index may have something else under its name."""
         name, version, tree = installed.metadata.name, installed.metadata.version, self._shell.tree
         if conda := self._installs.conda_package_of(name):
@@ -144,7 +144,7 @@ class Commands:
             return True  # uv follows `tool.uv.sources` to the member's folder
         return not is_met_by(requirement, installed.metadata.version)
 
-    def _words_for(self, requirement: Requirement) -> list[str]:
+    def _words_for(self, requirement: DeclaredRequirement) -> list[str]:
         """The file that states a requirement may also say where it comes from, so that is given where it can be."""
         path = requirement.path
         if path.endswith(".txt"):
@@ -157,7 +157,7 @@ class Commands:
             return ["-r", argument(path), *(["--extra", requirement.extra] if requirement.extra else [])]
         return [requirement.without_marker]
 
-    def _names_with_uv_source(self, requirement: Requirement) -> Iterator[str]:
+    def _names_with_uv_source(self, requirement: DeclaredRequirement) -> Iterator[str]:
         managers = managers_of(self._shell, self._members, requirement.member) if requirement.member else ()
         for folder in (parent(requirement.path), *(manager.folder for manager in managers)):
             yield from map(normalise, self._pyproject(folder).peek(dict, "tool", "uv", "sources") or ())
@@ -183,9 +183,11 @@ class Commands:
     def _that_only_adds(self, managers: Iterable[Manager]) -> Manager | None:
         return next((manager for manager in managers if manager.would_only_add(self._installs)), None)
 
-    def _in_new_environment(self, manager: Manager, wanted: Wanted, remedy: str) -> Advice:
+    def _in_new_environment(self, manager: Manager, wanted: WantedDistribution, remedy: str) -> InstallAdvice:
         if self._shell.tree.is_dir(manager.environment):
             ask = command_line("--venv", manager.environment)
-            return Advice(f"this Python is not the project's: activate {manager.environment}, or ask with {ask}", None)
+            return InstallAdvice(
+                f"this Python is not the project's: activate {manager.environment}, or ask with {ask}", None
+            )
         remedy += f", then start Python with `{manager.start_python}`: this one is not the project's"
-        return Advice(remedy, manager.install(wanted))
+        return InstallAdvice(remedy, manager.install(wanted))

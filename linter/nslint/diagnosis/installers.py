@@ -28,7 +28,7 @@ def program(path: str) -> str:
     return argument(path).replace("/", os.sep)
 
 
-class Installer:
+class InstallCommands:
     def __init__(self, shell: Shell, index_options: Callable[[], list[str]]) -> None:
         self._shell = shell
         self._index_options = index_options

@@ -15,7 +15,7 @@ from nslint.diagnosis.members import Member, Members
 from nslint.diagnosis.requirements import unmet_python_requirement
 from nslint.files.toml import Table, read_toml
 from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.errors import FileError
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, ancestors, join
@@ -26,7 +26,7 @@ _PROJECT_OPTIONS: dict[Tool, str] = {"uv": "--project", "poetry": "-C", "pdm": "
 _EXTRA_IN_MARKER = re.compile(r"""extra == ["']([\w.-]+)""")
 
 
-class Wanted(NamedTuple):
+class WantedDistribution(NamedTuple):
     """A distribution to install, and where the manager's project asks for it, if that is known."""
 
     name: str
@@ -70,7 +70,7 @@ class Manager:
     def locks(self, name: str) -> bool:
         return normalise(name) in self._locked
 
-    def would_only_add(self, installs: Installs) -> bool:
+    def would_only_add(self, installs: ShellInstalls) -> bool:
         """Whether an install would go into the shell's environment, and replace nothing in it."""
         # uv deletes an environment that it finds unfit, for reasons that no file shows. Poetry 1 removes extras.
         if self.tool == "uv" or (self.tool == "poetry" and self._is_locked_by_poetry_1):
@@ -85,16 +85,16 @@ class Manager:
             if installed
         )
 
-    def install(self, wanted: Wanted) -> str:
+    def install(self, wanted: WantedDistribution) -> str:
         commands = {"uv": self._by_uv, "poetry": self._by_poetry, "pdm": self._by_pdm}[self.tool](wanted)
         return " && ".join(command_line(self.tool, *words, *self._project_option) for words in commands)
 
-    def _by_uv(self, wanted: Wanted) -> Iterator[list[str]]:
+    def _by_uv(self, wanted: WantedDistribution) -> Iterator[list[str]]:
         options = ["--package", wanted.owner.name] if wanted.owner else []
         options += ["--extra", wanted.extra] if wanted.extra else []
         yield ["sync", *options, *(["--group", wanted.group] if wanted.group else [])]
 
-    def _by_poetry(self, wanted: Wanted) -> Iterator[list[str]]:
+    def _by_poetry(self, wanted: WantedDistribution) -> Iterator[list[str]]:
         if self._lock.peek(str, "metadata", "content-hash") != _poetry_hash(self._read("pyproject.toml")):
             yield ["lock"]  # or Poetry refuses to install
         group, extra = wanted.group or self._locked_group(wanted.name, "main"), wanted.extra
@@ -104,14 +104,14 @@ class Manager:
         options = [] if self._is_own_project(wanted) else ["--no-root"]
         yield ["install", *options, *(["--with", group] if group else []), *(["--extras", extra] if extra else [])]
 
-    def _by_pdm(self, wanted: Wanted) -> Iterator[list[str]]:
+    def _by_pdm(self, wanted: WantedDistribution) -> Iterator[list[str]]:
         group = wanted.group or wanted.extra or self._locked_group(wanted.name, "default")
         locked = [str(name) for name in self._lock.peek(list, "metadata", "groups") or ["default"]]
         if not (self.locks(wanted.name) or self._is_own_project(wanted)) or (group and group not in locked):
             yield ["lock", "--update-reuse", "-G", ",".join(dict.fromkeys([*locked, group or "default"]))]
         yield ["sync", *([] if self._is_own_project(wanted) else ["--no-self"]), *(["-G", group] if group else [])]
 
-    def _is_own_project(self, wanted: Wanted) -> bool:
+    def _is_own_project(self, wanted: WantedDistribution) -> bool:
         return wanted.owner is not None and (wanted.owner.name, wanted.owner.folder) == (wanted.name, self.folder)
 
     def _locked_group(self, name: str, usual: str) -> str | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nslint.files.toml import Table
 from nslint.installed.editables import read_project
 from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.distribution import Distribution
 from nslint.model.names import module_name, normalise, required_name
 from nslint.model.paths import join
@@ -18,7 +18,7 @@ from nslint.model.requirements import applies
 from nslint.repository import Repository
 
 
-class Checkout(NamedTuple):
+class RepositoryAtHand(NamedTuple):
     root: Path  # absolute
     repository: Repository  # without distributions, where every project is an application
 
@@ -46,13 +46,15 @@ def source_of(distribution: Distribution, module: str) -> str | None:
 class Members:
     """Nothing is read until it is asked for, since most answers need no repository."""
 
-    def __init__(self, shell: Shell, installs: Installs, read_checkout: Callable[[], Checkout | None]) -> None:
+    def __init__(
+        self, shell: Shell, installs: ShellInstalls, read_checkout: Callable[[], RepositoryAtHand | None]
+    ) -> None:
         self._shell = shell
         self._installs = installs
         self._read_checkout = read_checkout
 
     @cached_property
-    def checkout(self) -> Checkout | None:
+    def checkout(self) -> RepositoryAtHand | None:
         return self._read_checkout()
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nslint.diagnosis.members import Member, Members
 from nslint.importsystem.interpreter import Module
 from nslint.installed.shell import Shell, lies_in
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.installs import PathLine
 from nslint.model.names import lineage, module_name, parent_name
 from nslint.model.paths import join, parent
@@ -22,7 +22,7 @@ class Clash(NamedTuple):
     wheel_fits: bool  # the others are all in site-packages, where a wheel joins them
 
 
-def clashes_of(shell: Shell, installs: Installs, members: Members, member: Member) -> Iterator[Clash]:
+def clashes_of(shell: Shell, installs: ShellInstalls, members: Members, member: Member) -> Iterator[Clash]:
     editable, files = member.distribution.installs.get("editable"), member.distribution.files
     if editable is None or not all(isinstance(line, PathLine) for line in editable.lines):
         return  # an import hook serves its modules whichever folder wins
@@ -44,7 +44,7 @@ def clashes_of(shell: Shell, installs: Installs, members: Members, member: Membe
 
 
 def _modules_of_others(
-    shell: Shell, installs: Installs, member: Member, package: Module, shipped: set[str]
+    shell: Shell, installs: ShellInstalls, member: Member, package: Module, shipped: set[str]
 ) -> Iterator[tuple[str, str]]:
     """What other distributions have installed directly in a package, each with its folder."""
     earlier = installs.named(member.name)

@@ -17,7 +17,7 @@ from nslint.model.names import required_name
 from nslint.model.paths import join
 
 
-class Requirement(NamedTuple):
+class DeclaredRequirement(NamedTuple):
     text: str
     path: str  # the file that states it, or the metadata folder
     distribution: str | None = None  # the one that states it; None for a requirements file or a dependency group
@@ -42,12 +42,12 @@ class Requirement(NamedTuple):
         return f"the group {self.group} in {self.path}" if self.group else self.path
 
 
-def stated_in(metadata: Metadata, path: str, member: Member | None = None) -> Iterator[Requirement]:
+def stated_in(metadata: Metadata, path: str, member: Member | None = None) -> Iterator[DeclaredRequirement]:
     for extra, texts in [(None, metadata.requires), *metadata.extras.items()]:
-        yield from (Requirement(text, path, metadata.name, member, extra) for text in texts)
+        yield from (DeclaredRequirement(text, path, metadata.name, member, extra) for text in texts)
 
 
-def stated_nearby(tree: DiskTree) -> Iterator[Requirement]:
+def stated_nearby(tree: DiskTree) -> Iterator[DeclaredRequirement]:
     """In the pyproject.toml and requirements files of the working directory, and above it in its checkout."""
     here = Path.cwd()
     top = top_of_checkout(here) or here
@@ -64,7 +64,7 @@ def stated_nearby(tree: DiskTree) -> Iterator[Requirement]:
                 continue  # `check` reports such a file
 
 
-def stated_in_groups(pyproject: Table, path: str, member: Member | None = None) -> Iterator[Requirement]:
+def stated_in_groups(pyproject: Table, path: str, member: Member | None = None) -> Iterator[DeclaredRequirement]:
     # These are slow to import, and most answers do not get here.
     from nslint.environments.needs import dependency_groups, named_lists
 
@@ -74,29 +74,33 @@ def stated_in_groups(pyproject: Table, path: str, member: Member | None = None) 
         groups |= {name: list(poetry.table(name, "dependencies")) for name in poetry}
     except FileError:
         return  # `check` reports such a file
-    yield from (Requirement(text, path, member=member, group=group) for group in groups for text in groups[group])
+    yield from (
+        DeclaredRequirement(text, path, member=member, group=group) for group in groups for text in groups[group]
+    )
 
 
-def stated_by_application(pyproject: Table, path: str) -> Iterator[Requirement]:
+def stated_by_application(pyproject: Table, path: str) -> Iterator[DeclaredRequirement]:
     """The dependencies and extras of a project that is no distribution, such as the root of a workspace."""
     extras = pyproject.peek(dict, "project", "optional-dependencies") or {}
     poetry = [name for name in pyproject.peek(dict, "tool", "poetry", "dependencies") or () if name != "python"]
     for extra, texts in [(None, pyproject.peek(list, "project", "dependencies") or poetry), *extras.items()]:
-        yield from (Requirement(str(text), path, extra=extra) for text in (texts if isinstance(texts, list) else ()))
+        yield from (
+            DeclaredRequirement(str(text), path, extra=extra) for text in (texts if isinstance(texts, list) else ())
+        )
 
 
-def stated_in_file(tree: DiskTree, path: str) -> Iterator[Requirement]:
+def stated_in_file(tree: DiskTree, path: str) -> Iterator[DeclaredRequirement]:
     from nslint.environments.requirements_file import read_lines
 
-    return (Requirement(line.target, path) for line in read_lines(tree.read(path)) if line.target)
+    return (DeclaredRequirement(line.target, path) for line in read_lines(tree.read(path)) if line.target)
 
 
 def is_met_by(requirement: str, version: str | None) -> bool:
     """Whether an installer would leave that version in place. For a requirement with an address, it would not."""
-    from packaging.requirements import Requirement as Parsed  # slow to import
+    from packaging.requirements import Requirement  # slow to import
 
     try:
-        parsed = Parsed(requirement)
+        parsed = Requirement(requirement)
         return parsed.url is None and parsed.specifier.contains(version or "0", prereleases=True)
     except ValueError:
         return True

@@ -15,14 +15,14 @@ from nslint.analysis.shell_installation import ShellInstallation
 from nslint.diagnosis.causes import cause_of_absence, proven_cause
 from nslint.diagnosis.causes.fails_at_import import cause_in_module
 from nslint.diagnosis.causes.hidden_module import hides_another, rival_of
-from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.diagnosis.commands import Commands
 from nslint.diagnosis.members import Members
 from nslint.diagnosis.read_question import FORMS, Asked
 from nslint.diagnosis.shown_failure import is_from_here, lines_leading_to, notes_on, shown_cause
 from nslint.diagnosis.tracebacks import ShownFailure
 from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.diagnoses import SCRIPT, Diagnosis, ImportCause, ImportLine, PythonEnvironment
 from nslint.model.errors import FileError, MalformedFileError, NslintError
 from nslint.model.names import top_name
@@ -34,7 +34,7 @@ from nslint.pysource.parsing import parse_python
 _FINAL_CAUSES = ("stray-init", "shadowed")
 
 
-class _Verdict(NamedTuple):
+class _ImportVerdict(NamedTuple):
     imports: bool | None
     cause: ImportCause | None = None
     chain: tuple[ImportLine, ...] = ()
@@ -43,8 +43,8 @@ class _Verdict(NamedTuple):
     assumed: tuple[str, ...] = ()  # modules and names that are there only if code makes them
 
 
-def diagnose(shell: Shell, installs: Installs, members: Members, asked: Asked) -> Diagnosis:
-    question = Question(SCRIPT, None, shell, installs, members, Commands(shell, installs, members))
+def diagnose(shell: Shell, installs: ShellInstalls, members: Members, asked: Asked) -> Diagnosis:
+    question = ImportQuestion(SCRIPT, None, shell, installs, members, Commands(shell, installs, members))
     statement, verdict = _first_that_fails(question, asked)
     notes = list(verdict.notes)
     module = statement.module
@@ -71,7 +71,7 @@ def diagnose(shell: Shell, installs: Installs, members: Members, asked: Asked) -
     )
 
 
-def _first_that_fails(question: Question, asked: Asked) -> tuple[Import, _Verdict]:
+def _first_that_fails(question: ImportQuestion, asked: Asked) -> tuple[Import, _ImportVerdict]:
     """Or else the first that is in doubt, or the first of all."""
     shell, shown = question.shell, asked.shown
     answers = []
@@ -89,25 +89,25 @@ def _first_that_fails(question: Question, asked: Asked) -> tuple[Import, _Verdic
     return statement, verdict._replace(chain=()) if verdict.imports else verdict
 
 
-def _only_running_shows(shown: ShownFailure, statement: Import, verdict: _Verdict) -> bool:
+def _only_running_shows(shown: ShownFailure, statement: Import, verdict: _ImportVerdict) -> bool:
     """Whether the files leave room for the error. If they show what it calls absent, it comes from somewhere else."""
     wanted = {statement.module, *(f"{statement.module}.{name}" for name in statement.names)}
     return not shown.is_absence or verdict.imports is None or not wanted.isdisjoint(verdict.assumed)
 
 
-def _verdict(question: Question, names: Sequence[str]) -> _Verdict:
+def _verdict(question: ImportQuestion, names: Sequence[str]) -> _ImportVerdict:
     if not all(part.isidentifier() and not keyword.iskeyword(part) for part in question.module.split(".")):
-        return _Verdict(False, _cause_of_bad_name(question))
+        return _ImportVerdict(False, _cause_of_bad_name(question))
     shell = question.shell
     if question.module == SCRIPT and (invalid := _of_invalid_source(shell, shell.script)):
         return invalid
     try:
         return _ImportAttempt(question, names).verdict()
     except RecursionError:
-        return _Verdict(None, ImportCause("broken-module", "its imports nest more deeply than nslint can follow"))
+        return _ImportVerdict(None, ImportCause("broken-module", "its imports nest more deeply than nslint can follow"))
 
 
-def _cause_of_bad_name(question: Question) -> ImportCause:
+def _cause_of_bad_name(question: ImportQuestion) -> ImportCause:
     is_dotted = all(question.module.split("."))
     cause = cause_of_absence(question) if is_dotted and question.steps[-1].result == "missing" else None
     if cause and cause.kind in ("distribution-name", "misspelling"):
@@ -118,7 +118,7 @@ def _cause_of_bad_name(question: Question) -> ImportCause:
 class _ImportAttempt:
     """One statement, followed in the shell's Python."""
 
-    def __init__(self, question: Question, names: Sequence[str]) -> None:
+    def __init__(self, question: ImportQuestion, names: Sequence[str]) -> None:
         self._question = question
         self._shell = question.shell
         self._installation = ShellInstallation(question.shell, question.installs)
@@ -131,7 +131,7 @@ class _ImportAttempt:
         # A script may well end itself, as with `sys.exit(main())`.
         self._problems = [problem for problem in problems if (problem.kind, problem.module) != ("raises", SCRIPT)]
 
-    def verdict(self) -> _Verdict:
+    def verdict(self) -> _ImportVerdict:
         if failure := next((problem for problem in self._problems if problem.unknown is None), None):
             return self._of_problem(failure)
         for found in self._modules_to_parse():
@@ -143,7 +143,7 @@ class _ImportAttempt:
                 return self._of_problem(problem)
         return self._of_success()
 
-    def _of_problem(self, problem: Problem) -> _Verdict:
+    def _of_problem(self, problem: Problem) -> _ImportVerdict:
         frames = problem.frames
         imported = [frame.importer for frame in frames[1:]] + [problem.module]
         chain = tuple(self._line(frame, module) for frame, module in zip(frames, imported, strict=False))
@@ -155,8 +155,8 @@ class _ImportAttempt:
             return invalid._replace(chain=chain)
         cause = cause_in_module(question, problem, self._installation.reader)
         if problem.unknown:
-            return _Verdict(None, cause, chain, (f"{problem.unknown.reason}.",))
-        return _Verdict(False, cause, chain)
+            return _ImportVerdict(None, cause, chain, (f"{problem.unknown.reason}.",))
+        return _ImportVerdict(False, cause, chain)
 
     def _line(self, frame: Frame, imported: str) -> ImportLine:
         """`imported` is the module that the statement led to, which may be a package above the one that it names."""
@@ -172,10 +172,12 @@ class _ImportAttempt:
             if path.endswith(".py") and not _has_current_bytecode(self._shell, path):
                 yield found
 
-    def _of_success(self) -> _Verdict:
+    def _of_success(self) -> _ImportVerdict:
         question, shell = self._question, self._shell
         if any(problem.kind == "no-name" and not problem.frames for problem in self._problems):
-            return _Verdict(None, notes=tuple(self._reservations()))  # the very name that was asked about is in doubt
+            return _ImportVerdict(
+                None, notes=tuple(self._reservations())
+            )  # the very name that was asked about is in doubt
         for found, frame in self._follower.first_imports.items():
             module = found.module
             if not (frame and "." not in found.name and shell.is_installed(frame.path)):
@@ -185,10 +187,10 @@ class _ImportAttempt:
             is_users = module.origin is not None and not shell.is_installed(module.origin)
             if rival and is_users and (rival.kind != module.result or shell.standard_library.holds(rival.place)):
                 note = f"{frame.path} gets that file in place of the {found.name} that it expects, and may fail on it."
-                return _Verdict(None, hides_another(question, module), (self._line(frame, found.name),), (note,))
+                return _ImportVerdict(None, hides_another(question, module), (self._line(frame, found.name),), (note,))
         surprises = (hides_another(question, step) for step in question.steps)
         cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
-        return _Verdict(
+        return _ImportVerdict(
             True, cause, notes=tuple(self._reservations()), assumed=tuple(problem.module for problem in self._problems)
         )
 
@@ -232,13 +234,13 @@ def _has_current_bytecode(shell: Shell, path: str) -> bool:
     return header[8:] == struct.pack("<II", int(status.st_mtime) % 2**32, status.st_size % 2**32)
 
 
-def _of_invalid_file(shell: Shell, path: str | None) -> _Verdict | None:
+def _of_invalid_file(shell: Shell, path: str | None) -> _ImportVerdict | None:
     if path is None or not path.endswith(".py") or shell.standard_library.holds(path):
         return None
     return _of_invalid_source(shell, path)
 
 
-def _of_invalid_source(shell: Shell, path: str | None) -> _Verdict | None:
+def _of_invalid_source(shell: Shell, path: str | None) -> _ImportVerdict | None:
     if path is None:
         return None
     try:
@@ -246,12 +248,12 @@ def _of_invalid_source(shell: Shell, path: str | None) -> _Verdict | None:
     except FileError as error:
         cause = ImportCause("broken-module", f"{path}:{error.line}: {error.reason}", path, "correct the file")
         if isinstance(error, MalformedFileError):
-            return _Verdict(False, cause)
-        return _Verdict(None, cause, notes=("The environment's Python may well read what nslint cannot.",))
+            return _ImportVerdict(False, cause)
+        return _ImportVerdict(None, cause, notes=("The environment's Python may well read what nslint cannot.",))
     return None
 
 
-def _cause_of_empty_package(question: Question) -> ImportCause | None:
+def _cause_of_empty_package(question: ImportQuestion) -> ImportCause | None:
     """Any folder imports, so a project that is not installed may seem to be, or one that has lost its files."""
     module = question.steps[-1]
     if module.result != "namespace":
@@ -271,10 +273,10 @@ def _cause_of_empty_package(question: Question) -> ImportCause | None:
     )
 
 
-def _of_absence(question: Question, problem: Problem) -> _Verdict:
+def _of_absence(question: ImportQuestion, problem: Problem) -> _ImportVerdict:
     cause = cause_of_absence(question)
     reasons = [f"{doubt.path}:{doubt.line}: {doubt.reason}." for doubt in question.shell.unread]
     if problem.unknown:
         reasons.insert(0, f"{problem.unknown.reason}.")
     is_open = bool(reasons) and (cause.kind not in _FINAL_CAUSES or problem.unknown is not None)
-    return _Verdict(None if is_open else False, cause, notes=tuple(reasons), failing=problem.module)
+    return _ImportVerdict(None if is_open else False, cause, notes=tuple(reasons), failing=problem.module)

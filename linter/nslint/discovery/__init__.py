@@ -10,7 +10,7 @@ from nslint.backends.project import SETUP_FILES
 from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
 from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
 from nslint.discovery.projects import project_folders
-from nslint.discovery.read_project import Reading, read_folder
+from nslint.discovery.read_project import ProjectReading, read_folder
 from nslint.discovery.set_aside import sort_out
 from nslint.discovery.unlisted_paths import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces, virtual_members
@@ -67,7 +67,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
     )
 
 
-def _read_folders(tree: Tree, settings: Settings) -> dict[str, Reading]:
+def _read_folders(tree: Tree, settings: Settings) -> dict[str, ProjectReading]:
     folders = project_folders(tree, settings)
     read = partial(read_folder, tree, settings=settings, locks=UvLocks(tree))
     if len(folders) >= _MANY_PROJECTS and tree.is_on_disk:

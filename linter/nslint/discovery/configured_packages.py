@@ -36,11 +36,11 @@ def _installs(read: Distribution, project: Project, root: str, files: dict[str, 
     if read.backend.startswith("setuptools"):
         # Its editable install depends on what is listed: a path line, or a finder that is immune to much.
         from nslint.backends.setuptools.installs import predict_installs
-        from nslint.backends.setuptools.layout import Layout
+        from nslint.backends.setuptools.layout import PackageLayout
 
         modules = [name for path in files if (name := module_name(path)) and "/" not in path]
         packages = sorted({parent(path).replace("/", ".") for path in files if "/" in path and module_name(path)})
-        layout = Layout(project.folder, {} if root == project.folder else {"": root}, packages, modules, [], [])
+        layout = PackageLayout(project.folder, {} if root == project.folder else {"": root}, packages, modules, [], [])
         return predict_installs(project, read.metadata, layout, files)
     known = read.installs.get("editable", Install()).pth_files
     name = known[0].name if known else f"{underscored(read.name)}.pth"

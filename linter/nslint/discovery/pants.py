@@ -30,7 +30,7 @@ _DEFAULT_ROOT_PATTERNS = ("/", "src", "src/python", "src/py")
 _TARGET = "python_distribution"
 
 
-class _Target(NamedTuple):
+class _PantsTarget(NamedTuple):
     name: str
     build_file: str
 
@@ -128,15 +128,15 @@ def _is_build(path: str) -> bool:
     return basename(path).partition(".")[0] == "BUILD"
 
 
-def _targets(tree: Tree, paths: Iterable[str]) -> tuple[dict[str, _Target], list[Doubt]]:
+def _targets(tree: Tree, paths: Iterable[str]) -> tuple[dict[str, _PantsTarget], list[Doubt]]:
     """By folder, the first target that builds a distribution."""
-    targets: dict[str, _Target] = {}
+    targets: dict[str, _PantsTarget] = {}
     doubts = []
     for path in paths:
         try:
             if "BUILD" in path and _is_build(path) and _TARGET.encode() in (source := tree.read(path)):
                 for name in _distribution_names(parse_python(source, path)):
-                    targets.setdefault(parent(path), _Target(name or parent(path), path))
+                    targets.setdefault(parent(path), _PantsTarget(name or parent(path), path))
         except FileError as error:
             doubts.append(Doubt(error.path, error.line, error.reason, "correct it, or its targets stay unread"))
     return targets, doubts
@@ -191,7 +191,7 @@ def _roots_of(files: Mapping[str, str]) -> list[str]:
     return sorted({source.removesuffix(path).rstrip("/") or ROOT for path, source in files.items()})
 
 
-def _distribution(folder: str, files: dict[str, str], target: _Target | None) -> Distribution:
+def _distribution(folder: str, files: dict[str, str], target: _PantsTarget | None) -> Distribution:
     roots = tuple(_roots_of(files))
     return Distribution(
         path=folder,

@@ -21,13 +21,13 @@ from nslint.model.settings import Settings
 from nslint.requirements.uv_lock import UvLocks
 
 
-class Reading(NamedTuple):
+class ProjectReading(NamedTuple):
     pyproject: Table  # empty where there is none, or it does not parse
     distribution: Distribution | None  # None where the folder is no package
     is_unpublished: bool = False  # the root of a Polylith workspace
 
 
-def read_folder(tree: Tree, folder: str, settings: Settings, locks: UvLocks | None = None) -> Reading:
+def read_folder(tree: Tree, folder: str, settings: Settings, locks: UvLocks | None = None) -> ProjectReading:
     project = Project(tree, folder, Table({}, prefix(folder) + "pyproject.toml"), settings.target_python)
     stated = settings.stated.get(folder)
     namespace = None
@@ -40,11 +40,11 @@ def read_folder(tree: Tree, folder: str, settings: Settings, locks: UvLocks | No
     except FileError as error:
         distribution = _undetermined(project, error)
     if distribution is None:
-        return Reading(project.pyproject, None)
+        return ProjectReading(project.pyproject, None)
     if stated is not None:
         distribution = as_stated(distribution, project, stated)
     distribution = with_locked_requirements(distribution, locks or UvLocks(tree))
-    return Reading(project.pyproject, with_valid_requirements(distribution, project), namespace is not None)
+    return ProjectReading(project.pyproject, with_valid_requirements(distribution, project), namespace is not None)
 
 
 def _refuse_unlisted(project: Project) -> None:

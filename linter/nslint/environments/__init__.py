@@ -9,7 +9,7 @@ from nslint.discovery.workspaces import find_workspaces
 from nslint.environments.configured import configured_environment
 from nslint.environments.pdm import Pdm
 from nslint.environments.pip import SUFFIXES, Pip
-from nslint.environments.plans import Installer
+from nslint.environments.plans import InstallerModel
 from nslint.environments.poetry import Poetry
 from nslint.environments.projects import InstallCommand, ProjectTool, environment_name
 from nslint.environments.uv import Uv
@@ -37,7 +37,7 @@ class Environments(Mapping[str, Environment]):
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self._repository = repository
         self._described = settings.environments
-        self._installer = Installer(repository)
+        self._installer = InstallerModel(repository)
         self._pip = Pip(self._installer)
         self._built: dict[str, Environment] = {}
         self.configured = tuple(settings.environments)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.environments.plans import Installer
+from nslint.environments.plans import InstallerModel
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
 from nslint.model.installs import Mode, Step
@@ -20,7 +20,7 @@ def configured_environment(
         for folder in _matching(pattern, name, repository):
             modes.pop(folder, None)
             modes[folder] = mode
-    installer = Installer(repository)
+    installer = InstallerModel(repository)
     closed = installer.plan(installer.need_of(folder, mode) for folder, mode in modes.items())
     plan = [step for step in closed if step.distribution not in modes]
     plan += [Step(mode, folder) for folder, mode in modes.items()]

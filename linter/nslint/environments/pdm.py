@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from nslint.discovery.references import local_path
 from nslint.discovery.workspaces import Workspace
 from nslint.environments.needs import Need, dependency_groups, flattened, named_lists, need_by_name
-from nslint.environments.plans import Installer
+from nslint.environments.plans import InstallerModel
 from nslint.environments.projects import Declared, Lock, ProjectTool
 from nslint.model.names import normalise
 from nslint.model.paths import join, prefix
@@ -16,7 +16,7 @@ from nslint.model.paths import join, prefix
 class Pdm(ProjectTool):
     command = "pdm"
 
-    def __init__(self, installer: Installer, workspaces: Iterable[Workspace]) -> None:
+    def __init__(self, installer: InstallerModel, workspaces: Iterable[Workspace]) -> None:
         super().__init__(installer)
         self._members = {each.root: each.members.values() for each in workspaces if each.tool == "pdm"}
 

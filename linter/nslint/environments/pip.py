@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from nslint.discovery.references import local_path
 from nslint.environments.needs import Need, need_by_name, setuptools_mode
-from nslint.environments.plans import Installer
-from nslint.environments.requirements_file import Line, read_lines, unset_variable
+from nslint.environments.plans import InstallerModel
+from nslint.environments.requirements_file import RequirementsLine, read_lines, unset_variable
 from nslint.model.errors import FileError
 from nslint.model.installs import Mode, Plan
 from nslint.model.names import required_name
@@ -29,8 +29,8 @@ _CHECKED_FOLDER = "/"  # the start of an absolute path
 _CLIMB = re.compile(r"(?:\.\.(?:/|$))*")
 
 
-class _PathLine(NamedTuple):
-    line: Line
+class _LocalRequirement(NamedTuple):
+    line: RequirementsLine
     path: str  # from the folder that its start leads to
 
 
@@ -39,13 +39,13 @@ class _File:
     """What one file has to do with the repository. Its outside packages, often hundreds, are dropped on reading."""
 
     # By start, which leads from the working directory: `.`, `..`, `../..`. Then by the first name after it.
-    paths: dict[str, dict[str, list[_PathLine]]] = field(default_factory=dict)
+    paths: dict[str, dict[str, list[_LocalRequirement]]] = field(default_factory=dict)
     siblings: list[Need] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)
     error: FileError | None = None
 
 
-class _Asked(NamedTuple):
+class _RequestedSet(NamedTuple):
     """Some of what a file asks for. The set keeps its hashes, so that many of these are compared quickly."""
 
     in_order: Sequence[Need]
@@ -53,12 +53,12 @@ class _Asked(NamedTuple):
 
 
 class Pip:
-    def __init__(self, installer: Installer) -> None:
+    def __init__(self, installer: InstallerModel) -> None:
         self._installer = installer
         self._tree = installer.repository.tree
         self._files: dict[str, _File] = {}
         # Hundreds of files may include one list of every distribution, so it is resolved once and planned once.
-        self._resolved: dict[tuple[str, str, str], _Asked] = {}
+        self._resolved: dict[tuple[str, str, str], _RequestedSet] = {}
         self._plans: dict[frozenset[Need], Plan] = {}
 
     def usual_files(self) -> list[str]:
@@ -90,7 +90,7 @@ class Pip:
             self._plans[distinct] = self._installer.plan([*needs, *siblings])
         return self._plans[distinct]
 
-    def _local(self, path: str, base: str) -> list[_Asked]:
+    def _local(self, path: str, base: str) -> list[_RequestedSet]:
         """The distributions that a file and what it includes name by their paths, if pip runs in `base`."""
         return [
             self._resolve(included, start, ROOT if start == _CHECKED_FOLDER else join(base, start))
@@ -98,7 +98,7 @@ class Pip:
             for start in self._file(included).paths
         ]
 
-    def _resolve(self, path: str, start: str, origin: str) -> _Asked:
+    def _resolve(self, path: str, start: str, origin: str) -> _RequestedSet:
         """The distributions that a file's lines with one start name, where that start leads to `origin`."""
         if (path, start, origin) not in self._resolved:
             by_first_name = self._file(path).paths[start]
@@ -106,7 +106,7 @@ class Pip:
             lines = sorted(line for name in first_names for line in by_first_name[name])
             folders = ((line, join(origin, rest)) for line, rest in lines)
             needs = [self._need(line, folder) for line, folder in folders if folder in self._installer.by_path]
-            self._resolved[path, start, origin] = _Asked(needs, frozenset(needs))
+            self._resolved[path, start, origin] = _RequestedSet(needs, frozenset(needs))
         return self._resolved[path, start, origin]
 
     @cached_property
@@ -118,7 +118,7 @@ class Pip:
                 ways.setdefault(above, {})[relative(folder, above).partition("/")[0]] = None
         return ways
 
-    def _need(self, line: Line, folder: str) -> Need:
+    def _need(self, line: RequirementsLine, folder: str) -> Need:
         special = setuptools_mode(line.editable_mode)
         mode: Mode = special if special and special in self._installer.by_path[folder].installs else "editable"
         stated = need_by_name(line.target)
@@ -160,7 +160,7 @@ class Pip:
                 file.error = error
         return self._files[path]
 
-    def _add(self, line: Line, file: _File, path: str) -> None:
+    def _add(self, line: RequirementsLine, file: _File, path: str) -> None:
         """Text that is not for pip may look like an option. Only a line that is plainly one gives FileError."""
         if line.complaint and (_PIP_OPTION.match(line.text) or line.text.startswith(("./", "../"))):
             raise FileError(path, f"pip cannot split this line: {line.complaint}", line.number)
@@ -171,7 +171,7 @@ class Pip:
         elif required_name(line.target) in self._installer.siblings:
             file.siblings.append(need_by_name(line.target))
 
-    def _add_path(self, line: Line, place: str, file: _File, path: str) -> None:
+    def _add_path(self, line: RequirementsLine, place: str, file: _File, path: str) -> None:
         """Drop a path that cannot be a distribution's folder from anywhere, such as that of a built wheel."""
         inside = self._from_root(place)
         normal = join(inside or place)
@@ -181,9 +181,11 @@ class Pip:
         if could_be_ours:
             climb = _CLIMB.findall(normal)[0]
             start, rest = _CHECKED_FOLDER if inside else join(climb), join(normal.removeprefix(climb))
-            file.paths.setdefault(start, {}).setdefault(rest.partition("/")[0], []).append(_PathLine(line, rest))
+            file.paths.setdefault(start, {}).setdefault(rest.partition("/")[0], []).append(
+                _LocalRequirement(line, rest)
+            )
 
-    def _included(self, line: Line, path: str) -> list[str]:
+    def _included(self, line: RequirementsLine, path: str) -> list[str]:
         name = line.included.removeprefix("file://").replace("\\", "/")
         if "://" in name:
             return []
@@ -212,7 +214,7 @@ class Pip:
         return {".", "..", *map(basename, self._installer.by_path)}
 
 
-def _place(line: Line) -> str | None:
+def _place(line: RequirementsLine) -> str | None:
     """The path that a line names. A bare word is a name to pip, unless it is editable."""
     target = line.target
     if not (line.is_editable or target.startswith(".") or any(mark in target for mark in "/\\@$:")):
@@ -225,7 +227,7 @@ def _place(line: Line) -> str | None:
     return text if "://" not in text and (line.is_editable or "/" in text or text.startswith(".")) else None
 
 
-def _refuse_unknown_name(name: str, line: Line, path: str) -> None:
+def _refuse_unknown_name(name: str, line: RequirementsLine, path: str) -> None:
     if variable := unset_variable(name):
         reason = f"this line needs the environment variable {variable}, which is not set"
         raise FileError(path, reason, line.number, "set it, or the environment that the file declares stays unchecked")

@@ -19,7 +19,7 @@ from nslint.requirements.uv_lock import UvLocks
 _NO_PYPROJECT = Table({}, "")
 
 
-class Installer:
+class InstallerModel:
     """What every installer knows of a repository: the projects' names, and what their wheels require."""
 
     def __init__(self, repository: Repository) -> None:
@@ -83,7 +83,7 @@ class Installer:
 class Resolution:
     """Where each name comes from in one install. This is pip's view, which the other tools refine."""
 
-    def __init__(self, installer: Installer) -> None:
+    def __init__(self, installer: InstallerModel) -> None:
         self._installer = installer
         self.sources: dict[str, Need] = {}  # by name; a name that has none comes from an index
 

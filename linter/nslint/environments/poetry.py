@@ -24,7 +24,7 @@ _PYTHONS = [(3, minor) for minor in range(30)]
 _OTHER_VARIABLE = re.compile(r"platform|os_name|implementation|extra")
 
 
-class _Entry(NamedTuple):
+class _PoetryDependency(NamedTuple):
     """One dependency in a table of Poetry's own."""
 
     need: Need
@@ -103,7 +103,7 @@ class Poetry(ProjectTool):
         included = {normalise(name): tables.table(name).strings("include-groups") or [] for name in tables}
         return {name: flattened(groups.get(each, ()) for each in _with_included(name, included)) for name in groups}
 
-    def _enriched(self, requirements: Iterable[str], entries: list[_Entry], folder: str) -> list[Need]:
+    def _enriched(self, requirements: Iterable[str], entries: list[_PoetryDependency], folder: str) -> list[Need]:
         """Standard requirements, each with the folder that Poetry's table gives its name."""
         by_name: dict[str, list[Need]] = {}
         for entry in entries:
@@ -116,7 +116,7 @@ class Poetry(ProjectTool):
             needs.append(need._replace(folder=source.folder, mode=source.mode))
         return needs
 
-    def _entries(self, table: Table, folder: str) -> Iterator[_Entry]:
+    def _entries(self, table: Table, folder: str) -> Iterator[_PoetryDependency]:
         for name in table:
             for choice in _choices(table, name):
                 extras = frozenset(map(normalise, choice.strings("extras") or ()))
@@ -125,7 +125,7 @@ class Poetry(ProjectTool):
                 )
                 if need.folder and choice.boolean("develop"):
                     need = need._replace(mode="editable")
-                yield _Entry(need, choice.boolean("optional"))
+                yield _PoetryDependency(need, choice.boolean("optional"))
 
     def _at(self, need: Need, folder: str, path: str | None) -> Need:
         """A path to a built wheel, or out of the checked folder, is as good as an index."""

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
 
 from nslint.environments.needs import Need, flattened
-from nslint.environments.plans import Installer, Resolution
+from nslint.environments.plans import InstallerModel, Resolution
 from nslint.model.errors import FileError
 from nslint.model.installs import Plan
 from nslint.model.paths import ROOT
@@ -38,7 +38,7 @@ class InstallCommand(NamedTuple):
 class ProjectTool(ABC):
     command: ClassVar[str]
 
-    def __init__(self, installer: Installer) -> None:
+    def __init__(self, installer: InstallerModel) -> None:
         self.installer = installer
         self._declared: dict[str, Declared] = {}
 

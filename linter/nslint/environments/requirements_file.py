@@ -16,7 +16,7 @@ _VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
 _OPTIONS = {"-e": "--editable", "-r": "--requirement", "-C": "--config-settings"}
 
 
-class Line(NamedTuple):
+class RequirementsLine(NamedTuple):
     number: int
     text: str  # as it is written: a variable may hold a password, so messages never show its value
     target: str = ""  # a requirement, a path or a URL
@@ -26,7 +26,7 @@ class Line(NamedTuple):
     complaint: str = ""  # why pip refuses the line
 
 
-def read_lines(data: bytes) -> Iterator[Line]:
+def read_lines(data: bytes) -> Iterator[RequirementsLine]:
     # JSON allows the encodings that pip tells by a byte order mark: UTF-8, UTF-16 and UTF-32. Any other can differ
     # from UTF-8 only in comments and in the names of folders.
     text = data.decode(json.detect_encoding(data), errors="replace")
@@ -34,7 +34,7 @@ def read_lines(data: bytes) -> Iterator[Line]:
         try:
             yield _parse(number, line)
         except ValueError as error:
-            yield Line(number, line, complaint=str(error).lower())
+            yield RequirementsLine(number, line, complaint=str(error).lower())
 
 
 def unset_variable(text: str) -> str | None:
@@ -54,14 +54,14 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
         pieces.clear()
 
 
-def _parse(number: int, text: str) -> Line:
+def _parse(number: int, text: str) -> RequirementsLine:
     target, *rest = _FIRST_OPTION.split(_VARIABLE.sub(_value, text), maxsplit=1)
     if target and not rest:
-        return Line(number, text, target)
+        return RequirementsLine(number, text, target)
     options = list(_options(rest[0])) if rest else []
     settings = dict(value.partition("=")[::2] for option, value in options if option == "--config-settings")
     first = dict(reversed(options))
-    return Line(
+    return RequirementsLine(
         number,
         text,
         target=target or first.get("--editable", ""),

@@ -7,7 +7,7 @@ from functools import partial
 
 from nslint.discovery.workspaces import Workspace, conflict_sets, member_modes
 from nslint.environments.needs import Need, dependency_groups, flattened, setuptools_mode
-from nslint.environments.plans import Installer
+from nslint.environments.plans import InstallerModel
 from nslint.environments.projects import Declared, InstallCommand, ProjectTool, environment_name
 from nslint.environments.uv_resolution import EVERY_PACKAGE, Modifiers, UvResolution
 from nslint.environments.uv_sources import UvSources
@@ -21,7 +21,7 @@ from nslint.requirements.uv_lock import LOCK_FILE
 class Uv(ProjectTool):
     command = "uv"
 
-    def __init__(self, installer: Installer, workspaces: Iterable[Workspace]) -> None:
+    def __init__(self, installer: InstallerModel, workspaces: Iterable[Workspace]) -> None:
         super().__init__(installer)
         self._workspaces = [workspace for workspace in workspaces if workspace.tool == "uv"]
         self._workspace_of = {folder: each for each in self._workspaces for folder in each.members.values()}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from nslint.discovery.references import local_path
 from nslint.discovery.workspaces import Workspace
 from nslint.environments.needs import Need, need_by_name
-from nslint.environments.plans import Installer
+from nslint.environments.plans import InstallerModel
 from nslint.files.toml import Table
 from nslint.model.installs import Mode
 from nslint.model.names import normalise
@@ -16,7 +16,7 @@ from nslint.model.requirements import holds
 
 
 class UvSources:
-    def __init__(self, installer: Installer, workspace_of: Mapping[str, Workspace]) -> None:
+    def __init__(self, installer: InstallerModel, workspace_of: Mapping[str, Workspace]) -> None:
         self._installer = installer
         self._workspace_of = workspace_of
         self._tables: dict[str, dict[str, list[Table]]] = {}

@@ -18,7 +18,7 @@ from nslint.files.worktrees import is_other_worktree
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT, prefix
 
-_Entry = tuple[str, str, str]  # path, mode, object
+_GitEntry = tuple[str, str, str]  # path, mode, object
 
 
 def index_tree(root: Path) -> ListedTree:
@@ -70,7 +70,7 @@ def _merge_base(root: Path, ref: str) -> str:
     raise GitError(f"--since: {ref!r} and HEAD have no commit in common", advice)
 
 
-def _index_entries(root: Path) -> Iterator[_Entry]:
+def _index_entries(root: Path) -> Iterator[_GitEntry]:
     # Unlike ls-files, a comparison with the empty tree can leave out what `git add -N` only announced.
     nothing = run_git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
     options = ("--cached", "--raw", "-z", "--relative", "--ita-invisible-in-index", "--ignore-submodules=none")
@@ -82,7 +82,7 @@ def _index_entries(root: Path) -> Iterator[_Entry]:
         yield path, mode, name
 
 
-def _commit_entries(folder: Path, commit: str) -> Iterator[_Entry]:
+def _commit_entries(folder: Path, commit: str) -> Iterator[_GitEntry]:
     for record in records(run_git(folder, "ls-tree", "-r", "-z", commit)):
         description, _, path = record.partition("\t")
         mode, _, name = description.split(" ")
@@ -96,7 +96,7 @@ class _Snapshot:
         self._link_texts: dict[str, str] = {}
         self._unlisted: dict[str, str] = {}
 
-    def tree(self, entries: Iterable[_Entry]) -> ListedTree:
+    def tree(self, entries: Iterable[_GitEntry]) -> ListedTree:
         self._add(ROOT, entries)
         tree = linked_tree(list(self._blobs), self._link_texts, self._read, self._unlisted, from_git=True)
         tree.root_on_disk = self._root
@@ -106,7 +106,7 @@ class _Snapshot:
         objects, name = self._blobs[path]
         return objects.read(name, path)
 
-    def _add(self, folder: str, entries: Iterable[_Entry]) -> None:
+    def _add(self, folder: str, entries: Iterable[_GitEntry]) -> None:
         objects, above = _Objects(self._root / folder), prefix(folder)
         for path, mode, name in entries:
             path = above + path

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nslint.files.tree import Tree
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 from nslint.model.paths import ancestors, basename, parent, prefix
 
 
@@ -16,7 +16,7 @@ class Aliases:
 
     def entry_changed_by(self, edit: Edit) -> str:
         """On the disk, a deletion removes a link itself, and any other edit changes the file that it leads to."""
-        return self._entry(edit.path) if edit.action is Action.DELETE else self._tree.real_path(edit.path)
+        return self._entry(edit.path) if edit.action is EditAction.DELETE else self._tree.real_path(edit.path)
 
     def _entry(self, path: str) -> str:
         return prefix(self._tree.real_path(parent(path))) + basename(path)

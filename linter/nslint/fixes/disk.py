@@ -114,7 +114,7 @@ class Checkout:
         """All that needs space is written beside the files first. From then on it takes only renames, either way."""
         # A project's new settings come before the deletion that needs them, should the process be killed outright.
         ordered = sorted(changes, key=lambda change: change.after is None)
-        steps = [_Step(self._location(change.path), change) for change in ordered]
+        steps = [_StagedChange(self._location(change.path), change) for change in ordered]
         try:
             with ExitStack() as spares, ExitStack() as undo:
                 for step in steps:
@@ -150,7 +150,7 @@ class Checkout:
         return file
 
 
-class _Step:
+class _StagedChange:
     """One change, with its new contents and a copy of the old ones kept beside the file."""
 
     def __init__(self, file: Path, change: Change) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 EXTEND_PATH = '__path__ = __import__("pkgutil").extend_path(__path__, __name__)'
 
 
-class Action(IntEnum):
+class EditAction(IntEnum):
     """In the order in which several are applied to one file."""
 
     WRITE = auto()  # give a missing or blank file its text
@@ -19,7 +19,7 @@ class Action(IntEnum):
 
 
 class Edit(NamedTuple):
-    action: Action
+    action: EditAction
     path: str
     text: str = ""  # for WRITE
     is_executed: bool = False  # for EXTEND: a build script runs the file outside its package, with no `__path__`

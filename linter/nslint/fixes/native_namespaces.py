@@ -5,7 +5,7 @@ from __future__ import annotations
 from nslint.backends.project import SETUP_FILES
 from nslint.evidence import Evidence
 from nslint.fixes.editors import sketched
-from nslint.fixes.edits import Action, Edit, Fix
+from nslint.fixes.edits import Edit, EditAction, Fix
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.installs import Install, NamespaceLine
@@ -28,8 +28,8 @@ def go_native(evidence: Evidence, owner: Distribution) -> Fix:
     settings = [path for path in setup_files if evidence.tree.is_file(path) and _names_the_setting(evidence, path)]
     portions = (evidence.portion(name, owner.path) for name in names)
     inits = [portion.path for portion in portions if portion and portion.kind not in ("native", "module")]
-    drops = (Edit(Action.DROP_NAMESPACE_PACKAGES, path) for path in settings)
-    return (*drops, *(Edit(Action.DELETE, path) for path in inits))
+    drops = (Edit(EditAction.DROP_NAMESPACE_PACKAGES, path) for path in settings)
+    return (*drops, *(Edit(EditAction.DELETE, path) for path in inits))
 
 
 def _is_declared_native(evidence: Evidence, name: str) -> bool:
@@ -39,7 +39,7 @@ def _is_declared_native(evidence: Evidence, name: str) -> bool:
 
 
 def _names_the_setting(evidence: Evidence, path: str) -> bool:
-    edit = Edit(Action.DROP_NAMESPACE_PACKAGES, path)
+    edit = Edit(EditAction.DROP_NAMESPACE_PACKAGES, path)
     source = evidence.tree.read(path)
     try:
         return sketched(edit, source) != source

@@ -16,7 +16,7 @@ from nslint.model.wording import listed
 from nslint.rule import Repair
 
 
-class _Loss(NamedTuple):
+class _LostModule(NamedTuple):
     is_hidden: bool  # otherwise only the package's `__init__.py` does not run
     module: str
     distribution: str
@@ -92,7 +92,7 @@ class Critic:
         return finding.severity == "error" and "error" not in severities
 
     @cached_property
-    def _losses(self) -> set[_Loss]:
+    def _losses(self) -> set[_LostModule]:
         """A loss that needs no mix of installs also stands for one that does."""
         losses = {loss for fault in self._before.evidence.faults for loss in _losses_of(fault)}
         return losses | {loss._replace(is_uniform=False) for loss in losses}
@@ -148,9 +148,9 @@ def _still_reported(findings: Iterable[Finding | None]) -> str | None:
     return next((f"nslint would then report that {finding.message}" for finding in findings if finding), None)
 
 
-def _losses_of(fault: Fault) -> Iterator[_Loss]:
-    def loss(claim: Claim, *, is_hidden: bool) -> _Loss:
-        return _Loss(is_hidden, claim.module, claim.distribution, claim.uniform)
+def _losses_of(fault: Fault) -> Iterator[_LostModule]:
+    def loss(claim: Claim, *, is_hidden: bool) -> _LostModule:
+        return _LostModule(is_hidden, claim.module, claim.distribution, claim.uniform)
 
     yield from (loss(claim, is_hidden=True) for claim in fault.hidden)
     yield from (loss(claim, is_hidden=False) for claim in fault.skipped)

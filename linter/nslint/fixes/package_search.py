@@ -12,8 +12,8 @@ from nslint.files.changed import ChangedTree
 from nslint.files.tree import ListedTree
 from nslint.fixes.disk import Checkout
 from nslint.fixes.editors import sketched
-from nslint.fixes.edits import Action, Edit, Fix
-from nslint.fixes.simulation import Contents
+from nslint.fixes.edits import Edit, EditAction, Fix
+from nslint.fixes.simulation import ChangedFiles
 from nslint.fixes.wheels import imported_packages, is_support_package, packages_of
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
@@ -47,22 +47,22 @@ def find_namespace_packages(evidence: Evidence, checkout: Checkout, owner: Distr
         wanted |= packages_of(_read_with(evidence, owner, ignored))
         found |= packages_of(_read_with(evidence, owner, {**ignored, **switched}))
     include, exclude = tuple(patterns_for(tops)) if is_flat else (), _exclusions(wanted, found - wanted, is_flat)
-    return tuple(Edit(Action.FIND_NAMESPACES, path, include=include, exclude=exclude) for path in switched)
+    return tuple(Edit(EditAction.FIND_NAMESPACES, path, include=include, exclude=exclude) for path in switched)
 
 
-def _switched_files(evidence: Evidence, owner: Distribution) -> Contents:
+def _switched_files(evidence: Evidence, owner: Distribution) -> ChangedFiles:
     if owner.backend != "setuptools" or owner.doubts:
         return {}
     tree = evidence.tree
     paths = filter(tree.is_file, (prefix(owner.path) + name for name in PROJECT_FILES))
     try:
-        contents = {path: sketched(Edit(Action.FIND_NAMESPACES, path), tree.read(path)) for path in paths}
+        contents = {path: sketched(Edit(EditAction.FIND_NAMESPACES, path), tree.read(path)) for path in paths}
     except FileError:
         return {}
     return {path: content for path, content in contents.items() if content != tree.read(path)}
 
 
-def _read_with(evidence: Evidence, owner: Distribution, contents: Contents) -> Distribution:
+def _read_with(evidence: Evidence, owner: Distribution, contents: ChangedFiles) -> Distribution:
     own_files = ListedTree(evidence.tree.walk(owner.path), evidence.tree.read)
     return read_folder(ChangedTree(own_files, contents), owner.path, evidence.settings).distribution or owner
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from nslint.fixes.affected import Affected, affected_by
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.disk import Checkout
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 from nslint.fixes.objections import Critic, blame
 from nslint.fixes.proposals import Proposals
 from nslint.fixes.readers.dependence import Readers
@@ -116,7 +116,7 @@ class _Planner:
             self._simulator.entry(edit)
         except FileError as error:
             return objection(ObjectionKind.REFUSED, error.path, error.reason)
-        if edit.action is Action.DELETE and evidence.code(edit.path).matters:
+        if edit.action is EditAction.DELETE and evidence.code(edit.path).matters:
             return objection(
                 ObjectionKind.REFUSED, edit.path, "the file holds code, which has to move into another module first"
             )
@@ -154,7 +154,7 @@ class _Planner:
             for folder in sorted(self._simulator.distributions_seeing(edit) & damage.keys())
         }
         # Most damage is owed to a deletion, so a distribution's other fixes get another try without it.
-        deleting = {task for task in objections if any(edit.action is Action.DELETE for edit in task.fix)}
+        deleting = {task for task in objections if any(edit.action is EditAction.DELETE for edit in task.fix)}
         retried = {task.distribution for task in deleting}
         return {task: why for task, why in objections.items() if task in deleting or task.distribution not in retried}
 

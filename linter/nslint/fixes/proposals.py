@@ -8,7 +8,7 @@ from functools import cached_property
 
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.disk import Checkout
-from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
+from nslint.fixes.edits import EXTEND_PATH, Edit, EditAction, Fix
 from nslint.fixes.native_namespaces import declared_by_setuptools, go_native
 from nslint.fixes.package_search import find_namespace_packages
 from nslint.fixes.readers.dependence import Readers
@@ -38,7 +38,7 @@ class Proposals:
         if task.repair is Repair.SHIP_PACKAGES:
             yield from filter(None, [self._namespace_search(owner)])
         elif task.repair is Repair.ADD_INIT:
-            yield (Edit(Action.WRITE, task.path),)
+            yield (Edit(EditAction.WRITE, task.path),)
         elif self._is_accidental(task):
             return
         elif task.level in declared_by_setuptools(owner):
@@ -68,7 +68,7 @@ class Proposals:
         declared = self._evidence.settings.namespaces.get(level)
         style, template = (declared.style, declared.template) if declared else (None, None)
         if not self._evidence.tree.is_file(path):
-            return [Edit(Action.WRITE, path, template or EXTEND_PATH + "\n")] if style == "pkgutil" else []
+            return [Edit(EditAction.WRITE, path, template or EXTEND_PATH + "\n")] if style == "pkgutil" else []
         extend = self._extension(path, owner, template)
         delete = self._deletion(path, is_declared_native=style == "native")
         if style:
@@ -87,8 +87,8 @@ class Proposals:
             return []
         is_executed = self._readers.is_executed_by_build(path, owner)
         if template and not is_executed and self._evidence.read(path) == b"":
-            return [Edit(Action.WRITE, path, template)]
-        return [Edit(Action.EXTEND, path, is_executed=is_executed)]
+            return [Edit(EditAction.WRITE, path, template)]
+        return [Edit(EditAction.EXTEND, path, is_executed=is_executed)]
 
     def _deletion(self, path: str, *, is_declared_native: bool) -> list[Edit]:
         """A file that sets up the namespace goes only where the configuration says that there are to be none."""
@@ -98,7 +98,9 @@ class Proposals:
         )
         files, folders = self._evidence.tree.listdir(parent(path))
         is_alone = len(files) + len(folders) == 1  # git would drop the folder with it
-        return [Edit(Action.DELETE, path)] if (code.substance == "empty" or is_unwanted_stub) and not is_alone else []
+        return (
+            [Edit(EditAction.DELETE, path)] if (code.substance == "empty" or is_unwanted_stub) and not is_alone else []
+        )
 
     def _styles_at(self, name: str) -> Counter[str]:
         """How many distributions fill a level in each style. Its host counts as `host`, whatever its style."""
@@ -113,10 +115,10 @@ class Proposals:
         others = self._edits_of_masked_files(task, owner)
         fixes = [(edit,), (edit, *others)] if others else [(edit,)]
         # Empty files would be the next findings, and taking them along at once saves a search.
-        if all(other.action is Action.DELETE for other in others):
+        if all(other.action is EditAction.DELETE for other in others):
             fixes.reverse()
         for fix in fixes:
-            deletes = any(each.action is Action.DELETE for each in fix)
+            deletes = any(each.action is EditAction.DELETE for each in fix)
             yield from self._with_namespace_search(fix, owner) if deletes else [fix]
 
     def _with_namespace_search(self, fix: Fix, owner: Distribution) -> Iterator[Fix]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from nslint.backends.advice import patterns_in_words
 from nslint.evidence import Evidence
 from nslint.fixes.aliases import Aliases
-from nslint.fixes.edits import EXTEND_PATH, Action, Edit, Fix
+from nslint.fixes.edits import EXTEND_PATH, Edit, EditAction, Fix
 from nslint.fixes.planner import FixPlan
 from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.findings import Finding
@@ -25,10 +25,10 @@ _NAMESPACE_SEARCHES = {
     "pyproject.toml": "set `namespaces = true`",
 }
 _ATTEMPTS = {
-    Action.DELETE: "Deleting the file",
-    Action.EXTEND: "Adding extend_path",
-    Action.FIND_NAMESPACES: "Having setuptools find folders without __init__.py",
-    Action.DROP_NAMESPACE_PACKAGES: "Removing namespace_packages",
+    EditAction.DELETE: "Deleting the file",
+    EditAction.EXTEND: "Adding extend_path",
+    EditAction.FIND_NAMESPACES: "Having setuptools find folders without __init__.py",
+    EditAction.DROP_NAMESPACE_PACKAGES: "Removing namespace_packages",
 }
 _NOT_TRIED = (ObjectionKind.REFUSED, ObjectionKind.NEEDED, ObjectionKind.UNCONFIRMED)
 
@@ -91,7 +91,7 @@ def _last_objections(task: Task) -> dict[str, Objection]:
 
 def _attempt(fix: Fix) -> str:
     edit = fix[0]
-    return _ATTEMPTS.get(edit.action) or (_ATTEMPTS[Action.EXTEND] if edit.text else "Adding the file")
+    return _ATTEMPTS.get(edit.action) or (_ATTEMPTS[EditAction.EXTEND] if edit.text else "Adding the file")
 
 
 def _explanations(objections: dict[str, Objection]) -> Iterator[str]:
@@ -107,13 +107,13 @@ def _explanations(objections: dict[str, Objection]) -> Iterator[str]:
 def _describe(edit: Edit, evidence: Evidence, subject: str | None = None) -> str:
     """In the imperative. The file `subject` is not named."""
     file = "this file" if edit.path == subject else evidence.shown(edit.path)
-    if edit.action is Action.FIND_NAMESPACES:
+    if edit.action is EditAction.FIND_NAMESPACES:
         return f"{_NAMESPACE_SEARCHES[basename(edit.path)]} in {file}{_patterns_of(edit)}"
-    if edit.action is Action.DROP_NAMESPACE_PACKAGES:
+    if edit.action is EditAction.DROP_NAMESPACE_PACKAGES:
         return f"remove namespace_packages from {file}"
-    if edit.action is Action.WRITE:
+    if edit.action is EditAction.WRITE:
         return _describe_writing(edit, file, exists=evidence.tree.is_file(edit.path))
-    if edit.action is Action.EXTEND:
+    if edit.action is EditAction.EXTEND:
         call = f"`{EXTEND_PATH}`" + (" (under `try`, as the build runs the file too)" if edit.is_executed else "")
         if evidence.code(edit.path).effect == "raises":
             return f"replace declare_namespace in {file} with {call}"

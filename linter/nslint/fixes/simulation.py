@@ -11,21 +11,21 @@ from nslint.files.changed import ChangedTree
 from nslint.fixes.aliases import Aliases
 from nslint.fixes.disk import Checkout
 from nslint.fixes.editors import edited, sketched
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 from nslint.model.errors import FileError
 from nslint.model.paths import ancestors, basename, parent, prefix
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
-Contents = Mapping[str, bytes | None]  # by path, a file's new contents; None where it is deleted
+ChangedFiles = Mapping[str, bytes | None]  # by path, a file's new contents; None where it is deleted
 Guard = Callable[[str], None]  # raises FileError for a file that must not be changed
 
 
 class Simulation(NamedTuple):
     repository: Repository
-    changes: Contents  # what to write: each entry on the disk, once
-    contents: Contents  # the same, under every path that links give an entry
-    touched: Mapping[str, Contents]  # by distribution, the changes that its build can see
+    changes: ChangedFiles  # what to write: each entry on the disk, once
+    contents: ChangedFiles  # the same, under every path that links give an entry
+    touched: Mapping[str, ChangedFiles]  # by distribution, the changes that its build can see
     deletions: frozenset[str] = frozenset()  # the paths that the edits name for deleting
 
 
@@ -54,7 +54,9 @@ class Simulator:
                 raise FileError(entry, reason)
             self._guard(entry)
             self._checkout.ensure_changeable(entry)
-            if edit.action in (Action.EXTEND, Action.WRITE) and (module := self._shipped_as_plain_module(entry)):
+            if edit.action in (EditAction.EXTEND, EditAction.WRITE) and (
+                module := self._shipped_as_plain_module(entry)
+            ):
                 raise FileError(edit.path, f"a link makes it the module {module} too, which has no __path__")
             self._applied(edit, None)
             self._entries[edit] = entry
@@ -62,7 +64,7 @@ class Simulator:
 
     def dangling_link(self, edit: Edit, simulation: Simulation) -> str | None:
         """A link that stays, and would lead nowhere after this edit."""
-        if edit.action is not Action.DELETE:
+        if edit.action is not EditAction.DELETE:
             return None
         entry = self.entry(edit)
         for link in self._aliases.links_to_same_file(edit.path):
@@ -95,11 +97,11 @@ class Simulator:
         for path, content in contents.items():
             for folder in self._concerned(path):
                 touched.setdefault(folder, {})[path] = content
-        deletions = frozenset(edit.path for edit in edits if edit.action is Action.DELETE)
+        deletions = frozenset(edit.path for edit in edits if edit.action is EditAction.DELETE)
         self._latest = Simulation(self._reread(contents, touched), changes, contents, touched, deletions)
         return self._latest
 
-    def _reread(self, contents: Contents, touched: Mapping[str, Contents]) -> Repository:
+    def _reread(self, contents: ChangedFiles, touched: Mapping[str, ChangedFiles]) -> Repository:
         """Only the distributions that see other changes than in the latest simulation are read again."""
         latest = self._latest
         stale = {folder for folder in {*touched, *latest.touched} if touched.get(folder) != latest.touched.get(folder)}
@@ -110,10 +112,10 @@ class Simulator:
 
     def _applied(self, edit: Edit, source: bytes | None) -> bytes | None:
         """`source` is what earlier edits have made of the file, if there were any."""
-        if edit.action is Action.DELETE:
+        if edit.action is EditAction.DELETE:
             return None
         if source is None:
-            source = b"" if edit.action is Action.WRITE else self._tree.read(edit.path)
+            source = b"" if edit.action is EditAction.WRITE else self._tree.read(edit.path)
         key = edit._replace(path=basename(edit.path)), source
         if key not in self._edited:
             self._edited[key] = self._editor(edit, source)

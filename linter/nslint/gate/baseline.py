@@ -12,10 +12,10 @@ from dataclasses import replace
 
 from nslint.gate.baseline_facts import (
     Baseline,
-    Culprit,
-    Entry,
+    BaselineCulprit,
+    BaselineEntry,
+    BaselineVictim,
     Harm,
-    Victim,
     baseline_of,
     claims_of,
     has_victims,
@@ -56,7 +56,7 @@ def stale_notes(report: Report, baseline: Baseline, name: str, viewpoint: Viewpo
 
 
 class _Losses:
-    def __init__(self, victims: Iterable[Victim]) -> None:
+    def __init__(self, victims: Iterable[BaselineVictim]) -> None:
         self._keys = {(victim.harm, victim.module, victim.distribution) for victim in victims}
 
     def cover(self, harm: Harm, module: str, distribution: str) -> bool:
@@ -75,7 +75,7 @@ class _Comparison:
         self._losses = _Losses(before.victims)
         self._masked = {each.path for each in before.masked}
         # A file that is reported for its style may gain victims, and a culprit may lose them.
-        recorded: list[Culprit | Entry] = [*before.culprits, *before.entries]
+        recorded: list[BaselineCulprit | BaselineEntry] = [*before.culprits, *before.entries]
         self._by_place = worst_by(((each.level, each.path), each.severity) for each in recorded)
         self._by_path = worst_by((each.path, each.severity) for each in before.culprits)
         remaining = {culprit.path for culprit in now.culprits}

@@ -18,7 +18,7 @@ FORMAT = 2
 LOST_MODULE = "lost-module"  # the one rule that no baseline records: only `--since` reports it
 
 
-class Culprit(NamedTuple):
+class BaselineCulprit(NamedTuple):
     """A file that hides or skips modules. It has no rule: which one speaks for a file may change."""
 
     level: str
@@ -33,14 +33,14 @@ class MaskedFile(NamedTuple):
     path: str
 
 
-class Victim(NamedTuple):
+class BaselineVictim(NamedTuple):
     level: str
     harm: Harm
     module: str
     distribution: str
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """One instance of a finding without victims. Lines and messages change, so several alike are only counted."""
 
     path: str
@@ -55,9 +55,9 @@ class Failing(NamedTuple):
 
 
 class Baseline(NamedTuple):
-    culprits: frozenset[Culprit] = frozenset()
-    victims: frozenset[Victim] = frozenset()
-    entries: tuple[Entry, ...] = ()
+    culprits: frozenset[BaselineCulprit] = frozenset()
+    victims: frozenset[BaselineVictim] = frozenset()
+    entries: tuple[BaselineEntry, ...] = ()
     masked: frozenset[MaskedFile] = frozenset()
     failing: frozenset[Failing] = frozenset()
     format: int = FORMAT
@@ -78,12 +78,12 @@ class Baseline(NamedTuple):
 
 
 def baseline_of(report: Report, shared_levels: Iterable[Level] = ()) -> Baseline:
-    culprits: set[Culprit] = set()
-    victims: set[Victim] = set()
-    entries: list[Entry] = []
+    culprits: set[BaselineCulprit] = set()
+    victims: set[BaselineVictim] = set()
+    entries: list[BaselineEntry] = []
     for finding in report.findings:
         if has_victims(finding):
-            culprits.update(Culprit(each.name, each.path, finding.severity) for each in instances_of(finding))
+            culprits.update(BaselineCulprit(each.name, each.path, finding.severity) for each in instances_of(finding))
             victims.update(victim_of(finding, harm, claim) for harm, claim in claims_of(finding))
         else:
             entries += (entry_of(finding, each) for each in instances_of(finding))
@@ -115,12 +115,12 @@ def claims_of(finding: Finding) -> Iterator[tuple[Harm, Claim]]:
     yield from (("skipped", claim) for claim in finding.skipped)
 
 
-def victim_of(finding: Finding, harm: Harm, claim: Claim) -> Victim:
-    return Victim(finding.level, harm, claim.module, claim.distribution)
+def victim_of(finding: Finding, harm: Harm, claim: Claim) -> BaselineVictim:
+    return BaselineVictim(finding.level, harm, claim.module, claim.distribution)
 
 
-def entry_of(finding: Finding, instance: Instance) -> Entry:
-    return Entry(instance.path, finding.rule, instance.name, finding.severity)
+def entry_of(finding: Finding, instance: Instance) -> BaselineEntry:
+    return BaselineEntry(instance.path, finding.rule, instance.name, finding.severity)
 
 
 def narrowed_to(finding: Finding, instances: Sequence[Instance]) -> Finding:
@@ -143,7 +143,7 @@ def worst_by(severities: Iterable[tuple[_Key, Severity]]) -> dict[_Key, Severity
     return worst
 
 
-def _masked_files(culprits: set[Culprit], shared_levels: Iterable[Level]) -> Iterator[MaskedFile]:
+def _masked_files(culprits: set[BaselineCulprit], shared_levels: Iterable[Level]) -> Iterator[MaskedFile]:
     broken_levels = {culprit.level for culprit in culprits}
     reported = {culprit.path for culprit in culprits}
     for level in shared_levels:

@@ -10,7 +10,16 @@ from typing import Any, cast, get_args
 from nslint.files.atomic_write import write_atomically
 from nslint.files.disk import read_file
 from nslint.files.tree import decoded
-from nslint.gate.baseline_facts import FORMAT, Baseline, Culprit, Entry, Failing, Harm, MaskedFile, Victim
+from nslint.gate.baseline_facts import (
+    FORMAT,
+    Baseline,
+    BaselineCulprit,
+    BaselineEntry,
+    BaselineVictim,
+    Failing,
+    Harm,
+    MaskedFile,
+)
 from nslint.model.errors import FileError
 from nslint.model.failures import Breakage, BreakageKind
 from nslint.model.findings import Severity
@@ -67,20 +76,20 @@ def _baseline(document: dict[str, Any]) -> Baseline:
     if not isinstance(levels, dict) or not all(isinstance(level, dict) for level in levels.values()):
         raise ValueError('"levels" must be an object of objects')
     culprits = [
-        Culprit(name, path, _severity(severity))
+        BaselineCulprit(name, path, _severity(severity))
         for name, level in levels.items()
         for path, severity in _rows(level, "culprits", "path", "severity")
     ]
     victims = [
-        Victim(name, harm, module, distribution)
+        BaselineVictim(name, harm, module, distribution)
         for name, level in levels.items()
         for harm in get_args(Harm)
         for module, distribution in _rows(level, harm, "module", "distribution")
     ]
     masked = [MaskedFile(name, path) for name, level in levels.items() for [path] in _rows(level, "masked", "path")]
     entries = [
-        Entry(path, rule, level, _severity(severity))
-        for path, rule, level, severity in _rows(document, "findings", *Entry._fields)
+        BaselineEntry(path, rule, level, _severity(severity))
+        for path, rule, level, severity in _rows(document, "findings", *BaselineEntry._fields)
     ]
     failing = frozenset(
         Failing(Breakage(distribution, _kind(kind), name, imported), _severity(severity))

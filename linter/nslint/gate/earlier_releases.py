@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 
 from nslint.gate.baseline_facts import (
     Baseline,
-    Culprit,
-    Entry,
+    BaselineCulprit,
+    BaselineEntry,
     baseline_of,
     claims_of,
     entry_of,
@@ -54,7 +54,7 @@ def _with_known_entries(baseline: Baseline, report: Report) -> Iterator[Finding]
             yield finding
 
 
-def _parties(baseline: Baseline, finding: Finding) -> Iterator[Culprit]:
+def _parties(baseline: Baseline, finding: Finding) -> Iterator[BaselineCulprit]:
     """The parties to a recorded clash. Format 1 has one as the culprit, and of the others only what they lose."""
     recorded_losses = {(name, victim.distribution) for victim in baseline.victims for name in lineage(victim.module)}
     losses = {(name, claim.distribution) for _, claim in claims_of(finding) for name in lineage(claim.module)}
@@ -62,10 +62,10 @@ def _parties(baseline: Baseline, finding: Finding) -> Iterator[Culprit]:
         newcomers = losses - recorded_losses
         for party in finding.instances:
             if (party.name, party.distribution) not in newcomers:
-                yield Culprit(party.name, party.path, finding.severity)
+                yield BaselineCulprit(party.name, party.path, finding.severity)
 
 
-def _entries(baseline: Baseline, report: Report, empty_wheels: Collection[str]) -> tuple[Entry, ...]:
+def _entries(baseline: Baseline, report: Report, empty_wheels: Collection[str]) -> tuple[BaselineEntry, ...]:
     """An entry for each instance of a recorded finding, and the old entries that stand for no finding."""
     findings = [finding for finding in report.findings if not has_victims(finding)]
     regrouped = [finding for finding in findings if finding.instances or finding.rule in SPLIT_FROM]
@@ -77,7 +77,7 @@ def _entries(baseline: Baseline, report: Report, empty_wheels: Collection[str]) 
     )
     to_convert = Counter(baseline.entries) - unchanged
     entries = list((Counter(baseline.entries) & unchanged).elements())
-    used: set[Entry] = set()
+    used: set[BaselineEntry] = set()
     for finding in regrouped:
         is_empty = finding.distribution in empty_wheels
         if recorded := [entry for entry in to_convert if _stands_for(entry, finding, is_empty)]:
@@ -86,7 +86,7 @@ def _entries(baseline: Baseline, report: Report, empty_wheels: Collection[str]) 
     return (*entries, *(entry for entry in to_convert.elements() if entry not in used))
 
 
-def _stands_for(entry: Entry, finding: Finding, is_empty: bool) -> bool:
+def _stands_for(entry: BaselineEntry, finding: Finding, is_empty: bool) -> bool:
     """Whether nslint 0.1 would have taken this entry for the finding, or for a finding that it is the rest of."""
     if entry.rule not in (finding.rule, SPLIT_FROM.get(finding.rule)):
         return False

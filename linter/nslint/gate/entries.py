@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from nslint.gate.baseline_facts import Baseline, Entry, entry_of, is_worse, worst_by
+from nslint.gate.baseline_facts import Baseline, BaselineEntry, entry_of, is_worse, worst_by
 from nslint.model.findings import Finding, Instance, Severity
 from nslint.model.names import lineage
 from nslint.model.paths import basename, parent, prefix
@@ -43,14 +43,14 @@ class KnownEntries:
             return True
         return any(not is_worse(entry.severity, severity) for severity in self._earlier_forms(finding, entry))
 
-    def _with_other_severity(self, entry: Entry) -> int:
+    def _with_other_severity(self, entry: BaselineEntry) -> int:
         """How many recorded errors may have become this warning, or warnings have taken over from a mended error."""
         if entry.severity == "warning":
             return self._gone[entry._replace(severity="error")]
         follows_mended_error = self._gone_by_rule.get((entry.path, entry.rule)) == "error"
         return self._gone[entry._replace(severity="warning")] if follows_mended_error else 0
 
-    def _earlier_forms(self, finding: Finding, entry: Entry) -> list[Severity]:
+    def _earlier_forms(self, finding: Finding, entry: BaselineEntry) -> list[Severity]:
         """The severities of the entries that are gone, and that this one may continue."""
         forms = []
         had_another_rule = basename(entry.path) == "__init__.py" and (entry.path, entry.rule) not in self._gone_by_rule
@@ -61,7 +61,7 @@ class KnownEntries:
         return [severity for severity in forms if severity]
 
 
-def _comparable(entry: Entry) -> Entry:
+def _comparable(entry: BaselineEntry) -> BaselineEntry:
     """A project's settings count as one file: a finding moves between them with the setting that it blames."""
     if basename(entry.path) not in _PROJECT_SETTINGS:
         return entry

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from nslint.importsystem.locations import Entry, Location, NameIndex, SearchPath
-from nslint.importsystem.site import Installed, Startup
+from nslint.importsystem.site import OwnedInstall, Startup
 from nslint.importsystem.sources import Sources
 from nslint.importsystem.stdlib import BEFORE_SYS_PATH
 from nslint.model.distribution import Distribution
@@ -43,7 +43,7 @@ class Interpreter:
         self,
         sources: Sources,
         python: PythonVersion,
-        installed: Sequence[Installed],
+        installed: Sequence[OwnedInstall],
         python_path: Sequence[str] = (),
         appended_path: Sequence[str] = (),
         site: Location | None = None,

@@ -21,11 +21,11 @@ from nslint.importsystem.stdlib import standard_library
 from nslint.model.installs import (
     FrontFinder,
     Install,
-    Line,
     LinkTree,
     MappingFinder,
     NamespaceLine,
     PathLine,
+    PthLine,
     RedirectFinder,
     SitePlace,
     UnknownLine,
@@ -37,7 +37,7 @@ from nslint.model.settings import PythonVersion
 if TYPE_CHECKING:
     from typing_extensions import assert_never
 
-Installed = tuple[str, Install]  # a distribution's folder, and what it left
+OwnedInstall = tuple[str, Install]  # a distribution's folder, and what it left
 
 
 @dataclass(slots=True)
@@ -55,7 +55,7 @@ class Startup:
         self,
         sources: Sources,
         python: PythonVersion,
-        installed: Sequence[Installed],
+        installed: Sequence[OwnedInstall],
         python_path: Sequence[str] = (),
         appended_path: Sequence[str] = (),
         site_packages: Location | None = None,  # in place of `installed`, for wheels without start-up files
@@ -86,7 +86,7 @@ class Startup:
             self._add_folder(folder, (), "pytest")
         self.sys_path = SearchPath(list(self._entries.values()))
 
-    def _add_site(self, place: str, installed: Sequence[Installed], python: PythonVersion) -> None:
+    def _add_site(self, place: str, installed: Sequence[OwnedInstall], python: PythonVersion) -> None:
         """`site.addsitedir`: the folder itself, then what its `.pth` files say."""
         sources = self._sources
         layers = [Folder(sources.index_of(each.files), ROOT, (owner,)) for owner, each in installed if each.files]
@@ -135,7 +135,7 @@ class Startup:
         else:
             self._append(Folder(self._sources.tree_index, path, owners, ROOT), added_by)  # a folder named site-packages
 
-    def _run(self, line: Line, owner: str, file_name: str) -> None:
+    def _run(self, line: PthLine, owner: str, file_name: str) -> None:
         index = self._sources.tree_index
         if isinstance(line, PathLine):
             self._add_folder(line.folder, (owner,), file_name)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from nslint.importsystem.locations import Entry, Folder
 
 
-class Contents(NamedTuple):
+class FolderContents(NamedTuple):
     """What `FileFinder` can find in one folder."""
 
     modules: Mapping[str, str]  # name -> the name of the file that it would load
@@ -49,19 +49,19 @@ class ModuleIndex:
     def __init__(self, tree: Tree, origins: Mapping[str, str] | None = None, built: Iterable[str] = ()) -> None:
         self.tree = tree
         self._origins = origins
-        self._contents: dict[str, Contents] = {}
+        self._contents: dict[str, FolderContents] = {}
         self.found: dict[tuple[Folder, str], Entry | None] = {}  # the search asks the same few folders very often
         self._built: dict[str, list[str]] = {}
         for path in built:
             self._built.setdefault(parent(path), []).append(basename(path))
 
-    def contents(self, folder: str) -> Contents:
+    def contents(self, folder: str) -> FolderContents:
         contents = self._contents.get(folder)
         if contents is None:
             files, folders = self.tree.listdir(folder)
             if folder in self._built:
                 files = files.union(self._built[folder])
-            contents = self._contents[folder] = Contents(_modules_among(files), folders)
+            contents = self._contents[folder] = FolderContents(_modules_among(files), folders)
         return contents
 
     def module(self, folder: str, name: str) -> str | None:

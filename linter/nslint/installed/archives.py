@@ -22,12 +22,12 @@ from nslint.model.errors import FileError, NslintError
 from nslint.model.installs import (
     FrontFinder,
     Install,
-    Line,
     LinkTree,
     MappingFinder,
     NamespaceLine,
     PathLine,
     PthFile,
+    PthLine,
     RedirectFinder,
     Step,
 )
@@ -103,7 +103,7 @@ def _moved(distribution: Distribution, archive: str) -> Distribution:
     def move_values(files: Mapping[str, str]) -> dict[str, str]:
         return {key: move(path) for key, path in files.items()}
 
-    def move_line(line: Line) -> Line:
+    def move_line(line: PthLine) -> PthLine:
         if isinstance(line, (PathLine, NamespaceLine)) and line.folder is not None:
             return line._replace(folder=move(line.folder))
         if isinstance(line, (LinkTree, FrontFinder)):

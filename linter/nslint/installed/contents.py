@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nslint.files.disk_tree import DiskTree
-from nslint.installed.distributions import Installed
+from nslint.installed.distributions import InstalledDistribution
 from nslint.installed.extensions import Extensions
 from nslint.model.names import module_stem
 from nslint.model.paths import basename, join
 
 
-class Contents(NamedTuple):
+class SiteContents(NamedTuple):
     """All paths are relative to site-packages."""
 
     files: frozenset[str]
@@ -24,12 +24,14 @@ class Contents(NamedTuple):
     cache_only: list[str]  # the outermost folders that hold nothing but `__pycache__`
 
 
-def read_contents(tree: DiskTree, site: str, extensions: Extensions, installed: Sequence[Installed]) -> Contents:
+def read_contents(
+    tree: DiskTree, site: str, extensions: Extensions, installed: Sequence[InstalledDistribution]
+) -> SiteContents:
     found: list[str] = []
     cache_only: list[str] = []
     _scan(tree, site, "", found, cache_only)
-    claimants: dict[str, list[Installed]] = {}
-    by_top_level: dict[str, list[Installed]] = {}
+    claimants: dict[str, list[InstalledDistribution]] = {}
+    by_top_level: dict[str, list[InstalledDistribution]] = {}
     for each in installed:
         for path in each.claims:
             claimants.setdefault(path, []).append(each)
@@ -54,7 +56,7 @@ def read_contents(tree: DiskTree, site: str, extensions: Extensions, installed: 
             owners = winners
         for owner in owners:
             owned[owner.info].append(path)
-    return Contents(frozenset(found), owned, overwritten, cache_only)
+    return SiteContents(frozenset(found), owned, overwritten, cache_only)
 
 
 def _scan(tree: DiskTree, site: str, above: str, found: list[str], cache_only: list[str]) -> bool:
@@ -75,7 +77,7 @@ def _scan(tree: DiskTree, site: str, above: str, found: list[str], cache_only: l
     return hollow
 
 
-def _last_writers(location: str, path: str, claimants: list[Installed]) -> list[Installed]:
+def _last_writers(location: str, path: str, claimants: list[InstalledDistribution]) -> list[InstalledDistribution]:
     """Those whose RECORD has the hash of the file on the disk. All, where the hashes do not tell them apart."""
     digests = [each.claims[path].digest.rstrip("=") for each in claimants]
     if len(set(digests)) == 1 or not all(digest.startswith("sha256=") for digest in digests):

@@ -23,7 +23,7 @@ _INFO = (".dist-info", ".egg-info")
 _DRIVE = re.compile(r"/[A-Za-z]:")
 
 
-class Installed(NamedTuple):
+class InstalledDistribution(NamedTuple):
     info: str  # its `.dist-info`, `.egg-info` or `.egg-link`
     metadata: Metadata
     claims: Mapping[str, Recorded] = {}  # by path in site-packages
@@ -34,7 +34,7 @@ class Installed(NamedTuple):
     doubts: tuple[Doubt, ...] = ()
 
 
-def find_installed(tree: DiskTree, site: SiteDirectory) -> list[Installed]:
+def find_installed(tree: DiskTree, site: SiteDirectory) -> list[InstalledDistribution]:
     conda = dict(_conda_lists(tree, site.conda_prefix, site.path)) if site.conda_prefix else {}
     found = []
     for name in metadata_names(tree, site.path):
@@ -57,8 +57,8 @@ def name_in(info: str) -> str:
     return basename(info).rpartition(".")[0].partition("-")[0]
 
 
-def read_installed(tree: DiskTree, info: str, *, with_claims: bool = True) -> Installed:
-    installed = Installed(info, Metadata(name_in(info), requires_known=False))
+def read_installed(tree: DiskTree, info: str, *, with_claims: bool = True) -> InstalledDistribution:
+    installed = InstalledDistribution(info, Metadata(name_in(info), requires_known=False))
     steps = [_with_metadata, _with_claims, _with_project] if with_claims else [_with_metadata, _with_project]
     for step in [_with_link] if info.endswith(".egg-link") else steps:
         try:
@@ -79,7 +79,7 @@ def read_json(tree: DiskTree, path: str) -> dict[str, Any]:
     return value
 
 
-def recorded_address(tree: DiskTree, installed: Installed) -> str | None:
+def recorded_address(tree: DiskTree, installed: InstalledDistribution) -> str | None:
     """The URL of the archive or the commit that a distribution was installed from, as a requirement spells it."""
     path = f"{installed.info}/direct_url.json"
     origin = read_json(tree, path) if tree.is_file(path) and not installed.doubts else {}
@@ -96,14 +96,14 @@ def _read_list(tree: DiskTree, path: str) -> bytes:
     return read_file(tree.location(path), path, MAX_LIST_BYTES)
 
 
-def _with_metadata(tree: DiskTree, installed: Installed) -> Installed:
+def _with_metadata(tree: DiskTree, installed: InstalledDistribution) -> InstalledDistribution:
     info = installed.info
     if tree.is_file(info):  # distutils wrote PKG-INFO under the folder's name
         return installed._replace(metadata=parse_metadata(tree.read(info), info))
     return installed._replace(metadata=read_metadata_folder(tree, info))
 
 
-def _with_claims(tree: DiskTree, installed: Installed) -> Installed:
+def _with_claims(tree: DiskTree, installed: InstalledDistribution) -> InstalledDistribution:
     info = installed.info
     if tree.is_file(path := f"{info}/RECORD"):
         return installed._replace(claims=parse_record(_read_list(tree, path), path))
@@ -114,7 +114,7 @@ def _with_claims(tree: DiskTree, installed: Installed) -> Installed:
     return installed._replace(top_level=_top_level(tree, info))
 
 
-def _with_project(tree: DiskTree, installed: Installed) -> Installed:
+def _with_project(tree: DiskTree, installed: InstalledDistribution) -> InstalledDistribution:
     if not tree.is_file(path := f"{installed.info}/direct_url.json"):
         return installed
     match read_json(tree, path):
@@ -135,7 +135,7 @@ def _with_project(tree: DiskTree, installed: Installed) -> Installed:
     return installed
 
 
-def _with_link(tree: DiskTree, installed: Installed) -> Installed:
+def _with_link(tree: DiskTree, installed: InstalledDistribution) -> InstalledDistribution:
     """`setup.py develop` wrote the folder that is on `sys.path`, then the way from there to the project."""
     folder, up, *_ = [*map(str.strip, tree.text(installed.info).splitlines()), "", ""]
     linked = tree.path(posixpath.dirname(installed.info), folder)

@@ -12,11 +12,11 @@ from nslint.backends.project import PROJECT_FILES, Project
 from nslint.files.disk_tree import DiskTree
 from nslint.files.git import top_of_checkout
 from nslint.files.toml import read_toml
-from nslint.installed.distributions import Installed
+from nslint.installed.distributions import InstalledDistribution
 from nslint.installed.startup import StartupFile
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.installs import FrontFinder, Line, MappingFinder, PathLine, RedirectFinder
+from nslint.model.installs import FrontFinder, MappingFinder, PathLine, PthLine, RedirectFinder
 from nslint.model.names import module_name, module_stem, normalise, top_name, underscored
 from nslint.model.paths import basename, join, parent, prefix, relative
 from nslint.model.settings import PythonVersion
@@ -30,7 +30,7 @@ class Served(NamedTuple):
     place: str  # its path in the tree
 
 
-def served_places(tree: DiskTree, lines: Sequence[Line]) -> Iterator[Served]:
+def served_places(tree: DiskTree, lines: Sequence[PthLine]) -> Iterator[Served]:
     for line in lines:
         if isinstance(line, PathLine):
             yield Served(".", line.folder)
@@ -49,7 +49,7 @@ def served_places(tree: DiskTree, lines: Sequence[Line]) -> Iterator[Served]:
             yield from map(Served._make, line.files.items())
 
 
-def gone_places(tree: DiskTree, installed: Installed, startup: Iterable[StartupFile]) -> list[str]:
+def gone_places(tree: DiskTree, installed: InstalledDistribution, startup: Iterable[StartupFile]) -> list[str]:
     """What an editable install points at that is no longer there."""
     if installed.project is None:
         return []
@@ -65,7 +65,7 @@ def gone_places(tree: DiskTree, installed: Installed, startup: Iterable[StartupF
 
 
 def editable_files(
-    tree: DiskTree, installed: Installed, project: str, served: Sequence[Served], python: PythonVersion
+    tree: DiskTree, installed: InstalledDistribution, project: str, served: Sequence[Served], python: PythonVersion
 ) -> dict[str, str]:
     """What the project's wheel would ship, or where that cannot be predicted, what the install exposes."""
     predicted = _predict(tree, project, installed.metadata.name, python)
@@ -121,7 +121,9 @@ def _as_served(tree: DiskTree, target: str, source: str, places: Mapping[str, li
         above = parent(above)
 
 
-def _exposed(tree: DiskTree, installed: Installed, project: str, served: Sequence[Served]) -> Iterator[tuple[str, str]]:
+def _exposed(
+    tree: DiskTree, installed: InstalledDistribution, project: str, served: Sequence[Served]
+) -> Iterator[tuple[str, str]]:
     """Each module's path in the wheel, with its source file."""
     stated = {*installed.top_level, *map(top_name, installed.metadata.import_names or ())}
     for target, place in served:
@@ -140,7 +142,7 @@ def _named(tree: DiskTree, folder: str, names: set[str]) -> list[str]:
     return [prefix(folder) + name for name in sorted(wanted)]
 
 
-def _probably_shipped(tree: DiskTree, installed: Installed, project: str) -> list[str]:
+def _probably_shipped(tree: DiskTree, installed: InstalledDistribution, project: str) -> list[str]:
     """A line for the project's own folder also exposes its tests and scripts, so its name must tell what it ships."""
     name = installed.metadata.name
     if named := _named(tree, project, {underscored(name), normalise(name).partition("-")[0]}):

@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from nslint.files.disk_tree import DiskTree
-from nslint.installed.layout import Layout
+from nslint.installed.layout import EnvironmentLayout
 from nslint.model.names import module_stem
 from nslint.model.paths import basename
 
@@ -24,7 +24,7 @@ _ELF_PROCESSORS = {b"\x3e\x00": "x86_64", b"\xb7\x00": "aarch64"}  # by `e_machi
 class Extensions:
     """What the files of the environment do not tell is taken to fit."""
 
-    def __init__(self, tree: DiskTree, python: Layout) -> None:
+    def __init__(self, tree: DiskTree, python: EnvironmentLayout) -> None:
         self._tree = tree
         self._python = python
 

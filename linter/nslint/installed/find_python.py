@@ -19,16 +19,16 @@ _ACTIVATED: tuple[ChosenBy, ...] = ("VIRTUAL_ENV", "CONDA_PREFIX")
 _LAUNCHER_VARIABLES = ("UV", "PYENV_DIR")
 
 
-class Choice(NamedTuple):
+class ChosenPython(NamedTuple):
     paths: Sequence[Path]  # as `--venv` takes them
     chosen_by: ChosenBy
     program: str | None = None  # the name that starts it, where it was found on PATH
     note: str | None = None  # how the variables of the shell disagree with the choice
 
 
-def choose_environment(given: Sequence[Path], variables: Mapping[str, str]) -> Choice:
+def choose_environment(given: Sequence[Path], variables: Mapping[str, str]) -> ChosenPython:
     if given:
-        return Choice(given, "--venv")
+        return ChosenPython(given, "--venv")
     if active := _active_environments(variables):
         return _one_that_starts(active, variables)
     if choice := _project_environment(variables) or python_on_path(variables):
@@ -36,8 +36,8 @@ def choose_environment(given: Sequence[Path], variables: Mapping[str, str]) -> C
     raise NslintError("no environment is active, there is no .venv, and no python is on PATH", "Pass --venv.")
 
 
-def _active_environments(variables: Mapping[str, str]) -> list[Choice]:
-    active: list[Choice] = []
+def _active_environments(variables: Mapping[str, str]) -> list[ChosenPython]:
+    active: list[ChosenPython] = []
     for name in filter(variables.get, _ACTIVATED):
         folder = Path(variables[name])
         if not active and not os.path.isdir(folder):
@@ -46,7 +46,7 @@ def _active_environments(variables: Mapping[str, str]) -> list[Choice]:
                 "Activate another, or pass --venv.",
             )
         if name == "VIRTUAL_ENV" or _has_python(folder):  # a conda environment may hold only other programs
-            active.append(Choice([folder], name))
+            active.append(ChosenPython([folder], name))
     return active
 
 
@@ -54,7 +54,7 @@ def _has_python(conda_prefix: Path) -> bool:
     return any(conda_prefix.glob("lib/py*/site-packages")) or os.path.isdir(conda_prefix / "Lib/site-packages")
 
 
-def _one_that_starts(active: Sequence[Choice], variables: Mapping[str, str]) -> Choice:
+def _one_that_starts(active: Sequence[ChosenPython], variables: Mapping[str, str]) -> ChosenPython:
     """Activating only sets a variable and extends PATH. Whatever is put on PATH later comes first."""
     stated, on_path = active[0], python_on_path(variables)
     folder = stated.paths[0]
@@ -76,14 +76,14 @@ def _is_program_of(python: Path, environment: Path) -> bool:
     return any(os.path.realpath(place) == os.path.realpath(environment) for place in places)
 
 
-def _project_environment(variables: Mapping[str, str]) -> Choice | None:
+def _project_environment(variables: Mapping[str, str]) -> ChosenPython | None:
     """The one that is not active, but that the project's tool would use."""
     if stated := variables.get("UV_PROJECT_ENVIRONMENT"):  # relative to the root of the workspace
         folders = (folder / stated for folder in _here_and_above())
         if found := next((folder for folder in folders if any(folder.glob("[Ll]ib"))), None):
-            return Choice([found], "UV_PROJECT_ENVIRONMENT")
+            return ChosenPython([found], "UV_PROJECT_ENVIRONMENT")
     venv = nearest_venv()
-    return Choice([venv], ".venv") if venv else None
+    return ChosenPython([venv], ".venv") if venv else None
 
 
 def has_project_environment(variables: Mapping[str, str]) -> bool:
@@ -112,12 +112,12 @@ def find_program(name: str, variables: Mapping[str, str]) -> str | None:
     return shutil.which(name, path=os.pathsep.join(_search_path(variables)))
 
 
-def python_on_path(variables: Mapping[str, str]) -> Choice | None:
+def python_on_path(variables: Mapping[str, str]) -> ChosenPython | None:
     for program in ("python", "python3"):
         for folder in _search_path(variables):
             found = shutil.which(program, path=folder)
             if found and (python := _started_by(Path(found), variables)):
-                return Choice([python], "PATH", program)
+                return ChosenPython([python], "PATH", program)
     return None
 
 

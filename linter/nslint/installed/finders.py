@@ -9,7 +9,7 @@ from typing import Any
 from nslint.files.disk_tree import DiskTree
 from nslint.installed.distributions import read_json
 from nslint.model.errors import FileError
-from nslint.model.installs import FrontFinder, Line, MappingFinder, RedirectFinder
+from nslint.model.installs import FrontFinder, MappingFinder, PthLine, RedirectFinder
 from nslint.model.names import module_stem
 from nslint.model.paths import basename, is_within, join, leaves_tree, relative
 from nslint.pysource.parsing import parse_python
@@ -19,7 +19,7 @@ _MESON_SITE = ("{py_platlib}", "{py_purelib}")
 
 def read_finder(
     tree: DiskTree, site: str, module: str, *, from_working_directory: bool = False
-) -> tuple[Line, ...] | None:
+) -> tuple[PthLine, ...] | None:
     """What a module that is imported at start-up adds to the import system; None if it is no finder that we know."""
     path = join(site, f"{module}.py")
     if not tree.is_file(path):

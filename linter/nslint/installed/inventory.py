@@ -18,7 +18,7 @@ _KEYS = ("name", "source_roots", "path", "requires", "files")
 _SHAPE = '{"distributions": [{"name": "acme-core", "source_roots": ["core/src"]}]}'
 
 
-class _Entry(NamedTuple):
+class _InventoryItem(NamedTuple):
     name: str
     path: str
     roots: tuple[str, ...]
@@ -36,7 +36,7 @@ def read_inventory(text: str, source: str, tree: Tree, settings: Settings) -> Re
     listed = document.get("distributions") if isinstance(document, dict) else None
     if not isinstance(listed, list) or not listed:
         raise FileError(source, 'the inventory has no list of "distributions"', hint=f"It should look like {_SHAPE}")
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, _InventoryItem] = {}
     for index, values in enumerate(listed):
         try:
             entry = _read_entry(values, tree)
@@ -61,7 +61,7 @@ def read_inventory(text: str, source: str, tree: Tree, settings: Settings) -> Re
     return Repository(tree, distributions, settings.target_python, is_python_given=settings.is_python_given)
 
 
-def _read_entry(values: Any, tree: Tree) -> _Entry:
+def _read_entry(values: Any, tree: Tree) -> _InventoryItem:
     if not isinstance(values, dict):
         raise ValueError("it must be an object")
     if unknown := sorted(values.keys() - _KEYS):
@@ -86,7 +86,7 @@ def _read_entry(values: Any, tree: Tree) -> _Entry:
             raise ValueError(f"the file {file!r} is in none of its source roots")
     # A label such as //libs/core:lib stays as it is.
     identity = name if not path else path if leaves_tree(path) else _paths([path])[0]
-    return _Entry(name, identity, roots, _strings(values, "requires") or (), files)
+    return _InventoryItem(name, identity, roots, _strings(values, "requires") or (), files)
 
 
 def _strings(values: dict[str, Any], key: str) -> tuple[str, ...] | None:
@@ -103,7 +103,7 @@ def _paths(texts: Iterable[str]) -> tuple[str, ...]:
     return paths
 
 
-def _files(entry: _Entry, tree: Tree, all_roots: set[str]) -> Iterator[tuple[str, str]]:
+def _files(entry: _InventoryItem, tree: Tree, all_roots: set[str]) -> Iterator[tuple[str, str]]:
     """A file belongs to the nearest source root above it. Of two with one import path, the earlier root's counts."""
     for root in reversed(entry.roots):
         roots = all_roots if entry.files is None else set(entry.roots)

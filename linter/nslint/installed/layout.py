@@ -32,7 +32,7 @@ class SiteDirectory(NamedTuple):
     conda_prefix: str | None = None  # the conda environment whose records tell what is in it
 
 
-class Layout(NamedTuple):
+class EnvironmentLayout(NamedTuple):
     folder: str
     kind: Literal["venv", "installation", "packages"]  # `packages`: a folder of them, with no Python of its own
     sites: tuple[SiteDirectory, ...]
@@ -47,13 +47,13 @@ class Layout(NamedTuple):
 class Stack(NamedTuple):
     """Several layouts as one environment."""
 
-    python: Layout  # the one that tells most about the interpreter
+    python: EnvironmentLayout  # the one that tells most about the interpreter
     sites: tuple[SiteDirectory, ...]  # in the order of `sys.path`
     release: tuple[int, int, int]
     doubts: tuple[Doubt, ...]
 
 
-def stack_layouts(layouts: Sequence[Layout], assumed: PythonVersion, user_site: str | None = None) -> Stack:
+def stack_layouts(layouts: Sequence[EnvironmentLayout], assumed: PythonVersion, user_site: str | None = None) -> Stack:
     """`user_site` comes after a venv's own packages, and before those of an installation."""
     python = min(layouts, key=lambda layout: (layout.kind == "packages", layout.release is None))
     sites: dict[str, SiteDirectory] = {}
@@ -72,7 +72,7 @@ def stack_layouts(layouts: Sequence[Layout], assumed: PythonVersion, user_site: 
     return Stack(python, tuple(sites.values()), python.release or (*assumed, _LATEST_MICRO), doubts)
 
 
-def find_layout(tree: DiskTree, path: str) -> Layout:
+def find_layout(tree: DiskTree, path: str) -> EnvironmentLayout:
     if os.path.isfile(tree.location(path)):
         return _of_interpreter(tree, path)
     if not tree.is_dir(path):
@@ -86,7 +86,7 @@ def find_layout(tree: DiskTree, path: str) -> Layout:
     )
 
 
-def _of_folder(tree: DiskTree, folder: str) -> Layout | None:
+def _of_folder(tree: DiskTree, folder: str) -> EnvironmentLayout | None:
     if tree.is_file(join(folder, "pyvenv.cfg")):
         return _of_venv(tree, folder)
     if tree.is_dir(join(folder, "conda-meta")):
@@ -98,7 +98,7 @@ def _of_folder(tree: DiskTree, folder: str) -> Layout | None:
     return _of_prefix(tree, prefix._replace(folder=folder)) if prefix else _of_packages(tree, folder)
 
 
-def _of_interpreter(tree: DiskTree, interpreter: str) -> Layout:
+def _of_interpreter(tree: DiskTree, interpreter: str) -> EnvironmentLayout:
     if not _INTERPRETER_NAME.fullmatch(basename(interpreter)):
         raise NslintError(f"{interpreter}: this file is not a Python interpreter")
     # Python looks for pyvenv.cfg beside the name that it was started by, before it follows any link.
@@ -115,9 +115,9 @@ def _of_interpreter(tree: DiskTree, interpreter: str) -> Layout:
     return _of_conda(tree, prefix.folder) if is_conda else _of_prefix(tree, prefix)
 
 
-def _of_prefix(tree: DiskTree, prefix: Prefix) -> Layout:
+def _of_prefix(tree: DiskTree, prefix: Prefix) -> EnvironmentLayout:
     version, has_library = prefix.version(tree), prefix.standard_library(tree) is not None
-    return Layout(
+    return EnvironmentLayout(
         folder=prefix.folder,
         kind="installation" if has_library else "packages",
         sites=tuple(map(SiteDirectory, prefix.site_folders(tree))),
@@ -127,7 +127,7 @@ def _of_prefix(tree: DiskTree, prefix: Prefix) -> Layout:
     )
 
 
-def _of_packages(tree: DiskTree, folder: str) -> Layout | None:
+def _of_packages(tree: DiskTree, folder: str) -> EnvironmentLayout | None:
     """A site-packages given by its own path, such as a user's, or a folder that `pip install --target` filled."""
     location = Path(os.path.abspath(tree.location(folder)))
     if location.name in ("site-packages", "dist-packages"):
@@ -135,13 +135,13 @@ def _of_packages(tree: DiskTree, folder: str) -> Layout | None:
         match = LIBRARY_NAME.fullmatch(above) or _WINDOWS_USER_BASE.fullmatch(above)
         release = (int(match[1]), int(match[2]), _LATEST_MICRO) if match else None
         is_windows = above.startswith(("Lib", "Python3"))
-        return Layout(folder, "packages", (SiteDirectory(folder),), release, is_windows)
+        return EnvironmentLayout(folder, "packages", (SiteDirectory(folder),), release, is_windows)
     if any(name.endswith((".dist-info", ".egg-info")) for name in tree.listdir(folder).folders):
-        return Layout(folder, "packages", (SiteDirectory(folder, reads_pth_files=False),), None)
+        return EnvironmentLayout(folder, "packages", (SiteDirectory(folder, reads_pth_files=False),), None)
     return None
 
 
-def _of_conda(tree: DiskTree, folder: str) -> Layout:
+def _of_conda(tree: DiskTree, folder: str) -> EnvironmentLayout:
     records = join(folder, "conda-meta")
     stated = max(filter(_CONDA_PYTHON.fullmatch, tree.listdir(records).files), default="")
     if not any(prefix.site_folders(tree) for prefix in prefixes_in(tree, folder)):
@@ -149,16 +149,16 @@ def _of_conda(tree: DiskTree, folder: str) -> Layout:
     prefix, version = _own_prefix(tree, folder, stated, records)
     sites = tuple(SiteDirectory(path, conda_prefix=folder) for path in prefix.site_folders(tree))
     release = (int(version[1]), int(version[2]), int(version[3] or _LATEST_MICRO))
-    return Layout(folder, "installation", sites, release, not prefix.library, prefix)
+    return EnvironmentLayout(folder, "installation", sites, release, not prefix.library, prefix)
 
 
-def _of_venv(tree: DiskTree, folder: str) -> Layout:
+def _of_venv(tree: DiskTree, folder: str) -> EnvironmentLayout:
     config = join(folder, "pyvenv.cfg")
     pairs = (line.partition("=") for line in tree.text(config).splitlines())
     keys = {key.strip().lower(): value.strip() for key, _, value in pairs}
     prefix, version = _own_prefix(tree, folder, keys.get("version_info") or keys.get("version", ""), config)
     base = _base_of_venv(tree, prefix, keys)
-    layout = Layout(
+    layout = EnvironmentLayout(
         folder=folder,
         kind="venv",
         sites=tuple(map(SiteDirectory, prefix.site_folders(tree))),

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from nslint.files.tree import Tree
 from nslint.importsystem.sources import Sources
-from nslint.installed.contents import Contents
-from nslint.installed.distributions import Installed
+from nslint.installed.contents import SiteContents
+from nslint.installed.distributions import InstalledDistribution
 from nslint.model.distribution import Distribution
 from nslint.model.names import module_name
 from nslint.model.paths import join
@@ -17,7 +17,7 @@ _LARGEST_STUB = 2048  # bytes: an `extend_path` line under a licence header
 
 
 def damaged_files(
-    tree: Tree, site: str, installed: Installed, contents: Contents, paths: Mapping[str, str]
+    tree: Tree, site: str, installed: InstalledDistribution, contents: SiteContents, paths: Mapping[str, str]
 ) -> Iterator[Leftover]:
     """`paths` gives the `Distribution.path` of each `Installed.info`."""
     own = paths[installed.info]
@@ -35,7 +35,7 @@ def damaged_files(
         yield Leftover("deleted", record if tree.is_file(record) else installed.info, own, files=tuple(deleted))
 
 
-def cache_only_folders(site: str, contents: Contents, editables: Sequence[Distribution]) -> Iterator[Leftover]:
+def cache_only_folders(site: str, contents: SiteContents, editables: Sequence[Distribution]) -> Iterator[Leftover]:
     """Each is a namespace package, which Python prefers to what an editable install's finder would serve."""
     for folder in contents.cache_only:
         if module_name(f"{folder}/__init__.py"):

@@ -18,17 +18,17 @@ from nslint.importsystem.interpreter import Interpreter
 from nslint.importsystem.locations import SITE_PACKAGES
 from nslint.importsystem.sources import Sources
 from nslint.installed.extensions import Extensions
-from nslint.installed.find_python import Choice
-from nslint.installed.layout import Layout, find_layout, stack_layouts
+from nslint.installed.find_python import ChosenPython
+from nslint.installed.layout import EnvironmentLayout, find_layout, stack_layouts
 from nslint.installed.standard_library import RealStandardLibrary
 from nslint.installed.startup import TOUCHES_IMPORTS, StartupFile, read_startup_files
 from nslint.model.distribution import Doubt
 from nslint.model.explanations import Explanation
-from nslint.model.installs import Install, Line, NamespaceLine, PathLine, PthFile, UnknownLine
+from nslint.model.installs import Install, NamespaceLine, PathLine, PthFile, PthLine, UnknownLine
 from nslint.model.paths import ROOT, is_within, join, leaves_tree
 from nslint.model.settings import PythonVersion
 
-Role = Literal["the working directory", "the script's folder", "PYTHONPATH", "the standard library"]
+PathEntryRole = Literal["the working directory", "the script's folder", "PYTHONPATH", "the standard library"]
 
 _IMPORTED_NAME = re.compile(r"\bimport\s+(\w+)|__import__\(['\"](\w+)|^(\w+)[\w.]*:")
 _ADDS_PLACES = re.compile(rb"\b(?:sys\.path\b|meta_path|path_hooks|addsitedir)")
@@ -60,7 +60,7 @@ class _LoadableTree(DiskTree):
 
 
 class Shell:
-    def __init__(self, choice: Choice, invocation: Invocation) -> None:
+    def __init__(self, choice: ChosenPython, invocation: Invocation) -> None:
         self.choice = choice
         self.invocation = invocation._replace(variables={}) if invocation.is_isolated else invocation
         self.tree = tree = DiskTree(os.getcwd())
@@ -126,8 +126,8 @@ class Shell:
         files = (origin for origin in origins if not self.standard_library.holds(origin))
         return any(_ADDS_PLACES.search(self.sources.read(file) or b"") for file in files)
 
-    def _front_of_sys_path(self) -> dict[str, Role]:
-        variables, roles = self.invocation.variables, dict[str, Role]()
+    def _front_of_sys_path(self) -> dict[str, PathEntryRole]:
+        variables, roles = self.invocation.variables, dict[str, PathEntryRole]()
         is_safe_path = variables.get("PYTHONSAFEPATH") and self.stack.release >= (3, 11)
         if not is_safe_path and not self.invocation.is_isolated:
             if self.script is None:
@@ -152,13 +152,13 @@ class Shell:
                 lines = tuple(placed for line in file.lines for placed in self._placed(line, site))
                 yield file.path, Install(pth_files=(PthFile(name, lines),))
 
-    def _placed(self, line: Line, site: str) -> Iterator[Line]:
+    def _placed(self, line: PthLine, site: str) -> Iterator[PthLine]:
         if not isinstance(line, NamespaceLine) or line.folder is not None:
             yield line
         elif self.tree.is_dir(folder := join(site, *line.name.split("."))):
             yield NamespaceLine(line.name, folder)
 
-    def _user_site(self, layout: Layout) -> str | None:
+    def _user_site(self, layout: EnvironmentLayout) -> str | None:
         variables = self.invocation.variables
         is_off = self.invocation.is_isolated or variables.get("PYTHONNOUSERSITE", "0") not in ("", "0")
         if is_off or layout.base is None or (layout.kind == "venv" and layout.system_sites is None):

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from nslint.files.disk import read_file
 from nslint.installed.conda import CondaPackage, conda_package_with
-from nslint.installed.distributions import Installed, metadata_names, name_in, read_installed
+from nslint.installed.distributions import InstalledDistribution, metadata_names, name_in, read_installed
 from nslint.installed.shell import Shell
 from nslint.installed.startup import StartupFile
 from nslint.model.errors import FileError
@@ -17,18 +17,18 @@ from nslint.model.names import normalise
 from nslint.model.paths import basename, join, parent, relative
 
 
-class Installs:
+class ShellInstalls:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
         self._tree = tree = shell.tree
         self._infos = [join(site.path, name) for site in shell.stack.sites for name in metadata_names(tree, site.path)]
         self._by_name = {normalise(name_in(info)): info for info in reversed(self._infos)}
-        self._read: dict[str, Installed] = {}
+        self._read: dict[str, InstalledDistribution] = {}
 
     def __contains__(self, name: str) -> bool:
         return normalise(name) in self._by_name
 
-    def named(self, name: str) -> Installed | None:
+    def named(self, name: str) -> InstalledDistribution | None:
         info = self._by_name.get(normalise(name))
         return self._installed(info) if info else None
 
@@ -38,17 +38,17 @@ class Installs:
         infos = (info for place in places for info in metadata_names(self._tree, place))
         return name in self or any(normalise(name_in(info)) == normalise(name) for info in infos)
 
-    def copy_in(self, folder: str, name: str) -> Installed | None:
+    def copy_in(self, folder: str, name: str) -> InstalledDistribution | None:
         """The distribution of that name in any one folder of `sys.path`."""
         infos = (info for info in metadata_names(self._tree, folder) if normalise(name_in(info)) == normalise(name))
         return next((self._installed(join(folder, info)) for info in infos), None)
 
-    def listing(self, module: str) -> list[Installed]:
+    def listing(self, module: str) -> list[InstalledDistribution]:
         """Those whose RECORD lists a module, or anything below it."""
         start = re.compile(rb"\n\"?%b[./]" % re.escape(module.replace(".", "/").encode(errors="replace")))
         return [self._installed(info) for info, record in self._records.items() if start.search(record)]
 
-    def owner_of(self, file: str) -> Installed | None:
+    def owner_of(self, file: str) -> InstalledDistribution | None:
         """The distribution that installed a file, or that serves it from its project's folder."""
         site = self._shell.site_of(file)
         if site is None:
@@ -66,7 +66,7 @@ class Installs:
     def conda_package_listing(self, module: str) -> CondaPackage | None:
         return conda_package_with(self._tree, self._shell.stack.sites, module.replace(".", "/"))
 
-    def startup_files(self, installed: Installed) -> Iterator[StartupFile]:
+    def startup_files(self, installed: InstalledDistribution) -> Iterator[StartupFile]:
         return (
             file
             for file in self._shell.startup_files[parent(installed.info)]
@@ -74,7 +74,7 @@ class Installs:
         )
 
     @cached_property
-    def local(self) -> list[Installed]:
+    def local(self) -> list[InstalledDistribution]:
         """Those that were installed from a folder, editable or not."""
         infos = (i for i in self._infos if i.endswith(".egg-link") or self._tree.is_file(f"{i}/direct_url.json"))
         # conda's packages keep the folder that they were built in, on another machine.
@@ -84,7 +84,7 @@ class Installs:
     def _is_from_conda(self, info: str) -> bool:
         return self._tree.is_file(path := f"{info}/INSTALLER") and self._tree.read(path).strip() == b"conda"
 
-    def _installed(self, info: str) -> Installed:
+    def _installed(self, info: str) -> InstalledDistribution:
         if info not in self._read:
             self._read[info] = read_installed(self._tree, info)
         return self._read[info]

@@ -19,7 +19,7 @@ from nslint.installed.finders import read_finder
 from nslint.installed.layout import SiteDirectory, Stack
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
-from nslint.model.installs import Line, NamespaceLine, PathLine, UnknownLine
+from nslint.model.installs import NamespaceLine, PathLine, PthLine, UnknownLine
 from nslint.model.paths import basename, join
 
 STARTUP_SUFFIXES = (".pth", ".start")
@@ -47,13 +47,13 @@ class Site(NamedTuple):
     release: tuple[int, ...]  # of its Python
     names: Container[str]  # of the files in it
     locate: Callable[[str], str]  # the tree path that a path line means
-    read_finder: Callable[[str], tuple[Line, ...] | None]
+    read_finder: Callable[[str], tuple[PthLine, ...] | None]
     locale_encoding: str | None = "utf-8"  # of its Python; None for the code page of another machine's Windows
 
 
 class StartupFile(NamedTuple):
     path: str
-    lines: tuple[Line, ...] = ()
+    lines: tuple[PthLine, ...] = ()
     missing: tuple[str, ...] = ()  # the folders of path lines that Python skips, as they are not there
     doubts: tuple[Doubt, ...] = ()  # one for each `UnknownLine`, and for each line or file that is skipped unasked
 
@@ -170,7 +170,7 @@ def _doubt(error: FileError) -> Doubt:
     return Doubt(error.path, error.line, error.reason, error.hint)
 
 
-def _effect_of_code(site: Site, text: str, path: str, number: int) -> tuple[Line, ...]:
+def _effect_of_code(site: Site, text: str, path: str, number: int) -> tuple[PthLine, ...]:
     start_file = basename(path).removesuffix(".pth") + ".start"
     if site.release >= _HAS_START_FILES and path.endswith(".pth") and start_file in site.names:
         return ()  # the `.start` file takes the place of these lines

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nslint.files.disk_tree import DiskTree
 from nslint.installed.contents import read_contents
-from nslint.installed.distributions import Installed, find_installed
+from nslint.installed.distributions import InstalledDistribution, find_installed
 from nslint.installed.editables import editable_files, gone_places, served_places
 from nslint.installed.extensions import Extensions
 from nslint.installed.layout import SiteDirectory, Stack, find_layout, stack_layouts
@@ -61,7 +61,7 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
     )
 
 
-def _identities(installed: Sequence[Installed]) -> dict[str, str]:
+def _identities(installed: Sequence[InstalledDistribution]) -> dict[str, str]:
     """An editable install goes by its project's folder, as in a repository, unless another install shares that."""
     uses = Counter(each.project for each in installed)
     return {each.info: each.project if each.project and uses[each.project] == 1 else each.info for each in installed}
@@ -82,7 +82,12 @@ class _SiteReader:
     """One folder of packages."""
 
     def __init__(
-        self, tree: DiskTree, stack: Stack, site: SiteDirectory, place: SitePlace, installed: Sequence[Installed]
+        self,
+        tree: DiskTree,
+        stack: Stack,
+        site: SiteDirectory,
+        place: SitePlace,
+        installed: Sequence[InstalledDistribution],
     ) -> None:
         self._tree = tree
         self._python = stack.release[:2]
@@ -95,7 +100,7 @@ class _SiteReader:
     def distributions(self, identities: Mapping[str, str]) -> list[Distribution]:
         found = [self._distribution(each, identities[each.info]) for each in self._installed]
         if self._contents.owned[self._folder]:
-            found.append(self._distribution(Installed(self._folder, Metadata(UNOWNED)), self._folder))
+            found.append(self._distribution(InstalledDistribution(self._folder, Metadata(UNOWNED)), self._folder))
         return found
 
     def leftovers(self, identities: Mapping[str, str], distributions: Sequence[Distribution]) -> Iterator[Leftover]:
@@ -124,7 +129,7 @@ class _SiteReader:
                 by_owner[owner][name] = file
         return by_owner
 
-    def _distribution(self, installed: Installed, path: str) -> Distribution:
+    def _distribution(self, installed: InstalledDistribution, path: str) -> Distribution:
         above, startup = prefix(self._folder), self._startup[installed.info]
         owned, lost = self._contents.owned[installed.info], self._contents.overwritten.get(installed.info, {})
         pth_files = tuple(PthFile(name, file.lines) for name, file in startup.items())
@@ -142,7 +147,7 @@ class _SiteReader:
         )
         return wheel if installed.project is None else self._as_editable(wheel, installed, installed.project)
 
-    def _as_editable(self, wheel: Distribution, installed: Installed, project: str) -> Distribution:
+    def _as_editable(self, wheel: Distribution, installed: InstalledDistribution, project: str) -> Distribution:
         install, doubts = wheel.installs["wheel"], wheel.doubts
         served = list(served_places(self._tree, install.lines))
         # Some backends copy modules into site-packages; the finder module there is not one of the project's.

@@ -63,12 +63,12 @@ class UnknownLine(NamedTuple):
     text: str
 
 
-Line = PathLine | LinkTree | MappingFinder | RedirectFinder | FrontFinder | NamespaceLine | UnknownLine
+PthLine = PathLine | LinkTree | MappingFinder | RedirectFinder | FrontFinder | NamespaceLine | UnknownLine
 
 
 class PthFile(NamedTuple):
     name: str  # `site` reads these files sorted by name, which decides the order of `sys.path`
-    lines: tuple[Line, ...]
+    lines: tuple[PthLine, ...]
 
 
 class SitePlace(NamedTuple):
@@ -85,7 +85,7 @@ class Install(NamedTuple):
     site: SitePlace = SitePlace()  # where `files` and `pth_files` lie
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[PthLine]:
         return [line for pth in self.pth_files for line in pth.lines]
 
 

@@ -24,7 +24,7 @@ class _PkgResourcesMissing(Exception):
     pass
 
 
-class _PathEffect:
+class _PathEffectReader:
     """Follows a module's top-level statements as they would run without `pkg_resources`."""
 
     def __init__(self, module: ast.Module, declares: bool) -> None:
@@ -187,4 +187,4 @@ class Code(NamedTuple):
 
 def classify(module: ast.Module) -> Code:
     declares = any(_called(node) == "declare_namespace" for node in running_nodes(module))
-    return Code(_PathEffect(module, declares).effect, _greatest_substance(module.body, "empty"), declares)
+    return Code(_PathEffectReader(module, declares).effect, _greatest_substance(module.body, "empty"), declares)

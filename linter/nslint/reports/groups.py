@@ -73,7 +73,7 @@ def _merged(groups: list[Group], causes: int) -> Group:
     return Group(lead, tuple(others), causes)
 
 
-class _Harm(NamedTuple):
+class _HarmMeasures(NamedTuple):
     """The measures of harm, the weightiest first."""
 
     is_error: bool
@@ -83,11 +83,11 @@ class _Harm(NamedTuple):
     listed_modules: int
 
 
-def _harm(*findings: Finding) -> _Harm:
+def _harm(*findings: Finding) -> _HarmMeasures:
     suffering = {folder for finding in findings for folder in _suffering(finding)}
     # A victim that stands under another finding is known only by the count, and is taken for one distribution.
     widest = max(len(_suffering(finding)) + max(finding.hidden_count - len(finding.hidden), 0) for finding in findings)
-    return _Harm(
+    return _HarmMeasures(
         is_error=findings[0].severity == "error",
         distributions=max(len(suffering), widest),
         breaks_declared_environment=any(finding.environments for finding in findings),

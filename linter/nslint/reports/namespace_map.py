@@ -82,7 +82,7 @@ class NamespaceMap(NamedTuple):
         return _severities(finding for findings in self.elsewhere.values() for finding in findings)
 
 
-class _Place(NamedTuple):
+class _PortionKey(NamedTuple):
     level: str
     distribution: str
 
@@ -114,28 +114,28 @@ class _Marks:
 
     def __init__(self, levels: Sequence[Level], findings: Sequence[Finding]) -> None:
         self._level_names = {level.name for level in levels}
-        self._filled: set[_Place] = set()
-        self._by_source: dict[tuple[str, str], _Place] = {}  # by a portion's file or folder, and its distribution
-        self._deepest: dict[str, _Place] = {}  # by distribution
+        self._filled: set[_PortionKey] = set()
+        self._by_source: dict[tuple[str, str], _PortionKey] = {}  # by a portion's file or folder, and its distribution
+        self._deepest: dict[str, _PortionKey] = {}  # by distribution
         for level in sorted(levels, key=lambda level: level.name.count(".")):
             for portion in level.portions:
-                place = _Place(level.name, portion.distribution)
+                place = _PortionKey(level.name, portion.distribution)
                 self._filled.add(place)
                 self._by_source[portion.path.removesuffix("/__init__.py"), portion.distribution] = place
                 self._deepest[portion.distribution] = place
 
         self.elsewhere: dict[str, list[Finding]] = {}
-        self._findings: dict[_Place, list[Finding]] = {}
-        self._shared: dict[_Place, list[Finding]] = {}
-        self._hidden: dict[_Place, set[str]] = {}
-        self._culprits: dict[_Place, dict[int, Finding]] = {}  # by identity: two findings may be equal
+        self._findings: dict[_PortionKey, list[Finding]] = {}
+        self._shared: dict[_PortionKey, list[Finding]] = {}
+        self._hidden: dict[_PortionKey, set[str]] = {}
+        self._culprits: dict[_PortionKey, dict[int, Finding]] = {}  # by identity: two findings may be equal
         self._unlisted: dict[str, list[Finding]] = {}  # by level: those whose victims stand under another finding
         for finding in findings:
             self._place_finding(finding)
             self._place_victims(finding)
 
     def marked(self, portion: Portion, level: Level) -> MarkedPortion:
-        place = _Place(level.name, portion.distribution)
+        place = _PortionKey(level.name, portion.distribution)
         culprits = dict(self._culprits.get(place, {}))
         for name in {finding.level for finding in culprits.values()}:
             others = (each for each in self._unlisted.get(name, ()) if each.distribution != portion.distribution)
@@ -165,7 +165,7 @@ class _Marks:
             if other and other != place:
                 self._shared.setdefault(other, []).append(finding)
 
-    def _place_of(self, blamed: Instance) -> _Place | None:
+    def _place_of(self, blamed: Instance) -> _PortionKey | None:
         """With the portion that holds the blamed file; else under the import name; else where the distribution ships.
 
         The file comes first, since the name may be another distribution's: one that the file imports.
@@ -173,7 +173,7 @@ class _Marks:
         folder = blamed.distribution
         return self._holder(blamed) or self._under(blamed.name, folder) or self._deepest.get(folder)
 
-    def _holder(self, blamed: Instance) -> _Place | None:
+    def _holder(self, blamed: Instance) -> _PortionKey | None:
         places = (self._by_source.get((path, blamed.distribution)) for path in (blamed.path, *ancestors(blamed.path)))
         return next(filter(None, places), None)
 
@@ -185,7 +185,7 @@ class _Marks:
                 self._hidden.setdefault(place, set()).add(claim.module)
                 self._culprits.setdefault(place, {})[id(finding)] = finding
 
-    def _under(self, name: str, distribution: str) -> _Place | None:
+    def _under(self, name: str, distribution: str) -> _PortionKey | None:
         """The deepest level at or above an import name that a distribution fills."""
-        places = (_Place(level, distribution) for level in reversed(lineage(name)))
+        places = (_PortionKey(level, distribution) for level in reversed(lineage(name)))
         return next(filter(self._filled.__contains__, places), None)

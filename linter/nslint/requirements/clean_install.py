@@ -16,14 +16,14 @@ from nslint.requirements.markers import holds_for_each, pythons_allowed_by
 from nslint.requirements.reachability import gather
 
 
-class _Wanted(NamedTuple):
+class _RequirementGroup(NamedTuple):
     """A distribution's own requirements, or those of one of its extras."""
 
     folder: str
     extra: str = ""
 
 
-class _Requirement(NamedTuple):
+class _ResolvedRequirement(NamedTuple):
     text: str
     sibling: Distribution | None
 
@@ -53,7 +53,7 @@ class Requirements:
         self._by_name: dict[str, list[Distribution]] = {}
         for member in repository.kept:
             self._by_name.setdefault(normalise(member.name), []).append(member)
-        self._stated: dict[_Wanted, list[_Requirement]] = {}
+        self._stated: dict[_RequirementGroup, list[_ResolvedRequirement]] = {}
         self._bits: dict[tuple[str, str], int] = {}
 
     def pythons_of(self, folder: str) -> tuple[PythonVersion, ...]:
@@ -78,7 +78,7 @@ class Requirements:
 
     @cached_property
     def _brought(self) -> dict[str, int]:
-        nodes = [_Wanted(folder) for folder in self._by_path]
+        nodes = [_RequirementGroup(folder) for folder in self._by_path]
         numbers = {wanted: number for number, wanted in enumerate(nodes)}
         edges, own = [], []
         for wanted in nodes:  # grows by the extras that are asked for
@@ -99,7 +99,7 @@ class Requirements:
 
     def siblings_of(self, folder: str, extras: Iterable[str] = ()) -> list[str]:
         """The siblings that a distribution and these extras name, and those of the extras that they ask for."""
-        reached = [_Wanted(folder, extra) for extra in ("", *extras)]
+        reached = [_RequirementGroup(folder, extra) for extra in ("", *extras)]
         seen = set(reached)
         siblings: dict[str, None] = {}
         for wanted in reached:  # grows as it goes
@@ -140,9 +140,9 @@ class Requirements:
     def clean_install(self, folders: Iterable[str], *, with_extras: bool = False) -> CleanInstall:
         """`with_extras` asks for every extra of these distributions."""
         starts = [self._by_path[folder] for folder in folders]
-        reached = [_Wanted(start.path) for start in starts]
+        reached = [_RequirementGroup(start.path) for start in starts]
         if with_extras:
-            reached += [_Wanted(start.path, extra) for start in starts for extra in start.metadata.extras]
+            reached += [_RequirementGroup(start.path, extra) for start in starts for extra in start.metadata.extras]
         seen = set(reached)
         on_members: dict[str, list[str]] = {}
         outside: list[str] = []
@@ -160,21 +160,21 @@ class Requirements:
 
     # One step
 
-    def _is_known(self, wanted: _Wanted) -> bool:
+    def _is_known(self, wanted: _RequirementGroup) -> bool:
         metadata = self._by_path[wanted.folder].metadata
         return metadata.extras_known if wanted.extra else metadata.requires_known
 
-    def _further(self, wanted: _Wanted) -> Iterator[_Wanted]:
+    def _further(self, wanted: _RequirementGroup) -> Iterator[_RequirementGroup]:
         for text, sibling in self._requirements(wanted):
             if sibling:
-                yield from (_Wanted(sibling.path, extra) for extra in ("", *sorted(extras_of(text))))
+                yield from (_RequirementGroup(sibling.path, extra) for extra in ("", *sorted(extras_of(text))))
 
-    def _requirements(self, wanted: _Wanted) -> list[_Requirement]:
+    def _requirements(self, wanted: _RequirementGroup) -> list[_ResolvedRequirement]:
         """An outside requirement counts under any marker, since it only ever excuses an import."""
         if wanted not in self._stated:
             member = self._by_path[wanted.folder]
             texts = member.metadata.extras.get(wanted.extra, ()) if wanted.extra else member.metadata.requires
-            stated = [_Requirement(text, self._named(required_name(text), member)) for text in texts]
+            stated = [_ResolvedRequirement(text, self._named(required_name(text), member)) for text in texts]
             self._stated[wanted] = [need for need in stated if not need.sibling or self._applies(need.text, member)]
         return self._stated[wanted]
 

@@ -17,7 +17,7 @@ from nslint.model.support import is_test_name
 from nslint.model.wording import counted, listed
 from nslint.repository import Repository
 from nslint.search.blame import cause_of_loss
-from nslint.search.budget import Budget, BudgetSpent, Progress
+from nslint.search.budget import BudgetSpent, Progress, SearchBudget
 from nslint.search.cache import SearchCache
 from nslint.search.candidates import Candidates
 from nslint.search.culprits import Culprit, Culprits
@@ -58,7 +58,7 @@ class Analysis:
         self.meetings = Meetings(self.graph, purposes, environments)
         self.untried: list[str] = []  # a sentence for each thing that a limit kept from the search
 
-        self._budget = Budget(progress)
+        self._budget = SearchBudget(progress)
         simulations = Simulations(self.graph, self.sources, self._python, cache, self._budget)
         self._workbench = Workbench(
             self.graph, Candidates(self.graph, self._python, cache), simulations, cache, self._budget

@@ -26,7 +26,7 @@ Mechanism = Literal[
 ]
 
 
-class Cause(NamedTuple):
+class LossCause(NamedTuple):
     mechanism: Mechanism
     level: str
     owner: str | None  # whose file or start-up line it is; None for a folder that no distribution put on the path
@@ -39,21 +39,21 @@ def imports_own_code(python: Interpreter, name: str, source: str) -> bool:
     return origin is not None and python.sources.same_code(origin, source)
 
 
-def cause_of_loss(python: Interpreter, victim: Victim) -> Cause | None:
+def cause_of_loss(python: Interpreter, victim: Victim) -> LossCause | None:
     """None if the victim imports, from its own file or from one with the same code."""
     if imports_own_code(python, victim.name, victim.source):
         return None
     steps, own = python.trace(victim.name), victim.distribution
     last = steps[-1]
     if last.result == "stdlib":
-        return Cause("stdlib", last.name, own)
+        return LossCause("stdlib", last.name, own)
     if displacement := python.startup.displaced.get(own):
         winner, pth_file = displacement
-        return Cause("displaced", victim.name, winner, pth_file)
+        return LossCause("displaced", victim.name, winner, pth_file)
     if last.result == "raises" and last.entry:
-        return Cause("raises", last.name, _owner(last), last.entry.origin or "")
+        return LossCause("raises", last.name, _owner(last), last.entry.origin or "")
     step = _deciding_step(python, steps, victim)
-    return _cause_at(python, step, victim) if step else Cause("editable", victim.name, own)
+    return _cause_at(python, step, victim) if step else LossCause("editable", victim.name, own)
 
 
 def _deciding_step(python: Interpreter, steps: Sequence[Module], victim: Victim) -> Module | None:
@@ -71,27 +71,27 @@ def _passes_over(python: Interpreter, step: Module, victim: Victim) -> bool:
     return victim.distribution in losers
 
 
-def _cause_at(python: Interpreter, step: Module, victim: Victim) -> Cause:
+def _cause_at(python: Interpreter, step: Module, victim: Victim) -> LossCause:
     if step.pinned_by or step.entry is None:
-        return Cause("pinned", step.name, step.pinned_by)
+        return LossCause("pinned", step.name, step.pinned_by)
     entry, owner, own = step.entry, _owner(step), victim.distribution
     if owner != own and any(finder.label == entry.finder for finder in python.startup.front):
-        return Cause("front", step.name, owner)
+        return LossCause("front", step.name, owner)
     if entry.origin is None:
         return _cause_in_namespace(python, step, victim)
     if owner == own and not _is_own_stray(python, step, entry, victim):
-        return Cause("editable", victim.name, own)
-    return Cause(_mechanism_of_file(step, entry, victim), step.name, owner, entry.origin)
+        return LossCause("editable", victim.name, own)
+    return LossCause(_mechanism_of_file(step, entry, victim), step.name, owner, entry.origin)
 
 
-def _cause_in_namespace(python: Interpreter, step: Module, victim: Victim) -> Cause:
+def _cause_in_namespace(python: Interpreter, step: Module, victim: Victim) -> LossCause:
     """No file won: bare folders made a namespace package, without the victim's."""
     own = victim.distribution
     for offer in python.offers(step.name):
         if offer.kind == "portion" and offer.owners != (own,):
             owner = next((each for each in offer.owners if each != own), None)
-            return Cause("preempted", step.name, owner, bare_folder=offer.place)
-    return Cause("editable", victim.name, own)
+            return LossCause("preempted", step.name, owner, bare_folder=offer.place)
+    return LossCause("editable", victim.name, own)
 
 
 def _is_own_stray(python: Interpreter, step: Module, entry: Entry, victim: Victim) -> bool:

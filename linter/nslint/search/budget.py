@@ -15,7 +15,7 @@ class BudgetSpent(Exception):
     pass
 
 
-class Budget:
+class SearchBudget:
     def __init__(self, progress: Progress | None) -> None:
         self._progress = progress
         self._spent = 0

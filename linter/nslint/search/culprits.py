@@ -11,7 +11,7 @@ from nslint.model.findings import Claim
 from nslint.model.names import lineage, module_name
 from nslint.model.support import is_test_name
 from nslint.pysource.path_effect import Substance
-from nslint.search.blame import Cause, Mechanism
+from nslint.search.blame import LossCause, Mechanism
 from nslint.search.graph import Graph
 from nslint.search.levels import Levels
 from nslint.search.names import Victim
@@ -50,7 +50,7 @@ class Culprit:
     distribution: str
     level: str
     is_accidental: bool  # nothing installs it together with its victims
-    causes: dict[Mechanism, Cause] = field(default_factory=dict)
+    causes: dict[Mechanism, LossCause] = field(default_factory=dict)
     hidden: dict[OwnedModule, Claim] = field(default_factory=dict)
     skipped: dict[OwnedModule, Claim] = field(default_factory=dict)
     hidden_count: int = 0  # where it has more victims than it lists
@@ -142,7 +142,7 @@ class Culprits:
             return _BlamedFile(victim.source, victim.distribution)
         return _BlamedFile(cause.file, cause.owner or "")
 
-    def _wins_by_right(self, cause: Cause) -> bool:
+    def _wins_by_right(self, cause: LossCause) -> bool:
         """Whether the `__init__.py` that wins is the host's, or a stub that does just what a shared level needs."""
         winner = self._sources.code(cause.file)
         if cause.mechanism == "replaces" and winner.effect != "plain" and not winner.matters:

@@ -10,12 +10,12 @@ from nslint.importsystem.sources import ModuleIndex, Sources, precedence
 from nslint.model.installs import (
     FrontFinder,
     Install,
-    Line,
     LinkTree,
     MappingFinder,
     Mode,
     NamespaceLine,
     PathLine,
+    PthLine,
     RedirectFinder,
     UnknownLine,
 )
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from typing_extensions import assert_never
 
 
-class Route(NamedTuple):
+class FolderRoute(NamedTuple):
     """How Python gets to a folder of an install."""
 
     # `table`: a finder's table mentions the name, or one below it.
@@ -40,7 +40,7 @@ class Route(NamedTuple):
 class Sighting(NamedTuple):
     """What an install has under one part of a name, by one route."""
 
-    route: Route
+    route: FolderRoute
     is_folder: bool = False
     init_effect: PathEffect | None = None  # of the folder's `__init__.py`, if it has one
     module_precedence: int | None = None  # of a single file of that name, if there is one
@@ -56,7 +56,7 @@ class Shape:
     has_file: bool = False  # an `__init__.py` or a module at `depth`
     file_depths: frozenset[int] = frozenset()  # where it has such a file: with any, the order of installs matters
     # Set where all that it has along the name lies in one chain of folders, with no single file in a folder's place.
-    only_route: Route | None = None
+    only_route: FolderRoute | None = None
 
 
 class ShapeKey(NamedTuple):
@@ -65,29 +65,31 @@ class ShapeKey(NamedTuple):
     sightings: tuple[Sighting, ...] = ()
 
 
-class _Folder(NamedTuple):
+class _OfferedFolder(NamedTuple):
     """A folder through which an install offers names."""
 
-    route: Route
+    route: FolderRoute
     modules: ModuleIndex
     path: str | None  # None: a table names it, but no folder stands behind it
 
 
-class _Place(NamedTuple):
+class _FolderEntry(NamedTuple):
     """An entry of a folder that may hold a package or a module."""
 
-    route: Route
+    route: FolderRoute
     modules: ModuleIndex
     folder: str
     entry: str
 
 
-_Tables = dict[str, dict[str, list[_Folder]]]  # parent name -> last part -> what finders' tables list under that name
+_Tables = dict[
+    str, dict[str, list[_OfferedFolder]]
+]  # parent name -> last part -> what finders' tables list under that name
 
 
 class Exposure(NamedTuple):
     shape: Shape
-    folders: tuple[_Folder, ...]  # where the names below are looked for
+    folders: tuple[_OfferedFolder, ...]  # where the names below are looked for
     files: tuple[str, ...]  # what it offers for this very name
     tables: _Tables
 
@@ -112,7 +114,7 @@ class Exposures:
         self._shapes = shapes
 
     def at_root(self, install: Install, mode: Mode) -> Exposure:
-        on_sys_path: list[_Folder] = []
+        on_sys_path: list[_OfferedFolder] = []
         tables: _Tables = {}
         for name, folder in self._folders_of(install):
             if not name:
@@ -126,13 +128,15 @@ class Exposures:
 
     def below(self, above: Exposure, name: str, part: str, depth: int) -> Exposure | None:
         """From the exposure at `name`, the one at its child `part`; None if the install has nothing there."""
-        places = [_Place(each.route, each.modules, each.path, part) for each in above.folders if each.path is not None]
+        places = [
+            _FolderEntry(each.route, each.modules, each.path, part) for each in above.folders if each.path is not None
+        ]
         sightings: list[Sighting] = []
         listed = above.tables[name].get(part) if name in above.tables else None
         if listed is not None:
-            sightings += [Sighting(Route("table")), *(Sighting(each.route) for each in listed)]
-            places += [_Place(e.route, e.modules, parent(e.path), basename(e.path)) for e in listed if e.path]
-        folders: list[_Folder] = []
+            sightings += [Sighting(FolderRoute("table")), *(Sighting(each.route) for each in listed)]
+            places += [_FolderEntry(e.route, e.modules, parent(e.path), basename(e.path)) for e in listed if e.path]
+        folders: list[_OfferedFolder] = []
         files: list[str] = []
         for place in places:
             if sighting := self._look_at(place, folders, files):
@@ -145,14 +149,14 @@ class Exposures:
             shape = self._shapes[key] = _shape_below(above.shape, depth, sightings, has_file=bool(files))
         return Exposure(shape, tuple(folders), tuple(files), above.tables)
 
-    def _look_at(self, place: _Place, folders: list[_Folder], files: list[str]) -> Sighting | None:
+    def _look_at(self, place: _FolderEntry, folders: list[_OfferedFolder], files: list[str]) -> Sighting | None:
         """Add what the place holds to `folders` and `files`."""
         route, modules, folder, entry = place
         is_folder = entry == ROOT or entry in modules.contents(folder).folders
         module, init = modules.module(folder, entry), None
         if is_folder:
             path = ROOT if entry == ROOT else prefix(folder) + entry
-            folders.append(_Folder(route, modules, path))
+            folders.append(_OfferedFolder(route, modules, path))
             init = modules.module(path, "__init__")
         elif module is None:
             return None
@@ -161,39 +165,39 @@ class Exposures:
         effect = self._sources.effect(init) if init else None
         return Sighting(route, is_folder, effect, precedence(module) if module else None)
 
-    def _folders_of(self, install: Install) -> Iterator[tuple[str, _Folder]]:
+    def _folders_of(self, install: Install) -> Iterator[tuple[str, _OfferedFolder]]:
         """Each folder, after the import name that it stands for: empty for an entry of `sys.path`."""
         if install.files:
-            yield "", _Folder(Route("site"), self._sources.index_of(install.files), ROOT)
+            yield "", _OfferedFolder(FolderRoute("site"), self._sources.index_of(install.files), ROOT)
         for position, line in enumerate((*map(PathLine, install.python_path), *install.lines)):
             yield from self._folders_of_line(line, position)
 
-    def _folders_of_line(self, line: Line, position: int) -> Iterator[tuple[str, _Folder]]:
+    def _folders_of_line(self, line: PthLine, position: int) -> Iterator[tuple[str, _OfferedFolder]]:
         tree = self._sources.tree_index
         if isinstance(line, PathLine):
-            yield "", _Folder(Route("path", position), tree, line.folder)
+            yield "", _OfferedFolder(FolderRoute("path", position), tree, line.folder)
         elif isinstance(line, LinkTree):
-            yield "", _Folder(Route("path", position), self._sources.index_of(line.files), ROOT)
+            yield "", _OfferedFolder(FolderRoute("path", position), self._sources.index_of(line.files), ROOT)
         elif isinstance(line, FrontFinder):
-            route = Route("merging-front" if line.merges_namespaces else "front")
-            yield "", _Folder(route, self._sources.index_of(line.files), ROOT)
+            route = FolderRoute("merging-front" if line.merges_namespaces else "front")
+            yield "", _OfferedFolder(route, self._sources.index_of(line.files), ROOT)
         elif isinstance(line, MappingFinder):
             yield from _folders_of_mapping(line, tree)
         elif isinstance(line, RedirectFinder):
             for name, file in line.mapping.items():
-                yield name, _Folder(Route("redirect"), tree, _path_without_suffix(file))
+                yield name, _OfferedFolder(FolderRoute("redirect"), tree, _path_without_suffix(file))
         elif isinstance(line, NamespaceLine):
-            yield line.name, _Folder(Route("pinned", line.name.count(".")), tree, line.folder)
+            yield line.name, _OfferedFolder(FolderRoute("pinned", line.name.count(".")), tree, line.folder)
         elif TYPE_CHECKING and not isinstance(line, UnknownLine):
             assert_never(line)
 
 
-def _folders_of_mapping(finder: MappingFinder, tree: ModuleIndex) -> Iterator[tuple[str, _Folder]]:
+def _folders_of_mapping(finder: MappingFinder, tree: ModuleIndex) -> Iterator[tuple[str, _OfferedFolder]]:
     for name, path in finder.mapping.items():
-        yield name, _Folder(Route("mapping", name.count(".")), tree, path)
+        yield name, _OfferedFolder(FolderRoute("mapping", name.count(".")), tree, path)
     for name, paths in finder.namespaces.items():
         for listed in paths or (None,):
-            yield name, _Folder(Route("namespace", name.count(".")), tree, listed)
+            yield name, _OfferedFolder(FolderRoute("namespace", name.count(".")), tree, listed)
 
 
 def _path_without_suffix(file: str) -> str:

@@ -17,7 +17,7 @@ from nslint.search.graph import Graph, mask_of
 
 Profile = tuple[Shape, ...]  # a distribution's shape in each of its modes
 _Exposed = dict[int, list[Exposure | None]]  # by distribution, its exposure in each of its modes
-_Wheels = dict[int, Folder]  # by distribution, one folder of its wheel
+_WheelFolders = dict[int, Folder]  # by distribution, one folder of its wheel
 
 
 class NameNode:
@@ -160,7 +160,7 @@ class NameTree:
                 unchanged.add(index)
         return unchanged
 
-    def _visit_children(self, node: NameNode, wheels: _Wheels) -> Iterator[tuple[NameNode, _Wheels]]:
+    def _visit_children(self, node: NameNode, wheels: _WheelFolders) -> Iterator[tuple[NameNode, _WheelFolders]]:
         shipped = self._shipped_below(node, wheels)
         exposed = self._exposed_below(node, shipped)
         for part in sorted(shipped):
@@ -170,7 +170,7 @@ class NameTree:
             if below:
                 yield child, below
 
-    def _shipped_below(self, node: NameNode, wheels: _Wheels) -> dict[str, dict[int, Entry]]:
+    def _shipped_below(self, node: NameNode, wheels: _WheelFolders) -> dict[str, dict[int, Entry]]:
         """By the next part of the name, what each wheel has there."""
         shipped: dict[str, dict[int, Entry]] = {}
         start = node.name + "." if node.name else ""

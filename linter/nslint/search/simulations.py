@@ -10,7 +10,7 @@ from nslint.importsystem.sources import Sources
 from nslint.model.installs import Install, NamespaceLine, PthFile
 from nslint.model.settings import PythonVersion
 from nslint.search.blame import cause_of_loss
-from nslint.search.budget import Budget
+from nslint.search.budget import SearchBudget
 from nslint.search.cache import Blame, PlanPattern, PthPosition, SearchCache, UnorderedDistributions, UnorderedInstalls
 from nslint.search.candidates import Candidate, CandidateModes
 from nslint.search.exposure import Shape
@@ -22,7 +22,7 @@ _MOST_PERMUTED = 3  # of more wheels than this, each is tried in the deciding pl
 
 class Simulations:
     def __init__(
-        self, graph: Graph, sources: Sources, python: PythonVersion, cache: SearchCache, budget: Budget
+        self, graph: Graph, sources: Sources, python: PythonVersion, cache: SearchCache, budget: SearchBudget
     ) -> None:
         self._graph = graph
         self._sources = sources

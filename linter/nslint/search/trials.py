@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 from nslint.importsystem.interpreter import Interpreter
 from nslint.model.findings import Witness
 from nslint.model.installs import Mode, Step
-from nslint.search.blame import Cause, cause_of_loss
-from nslint.search.budget import Budget
+from nslint.search.blame import LossCause, cause_of_loss
+from nslint.search.budget import SearchBudget
 from nslint.search.cache import Blame, SearchCache, TrialPattern
 from nslint.search.candidates import Candidate, Candidates
 from nslint.search.graph import SEARCHED_MODES, Graph, each_of, highest, lowest
@@ -34,7 +34,7 @@ _BOTH_MODES: tuple[Mode, Mode] = ("editable", "wheel")
 
 class Loss(NamedTuple):
     victim: Victim
-    cause: Cause
+    cause: LossCause
     witness: Witness
     interpreter: Interpreter  # started under the witness
     is_usual: bool  # people make this install without thinking: it is uniform, or the repository declares it
@@ -48,7 +48,7 @@ class Workbench(NamedTuple):
     candidates: Candidates
     simulations: Simulations
     cache: SearchCache
-    budget: Budget
+    budget: SearchBudget
 
 
 class _Lineup(NamedTuple):

@@ -15,7 +15,7 @@ from nslint.verify.builds import Builds
 from nslint.verify.processes import StepFailed
 from nslint.verify.questions import Question
 from nslint.verify.results import Outcome, Trial, WheelResult
-from nslint.verify.sandbox import Location
+from nslint.verify.sandbox import ProbedLocation
 
 
 class Judge:
@@ -35,7 +35,7 @@ class Judge:
         differences = tuple(sorted(predicted - real)), tuple(sorted(real - predicted))
         return WheelResult(distribution.path, "undetermined" if distribution.doubts else "differs", *differences)
 
-    def answer(self, question: Question, locations: Mapping[str, Location]) -> Trial:
+    def answer(self, question: Question, locations: Mapping[str, ProbedLocation]) -> Trial:
         try:
             outcome = self._contents(question) if question.kind == "contents" else self._lost(question, locations)
         except StepFailed as problem:
@@ -55,7 +55,7 @@ class Judge:
                 return Outcome("refuted", f"the real wheel {verb} {listed(wrong, 3)}")
         return Outcome("confirmed", "the real wheel is as the finding says")
 
-    def _lost(self, question: Question, locations: Mapping[str, Location]) -> Outcome:
+    def _lost(self, question: Question, locations: Mapping[str, ProbedLocation]) -> Outcome:
         for name in question.sources:
             if self._is_own(locations[name], question.sources[name], question.distribution):
                 return Outcome("refuted", f"{name} imports from its own file")
@@ -78,7 +78,7 @@ class Judge:
             return True
         return any(module_name(path) in question.sources for path in real)
 
-    def _is_own(self, location: Location, source: str, folder: str) -> bool:
+    def _is_own(self, location: ProbedLocation, source: str, folder: str) -> bool:
         if location.kind == "installed":
             # Another wheel may have overwritten it. With the same bytes, nothing is lost.
             is_named = self._by_path[folder].files.get(location.detail) == source or not source.endswith(".py")
@@ -92,7 +92,7 @@ class Judge:
         return self._root / parent(path) / (module_stem(basename(path)) or basename(path))
 
 
-def _described(location: Location) -> str:
+def _described(location: ProbedLocation) -> str:
     if location.kind == "fails":
         return location.detail
     if location.kind == "namespace":

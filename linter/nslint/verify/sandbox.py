@@ -28,7 +28,7 @@ class Setup(NamedTuple):
     python_path: tuple[str, ...]  # folders of the tree
 
 
-class Location(NamedTuple):
+class ProbedLocation(NamedTuple):
     kind: Literal["source", "installed", "outside", "namespace", "fails", "undecided"]
     detail: str  # a path in the tree, a path in site-packages, or a reason
     checksum: int | None = None  # of an installed file
@@ -42,7 +42,7 @@ class Sandboxes:
         self._processes = processes
         self._installer = installer
 
-    def locate(self, setup: Setup, modules: Collection[str]) -> dict[str, Location]:
+    def locate(self, setup: Setup, modules: Collection[str]) -> dict[str, ProbedLocation]:
         try:
             wheels = [self._builds.wheels[step] for step in setup.installs]
             environment = self._installer.new_environment()
@@ -53,7 +53,7 @@ class Sandboxes:
             finally:
                 shutil.rmtree(environment.folder, ignore_errors=True)
         except StepFailed as failure:
-            return dict.fromkeys(modules, Location("undecided", str(failure)))
+            return dict.fromkeys(modules, ProbedLocation("undecided", str(failure)))
 
     def _probe(self, environment: VirtualEnvironment, setup: Setup, modules: Collection[str]) -> dict[str, list[str]]:
         names, results, empty = (environment.folder / name for name in ("names.json", "results.json", "empty"))
@@ -68,20 +68,20 @@ class Sandboxes:
         found: dict[str, list[str]] = json.loads(results.read_text(encoding="utf-8"))
         return found
 
-    def _location(self, environment: VirtualEnvironment, kind: str, detail: str, missing: str = "") -> Location:
+    def _location(self, environment: VirtualEnvironment, kind: str, detail: str, missing: str = "") -> ProbedLocation:
         if kind == "namespace":
-            return Location("namespace", "")
+            return ProbedLocation("namespace", "")
         if kind != "found":
-            return Location("fails" if kind == "fails" else "undecided", detail, missing=missing)
+            return ProbedLocation("fails" if kind == "fails" else "undecided", detail, missing=missing)
         file = Path(detail).resolve()
         if file.is_relative_to(environment.site_packages):
-            return Location(
+            return ProbedLocation(
                 "installed", file.relative_to(environment.site_packages).as_posix(), zlib.crc32(file.read_bytes())
             )
         for copy in self._copies.values():
             if file.is_relative_to(copy):
-                return Location("source", file.relative_to(copy).as_posix())
-        return Location("outside", detail)
+                return ProbedLocation("source", file.relative_to(copy).as_posix())
+        return ProbedLocation("outside", detail)
 
 
 def install_wheels(installer: Installer, environment: VirtualEnvironment, wheels: Sequence[Wheel]) -> None:

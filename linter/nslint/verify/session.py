@@ -30,10 +30,10 @@ from nslint.verify.results import FindingResult, Verification
 from nslint.verify.sandbox import Sandboxes, Setup
 from nslint.verify.surroundings import fence_in
 
-Progress = Callable[[int, int, str], None]  # tasks done, tasks in all, what was just done
+CountedProgress = Callable[[int, int, str], None]  # tasks done, tasks in all, what was just done
 
 
-class Options(NamedTuple):
+class VerifyOptions(NamedTuple):
     wheels: bool = False  # also compare every distribution's wheel with the prediction
     jobs: int = os.cpu_count() or 1
     isolated: bool = True  # False: build with the backends that are installed beside nslint
@@ -46,8 +46,8 @@ def verify(
     findings: Sequence[Finding],
     environments: Mapping[str, Environment],
     rules: Mapping[str, Rule],
-    options: Options,
-    progress: Progress,
+    options: VerifyOptions,
+    progress: CountedProgress,
 ) -> Verification:
     """`repository` is the working tree at `root`, and `environments` has those that the findings name."""
     questions, plans = Questions(repository, environments, rules), FailurePlans(repository)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from nslint.backends.file_walks import files_at, glob
 from nslint.backends.project import Project
-from nslint.backends.sdists import Cause, Packed
+from nslint.backends.sdists import ExcludingSetting, Packed
 from nslint.model.distribution import Distribution
 from nslint.model.paths import relative
 
@@ -22,7 +22,9 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     if not excluded:
         return None
 
-    def blame(source: str) -> Cause:
-        return Cause.at(table, "exclude", f"matches {relative(source, project.folder)}", "narrow that pattern")
+    def blame(source: str) -> ExcludingSetting:
+        return ExcludingSetting.at(
+            table, "exclude", f"matches {relative(source, project.folder)}", "narrow that pattern"
+        )
 
     return Packed({path: path for path in paths if path not in excluded}, blame, is_configured=True)

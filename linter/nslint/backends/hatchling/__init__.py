@@ -6,8 +6,8 @@ from nslint.backends.assembly import assemble, modules_among, natural_roots
 from nslint.backends.hatchling.editable import exposed_names, read_editable
 from nslint.backends.hatchling.forced import read_forced
 from nslint.backends.hatchling.hooks import Hooks, read_hooks
-from nslint.backends.hatchling.layout import Layout, read_layout
-from nslint.backends.hatchling.options import Options, read_options
+from nslint.backends.hatchling.layout import HatchlingLayout, read_layout
+from nslint.backends.hatchling.options import HatchlingOptions, read_options
 from nslint.backends.hatchling.selection import select
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
@@ -62,7 +62,7 @@ def read(project: Project) -> Distribution:
     )
 
 
-def _with_every_module(options: Options) -> Options:
+def _with_every_module(options: HatchlingOptions) -> HatchlingOptions:
     """What an older hatchling selects where nothing bears the project's name."""
     target = options.target.with_value("include", ["*.py"])
     if "exclude" not in options.home("exclude"):
@@ -70,12 +70,12 @@ def _with_every_module(options: Options) -> Options:
     return options._replace(target=target)
 
 
-def _is_filled_otherwise(options: Options, hooks: Hooks) -> bool:
+def _is_filled_otherwise(options: HatchlingOptions, hooks: Hooks) -> bool:
     forces = options.home("force-include").table("force-include")
     return bool(forces or hooks.generated or hooks.copies or hooks.doubts or options.target.boolean("bypass-selection"))
 
 
-def _without_repeats(project: Project, options: Options, entries: list[tuple[str, str]]) -> dict[str, str]:
+def _without_repeats(project: Project, options: HatchlingOptions, entries: list[tuple[str, str]]) -> dict[str, str]:
     files: dict[str, str] = {}
     for wheel_path, source in entries:
         if wheel_path in files and not pin_before(project, _REFUSES_REPEATS):
@@ -92,7 +92,7 @@ def _without_repeats(project: Project, options: Options, entries: list[tuple[str
     return files
 
 
-def _selection(options: Options, layout: Layout, above: str, left_out: frozenset[str]) -> Selection:
+def _selection(options: HatchlingOptions, layout: HatchlingLayout, above: str, left_out: frozenset[str]) -> Selection:
     """The project's own `exclude` is a decision. A line of .gitignore that happens to match a package is not."""
     excluded = options.matched("exclude", left_out)
     paths = frozenset(above + path for path in excluded)
@@ -106,7 +106,7 @@ def _selection(options: Options, layout: Layout, above: str, left_out: frozenset
     return Selection(paths, cause, hint, is_default=layout.is_guessed, wants_nothing=wants_nothing)
 
 
-def _explain_selection(options: Options, layout: Layout) -> tuple[str, str]:
+def _explain_selection(options: HatchlingOptions, layout: HatchlingLayout) -> tuple[str, str]:
     if layout.is_guessed:
         cause = "without a list of packages, hatchling ships only what bears the project's name"
         return cause, f"list the top-level folders in {options.target.dotted('packages')}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from nslint.backends.assembly import editable_install, path_lines
-from nslint.backends.hatchling.layout import Layout
-from nslint.backends.hatchling.options import Options
+from nslint.backends.hatchling.layout import HatchlingLayout
+from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.project import Project
 from nslint.backends.redirects import pth_name, redirect_finder
 from nslint.model.installs import Install
@@ -14,7 +14,7 @@ from nslint.model.names import underscored
 from nslint.model.paths import parent
 
 
-def exposed_names(project: Project, layout: Layout, selected: Iterable[str]) -> dict[str, str] | None:
+def exposed_names(project: Project, layout: HatchlingLayout, selected: Iterable[str]) -> dict[str, str] | None:
     """Each top-level name with its folder or file. None where `sources` replaces a prefix, which has no such place."""
     places = {}
     for path in selected:
@@ -33,7 +33,7 @@ def exposed_names(project: Project, layout: Layout, selected: Iterable[str]) -> 
 
 
 def read_editable(
-    project: Project, options: Options, name: str, exposed: Mapping[str, str] | None, copies: Mapping[str, str]
+    project: Project, options: HatchlingOptions, name: str, exposed: Mapping[str, str] | None, copies: Mapping[str, str]
 ) -> Install | None:
     if folders := options.strings("dev-mode-dirs"):
         paths = sorted(map(project.path, folders), key=lambda path: "" if path == "." else path)

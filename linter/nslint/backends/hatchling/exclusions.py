@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from nslint.backends.gitignore import ignore_patterns, matching
-from nslint.backends.hatchling.options import Options
+from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.project import Project
 from nslint.model.paths import ancestors, prefix
 
 _ALWAYS_EXCLUDED = ("*.py[cdo]", "/dist")
 
 
-def standing_exclusions(project: Project, options: Options) -> list[str]:
+def standing_exclusions(project: Project, options: HatchlingOptions) -> list[str]:
     """The patterns that precede those of `exclude`."""
     patterns: list[str] = []
     if not options.boolean("ignore-vcs"):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nslint.backends.hatchling.hooks import Hooks
-from nslint.backends.hatchling.layout import Layout, tidy
-from nslint.backends.hatchling.options import Options
+from nslint.backends.hatchling.layout import HatchlingLayout, tidy
+from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.hatchling.selection import walk
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
@@ -20,7 +20,7 @@ class Forced(NamedTuple):
     reserved: set[str]  # the paths in the wheel that no walk may fill
 
 
-def read_forced(project: Project, options: Options, layout: Layout, hooks: Hooks) -> Forced:
+def read_forced(project: Project, options: HatchlingOptions, layout: HatchlingLayout, hooks: Hooks) -> Forced:
     tree = project.tree
     entries = dict(_entries(project, options, hooks))
     reserved = set()
@@ -41,7 +41,7 @@ def read_forced(project: Project, options: Options, layout: Layout, hooks: Hooks
     return Forced(files, reserved)
 
 
-def _entries(project: Project, options: Options, hooks: Hooks) -> Iterator[tuple[str, str]]:
+def _entries(project: Project, options: HatchlingOptions, hooks: Hooks) -> Iterator[tuple[str, str]]:
     """Each source's tree path, with its target."""
     table = options.home("force-include").table("force-include")
     for source in table:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from nslint.backends.hatchling.layout import tidy
-from nslint.backends.hatchling.options import Options
+from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.settings import doubt_at, path_in_tree
@@ -31,7 +31,7 @@ class Hooks(NamedTuple):
         return self.generated + self.versions
 
 
-def read_hooks(project: Project, options: Options) -> Hooks:
+def read_hooks(project: Project, options: HatchlingOptions) -> Hooks:
     tables = options.build.table("hooks"), options.target.table("hooks")
     homes = {name: table for table in tables for name in table}
     enabled = {name: home for name, home in homes.items() if home.table(name).boolean("enable-by-default", True)}
@@ -63,7 +63,7 @@ def _is_harmless_sibling(project: Project, name: str) -> bool:
     return is_harmless_plugin(project, name)
 
 
-def _add_bricks(project: Project, options: Options, table: Table, hooks: Hooks) -> None:
+def _add_bricks(project: Project, options: HatchlingOptions, table: Table, hooks: Hooks) -> None:
     from nslint.backends.polylith import brick_files, read_bricks, top_namespace
 
     bricks = read_bricks(project)

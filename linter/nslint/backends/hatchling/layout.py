@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from nslint.backends.hatchling.options import Options
+from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.model.names import underscored
@@ -15,7 +15,7 @@ from nslint.model.paths import ROOT, parent
 _NOT_IN_FILE_NAMES = re.compile(r"[^\w.]+")
 
 
-class Layout(NamedTuple):
+class HatchlingLayout(NamedTuple):
     walked: list[str]  # the files and folders to take; none for the whole project, filtered by `include`
     sources: list[tuple[str, str]]  # a prefix and its replacement; the first that fits applies
     is_guessed: bool  # no option selects files, so the project's name does
@@ -32,7 +32,7 @@ def tidy(path: str) -> str:
     return posixpath.normpath(path).strip("/")
 
 
-def read_layout(project: Project, options: Options, name: str | None) -> Layout:
+def read_layout(project: Project, options: HatchlingOptions, name: str | None) -> HatchlingLayout:
     """`name` is the project's, by which the wheel finds its package. None for the sdist, which takes all by default."""
     packages, only = options.strings("packages"), options.strings("only-include")
     is_guessed = name is not None and not (options.strings("include") or packages or only)
@@ -63,10 +63,10 @@ def read_layout(project: Project, options: Options, name: str | None) -> Layout:
         if parent(package) != ROOT and f"{package}/" not in sources:
             sources[f"{parent(package)}/"] = ""
     walked.sort(key=lambda path: (path.count("/"), path))
-    return Layout(walked, sorted(sources.items()), is_guessed, is_guessed and guess is None)
+    return HatchlingLayout(walked, sorted(sources.items()), is_guessed, is_guessed and guess is None)
 
 
-def _stated_sources(options: Options) -> dict[str, str]:
+def _stated_sources(options: HatchlingOptions) -> dict[str, str]:
     table = options.home("sources")
     if not isinstance(table.values.get("sources"), dict):
         return {f"{tidy(source)}/": "" for source in options.strings("sources") or ()}

@@ -11,7 +11,7 @@ from nslint.backends.refusals import refusal
 from nslint.files.toml import Table, read_toml
 
 
-class Options(NamedTuple):
+class HatchlingOptions(NamedTuple):
     build: Table
     target: Table  # that of the wheel, or of the sdist
     version: Table
@@ -37,8 +37,8 @@ class Options(NamedTuple):
         return self.home(key).boolean(key)
 
 
-def read_options(project: Project, target: str = "wheel") -> Options:
+def read_options(project: Project, target: str = "wheel") -> HatchlingOptions:
     own_file = read_toml(project.tree, project.path("hatch.toml"))
     shared = project.pyproject.table("tool", "hatch")
     build, version = ((own_file if key in own_file else shared).table(key) for key in ("build", "version"))
-    return Options(build, build.table("targets", target), version)
+    return HatchlingOptions(build, build.table("targets", target), version)

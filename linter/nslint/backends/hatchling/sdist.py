@@ -10,11 +10,11 @@ from nslint.backends.file_walks import glob
 from nslint.backends.hatchling.exclusions import nearest_file
 from nslint.backends.hatchling.forced import read_forced
 from nslint.backends.hatchling.hooks import Hooks
-from nslint.backends.hatchling.layout import Layout, read_layout
-from nslint.backends.hatchling.options import Options, read_options
+from nslint.backends.hatchling.layout import HatchlingLayout, read_layout
+from nslint.backends.hatchling.options import HatchlingOptions, read_options
 from nslint.backends.hatchling.selection import select
 from nslint.backends.project import Project
-from nslint.backends.sdists import Cause, Packed
+from nslint.backends.sdists import ExcludingSetting, Packed
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within, prefix, relative
 
@@ -56,7 +56,7 @@ def _always_packed(project: Project) -> list[str]:
     return [path for path in paths if project.tree.is_file(path) and is_within(path, project.folder)]
 
 
-def _may_ship_ignored_files(project: Project, wheel: Options, paths: Collection[str]) -> bool:
+def _may_ship_ignored_files(project: Project, wheel: HatchlingOptions, paths: Collection[str]) -> bool:
     named = [path for key in ("only-include", "packages") for path in wheel.strings(key) or ()]
     return (
         any(wheel.home(key).values.get(key) for key in _BEAT_IGNORE_FILES)
@@ -66,17 +66,23 @@ def _may_ship_ignored_files(project: Project, wheel: Options, paths: Collection[
     )
 
 
-def _blame(project: Project, options: Options, layout: Layout, excluded: set[str], source: str) -> Cause:
+def _blame(
+    project: Project, options: HatchlingOptions, layout: HatchlingLayout, excluded: set[str], source: str
+) -> ExcludingSetting:
     path = relative(source, project.folder)
     if layout.wheel_path(path) != path:
         key = "sources" if "sources" in options.home("sources") else "packages"
         complaint = f"moves {path} to {layout.wheel_path(path)} in the sdist, where the wheel's settings do not find it"
-        return Cause.at(options.home(key), key, complaint, f"move `{key}` to [{options.build.dotted('targets.wheel')}]")
+        return ExcludingSetting.at(
+            options.home(key), key, complaint, f"move `{key}` to [{options.build.dotted('targets.wheel')}]"
+        )
     if path in excluded and options.matched("exclude", [path]):
-        return Cause.at(options.home("exclude"), "exclude", f"matches {path}", "narrow that pattern")
+        return ExcludingSetting.at(options.home("exclude"), "exclude", f"matches {path}", "narrow that pattern")
     if path in excluded:
         hint = f"list it under {options.build.dotted('artifacts')}, which holds for the sdist too"
-        return Cause.at(options.target, "artifacts", f"does not bring back {path}, which .gitignore matches", hint)
+        return ExcludingSetting.at(
+            options.target, "artifacts", f"does not bring back {path}, which .gitignore matches", hint
+        )
     key = next(filter(options.strings, _CHOOSING_KEYS), "only-packages")
     hint = f"add its folder to {options.home(key).dotted(key)}" if key in _CHOOSING_KEYS else "remove that setting"
-    return Cause.at(options.home(key), key, f"leaves out {path}", hint)
+    return ExcludingSetting.at(options.home(key), key, f"leaves out {path}", hint)

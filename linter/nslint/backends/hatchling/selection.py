@@ -7,8 +7,8 @@ from collections.abc import Collection
 from nslint.backends.file_walks import below_none
 from nslint.backends.hatchling.exclusions import standing_exclusions
 from nslint.backends.hatchling.hooks import Hooks
-from nslint.backends.hatchling.layout import Layout
-from nslint.backends.hatchling.options import Options
+from nslint.backends.hatchling.layout import HatchlingLayout
+from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.project import Project
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, is_within, parent, prefix
@@ -50,8 +50,8 @@ def _once_each(tree: Tree, paths: list[str]) -> list[str]:
 
 def select(
     project: Project,
-    options: Options,
-    layout: Layout,
+    options: HatchlingOptions,
+    layout: HatchlingLayout,
     hooks: Hooks,
     reserved: Collection[str],
     among: set[str] | None = None,
@@ -85,7 +85,7 @@ def select(
     return [path for path in shipped if not reserved or layout.wheel_path(path) not in reserved], left_out
 
 
-def _anchored_folders(project: Project, options: Options, hooks: Hooks) -> set[str] | None:
+def _anchored_folders(project: Project, options: HatchlingOptions, hooks: Hooks) -> set[str] | None:
     """The top folders to which patterns such as `/acme` confine the wheel. The rest may be a whole monorepo."""
     include = options.strings("include")
     if not include or project.tree.links:  # of a folder's several names, only the first is entered
@@ -96,7 +96,7 @@ def _anchored_folders(project: Project, options: Options, hooks: Hooks) -> set[s
     return folders if is_confined else None
 
 
-def _wanted(options: Options, layout: Layout, found: set[str]) -> set[str]:
+def _wanted(options: HatchlingOptions, layout: HatchlingLayout, found: set[str]) -> set[str]:
     if layout.is_missing:
         return set()
     wanted = found if layout.walked or not options.strings("include") else options.matched("include", found)
@@ -114,7 +114,11 @@ def _beside(wanted: set[str], found: set[str]) -> Collection[str]:
 
 
 def _outside_pruned_folders(
-    options: Options, layout: Layout, found: set[str], exclusions: list[str], reserved: Collection[str]
+    options: HatchlingOptions,
+    layout: HatchlingLayout,
+    found: set[str],
+    exclusions: list[str],
+    reserved: Collection[str],
 ) -> set[str]:
     """Only the walk of the whole project leaves folders unentered."""
     pruned = {f"{path}/" for path in reserved}

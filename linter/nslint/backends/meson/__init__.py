@@ -7,7 +7,7 @@ import re
 from fnmatch import fnmatchcase
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, natural_roots
-from nslint.backends.meson.installs import Installs
+from nslint.backends.meson.installs import MesonInstalls
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
@@ -24,7 +24,7 @@ def read(project: Project) -> Distribution:
     if not project.tree.is_file(project.path("meson.build")):
         reason = "there is no meson.build beside it, so meson-python does not build"
         raise BuildError(project.pyproject.path, reason, 1, "add that file", missing=project.path("meson.build"))
-    installs = Installs(project)
+    installs = MesonInstalls(project)
     installs.run_file(project.folder)
     metadata = read_metadata(project.pyproject, installs.project_name)
     table = project.pyproject.table("tool", "meson-python")

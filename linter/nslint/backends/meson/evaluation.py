@@ -15,16 +15,16 @@ from nslint.model.limits import MAX_BUILD_FILE_STEPS, MAX_BUILD_FILE_VALUE
 from nslint.model.paths import join
 
 # None is a value that is not known. Lists are flat, as Meson flattens them wherever files are meant.
-Value = str | bool | list["Value"] | None
+MesonValue = str | bool | list["MesonValue"] | None
 
 _PLACEHOLDER = re.compile(r"@(\w+)@")
 
 
-def flatten(values: list[Value]) -> list[Value]:
+def flatten(values: list[MesonValue]) -> list[MesonValue]:
     return [item for value in values for item in (value if isinstance(value, list) else [value])]
 
 
-def join_paths(parts: list[Value]) -> str | None:
+def join_paths(parts: list[MesonValue]) -> str | None:
     texts = [part for part in parts if isinstance(part, str)]
     return posixpath.join(*texts) if texts and len(texts) == len(parts) else None
 
@@ -35,7 +35,7 @@ class Evaluator(ABC):
         self.folder = project.folder
         self.line = 1
         self.is_certain = True  # False in a branch that may or may not be taken
-        self._variables: dict[str, Value] = {}
+        self._variables: dict[str, MesonValue] = {}
         self._seen: set[str] = set()
         self._steps = 0
 
@@ -44,7 +44,7 @@ class Evaluator(ABC):
         return join(self.folder, "meson.build")
 
     @abstractmethod
-    def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    def call(self, name: str, arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> MesonValue:
         """The result of a function or method that the language itself does not settle."""
 
     def run_file(self, folder: str) -> None:
@@ -73,7 +73,7 @@ class Evaluator(ABC):
             elif isinstance(node, ast.AugAssign):
                 self._assign(node.target, _add(self._value(node.target), value))
 
-    def _branch(self, statement: Statement, condition: Value) -> None:
+    def _branch(self, statement: Statement, condition: MesonValue) -> None:
         if isinstance(condition, bool):
             self._run(statement.body if condition else statement.otherwise)
             return
@@ -81,7 +81,7 @@ class Evaluator(ABC):
         self._run(statement.body + statement.otherwise)
         self.is_certain = was_certain and not any(_leaves_early([statement]))
 
-    def _loop(self, head: ast.Assign, items: Value, body: list[Statement]) -> None:
+    def _loop(self, head: ast.Assign, items: MesonValue, body: list[Statement]) -> None:
         was_certain = self.is_certain
         is_known = isinstance(items, list) and isinstance(head.targets[0], ast.Name)
         self.is_certain = was_certain and is_known
@@ -91,7 +91,7 @@ class Evaluator(ABC):
             self._run(body)
         self.is_certain = was_certain
 
-    def _assign(self, target: ast.expr, value: Value) -> None:
+    def _assign(self, target: ast.expr, value: MesonValue) -> None:
         for name in (node.id for node in ast.walk(target) if isinstance(node, ast.Name)):
             is_new = name not in self._variables  # then it has this value wherever it may be used
             self._variables[name] = value if self.is_certain or is_new else None
@@ -101,12 +101,12 @@ class Evaluator(ABC):
         if self._steps > MAX_BUILD_FILE_STEPS:
             raise FileError(self.path, f"following it takes over {MAX_BUILD_FILE_STEPS:,} steps, the limit", self.line)
 
-    def _value(self, node: ast.expr | None) -> Value:
+    def _value(self, node: ast.expr | None) -> MesonValue:
         value = self._evaluate(node)
         self._spend(len(value) + 1 if isinstance(value, list) else 1)
         return None if isinstance(value, str) and len(value) > MAX_BUILD_FILE_VALUE else value
 
-    def _evaluate(self, node: ast.expr | None) -> Value:
+    def _evaluate(self, node: ast.expr | None) -> MesonValue:
         if isinstance(node, ast.Constant):
             return node.value if isinstance(node.value, (str, bool)) else None
         if isinstance(node, ast.Name):
@@ -123,7 +123,7 @@ class Evaluator(ABC):
             return self._call(node)
         return None
 
-    def _call(self, node: ast.Call) -> Value:
+    def _call(self, node: ast.Call) -> MesonValue:
         owner = self._value(node.func.value) if isinstance(node.func, ast.Attribute) else None
         name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
         arguments = flatten([self._value(argument) for argument in node.args])
@@ -139,13 +139,13 @@ class Evaluator(ABC):
         return self.call(name, arguments, keywords)
 
 
-def _add(left: Value, right: Value) -> Value:
+def _add(left: MesonValue, right: MesonValue) -> MesonValue:
     if isinstance(left, list):
         return flatten([left, right])
     return left + right if isinstance(left, str) and isinstance(right, str) else None
 
 
-def _fill(template: Value, values: dict[str, Value]) -> str | None:
+def _fill(template: MesonValue, values: dict[str, MesonValue]) -> str | None:
     if not isinstance(template, str):
         return None
     used = [values.get(name) for name in _PLACEHOLDER.findall(template)]

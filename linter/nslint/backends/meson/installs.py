@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from nslint.backends.file_walks import below_none, walk_without_links
-from nslint.backends.meson.evaluation import Evaluator, Value, flatten, join_paths
+from nslint.backends.meson.evaluation import Evaluator, MesonValue, flatten, join_paths
 from nslint.backends.project import Project
 from nslint.backends.settings import could_hold_modules, stating_hint
 from nslint.model.distribution import Doubt
@@ -20,7 +20,7 @@ _FILE_NAME = re.compile(r"[^@]*\.[^@]*")  # an output without a suffix can be a 
 _OPAQUE = ("add_install_script", "install_symlink")
 
 
-class Installs(Evaluator):
+class MesonInstalls(Evaluator):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.project_name: str | None = None
@@ -30,7 +30,7 @@ class Installs(Evaluator):
         self.has_tags = False
         self.doubts: list[Doubt] = []
 
-    def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    def call(self, name: str, arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> MesonValue:
         first = arguments[0] if arguments else None
         if name == "project" and isinstance(first, str):
             self.project_name = first
@@ -49,7 +49,7 @@ class Installs(Evaluator):
             self.doubts.append(Doubt(self.path, self.line, reason, stating_hint(self.project.folder)))
         return None
 
-    def _install(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> bool:
+    def _install(self, name: str, arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> bool:
         """Record what a call installs. False if it is not known, and could be a module."""
         first = arguments[0] if arguments else None
         self.has_tags |= "install_tag" in keywords
@@ -80,7 +80,7 @@ class Installs(Evaluator):
             return name not in _OPAQUE
         return "kwargs" not in keywords and self._record(place, files)
 
-    def _record(self, place: Value, files: Mapping[str, str | None] | None) -> bool:
+    def _record(self, place: MesonValue, files: Mapping[str, str | None] | None) -> bool:
         if isinstance(place, str) and not is_within(join(place), _WHEEL):
             return True
         if files is None:
@@ -95,11 +95,11 @@ class Installs(Evaluator):
                     self.sources[relative(target, _WHEEL)] = source
         return True
 
-    def _tree_path(self, value: Value) -> str | None:
+    def _tree_path(self, value: MesonValue) -> str | None:
         path = join_paths([_TREE, self.folder, value])
         return relative(join(path), _TREE) if path and is_within(join(path), _TREE) else None
 
-    def _listed_files(self, values: list[Value], keywords: dict[str, Value]) -> dict[str, str] | None:
+    def _listed_files(self, values: list[MesonValue], keywords: dict[str, MesonValue]) -> dict[str, str] | None:
         files = {}
         for value, name in zip_longest(values, flatten([keywords.get("rename", [""] * len(values))])):
             path = self._tree_path(value)
@@ -112,7 +112,7 @@ class Installs(Evaluator):
                 return None
         return files
 
-    def _folder_files(self, value: Value, keywords: dict[str, Value]) -> dict[str, str] | None:
+    def _folder_files(self, value: MesonValue, keywords: dict[str, MesonValue]) -> dict[str, str] | None:
         folder = self._tree_path(value)
         skipped = flatten([keywords.get("exclude_files", []), keywords.get("exclude_directories", [])])
         if folder is None or not all(isinstance(name, str) for name in skipped):
@@ -125,5 +125,5 @@ class Installs(Evaluator):
         return {join(own, relative(path, folder)): path for path in kept}
 
 
-def _outputs(arguments: list[Value], keywords: dict[str, Value]) -> list[Value]:
+def _outputs(arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> list[MesonValue]:
     return flatten([keywords.get("output", arguments[-1:] or None)])

@@ -14,7 +14,7 @@ from nslint.files.toml import Table
 from nslint.model.paths import is_within, join, relative
 
 
-class Selected(NamedTuple):
+class PdmSelection(NamedTuple):
     shipped: list[str]
     excluded: set[str]
     by_chance: list[str]  # the paths that one build takes and the next leaves out
@@ -36,7 +36,7 @@ def read_package_dir(project: Project, table: Table, includes: list[str]) -> str
     return "src" if is_under_src and {"src", "src/"}.isdisjoint(table.strings("excludes") or ()) else ""
 
 
-def select(project: Project, table: Table, includes: list[str], root: str) -> Selected:
+def select(project: Project, table: Table, includes: list[str], root: str) -> PdmSelection:
     tree = project.tree
     for pattern in includes:
         path_in_tree(project, table, "includes", pattern)
@@ -60,7 +60,7 @@ def select(project: Project, table: Table, includes: list[str], root: str) -> Se
         path for path in unwanted if len({one > other for one in wanted.get(path, ()) for other in unwanted[path]}) > 1
     ]
     excluded = {file for path in barred for file in files_at(tree, path) if file not in shipped}
-    return Selected(list(shipped), excluded, sorted(by_chance))
+    return PdmSelection(list(shipped), excluded, sorted(by_chance))
 
 
 def _default_includes(project: Project, root: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from nslint.backends.poetry.selection import select
 from nslint.backends.project import Project
-from nslint.backends.sdists import Cause, Packed
+from nslint.backends.sdists import ExcludingSetting, Packed
 from nslint.backends.settings import one_or_more_strings
 from nslint.model.distribution import Distribution
 from nslint.model.paths import relative
@@ -23,11 +23,13 @@ def pack(project: Project, distribution: Distribution, paths: Collection[str]) -
     if not only_for_wheel and not distribution.selection.idle:
         return None
 
-    def blame(source: str) -> Cause:
+    def blame(source: str) -> ExcludingSetting:
         complaint = f"keeps {relative(source, project.folder)} out of the sdist"
         if not only_for_wheel or (source in distribution.selection.idle and source not in distribution.files.values()):
-            return Cause.at(table, "exclude", complaint, "narrow that pattern, or remove the package from the list")
-        return Cause.at(only_for_wheel[0], "format", complaint, 'write format = ["sdist", "wheel"]')
+            return ExcludingSetting.at(
+                table, "exclude", complaint, "narrow that pattern, or remove the package from the list"
+            )
+        return ExcludingSetting.at(only_for_wheel[0], "format", complaint, 'write format = ["sdist", "wheel"]')
 
     sources = [*select(project, table, distribution.name, "sdist").files.values(), project.pyproject.path]
     return Packed({source: source for source in sources}, blame, is_configured=False)

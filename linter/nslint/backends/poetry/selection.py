@@ -27,7 +27,7 @@ class _Package(NamedTuple):
     target: str = ""  # what is put before each path in the wheel
 
 
-class Selected(NamedTuple):
+class PoetrySelection(NamedTuple):
     files: dict[str, str]  # path in the wheel -> source file
     excluded: set[str]
     roots: list[str]  # the folders that the packages are taken from
@@ -36,7 +36,7 @@ class Selected(NamedTuple):
     idle: frozenset[str]  # the files of the packages that `exclude` leaves no module of
 
 
-def select(project: Project, table: Table, project_name: str, archive: Archive) -> Selected:
+def select(project: Project, table: Table, project_name: str, archive: Archive) -> PoetrySelection:
     listed = [entry for entry in table.tables("packages") if _is_for(archive, entry, by_default=True)]
     packages = [_listed_package(project, entry) for entry in listed]
     packages = packages or [_default_package(project, table, underscored(project_name))]
@@ -50,7 +50,7 @@ def select(project: Project, table: Table, project_name: str, archive: Archive) 
             paths = _resolved(project, table, root, paths)
         files |= {target + path[start:]: path for path in paths if path not in seen}
         seen.update(paths)
-    return Selected(
+    return PoetrySelection(
         files,
         excluded,
         roots=sorted({package.root for package in packages}),  # poetry-core writes them in no fixed order

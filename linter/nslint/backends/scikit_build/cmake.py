@@ -24,7 +24,7 @@ _TREE = "/tree"  # stands for the tree's root in the absolute paths that CMake's
 _WHEEL = "/wheel"
 _ELSEWHERE = ("DATA", "HEADERS", "METADATA", "NULL", "SCRIPTS")
 
-_Installed = dict[str, str | None]  # a path below the destination -> its source file, or None for what is compiled
+_InstalledFiles = dict[str, str | None]  # a path below the destination -> its source file, or None for what is compiled
 
 
 class _Command(NamedTuple):
@@ -46,12 +46,12 @@ def cmake_installs(project: Project, table: Table, name: str, root: str) -> tupl
     variables |= {"SKBUILD_PROJECT_NAME": name.replace("-", "_").replace(".", "_")}
     variables |= {"CMAKE_SOURCE_DIR": join(_TREE, folder), "PROJECT_SOURCE_DIR": join(_TREE, folder)}
     install_dir = _expand(table.table("wheel").string("install-dir") or ".", variables)
-    reader = _Reader(project, join(_WHEEL, install_dir), root)
+    reader = _CMakeReader(project, join(_WHEEL, install_dir), root)
     reader.read(folder, variables, is_certain=not table.table("install").strings("components"))
     return reader.files, reader.doubts[:1]
 
 
-class _Reader:
+class _CMakeReader:
     def __init__(self, project: Project, install_dir: str, root: str) -> None:
         self.files: dict[str, str] = {}
         self.doubts: list[Doubt] = []
@@ -113,7 +113,7 @@ class _Reader:
         is_place_known = "$" not in place
         if kind == "EXPORT" or (is_place_known and not is_within(place, _WHEEL)):
             return True
-        files: _Installed = {}
+        files: _InstalledFiles = {}
         for item in takewhile(lambda word: not _is_keyword(word), words[1:]):
             of_item = self._target(item) if kind == "TARGETS" else self._source_files(folder, item, words)
             if of_item is None:
@@ -125,13 +125,13 @@ class _Reader:
         self._record(relative(place, _WHEEL), files)
         return True
 
-    def _target(self, name: str) -> _Installed | None:
+    def _target(self, name: str) -> _InstalledFiles | None:
         """What installing a build target gives. None for a target that is not known."""
         if name not in self._is_module:
             return None
         return {f"{name}.so": None} if self._is_module[name] else {}
 
-    def _source_files(self, folder: str, item: str, words: list[str]) -> _Installed | None:
+    def _source_files(self, folder: str, item: str, words: list[str]) -> _InstalledFiles | None:
         """What installing a file or a folder gives. None for one that is not there, and could be a module."""
         kind, tree = words[0], self._project.tree
         source = join(_TREE, folder, item).removeprefix(f"{_TREE}/")
@@ -142,7 +142,7 @@ class _Reader:
             return {join(own_folder, relative(path, source)): path for path in tree.walk(source)}
         return None if "$" in basename(item) or could_hold_modules(basename(item)) else {}
 
-    def _record(self, destination: str, files: _Installed) -> None:
+    def _record(self, destination: str, files: _InstalledFiles) -> None:
         for name, source in files.items():
             target = join(destination, name)
             if not leaves_tree(target):

@@ -8,9 +8,9 @@ from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.refusals import BuildError, unless_own_code_mends
 from nslint.backends.setuptools.custom_builds import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.installs import predict_installs
-from nslint.backends.setuptools.layout import Layout, check_namespace_packages, read_layout
+from nslint.backends.setuptools.layout import PackageLayout, check_namespace_packages, read_layout
 from nslint.backends.setuptools.metadata import describe
-from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.options import SetupOptions
 from nslint.backends.setuptools.pyproject import read_pyproject
 from nslint.backends.setuptools.refusals import certain_refusal
 from nslint.backends.setuptools.selection import explain_selection
@@ -31,9 +31,9 @@ def has_setup_files(project: Project) -> bool:
     return is_setup_script(project) or declares_project(project)
 
 
-def read_options(project: Project) -> Options:
+def read_options(project: Project) -> SetupOptions:
     """In setuptools' own order. `.searches` says where packages are searched for, and which line asks for it."""
-    options = Options(project.folder)
+    options = SetupOptions(project.folder)
     read_setup_py(project, options)
     check_namespace_packages(options)
     read_setup_cfg(project, options)
@@ -73,7 +73,9 @@ def read(project: Project) -> Distribution:
     )
 
 
-def _idle_files(project: Project, options: Options, layout: Layout, files: Mapping[str, str]) -> frozenset[str]:
+def _idle_files(
+    project: Project, options: SetupOptions, layout: PackageLayout, files: Mapping[str, str]
+) -> frozenset[str]:
     """The files in the folders of listed packages from which the wheel takes nothing."""
     if options.searches or not options.value("packages"):
         return frozenset()
@@ -82,7 +84,7 @@ def _idle_files(project: Project, options: Options, layout: Layout, files: Mappi
     return frozenset(path for folder in idle for path in project.tree.walk(folder))
 
 
-def _project_file(project: Project, options: Options) -> str:
+def _project_file(project: Project, options: SetupOptions) -> str:
     for key in ("packages", "py_modules", "package_dir", *(() if options.from_pyproject else ("name",))):
         if key in options.given:
             return options.given[key].place.path
@@ -90,7 +92,7 @@ def _project_file(project: Project, options: Options) -> str:
     return next(filter(project.tree.is_file, paths if options.from_pyproject else paths[1:]), paths[0])
 
 
-def _source_roots(layout: Layout) -> tuple[str, ...]:
+def _source_roots(layout: PackageLayout) -> tuple[str, ...]:
     """The folders from which packages import under their own names; `package_dir` can leave a package with none."""
     names = layout.packages + layout.modules
     roots = [layout.root] if "" in layout.package_dir or not layout.package_dir else []

@@ -6,8 +6,8 @@ import ast
 from typing import Any
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.options import Options
-from nslint.backends.setuptools.script.values import Unknown
+from nslint.backends.setuptools.options import SetupOptions
+from nslint.backends.setuptools.script.values import UnknownValue
 from nslint.backends.versioningit import written_by_versioningit
 from nslint.model.distribution import Doubt
 
@@ -17,7 +17,7 @@ _PLUGINS = ("pbr", "rust_extensions", "cffi_modules")
 _HARMLESS_METHODS = {"get_tag", "initialize_options", "finalize_options", "has_ext_modules", "is_pure"}
 
 
-def doubt_custom_builds(options: Options) -> None:
+def doubt_custom_builds(options: SetupOptions) -> None:
     def doubt(key: str, reason: str, helper: str) -> None:
         place = options.given[key].place
         options.doubts.append(Doubt(place.path, place.line, reason, options.hint, helper=helper))
@@ -28,7 +28,7 @@ def doubt_custom_builds(options: Options) -> None:
         options.doubts.append(Doubt(path, unknown.node.lineno, reason, options.hint, helper=unknown.origin))
     commands = options.value("cmdclass")
     for command, value in commands.items() if isinstance(commands, dict) else [(commands, None)]:
-        if isinstance(command, Unknown):
+        if isinstance(command, UnknownValue):
             options.doubt("cmdclass", command)
         elif command in _FILE_COMMANDS and not _is_harmless(value):
             reason = f"cmdclass replaces the {command} command, which can change what the wheel holds"
@@ -44,18 +44,18 @@ def _origin_of(value: Any) -> str:
     """The module that a class comes from. setup.cfg and pyproject.toml give its dotted name."""
     if isinstance(value, str):
         return value.rpartition(".")[0]
-    return value.origin if isinstance(value, Unknown) else ""
+    return value.origin if isinstance(value, UnknownValue) else ""
 
 
 def _is_harmless(value: Any) -> bool:
-    if not isinstance(value, Unknown):
+    if not isinstance(value, UnknownValue):
         return False
     if isinstance(value.node, ast.ClassDef):
         return {part.name for part in value.node.body if isinstance(part, ast.FunctionDef)} <= _HARMLESS_METHODS
     return value.symbol.startswith(("setuptools.", "distutils.", "wheel."))
 
 
-def note_version_file(project: Project, options: Options) -> None:
+def note_version_file(project: Project, options: SetupOptions) -> None:
     """setuptools-scm and versioningit write a module before the build, which version control ignores."""
     if project.build_requirement("versioningit"):
         paths, doubts = written_by_versioningit(project)

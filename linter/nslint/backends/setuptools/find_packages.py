@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from nslint.backends.file_walks import has_wildcard
-from nslint.backends.setuptools.places import LinePlace, Place
+from nslint.backends.setuptools.places import LinePlace, OptionPlace
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_NAME_LENGTH
@@ -21,7 +21,7 @@ def fits(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, pattern) if has_wildcard(pattern) else name == pattern for pattern in patterns)
 
 
-def refuse_long(names: Iterable[str], place: Place) -> None:
+def refuse_long(names: Iterable[str], place: OptionPlace) -> None:
     """The time that a name or a pattern takes grows faster than its length."""
     if max(map(len, names), default=0) > MAX_SETUP_NAME_LENGTH:
         raise FileError(
@@ -31,13 +31,13 @@ def refuse_long(names: Iterable[str], place: Place) -> None:
         )
 
 
-class Search(NamedTuple):
+class PackageSearch(NamedTuple):
     where: str  # a tree path
     namespaces: bool  # whether a folder without `__init__.py` counts as a package
     include: tuple[str, ...] = ("*",)
     exclude: tuple[str, ...] = ()
     # Where `namespaces` is decided: the call, `packages = find:` or `namespaces = false`. No path if nobody asked.
-    place: Place = LinePlace("")
+    place: OptionPlace = LinePlace("")
 
     @property
     def path(self) -> str:
@@ -67,7 +67,7 @@ class Search(NamedTuple):
         return f"{name}*" in self.exclude or f"{name}.*" in self.exclude
 
 
-def search_folders(tree: Tree, searches: dict[str, Search], package_dir: dict[str, str]) -> list[str]:
+def search_folders(tree: Tree, searches: dict[str, PackageSearch], package_dir: dict[str, str]) -> list[str]:
     """A declarative search, by each `where` as it is written. It also fills in `package_dir`."""
     if len(searches) == 1 and join(only := next(iter(searches))) != ".":
         package_dir.setdefault("", only)

@@ -6,21 +6,21 @@ from collections.abc import Mapping
 
 from nslint.backends.project import Project
 from nslint.backends.releases import Release, pin_before
-from nslint.backends.setuptools.layout import Layout, folder_of
+from nslint.backends.setuptools.layout import PackageLayout, folder_of
 from nslint.model.distribution import Metadata
-from nslint.model.installs import Install, Line, LinkTree, MappingFinder, Mode, NamespaceLine, PathLine, PthFile
+from nslint.model.installs import Install, LinkTree, MappingFinder, Mode, NamespaceLine, PathLine, PthFile, PthLine
 from nslint.model.names import lineage, parent_name, top_name, underscored
 from nslint.model.paths import join, prefix
 
 
 def predict_installs(
-    project: Project, metadata: Metadata, layout: Layout, built: Mapping[str, str]
+    project: Project, metadata: Metadata, layout: PackageLayout, built: Mapping[str, str]
 ) -> dict[Mode, Install]:
     version = metadata.version or "0"  # it never decides the order of `.pth` files
     stem = f"{_name_in_files(project, metadata.name)}-{version}"
     namespaces = layout.namespace_packages
 
-    def editable(line: Line) -> Install:
+    def editable(line: PthLine) -> Install:
         pins = tuple(NamespaceLine(name, join(layout.root, *name.split("."))) for name in namespaces)
         files = [PthFile(f"__editable__.{stem}.pth", (line,)), PthFile(f"{stem}-nspkg.pth", pins)]
         return Install(pth_files=tuple(file for file in files if file.lines))
@@ -52,18 +52,18 @@ def _name_in_files(project: Project, name: str) -> str:
     return underscored(name)
 
 
-def _packages(layout: Layout) -> list[str]:
+def _packages(layout: PackageLayout) -> list[str]:
     return layout.packages + [parent_name(name) for name in layout.modules + layout.extensions if "." in name]
 
 
-def _is_simple(layout: Layout) -> bool:
+def _is_simple(layout: PackageLayout) -> bool:
     """setuptools' test for a plain path line, which packages that all lie below one unlisted name do not pass."""
     packages = _packages(layout)
     spread = len(set(map(top_name, packages))) != 1 or any("." not in name for name in packages)
     return set(layout.package_dir) == {""} and spread
 
 
-def _finder(project: Project, layout: Layout, stem: str) -> MappingFinder:
+def _finder(project: Project, layout: PackageLayout, stem: str) -> MappingFinder:
     tree = project.tree
     names = _packages(layout) + [name for name in layout.modules + layout.extensions if "." not in name]
     folders = {name: layout.folder(name) for name in sorted(names)}

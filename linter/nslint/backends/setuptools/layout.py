@@ -8,11 +8,11 @@ from typing import NamedTuple
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
 from nslint.backends.releases import pin_before
-from nslint.backends.setuptools.find_packages import Search, fits, outermost
-from nslint.backends.setuptools.options import SETUPTOOLS_61, Options
+from nslint.backends.setuptools.find_packages import PackageSearch, fits, outermost
+from nslint.backends.setuptools.options import SETUPTOOLS_61, SetupOptions
 from nslint.backends.setuptools.referenced_files import locate
 from nslint.backends.setuptools.script.folders import CHECKOUT
-from nslint.backends.setuptools.script.values import Extension, PathValue, Unknown
+from nslint.backends.setuptools.script.values import ExtensionModule, PathValue, UnknownValue
 from nslint.model.names import lineage, parent_name
 from nslint.model.paths import is_within, join, relative
 
@@ -32,7 +32,7 @@ _NOT_FLAT_MODULES = (
 )
 
 
-class Layout(NamedTuple):
+class PackageLayout(NamedTuple):
     project_folder: str
     package_dir: Mapping[str, str]  # package -> its folder in the tree; the key "" is for all the others
     packages: list[str]
@@ -63,11 +63,11 @@ def folder_of(name: str, folders: Mapping[str, str]) -> str | None:
     return None
 
 
-def read_layout(project: Project, options: Options, project_file: str) -> Layout:
+def read_layout(project: Project, options: SetupOptions, project_file: str) -> PackageLayout:
     packages, modules = options.listed("packages"), options.listed("py_modules")
-    extensions = options.listed("ext_modules", Extension)
+    extensions = options.listed("ext_modules", ExtensionModule)
     above = options.value("ext_package")
-    if isinstance(above, Unknown):
+    if isinstance(above, UnknownValue):
         options.doubt("ext_package", above)
         extensions = []
     elif above:
@@ -75,7 +75,7 @@ def read_layout(project: Project, options: Options, project_file: str) -> Layout
     namespaces = options.listed("namespace_packages") or []
     package_dir = _package_dir(project, options)
     if package_dir is None:
-        return Layout(project.folder, {}, [], [], [], [])
+        return PackageLayout(project.folder, {}, [], [], [], [])
     if "" in package_dir and not project.tree.is_dir(root := package_dir[""]):
         # setuptools writes its metadata there, even where there is no package to ship.
         key = "package_dir" if "package_dir" in options.given else "packages"
@@ -84,7 +84,7 @@ def read_layout(project: Project, options: Options, project_file: str) -> Layout
     lists_nothing = packages is None and modules is None and (extensions is None or options.from_pyproject)
     if lists_nothing and not options.rest and not pin_before(project, SETUPTOOLS_61):
         packages, modules = _discover(project, package_dir, project_file)
-    return Layout(
+    return PackageLayout(
         project.folder,
         package_dir,
         list(dict.fromkeys(packages or ())),  # of two names for one folder, the later one gets its data files
@@ -94,12 +94,12 @@ def read_layout(project: Project, options: Options, project_file: str) -> Layout
     )
 
 
-def check_namespace_packages(options: Options) -> None:
+def check_namespace_packages(options: SetupOptions) -> None:
     """setuptools checks this when `setup()` is called, before it reads other files or looks for packages."""
     namespaces = options.value("namespace_packages")
     if not namespaces or options.rest:
         return
-    kinds = {"packages": str, "py_modules": str, "ext_modules": Extension}
+    kinds = {"packages": str, "py_modules": str, "ext_modules": ExtensionModule}
     given = [options.items(key, options.value(key), kind) for key, kind in kinds.items() if options.value(key)]
     if any(unknown for _, unknown in given):
         return
@@ -110,7 +110,7 @@ def check_namespace_packages(options: Options) -> None:
             raise options.error("namespace_packages", complaint, f"remove {name!r} there, or add it to packages")
 
 
-def _package_dir(project: Project, options: Options) -> dict[str, str] | None:
+def _package_dir(project: Project, options: SetupOptions) -> dict[str, str] | None:
     """None where it is unknown, as then no package can be placed."""
     entries, unknown = options.table("package_dir")
     if unknown:
@@ -135,18 +135,18 @@ def _discover(project: Project, package_dir: dict[str, str], project_file: str) 
     """The packages and modules of a project that lists none. A src layout is noted in `package_dir`."""
     tree = project.tree
     if named := [name for name in package_dir if name]:
-        below = [f"{name}.{each}" for name in named for each in Search(package_dir[name], True).packages(tree)]
+        below = [f"{name}.{each}" for name in named for each in PackageSearch(package_dir[name], True).packages(tree)]
         return named + below, []
     source = package_dir.get("", project.path("src"))
     if tree.is_dir(source):
         package_dir[""] = source
-        return Search(source, True).packages(tree), _modules(project, source)
+        return PackageSearch(source, True).packages(tree), _modules(project, source)
 
     tops = [name for name in tree.listdir(project.folder).folders if "." not in name and name != "ez_setup"]
     tops = [name for name in tops if name.isidentifier() or name.endswith("-stubs")]
     packages = []
     for top in (name for name in tops if not fits(name, _NOT_FLAT_PACKAGES)):
-        below = Search(project.path(top), True).packages(tree)
+        below = PackageSearch(project.path(top), True).packages(tree)
         packages += [top, *(f"{top}.{name}" for name in below if all(map(str.isidentifier, name.split("."))))]
     real = [name for name in outermost(packages) if not name.endswith("-stubs")]
     modules = [] if real else [name for name in _modules(project, project.folder) if not fits(name, _NOT_FLAT_MODULES)]

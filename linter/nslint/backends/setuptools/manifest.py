@@ -9,7 +9,7 @@ from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
 from nslint.backends.releases import Release, pin_before
 from nslint.backends.setuptools.find_packages import refuse_long
-from nslint.backends.setuptools.options import Options, as_list
+from nslint.backends.setuptools.options import SetupOptions, as_list
 from nslint.backends.setuptools.places import LinePlace
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_MANIFEST_WORDS, MAX_SETUP_NAME_LENGTH
@@ -21,7 +21,7 @@ _LISTS_REFERENCED_FILES = Release("setuptools", "66.1")
 
 
 def manifest_choice(
-    project: Project, options: Options, candidates: Collection[str], defaults: Collection[str]
+    project: Project, options: SetupOptions, candidates: Collection[str], defaults: Collection[str]
 ) -> list[str]:
     """The candidates as the manifest lists them: from the project's folder, and with `./` where a command has that.
 
@@ -34,7 +34,7 @@ def manifest_choice(
     return sorted(listed | always_listed(project, options).intersection(names))
 
 
-def always_listed(project: Project, options: Options) -> set[str]:
+def always_listed(project: Project, options: SetupOptions) -> set[str]:
     """The licence files, and those that settings take their values from. No line of MANIFEST.in takes them out."""
     given = [options.value("license_files"), options.value("license_file"), licence_patterns(project) or None]
     stated = [item for value in given for item in as_list(value)]
@@ -79,7 +79,7 @@ def _matching(pattern: str, names: Collection[str]) -> set[str]:
     return {name for name in names if matches_glob(parts, name.split("/"))}
 
 
-def has_version_control_plugin(project: Project, options: Options) -> bool:
+def has_version_control_plugin(project: Project, options: SetupOptions) -> bool:
     requirements = project.pyproject.table("build-system").strings("requires") or []
     added = as_list(options.value("setup_requires"))
     requirements = [*requirements, *(requirement for requirement in added if isinstance(requirement, str))]

@@ -7,10 +7,10 @@ from typing import Any
 
 from nslint.backends.metadata import entry_point, marks_private, python_specifiers, read_metadata
 from nslint.backends.project import Project
-from nslint.backends.setuptools.layout import Layout
-from nslint.backends.setuptools.options import Options, as_list
+from nslint.backends.setuptools.layout import PackageLayout
+from nslint.backends.setuptools.options import SetupOptions, as_list
 from nslint.backends.setuptools.script.folders import CHECKOUT
-from nslint.backends.setuptools.script.values import GAP, Unknown
+from nslint.backends.setuptools.script.values import GAP, UnknownValue
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import is_at_or_below, normalise
 from nslint.model.paths import basename, join
@@ -20,7 +20,7 @@ _DYNAMIC_GROUPS = {"console_scripts": "scripts", "gui_scripts": "gui-scripts"}
 _OPEN_VERSION = re.compile(rf"\s*([\w.-]+\s*(?:\[[\w\s,.-]*\])?)\s*\(?\s*[<>=!~@][^;\n]*(;[^{GAP}\n]*)?")
 
 
-def describe(project: Project, options: Options, layout: Layout) -> Metadata:
+def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> Metadata:
     version = options.value("version")
     version = version if isinstance(version, str) and not options.value("use_scm_version") else None
     python = python_specifiers(options.value("python_requires"))
@@ -46,9 +46,9 @@ def describe(project: Project, options: Options, layout: Layout) -> Metadata:
     return metadata._replace(entry_points=(*metadata.entry_points, *added))
 
 
-def _name(project: Project, options: Options, layout: Layout) -> str:
+def _name(project: Project, options: SetupOptions, layout: PackageLayout) -> str:
     name = options.value("name")
-    if isinstance(name, Unknown):
+    if isinstance(name, UnknownValue):
         options.doubt("name", name)
     elif name and not isinstance(name, str):
         raise options.error("name", "must be a string")
@@ -82,11 +82,11 @@ def _requirement_lines(value: Any) -> tuple[list[str], bool]:
 
 
 def _without_open_version(requirement: Any) -> Any:
-    match = _OPEN_VERSION.fullmatch(requirement.text) if isinstance(requirement, Unknown) else None
+    match = _OPEN_VERSION.fullmatch(requirement.text) if isinstance(requirement, UnknownValue) else None
     return match[1].strip() + (match[2] or "") if match else requirement
 
 
-def _requirements(options: Options) -> tuple[tuple[str, ...], bool]:
+def _requirements(options: SetupOptions) -> tuple[tuple[str, ...], bool]:
     requires, known = _requirement_lines(options.value("install_requires") or [])
     extras = options.value("extras_require")
     for extra, value in extras.items() if isinstance(extras, dict) else ():
@@ -97,7 +97,7 @@ def _requirements(options: Options) -> tuple[tuple[str, ...], bool]:
     return tuple(requires), known and not (options.rest and "install_requires" not in options.given)
 
 
-def _with_extras(metadata: Metadata, options: Options) -> Metadata:
+def _with_extras(metadata: Metadata, options: SetupOptions) -> Metadata:
     given = options.value("extras_require") or {}
     if not isinstance(given, dict):
         return metadata._replace(extras_known=False)
@@ -120,11 +120,11 @@ def _with_marker(line: str, added: str) -> str:
     return f"{requirement}; " + (f"({marker}) and ({added})" if marker else added)
 
 
-def _is_private(options: Options) -> bool:
+def _is_private(options: SetupOptions) -> bool:
     return marks_private(_lines(options.value("classifiers") or [])[0])
 
 
-def _entry_points(options: Options) -> tuple[EntryPoint, ...]:
+def _entry_points(options: SetupOptions) -> tuple[EntryPoint, ...]:
     value = options.value("entry_points")
     groups = value.items() if isinstance(value, dict) else [("", value)]
     found = []

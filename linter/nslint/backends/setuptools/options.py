@@ -8,34 +8,36 @@ from typing import Any, NamedTuple
 from nslint.backends.refusals import BuildError
 from nslint.backends.releases import Release
 from nslint.backends.settings import stating_hint
-from nslint.backends.setuptools.find_packages import Search, refuse_long
-from nslint.backends.setuptools.places import Place
-from nslint.backends.setuptools.script.values import Unknown
+from nslint.backends.setuptools.find_packages import PackageSearch, refuse_long
+from nslint.backends.setuptools.places import OptionPlace
+from nslint.backends.setuptools.script.values import UnknownValue
 from nslint.model.distribution import Doubt, ScriptInput
 
 SETUPTOOLS_61 = Release("setuptools", "61")  # it brought automatic discovery, and settings in pyproject.toml
 
 
-class Option(NamedTuple):
+class SetupOption(NamedTuple):
     value: Any  # in the form that `setup()` takes; parts may be Unknown
-    place: Place
+    place: OptionPlace
 
 
 def as_list(value: Any) -> list[Any]:
     """The items of an option that takes one value or several."""
     if isinstance(value, set):
-        return sorted(value, key=lambda item: item.text if isinstance(item, Unknown) else str(item))
+        return sorted(value, key=lambda item: item.text if isinstance(item, UnknownValue) else str(item))
     return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
-class Options:
+class SetupOptions:
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self.given: dict[str, Option] = {}
-        self.searches: list[Search] = []  # those that `packages` may come from
-        self.rest: Option | None = None  # unknown keywords of `setup()`, which may set anything
+        self.given: dict[str, SetupOption] = {}
+        self.searches: list[PackageSearch] = []  # those that `packages` may come from
+        self.rest: SetupOption | None = None  # unknown keywords of `setup()`, which may set anything
         self.written: list[str] = []  # the files that the build itself writes into the source tree
-        self.referenced: list[tuple[str, Place]] = []  # the files that settings take their values from, as written
+        self.referenced: list[
+            tuple[str, OptionPlace]
+        ] = []  # the files that settings take their values from, as written
         self.script_inputs: list[ScriptInput] = []
         self.doubts: list[Doubt] = []
         self.data_files_known = True
@@ -54,7 +56,7 @@ class Options:
         reason, hint = f"{key} {complaint}, so the project does not build", hint or f"correct {key}"
         return BuildError(place.path, reason, place.line, hint, missing=missing, finds_no_code=bool(missing))
 
-    def doubt(self, key: str, unknown: Unknown) -> None:
+    def doubt(self, key: str, unknown: UnknownValue) -> None:
         hint = f"write {key} as a plain value, or {self.hint}"
         reason = f"{key} depends on {unknown.describe()}"
         path, line = self.given[key].place.path, unknown.node.lineno
@@ -64,14 +66,16 @@ class Options:
     def refuse_long(self, key: str, names: Iterable[str]) -> None:
         refuse_long(names, self.given[key].place)
 
-    def items(self, key: str, value: Any, kind: type = str) -> tuple[list[Any], Unknown | None]:
+    def items(self, key: str, value: Any, kind: type = str) -> tuple[list[Any], UnknownValue | None]:
         """The known items of a list in this option, and the first unknown one."""
-        if isinstance(value, Unknown):
+        if isinstance(value, UnknownValue):
             return [], value
-        if not isinstance(value, (list, tuple, set, dict)) or not all(isinstance(v, (kind, Unknown)) for v in value):
+        if not isinstance(value, (list, tuple, set, dict)) or not all(
+            isinstance(v, (kind, UnknownValue)) for v in value
+        ):
             raise self.error(key, f"must be a list of {'strings' if kind is str else kind.__name__ + ' objects'}")
         self.refuse_long(key, (item if isinstance(item, str) else getattr(item, "name", "") for item in value))
-        unknown = next((item for item in value if isinstance(item, Unknown)), None)
+        unknown = next((item for item in value if isinstance(item, UnknownValue)), None)
         return [item for item in value if isinstance(item, kind)], unknown
 
     def listed(self, key: str, kind: type = str) -> list[Any] | None:
@@ -83,14 +87,14 @@ class Options:
             self.doubt(key, unknown)
         return items
 
-    def table(self, key: str) -> tuple[dict[str, Any], Unknown | None]:
+    def table(self, key: str) -> tuple[dict[str, Any], UnknownValue | None]:
         """The known entries of a dictionary, and the first unknown one."""
         value = self.value(key) or {}
-        if isinstance(value, Unknown):
+        if isinstance(value, UnknownValue):
             return {}, value
-        if not isinstance(value, dict) or not all(isinstance(name, (str, Unknown)) for name in value):
+        if not isinstance(value, dict) or not all(isinstance(name, (str, UnknownValue)) for name in value):
             raise self.error(key, "must be a dictionary with strings for keys")
         if value:
             self.refuse_long(key, (part for entry in value.items() for part in entry if isinstance(part, str)))
-        unknown = next((part for entry in value.items() for part in entry if isinstance(part, Unknown)), None)
-        return {k: v for k, v in value.items() if isinstance(k, str) and not isinstance(v, Unknown)}, unknown
+        unknown = next((part for entry in value.items() for part in entry if isinstance(part, UnknownValue)), None)
+        return {k: v for k, v in value.items() if isinstance(k, str) and not isinstance(v, UnknownValue)}, unknown

@@ -31,4 +31,4 @@ class KeyPlace:
         return self.table.line(self.key)
 
 
-Place = LinePlace | KeyPlace
+OptionPlace = LinePlace | KeyPlace

@@ -8,11 +8,11 @@ from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.releases import Release, pin_before
 from nslint.backends.settings import one_or_more_strings
-from nslint.backends.setuptools.find_packages import Search, search_folders
-from nslint.backends.setuptools.options import SETUPTOOLS_61, Option, Options
+from nslint.backends.setuptools.find_packages import PackageSearch, search_folders
+from nslint.backends.setuptools.options import SETUPTOOLS_61, SetupOption, SetupOptions
 from nslint.backends.setuptools.places import KeyPlace
 from nslint.backends.setuptools.referenced_files import DYNAMIC, locate, read_referenced
-from nslint.backends.setuptools.script.values import Extension, Unknown
+from nslint.backends.setuptools.script.values import ExtensionModule, UnknownValue
 from nslint.files.toml import Table
 
 _KEYS = frozenset(
@@ -29,7 +29,7 @@ _DYNAMIC_OPTIONS = {
 _REFUSED = "so the project does not build"
 
 
-def read_pyproject(project: Project, options: Options) -> None:
+def read_pyproject(project: Project, options: SetupOptions) -> None:
     metadata, tool = project.pyproject.table("project"), project.pyproject.table("tool", "setuptools")
     if not metadata and not tool:
         return
@@ -65,11 +65,11 @@ def _refuse_unsupported_keys(project: Project, metadata: Table, tool: Table) -> 
             raise refusal(metadata, key, f"is not supported by setuptools, {_REFUSED}", "remove it")
 
 
-def _give(options: Options, tool: Table, key: str, value: Any) -> None:
-    options.given[key.replace("-", "_")] = Option(value, KeyPlace(tool, key))
+def _give(options: SetupOptions, tool: Table, key: str, value: Any) -> None:
+    options.given[key.replace("-", "_")] = SetupOption(value, KeyPlace(tool, key))
 
 
-def _read_modules(project: Project, tool: Table, options: Options) -> None:
+def _read_modules(project: Project, tool: Table, options: SetupOptions) -> None:
     package_dir = tool.string_table("package-dir")
     if "packages" in tool:
         _give(options, tool, "packages", _packages(project, tool, options, package_dir))
@@ -80,17 +80,19 @@ def _read_modules(project: Project, tool: Table, options: Options) -> None:
         _give(options, tool, "py-modules", tool.strings("py-modules"))
 
 
-def _read_extensions(tool: Table, options: Options) -> None:
+def _read_extensions(tool: Table, options: SetupOptions) -> None:
     """These are added to those of setup.py."""
     if "ext-modules" not in tool:
         return
-    added = [Extension(table.string("name") or "") for table in tool.tables("ext-modules")]
-    earlier, place = options.given.get("ext_modules") or Option([], KeyPlace(tool, "ext-modules"))
+    added = [ExtensionModule(table.string("name") or "") for table in tool.tables("ext-modules")]
+    earlier, place = options.given.get("ext_modules") or SetupOption([], KeyPlace(tool, "ext-modules"))
     kept = earlier or []
-    options.given["ext_modules"] = Option([*kept, *added] if isinstance(kept, (list, tuple)) else [kept, *added], place)
+    options.given["ext_modules"] = SetupOption(
+        [*kept, *added] if isinstance(kept, (list, tuple)) else [kept, *added], place
+    )
 
 
-def _read_other_files(tool: Table, options: Options) -> None:
+def _read_other_files(tool: Table, options: SetupOptions) -> None:
     for key in ("package-data", "exclude-package-data"):
         if key in tool:
             table = tool.table(key)
@@ -100,26 +102,26 @@ def _read_other_files(tool: Table, options: Options) -> None:
     if "license-files" in tool:
         _give(options, tool, "license-files", tool.strings("license-files"))
     if "script-files" in tool:
-        options.given["scripts"] = Option(tool.strings("script-files"), KeyPlace(tool, "script-files"))
+        options.given["scripts"] = SetupOption(tool.strings("script-files"), KeyPlace(tool, "script-files"))
 
 
-def _read_dynamic(project: Project, dynamic: Table, options: Options) -> None:
+def _read_dynamic(project: Project, dynamic: Table, options: SetupOptions) -> None:
     """The metadata that `[tool.setuptools.dynamic]` takes from files."""
 
-    def text_of(directive: Table) -> str | Unknown:
+    def text_of(directive: Table) -> str | UnknownValue:
         text = read_referenced(project, one_or_more_strings(directive, "file") or ())
         return DYNAMIC if text is None else text
 
     extras = dynamic.table("optional-dependencies")
     for key, option in _DYNAMIC_OPTIONS.items():
         if key in dynamic:
-            options.given[option] = Option(text_of(dynamic.table(key)), KeyPlace(dynamic, key))
+            options.given[option] = SetupOption(text_of(dynamic.table(key)), KeyPlace(dynamic, key))
     if "optional-dependencies" in dynamic:
         texts = {extra: text_of(extras.table(extra)) for extra in extras}
-        options.given["extras_require"] = Option(texts, KeyPlace(dynamic, "optional-dependencies"))
+        options.given["extras_require"] = SetupOption(texts, KeyPlace(dynamic, "optional-dependencies"))
 
 
-def _note_referenced_files(metadata: Table, dynamic: Table, options: Options) -> None:
+def _note_referenced_files(metadata: Table, dynamic: Table, options: SetupOptions) -> None:
     for key in metadata.strings("dynamic") or ():
         table = dynamic.table(key)
         for directive in map(table.table, table) if key == "optional-dependencies" else [table]:
@@ -135,7 +137,7 @@ def _refuse_others(table: Table, keys: frozenset[str]) -> None:
             raise refusal(table, key, f"is not a key that setuptools accepts, {_REFUSED}", hint)
 
 
-def _packages(project: Project, tool: Table, options: Options, package_dir: dict[str, str]) -> list[str] | None:
+def _packages(project: Project, tool: Table, options: SetupOptions, package_dir: dict[str, str]) -> list[str] | None:
     options.searches = []
     if not isinstance(tool.values["packages"], dict):
         names = tool.strings("packages") or []
@@ -151,7 +153,7 @@ def _packages(project: Project, tool: Table, options: Options, package_dir: dict
     _refuse_others(find, _FIND_KEYS)
     include, folders = find.strings("include"), find.strings("where")
     searches = {
-        where: Search(
+        where: PackageSearch(
             locate(project, where, KeyPlace(find, "where")),
             namespaces=find.boolean("namespaces", default=True),
             include=("*",) if include is None else tuple(include),

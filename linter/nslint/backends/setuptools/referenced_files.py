@@ -6,15 +6,15 @@ import ast
 from collections.abc import Iterable
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.places import Place
-from nslint.backends.setuptools.script.values import Unknown
+from nslint.backends.setuptools.places import OptionPlace
+from nslint.backends.setuptools.script.values import UnknownValue
 from nslint.model.errors import FileError
 from nslint.model.paths import is_within, leaves_tree
 
-DYNAMIC = Unknown(ast.Name("dynamic", lineno=1))  # metadata that the build works out
+DYNAMIC = UnknownValue(ast.Name("dynamic", lineno=1))  # metadata that the build works out
 
 
-def locate(project: Project, folder: str, place: Place) -> str:
+def locate(project: Project, folder: str, place: OptionPlace) -> str:
     """The tree path of a folder that is named at this place."""
     located = project.path(folder)
     if leaves_tree(located):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError, doubt_of, weighed
 from nslint.backends.releases import Release, pin_before
-from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.options import SetupOptions
 from nslint.backends.setuptools.setup_py import may_make_files
 from nslint.model.distribution import Doubt
 from nslint.model.paths import is_within
@@ -15,14 +15,14 @@ from nslint.model.paths import is_within
 _DROPS_2TO3 = Release("setuptools", "58")
 
 
-def certain_refusal(project: Project, options: Options) -> Doubt | None:
+def certain_refusal(project: Project, options: SetupOptions) -> Doubt | None:
     if "backend-path" in project.pyproject.table("build-system"):
         return None
     certain = (error for error in _refusals(project, options) if weighed(error, project) is error)
     return next((doubt_of(error, project.folder) for error in certain), None)
 
 
-def _refusals(project: Project, options: Options) -> Iterator[BuildError]:
+def _refusals(project: Project, options: SetupOptions) -> Iterator[BuildError]:
     tree = project.tree
     may_get_older_release = "setuptools" in str(options.value("setup_requires"))
     if options.value("use_2to3") in (True, 1) and not (may_get_older_release or pin_before(project, _DROPS_2TO3)):

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import partial
 
 from nslint.backends.project import PROJECT_FILES, Project
-from nslint.backends.sdists import Cause, Packed, inits_above
+from nslint.backends.sdists import ExcludingSetting, Packed, inits_above
 from nslint.backends.setuptools import read_options
 from nslint.backends.setuptools.manifest import (
     always_listed,
@@ -15,7 +15,7 @@ from nslint.backends.setuptools.manifest import (
     excluding_line,
     has_version_control_plugin,
 )
-from nslint.backends.setuptools.options import Options, as_list
+from nslint.backends.setuptools.options import SetupOptions, as_list
 from nslint.model.distribution import Distribution
 from nslint.model.installs import LinkTree
 from nslint.model.paths import is_within, join, parent, prefix, relative
@@ -49,7 +49,7 @@ def _built_sources(distribution: Distribution) -> set[str]:
     return {source for line in lines if isinstance(line, LinkTree) for source in line.files.values()}
 
 
-def _added_by_options(project: Project, options: Options, names: Collection[str]) -> set[str]:
+def _added_by_options(project: Project, options: SetupOptions, names: Collection[str]) -> set[str]:
     """What the sdist starts with besides the packages. Where that is not known, all that it may start with."""
     commands = options.value("cmdclass") or {}
     has_own_command = not isinstance(commands, dict) or not commands.keys().isdisjoint(("sdist", "egg_info"))
@@ -62,16 +62,20 @@ def _added_by_options(project: Project, options: Options, names: Collection[str]
     return {*map(join, scripts), *sources}.intersection(names)
 
 
-def _blame(project: Project, distribution: Distribution, source: str) -> Cause:
+def _blame(project: Project, distribution: Distribution, source: str) -> ExcludingSetting:
     name, manifest = relative(source, project.folder), project.path("MANIFEST.in")
     shipped = set(distribution.files.values())
     if source in shipped:
         line = excluding_line(project, name)
-        return Cause(manifest, line, f"MANIFEST.in takes {name} out of the sdist", "narrow or remove that line")
+        return ExcludingSetting(
+            manifest, line, f"MANIFEST.in takes {name} out of the sdist", "narrow or remove that line"
+        )
     if source in distribution.selection.idle and not source.endswith("/__init__.py"):
         reason = f"The sdist takes no file from {parent(name)}, so it lacks the folder of a listed package"
-        return Cause(distribution.project_file, 1, reason, "remove that package from the list, or ship a file of it")
+        return ExcludingSetting(
+            distribution.project_file, 1, reason, "remove that package from the list, or ship a file of it"
+        )
     inits = [relative(init, project.folder) for init in inits_above(project, shipped) if init not in shipped]
     reason = f"The sdist lacks {name}, without which find_packages() does not enter that folder"
     hint = f"end MANIFEST.in with the line `include {' '.join(sorted(inits))}`"
-    return Cause(manifest if project.tree.is_file(manifest) else distribution.project_file, 1, reason, hint)
+    return ExcludingSetting(manifest if project.tree.is_file(manifest) else distribution.project_file, 1, reason, hint)

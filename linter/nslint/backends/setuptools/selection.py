@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.find_packages import Search, fits
-from nslint.backends.setuptools.layout import Layout
-from nslint.backends.setuptools.options import Options
+from nslint.backends.setuptools.find_packages import PackageSearch, fits
+from nslint.backends.setuptools.layout import PackageLayout
+from nslint.backends.setuptools.options import SetupOptions
 from nslint.model.distribution import Selection
 from nslint.model.names import lineage
 from nslint.model.paths import basename, join, parent, relative
@@ -20,7 +20,9 @@ _SPELLINGS = {
 }
 
 
-def explain_selection(project: Project, options: Options, layout: Layout, files: Mapping[str, str]) -> Selection:
+def explain_selection(
+    project: Project, options: SetupOptions, layout: PackageLayout, files: Mapping[str, str]
+) -> Selection:
     excluded = {join(layout.folder(name), "__init__.py") for name in layout.namespace_packages}
     if not options.searches:
         if options.value("packages") is None and options.value("py_modules") is None:
@@ -56,7 +58,7 @@ def explain_selection(project: Project, options: Options, layout: Layout, files:
     return Selection(frozenset(excluded), *((cause, "end the pattern with `*`") if overlooked else ()))
 
 
-def _is_deliberate(project: Project, search: Search, name: str, packages: set[str]) -> bool:
+def _is_deliberate(project: Project, search: PackageSearch, name: str, packages: set[str]) -> bool:
     levels = lineage(name)
     if fits(name, search.exclude) or any(map(search.stops_at, levels[:-1])):
         return True

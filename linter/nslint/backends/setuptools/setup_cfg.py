@@ -8,9 +8,9 @@ from typing import Any
 
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
-from nslint.backends.setuptools.find_packages import Search, search_folders
-from nslint.backends.setuptools.options import Option, Options
-from nslint.backends.setuptools.places import LinePlace, Place
+from nslint.backends.setuptools.find_packages import PackageSearch, search_folders
+from nslint.backends.setuptools.options import SetupOption, SetupOptions
+from nslint.backends.setuptools.places import LinePlace, OptionPlace
 from nslint.backends.setuptools.referenced_files import DYNAMIC, locate, read_referenced
 from nslint.model.errors import FileError, MalformedFileError
 
@@ -39,7 +39,7 @@ def _text(project: Project, path: str) -> str:
         raise FileError(path, error.reason, error.line, error.hint) from None
 
 
-def read_setup_cfg(project: Project, options: Options) -> None:
+def read_setup_cfg(project: Project, options: SetupOptions) -> None:
     path = project.path("setup.cfg")
     data = project.tree.read(path) if project.tree.is_file(path) else b""
     if data.startswith(codecs.BOM_UTF8):
@@ -61,7 +61,7 @@ class _SetupCfg:
         self._lines = _text(project, path).split("\n")
         self._sections = self._parse()
 
-    def apply(self, options: Options) -> None:
+    def apply(self, options: SetupOptions) -> None:
         found_in: dict[str, str] = {}
         for section, entries in self._sections.items():
             name = section.removeprefix("options.")
@@ -72,18 +72,18 @@ class _SetupCfg:
                     if (key in _METADATA_KEYS) == (section == "metadata") and not options.value(key):
                         value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
                         if value is not None:
-                            options.given[key] = Option(value, self._place(section, key))
+                            options.given[key] = SetupOption(value, self._place(section, key))
             elif name in _SECTIONS_OF_NAMES and name != section:
                 if not options.value(name):
                     table = {"" if key == "*" else key: self._entry(name, text) for key, text in entries.items()}
-                    options.given[name] = Option(table, self._place(section))
+                    options.given[name] = SetupOption(table, self._place(section))
             elif section.startswith(("options.", "metadata.")) and section != _FIND:
                 reason = f"setuptools knows no section [{section}], so the project does not build"
                 raise BuildError(self._path, reason, self._line(section), "correct its name, or remove it")
         if found_in and not options.value("package_dir"):
-            options.given["package_dir"] = Option(found_in, self._place(_FIND, "where"))
+            options.given["package_dir"] = SetupOption(found_in, self._place(_FIND, "where"))
 
-    def _referenced(self, section: str, options: Options) -> list[tuple[str, Place]]:
+    def _referenced(self, section: str, options: SetupOptions) -> list[tuple[str, OptionPlace]]:
         """The files of a section's `file:` directives."""
         return [
             (name, self._place(section, key))
@@ -120,12 +120,12 @@ class _SetupCfg:
             return {name.strip(): value.strip() for name, _, value in pairs}
         return None
 
-    def _packages(self, text: str, options: Options, found_in: dict[str, str]) -> list[str]:
+    def _packages(self, text: str, options: SetupOptions, found_in: dict[str, str]) -> list[str]:
         if text.strip() not in ("find:", "find_namespace:"):
             return _as_list(text)
         find = {key: tuple(_as_list(value)) for key, value in self._sections.get(_FIND, {}).items()}
         where = (find.get("where") or (".",))[0]
-        search = Search(
+        search = PackageSearch(
             locate(self._project, where, self._place(_FIND, "where")),
             namespaces=text.strip() == "find_namespace:",
             include=find.get("include") or ("*",),

@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.options import Option, Options
+from nslint.backends.setuptools.options import SetupOption, SetupOptions
 from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.script.calls import SetupCall
 from nslint.backends.setuptools.script.statements import Statements
-from nslint.backends.setuptools.script.values import Budget, OutOfSteps, Unknowable, Unknown
+from nslint.backends.setuptools.script.values import OutOfSteps, ScriptBudget, Unknowable, UnknownValue
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_STEPS
@@ -68,7 +68,7 @@ def may_make_files(project: Project) -> bool:
     return project.tree.is_file(path) and bool(_MAKES_FILES.search(project.tree.read(path)))
 
 
-def read_setup_py(project: Project, options: Options) -> None:
+def read_setup_py(project: Project, options: SetupOptions) -> None:
     path = project.path("setup.py")
     if not project.tree.is_file(path):
         return
@@ -94,16 +94,16 @@ def read_setup_py(project: Project, options: Options) -> None:
         )
     for key, (value, line) in call.arguments.items():
         if key in _WANTED:
-            options.given[key] = Option(value, LinePlace(path, line))
+            options.given[key] = SetupOption(value, LinePlace(path, line))
     if call.rest:
-        options.rest = Option(call.rest, LinePlace(path, call.line))
+        options.rest = SetupOption(call.rest, LinePlace(path, call.line))
 
 
 def _agreed(calls: list[SetupCall]) -> SetupCall:
     """What holds whichever of several calls is the one that runs."""
     last = calls[-1]
     arguments = dict(last.arguments)
-    either = Unknown(ast.Name("setup(...)", lineno=last.line), why="is called in several ways")
+    either = UnknownValue(ast.Name("setup(...)", lineno=last.line), why="is called in several ways")
     for call in calls[:-1]:
         for key in _WANTED & {*arguments, *call.arguments}:
             if not _equal(*(each.get(key, (None,))[0] for each in (arguments, call.arguments))):
@@ -113,7 +113,7 @@ def _agreed(calls: list[SetupCall]) -> SetupCall:
 
 def _equal(first: Any, second: Any) -> bool:
     try:
-        Budget().weigh(first, second)
+        ScriptBudget().weigh(first, second)
         return bool(first == second)
     except (Unknowable, RecursionError):
         return first is second

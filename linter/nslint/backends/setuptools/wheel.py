@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
-from nslint.backends.setuptools.layout import Layout
+from nslint.backends.setuptools.layout import PackageLayout
 from nslint.backends.setuptools.manifest import has_version_control_plugin, manifest_choice
-from nslint.backends.setuptools.options import Options
-from nslint.backends.setuptools.script.values import Unknown
+from nslint.backends.setuptools.options import SetupOptions
+from nslint.backends.setuptools.script.values import UnknownValue
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, lineage, parent_name
 from nslint.model.paths import ROOT, ancestors, basename, is_within, join, leaves_tree, parent, prefix, relative
@@ -21,12 +21,12 @@ _DROP_OPTION = "remove namespace_packages, which setuptools has deprecated"
 _TYPING_FILES = (".pyi", "py.typed")
 
 
-class _DataFile(NamedTuple):
+class _PackageDataFile(NamedTuple):
     package: str
     source: str
 
 
-def collect_files(project: Project, options: Options, layout: Layout) -> dict[str, str]:
+def collect_files(project: Project, options: SetupOptions, layout: PackageLayout) -> dict[str, str]:
     """Path in the build -> source file."""
     tree, files = project.tree, {}
     for module in layout.modules:
@@ -54,7 +54,7 @@ def _place(package: str) -> str:
     return join(package.replace(".", "/").lstrip("/"))
 
 
-def _folder(project: Project, options: Options, layout: Layout, package: str, key: str) -> str:
+def _folder(project: Project, options: SetupOptions, layout: PackageLayout, package: str, key: str) -> str:
     folder = layout.folder(package)
     key = key if key in options.given else "package_dir"
     if leaves_tree(folder) or not project.tree.is_dir(folder):
@@ -71,7 +71,9 @@ def _folder(project: Project, options: Options, layout: Layout, package: str, ke
     return folder
 
 
-def _data_files(project: Project, options: Options, layout: Layout, modules: dict[str, str]) -> dict[str, str]:
+def _data_files(
+    project: Project, options: SetupOptions, layout: PackageLayout, modules: dict[str, str]
+) -> dict[str, str]:
     folders = {package: layout.folder(package) for package in layout.packages}
     wanted, unknown_wanted = _patterns(options, "package_data")
     unwanted, unknown_unwanted = _patterns(options, "exclude_package_data")
@@ -97,19 +99,21 @@ def _data_files(project: Project, options: Options, layout: Layout, modules: dic
     return files
 
 
-def _named_data(project: Project, folders: dict[str, str], patterns: dict[str, list[str]]) -> Iterator[_DataFile]:
+def _named_data(
+    project: Project, folders: dict[str, str], patterns: dict[str, list[str]]
+) -> Iterator[_PackageDataFile]:
     """What `package_data` names, and the typing files, which ship unasked."""
     tree = project.tree
     for package, folder in folders.items():
         paths = [join(folder, name) for name in tree.listdir(folder).files if name.endswith(_TYPING_FILES)]
         for pattern in patterns.get("", []) + patterns.get(package, []):
             paths += filter(tree.is_file, glob(tree, folder, pattern, like_shell=True))
-        yield from (_DataFile(package, path) for path in paths)
+        yield from (_PackageDataFile(package, path) for path in paths)
 
 
 def _manifest_data(
-    project: Project, options: Options, layout: Layout, spare: set[str], built: set[str]
-) -> list[_DataFile]:
+    project: Project, options: SetupOptions, layout: PackageLayout, spare: set[str], built: set[str]
+) -> list[_PackageDataFile]:
     """What `include_package_data` adds of the spare files."""
     include = options.value("include_package_data")
     if not (options.from_pyproject if include is None else include):
@@ -117,7 +121,7 @@ def _manifest_data(
     # Reading MANIFEST.in takes time, and it cannot take back what `package_data` names.
     candidates = {path for path in spare if path not in built or path.endswith(MODULE_SUFFIXES)}
     listed = manifest_choice(project, options, candidates, built) if candidates else []
-    if isinstance(include, Unknown):
+    if isinstance(include, UnknownValue):
         options.data_files_known = False
         if any(name.endswith(MODULE_SUFFIXES) for name in listed):
             options.doubt("include_package_data", include)
@@ -126,7 +130,7 @@ def _manifest_data(
         options.data_files_known = False
     packages = {_as_written(layout, package): package for package in layout.packages} if listed else {}
     owners = ((next(filter(None, map(packages.get, _written_ancestors(name))), None), name) for name in listed)
-    return [_DataFile(owner, project.path(name)) for owner, name in owners if owner]
+    return [_PackageDataFile(owner, project.path(name)) for owner, name in owners if owner]
 
 
 def _path_from(folder: str, path: str) -> str:
@@ -138,7 +142,7 @@ def _path_from(folder: str, path: str) -> str:
     )
 
 
-def _as_written(layout: Layout, package: str) -> str:
+def _as_written(layout: PackageLayout, package: str) -> str:
     """setuptools compares a package's folder with the manifest's paths as text, and `./acme` is not `acme`."""
     folder = relative(layout.folder(package), layout.project_folder)
     key = next((name for name in (*reversed(lineage(package)), "") if name in layout.package_dir), None)
@@ -166,7 +170,7 @@ def _spare_files(project: Project, folders: set[str]) -> set[str]:
     return spare
 
 
-def _patterns(options: Options, key: str) -> tuple[dict[str, list[str]], Unknown | None]:
+def _patterns(options: SetupOptions, key: str) -> tuple[dict[str, list[str]], UnknownValue | None]:
     entries, unknown = options.table(key)
     patterns = {}
     for package, value in entries.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nslint.diagnosis.causes import damage, hidden_module, not_on_path, projects, unmet_requirements, wrong_name
-from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.model.diagnoses import ImportCause
 
 # What the files prove comes first, and what is only likely last.
@@ -32,11 +32,11 @@ _LIKELY = (
 )
 
 
-def proven_cause(question: Question) -> ImportCause | None:
+def proven_cause(question: ImportQuestion) -> ImportCause | None:
     return next(filter(None, (find(question) for find in _PROVEN)), None)
 
 
-def _damage_to_parent(question: Question) -> ImportCause | None:
+def _damage_to_parent(question: ImportQuestion) -> ImportCause | None:
     """Where an extension module is gone, its folder of stubs imports in its place, with nothing in it."""
     *found, _ = question.steps
     if not found or found[-1].result != "namespace":
@@ -45,6 +45,6 @@ def _damage_to_parent(question: Question) -> ImportCause | None:
     return damage.built_for_another_python(parent) or damage.deleted(parent)
 
 
-def cause_of_absence(question: Question) -> ImportCause:
+def cause_of_absence(question: ImportQuestion) -> ImportCause:
     likely = filter(None, (find(question) for find in _LIKELY))
     return proven_cause(question) or _damage_to_parent(question) or next(likely, None) or wrong_name.not_found(question)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes.question import Question
-from nslint.installed.distributions import Installed
+from nslint.diagnosis.causes.question import ImportQuestion
+from nslint.installed.distributions import InstalledDistribution
 from nslint.installed.editables import gone_places, served_places
 from nslint.model.diagnoses import ImportCause
 from nslint.model.names import is_at_or_below, module_name, module_stem, top_name, underscored
@@ -11,7 +11,7 @@ from nslint.model.paths import join, parent
 from nslint.model.wording import listed
 
 
-def built_for_another_python(question: Question) -> ImportCause | None:
+def built_for_another_python(question: ImportQuestion) -> ImportCause | None:
     shell, missing = question.shell, question.steps[-1].name
     for location in shell.python.search_path(missing).items:
         for file in sorted(shell.tree.listdir(location.place).files):
@@ -24,7 +24,7 @@ def built_for_another_python(question: Question) -> ImportCause | None:
     return None
 
 
-def deleted(question: Question) -> ImportCause | None:
+def deleted(question: ImportQuestion) -> ImportCause | None:
     for installed in question.installs.listing(question.module):
         site, name = parent(installed.info), installed.metadata.name
         listed_files = sorted(f for f in installed.claims if is_at_or_below(module_name(f) or "", question.module))
@@ -41,7 +41,7 @@ def deleted(question: Question) -> ImportCause | None:
     return None
 
 
-def deleted_from_conda(question: Question) -> ImportCause | None:
+def deleted_from_conda(question: ImportQuestion) -> ImportCause | None:
     """`pip uninstall` deletes the RECORD too, and conda goes on believing that the package is there."""
     found = question.commands.reinstall_with_conda(question.module)
     if found is None or any(question.installs.listing(step.name) for step in question.steps if step.origin):
@@ -53,12 +53,12 @@ def deleted_from_conda(question: Question) -> ImportCause | None:
     return ImportCause("deleted-files", message, None, f"reinstall {name} with conda", command)
 
 
-def moved_editable(question: Question) -> ImportCause | None:
+def moved_editable(question: ImportQuestion) -> ImportCause | None:
     causes = (_moved(question, each) for each in _stale(question) if _provided(question, each))
     return next(causes, None)
 
 
-def any_moved_editable(question: Question) -> ImportCause | None:
+def any_moved_editable(question: ImportQuestion) -> ImportCause | None:
     """With its folder gone, nothing may be left to tell which modules an install had."""
     for installed in _stale(question):
         if not _stated_names(question, installed) and question.members.named(installed.metadata.name) is None:
@@ -66,15 +66,15 @@ def any_moved_editable(question: Question) -> ImportCause | None:
     return None
 
 
-def _stale(question: Question) -> list[Installed]:
+def _stale(question: ImportQuestion) -> list[InstalledDistribution]:
     return [each for each in question.installs.local if _gone(question, each)]
 
 
-def _gone(question: Question, installed: Installed) -> list[str]:
+def _gone(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     return gone_places(question.shell.tree, installed, question.installs.startup_files(installed))
 
 
-def _provided(question: Question, installed: Installed) -> bool:
+def _provided(question: ImportQuestion, installed: InstalledDistribution) -> bool:
     """Whether an editable install had the module."""
     module = question.module
     if member := question.members.named(installed.metadata.name):
@@ -85,14 +85,14 @@ def _provided(question: Question, installed: Installed) -> bool:
     return (underscored(module) + "_").startswith(own_name + "_") or top_name(module) in installed.top_level
 
 
-def _stated_names(question: Question, installed: Installed) -> list[str]:
+def _stated_names(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     """The import names that an editable install's start-up files spell out."""
     lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
     targets = (each.target for each in served_places(question.shell.tree, lines) if each.target != ".")
     return [module_name(target) or target.replace("/", ".") for target in targets]
 
 
-def _moved(question: Question, installed: Installed, introduction: str = "") -> ImportCause:
+def _moved(question: ImportQuestion, installed: InstalledDistribution, introduction: str = "") -> ImportCause:
     name, files = installed.metadata.name, list(question.installs.startup_files(installed))
     gone = next((folder for file in files for folder in file.missing), _gone(question, installed)[0])
     path = files[0].path if files else installed.info

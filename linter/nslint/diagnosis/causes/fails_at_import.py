@@ -5,7 +5,7 @@ from __future__ import annotations
 from nslint.analysis.problems import Problem
 from nslint.diagnosis.causes import proven_cause
 from nslint.diagnosis.causes.hidden_module import hides_another
-from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.model.diagnoses import SCRIPT, ImportCause
 from nslint.model.names import parent_name
 from nslint.pysource.actions import Raise, VersionLookup
@@ -14,7 +14,7 @@ from nslint.pysource.module_code import CodeReader
 _LONGEST_QUOTE = 160
 
 
-def cause_in_module(question: Question, failure: Problem, reader: CodeReader) -> ImportCause:
+def cause_in_module(question: ImportQuestion, failure: Problem, reader: CodeReader) -> ImportCause:
     entry = question.steps[-1].entry
     path = entry.origin if entry else None
     if failure.kind in ("no-name", "cycle"):
@@ -39,7 +39,7 @@ def cause_in_module(question: Question, failure: Problem, reader: CodeReader) ->
     return ImportCause("broken-module", message, path, "import the file by its package's name, from the folder above")
 
 
-def _missing_metadata(question: Question, lookup: VersionLookup, path: str | None, place: str) -> ImportCause:
+def _missing_metadata(question: ImportQuestion, lookup: VersionLookup, path: str | None, place: str) -> ImportCause:
     name = lookup.distribution or question.module
     message = f"{place} asks for the version of {name}, which is not installed in this environment"
     if member := question.members.named(name):
@@ -47,7 +47,7 @@ def _missing_metadata(question: Question, lookup: VersionLookup, path: str | Non
     return ImportCause("not-installed", message, path, "install it, or give that line the distribution's real name")
 
 
-def _missing_name(question: Question, failure: Problem) -> ImportCause:
+def _missing_name(question: ImportQuestion, failure: Problem) -> ImportCause:
     holder = question.shell.python.import_module(parent_name(failure.module))
     name, path = failure.module.rpartition(".")[2], holder.origin
     if cause := hides_another(question, holder) or (proven_cause(question) if holder.has_submodules else None):

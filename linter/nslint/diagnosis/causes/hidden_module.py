@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.diagnosis.causes.question import Question, place_of
+from nslint.diagnosis.causes.question import ImportQuestion, place_of
 from nslint.importsystem.interpreter import Module
 from nslint.importsystem.locations import Entry
 from nslint.installed.shell import Shell
@@ -12,7 +12,7 @@ from nslint.model.diagnoses import ImportCause
 from nslint.model.paths import join, parent
 
 
-def hidden(question: Question) -> ImportCause | None:
+def hidden(question: ImportQuestion) -> ImportCause | None:
     for step in question.steps:
         below = question.module.removeprefix(step.name).lstrip(".")
         for folder in _passed_over(question.shell, step) if below else ():
@@ -21,12 +21,12 @@ def hidden(question: Question) -> ImportCause | None:
     return None
 
 
-def parent_is_the_wrong_one(question: Question) -> ImportCause | None:
+def parent_is_the_wrong_one(question: ImportQuestion) -> ImportCause | None:
     """A local file has the name of a package, which may make the module when it runs."""
     return next(filter(None, (hides_another(question, step) for step in question.steps[:-1])), None)
 
 
-def hides_another(question: Question, module: Module) -> ImportCause | None:
+def hides_another(question: ImportQuestion, module: Module) -> ImportCause | None:
     """For a module that is found: whether it takes the place of another of its name."""
     rival = rival_of(question.shell, module)
     return None if rival is None else _cause(question, module, rival.origin or rival.place, is_shared=False)
@@ -60,7 +60,7 @@ def _passed_over(shell: Shell, step: Module) -> Iterator[str]:
             yield join(parent(entry.place), step.name.rpartition(".")[2])
 
 
-def _cause(question: Question, winner: Module, lost: str, *, is_shared: bool) -> ImportCause:
+def _cause(question: ImportQuestion, winner: Module, lost: str, *, is_shared: bool) -> ImportCause:
     """`is_shared`: what is lost lies in a folder without `__init__.py`, which expects to be joined with others."""
     shell, name, file = question.shell, winner.name, winner.origin
     if _is_standard(shell, winner):
@@ -86,7 +86,7 @@ def _cause(question: Question, winner: Module, lost: str, *, is_shared: bool) ->
     )
 
 
-def _two_versions(question: Question, winner: Module, file: str, lost: str) -> ImportCause | None:
+def _two_versions(question: ImportQuestion, winner: Module, file: str, lost: str) -> ImportCause | None:
     hidden_one = next(iter(question.installs.listing(question.module)), None)
     folder = _search_folder(winner)
     first = question.installs.copy_in(folder, hidden_one.metadata.name) if hidden_one else None
@@ -99,12 +99,12 @@ def _two_versions(question: Question, winner: Module, file: str, lost: str) -> I
     return ImportCause("shadowed", message, file, remedy)
 
 
-def _is_foreign(question: Question, file: str, role: str | None) -> bool:
+def _is_foreign(question: ImportQuestion, file: str, role: str | None) -> bool:
     """Whether a package is only there because of how Python is started, and belongs to no project."""
     return role == "PYTHONPATH" or (role is not None and question.members.around(file) is None)
 
 
-def _stray_init(question: Question, name: str, file: str, lost: str) -> ImportCause:
+def _stray_init(question: ImportQuestion, name: str, file: str, lost: str) -> ImportCause:
     message = f"{file} makes Python look for {name} in that folder alone, which hides {lost}"
     if question.shell.site_of(file) and (owner := question.installs.owner_of(file)):
         remedy = f"{owner.metadata.name} should not ship this file: install a release without it, or delete the file"
@@ -115,7 +115,7 @@ def _stray_init(question: Question, name: str, file: str, lost: str) -> ImportCa
     return ImportCause("stray-init", message, file, remedy)
 
 
-def _bare_folder(question: Question, winner: Module, lost: str) -> ImportCause:
+def _bare_folder(question: ImportQuestion, winner: Module, lost: str) -> ImportCause:
     if winner.pinned_by:
         message = f"{winner.pinned_by} sets {winner.name} up as Python starts, without {lost}"
         remedy = "remove namespace_packages from the project that installed this file, and reinstall it"
@@ -131,7 +131,7 @@ def _bare_folder(question: Question, winner: Module, lost: str) -> ImportCause:
     return ImportCause("shadowed", message, folder, remedy)
 
 
-def _made_by_a_hook(question: Question, winner: Module, lost: str) -> ImportCause:
+def _made_by_a_hook(question: ImportQuestion, winner: Module, lost: str) -> ImportCause:
     """The import hook of an editable install answers for the packages above its own, though it has no such folder."""
     hook = next(iter(winner.entry.owners), None) if winner.entry else None  # the start-up file that installs it
     owner = question.installs.owner_of(hook) if hook else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from nslint.diagnosis.causes.question import Question, place_of
+from nslint.diagnosis.causes.question import ImportQuestion, place_of
 from nslint.diagnosis.installers import argument, command_line
 from nslint.installed.find_python import other_environments
 from nslint.installed.layout import find_layout
@@ -16,7 +16,7 @@ from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT
 
 
-def in_another_environment(question: Question) -> ImportCause | None:
+def in_another_environment(question: ImportQuestion) -> ImportCause | None:
     shell = question.shell
     searched = {site.path for site in shell.stack.sites}
     for folder, remedy in _other_sites(shell):
@@ -42,7 +42,7 @@ def _other_sites(shell: Shell) -> Iterator[tuple[str, str]]:
         yield from ((site, install_here) for site in prefix.site_folders(tree))
 
 
-def in_a_folder_that_is_not_searched(question: Question) -> ImportCause | None:
+def in_a_folder_that_is_not_searched(question: ImportQuestion) -> ImportCause | None:
     tree = question.shell.tree
     for folder in _nearby_folders(question):
         place = place_of(tree, folder, question.module) if folder not in question.shell.roles else None
@@ -51,7 +51,7 @@ def in_a_folder_that_is_not_searched(question: Question) -> ImportCause | None:
     return None
 
 
-def _not_on_path(question: Question, folder: str, place: str) -> ImportCause:
+def _not_on_path(question: ImportQuestion, folder: str, place: str) -> ImportCause:
     shell = question.shell
     shown = "the working directory" if folder == ROOT else folder
     message = f"{place} is there, but Python does not search {shown}"
@@ -68,7 +68,7 @@ def _not_on_path(question: Question, folder: str, place: str) -> ImportCause:
     return ImportCause("not-on-path", message, place, remedy, None if shell.layout.is_windows else command)
 
 
-def _nearby_folders(question: Question) -> list[str]:
+def _nearby_folders(question: ImportQuestion) -> list[str]:
     tree, script = question.shell.tree, question.shell.script
     folders = [tree.path(file, "..") for file in (question.importer,) if file]
     for start in [ROOT, *([tree.path(script, "..")] if script else [])]:

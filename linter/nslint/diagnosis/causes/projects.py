@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes.question import Question, place_of
+from nslint.diagnosis.causes.question import ImportQuestion, place_of
 from nslint.diagnosis.members import Member
-from nslint.installed.distributions import Installed
+from nslint.installed.distributions import InstalledDistribution
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import top_name, underscored
@@ -15,7 +15,7 @@ from nslint.model.wording import listed
 _SWITCHES = (("uv", "package"), ("poetry", "package-mode"), ("pdm", "distribution"))
 
 
-def shipped_by_a_member(question: Question) -> ImportCause | None:
+def shipped_by_a_member(question: ImportQuestion) -> ImportCause | None:
     members, module = question.members, question.module
     shippers = [(each, source) for each in members.all if (source := each.source_of(module))]
     if not shippers:
@@ -32,12 +32,12 @@ def shipped_by_a_member(question: Question) -> ImportCause | None:
     return ImportCause("not-installed", message, source, *question.commands.install_member(member, "install it"))
 
 
-def _distance(question: Question, member: Member) -> tuple[bool, bool, int]:
+def _distance(question: ImportQuestion, member: Member) -> tuple[bool, bool, int]:
     is_namesake = underscored(question.module).startswith(underscored(member.name))
     return member.name not in question.installs, not is_namesake, len(member.folder)
 
 
-def _outdated(question: Question, member: Member, installed: Installed, source: str) -> ImportCause:
+def _outdated(question: ImportQuestion, member: Member, installed: InstalledDistribution, source: str) -> ImportCause:
     name, tree = member.name, question.shell.tree
     for file in question.installs.startup_files(installed):
         for doubt in file.doubts:
@@ -60,7 +60,7 @@ def _outdated(question: Question, member: Member, installed: Installed, source: 
     return ImportCause("outdated-install", message, source, *advice)
 
 
-def left_out_of_the_wheel(question: Question) -> ImportCause | None:
+def left_out_of_the_wheel(question: ImportQuestion) -> ImportCause | None:
     members = question.members
     for member in members.all:
         for root in member.distribution.source_roots if _should_ship(question, member) else ():
@@ -76,7 +76,7 @@ def left_out_of_the_wheel(question: Question) -> ImportCause | None:
     return None
 
 
-def in_a_project_that_is_never_installed(question: Question) -> ImportCause | None:
+def in_a_project_that_is_never_installed(question: ImportQuestion) -> ImportCause | None:
     shell = question.shell
     for folder, pyproject in question.members.pyprojects.items():
         switches = [f"{key} = false" for tool, key in _SWITCHES if pyproject.peek(bool, "tool", tool, key) is False]
@@ -98,7 +98,7 @@ def in_a_project_that_is_never_installed(question: Question) -> ImportCause | No
     return None
 
 
-def _should_ship(question: Question, member: Member) -> bool:
+def _should_ship(question: ImportQuestion, member: Member) -> bool:
     """A project's folder also holds tests and scripts, which are not meant for its wheel."""
     if member.distribution.doubts:
         return False

@@ -9,16 +9,16 @@ from nslint.diagnosis.members import Members
 from nslint.files.tree import Tree
 from nslint.importsystem.interpreter import Module
 from nslint.installed.shell import Shell
-from nslint.installed.shell_installs import Installs
+from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.names import module_stem
 from nslint.model.paths import join
 
 
-class Question(NamedTuple):
+class ImportQuestion(NamedTuple):
     module: str
     importer: str | None  # the file whose statement fails; None for the user's own
     shell: Shell
-    installs: Installs
+    installs: ShellInstalls
     members: Members
     commands: Commands
 

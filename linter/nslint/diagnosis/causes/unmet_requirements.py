@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.diagnosis.members import Member
 from nslint.diagnosis.requirements import (
-    Requirement,
+    DeclaredRequirement,
     stated_by_application,
     stated_in,
     stated_in_groups,
@@ -21,7 +21,7 @@ from nslint.model.wording import listed
 from nslint.requirements.import_names import names_that_may_provide
 
 
-def required_but_not_installed(question: Question) -> ImportCause | None:
+def required_but_not_installed(question: ImportQuestion) -> ImportCause | None:
     """An import name is not a distribution's name, so a requirement is offered only where the names are alike."""
     names = names_that_may_provide(question.module)
     for requirement in _all_requirements(question):
@@ -32,7 +32,7 @@ def required_but_not_installed(question: Question) -> ImportCause | None:
     return None
 
 
-def _remedy(question: Question, requirement: Requirement) -> str:
+def _remedy(question: ImportQuestion, requirement: DeclaredRequirement) -> str:
     """Another member's requirement cures it here, but not for those who install the importer alone."""
     file = question.importer
     importer = question.members.around(file) if file and not question.shell.is_installed(file) else None
@@ -41,7 +41,7 @@ def _remedy(question: Question, requirement: Requirement) -> str:
     return f"install it, and add it to the requirements of {importer.name}, which imports it and does not list it"
 
 
-def with_unmet_requirements(question: Question, cause: ImportCause) -> ImportCause:
+def with_unmet_requirements(question: ImportQuestion, cause: ImportCause) -> ImportCause:
     """For a module that nothing is known to have: point to what the project at hand requires, and lacks."""
     unmet = [each for each in _nearest_requirements(question) if not each.extra and _is_unmet(question, each)]
     if not unmet:
@@ -57,7 +57,7 @@ def with_unmet_requirements(question: Question, cause: ImportCause) -> ImportCau
     return ImportCause(cause.kind, cause.message, cause.path, *advice)
 
 
-def _nearest_requirements(question: Question) -> Iterator[Requirement]:
+def _nearest_requirements(question: ImportQuestion) -> Iterator[DeclaredRequirement]:
     """Those of the project whose file has the import statement; for the user's own, of the working directory's."""
     shell, file = question.shell, question.importer
     if file and shell.is_installed(file):
@@ -69,7 +69,7 @@ def _nearest_requirements(question: Question) -> Iterator[Requirement]:
         yield from stated_in(owner.metadata, owner.info)
 
 
-def _all_requirements(question: Question) -> Iterator[Requirement]:
+def _all_requirements(question: ImportQuestion) -> Iterator[DeclaredRequirement]:
     yield from _nearest_requirements(question)
     yield from stated_nearby(question.shell.tree)
     for member in sorted(question.members.all, key=lambda each: each.name not in question.installs):
@@ -82,12 +82,12 @@ def _all_requirements(question: Question) -> Iterator[Requirement]:
         yield from stated_in_groups(pyproject, path, members.get(folder))
 
 
-def _of_member(question: Question, member: Member) -> Iterator[Requirement]:
+def _of_member(question: ImportQuestion, member: Member) -> Iterator[DeclaredRequirement]:
     path = question.members.path(member, member.distribution.project_file)
     return stated_in(member.distribution.metadata, path, member)
 
 
-def _is_unmet(question: Question, requirement: Requirement) -> bool:
+def _is_unmet(question: ImportQuestion, requirement: DeclaredRequirement) -> bool:
     """A sibling does not count: what that ships is known, and has been looked at."""
     if requirement.name in question.installs or question.members.named(requirement.name):
         return False

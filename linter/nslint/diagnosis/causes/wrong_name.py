@@ -7,9 +7,9 @@ from difflib import get_close_matches
 
 from nslint.analysis.module_names import has_name
 from nslint.analysis.shell_installation import ShellInstallation
-from nslint.diagnosis.causes.question import Question
+from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.diagnosis.causes.unmet_requirements import with_unmet_requirements
-from nslint.installed.distributions import Installed
+from nslint.installed.distributions import InstalledDistribution
 from nslint.installed.editables import served_places
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
@@ -21,7 +21,7 @@ from nslint.requirements.import_names import usual_distribution, usual_import_na
 _LEAST_LIKENESS = 0.75  # as difflib measures it: one wrong letter in four
 
 
-def absent_from_this_python(question: Question) -> ImportCause | None:
+def absent_from_this_python(question: ImportQuestion) -> ImportCause | None:
     shell, name = question.shell, top_name(question.module)
     if reason := shell.standard_library.why_absent(name):
         remedy = "use a Python that has it, or install the system's package for it"
@@ -35,7 +35,7 @@ def absent_from_this_python(question: Question) -> ImportCause | None:
     return None
 
 
-def below_a_single_file(question: Question) -> ImportCause | None:
+def below_a_single_file(question: ImportQuestion) -> ImportCause | None:
     """Or a name that a package defines, which is no module either."""
     *found, last = question.steps
     holder = found[-1] if found and last.result == "missing" else last
@@ -52,7 +52,7 @@ def below_a_single_file(question: Question) -> ImportCause | None:
     return ImportCause("not-a-package", message, holder.origin, remedy if has_it else "correct the name")
 
 
-def distribution_name(question: Question) -> ImportCause | None:
+def distribution_name(question: ImportQuestion) -> ImportCause | None:
     for name in reversed(lineage(question.module)):
         installed, member = question.installs.named(name), question.members.named(name)
         if member:
@@ -71,7 +71,7 @@ def distribution_name(question: Question) -> ImportCause | None:
     return None
 
 
-def removed_from_setuptools(question: Question) -> ImportCause | None:
+def removed_from_setuptools(question: ImportQuestion) -> ImportCause | None:
     if top_name(question.module) != "pkg_resources" or len(question.steps) > 1:
         return None
     message = "pkg_resources was part of setuptools before release 82, and no such release is installed"
@@ -79,7 +79,7 @@ def removed_from_setuptools(question: Question) -> ImportCause | None:
     return ImportCause("not-installed", message, None, remedy, question.commands.install("setuptools", "<81"))
 
 
-def well_known(question: Question) -> ImportCause | None:
+def well_known(question: ImportQuestion) -> ImportCause | None:
     """For names that trip many people up, where nothing here tells."""
     module = question.module
     if meant := usual_import_name(module):
@@ -92,7 +92,7 @@ def well_known(question: Question) -> ImportCause | None:
     return None
 
 
-def _files_of(question: Question, installed: Installed) -> list[str]:
+def _files_of(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     """Paths in the wheel, or for an install that keeps no list of files, what stands for its top-level names."""
     lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
     served = [each.target for each in served_places(question.shell.tree, lines) if each.target != "."]
@@ -107,7 +107,7 @@ def import_names_of(files: Iterable[str]) -> list[str]:
     return [name for name in outermost if not name.startswith("_") and not is_support(top_name(name))] or outermost
 
 
-def misspelt(question: Question) -> ImportCause | None:
+def misspelt(question: ImportQuestion) -> ImportCause | None:
     if question.importer and question.shell.site_of(question.importer) and not _is_built_here(question):
         return None  # released code is not misspelt
     distributions = [each.distribution for each in question.members.all]
@@ -125,7 +125,7 @@ def misspelt(question: Question) -> ImportCause | None:
     return ImportCause("misspelling", message, None, f"change the name to {meant}, or install what provides {missing}")
 
 
-def _is_built_here(question: Question) -> bool:
+def _is_built_here(question: ImportQuestion) -> bool:
     owner = question.installs.owner_of(question.importer or "")
     return owner is not None and owner.built_from is not None
 
@@ -147,14 +147,14 @@ def shipped_names_below(distributions: Iterable[Distribution], package: str) -> 
     return {file[len(start) :].partition("/")[0].removesuffix(".py") for file in files}
 
 
-def _installed_names_below(question: Question, package: str) -> set[str]:
+def _installed_names_below(question: ImportQuestion, package: str) -> set[str]:
     python = question.shell.python
     path = python.import_module(package).path if package else python.startup.sys_path
     served = (name for finder in python.startup.back for name in finder.names() if parent_name(name) == package)
     return {name.rpartition(".")[2] for name in served} | {name for place in path.items for name in place.names()}
 
 
-def not_found(question: Question) -> ImportCause:
+def not_found(question: ImportQuestion) -> ImportCause:
     *found, last = question.steps
     if question.module.endswith(".py") and question.importer is None:
         remedy = f"leave out the ending: `import {question.module.removesuffix('.py')}`"

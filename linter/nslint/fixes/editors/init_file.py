@@ -5,12 +5,12 @@ from __future__ import annotations
 import libcst as cst
 
 from nslint.fixes.editors.comments import comments_in
-from nslint.fixes.editors.python_meaning import Extension
+from nslint.fixes.editors.python_meaning import ExtendPathEdit
 
-_Line = cst.SimpleStatementLine | cst.BaseCompoundStatement
+_StatementLine = cst.SimpleStatementLine | cst.BaseCompoundStatement
 
 
-def with_extension(module: cst.Module, extension: Extension) -> cst.Module:
+def with_extension(module: cst.Module, extension: ExtendPathEdit) -> cst.Module:
     call = cst.parse_statement(extension.call)
     # Semicolons can put several statements on one line.
     places = [(row, statement) for row, line in enumerate(module.body) for statement in _statements(line)]
@@ -29,13 +29,13 @@ def with_extension(module: cst.Module, extension: Extension) -> cst.Module:
     return _without(module.with_changes(body=lines), {places[number][1] for number in extension.removed})
 
 
-def _statements(line: _Line) -> list[cst.CSTNode]:
+def _statements(line: _StatementLine) -> list[cst.CSTNode]:
     return list(line.body) if isinstance(line, cst.SimpleStatementLine) else [line]
 
 
 def _without(module: cst.Module, removed: set[cst.CSTNode]) -> cst.Module:
     """The comments of the removed statements stay, each on a line of its own."""
-    lines: list[_Line] = []
+    lines: list[_StatementLine] = []
     orphans: list[cst.EmptyLine] = []  # comments and blank lines, for the next line that stays
     for line in module.body:
         statements = _statements(line)

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from nslint.files.atomic_write import rewritten
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 from nslint.model.errors import FileError
 
 
 def edit_pyproject(edit: Edit, source: bytes) -> bytes:
     # setuptools refuses `namespace-packages` in this file, so a project that builds has none to drop.
-    if edit.action is not Action.FIND_NAMESPACES or b"namespaces" not in source:
+    if edit.action is not EditAction.FIND_NAMESPACES or b"namespaces" not in source:
         return source
     return rewritten(source, lambda text: _find_namespaces(edit, text))
 

@@ -10,7 +10,7 @@ import tokenize
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nslint.fixes.edits import EXTEND_PATH, Action, Edit
+from nslint.fixes.edits import EXTEND_PATH, Edit, EditAction
 from nslint.model.errors import FileError
 from nslint.pysource.parsing import parse_python
 
@@ -23,7 +23,7 @@ _LIBRARY = "pkg_resources"
 _GUARDED = f"try:\n    {EXTEND_PATH}\nexcept NameError:  # the build also runs this file outside its package\n    pass"
 
 
-class Extension(NamedTuple):
+class ExtendPathEdit(NamedTuple):
     """How an `__init__.py` gets its `extend_path`. The numbers count the file's top-level statements from 0."""
 
     call: str
@@ -47,13 +47,13 @@ def encoding_of(source: bytes, path: str) -> str:
 
 def intended_module(edit: Edit, source: bytes) -> ast.Module | None:
     """The syntax tree after the edit; None for a setup.py that has nothing to change."""
-    if edit.action is Action.EXTEND:
+    if edit.action is EditAction.EXTEND:
         module = parse_python(source, edit.path)
         call, position, removed = plan_extension(edit, module)
         module.body = [statement for number, statement in enumerate(module.body) if number not in removed]
         module.body[position:position] = ast.parse(call).body
         return module
-    is_switch = edit.action is Action.FIND_NAMESPACES
+    is_switch = edit.action is EditAction.FIND_NAMESPACES
     if (REGULAR_FINDER if is_switch else NAMESPACE_SETTING).encode() not in source:
         return None
     module = parse_python(source, edit.path)
@@ -67,7 +67,7 @@ def sketch_python(edit: Edit, source: bytes) -> bytes:
     if module is None:
         return source
     encoding_of(source, edit.path)  # so that a check promises no edit that --fix would refuse
-    if edit.action is Action.EXTEND and (sketch := _sketch_extension(edit, source)):
+    if edit.action is EditAction.EXTEND and (sketch := _sketch_extension(edit, source)):
         return sketch
     try:
         return ast.unparse(module).encode()
@@ -90,7 +90,7 @@ def _sketch_extension(edit: Edit, source: bytes) -> bytes | None:
     return b"\n".join([*kept, extension.call.encode()])
 
 
-def plan_extension(edit: Edit, module: ast.Module) -> Extension:
+def plan_extension(edit: Edit, module: ast.Module) -> ExtendPathEdit:
     """The call follows the docstring and the `__future__` imports at once, so that every import benefits."""
     statements = module.body
     position = 0 if ast.get_docstring(module, clean=False) is None else 1
@@ -100,7 +100,7 @@ def plan_extension(edit: Edit, module: ast.Module) -> Extension:
     if edit.is_executed and is_within_line:
         raise refusal(edit.path)  # `try` cannot follow a semicolon
     call = _GUARDED if edit.is_executed else EXTEND_PATH
-    return Extension(call, position, _pkg_resources_statements(statements, edit.path))
+    return ExtendPathEdit(call, position, _pkg_resources_statements(statements, edit.path))
 
 
 def _pkg_resources_statements(statements: Sequence[ast.stmt], path: str) -> frozenset[int]:

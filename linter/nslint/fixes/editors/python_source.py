@@ -10,7 +10,7 @@ from nslint.fixes.editors.comments import comment_texts
 from nslint.fixes.editors.init_file import with_extension
 from nslint.fixes.editors.python_meaning import encoding_of, finder_names, intended_module, plan_extension, refusal
 from nslint.fixes.editors.setup_py import DropNamespacePackages, FindNamespaces
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 from nslint.model.errors import FileError
 from nslint.pysource.parsing import parse_python
 
@@ -36,8 +36,8 @@ def edit_python(edit: Edit, source: bytes) -> bytes:
 
 
 def _changed(module: cst.Module, edit: Edit, syntax: ast.Module) -> cst.Module:
-    if edit.action is Action.EXTEND:
+    if edit.action is EditAction.EXTEND:
         return with_extension(module, plan_extension(edit, syntax))
-    if edit.action is Action.FIND_NAMESPACES:
+    if edit.action is EditAction.FIND_NAMESPACES:
         return module.visit(FindNamespaces(edit, finder_names(syntax)))
     return module.visit(DropNamespacePackages())

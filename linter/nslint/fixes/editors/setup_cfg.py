@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 
 _SECTION = "options.packages.find"
 _NAMESPACE_PACKAGES = ("namespace_packages", "namespace-packages")
@@ -16,7 +16,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 def edit_setup_cfg(edit: Edit, source: bytes) -> bytes:
     lines = _LINE.findall(source.decode(errors="surrogateescape"))
-    if edit.action is Action.FIND_NAMESPACES:
+    if edit.action is EditAction.FIND_NAMESPACES:
         _find_namespaces(edit, lines)
     else:
         dropped = {n for key in _NAMESPACE_PACKAGES for n in _entries(lines).get(("options", key), ())}

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nslint.backends.project import PROJECT_FILES
-from nslint.fixes.readers.scripts import Reading, build_scripts, plain_text, read_or_empty, reading_of
+from nslint.fixes.readers.scripts import ScriptFileUse, build_scripts, plain_text, read_or_empty, reading_of
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.paths import ROOT, ancestors, basename, is_within, parent, prefix, relative
@@ -29,7 +29,7 @@ _TOOL_FILE = re.compile(
 
 class BuildReader(NamedTuple):
     path: str
-    reading: Reading = Reading()
+    reading: ScriptFileUse = ScriptFileUse()
     is_readable: bool = True  # a file that cannot be read is taken to name it
 
 
@@ -40,7 +40,7 @@ class _Mentions(NamedTuple):
     folders: list[str | None]  # of each mention; None where it is not spelt out
 
 
-class _Candidate(NamedTuple):
+class _PossibleReader(NamedTuple):
     """A file that could name the `__init__.py`."""
 
     path: str
@@ -55,35 +55,35 @@ class BuildReaders:
 
     def of(self, path: str, owner: Distribution) -> list[BuildReader]:
         scripts = build_scripts(self._tree, owner.path)
-        candidates = [_Candidate(script, may_compute_paths=True) for script in scripts]
+        candidates = [_PossibleReader(script, may_compute_paths=True) for script in scripts]
         candidates += self._other_files(path, owner)
         files = dict.fromkeys(each.path for each in candidates if self._names_it(each, path, owner))
         readers = [BuildReader(file, self._reading(file, scripts)) for file in files]
         for file in filter(self._is_unreadable, (candidate.path for candidate in candidates)):
-            readers.append(BuildReader(file, Reading(tolerates_new_line=file not in scripts), is_readable=False))
+            readers.append(BuildReader(file, ScriptFileUse(tolerates_new_line=file not in scripts), is_readable=False))
         return [*readers, BuildReader(owner.project_file)] if self._is_read_by_flit(path, owner) else readers
 
-    def _other_files(self, path: str, owner: Distribution) -> Iterator[_Candidate]:
+    def _other_files(self, path: str, owner: Distribution) -> Iterator[_PossibleReader]:
         shipped, around = set(owner.files.values()), set(ancestors(path))
         for file in self._tree.walk(owner.path):
             if file.endswith(_NATIVE_BUILD_FILES):
-                yield _Candidate(file, may_compute_paths=parent(file) in around)
+                yield _PossibleReader(file, may_compute_paths=parent(file) in around)
             elif _is_tool_file(relative(file, owner.path)) and file not in shipped:
-                yield _Candidate(file, may_compute_paths=parent(file) == parent(path))
+                yield _PossibleReader(file, may_compute_paths=parent(file) == parent(path))
         for file in self._outward_mentions.get(basename(owner.path), ()):
-            yield _Candidate(file, may_compute_paths=False)
+            yield _PossibleReader(file, may_compute_paths=False)
 
-    def _names_it(self, candidate: _Candidate, path: str, owner: Distribution) -> bool:
+    def _names_it(self, candidate: _PossibleReader, path: str, owner: Distribution) -> bool:
         if (mentions := self._mentions_in(candidate.path)) is None:
             return False
         if basename(parent(path)) in mentions.folders:
             return True
         return candidate.may_compute_paths and self._may_mean(mentions, path, owner)
 
-    def _reading(self, file: str, scripts: list[str]) -> Reading:
+    def _reading(self, file: str, scripts: list[str]) -> ScriptFileUse:
         """The scripts of a build count as one program: one may name the file, and another run it."""
         if not file.endswith(".py"):
-            return Reading()
+            return ScriptFileUse()
         program = scripts if file in scripts else [file]
         return reading_of("\n".join(plain_text(self._read(each), each) for each in program))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nslint.evidence import Evidence
 from nslint.fixes.disk import Checkout
-from nslint.fixes.edits import Action, Edit
+from nslint.fixes.edits import Edit, EditAction
 from nslint.fixes.readers.builds import BuildReader, BuildReaders
 from nslint.fixes.readers.code import relative_import_under_pytest
 from nslint.fixes.readers.modules import ModuleReaders
@@ -27,13 +27,13 @@ class Readers:
 
     def harm_from(self, edit: Edit, owner: Distribution) -> str | None:
         """Which reader would not survive the edit, and why; None if all would."""
-        if edit.action is Action.DELETE:
+        if edit.action is EditAction.DELETE:
             return self._need_for(edit.path, owner)
-        if edit.action is Action.EXTEND:
+        if edit.action is EditAction.EXTEND:
             for reader in self._readers_in_build(edit.path, owner):
                 if not reader.reading.tolerates_new_line:
                     return self._use_by(reader, "reads this file, and a new line in it could break the build")
-        if edit.action is Action.WRITE and not self._tree.is_file(edit.path):
+        if edit.action is EditAction.WRITE and not self._tree.is_file(edit.path):
             return self._exposes_ignored_package(edit.path, owner)
         return None
 

@@ -22,7 +22,7 @@ from nslint.requirements.clean_install import Requirements
 _FEW_MODULES = 1_000
 
 
-class _Module(NamedTuple):
+class _SourceFile(NamedTuple):
     path: str
     wheel_path: str  # empty where it has no import name
     project: Distribution | None
@@ -35,9 +35,9 @@ class ModuleReaders:
         self._is_for_writing = is_for_writing
         self._requirements = Requirements(evidence.repository)
         self._projects = {project.path: project for project in evidence.repository.distributions}
-        self._users: dict[str, list[_Module]] = {}  # by the package that they locate through its file
-        self._listings: list[tuple[_Module, PackageListing]] = []
-        self._unread: dict[_Module, FileError] = {}
+        self._users: dict[str, list[_SourceFile]] = {}  # by the package that they locate through its file
+        self._listings: list[tuple[_SourceFile, PackageListing]] = []
+        self._unread: dict[_SourceFile, FileError] = {}
         self._scanned_projects: set[str] = set()
         self._scanned_hosts: set[str] = set()
 
@@ -65,14 +65,14 @@ class ModuleReaders:
         """What the owner requires. Any of them may look for it as a plugin."""
         return set(self._requirements.clean_install([owner.path]).members)
 
-    def _has_another_init(self, user: _Module, package: str, owner: Distribution) -> bool:
+    def _has_another_init(self, user: _SourceFile, package: str, owner: Distribution) -> bool:
         """Whether the user's install never holds the owner, and gets the package's file from elsewhere."""
         if user.project is None or user.project.path in self._dependents(owner):
             return False
         shippers = self._evidence.shippers(package)
         return any(shippers[folder].kind == "package" for folder in self._hosts(user.project) & shippers.keys())
 
-    def _may_name(self, module: _Module, package: str) -> bool:
+    def _may_name(self, module: _SourceFile, package: str) -> bool:
         """Code reaches a package only by spelling its name, or from inside it."""
         top = top_name(package)
         try:
@@ -106,7 +106,7 @@ class ModuleReaders:
             others = (module for module in self._modules_below(folder, project) if module.path not in shipped)
             self._scan([*self._shipped_modules(project), *others], finds_users=True)
 
-    def _scan(self, modules: Iterable[_Module], *, finds_users: bool) -> None:
+    def _scan(self, modules: Iterable[_SourceFile], *, finds_users: bool) -> None:
         for module in modules:
             try:
                 if reason := self._tree.unlisted.get(module.path):
@@ -119,12 +119,12 @@ class ModuleReaders:
             except FileError as error:
                 self._unread[module] = error
 
-    def _shipped_modules(self, project: Distribution) -> Iterator[_Module]:
+    def _shipped_modules(self, project: Distribution) -> Iterator[_SourceFile]:
         for wheel_path, source in project.files.items():
             if source.endswith(PYTHON_SUFFIXES) and self._tree.is_file(source):  # or else a build writes it
-                yield _Module(source, wheel_path, project)
+                yield _SourceFile(source, wheel_path, project)
 
-    def _modules_below(self, folder: str, project: Distribution | None) -> Iterator[_Module]:
+    def _modules_below(self, folder: str, project: Distribution | None) -> Iterator[_SourceFile]:
         """Those whose nearest project is this one."""
         unlisted = (path for path in self._tree.unlisted if is_within(path, folder) and self._may_be_code(path))
         paths = [path for path in unlisted if self._project_around(path) is project]
@@ -136,7 +136,7 @@ class ModuleReaders:
             pending += (above + name for name in folders if above + name not in self._projects)
         for path in sorted(paths):
             roots = [root for root in project.source_roots if is_within(path, root)] if project else []
-            yield _Module(path, relative(path, roots[0]) if roots else "", project)
+            yield _SourceFile(path, relative(path, roots[0]) if roots else "", project)
 
     def _project_around(self, path: str) -> Distribution | None:
         return next((self._projects[folder] for folder in ancestors(path) if folder in self._projects), None)

@@ -27,17 +27,17 @@ _COUNTS_FROM_THE_TOP = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class ScriptFileUse(NamedTuple):
     """How some scripts treat a Python file that they open."""
 
     executes: bool = False  # they run it outside its package, where `__path__` is not defined
     tolerates_new_line: bool = True
 
 
-def reading_of(code: str) -> Reading:
+def reading_of(code: str) -> ScriptFileUse:
     executes = _EXECUTES.search(code) is not None
     finds_its_line = executes or _SEARCHES.search(code) is not None
-    return Reading(executes, finds_its_line and not _COUNTS_FROM_THE_TOP.search(code))
+    return ScriptFileUse(executes, finds_its_line and not _COUNTS_FROM_THE_TOP.search(code))
 
 
 def build_scripts(tree: Tree, project: str) -> list[str]:

@@ -16,7 +16,7 @@ from nslint.model.wording import listed
 from nslint.reports.context import Context
 from nslint.reports.reproduce.dependencies import Needs, needs_of
 from nslint.reports.reproduce.failures import failure_commands, plan_of
-from nslint.reports.reproduce.installs import Pip, Planned, content, is_archive
+from nslint.reports.reproduce.installs import PipCommands, Planned, content, is_archive
 from nslint.reports.reproduce.probe import Probe
 from nslint.reports.reproduce.shell import quote, quote_path
 from nslint.reports.reproduce.witnesses import Witnesses
@@ -59,13 +59,13 @@ class Reproducer:
         else:
             plan = plan_of(failure, self._requirements)
         # pip fetches by itself what an installed distribution required from an index.
-        pip = Pip(self._tree, self._viewpoint, interpreter)
+        pip = PipCommands(self._tree, self._viewpoint, interpreter)
         stated = {failure.distribution, *(step.distribution for step in failure.install)}
         plan = tuple(step for step in plan if step.distribution in stated or self._is_local(step.distribution, pip))
         commands = failure_commands(failure, plan, by_path, pip, interpreter or "python")
         return Reproduction(self._members(plan), None, tuple(commands))
 
-    def _is_local(self, folder: str, pip: Pip) -> bool:
+    def _is_local(self, folder: str, pip: PipCommands) -> bool:
         member = self._witnesses.by_path[folder]
         return pip.is_folder(member) or is_archive(member)
 
@@ -82,7 +82,7 @@ class Reproducer:
             explanation = self._witnesses.shortened(claim, explanation, (member.path for member in needs.members))
         planned = [(mode, self._witnesses.by_path[folder]) for mode, folder in explanation.plan]
 
-        pip = Pip(self._tree, self._viewpoint, interpreter)
+        pip = PipCommands(self._tree, self._viewpoint, interpreter)
         commands = list(self._installs(pip, planned, claim.module, needs))
         if needs_new_setuptools:
             commands.append(f"{pip.command} {quote('setuptools>=' + _FIRST_WITHOUT_PKG_RESOURCES)}")
@@ -90,7 +90,7 @@ class Reproducer:
         commands.append(f"{interpreter or 'python'} -I -c {quote(code)}")  # -I keeps the working directory off sys.path
         return Reproduction(self._members(explanation.plan), explanation, tuple(commands), self._caveat(claim, needs))
 
-    def _installs(self, pip: Pip, planned: Planned, module: str, needs: Needs) -> Iterator[str]:
+    def _installs(self, pip: PipCommands, planned: Planned, module: str, needs: Needs) -> Iterator[str]:
         absent = [(mode, member) for mode, member in planned if mode != "path" and not member.is_installed]
         needed = [(mode, member) for mode, member in absent if member in needs.members]
         is_left_to_pip = len(needs.requirements) > _SHORT_REQUIREMENTS and self._can_resolve(needed, needs)

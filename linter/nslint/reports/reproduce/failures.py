@@ -8,7 +8,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.installs import Plan, Step
 from nslint.model.names import normalise
-from nslint.reports.reproduce.installs import Pip, Planned
+from nslint.reports.reproduce.installs import PipCommands, Planned
 from nslint.reports.reproduce.probe import import_statement
 from nslint.reports.reproduce.shell import literal, quote
 from nslint.requirements.clean_install import Requirements
@@ -43,7 +43,7 @@ def failing_code(failure: Failure) -> str:
 
 
 def failure_commands(
-    failure: Failure, plan: Plan, by_path: Mapping[str, Distribution], pip: Pip, python: str
+    failure: Failure, plan: Plan, by_path: Mapping[str, Distribution], pip: PipCommands, python: str
 ) -> Iterator[str]:
     member = by_path[failure.distribution]
     arguments: dict[str, str] = {}

@@ -21,7 +21,7 @@ Planned = Sequence[tuple[Mode, Distribution]]
 _PLAIN_PATH = re.compile(r"[\w./+ -]*[\w.]")
 
 
-class Pip:
+class PipCommands:
     """Writes commands for the folder that the user stands in."""
 
     def __init__(self, tree: Tree, viewpoint: Viewpoint, interpreter: str | None = None) -> None:

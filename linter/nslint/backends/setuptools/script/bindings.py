@@ -15,7 +15,7 @@ from nslint.backends.setuptools.script.values import (
     Function,
     Scope,
     Unknowable,
-    Unknown,
+    UnknownValue,
     complete,
     spoil,
 )
@@ -24,7 +24,7 @@ _ACTING = CHANGING_METHODS | {"setup", "exec", "chdir", "copytree", "write_text"
 _LONGEST_CHAIN = 5  # of assignments that wait on one another: working them out takes one level of depth each
 
 
-class Bindings(Calls):
+class Assignments(Calls):
     def may_defer(self, scope: Scope) -> bool:
         return scope is self.module and not self.catching and not self.maybe
 
@@ -33,23 +33,23 @@ class Bindings(Calls):
             self._set(target.id, value, scope)
         elif isinstance(target, ast.Subscript):
             owner = self.evaluate(target.value, scope)
-            if isinstance(owner, Unknown):
+            if isinstance(owner, UnknownValue):
                 spoil(owner, owner, self.budget)
             else:
                 store(owner, self.evaluate(target.slice, scope), value, self.maybe, self.budget)
         elif isinstance(target, (ast.Tuple, ast.List)):
-            if isinstance(value, Unknown):
-                values = [Unknown(value.node, why=value.why)] * len(target.elts)
+            if isinstance(value, UnknownValue):
+                values = [UnknownValue(value.node, why=value.why)] * len(target.elts)
             else:
                 values = self.library.items(complete(value))
             for part, item in zip(target.elts, values, strict=True):
                 self.bind(part, item, scope)
         elif isinstance(target, ast.Attribute):
-            spoil(value, Unknown(target), self.budget)  # it can now be changed by a way that is not followed
+            spoil(value, UnknownValue(target), self.budget)  # it can now be changed by a way that is not followed
         else:
             raise Unknowable
 
-    def forget(self, node: ast.stmt, cause: Unknown, scope: Scope) -> None:
+    def forget(self, node: ast.stmt, cause: UnknownValue, scope: Scope) -> None:
         """Allow for a statement that is not understood: all that it names may have changed."""
         pending: list[ast.AST] = [node]
         entered: set[Function] = set()
@@ -116,7 +116,7 @@ class Bindings(Calls):
 
     def _AugAssign(self, node: ast.AugAssign, scope: Scope) -> None:
         old, value = self.evaluate(node.target, scope), self.evaluate(node.value, scope)
-        if isinstance(old, Unknown):
+        if isinstance(old, UnknownValue):
             spoil(old, old, self.budget)
         if not isinstance(old, MUTABLE):
             self.bind(node.target, combine(type(node.op), old, value, self.budget), scope)
@@ -151,16 +151,16 @@ class Bindings(Calls):
     def _import(self, name: str, symbol: str, node: ast.stmt, scope: Scope) -> None:
         self.budget.spend()
         if symbol.partition(".")[0] not in ALWAYS_THERE:
-            self.surprise = Unknown(node)
+            self.surprise = UnknownValue(node)
         self._set(name, self.symbol(symbol, node), scope)
 
     def _FunctionDef(self, node: ast.FunctionDef, scope: Scope) -> None:
-        self._set(node.name, Unknown(node) if node.decorator_list else self.function(node, scope), scope)
+        self._set(node.name, UnknownValue(node) if node.decorator_list else self.function(node, scope), scope)
 
     def _ClassDef(self, node: ast.ClassDef, scope: Scope) -> None:
         bases = [getattr(base, "symbol", "") for base in self.spread(node.bases, scope, exactly=False)]
         is_extension = bases == [EXTENSION] and _passes_its_name_on(node)
-        self._set(node.name, Unknown(node, EXTENSION if is_extension else ""), scope)
+        self._set(node.name, UnknownValue(node, EXTENSION if is_extension else ""), scope)
 
     def _Global(self, node: ast.Global, scope: Scope) -> None:
         scope.shared.update(dict.fromkeys(node.names, self.module))
@@ -187,6 +187,6 @@ def _passes_its_name_on(node: ast.ClassDef) -> bool:
 
 
 def _same(old: Any, new: Any) -> bool:
-    if isinstance(old, Unknown) and isinstance(new, Unknown):
+    if isinstance(old, UnknownValue) and isinstance(new, UnknownValue):
         return bool(old.symbol) and old.symbol == new.symbol
     return old is new or (isinstance(old, str) and old == new)

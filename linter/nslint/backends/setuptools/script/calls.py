@@ -20,7 +20,7 @@ from nslint.backends.setuptools.script.values import (
     PathValue,
     Scope,
     Unknowable,
-    Unknown,
+    UnknownValue,
     complete,
     known,
     spoil,
@@ -41,7 +41,7 @@ _READING_BUILTINS = ("print", "isinstance", "hasattr", "repr", "min", "max", "su
 class SetupCall(NamedTuple):
     line: int
     arguments: dict[str, tuple[Any, int]]  # keyword -> its value and line
-    rest: Unknown | None  # what may set any other keyword
+    rest: UnknownValue | None  # what may set any other keyword
 
 
 class Calls(Expressions):
@@ -49,8 +49,10 @@ class Calls(Expressions):
         super().__init__(project)
         self._wanted = wanted
         self.setup_calls: list[SetupCall] = []
-        self.rearrangements: list[Unknown] = []  # calls that change which files there are, or what paths mean
-        self.maybe: Unknown | None = None  # like `Scope.maybe`, but it holds within the functions that are called too
+        self.rearrangements: list[UnknownValue] = []  # calls that change which files there are, or what paths mean
+        self.maybe: UnknownValue | None = (
+            None  # like `Scope.maybe`, but it holds within the functions that are called too
+        )
         self.catching = 0  # how many `try` blocks are open
         self.inputs: list[ScriptInput] = []
         self.line = 1  # of the latest call or import
@@ -65,7 +67,7 @@ class Calls(Expressions):
         """Follow a function's statements, and give what it returns."""
 
     @contextmanager
-    def supposing(self, condition: Unknown | None, scope: Scope) -> Iterator[None]:
+    def supposing(self, condition: UnknownValue | None, scope: Scope) -> Iterator[None]:
         """What is followed within may or may not run, so whatever it changes becomes unknown."""
         before = self.maybe, scope.maybe
         self.maybe, scope.maybe = self.maybe or condition, scope.maybe or condition
@@ -74,7 +76,7 @@ class Calls(Expressions):
         finally:
             self.maybe, scope.maybe = before
 
-    def perhaps(self, nodes: Sequence[ast.expr], condition: Unknown, scope: Scope) -> Unknown:
+    def perhaps(self, nodes: Sequence[ast.expr], condition: UnknownValue, scope: Scope) -> UnknownValue:
         with self.supposing(condition, scope):
             return condition.standing_for(*self.spread(nodes, scope, exactly=False))
 
@@ -89,17 +91,17 @@ class Calls(Expressions):
         self.line = node.lineno
         if isinstance(node.func, ast.Attribute):
             owner = self.evaluate(node.func.value, scope)
-            if not isinstance(owner, Unknown):
+            if not isinstance(owner, UnknownValue):
                 return self._call_method(owner, node.func.attr, node, scope)
             if node.func.attr in CHANGING_METHODS:
                 spoil(owner, owner, self.budget)
             callee = self.attribute(owner, node.func) if owner.symbol else owner
         else:
             callee = self.evaluate(node.func, scope)
-        symbol = callee.symbol if isinstance(callee, Unknown) else ""
+        symbol = callee.symbol if isinstance(callee, UnknownValue) else ""
         if symbol.rpartition(".")[2] == "setup":  # also from a wrapper, or from a `*` import
             return self._record_setup(
-                node, scope, None if symbol == SETUP else Unknown(node.func, origin=callee.origin)
+                node, scope, None if symbol == SETUP else UnknownValue(node.func, origin=callee.origin)
             )
         if symbol in ("map", "filter"):
             return self._map_or_filter(symbol, node, scope)
@@ -110,16 +112,16 @@ class Calls(Expressions):
         if symbol == "os.chdir":
             return self._change_folder(node, scope)
         if symbol in _COPYING:
-            self.rearrangements.append(Unknown(node, why="adds files before the build"))
+            self.rearrangements.append(UnknownValue(node, why="adds files before the build"))
         if symbol in _MOVING_ONE_FILE and not self.setup_calls:
             paths = self.spread([*node.args, *(each.value for each in node.keywords)], scope, exactly=False)
             if any(isinstance(path, (str, PathValue)) and str(path).endswith(".py") for path in paths):
-                self.rearrangements.append(Unknown(node, why="adds or removes a module before the build"))
+                self.rearrangements.append(UnknownValue(node, why="adds or removes a module before the build"))
         if isinstance(callee, Function) or symbol in self.library:
             return self._apply(callee, *self._arguments(node, scope), node)
         if symbol not in _READING_BUILTINS and symbol.partition(".")[0] not in sys.stdlib_module_names:
             self._hand_over(node, scope)
-        raise Unknowable(callee if isinstance(callee, Unknown) else None)
+        raise Unknowable(callee if isinstance(callee, UnknownValue) else None)
 
     def _arguments(self, node: ast.Call, scope: Scope) -> tuple[list[Any], dict[str, Any]]:
         arguments = self.spread(node.args, scope, exactly=True)
@@ -133,7 +135,7 @@ class Calls(Expressions):
     def _hand_over(self, node: ast.Call, scope: Scope) -> None:
         """Unknown code may change the lists and dictionaries that it is given."""
         given = self.spread([*node.args, *(keyword.value for keyword in node.keywords)], scope, exactly=False)
-        spoil(given, Unknown(node), self.budget)
+        spoil(given, UnknownValue(node), self.budget)
 
     def _call_method(self, owner: Any, name: str, node: ast.Call, scope: Scope) -> Any:
         if isinstance(owner, MUTABLE) and name in CHANGING_METHODS:
@@ -151,7 +153,7 @@ class Calls(Expressions):
             return call_method(owner, name, arguments, keywords, self.budget)
         except Unknowable:
             if isinstance(owner, MUTABLE) and name.endswith(("_update", "__")):
-                spoil(owner, Unknown(node), self.budget)
+                spoil(owner, UnknownValue(node), self.budget)
             raise
 
     def _apply(self, callee: Any, arguments: list[Any], keywords: dict[str, Any], node: ast.Call) -> Any:
@@ -190,8 +192,8 @@ class Calls(Expressions):
                 name for name, value in inner.names.items() if not getattr(value, "symbol", "") and name != "__name__"
             ]
             self.budget.spend(len(data))
-            inner.names.update(dict.fromkeys(data, Unknown(node)))
-            spoil(given, Unknown(node), self.budget)
+            inner.names.update(dict.fromkeys(data, UnknownValue(node)))
+            spoil(given, UnknownValue(node), self.budget)
             raise Unknowable from None
         for part in ast.walk(body):
             self.budget.spend()
@@ -204,9 +206,9 @@ class Calls(Expressions):
         (folder,) = self.spread(node.args, scope, exactly=True)
         folders = self.library.folders
         if not isinstance(folder, (str, PathValue)) or folders.absolute(folder) != folders.current:
-            self.rearrangements.append(Unknown(node, why="moves to another folder"))
+            self.rearrangements.append(UnknownValue(node, why="moves to another folder"))
 
-    def _record_setup(self, node: ast.Call, scope: Scope, wrapper: Unknown | None) -> None:
+    def _record_setup(self, node: ast.Call, scope: Scope, wrapper: UnknownValue | None) -> None:
         arguments, rest = {}, wrapper
         for keyword in node.keywords:
             if keyword.arg is not None and keyword.arg not in self._wanted:
@@ -219,9 +221,9 @@ class Calls(Expressions):
             elif isinstance(value, dict):
                 self.budget.allow_items(len(value))
                 arguments.update({key: (item, keyword.value.lineno) for key, item in value.items()})
-                rest = next((key for key in value if isinstance(key, Unknown)), rest)
+                rest = next((key for key in value if isinstance(key, UnknownValue)), rest)
             else:
-                rest = value if isinstance(value, Unknown) else Unknown(keyword.value)
+                rest = value if isinstance(value, UnknownValue) else UnknownValue(keyword.value)
         if node.keywords or not wrapper:  # `django.setup()` builds nothing
             self.setup_calls.append(SetupCall(node.lineno, arguments, rest))
 

@@ -19,13 +19,13 @@ from nslint.backends.setuptools.script.operations import (
     truth,
 )
 from nslint.backends.setuptools.script.values import (
-    Budget,
     Deferred,
     Function,
     PathValue,
     Scope,
+    ScriptBudget,
     Unknowable,
-    Unknown,
+    UnknownValue,
     complete,
     known,
 )
@@ -36,23 +36,26 @@ FAILURES = (Unknowable, TypeError, ValueError, LookupError, AttributeError, Arit
 TOO_DEEP = f"is nested more than {MAX_SETUP_DEPTH} deep"
 
 
-def unknown_from(error: Exception, node: ast.expr | ast.stmt) -> Unknown:
+def unknown_from(error: Exception, node: ast.expr | ast.stmt) -> UnknownValue:
     if not isinstance(error, Unknowable):
-        return Unknown(node)
+        return UnknownValue(node)
     if error.cause and not error.cause.symbol:
         return error.cause.with_text("")
-    return Unknown(node, why=error.why, origin=error.cause.origin if error.cause else "")
+    return UnknownValue(node, why=error.why, origin=error.cause.origin if error.cause else "")
 
 
 class Expressions(ABC):
     def __init__(self, project: Project) -> None:
-        self.budget = Budget()
+        self.budget = ScriptBudget()
         self.library = Library(project, self.budget)
         self.module = Scope({"__name__": "__main__", "__file__": self.library.folders.absolute("setup.py")})
         self.depth = 0
-        self.surprise: Unknown | None = None  # the latest thing that might have raised an exception
+        self.surprise: UnknownValue | None = None  # the latest thing that might have raised an exception
         self._python = project.python
-        self._version_info: tuple[Any, ...] = (*project.python, Unknown(ast.Name("sys.version_info.micro", lineno=1)))
+        self._version_info: tuple[Any, ...] = (
+            *project.python,
+            UnknownValue(ast.Name("sys.version_info.micro", lineno=1)),
+        )
 
     @abstractmethod
     def bind(self, target: ast.expr, value: Any, scope: Scope) -> None:
@@ -73,7 +76,7 @@ class Expressions(ABC):
         finally:
             self.depth -= 1
 
-    def decide(self, node: ast.expr, scope: Scope) -> bool | Unknown:
+    def decide(self, node: ast.expr, scope: Scope) -> bool | UnknownValue:
         try:
             return truth(self.evaluate(node, scope))
         except Unknowable as error:
@@ -82,10 +85,10 @@ class Expressions(ABC):
     def symbol(self, name: str, node: ast.expr | ast.stmt) -> Any:
         if name == "sys.version_info":
             return self._version_info
-        return CONSTANTS.get(name) or Unknown(node, canonical(name))
+        return CONSTANTS.get(name) or UnknownValue(node, canonical(name))
 
     def attribute(self, owner: Any, node: ast.Attribute) -> Any:
-        if isinstance(owner, Unknown) and owner.symbol:
+        if isinstance(owner, UnknownValue) and owner.symbol:
             return self.symbol(f"{owner.symbol}.{node.attr}", node)
         if owner is self._version_info:
             return self._python[("major", "minor").index(node.attr)]
@@ -117,11 +120,11 @@ class Expressions(ABC):
     def _Name(self, node: ast.Name, scope: Scope) -> Any:
         holder = scope.holder(node.id)
         if holder is None:
-            return Unknown(node, canonical(node.id))
+            return UnknownValue(node, canonical(node.id))
         value = holder.names[node.id]
         if isinstance(value, Deferred):
             value = value.force()
-        return Unknown(node, value.symbol) if isinstance(value, Unknown) and value.symbol else value
+        return UnknownValue(node, value.symbol) if isinstance(value, UnknownValue) and value.symbol else value
 
     def _Attribute(self, node: ast.Attribute, scope: Scope) -> Any:
         return self.attribute(self.evaluate(node.value, scope), node)
@@ -142,7 +145,7 @@ class Expressions(ABC):
             if key:
                 store(made, self.evaluate(key, scope), value, None, self.budget)
             else:
-                made.update({value: value} if isinstance(value, Unknown) else value.items())
+                made.update({value: value} if isinstance(value, UnknownValue) else value.items())
                 self.budget.allow_items(len(made))
         return made
 
@@ -176,12 +179,12 @@ class Expressions(ABC):
 
     def _IfExp(self, node: ast.IfExp, scope: Scope) -> Any:
         test = self.decide(node.test, scope)
-        if isinstance(test, Unknown):
+        if isinstance(test, UnknownValue):
             return self.perhaps([node.body, node.orelse], test, scope)
         return self.evaluate(node.body if test else node.orelse, scope)
 
     @abstractmethod
-    def perhaps(self, nodes: Sequence[ast.expr], condition: Unknown, scope: Scope) -> Unknown:
+    def perhaps(self, nodes: Sequence[ast.expr], condition: UnknownValue, scope: Scope) -> UnknownValue:
         """Allow for what these expressions change, if they run."""
 
     def _Compare(self, node: ast.Compare, scope: Scope) -> Any:
@@ -238,7 +241,7 @@ class Expressions(ABC):
             for doubt in self._rounds(node.generators, inner)
         }
 
-    def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope) -> Iterator[Unknown | None]:
+    def _rounds(self, generators: Sequence[ast.comprehension], scope: Scope) -> Iterator[UnknownValue | None]:
         """Bind a comprehension's names for each of its results; yields why a result is in doubt, if it is."""
         if not generators:
             yield None
@@ -247,12 +250,12 @@ class Expressions(ABC):
         items = self.library.items(values)
         for item in items:
             self.bind(generators[0].target, item, scope)
-            doubt = item.with_text("") if isinstance(item, Unknown) else None
+            doubt = item.with_text("") if isinstance(item, UnknownValue) else None
             for condition in generators[0].ifs:
                 test = self.decide(condition, scope)
                 if test is False:
                     break
-                doubt = test if isinstance(test, Unknown) else doubt
+                doubt = test if isinstance(test, UnknownValue) else doubt
             else:
                 yield from (doubt or inner for inner in self._rounds(generators[1:], scope))
             if isinstance(values, list) and len(values) != len(items):

@@ -9,7 +9,7 @@ from typing import Any
 
 from nslint.backends.file_walks import glob, has_wildcard
 from nslint.backends.project import Project
-from nslint.backends.setuptools.script.values import Budget, OpenFile, PathValue, Unknowable
+from nslint.backends.setuptools.script.values import OpenFile, PathValue, ScriptBudget, Unknowable
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_NAME_LENGTH
 from nslint.model.paths import is_within, join, leaves_tree, relative
@@ -22,7 +22,7 @@ _PURE = ("join", "dirname", "basename", "normpath", "split", "splitext", "isabs"
 
 
 class Folders:
-    def __init__(self, project: Project, budget: Budget) -> None:
+    def __init__(self, project: Project, budget: ScriptBudget) -> None:
         self._tree = project.tree
         self._budget = budget
         self.current = join(CHECKOUT, project.folder)

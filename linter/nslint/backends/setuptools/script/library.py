@@ -7,11 +7,19 @@ from collections.abc import Callable
 from typing import Any
 
 from nslint.backends.project import Project
-from nslint.backends.setuptools.find_packages import Search
+from nslint.backends.setuptools.find_packages import PackageSearch
 from nslint.backends.setuptools.places import LinePlace
 from nslint.backends.setuptools.script.folders import Folders
 from nslint.backends.setuptools.script.operations import change, items_of, key_of, truth
-from nslint.backends.setuptools.script.values import Budget, Extension, OpenFile, Unknowable, Unknown, complete, known
+from nslint.backends.setuptools.script.values import (
+    ExtensionModule,
+    OpenFile,
+    ScriptBudget,
+    Unknowable,
+    UnknownValue,
+    complete,
+    known,
+)
 
 SETUP = "setuptools.setup"
 EXTENSION = "setuptools.Extension"
@@ -42,12 +50,12 @@ def canonical(symbol: str) -> str:
 
 
 class Library:
-    def __init__(self, project: Project, budget: Budget) -> None:
+    def __init__(self, project: Project, budget: ScriptBudget) -> None:
         self._project = project
         self._budget = budget
         self._line = 1
         self.folders = Folders(project, budget)
-        self.searches: list[Search] = []
+        self.searches: list[PackageSearch] = []
         # These take plain data only.
         self._strict: dict[str, Callable[..., Any]] = {
             "setuptools.find_packages": lambda *given, **named: self._find(False, *given, **named),
@@ -73,7 +81,7 @@ class Library:
             "len": lambda values: len(complete(self.items(values))),
             "bool": truth,
             "itertools.chain": lambda *parts: [item for part in parts for item in self.items(part)],
-            EXTENSION: lambda name, *_, **__: Extension(known(name) + ""),
+            EXTENSION: lambda name, *_, **__: ExtensionModule(known(name) + ""),
             "Cython.Build.cythonize": self._cythonize,
             # Its commands only write the version into a file that is shipped anyway.
             "versioneer.get_cmdclass": lambda commands=None: commands or {},
@@ -98,7 +106,7 @@ class Library:
         folder = self.folders.locate(str(where))
         self._budget.spend(len(self._project.tree.walk(folder)) * (1 + sum(map(len, patterns))) // 1000)
         place = LinePlace(self._project.path("setup.py"), self._line)
-        search = Search(folder, namespaces, patterns[0], patterns[1], place)
+        search = PackageSearch(folder, namespaces, patterns[0], patterns[1], place)
         self.searches.append(search)
         packages = search.packages(self._project.tree)
         self._budget.spend(len(packages))
@@ -116,13 +124,13 @@ class Library:
 
     def _sorted(self, values: Any, reverse: bool = False) -> list[Any]:
         items = self.items(values)
-        if any(isinstance(item, Unknown) for item in items):
+        if any(isinstance(item, UnknownValue) for item in items):
             return items
         self._budget.weigh(items)
         return sorted(items, reverse=truth(reverse))
 
     def _cythonize(self, module_list: Any, **_: Any) -> list[Any]:
-        modules = [module_list] if isinstance(module_list, Extension) else self.items(module_list)
-        if not all(isinstance(each, Extension) and "*" not in each.name for each in complete(modules)):
+        modules = [module_list] if isinstance(module_list, ExtensionModule) else self.items(module_list)
+        if not all(isinstance(each, ExtensionModule) and "*" not in each.name for each in complete(modules)):
             raise Unknowable
         return modules

@@ -11,10 +11,10 @@ from typing import Any
 
 from nslint.backends.setuptools.script.values import (
     GAP,
-    Budget,
     PathValue,
+    ScriptBudget,
     Unknowable,
-    Unknown,
+    UnknownValue,
     complete,
     known,
     leave_open,
@@ -54,31 +54,31 @@ def truth(value: Any) -> bool:
     return bool(known(value))
 
 
-def items_of(value: Any, budget: Budget) -> list[Any]:
+def items_of(value: Any, budget: ScriptBudget) -> list[Any]:
     """What iterating gives. An Unknown among them stands for any number of items."""
-    if isinstance(value, Unknown):
+    if isinstance(value, UnknownValue):
         return [value.with_text("")]
     if not isinstance(value, (list, tuple, set, dict, str)):
         raise Unknowable
     budget.allow_items(len(value))
     if isinstance(value, set):  # in an order that no hash seed changes
-        return sorted(value, key=lambda item: item.describe() if isinstance(item, Unknown) else repr(item))
+        return sorted(value, key=lambda item: item.describe() if isinstance(item, UnknownValue) else repr(item))
     return list(value)
 
 
-def key_of(value: Any, budget: Budget) -> Any:
+def key_of(value: Any, budget: ScriptBudget) -> Any:
     """A value that is safe to hash."""
-    if not isinstance(value, Unknown):
+    if not isinstance(value, UnknownValue):
         budget.weigh(value)
     return value
 
 
 def _make_text(make: Callable[..., Any], *parts: Any) -> None:
     """Where a text is made of parts that are not all known, raise Unknowable with as much of it as is."""
-    unknowns: list[Unknown] = []
+    unknowns: list[UnknownValue] = []
 
     def gap_for(value: Any) -> Any:
-        if not isinstance(value, Unknown):
+        if not isinstance(value, UnknownValue):
             return value
         unknowns.append(value)
         return value.text or GAP
@@ -98,16 +98,16 @@ def _make_text(make: Callable[..., Any], *parts: Any) -> None:
 
 
 def _is_text(value: Any) -> bool:
-    return isinstance(value, str) or (isinstance(value, Unknown) and bool(value.text))
+    return isinstance(value, str) or (isinstance(value, UnknownValue) and bool(value.text))
 
 
-def combine(kind: type[ast.operator], left: Any, right: Any, budget: Budget) -> Any:
+def combine(kind: type[ast.operator], left: Any, right: Any, budget: ScriptBudget) -> Any:
     if kind is ast.Add and (_is_text(left) or _is_text(right)) and list not in (type(left), type(right)):
         _make_text(lambda start, end: combine(kind, start, end, budget), left, right)
     if kind is ast.Mod and isinstance(left, str):
         _make_text(lambda values: combine(kind, left.replace("%d", "%s"), values, budget), right)
     if kind is ast.Add and list in (type(left), type(right)):
-        left, right = ([side] if isinstance(side, Unknown) else side for side in (left, right))
+        left, right = ([side] if isinstance(side, UnknownValue) else side for side in (left, right))
     if type(left) is type(right) and (kind, type(left)) in ((ast.Add, list), (ast.Add, tuple), (ast.BitOr, dict)):
         budget.allow_items(len(left) + len(right))
         return _ARITHMETIC[kind](left, right)
@@ -126,7 +126,7 @@ def combine(kind: type[ast.operator], left: Any, right: Any, budget: Budget) -> 
     return _ARITHMETIC[kind](left, right)
 
 
-def compare(kind: type[ast.cmpop], left: Any, right: Any, budget: Budget) -> bool:
+def compare(kind: type[ast.cmpop], left: Any, right: Any, budget: ScriptBudget) -> bool:
     if kind in (ast.Is, ast.IsNot):
         if not any(side is None or isinstance(side, bool) for side in (known(left), known(right))):
             raise Unknowable
@@ -137,14 +137,14 @@ def compare(kind: type[ast.cmpop], left: Any, right: Any, budget: Budget) -> boo
     return bool(COMPARISONS[kind](left, right))
 
 
-def subscript(container: Any, key: Any, budget: Budget) -> Any:
+def subscript(container: Any, key: Any, budget: ScriptBudget) -> Any:
     if not isinstance(known(container), (list, tuple, dict, str)):
         raise Unknowable
     budget.allow(len(container))
     return complete(container)[key if isinstance(key, slice) else known(key_of(key, budget))]
 
 
-def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any], budget: Budget) -> Any:
+def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any], budget: ScriptBudget) -> Any:
     """A method that changes nothing."""
     if isinstance(owner, (list, set, dict)):
         budget.allow_items(len(owner))
@@ -178,14 +178,19 @@ def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str,
 
 
 def change(
-    owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any], maybe: Unknown | None, budget: Budget
+    owner: Any,
+    name: str,
+    arguments: list[Any],
+    keywords: dict[str, Any],
+    maybe: UnknownValue | None,
+    budget: ScriptBudget,
 ) -> Any:
     """A method that changes a list, set or dictionary; `maybe` is the unknown condition on which it is called."""
     if isinstance(owner, dict) and name == "update":
         for source in (*arguments, keywords):
             pairs = source.items() if isinstance(source, dict) else items_of(source, budget)
             for pair in list(pairs):
-                key, value = (pair, pair) if isinstance(pair, Unknown) else pair
+                key, value = (pair, pair) if isinstance(pair, UnknownValue) else pair
                 store(owner, key, value, maybe, budget)
     elif isinstance(owner, dict) and name == "setdefault":
         if key_of(arguments[0], budget) not in owner:
@@ -213,7 +218,7 @@ def change(
     return None
 
 
-def store(owner: Any, key: Any, value: Any, maybe: Unknown | None, budget: Budget) -> None:
+def store(owner: Any, key: Any, value: Any, maybe: UnknownValue | None, budget: ScriptBudget) -> None:
     """`owner[key] = value`."""
     budget.spend()
     if not isinstance(owner, dict):

@@ -6,9 +6,9 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from nslint.backends.setuptools.script.bindings import Bindings
+from nslint.backends.setuptools.script.bindings import Assignments
 from nslint.backends.setuptools.script.expressions import FAILURES, TOO_DEEP, unknown_from
-from nslint.backends.setuptools.script.values import Scope, Unknowable, Unknown
+from nslint.backends.setuptools.script.values import Scope, Unknowable, UnknownValue
 from nslint.model.limits import MAX_SETUP_DEPTH
 
 
@@ -17,13 +17,13 @@ class Exit(NamedTuple):
 
     kind: Literal["continue", "break", "return", "raise"]
     value: Any = None
-    maybe: Unknown | None = None  # the condition on which it is, if that is unknown
+    maybe: UnknownValue | None = None  # the condition on which it is, if that is unknown
 
 
 _REACH = {"continue": 1, "break": 2, "return": 3}
 
 
-def _either(cause: Unknown, *exits: Exit | None) -> Exit | None:
+def _either(cause: UnknownValue, *exits: Exit | None) -> Exit | None:
     """The farthest exit that may be taken. One that may raise is not taken, in any build that gives a wheel."""
     kinds = [each.kind for each in exits if each and each.kind != "raise"]
     value = cause.standing_for(*[each.value for each in exits if each])
@@ -34,7 +34,7 @@ def _is_suppress(call: ast.Call) -> bool:
     return "suppress" in (getattr(call.func, "id", ""), getattr(call.func, "attr", ""))
 
 
-class Statements(Bindings):
+class Statements(Assignments):
     def run_body(self, body: Sequence[ast.stmt], scope: Scope) -> Any:
         left = self.run(body, scope)
         if left and left.kind == "raise":
@@ -72,7 +72,7 @@ class Statements(Bindings):
         finally:
             self.depth -= 1
 
-    def _run_supposing(self, body: Sequence[ast.stmt], condition: Unknown | None, scope: Scope) -> Exit | None:
+    def _run_supposing(self, body: Sequence[ast.stmt], condition: UnknownValue | None, scope: Scope) -> Exit | None:
         with self.supposing(condition, scope):
             return self.run(body, scope)
 
@@ -84,9 +84,9 @@ class Statements(Bindings):
     def _Expr(self, node: ast.Expr, scope: Scope) -> Exit | None:
         value = node.value
         if isinstance(value, (ast.Yield, ast.YieldFrom)):
-            return Exit("return", Unknown(value))
-        if isinstance(self.evaluate(value, scope), Unknown):  # a bare name, to see whether it is defined
-            self.surprise = self.surprise or Unknown(value)
+            return Exit("return", UnknownValue(value))
+        if isinstance(self.evaluate(value, scope), UnknownValue):  # a bare name, to see whether it is defined
+            self.surprise = self.surprise or UnknownValue(value)
         return None
 
     def _Return(self, node: ast.Return, scope: Scope) -> Exit:
@@ -99,14 +99,14 @@ class Statements(Bindings):
         return Exit("continue")
 
     def _Raise(self, node: ast.Raise, scope: Scope) -> Exit:
-        self.surprise = Unknown(node)
+        self.surprise = UnknownValue(node)
         return Exit("raise", self.surprise)
 
     def _If(self, node: ast.If, scope: Scope) -> Exit | None:
         if not node.orelse and all(isinstance(each, ast.Raise) for each in node.body) and self.may_defer(scope):
             return None  # a guard that every build passes; its condition is not worth working out
         test = self.decide(node.test, scope)
-        if not isinstance(test, Unknown):
+        if not isinstance(test, UnknownValue):
             return self.run(node.body if test else node.orelse, scope)
         for taken, refused in ((node.orelse, node.body), (node.body, node.orelse)):
             if refused and isinstance(refused[-1], ast.Raise) and not self.catching:
@@ -118,7 +118,7 @@ class Statements(Bindings):
             value = self.evaluate(item.context_expr, scope)
             if item.optional_vars:
                 self.bind(item.optional_vars, value, scope)
-            if isinstance(value, Unknown) and isinstance(call := value.node, ast.Call) and _is_suppress(call):
+            if isinstance(value, UnknownValue) and isinstance(call := value.node, ast.Call) and _is_suppress(call):
                 return self._catch(node.body, [], [], scope)
         return self.run(node.body, scope)
 
@@ -127,7 +127,7 @@ class Statements(Bindings):
         items = self.library.items(values)
         open_exit: Exit | None = None
         for item in items:
-            maybe = item.with_text("") if isinstance(item, Unknown) else open_exit.maybe if open_exit else None
+            maybe = item.with_text("") if isinstance(item, UnknownValue) else open_exit.maybe if open_exit else None
             with self.supposing(maybe, scope):
                 self.bind(node.target, item, scope)
                 left = self.run(node.body, scope)

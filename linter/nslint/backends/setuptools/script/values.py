@@ -17,7 +17,7 @@ _SIZE_PER_STEP = 100
 _QUOTED_LENGTH = 80
 
 
-class Unknown:
+class UnknownValue:
     """What only running the code would tell.
 
     In a list or a set, or as a dictionary's key, it stands for any number of further items.
@@ -33,17 +33,17 @@ class Unknown:
         self.may_be: tuple[Any, ...] = ()  # values that a change made through this one may reach
         self.text = ""  # with a GAP for each unknown part, where this is one string, as `f"core=={version}"` is
 
-    def standing_for(self, *values: Any) -> Unknown:
+    def standing_for(self, *values: Any) -> UnknownValue:
         """One of these values; which one depends on this unknown."""
-        either = Unknown(self.node, why=self.why, origin=self.origin)
+        either = UnknownValue(self.node, why=self.why, origin=self.origin)
         either.may_be = values
         return either
 
-    def with_text(self, text: str) -> Unknown:
+    def with_text(self, text: str) -> UnknownValue:
         """A value that is unknown for the same reason, and of which this much is known."""
         if text == self.text:
             return self
-        other = Unknown(self.node, why=self.why, origin=self.origin)
+        other = UnknownValue(self.node, why=self.why, origin=self.origin)
         other.text = text
         return other
 
@@ -64,7 +64,7 @@ def _helper_of(symbol: str) -> str:
 class Unknowable(Exception):
     """Ends the evaluation of an expression, whose value is then `cause`, or else a new Unknown."""
 
-    def __init__(self, cause: Unknown | None = None, why: str = "", text: str = "") -> None:
+    def __init__(self, cause: UnknownValue | None = None, why: str = "", text: str = "") -> None:
         self.cause = cause
         self.text = text  # as in Unknown
         self.why = why
@@ -81,7 +81,7 @@ class Scope:
         self.names = names
         self.outer = outer
         self.shared: dict[str, Scope] = {}  # where its `global` and `nonlocal` names live
-        self.maybe: Unknown | None = None  # the condition on which the current statement runs, if that is unknown
+        self.maybe: UnknownValue | None = None  # the condition on which the current statement runs, if that is unknown
 
     def holder(self, name: str) -> Scope | None:
         scope: Scope | None = self.shared.get(name, self)
@@ -150,14 +150,14 @@ class OpenFile:
         self.binary = binary
 
 
-class Extension:
+class ExtensionModule:
     """An extension module that the build compiles."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
 
-class Budget:
+class ScriptBudget:
     """Bounds the time and memory that one script can take."""
 
     def __init__(self) -> None:
@@ -202,7 +202,7 @@ class Budget:
 
 
 def known(value: Any) -> Any:
-    if isinstance(value, Unknown):
+    if isinstance(value, UnknownValue):
         raise Unknowable(value)
     return value
 
@@ -215,12 +215,12 @@ def complete(value: Any) -> Any:
     return value
 
 
-def spoil(value: Any, cause: Unknown, budget: Budget) -> None:
+def spoil(value: Any, cause: UnknownValue, budget: ScriptBudget) -> None:
     """Forget what is in a value that unknown code may have changed."""
     pending, seen = [value], set()
     while pending:
         value = pending.pop()
-        value = value.may_be if isinstance(value, Unknown) else value
+        value = value.may_be if isinstance(value, UnknownValue) else value
         if isinstance(value, (*MUTABLE, tuple)) and id(value) not in seen:
             seen.add(id(value))
             budget.spend(1 + len(value) // _ITEM_SIZE)
@@ -230,7 +230,7 @@ def spoil(value: Any, cause: Unknown, budget: Budget) -> None:
                 leave_open(value, cause)
 
 
-def leave_open(container: Any, cause: Unknown) -> None:
+def leave_open(container: Any, cause: UnknownValue) -> None:
     """Note that a list, set or dictionary may hold more than is known."""
     if isinstance(container, list):
         container.append(cause)
