@@ -82,14 +82,16 @@ def test_a_long_run_shows_progress_on_a_terminal_and_wipes_it(tmp_path):
     with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
         command = [sys.executable, "-m", "nslint", "check"]
         process = subprocess.Popen(command, cwd=root, env=variables, stdout=subprocess.PIPE, stderr=terminal)
-        shown = screen.read(1000)
+        shown = b""
+        while b" s)" not in shown:
+            shown += screen.read(1000)
         pipe.write_text("")
         assert process.communicate()[0] == b"No problems found in 3 distributions.\n"
         os.write(theirs, b"end")
         while not shown.endswith(b"end"):
             shown += screen.read(1000)
-    assert shown.startswith(b"\rnslint: reading the projects (")
-    assert shown.endswith(b" \rend")
+    assert b"nslint: reading the projects (" in shown
+    assert shown.endswith(b"\x1b[2Kend")  # the line is erased
 
 
 @posix

@@ -14,8 +14,10 @@ def run() -> None:
     # A run builds many small objects and drops few. Looking for cycles among them would cost a fifth of its time.
     gc.disable()
     from nslint.cli import main
+    from nslint.files.second_core import second_core_allowed
 
-    status = main()
+    with second_core_allowed():
+        status = main()
     gc.freeze()  # Python collects as it exits, even so
     sys.exit(status)
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Thread
 
-from nslint.cli.streams import encoded_for, write
 from nslint.reports.escaping import printable
 
 _QUIET_SECONDS = 1.0  # most runs are over by then, and show nothing
@@ -24,45 +22,52 @@ _ACTIVITIES = {
 
 
 class ProgressLine:
-    def __init__(self) -> None:
+    def __init__(self, is_shown: bool) -> None:
+        self.is_shown = is_shown
         self._activity = _ACTIVITIES["read"]
         self._started = time.monotonic()
-        self._finished = Event()
+        self._stopped = Event()
+        self._drawing: Thread | None = None
 
     def begin(self, stage: str) -> None:
         self._activity = _ACTIVITIES.get(stage, stage)
 
-    def draw_until_finished(self) -> None:
-        """Only a carriage return and spaces are used, which every terminal understands."""
-        width, pause = 0, _QUIET_SECONDS
-        while not self._finished.wait(pause):
-            line = f"nslint: {printable(self._activity)} ({time.monotonic() - self._started:.0f} s)"
-            line = line[: shutil.get_terminal_size().columns - 1]
-            _write("\r" + line.ljust(width))
-            width, pause = max(width, len(line)), _REFRESH_SECONDS
-        if width:
-            _write("\r" + " " * width + "\r")
+    def start(self) -> None:
+        if self.is_shown:
+            self._stopped.clear()
+            self._drawing = Thread(target=self._draw_until_stopped, daemon=True)
+            self._drawing.start()
 
-    def finish(self) -> None:
-        self._finished.set()
+    def stop(self) -> None:
+        if self._drawing:
+            self._stopped.set()
+            self._drawing.join()
+
+    def _draw_until_stopped(self) -> None:
+        if self._stopped.wait(self._started + _QUIET_SECONDS - time.monotonic()):
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        status = Console(stderr=True).status(Text(self._words()), spinner="line", refresh_per_second=5)
+        with suppress(OSError), status:  # a terminal that has gone is no reason to stop the check
+            while not self._stopped.wait(_REFRESH_SECONDS):
+                status.update(Text(self._words()))
+
+    def _words(self) -> str:
+        return f"nslint: {printable(self._activity)} ({time.monotonic() - self._started:.0f} s)"
 
 
 @contextmanager
 def progress_line(wanted: bool = True) -> Iterator[ProgressLine]:
-    """The line is wiped when the block ends, so nothing else may be printed inside it."""
-    line = ProgressLine()
-    if not (wanted and sys.stderr and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
-        yield line
-        return
-    drawing = Thread(target=line.draw_until_finished, daemon=True)
-    drawing.start()
+    """Around a command's long work. The line is wiped when the block ends, so nothing else may be printed inside it."""
+    is_terminal = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    line = ProgressLine(wanted and is_terminal)
+    if line.is_shown and sys.platform == "linux":  # a fork is safe only while no other thread is at work
+        os.register_at_fork(before=line.stop, after_in_parent=line.start)
+    line.start()
     try:
         yield line
     finally:
-        line.finish()
-        drawing.join()
-
-
-def _write(text: str) -> None:
-    with suppress(OSError):  # a terminal that has gone is no reason to stop the check
-        write(sys.stderr, encoded_for(sys.stderr, text))
+        line.is_shown = False
+        line.stop()

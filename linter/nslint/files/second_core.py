@@ -3,82 +3,86 @@
 from __future__ import annotations
 
 import os
-import pickle
-import signal
 import sys
-import threading
-import weakref
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from types import MappingProxyType
-from typing import Generic, TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-_BATCHES = 256  # each is named by one byte in a pipe, from which both processes take the next
+_BATCHES = 48  # enough for both processes to finish together
+_pools: ExitStack | None = None  # None unless forking is allowed
+_inherited_work: Callable[[str], Any]  # set only in the copy
+
+
+@contextmanager
+def second_core_allowed() -> Iterator[None]:
+    """Only the `nslint` command says so. A program that calls the API may have threads, or may not want children."""
+    global _pools
+    with ExitStack() as _pools:
+        try:
+            yield
+        finally:
+            _pools = None
 
 
 def start_on_second_core(work: Callable[[str], Result], tasks: Sequence[str]) -> Callable[[], dict[str, Result]] | None:
     """What returns the results by task. They pass between the processes as pickles.
 
-    Only a fork is cheap enough, and it is safe only on Linux with one thread. Elsewhere this returns None.
+    Only a fork is cheap enough, and it is safe only on Linux. Elsewhere this returns None.
     """
-    if sys.platform != "linux" or threading.active_count() > 1 or len(os.sched_getaffinity(0)) < 2:
+    if _pools is None or sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
         return None
+    import copyreg
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    copyreg.pickle(MappingProxyType, lambda mapping: (_read_only, (dict(mapping),)))
+    batches = [tasks[first::_BATCHES] for first in range(min(_BATCHES, len(tasks)))]
     try:
-        return _Fork(work, tasks).results
-    except OSError:
+        pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _prepare_copy, (work,))
+        _pools.callback(pool.shutdown, cancel_futures=True)
+        futures = [pool.submit(_work_off, batch) for batch in batches]
+    except (OSError, NotImplementedError, BrokenExecutor):  # a sandbox may have no semaphores or no processes to spare
         return None
 
-
-class _Fork(Generic[Result]):
-    def __init__(self, work: Callable[[str], Result], tasks: Sequence[str]) -> None:
-        self._work = work
-        self._tasks = tasks
-        self._queue, filling = os.pipe()
-        os.write(filling, bytes(range(_BATCHES)))
-        os.close(filling)
-        self._answer, answering = os.pipe()
-        child = os.fork()
-        if child == 0:
-            try:
-                os.close(self._answer)
-                with open(answering, "wb") as pipe:
-                    _Pickler(pipe).dump(self._work_off_queue())
-            finally:
-                os._exit(0)  # whatever happened: the copy must not return into the caller's code
-        os.close(answering)
-        self._end = weakref.finalize(self, _end, child, self._queue, self._answer)
-
-    def _work_off_queue(self) -> dict[str, Result]:
+    def results() -> dict[str, Result]:
         done: dict[str, Result] = {}
-        while batch := os.read(self._queue, 1):
-            done |= {task: self._work(task) for task in self._tasks[batch[0] :: _BATCHES]}
-        return done
+        for batch, future in zip(reversed(batches), reversed(futures), strict=True):
+            if future.cancel():
+                done |= {task: work(task) for task in batch}
+            else:
+                with suppress(Exception):  # its tasks are done again below, where an error can be reported
+                    done |= future.result()
+        pool.shutdown()
+        return {task: done[task] if task in done else work(task) for task in tasks}
 
-    def results(self) -> dict[str, Result]:
-        done = self._work_off_queue()
-        with open(self._answer, "rb", closefd=False) as pipe:
-            answer = pipe.read()
-        self._end()
-        # Where the copy failed, its tasks are done here, so that an error is raised where it can be reported.
-        with suppress(EOFError, pickle.UnpicklingError):
-            done |= pickle.loads(answer)
-        return {task: done[task] if task in done else self._work(task) for task in self._tasks}
+    return results
 
 
-class _Pickler(pickle.Pickler):
-    dispatch_table = MappingProxyType({MappingProxyType: lambda mapping: (_read_only, (dict(mapping),))})
+def _prepare_copy(work: Callable[[str], Any]) -> None:
+    import signal
+    from threading import Thread
+
+    global _inherited_work
+    _inherited_work = work
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends the copy without a traceback
+    Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _read_only(values: dict[object, object]) -> object:
+def _end_with_parent() -> None:
+    """A copy that outlived a killed nslint would keep the pipe of its output open."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work_off(batch: Sequence[str]) -> dict[str, Any]:
+    return {task: _inherited_work(task) for task in batch}
+
+
+def _read_only(values: dict[Any, Any]) -> MappingProxyType[Any, Any]:
     return MappingProxyType(values)
-
-
-def _end(child: int, *pipes: int) -> None:
-    for pipe in pipes:
-        os.close(pipe)
-    with suppress(ChildProcessError):  # a program that embeds nslint may reap its children itself
-        if os.waitpid(child, os.WNOHANG)[0] == 0:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
