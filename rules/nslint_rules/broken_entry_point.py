@@ -11,7 +11,9 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import top_name
 from nslint.rule import Rule
+from nslint_rules.common.breakages import broken_entry_point
 from nslint_rules.common.declaring import how_to_require
+from nslint_rules.common.packaging_advice import how_to_ship
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -71,6 +73,7 @@ def _finding(
         remedy=remedy,
         instances=tuple(Instance(broken.path, broken.name, distribution.path, line) for broken in entry_points),
         failure=failure,
+        breaks=tuple(broken_entry_point(distribution.path, broken) for broken in entry_points),
     )
 
 
@@ -80,7 +83,8 @@ def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: 
     if absence.cause is Cause.SIBLING:
         return f"{owner.name} ships that module, and is not required.", how_to_require(evidence, distribution, owner)
     if absence.cause is Cause.LEFT_OUT:
-        hint = "" if evidence.imports.is_excluded(absence) else owner.selection.hint
+        is_excluded = evidence.imports.is_excluded(absence)
+        hint = "" if is_excluded else how_to_ship(evidence, owner, {absence.name: absence.source})
         return (
             f"{absence.source} exists, but the wheel leaves it out.",
             hint or "ship that module, or remove the entry point",

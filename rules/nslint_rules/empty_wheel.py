@@ -2,18 +2,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from nslint.backends.advice import Advice, advise
 from nslint.backends.project import Project
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
-from nslint.model.failures import Failure
+from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Severity
 from nslint.model.names import module_name, parent_name, top_name, underscored
 from nslint.model.paths import parent
 from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused, sign_of_application
+from nslint_rules.common.breakages import broken_by_empty_wheel
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.packaging_advice import how_to_ship
 from nslint_rules.common.projects import OwnCode, Projects
@@ -30,6 +32,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     depths = Depths(evidence, projects)
     for distribution in evidence.authored:
         if projects.has_known_wheel(distribution) and (finding := _judge(evidence, projects, depths, distribution)):
+            finding = replace(finding, breaks=(*finding.breaks, *broken_by_empty_wheel(evidence, distribution.path)))
             yield as_warning_if_wheel_is_unused(evidence, projects, finding)
 
 
@@ -225,6 +228,7 @@ def _finding(
         notes=tuple(notes),
         remedy=advice.text,
         failure=Failure(kind="import", distribution=distribution.path, module=absent[0], missing=absent[0]),
+        breaks=tuple(Breakage(distribution.path, "absent", name) for name in absent),
     )
 
 
@@ -233,4 +237,5 @@ RULE = Rule(
     "A wheel holds none of the project's code, or holds it under the wrong import name",
     check,
     repair=Repair.SHIP_PACKAGES,
+    reads_imports=True,
 )

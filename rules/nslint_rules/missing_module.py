@@ -10,9 +10,12 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
 from nslint.model.names import parent_name, top_name
+from nslint.model.paths import basename
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
+from nslint_rules.common.breakages import broken_by_imports
+from nslint_rules.common.corrected_imports import Renaming, how_to_import
 from nslint_rules.common.failing_imports import (
     consequence,
     failure_of,
@@ -92,6 +95,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy=advice.remedy,
         instances=instances_of(imports),
         failure=failure_of(first),
+        breaks=broken_by_imports(evidence, imports),
     )
 
 
@@ -127,14 +131,14 @@ def _advice(evidence: Evidence, failing: FailingImport) -> _Advice:
     if absence.cause is Cause.BY_PATH:
         return _Advice(
             f"That is the file's path in the checkout. The wheel ships it as {absence.real_name}.",
-            f"import {absence.real_name}",
+            _how_to_import(evidence, failing, absence.real_name),
         )
     if absence.cause is Cause.NEIGHBOUR:
-        package, _, stem = absence.real_name.rpartition(".")
+        stem = absence.real_name.rpartition(".")[2]
         by_protoc = ", or run protoc with the folder that holds the top-level package as its --proto_path"
         return _Advice(
             f"The module is shipped as {absence.real_name}. Python does not look for it beside the importing file.",
-            f"write `from {package} import {stem}`{by_protoc if '_pb2' in stem else ''}",
+            _how_to_import(evidence, failing, absence.real_name) + (by_protoc if "_pb2" in stem else ""),
         )
     return _advice_without_cause(evidence, failing)
 
@@ -144,7 +148,8 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
     if similar := similar_module(
         evidence.imports.wheels, failing.site.distribution, absence.name, but=failing.site.importer
     ):
-        return _Advice(f"It may have been renamed or moved: there is {similar}.", f"import {similar}, if that is meant")
+        remedy = f"{_how_to_import(evidence, failing, similar)}, if that is meant"
+        return _Advice(f"It may have been renamed or moved: there is {similar}.", remedy)
     if failing.problem.kind == "no-name" and (similar := evidence.imports.similar_name(failing.problem)):
         return _Advice(
             f"It may have been renamed: {failing.problem.holder} has {similar}.", f"import {similar}, if that is meant"
@@ -158,6 +163,12 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
         "None of the checked distributions ships it, and no other is required.",
         f"require the distribution that provides {absence.missing}, or correct the import",
     )
+
+
+def _how_to_import(evidence: Evidence, failing: FailingImport, real_name: str) -> str:
+    site, absence = failing.site, failing.absence
+    package = site.importer if basename(site.path) == "__init__.py" else parent_name(site.importer)
+    return how_to_import(evidence, site.path, failing.line, package, Renaming(absence.name, absence.missing, real_name))
 
 
 def _exclude_setting(evidence: Evidence, owner: Distribution) -> str:

@@ -7,6 +7,7 @@ from nslint.evidence import Evidence
 from nslint.model.findings import Finding
 from nslint.model.wording import counted
 from nslint.rule import Rule
+from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, instances_of, stops_release
 
 
@@ -48,6 +49,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy=remedy,
         instances=instances_of(imports),
         failure=failure_of(first),
+        breaks=broken_by_imports(evidence, imports),
     )
 
 

@@ -10,6 +10,7 @@ from nslint.model.findings import Finding, Instance
 from nslint.model.paths import join
 from nslint.rule import Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
+from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
 from nslint_rules.common.projects import Projects
@@ -17,11 +18,12 @@ from nslint_rules.common.projects import Projects
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
-    for imports in grouped(evidence, _subject):
-        first = next(evidence.imports.confirmed(imports), None)
-        if first is None or evidence.distributions[first.site.distribution].metadata.is_private:
+    for skimmed in grouped(evidence, _subject):
+        imports = list(evidence.imports.confirmed(skimmed))
+        if not imports or evidence.distributions[imports[0].site.distribution].metadata.is_private:
             continue
-        finding = _finding(evidence, first)
+        first = imports[0]
+        finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
         if first.absence.owner and not _masking_sibling(evidence, first):
             if _has_own_environment(evidence, first.site.distribution):
                 continue  # no sibling masks the gap there, so it is deptry's to report

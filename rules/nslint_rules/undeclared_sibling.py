@@ -18,6 +18,7 @@ from nslint.model.paths import join
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.applications import sign_of_application
+from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
 from nslint_rules.common.projects import Projects
@@ -25,19 +26,23 @@ from nslint_rules.common.projects import Projects
 
 class _Undeclared(NamedTuple):
     sibling: Distribution
-    first: FailingImport  # the import to show
-    imports: int
+    imports: Sequence[FailingImport]
     is_cycle: bool  # the sibling requires the importer
+
+    @property
+    def first(self) -> FailingImport:
+        """The import to show."""
+        return self.imports[0]
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     by_importer: dict[str, list[_Undeclared]] = {}
-    for imports in grouped(evidence, _sibling_of):
-        first = next(evidence.imports.confirmed(imports), None)
-        if first and first.absence.owner:
-            folder, sibling = first.site.distribution, evidence.distributions[first.absence.owner]
+    for skimmed in grouped(evidence, _sibling_of):
+        imports = list(evidence.imports.confirmed(skimmed))
+        if imports and imports[0].absence.owner:
+            folder, sibling = imports[0].site.distribution, evidence.distributions[imports[0].absence.owner]
             is_cycle = evidence.requires(sibling.path, folder)
-            by_importer.setdefault(folder, []).append(_Undeclared(sibling, first, len(imports), is_cycle))
+            by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
     for folder, undeclared in by_importer.items():
         if not evidence.distributions[folder].metadata.is_private:
             yield from _Importer(evidence, evidence.distributions[folder]).findings(undeclared)
@@ -75,7 +80,7 @@ class _Importer:
         return self._brings(above, below) and not self._brings(below, above)
 
     def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
-        importer, (sibling, first, count, is_cycle) = self._importer, undeclared
+        importer, first, (sibling, imports, is_cycle) = self._importer, undeclared.first, undeclared
         doubt = first.absence.doubt
         if file := self._requirements_file_with(sibling):
             doubt = f"{file} names it, so this matters only where the wheel is installed by itself."
@@ -84,8 +89,8 @@ class _Importer:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
         if doubt:
             notes.append(doubt)
-        if count > 1:
-            notes.append(f"{counted(count - 1, 'more import')} of {sibling.name} would fail likewise.")
+        if len(imports) > 1:
+            notes.append(f"{counted(len(imports) - 1, 'more import')} of {sibling.name} would fail likewise.")
         if covered:
             names = listed([each.sibling.name for each in covered], None)
             notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
@@ -106,6 +111,9 @@ class _Importer:
                 Instance(importer.project_file, each.sibling.name, importer.path) for each in (undeclared, *covered)
             ),
             failure=self._failure(undeclared, every),
+            breaks=broken_by_imports(
+                self._evidence, (failing for part in (undeclared, *covered) for failing in part.imports)
+            ),
         )
 
     def _requirements_file_with(self, sibling: Distribution) -> str | None:

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from nslint.analysis.virtual_members import uninstalled_members
 from nslint.evidence import Evidence
+from nslint.model.failures import Breakage
 from nslint.model.findings import Finding, Instance
-from nslint.model.paths import join
+from nslint.model.names import module_name
+from nslint.model.paths import join, relative
 from nslint.rule import Rule
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for member in uninstalled_members(evidence.imports.wheels):
         path = join(member.folder, "pyproject.toml")
+        importer, module = member.imports[0]
         is_built = member.requirer in evidence.distributions and member.requirer not in evidence.repository.never_built
         yield Finding(
             rule=RULE.name,
@@ -19,8 +22,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             severity="error" if is_built else "warning",
             path=path,
             line=evidence.tree.line_of(path, "package"),
-            message=f"uv never installs {member.name}, though {member.importer} imports {member.module} from it",
-            level=member.module,
+            message=f"uv never installs {member.name}, though {importer} imports {module} from it",
+            level=module,
             distribution=member.requirer if member.requirer in evidence.distributions else "",
             notes=(
                 f"{join(member.requirer, 'pyproject.toml')} requires it, but with `package = false` uv installs only "
@@ -28,7 +31,16 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             ),
             remedy=f"remove `package = false` from {path}, and give that project a [build-system]",
             instances=(Instance(join(member.requirer, "pyproject.toml"), member.name, member.requirer),),
+            breaks=tuple(
+                Breakage(member.requirer, "import", _import_name(file, member.requirer), imported)
+                for file, imported in member.imports
+            ),
         )
+
+
+def _import_name(path: str, project: str) -> str:
+    below = relative(path, project).removeprefix("src/")
+    return module_name(below) or below
 
 
 RULE = Rule("uninstalled-member", "A project imports a member that it requires, and that uv never installs", check)

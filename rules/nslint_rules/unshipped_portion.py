@@ -10,7 +10,7 @@ from nslint.analysis.scan import FailingImport
 from nslint.analysis.starts import is_meant_for_import
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
-from nslint.model.failures import Failure
+from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import lineage, module_name, parent_name
 from nslint.model.paths import parent, prefix
@@ -18,7 +18,9 @@ from nslint.model.support import is_test_name
 from nslint.model.wording import listed
 from nslint.rule import Question, Repair, Rule
 from nslint_rules.common.applications import as_warning_if_wheel_is_unused
+from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_repository_tool
+from nslint_rules.common.packaging_advice import how_to_ship
 from nslint_rules.common.projects import Projects
 
 
@@ -136,11 +138,16 @@ def _finding(
             *([f"{cause}."] if cause else []),
             "Tests that run from the source tree do not notice.",
         ),
-        remedy=distribution.selection.hint or "add it to the project's packages, or exclude it there by name",
+        remedy=how_to_ship(evidence, distribution, dropped)
+        or "add it to the project's packages, or exclude it there by name",
         instances=tuple(Instance(distribution.project_file, name, distribution.path) for name in outermost),
         failure=failure_of(imported[0])
         if imported
         else Failure(kind="import", distribution=distribution.path, module=outermost[0], missing=first_absent),
+        breaks=(
+            *(Breakage(distribution.path, "absent", name) for name in outermost),
+            *broken_by_imports(evidence, imported),
+        ),
     )
 
 

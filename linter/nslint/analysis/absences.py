@@ -98,7 +98,8 @@ class Absences:
             if not parent and contents.has_requirement_named_for(absent.name, absent.missing):
                 return None
             if owner.doubts or owner.is_empty:
-                return Unknown(f"{source} is not among the files that the wheel of {owner.name} is known to hold")
+                reason = f"{source} is not among the files that the wheel of {owner.name} is known to hold"
+                return Unknown(reason, empty_wheel="" if owner.doubts else folder)
             return self.doubt_about(folder) or absent._replace(cause=Cause.LEFT_OUT, owner=folder, source=source)
         return None
 

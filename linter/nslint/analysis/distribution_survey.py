@@ -13,7 +13,7 @@ from nslint.analysis.survey import Survey
 from nslint.analysis.wheels import Wheels
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Unjudged
-from nslint.model.names import is_at_or_below, normalise
+from nslint.model.names import is_at_or_below, normalise, parent_name
 from nslint.pysource.actions import Bind
 
 _OF_IMPORT_STATEMENTS = ("absent", "no-name", "cycle", "relative")  # a module that raises does so on purpose
@@ -36,17 +36,24 @@ class DistributionSurvey:
         self._seen = 0
         self.failures: list[Met] = []
         self.unjudged: list[Unjudged] = []
+        self.stopped: list[Met] = []  # each entry point and outermost module, with each import at which it fails
         starts = starts_of(wheels, distribution)
         for start in starts:
             attribute = start.entry_point.attribute.partition(".")[0] if start.entry_point else ""
             problems = survey.follow(installation, start.module, [attribute] if attribute.isidentifier() else [])
             self._note(problems, start)
+            if start.entry_point:
+                self._note_stopped(problems, start)
         by_module = {}
         for module in wheels.shipped.modules(self._folder):
             if is_meant_for_import(module.name):
                 by_module[module] = problems = survey.follow(installation, module.name)
                 if problems & ~self._seen:
                     self._note(problems & ~self._seen, Start(self._folder, module.name, "module"))
+        by_name = {module.name: problems for module, problems in by_module.items() if problems}
+        for name, problems in by_name.items():
+            if own := problems & ~by_name.get(parent_name(name), 0):
+                self._note_stopped(own, Start(self._folder, name, "module"))
         if self.failures:
             for package in (start.module for start in starts if start.entry_point is None):
                 self.failures += self._of_useless_package(package, by_module)
@@ -61,6 +68,11 @@ class DistributionSurvey:
                 path = problem.frames[-1].path if problem.frames else self._file_of(start)
                 self.unjudged.append(Unjudged(path, problem.module, problem.unknown.reason, self._folder))
         self._seen |= problems
+
+    def _note_stopped(self, problems: int, start: Start) -> None:
+        for _, problem in self._survey.problems_in(problems):
+            if problem.frames and (problem.unknown is None or problem.unknown.empty_wheel):
+                self.stopped.append(Met(problem, start))
 
     def _file_of(self, start: Start) -> str:
         if start.entry_point:

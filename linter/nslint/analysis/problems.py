@@ -64,6 +64,7 @@ class Unknown(NamedTuple):
 
     reason: str
     is_likely_to_work: bool = False  # the files show how it is meant to
+    empty_wheel: str = ""  # the folder of the distribution that has the module's source, and ships nothing
 
 
 class Frame(NamedTuple):

@@ -35,6 +35,7 @@ class Surveyed(NamedTuple):
     unjudged: Sequence[Unjudged] = ()
     data_readers: Sequence[str] = ()  # the modules that may open a file which the wheel lacks
     unread: Sequence[Doubt] = ()
+    stopped: Sequence[Met] = ()  # all that fails, where `failures` has one example for the modules
 
 
 class FailingImport(NamedTuple):
@@ -107,6 +108,31 @@ class ImportScan:
         failures = (met for surveyed in self.surveyed.values() for met in surveyed.failures)
         return (met for met in failures if met.start.entry_point and not met.problem.frames)
 
+    def stopped_by(self, failing: FailingImport) -> Sequence[Start]:
+        """The entry points and outermost modules, of all distributions, that run into a failing import."""
+        return self._stopped_by_statement.get((failing.site, failing.problem.module), ())
+
+    def stopped_by_empty_wheel(self, folder: str) -> Sequence[Met]:
+        """The entry points and outermost modules that import what the empty wheel of this project should hold."""
+        return self._stopped_by_empty_wheel.get(folder, ())
+
+    @cached_property
+    def _stopped_by_statement(self) -> dict[tuple[Frame, str], list[Start]]:
+        starts: dict[tuple[Frame, str], list[Start]] = {}
+        for surveyed in self.surveyed.values():
+            for problem, start in surveyed.stopped:
+                starts.setdefault((problem.frames[-1], problem.module), []).append(start)
+        return starts
+
+    @cached_property
+    def _stopped_by_empty_wheel(self) -> dict[str, list[Met]]:
+        meetings: dict[str, list[Met]] = {}
+        for surveyed in self.surveyed.values():
+            for met in surveyed.stopped:
+                if met.problem.unknown:
+                    meetings.setdefault(met.problem.unknown.empty_wheel, []).append(met)
+        return meetings
+
     def confirmed(self, imports: Iterable[FailingImport]) -> Iterator[FailingImport]:
         """Those that Python's parser finds too, each with its line. A file is parsed only when its turn comes."""
         for failing in imports:
@@ -148,12 +174,14 @@ class ImportScan:
         installation = self._environment if distribution.is_installed else self.installations[folder]
         survey = DistributionSurvey(wheels, self._survey, installation, distribution)
         if folder in wheels.from_index:
-            return Surveyed(survey.failures)
+            return Surveyed(survey.failures, stopped=survey.stopped)
         if distribution.is_installed:  # what the environment has, a clean install may yet lack
             clean = DistributionSurvey(wheels, self._survey, self.installations[folder], distribution)
             survey.failures += [met for met in clean.failures if self._is_of_undeclared_sibling(met.problem)]
+            survey.stopped += [met for met in clean.stopped if self._is_of_undeclared_sibling(met.problem)]
         unread, unjudged = self._unread(distribution)
-        return Surveyed(survey.failures, [*survey.unjudged, *unjudged], self._data_readers(distribution), unread)
+        data_readers = self._data_readers(distribution)
+        return Surveyed(survey.failures, [*survey.unjudged, *unjudged], data_readers, unread, survey.stopped)
 
     @cached_property
     def _environment(self) -> EnvironmentInstallation:

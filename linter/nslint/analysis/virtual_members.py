@@ -17,8 +17,7 @@ class UninstalledMember(NamedTuple):
     name: str
     folder: str
     requirer: str  # the folder of the project that requires it
-    importer: str  # a file of that project
-    module: str  # what that file imports
+    imports: tuple[tuple[str, str], ...]  # each file of that project that imports it, with the module that it imports
 
 
 def uninstalled_members(wheels: Wheels) -> Iterator[UninstalledMember]:
@@ -36,8 +35,8 @@ def uninstalled_members(wheels: Wheels) -> Iterator[UninstalledMember]:
         for name in (required_name(text) for text in stated if isinstance(text, str)):
             if virtual.get(name, requirer) == requirer or not _is_taken_as_it_is(wheels, requirer, name):
                 continue
-            if use := _first_import(wheels, requirer, _top_level_names(wheels, virtual[name])):
-                yield UninstalledMember(name, virtual[name], requirer, *use)
+            if imports := tuple(_imports_of(wheels, requirer, _top_level_names(wheels, virtual[name]))):
+                yield UninstalledMember(name, virtual[name], requirer, imports)
 
 
 def _is_taken_as_it_is(wheels: Wheels, requirer: str, name: str) -> bool:
@@ -61,8 +60,8 @@ def _top_level_names(wheels: Wheels, folder: str) -> set[str]:
     return {name for name in names if name != "src" and not is_support(name)}
 
 
-def _first_import(wheels: Wheels, folder: str, names: set[str]) -> tuple[str, str] | None:
-    """A file of a project that always imports one of these top-level names, which it has not got itself."""
+def _imports_of(wheels: Wheels, folder: str, names: set[str]) -> Iterator[tuple[str, str]]:
+    """Each file of a project that always imports one of these top-level names, which it has not got itself."""
     names = names - _top_level_names(wheels, folder)
     for path in wheels.tree.walk(folder) if names else ():
         owner = next((above for above in ancestors(path) if above in wheels.repository.pyprojects), None)
@@ -71,5 +70,4 @@ def _first_import(wheels: Wheels, folder: str, names: set[str]) -> tuple[str, st
         code = wheels.reader.code(path)
         for action in () if code.hook_text else code.actions:
             if isinstance(action, Import) and not action.level and top_name(action.module) in names:
-                return path, action.module
-    return None
+                yield path, action.module
