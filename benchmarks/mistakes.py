@@ -175,12 +175,12 @@ def misspelt_under_with(checkout: Checkout) -> Iterator[Changes]:
 
 
 def undeclared_sibling(checkout: Checkout) -> Iterator[Changes]:
+    shared = {package.name.rpartition(".")[0] for package in checkout.packages}  # these import as namespaces
+    candidates = [package for package in checkout.packages if package.name not in shared]
     for importer in checkout.packages:
         if importer.distribution.requires_known:
             required = checkout.required_by(importer.distribution)
-            others = [
-                other for other in checkout.packages if canonicalize_name(other.distribution.name) not in required
-            ]
+            others = [other for other in candidates if canonicalize_name(other.distribution.name) not in required]
             for other in others[:: len(others) // 3 + 1]:
                 yield checkout.with_first_statement(importer, f"import {other.name}")
 

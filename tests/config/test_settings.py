@@ -105,6 +105,6 @@ def test_a_named_environment_is_checked_as_it_is_installed(tmp_path):
     assert nslint(tmp_path, "check", "--env", "wheel").returncode == 0
 
 
-def test_a_broken_project_file_that_does_not_mention_nslint_stops_nothing(tmp_path):
+def test_a_broken_project_file_that_does_not_mention_nslint_is_a_finding_among_the_others(tmp_path):
     write(tmp_path, BROKEN | {"pyproject.toml": "[project\n"})
-    assert found(tmp_path) == [*ERROR, ("undetermined", "warning", "pyproject.toml")]
+    assert found(tmp_path) == [("does-not-build", "error", "pyproject.toml"), *ERROR]

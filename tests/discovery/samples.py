@@ -11,7 +11,7 @@ SITE = "env/lib/python3.15/site-packages"
 INFO = f"{SITE}/one-1.0.dist-info"
 IN_ARCHIVES = "one-1.0.dist-info"
 
-WHEEL = wheel_files("one", {"one/__init__.py": "", "one/a.py": "A = 1\n"}, "Requires-Dist: two>=1; extra == 'x'\n")
+WHEEL = wheel_files("one", {"one/__init__.py": "", "one/a.py": "main = 1\n"}, "Requires-Dist: two>=1; extra == 'x'\n")
 WHEEL[f"{IN_ARCHIVES}/entry_points.txt"] = "[console_scripts]\none = one.a:main [extra]\n"
 SDIST = project("one-1.0", {"one/a.py": "A = 1\n"}, name="one") | {"one-1.0/PKG-INFO": "Name: one\nVersion: 1.0\n"}
 

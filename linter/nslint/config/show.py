@@ -27,6 +27,8 @@ def render_configuration(configuration: Configuration, format: str) -> str:
         return (
             json.dumps({"file": source and source.table.path, "settings": described, "rules": rules}, indent=2) + "\n"
         )
+    if not settings.is_python_given:  # to set it would also take the markers away from `requires-python`
+        values["target-python"] = configuration.values["target-python"]
     rows = []
     for key, each in values.items():
         for keys, line in _lines((key,), each.value):
