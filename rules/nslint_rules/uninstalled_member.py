@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from nslint.analysis.virtual_members import uninstalled_members
 from nslint.evidence import Evidence
-from nslint.model.failures import Breakage
+from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import module_name
+from nslint.model.names import module_name, top_name
 from nslint.model.paths import join, relative
 from nslint.rule import Rule
 
@@ -16,6 +16,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         path = join(member.folder, "pyproject.toml")
         importer, module = member.imports[0]
         is_built = member.requirer in evidence.distributions and member.requirer not in evidence.repository.never_built
+        has_backend = "build-system" in evidence.repository.pyprojects[member.folder]
         yield Finding(
             rule=RULE.name,
             # A project that is run from its folder may be given the other's by PYTHONPATH, or by an image.
@@ -29,7 +30,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 f"{join(member.requirer, 'pyproject.toml')} requires it, but with `package = false` uv installs only "
                 "its dependencies. So the import raises ModuleNotFoundError.",
             ),
-            remedy=f"remove `package = false` from {path}, and give that project a [build-system]",
+            remedy=f"remove `package = false` from {path}"
+            + ("" if has_backend else ", and give that project a [build-system]"),
+            failure=Failure(kind="uv-sync", distribution=member.requirer, module=module, missing=top_name(module)),
             instances=(Instance(join(member.requirer, "pyproject.toml"), member.name, member.requirer),),
             breaks=tuple(
                 Breakage(member.requirer, "import", _import_name(file, member.requirer), imported)

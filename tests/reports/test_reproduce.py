@@ -130,6 +130,20 @@ def test_skipped_code_is_shown_by_the_file_that_ran(root, shell):
     assert shell.paste(commands[-1:]) is None
 
 
+def test_a_member_that_uv_never_installs(root, shell):
+    files = {
+        "common/pyproject.toml": "[project]\nname = 'common'\nversion = '1'\n[tool.uv]\npackage = false\n",
+        "common/common/__init__.py": CODE,
+        "app/pyproject.toml": "[project]\nname = 'app'\nversion = '1'\ndependencies = ['common']\n"
+        "[tool.uv.sources]\ncommon.path = '../common'\n",
+        "app/main.py": "import common\n",
+    }
+    write(root, files | project("other", {"other.py": CODE}))
+
+    assert shell.paste(reproduction(root)) == "ModuleNotFoundError: No module named 'common'"
+    assert not (root / "app/.venv").exists()
+
+
 def test_a_name_that_the_standard_library_takes(root, shell):
     write(root, project("a", {"time.py": CODE}))
 

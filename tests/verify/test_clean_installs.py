@@ -8,6 +8,10 @@ from tests.verify.support import verify
 CORE = project("core", {"acme/core/__init__.py": "RATE = 1\n"}, name="acme-core")
 BY_SETUPTOOLS = {"web/pyproject.toml": pyproject("web", "setuptools"), "web/src/web/rates.json": "{}"}
 READS = "import pkgutil\n{}pkgutil.get_data('web', 'rates.json')\n"
+PAGES = "web/src/acme/web/pages.py"
+VIRTUAL_MEMBER = project("common", {"common/__init__.py": ""}, tail="[tool.uv]\npackage = false") | project(
+    "web", {"web.py": "import common\n"}, ["common"], tail="[tool.uv.sources]\ncommon.path = '../common'"
+)
 
 
 def web(init, tail=""):
@@ -20,6 +24,11 @@ def web(init, tail=""):
         (web("import acme.core\n"), "undeclared-sibling", "confirmed"),
         (web("import not_installed\nimport acme.core\n"), "undeclared-sibling", "not-tried"),
         (web("from .gone import name\n"), "missing-module", "confirmed"),
+        (web("from .pages import Page\n") | {PAGES: "class WebPage: ...\n"}, "missing-name", "confirmed"),
+        (web("from .pages import *\n") | {PAGES: "__all__ = ['Page']\n"}, "missing-name", "confirmed"),
+        (web("from . import pages\nHOME = 1\n") | {PAGES: "from . import HOME\n"}, "import-cycle", "confirmed"),
+        (web("import idna\n", "optional-dependencies.names = ['idna']"), "undeclared-dependency", "confirmed"),
+        (VIRTUAL_MEMBER, "uninstalled-member", "confirmed"),
         (web("", 'scripts.run = "acme.web.gone:main"'), "broken-entry-point", "confirmed"),
         (BY_SETUPTOOLS | {"web/src/web/__init__.py": READS.format("")}, "unshipped-data", "confirmed"),
         (BY_SETUPTOOLS | {"web/src/web/__init__.py": READS.format("def f():\n    ")}, "unshipped-data", "confirmed"),

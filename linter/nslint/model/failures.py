@@ -15,6 +15,7 @@ FailureKind = Literal[
     "data-file",  # the file MISSING, a path in site-packages such as `acme/tax/rates.json`, is not installed
     "listing",  # `pkgutil.iter_modules(MODULE.__path__)` does not list the name MISSING
     "type-check",  # Python imports MODULE, but the type checker ty cannot resolve it
+    "uv-sync",  # after `uv sync` in the project, `import MODULE` raises, because there is no module MISSING
 ]
 
 
@@ -23,7 +24,7 @@ class Failure:
     """`reproduce` turns it into commands that fail, and `nslint verify` tries it."""
 
     kind: FailureKind
-    distribution: str  # the folder of the distribution that is built and installed
+    distribution: str  # the folder of the distribution that is built and installed; for `uv-sync`, of any project
     module: str = ""  # for `data-file`, the module that opens the file while it is imported, if one does
     missing: str = ""
     # What is installed, in order, besides the wheels of the siblings that these require.

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from nslint.model.failures import Failure
-from nslint.model.installs import Plan
+from nslint.model.installs import Mode, Plan
 from nslint.model.names import is_at_or_below, lineage, module_name, normalise
 from nslint.reports.reproduce.failures import failing_code, plan_of, runs_code
 from nslint.reports.reproduce.probe import import_statement
@@ -60,9 +61,17 @@ class FailurePlans:
 
 class FailureTrials:
     def __init__(
-        self, plans: FailurePlans, builds: Builds, processes: Processes, installer: Installer, *, may_download: bool
+        self,
+        plans: FailurePlans,
+        copies: Mapping[Mode, Path],
+        builds: Builds,
+        processes: Processes,
+        installer: Installer,
+        *,
+        may_download: bool,
     ) -> None:
         self._plans = plans
+        self._copies = copies
         self._builds = builds
         self._processes = processes
         self._installer = installer
@@ -95,6 +104,10 @@ class FailureTrials:
         wheels = self._wheels(failure)
         environment = self._installer.new_environment()
         try:
+            if failure.kind == "uv-sync":
+                project = self._copies["path"] / failure.distribution
+                self._installer.sync(environment, project, may_download=self._may_download)
+                return self._run(environment, failure)
             install_wheels(self._installer, environment, wheels)
             outcome = self._run(environment, failure)
             # Dependencies can take minutes to download, so they come only if they could change the outcome.

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nslint.model.errors import NslintError
-from nslint.verify.processes import Processes
+from nslint.verify.processes import Processes, StepFailed
 
 
 class VirtualEnvironment(NamedTuple):
@@ -58,6 +58,14 @@ class Installer:
         uv_options = [*alone, "--no-config", "--cache-dir", str(self._scratch / "unpacked")]
         pip_options = [*alone, "--isolated", "--no-compile", "--ignore-requires-python"]
         self._install(environment, uv_options, pip_options, [str(wheel) for wheel in wheels])
+
+    def sync(self, environment: VirtualEnvironment, project: Path, *, may_download: bool) -> None:
+        """What `uv sync` installs for the requirements of the project in this folder."""
+        if self._uv is None:
+            raise StepFailed("uv is not on PATH")
+        options = ["--no-install-project", "--no-default-groups", *([] if may_download else ["--offline"])]
+        command = [self._uv, "sync", "--quiet", "--python", str(environment.python), *options]
+        self._processes.run(command, project, {"UV_PROJECT_ENVIRONMENT": str(environment.folder)})
 
     def _install(
         self, environment: VirtualEnvironment, uv_options: list[str], pip_options: list[str], wanted: Sequence[str]

@@ -61,7 +61,7 @@ def _write_finding(screen: Screen, result: FindingResult, verbose: bool) -> None
         for trial in shown:
             subject = trial.module or trial.distribution
             screen.line("   = ", _label(verdict), f": {subject}: {trial.observed}")
-            if verbose or verdict == "refuted":
+            if trial.install and (verbose or verdict == "refuted"):
                 screen.line("     with " + listed([f"{folder} ({mode})" for mode, folder in trial.install]))
         if len(trials) > len(shown):
             screen.line("   = ", _label(verdict), f": {len(trials) - len(shown):,} more (--verbose lists them)")

@@ -60,6 +60,7 @@ def verify(
     modules = _modules_by_setup(question for each in asked for question in each)
     modes: set[Mode] = {step.mode for step in steps}
     modes.update("path" for setup in modules if setup.python_path)
+    modes.update("path" for failure in failures if failure.kind == "uv-sync")
     from_sdist = sorted({failure.distribution for failure in failures if failure.from_sdist})
 
     total = len(modes) + len(from_sdist) + len(steps) + len(modules) + len(failures)
@@ -85,8 +86,10 @@ def verify(
             list(modules),
             lambda setup: did(f"install: {_named(setup.installs) or 'PYTHONPATH alone'}"),
         )
-        trials = FailureTrials(plans, builds, processes, installer, may_download=options.isolated)
-        tried = processes.each(trials.trial, failures, lambda each: did(f"install: {_named(plans.plan(each))}"))
+        trials = FailureTrials(plans, copies, builds, processes, installer, may_download=options.isolated)
+        tried = processes.each(
+            trials.trial, failures, lambda failure: did(f"install: {_named(plans.plan(failure)) or 'with uv sync'}")
+        )
 
         judge = Judge(root.resolve(), repository, builds)
         results = []

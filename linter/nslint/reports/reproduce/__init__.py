@@ -15,7 +15,7 @@ from nslint.model.names import normalise, required_name
 from nslint.model.wording import listed
 from nslint.reports.context import Context
 from nslint.reports.reproduce.dependencies import Needs, needs_of
-from nslint.reports.reproduce.failures import failure_commands, plan_of
+from nslint.reports.reproduce.failures import failing_code, failure_commands, plan_of
 from nslint.reports.reproduce.installs import PipCommands, Planned, content, is_archive
 from nslint.reports.reproduce.probe import Probe
 from nslint.reports.reproduce.shell import quote, quote_path
@@ -51,6 +51,10 @@ class Reproducer:
         return self._of_failure(finding.failure) if finding.failure else None
 
     def _of_failure(self, failure: Failure) -> Reproduction:
+        if failure.kind == "uv-sync":  # --isolated leaves the project's own environment and lock file alone
+            project = quote_path(self._viewpoint.path(failure.distribution))
+            command = f"uv run --isolated --project {project} python -I -c {quote(failing_code(failure))}"
+            return Reproduction((), None, (command,))
         by_path = self._witnesses.by_path
         own = (Step("wheel", failure.distribution),)
         interpreter = None if failure.install else self._interpreter(own, is_asked=True)

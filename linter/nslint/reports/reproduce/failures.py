@@ -16,6 +16,8 @@ from nslint.requirements.clean_install import Requirements
 
 def plan_of(failure: Failure, requirements: Requirements) -> Plan:
     """With the siblings that it requires, apart from those of which it wants another release."""
+    if failure.kind == "uv-sync":
+        return ()  # uv decides what to install
     stated = failure.install or (Step("wheel", failure.distribution),)
     if not runs_code(failure):
         return stated
