@@ -61,7 +61,7 @@ MISTAKES = {
         "in a class": Scenario("class Holder:\n    size = 1\n    import acme.core.old\n"),
         "in a finally": Scenario("try:\n    pass\nfinally:\n    import acme.core.old\n"),
         "in the else of a try": Scenario(
-            "try:\n    import os\nexcept ImportError:\n    pass\nelse:\n    import acme.core.old\n"
+            "try:\n    import acme.core\nexcept ImportError:\n    pass\nelse:\n    import acme.core.old\n"
         ),
         "in the fallback too": Scenario(
             "try:\n    import acme.core.old\nexcept ImportError:\n    import acme.core.older\n"

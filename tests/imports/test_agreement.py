@@ -70,7 +70,8 @@ def ask(index, tmp_path, monkeypatch, request):
         venv = tmp_path / "venv"
         build_wheels(root, tmp_path / "wheels")
         uv("venv", "-p", sys.executable, venv)
-        uv("pip", "install", "-p", venv, "--no-index", "-f", index, "-f", tmp_path / "wheels", "acme-web")
+        [wheel] = (tmp_path / "wheels").glob("acme_web-*")
+        uv("pip", "install", "-p", venv, "--no-index", "-f", index, "-f", wheel.parent, wheel)
         python = venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
         monkeypatch.chdir(tmp_path)
         monkeypatch.delenv("PYTHONPATH", raising=False)

@@ -111,7 +111,7 @@ class ActionReader:
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 yield Bind((name,))
             case ast.ClassDef(name):
-                yield from _in_class_body(self.read(statement.body))
+                yield from self._in_class_body(self.read(statement.body))
                 yield Bind((name,))
             case ast.If(test, body, otherwise):
                 yield from _bindings_in(test)
@@ -145,6 +145,23 @@ class ActionReader:
     def _noted(self, action: Action, statement: ast.stmt) -> Action:
         self.lines.setdefault(action, statement.lineno)
         return action
+
+    def _in_class_body(self, actions: tuple[Action, ...]) -> tuple[Action, ...]:
+        """The same actions, without their bindings: those belong to the class."""
+        kept: list[Action] = []
+        for action in actions:
+            match action:
+                case Import():
+                    kept.append(action._replace(binds=()))
+                    self.lines.setdefault(kept[-1], self.lines[action])
+                case If(test, body, otherwise):
+                    kept.append(If(test, self._in_class_body(body), self._in_class_body(otherwise)))
+                case Try(body, handlers, if_no_error):
+                    clauses = tuple(Handler(errors, self._in_class_body(clause)) for errors, clause in handlers)
+                    kept.append(Try(self._in_class_body(body), clauses, self._in_class_body(if_no_error)))
+                case Raise():
+                    kept.append(action)
+        return tuple(kept)
 
     def _try(self, statement: ast.stmt) -> Iterator[Action]:
         parts = vars(statement)
@@ -204,21 +221,6 @@ def caught_by(handler: ast.ExceptHandler) -> tuple[str, ...]:
 def class_name(expression: ast.expr) -> str:
     """`Error` for `Error`, `errors.Error` and `errors.Error(...)`."""
     return ast.unparse(expression.func if isinstance(expression, ast.Call) else expression).rpartition(".")[2]
-
-
-def _in_class_body(actions: tuple[Action, ...]) -> Iterator[Action]:
-    """The same actions, without their bindings: those belong to the class."""
-    for action in actions:
-        match action:
-            case Import():
-                yield action._replace(binds=())
-            case If(test, body, otherwise):
-                yield If(test, tuple(_in_class_body(body)), tuple(_in_class_body(otherwise)))
-            case Try(body, handlers, if_no_error):
-                inner = tuple(Handler(errors, tuple(_in_class_body(clause))) for errors, clause in handlers)
-                yield Try(tuple(_in_class_body(body)), inner, tuple(_in_class_body(if_no_error)))
-            case Raise():
-                yield action
 
 
 def _bindings_in(*nodes: ast.AST) -> Iterator[Bind]:

@@ -16,8 +16,8 @@ from nslint.pysource.parsing import OWN_PYTHON, parse_python
 _STATEMENT = re.compile(
     rb"""\n(?=[^\s\#])(
         (?:class|def|async\ def)\ \w+
-      | from[ \t.][^\n(\#]*(?:\([^)\#]*(?:\#[^\n]*[^)\#]*)*\))?
-      | import[ \t][^\n\#]*
+      | from[ \t.\\][^\n(\#]*(?:\([^)\#]*(?:\#[^\n]*[^)\#]*)*\))?
+      | import[ \t\\][^\n\#]*
       | (?:(?:try|if|with|raise|assert|del|__version__|VERSION)\b|sys\.exit\(|<<<<<<<)
         [^\n]*(?:\n(?=[\s)\]}\#]|except\b|else\b|elif\b|finally\b)[^\n]*)*
       | \w+(?=[ \t]*(?::[^=\n]*)?=(?!=))
@@ -30,6 +30,7 @@ _NEVER_RUNS = re.compile(rb"if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.
 _FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
 _COMMENT = re.compile(r"#.*")
 _IMPORT_AFTER_SEMICOLON = re.compile(rb";[ \t]*(?:import|from)[ \t]")
+_IMPORT_ON_CONTINUED_LINE = re.compile(rb"\\\n(?:import|from) ")
 _INDENTED_IMPORTS = (b"\n    import ", b"\n    from ", b"\n\timport ", b"\n\tfrom ", b"\n  import ", b"\n  from ")
 _IMPORT_IN_CLASS = re.compile(rb"\nclass .*(?:\n(?:[ \t)#].*)?)*?\n(?:    |\t|  )(?:import|from) ")
 _STRING_OR_COMMENT = re.compile(
@@ -82,7 +83,7 @@ class Skimmer:
 
     def _read(self, statement: bytes, code: bytes) -> tuple[Action, ...]:
         actions: tuple[Action, ...]
-        if statement.startswith((b"from ", b"from\t", b"from.", b"import ", b"import\t")):
+        if statement.startswith((b"from ", b"from\t", b"from.", b"from\\", b"import ", b"import\t", b"import\\")):
             actions = _imports_in(statement.decode())
         elif not _BLOCK_STARTS.match(statement):
             actions = (Bind((statement.rpartition(b" ")[2].decode(),)),)
@@ -102,8 +103,10 @@ class Skimmer:
 
 
 def _hides_an_import(code: bytes) -> bool:
-    """Whether an import that always runs may stand elsewhere than at the start of a line."""
-    if b";" in code and _IMPORT_AFTER_SEMICOLON.search(code):
+    """Whether an import that always runs may not start its line, or a line that starts like one may be none."""
+    if b"\f" in code or (b";" in code and _IMPORT_AFTER_SEMICOLON.search(code)):
+        return True
+    if b"\\" in code and _IMPORT_ON_CONTINUED_LINE.search(code):
         return True
     first_class = code.find(b"\nclass ")
     if first_class < 0 or code.find(b"import ", first_class) < 0:
