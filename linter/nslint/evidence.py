@@ -21,7 +21,7 @@ from nslint.model.settings import Namespace, Settings
 from nslint.pysource.path_effect import Code, PathEffect
 from nslint.repository import Repository
 from nslint.search.analysis import Analysis
-from nslint.search.graph import each_of
+from nslint.search.graph import indexes_in
 
 
 class Shipped(NamedTuple):
@@ -97,7 +97,7 @@ class Evidence:
 
     def installed_with(self, folder: str) -> list[str]:
         """A distribution and all siblings that it requires, however indirectly. To test for one, use `requires`."""
-        return [self._graph.folders[index] for index in each_of(self._graph.closure[self._graph.index[folder]])]
+        return [self._graph.folders[index] for index in indexes_in(self._graph.closure[self._graph.index[folder]])]
 
     def requires(self, folder: str, other: str) -> bool:
         """Whether installing the first distribution brings the other, or is the other."""

@@ -1,4 +1,4 @@
-"""An import, step by step."""
+"""Explain an import step by step: where Python looked, what it found, and why that won."""
 
 from __future__ import annotations
 
@@ -20,32 +20,27 @@ def explain_imports(repository: Repository, environment: Environment, modules: S
 
 def interpreter_of(repository: Repository, environment: Environment) -> Interpreter:
     planned = {folder for _, folder in environment.plan}
-    by_path = {each.path: each for each in repository.distributions if each.path in planned}
+    by_path = {member.path: member for member in repository.distributions if member.path in planned}
     return Interpreter.of(Sources(repository.tree, by_path.values()), repository.python, environment, by_path)
 
 
 def trace_imports(python: Interpreter, plan: Plan, modules: Sequence[str]) -> Explanation:
     startup = python.startup
-    return Explanation(
-        plan=plan,
-        sys_path=tuple(
-            PathEntry(
-                location.place,
-                location.owners[0] if location.owners and not isinstance(location, SiteFolder) else None,
-                startup.added_by[location.place],
-            )
-            for location in startup.sys_path.items
-        ),
-        meta_path=(
-            *(finder.label for finder in startup.front),
-            *("BuiltinImporter", "FrozenImporter", "PathFinder"),
-            *(finder.label for finder in startup.back),
-        ),
-        modules=tuple(
-            ModuleTrace(name, python.import_module(name).origin, tuple(_step(python, s) for s in python.trace(name)))
-            for name in modules
-        ),
-    )
+    sys_path = []
+    for location in startup.sys_path.items:
+        has_one_owner = location.owners and not isinstance(location, SiteFolder)
+        owner = location.owners[0] if has_one_owner else None
+        sys_path.append(PathEntry(location.place, owner, startup.added_by[location.place]))
+
+    meta_path = [finder.label for finder in startup.front]
+    meta_path += ["BuiltinImporter", "FrozenImporter", "PathFinder"]
+    meta_path += [finder.label for finder in startup.back]
+
+    traces = []
+    for name in modules:
+        steps = tuple(_step(python, module) for module in python.trace(name))
+        traces.append(ModuleTrace(name, python.import_module(name).origin, steps))
+    return Explanation(plan=plan, sys_path=tuple(sys_path), meta_path=tuple(meta_path), modules=tuple(traces))
 
 
 def _step(python: Interpreter, module: Module) -> ImportStep:
@@ -76,25 +71,34 @@ def _look(entry: Entry, module: Module, joined: frozenset[str]) -> Look | None:
 
 
 def _reason(python: Interpreter, module: Module) -> str:
+    """Say in a sentence why one step of an import ends as it does."""
     above, entry = parent_name(module.name), module.entry
     if module.pinned_by:
         return f"The -nspkg.pth file of {module.pinned_by} made this package at start-up, so no __init__.py runs."
     if entry is None:
         if above and python.import_module(above).result == "module":
             return f"{above} is a single file, not a package, so nothing can be imported from below it."
-        return f"Nothing on {above + '.__path__' if above else 'sys.path'} has this name: ModuleNotFoundError."
+        searched = f"{above}.__path__" if above else "sys.path"
+        return f"Nothing on {searched} has this name: ModuleNotFoundError."
     if module.result == "stdlib":
         return "The standard library has this name, and comes before everything that is installed."
     if module.result == "raises":
         return f"{entry.origin} imports pkg_resources, which setuptools no longer ships: ModuleNotFoundError."
-    served = f"It comes from {entry.finder}, code that the install runs as Python starts. " if entry.finder else ""
+    reason = _why_it_wins(python, module)
+    if entry.finder:
+        return f"It comes from {entry.finder}, code that the install runs as Python starts. {reason}"
+    return reason
+
+
+def _why_it_wins(python: Interpreter, module: Module) -> str:
     if module.result == "namespace":
-        if unasked := next((offer for offer in python.offers(module.name) if offer.origin), None):
-            later = f"asks {unasked.finder}" if unasked.finder else "searches the path"
-            return f"{served}Python has a namespace package before it {later}, so {unasked.origin} never runs."
-        return served + "None of these folders has an __init__.py, so Python joins them into one package."
+        for offer in python.offers(module.name):
+            if offer.origin:
+                later = f"asks {offer.finder}" if offer.finder else "searches the path"
+                return f"Python has a namespace package before it {later}, so {offer.origin} never runs."
+        return "None of these folders has an __init__.py, so Python joins them into one package."
     if module.result == "module":
-        return served + "Python takes the first file of this name, or folder with an __init__.py."
+        return "Python takes the first file of this name, or folder with an __init__.py."
     if module.extended:
-        return served + "The first __init__.py runs, and its extend_path adds the other folders of this name."
-    return served + "The first folder with an __init__.py wins, and Python ignores every other folder of this name."
+        return "The first __init__.py runs, and its extend_path adds the other folders of this name."
+    return "The first folder with an __init__.py wins, and Python ignores every other folder of this name."

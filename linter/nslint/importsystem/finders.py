@@ -83,7 +83,7 @@ MetaFinder = Mapped | Redirects | Front
 
 
 def _file_entry(modules: ModuleIndex, origin: str, owner: str, finder: str) -> Entry:
-    """`spec_from_file_location`: a package if the file is an `__init__`."""
+    """Return the entry for a file as `spec_from_file_location` makes it: a package if the file is an `__init__`."""
     if module_stem(basename(origin)) != "__init__":
         return Entry("module", origin, origin, (), (owner,), finder=finder)
     folder = Folder(modules, parent(origin), (owner,))

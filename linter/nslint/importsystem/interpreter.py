@@ -77,7 +77,7 @@ class Interpreter:
         return module
 
     def trace(self, name: str) -> list[Module]:
-        """Each import that this one makes, up to the first that fails."""
+        """Return the module for each part of a dotted name, up to the first that fails."""
         steps: list[Module] = []
         for part in lineage(name):
             steps.append(self.import_module(part))

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 class Named(Protocol):
     def names(self) -> Iterable[str]:
-        """What to look it up by in `NameIndex`: for a location, the last part of each name that it may hold."""
+        """Return its keys in a `NameIndex`. A location gives the last part of each name that it may hold."""
 
 
 class Location(Named, Protocol):
@@ -44,7 +44,7 @@ _Item = TypeVar("_Item", bound=Named)
 
 
 class NameIndex(Generic[_Item]):
-    """Narrows a list to those that may hold a name. A long one is indexed, or n portions would cost n * n."""
+    """Narrows a list to the items that may hold a name. A long list is indexed, or n portions would cost n * n."""
 
     def __init__(self, items: Sequence[_Item]) -> None:
         self.items = items
@@ -71,7 +71,9 @@ class Folder(NamedTuple):
 
     @property
     def place(self) -> str:
-        return self.path if not self.label else self.label if self.path == ROOT else f"{self.label}/{self.path}"
+        if not self.label:
+            return self.path
+        return self.label if self.path == ROOT else f"{self.label}/{self.path}"
 
     def names(self) -> Iterable[str]:
         contents = self.modules.contents(self.path)
@@ -133,7 +135,7 @@ class SiteFolder:
         return Entry("portion", child.place, None, (child,), owners, in_site=True) if owners else None
 
     def _modules(self, part: str) -> list[tuple[str, str]]:
-        """(owner, source file) of each module of this name, with the one that Python loads first."""
+        """Return (owner, source file) for each module of this name. The one that Python loads comes first."""
         layers = reversed(self._layers.of(part))
         found = [(layer.owners[0], origin) for layer in layers if (origin := layer.modules.module(layer.path, part))]
         return sorted(found, key=lambda module: precedence(module[1]))

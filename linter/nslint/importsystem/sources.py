@@ -29,7 +29,7 @@ class FolderContents(NamedTuple):
 
 
 def precedence(file_name: str) -> int:
-    """`FileFinder` tries extension modules, then source, then bytecode."""
+    """Rank a file as `FileFinder` does: extension modules first, then source, then bytecode."""
     return 1 if file_name.endswith(".py") else 2 if file_name.endswith(".pyc") else 0
 
 
@@ -136,12 +136,12 @@ class Sources:
 
     @cached_property
     def _files_with_pkg_resources(self) -> set[str]:
-        """The source files that are never installed without it, and the `__init__.py` files above them."""
-        if any("pkg_resources/__init__.py" in each.files for each in self._distributions if each.is_installed):
+        """The source files that are never installed without `pkg_resources`, and the `__init__.py` files above them."""
+        if any("pkg_resources/__init__.py" in member.files for member in self._distributions if member.is_installed):
             keepers = self._distributions
         else:
             keepers = keepers_of_pkg_resources(self.tree, self._distributions)
-        files = {file for each in keepers for file in each.files.values()}
+        files = {file for keeper in keepers for file in keeper.files.values()}
         folders = {folder for nearest in set(map(parent, files)) for folder in (nearest, *ancestors(nearest))}
         return files | {prefix(folder) + "__init__.py" for folder in folders}
 
@@ -167,12 +167,16 @@ class Sources:
         return one == other or len(set(self.identities((one, other)).values())) == 1
 
     def identities(self, paths: Iterable[str]) -> dict[str, Hashable]:
-        """For each of these files, a value that is equal for those with the same code."""
+        """Map each file to a value that is equal for files with the same code."""
         sources = {path: self.read(path) for path in paths}
         distinct = {source for source in sources.values() if source is not None}
-        outlines = {source: self._readings.outline(source) if len(distinct) > 1 else None for source in distinct}
-        counts, parsed = Counter(outlines.values()), self._readings.fingerprint
-        keys = {source: parsed(source) if counts[key] > 1 else source for source, key in outlines.items()}
+        keys: dict[bytes, Hashable] = {source: source for source in distinct}
+        if len(distinct) > 1:
+            # A fingerprint takes parsing, so it is made only for sources whose cheap outlines are equal.
+            outlines = Counter(map(self._readings.outline, distinct))
+            for source in distinct:
+                if outlines[self._readings.outline(source)] > 1:
+                    keys[source] = self._readings.fingerprint(source)
         return {path: (path,) if source is None else keys[source] for path, source in sources.items()}
 
 

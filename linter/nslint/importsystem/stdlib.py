@@ -46,13 +46,13 @@ BEFORE_SYS_PATH = frozenset({"abc", "builtins", "codecs", "gc", "io", "itertools
 
 @cache
 def in_any_standard_library() -> frozenset[str]:
-    """With the private names, and those that only some platforms have."""
+    """Return the standard library's names in any version, with the private ones and those of one platform."""
     added = (name for names, _ in _ADDED_AND_REMOVED.values() for name in names.split())
     return frozenset((*_PYTHON_3_10.split(), *added, *sys.stdlib_module_names, "__main__"))
 
 
 def is_private_or_for_one_platform(name: str) -> bool:
-    """Such as `_socket` and `winreg`, which `standard_library` leaves out."""
+    """Whether a name is one that `standard_library` leaves out, such as `_socket` or `winreg`."""
     return name == "__main__" or (
         name in sys.stdlib_module_names and name not in standard_library(sys.version_info[:2])
     )

@@ -36,6 +36,8 @@ from nslint.search.witnesses import WitnessSearch
 
 
 class Analysis:
+    """One search of a repository. Call `search_all_plans` or try environments, then read `faults`."""
+
     def __init__(
         self,
         repository: Repository,
@@ -45,7 +47,7 @@ class Analysis:
         within: Collection[str] | None = None,
         progress: Progress | None = None,
     ) -> None:
-        """`within` narrows the search to the modules at or below some import names."""
+        """Set up the search. `within` narrows it to the modules at or below some import names."""
         self._python = repository.python
         self.cache = cache
         self.graph = Graph(repository)
@@ -77,6 +79,7 @@ class Analysis:
         return not all(culprit.is_error or culprit.is_accidental for culprit in self._culprits)
 
     def search_all_plans(self) -> None:
+        """Find each module that some plan loses, then every file that can be to blame for it."""
         lost_below: dict[NameNode, list[VictimTrials]] = {}
         victims = self.names.victims
         for done, victim in enumerate(victims):
@@ -84,7 +87,7 @@ class Analysis:
             try:
                 trials = self._find_witness(victim)
             except BudgetSpent:
-                self._note_limit("whether anything hides", [each.name for each in victims[done:]])
+                self._note_limit("whether anything hides", [untried.name for untried in victims[done:]])
                 return
             if trials is not None:
                 for node in victim.node.lineage():
@@ -95,27 +98,31 @@ class Analysis:
             try:
                 self._find_further_culprits(node, lost_below[node])
             except BudgetSpent:
-                self._note_limit("whether further files hide what is under", [each.name for each in nodes[done:]])
+                self._note_limit("whether further files hide what is under", [untried.name for untried in nodes[done:]])
                 return
 
     def try_declared_environments(self, environments: Mapping[str, Environment], configured: Collection[str]) -> None:
-        """The search has covered every plan. Only the configuration can add a folder or a mode that it has not."""
+        """Record which of the repository's own environments each culprit breaks.
+
+        `search_all_plans` has covered every plan, so only the modules that it saw lost are tried again. A `configured`
+        environment can add a folder or a mode that the search has not seen, so there every module is tried.
+        """
         steps, skipped = 0, 0
         culprits_by_plan: dict[int, set[Culprit]] = {}  # by identity: files that ask for the same share their plan
-        for name in environments if self._lost else configured:
-            if name not in configured and steps > limits.MAX_ENVIRONMENT_STEPS:
-                skipped += 1
-                continue
+        names = environments if self._lost else configured
+        for name in names:
             environment = environments[name]
             if name in configured:
                 self.try_environment(environment, every_module=True)
+                steps += len(environment.plan)
+            elif steps > limits.MAX_ENVIRONMENT_STEPS:
+                skipped += 1
             elif id(environment.plan) in culprits_by_plan:
                 for culprit in culprits_by_plan[id(environment.plan)]:
                     culprit.environments[name] = None
-                continue
             else:
                 culprits_by_plan[id(environment.plan)] = self.try_environment(environment, every_module=False)
-            steps += len(environment.plan)
+                steps += len(environment.plan)
         if skipped and self.has_warnings:
             untried = counted(skipped, "declared environment")
             self.untried.append(f"Not tried, as there are so many: {untried}. `--env NAME` checks one.")

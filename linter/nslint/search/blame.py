@@ -40,7 +40,7 @@ def imports_own_code(python: Interpreter, name: str, source: str) -> bool:
 
 
 def cause_of_loss(python: Interpreter, victim: Victim) -> LossCause | None:
-    """None if the victim imports, from its own file or from one with the same code."""
+    """Return why the victim is lost, or None if it imports from its own file or from one with the same code."""
     if imports_own_code(python, victim.name, victim.source):
         return None
     steps, own = python.trace(victim.name), victim.distribution
@@ -57,7 +57,10 @@ def cause_of_loss(python: Interpreter, victim: Victim) -> LossCause | None:
 
 
 def _deciding_step(python: Interpreter, steps: Sequence[Module], victim: Victim) -> Module | None:
-    """Of the imports that passed over something of the victim's, the nearest that no finder could make up for."""
+    """Return the step of the import at which the victim was lost.
+
+    Of the steps that passed over something of the victim's, this is the nearest that no finder could make up for.
+    """
     passed_over = [step for step in reversed(steps) if _passes_over(python, step, victim)]
     closed = (step for step in passed_over if step.origin and not step.extended)
     decided = (step for step in passed_over if step.name == victim.name or step.origin or step.pinned_by)
@@ -85,11 +88,11 @@ def _cause_at(python: Interpreter, step: Module, victim: Victim) -> LossCause:
 
 
 def _cause_in_namespace(python: Interpreter, step: Module, victim: Victim) -> LossCause:
-    """No file won: bare folders made a namespace package, without the victim's."""
+    """Return the cause where no file won, and bare folders made a namespace package without the victim's folder."""
     own = victim.distribution
     for offer in python.offers(step.name):
         if offer.kind == "portion" and offer.owners != (own,):
-            owner = next((each for each in offer.owners if each != own), None)
+            owner = next((other for other in offer.owners if other != own), None)
             return LossCause("preempted", step.name, owner, bare_folder=offer.place)
     return LossCause("editable", victim.name, own)
 

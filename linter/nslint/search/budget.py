@@ -22,7 +22,7 @@ class SearchBudget:
         self._next_report = _STEPS_BETWEEN_REPORTS
 
     def spend(self, steps: int) -> None:
-        """A step is one plan that is considered, or one install in a plan that is simulated."""
+        """Count steps against the limit. A step is one plan considered, or one install of a simulated plan."""
         self._spent += steps
         if self._spent > limits.MAX_SEARCH_STEPS:
             raise BudgetSpent

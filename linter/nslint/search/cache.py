@@ -1,4 +1,4 @@
-"""What a search works out that holds for any tree. Trying a fix searches much the same repository again."""
+"""The results of a search that hold for any tree. Trying a fix searches much the same repository again."""
 
 from __future__ import annotations
 
@@ -41,16 +41,18 @@ class Blame(NamedTuple):
 
 
 class UnorderedInstalls(NamedTuple):
+    """A cache key: the numbered behaviours of the victim's install and of the installs beside it."""
+
     own: int
     others: frozenset[int]
 
 
 class UnorderedDistributions(NamedTuple):
-    """Signatures. `in_one_mode` leaves out the plans that mix editables and wheels."""
+    """A cache key: the signatures of the victim's distribution and of those beside it."""
 
     own: int
     others: tuple[int, ...]
-    in_one_mode: bool
+    in_one_mode: bool  # leaves out the plans that mix editables and wheels
 
 
 class TrialPattern(NamedTuple):

@@ -33,7 +33,7 @@ class CandidateModes(NamedTuple):
     signature: int  # equal for two distributions that act alike on a victim, in whichever mode
 
     def nearest_to(self, mode: Mode) -> Candidate:
-        """In that mode if it can be, and otherwise as a wheel or however it can."""
+        """Return the install in `mode`. Failing that the wheel, and failing that any."""
         return self.by_mode.get(mode) or self.by_mode.get("wheel") or next(iter(self.by_mode.values()))
 
 
@@ -61,7 +61,7 @@ class Candidates:
         return self.numbered(victim.member, behaviours)
 
     def beside(self, victim: Victim, twins: int) -> OtherCandidates:
-        """Those of the other distributions, which all victims below one contested name have in common."""
+        """Return the other distributions' candidates. All victims below one contested name share them."""
         node = victim.node.nearest_shared
         if (node, twins) not in self._others:
             self._others[node, twins] = OtherCandidates(self, node, twins)
@@ -90,7 +90,7 @@ class Candidates:
 
 
 class OtherCandidates(dict[int, CandidateModes]):
-    """By distribution, filled on demand: of thousands, a search looks at a few."""
+    """The candidates of each distribution, filled on demand: of thousands, a search looks at a few."""
 
     def __init__(self, candidates: Candidates, node: NameNode, twins: int) -> None:
         self._candidates = candidates

@@ -53,7 +53,7 @@ def _kind_of_own_loss(culprit: Culprit) -> FaultKind:
 
 
 def _kind_of_rival_package(culprit: Culprit, levels: Levels, sources: Sources) -> FaultKind:
-    """The culprit is an `__init__.py` at a name that others fill too."""
+    """Classify a culprit that is an `__init__.py` at a name that other distributions fill too."""
     others = levels.kinds_beside(culprit.level, culprit.distribution)
     if others == {"module"}:
         return FaultKind.MODULE_AGAINST_FOLDER

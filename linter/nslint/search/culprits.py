@@ -73,7 +73,10 @@ class Culprits:
         return iter(self._found.values())
 
     def add(self, loss: Loss, *, environment: str | None = None, is_accidental: bool = False) -> Culprit | None:
-        """Record a loss, unless nothing that matters is lost. A package must come before what is below it."""
+        """Record a loss and return its culprit, or None if nothing that matters is lost.
+
+        The loss of a package must be added before the losses below it.
+        """
         is_hidden = self._is_hidden(loss)
         substance = self._what_is_lost(loss.victim, is_hidden)
         if substance in ("empty", "boilerplate"):
@@ -100,7 +103,7 @@ class Culprits:
         return substance
 
     def _modules_below(self, victim: Victim) -> dict[str, str]:
-        """Source file -> import name, of each module that the victim's wheel has below it."""
+        """Map source file to import name, for each module that the victim's wheel has below the victim."""
         if not victim.is_package:
             return {}
         files = self._graph.members[victim.member].files
@@ -108,7 +111,7 @@ class Culprits:
         return {files[path]: name for path in paths if (name := module_name(path)) and name != victim.name}
 
     def _is_hidden(self, loss: Loss) -> bool:
-        """False where only the package's own `__init__.py` is skipped, and something below it still imports."""
+        """Whether the victim is lost whole. If only its `__init__.py` is skipped, something below it still imports."""
         python = loss.interpreter
         if not python.import_module(loss.victim.name).has_submodules:
             return True
@@ -152,7 +155,10 @@ class Culprits:
 
 
 def _add_claim(culprit: Culprit, loss: Loss, *, is_hidden: bool, may_replace: bool) -> None:
-    """With `may_replace`, the witness is uniform and so tells more than an earlier mixed one."""
+    """Add a loss to the culprit's claims, unless an earlier claim covers it.
+
+    `may_replace` says that the witness is uniform, and so tells more than an earlier mixed one.
+    """
     victim = loss.victim
     claims = culprit.hidden if is_hidden else culprit.skipped
     key = OwnedModule(victim.name, victim.distribution)

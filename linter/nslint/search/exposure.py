@@ -82,12 +82,13 @@ class _FolderEntry(NamedTuple):
     entry: str
 
 
-_Tables = dict[
-    str, dict[str, list[_OfferedFolder]]
-]  # parent name -> last part -> what finders' tables list under that name
+# Parent name -> last part -> what finders' tables list under that name.
+_Tables = dict[str, dict[str, list[_OfferedFolder]]]
 
 
 class Exposure(NamedTuple):
+    """What one install shows the import system at one name."""
+
     shape: Shape
     folders: tuple[_OfferedFolder, ...]  # where the names below are looked for
     files: tuple[str, ...]  # what it offers for this very name
@@ -127,15 +128,20 @@ class Exposures:
         return Exposure(self._shapes.setdefault(ShapeKey(mode), Shape()), tuple(on_sys_path), (), tables)
 
     def below(self, above: Exposure, name: str, part: str, depth: int) -> Exposure | None:
-        """From the exposure at `name`, the one at its child `part`; None if the install has nothing there."""
+        """From the exposure at `name`, return the one at its child `part`. None if the install has nothing there."""
         places = [
-            _FolderEntry(each.route, each.modules, each.path, part) for each in above.folders if each.path is not None
+            _FolderEntry(folder.route, folder.modules, folder.path, part)
+            for folder in above.folders
+            if folder.path is not None
         ]
         sightings: list[Sighting] = []
-        listed = above.tables[name].get(part) if name in above.tables else None
-        if listed is not None:
-            sightings += [Sighting(FolderRoute("table")), *(Sighting(each.route) for each in listed)]
-            places += [_FolderEntry(e.route, e.modules, parent(e.path), basename(e.path)) for e in listed if e.path]
+        if name in above.tables and part in above.tables[name]:
+            sightings.append(Sighting(FolderRoute("table")))
+            for route, modules, path in above.tables[name][part]:
+                sightings.append(Sighting(route))
+                if path:
+                    places.append(_FolderEntry(route, modules, parent(path), basename(path)))
+
         folders: list[_OfferedFolder] = []
         files: list[str] = []
         for place in places:
@@ -143,6 +149,7 @@ class Exposures:
                 sightings.append(sighting)
         if not sightings:
             return None
+
         key = ShapeKey(above.shape, depth, tuple(sightings))
         shape = self._shapes.get(key)
         if shape is None:
@@ -166,7 +173,7 @@ class Exposures:
         return Sighting(route, is_folder, effect, precedence(module) if module else None)
 
     def _folders_of(self, install: Install) -> Iterator[tuple[str, _OfferedFolder]]:
-        """Each folder, after the import name that it stands for: empty for an entry of `sys.path`."""
+        """Yield (import name, folder) for each folder of an install. The name is empty for an entry of `sys.path`."""
         if install.files:
             yield "", _OfferedFolder(FolderRoute("site"), self._sources.index_of(install.files), ROOT)
         for position, line in enumerate((*map(PathLine, install.python_path), *install.lines)):
@@ -201,14 +208,16 @@ def _folders_of_mapping(finder: MappingFinder, tree: ModuleIndex) -> Iterator[tu
 
 
 def _path_without_suffix(file: str) -> str:
-    """`a/b` for both `a/b.py` and `a/b/__init__.py`."""
+    """Return `a/b` for both `a/b.py` and `a/b/__init__.py`."""
     stem = module_stem(basename(file)) or ""
     return parent(file) if stem == "__init__" else prefix(parent(file)) + stem
 
 
 def _shape_below(above: Shape, depth: int, sightings: Sequence[Sighting], *, has_file: bool) -> Shape:
-    is_plain = all(each.route.kind in ("site", "path") for each in sightings)
-    is_open = all(each.init_effect not in ("plain", "raises") and each.module_precedence is None for each in sightings)
+    is_plain = all(sighting.route.kind in ("site", "path") for sighting in sightings)
+    is_open = all(
+        sighting.init_effect not in ("plain", "raises") and sighting.module_precedence is None for sighting in sightings
+    )
     route = sightings[0].route
     is_one_folder = is_plain and len(sightings) == 1 and sightings[0].module_precedence is None
     return Shape(

@@ -23,7 +23,7 @@ _NEVER_MASKED: frozenset[Mechanism] = frozenset({"editable", "stdlib", "overwrit
 def faults_of(
     culprits: Iterable[Culprit], graph: Graph, sources: Sources, levels: Levels, python: PythonVersion
 ) -> list[Fault]:
-    """Sorted by culprit."""
+    """Return the fault of each culprit, sorted by path and level."""
     ordered = sorted(culprits, key=lambda culprit: (culprit.path, culprit.level))
     masks = _masking_distributions(ordered, graph, sources, python)
     return [
@@ -54,12 +54,17 @@ def _rival_of(culprit: Culprit) -> str:
 def _masking_distributions(
     culprits: Sequence[Culprit], graph: Graph, sources: Sources, python: PythonVersion
 ) -> dict[Culprit, str]:
-    """A maintainer's first test is to install everything. Where that happens to work, whom is it owed to?"""
+    """Map each culprit that does no harm when everything is installed to the distribution whose file wins then.
+
+    Installing everything is a maintainer's first test of a finding, so the report says why that happens to work.
+    """
     maskable = [culprit for culprit in culprits if _NEVER_MASKED.isdisjoint(culprit.causes)]
     if not maskable:
         return {}
     one_of_each_name = [members[0] for members in graph.by_name.values()]
-    plan = tuple(Step("editable", graph.folders[each]) for each in one_of_each_name if "editable" in graph.modes[each])
+    plan = tuple(
+        Step("editable", graph.folders[member]) for member in one_of_each_name if "editable" in graph.modes[member]
+    )
     interpreter = Interpreter.of(sources, python, Environment("everything", plan), graph.by_folder)
     masks = {}
     for culprit in maskable:

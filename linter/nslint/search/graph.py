@@ -33,7 +33,7 @@ def highest(mask: int) -> int:
     return mask.bit_length() - 1
 
 
-def each_of(mask: int) -> Iterator[int]:
+def indexes_in(mask: int) -> Iterator[int]:
     while mask:
         yield lowest(mask)
         mask &= mask - 1
@@ -65,7 +65,9 @@ class Graph:
     def uncertain(self) -> int:
         """The distributions that may bring more into a plan than is known."""
         return mask_of(
-            index for index, each in enumerate(self.members) if not each.metadata.requires_known or not each.installs
+            index
+            for index, member in enumerate(self.members)
+            if not member.metadata.requires_known or not member.installs
         )
 
     @cached_property
@@ -119,13 +121,20 @@ class Graph:
         """By distribution, the others whose editable install writes the same `.pth` file. flit names it by module."""
         writers: dict[str, list[int]] = {}
         for index, member in enumerate(self.members):
-            writers.setdefault(_place_on_sys_path(member)[0], []).append(index)
-        groups = {mask_of(indexes): indexes for name, indexes in writers.items() if name and len(indexes) > 1}
-        return {index: rivals for mask, each in groups.items() for index in each if (rivals := mask & ~(1 << index))}
+            pth_name, _ = _place_on_sys_path(member)
+            writers.setdefault(pth_name, []).append(index)
+
+        rivals = {}
+        for pth_name, indexes in writers.items():
+            if pth_name and len(indexes) > 1:
+                together = mask_of(indexes)
+                for index in indexes:
+                    rivals[index] = together & ~(1 << index)
+        return rivals
 
     @cached_property
     def with_odd_pth_files(self) -> set[int]:
-        """All but the distributions whose editable has one `.pth` file of its own, and whose wheel has none."""
+        """The distributions whose editable install shares a `.pth` file or has several, or whose wheel has one."""
         odd = set(self.pth_rivals)
         for index, member in enumerate(self.members):
             editable, wheel = member.installs.get("editable"), member.installs.get("wheel")

@@ -16,13 +16,13 @@ from nslint.search.namespace_intent import Purposes
 
 class Meetings:
     def __init__(self, graph: Graph, purposes: Purposes, environments: Mapping[str, Environment] | None) -> None:
-        """`environments` is None where one install is checked, in which all meet."""
+        """Pass None for `environments` where a single install is checked: there all distributions meet."""
         self._graph = graph
         self._purposes = purposes
         self._environments = environments
 
     def partners(self, member: int, name: str) -> int:
-        """The mask of the distributions that this one meets, at an import name."""
+        """Return the mask of the distributions that `member` meets at an import name."""
         if self._environments is None:
             return self._graph.everyone
         sharers = self._purposes.sharers(name)

@@ -36,10 +36,10 @@ class Levels:
     def shared(self) -> dict[str, Level]:
         names = sorted(name for name, node in self._names.by_name.items() if len(node.shipped) > 1)
         levels = [level for name in names if (level := self.get(name))]
-        return {level.name: level for level in levels if sum(bool(each.names) for each in level.portions) > 1}
+        return {level.name: level for level in levels if sum(bool(portion.names) for portion in level.portions) > 1}
 
     def get(self, name: str) -> Level | None:
-        """Any shipped name, seen as a level, even if only one distribution fills it."""
+        """Return any shipped name as a level, even if only one distribution fills it."""
         if name not in self._levels:
             node = self._names.by_name.get(name)
             self._levels[name] = self._level(node) if node else None
@@ -55,7 +55,10 @@ class Levels:
         return {kind for kind, count in counts.items() if count > (own is not None and own.kind == kind)}
 
     def is_copied_package(self, name: str) -> bool:
-        """Whether all ship real code in its `__init__.py`, and the same distributions share a plain module too."""
+        """Whether the distributions that ship a package seem to hold copies of it.
+
+        Each has real code in its `__init__.py`, and the same distributions also all ship one plain module.
+        """
         if name not in self._copied:  # one name at a time, since the answer takes parsing
             shipped = self._names.by_name[name].shipped
             self._copied[name] = frozenset(shipped) in self._sharing_modules and all(
@@ -66,10 +69,14 @@ class Levels:
     @cached_property
     def _sharing_modules(self) -> set[frozenset[int]]:
         contested = (node.shipped for node in self._names.by_name.values() if len(node.shipped) > 1)
-        return {frozenset(shipped) for shipped in contested if all(each.kind == "module" for each in shipped.values())}
+        return {
+            frozenset(shipped) for shipped in contested if all(entry.kind == "module" for entry in shipped.values())
+        }
 
     def _level(self, node: NameNode) -> Level:
-        portions = {index: self._portion(self._graph.members[index], node.name, e) for index, e in node.shipped.items()}
+        portions = {
+            index: self._portion(self._graph.members[index], node.name, entry) for index, entry in node.shipped.items()
+        }
         self._portions.update(((node.name, portion.distribution), portion) for portion in portions.values())
         # Projects that are built from the same source folder have one portion between them.
         counts = self._counts[node.name] = Counter(
@@ -79,6 +86,7 @@ class Levels:
         return Level(node.name, style, self._host(portions), tuple(sorted(portions.values())))
 
     def _host(self, portions: dict[int, Portion]) -> str | None:
+        """Return the distribution whose `__init__.py` holds the level's code and which the other portions require."""
         with_code = [
             index
             for index, portion in portions.items()

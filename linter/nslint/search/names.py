@@ -102,7 +102,7 @@ class NameTree:
         within: Collection[str] | None = None,
         earlier: NameTree | None = None,
     ) -> None:
-        """With `within`, the walk leads only to those names, and to all that is below them.
+        """Walk the wheels. With `within`, the walk leads only to those names and to all that is below them.
 
         `earlier` is the walk of the same repository before a fix. What it saw of unchanged installs is taken over.
         """
@@ -122,7 +122,7 @@ class NameTree:
             else:
                 exposed[index] = [self._exposures.at_root(member.installs[mode], mode) for mode in graph.modes[index]]
         self._at_root: _Exposed = exposed
-        wheels = {index: Folder(sources.index_of(each.files), ROOT) for index, each in enumerate(graph.members)}
+        wheels = {index: Folder(sources.index_of(member.files), ROOT) for index, member in enumerate(graph.members)}
         pending = [(NameNode("", None, {}, exposed), wheels)]
         while pending:
             pending += self._visit_children(*pending.pop())
@@ -206,7 +206,7 @@ class NameTree:
         return exposed
 
     def _enter(self, node: NameNode, member: int) -> bool:
-        """Note the victim that a distribution has at a name. True if what is below it needs a look of its own."""
+        """Note the victim that a distribution has at a name. Return True if the walk must go on below it."""
         entry = node.shipped[member]
         if node.name == "test":
             return False  # CPython's own tests have this name, so nobody can have been importing the wheel's

@@ -24,7 +24,7 @@ class Purposes:
         namespaces: Collection[str],
         application_names: Collection[str],
     ) -> None:
-        """`namespaces` are declared or known to be shared. No layout makes a namespace of `application_names`."""
+        """`namespaces` are names known to be shared. `application_names` never count as shared by layout alone."""
         self._graph = graph
         self._sources = sources
         self._names = names
@@ -33,7 +33,11 @@ class Purposes:
         self._sharers: dict[str, int] = {}
 
     def sharers(self, name: str) -> int:
-        """The mask of the distributions that meet under a name: none, or all but placeholders of it or one above."""
+        """Return the mask of the distributions that share a name on purpose.
+
+        Under a namespace that is every distribution, less those that only reserve the name or one above it. Under any
+        other name it is none.
+        """
         if name not in self._sharers:
             node = self._names.by_name.get(name)
             if "." in name:
@@ -112,7 +116,7 @@ class Purposes:
 
 
 def _offers_something(node: ast.AST) -> bool:
-    """A placeholder may have a version, and may warn or raise. It defines nothing else."""
+    """Whether a node defines more than a placeholder does, which may have a version, and may warn or raise."""
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         return node.id == "__path__" or not node.id.startswith("_")
     return isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))

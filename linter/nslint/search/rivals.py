@@ -10,7 +10,7 @@ from __future__ import annotations
 from enum import Enum, auto
 
 from nslint.importsystem.sources import Sources
-from nslint.search.graph import Graph, each_of, highest, lowest
+from nslint.search.graph import Graph, highest, indexes_in, lowest
 from nslint.search.names import NameNode
 
 MOST_TRIED_SINGLY = 6  # where no more distributions than this touch a name, every one and every pair is tried
@@ -36,9 +36,9 @@ class Rivals:
         return node.parties.bit_count() <= MOST_TRIED_SINGLY
 
     def among(self, node: NameNode, possible: int) -> list[int]:
-        """Of each class: the first on `sys.path`, the last, and the one that requires least."""
+        """Pick the rivals to try: of each class the first on `sys.path`, the last, and the one that requires least."""
         if self.are_few(node):
-            return list(each_of(node.parties & possible))
+            return list(indexes_in(node.parties & possible))
         chosen: set[int] = set()
         for members, smallest in self._classes_at(node).items():
             if found := members & possible:
@@ -49,11 +49,11 @@ class Rivals:
 
     @staticmethod
     def foremost(node: NameNode, possible: int) -> list[int]:
-        """Of each profile, the first on `sys.path`."""
+        """Pick, of each profile, the distribution that comes first on `sys.path`."""
         return sorted(lowest(found) for group in node.groups.values() if (found := group & possible))
 
     def openers(self, node: NameNode, possible: int) -> list[int]:
-        """The foremost of those that can let an import get as far as this name, where a file above it would not."""
+        """Pick the foremost distributions whose `extend_path` above this name lets an import get as far as it."""
         names_above = list(node.lineage())[1:]
         return [
             member
@@ -73,21 +73,24 @@ class Rivals:
         return FirstFile.OPEN if self._is_open(node, lowest(holders)) else FirstFile.CLOSED
 
     def _classes_at(self, node: NameNode) -> dict[int, int]:
-        """Each class as a mask, with its member that requires least."""
+        """Map the mask of each class at a name to its member that requires least."""
         if node not in self._classes:
             classes = [members for group in node.groups.values() for members in (group, *self._leaders(node, group))]
             self._classes[node] = {members: self._smallest(members) for members in classes}
         return self._classes[node]
 
     def _leaders(self, node: NameNode, group: int) -> list[int]:
-        """The classes of those whose own file comes first somewhere. For any other, a dependency does as much."""
+        """Split into classes the members of a group whose own file is found first for some part of the name.
+
+        Any other member needs no class: one of its dependencies does as much as it does.
+        """
         names = list(node.lineage())
         classes: dict[tuple[FirstFile, ...], int] = {}
-        for member in each_of(group):
+        for member in indexes_in(group):
             first_files = tuple(self.first_file(name, member) for name in names)
             if FirstFile.OWN in first_files:
                 classes[first_files] = classes.get(first_files, 0) | 1 << member
         return list(classes.values())
 
     def _smallest(self, members: int) -> int:
-        return min(each_of(members), key=self._graph.closure_sizes.__getitem__)
+        return min(indexes_in(members), key=self._graph.closure_sizes.__getitem__)

@@ -31,13 +31,13 @@ class Simulations:
         self._budget = budget
 
     def start(self, plan: Sequence[Candidate]) -> Interpreter:
-        return self._start(plan, [self._install(each) for each in plan])
+        return self._start(plan, [self._install(candidate) for candidate in plan])
 
     def blame(self, victim: Victim, plan: Sequence[Candidate]) -> Blame | None:
-        """Whose doing it is, if the plan loses the victim."""
+        """Return who is to blame if the plan loses the victim, and otherwise None."""
         self._budget.spend(1)
         plan = _without_outranked(plan)
-        pattern = PlanPattern(tuple([each.behaviour for each in plan]), self._pth_positions(plan))
+        pattern = PlanPattern(tuple([candidate.behaviour for candidate in plan]), self._pth_positions(plan))
         if pattern not in self._cache.blames:
             self._cache.blames[pattern] = self._blamed_position(victim, plan)
         blame = self._cache.blames[pattern]
@@ -45,10 +45,10 @@ class Simulations:
 
     def any_two_can_lose(self, victim: Victim, own: CandidateModes, others: Sequence[CandidateModes]) -> bool:
         """Whether up to two installs of these distributions can lose the victim, whatever their names and needs."""
-        key = UnorderedDistributions(own.signature, tuple(sorted({each.signature for each in others})), False)
+        key = UnorderedDistributions(own.signature, tuple(sorted({other.signature for other in others})), False)
         known = self._cache.any_two_can_lose
         if key not in known:
-            distinct = {each.behaviour: each for modes in others for each in modes.by_mode.values()}
+            distinct = {candidate.behaviour: candidate for modes in others for candidate in modes.by_mode.values()}
             known[key] = any(
                 self._installs_can_lose(victim, own_install, chosen)
                 for size in range(3)
@@ -61,13 +61,13 @@ class Simulations:
         self, victim: Victim, own: CandidateModes, others: Sequence[CandidateModes], *, in_one_mode: bool
     ) -> bool:
         """Whether all of these distributions together can lose the victim, whatever their names and needs."""
-        key = UnorderedDistributions(own.signature, tuple([each.signature for each in others]), in_one_mode)
+        key = UnorderedDistributions(own.signature, tuple([other.signature for other in others]), in_one_mode)
         known = self._cache.distributions_can_lose
         if key not in known:
             known[key] = any(
                 self._installs_can_lose(victim, installs[0], installs[1:])
-                for installs in product(*(each.by_mode.values() for each in (own, *others)))
-                if not in_one_mode or len({each.mode for each in installs}) == 1
+                for installs in product(*(modes.by_mode.values() for modes in (own, *others)))
+                if not in_one_mode or len({candidate.mode for candidate in installs}) == 1
             )
         return known[key]
 
@@ -84,26 +84,28 @@ class Simulations:
         cause = cause_of_loss(self.start(plan), victim)
         if cause is None:
             return None
-        folders = [self._graph.folders[each.member] for each in plan]
+        folders = [self._graph.folders[candidate.member] for candidate in plan]
         return Blame(folders.index(cause.owner or victim.distribution), cause.level.count(".") + 1)
 
     def _pth_positions(self, plan: Sequence[Candidate]) -> tuple[PthPosition, ...]:
-        if not any(each.member in self._graph.with_odd_pth_files for each in plan):
+        if not any(candidate.member in self._graph.with_odd_pth_files for candidate in plan):
             return ()
-        files = sorted((pth.name, position) for position, e in enumerate(plan) for pth in self._install(e).pth_files)
+        files = sorted(
+            (pth.name, position) for position, install in enumerate(plan) for pth in self._install(install).pth_files
+        )
         ranks = {name: rank for rank, (name, _) in enumerate(files)}
         return tuple(PthPosition(ranks[name], position) for name, position in files)
 
     def _start_in_every_order(self, installs: Sequence[Candidate]) -> Iterator[Interpreter]:
-        """As if the `.pth` files could have any names."""
-        editables = [each for each in installs if each.mode == "editable"]
-        rest = [each for each in installs if each.mode != "editable"]
-        with_nspkg = [each for each in installs if any(map(_is_nspkg, self._install(each).pth_files))]
+        """Start an interpreter for each order of the installs, as if the `.pth` files could have any names."""
+        editables = [candidate for candidate in installs if candidate.mode == "editable"]
+        rest = [candidate for candidate in installs if candidate.mode != "editable"]
+        with_nspkg = [candidate for candidate in installs if any(map(_is_nspkg, self._install(candidate).pth_files))]
         for first, last, nspkg_order in product(
             permutations(editables), install_orders(rest), permutations(with_nspkg)
         ):
             plan = [*first, *last]
-            yield self._start(plan, [self._renamed(each, plan, nspkg_order) for each in plan])
+            yield self._start(plan, [self._renamed(candidate, plan, nspkg_order) for candidate in plan])
 
     def _renamed(self, candidate: Candidate, plan: Sequence[Candidate], nspkg_order: Sequence[Candidate]) -> Install:
         """The install, with `.pth` names that sort as the plan does. `-nspkg.pth` files follow in their own order."""
@@ -116,7 +118,7 @@ class Simulations:
 
     def _start(self, plan: Sequence[Candidate], installs: Sequence[Install]) -> Interpreter:
         self._budget.spend(len(plan))
-        folders = [self._graph.folders[each.member] for each in plan]
+        folders = [self._graph.folders[candidate.member] for candidate in plan]
         return Interpreter(self._sources, self._python, list(zip(folders, installs, strict=True)))
 
     def _install(self, candidate: Candidate) -> Install:
@@ -125,8 +127,8 @@ class Simulations:
 
 def install_orders(installs: Sequence[Candidate]) -> Iterator[list[Candidate]]:
     """The orders of wheels, or of PYTHONPATH entries, that can differ: each in turn has the deciding place."""
-    bare = [each for each in installs if not each.shape.file_depths]
-    writers = [each for each in installs if each.shape.file_depths]
+    bare = [candidate for candidate in installs if not candidate.shape.file_depths]
+    writers = [candidate for candidate in installs if candidate.shape.file_depths]
     if len(writers) <= _MOST_PERMUTED:
         return ([*bare, *order] for order in permutations(writers))
     return ([*bare, *writers[turn:], *writers[:turn]] for turn in range(len(writers)))
@@ -137,19 +139,19 @@ def _without_outranked(plan: Sequence[Candidate]) -> list[Candidate]:
 
     Among editables the first wins, and among wheels the last. Large plans so come down to a few patterns.
     """
-    editables = [each for each in plan if each.is_ordinary and each.mode == "editable"]
-    wheels = [each for each in reversed(plan) if each.is_ordinary and each.mode == "wheel"]
+    editables = [candidate for candidate in plan if candidate.is_ordinary and candidate.mode == "editable"]
+    wheels = [candidate for candidate in reversed(plan) if candidate.is_ordinary and candidate.mode == "wheel"]
     outranked = set()
     for strongest_first in (editables, wheels):
         deepest_folder = 0
         file_depths: set[int] = set()
-        for each in strongest_first:
-            if each.shape.depth <= deepest_folder and each.shape.file_depths <= file_depths:
-                outranked.add(each.member)
+        for candidate in strongest_first:
+            if candidate.shape.depth <= deepest_folder and candidate.shape.file_depths <= file_depths:
+                outranked.add(candidate.member)
             else:
-                deepest_folder = max(deepest_folder, each.shape.depth)
-                file_depths |= each.shape.file_depths
-    return [each for each in plan if each.member not in outranked]
+                deepest_folder = max(deepest_folder, candidate.shape.depth)
+                file_depths |= candidate.shape.file_depths
+    return [candidate for candidate in plan if candidate.member not in outranked]
 
 
 def _is_nspkg(pth: PthFile) -> bool:

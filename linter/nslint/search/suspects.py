@@ -29,10 +29,10 @@ class _VictimKind(NamedTuple):
 
 
 class _Sample(NamedTuple):
-    """A victim, and those for which it stands."""
+    """A victim that is tried in place of several of its kind."""
 
     trials: VictimTrials
-    weight: int  # how many those are
+    weight: int  # how many victims it stands for
     alike: Sequence[VictimTrials]  # only where they are to be listed
 
 
@@ -93,25 +93,30 @@ class SuspectSearch:
         return [_Round("suspect-usual", False), _Round("suspect-apart", False), _Round("suspect-usual", True)]
 
     def _samples(self, queue: _VictimQueue, suspect: int) -> Iterator[_Sample]:
-        """One of the victims whose plan has no file before the suspect's, and one of those whose plan has."""
+        """Yield two victims at most: one whose plan has no file before the suspect's, and one whose plan has."""
         partners = self._meetings.partners(suspect, self._node.name) & ~self._graph.excludes[suspect]
+        partners &= ~(1 << suspect)
         meets_all = not queue.members & ~partners & ~(1 << suspect)
-        for part in queue.split_at(suspect):
+        for positions in queue.split_at(suspect):
             if meets_all and not self._lists_all:
-                others = (queue.victims[i] for i in reversed(part) if queue.victims[i].victim.member != suspect)
-                if chosen := next(others, None):
-                    yield _Sample(chosen, len(part) - queue.count_of(suspect, part), ())
+                for position in reversed(positions):
+                    trials = queue.victims[position]
+                    if trials.victim.member != suspect:
+                        yield _Sample(trials, len(positions) - queue.count_of(suspect, positions), ())
+                        break
                 continue
-            victims = [queue.victims[i] for i in part]
-            victims = [each for each in victims if each.victim.member != suspect and partners >> each.victim.member & 1]
+            in_range = queue.victims[positions.start : positions.stop]
+            victims = [trials for trials in in_range if partners >> trials.victim.member & 1]
             if victims:
                 yield _Sample(victims[-1], len(victims), victims[:-1] if self._lists_all else ())
 
     def _convict(self, suspect: int, trials: VictimTrials, this_round: _Round, culprits: Culprits) -> Culprit | None:
-        """The culprit, if the suspect's file loses this victim and is also the file to change."""
+        """Return the culprit, if the suspect's file loses this victim and is also the file to change."""
         loss = self._loss_to(suspect, trials, this_round)
-        culprit = loss and culprits.add(loss)
-        return culprit if loss and culprit and culprit.path == loss.cause.file else None
+        if loss is None:
+            return None
+        culprit = culprits.add(loss)
+        return culprit if culprit and culprit.path == loss.cause.file else None
 
     def _loss_to(self, suspect: int, trials: VictimTrials, this_round: _Round) -> Loss | None:
         wanted = Blame(suspect, self._node.depth)
@@ -149,12 +154,12 @@ class _VictimQueue:
         self._positions = [self._first_holders[trials.victim.member] for trials in self.victims]
 
     def split_at(self, suspect: int) -> tuple[range, range]:
-        """Positions in `victims`: those that the suspect's file comes first for, and the others."""
+        """Split the positions in `victims`: those whose plan has no file before the suspect's, and the others."""
         boundary = bisect_left(self._positions, suspect)
         return range(boundary, len(self.victims)), range(boundary)
 
     def count_of(self, member: int, part: range) -> int:
-        """How many victims in one of those ranges are this distribution's own."""
+        """Count a distribution's own victims in a range that `split_at` returned."""
         is_inside = member in self._counts and bisect_left(self._positions, self._first_holders[member]) in part
         return self._counts[member] if is_inside else 0
 

@@ -18,7 +18,7 @@ from nslint.search.blame import LossCause, cause_of_loss
 from nslint.search.budget import SearchBudget
 from nslint.search.cache import Blame, SearchCache, TrialPattern
 from nslint.search.candidates import Candidate, Candidates
-from nslint.search.graph import SEARCHED_MODES, Graph, each_of, highest, lowest
+from nslint.search.graph import SEARCHED_MODES, Graph, highest, indexes_in, lowest
 from nslint.search.names import Victim
 from nslint.search.simulations import Simulations, install_orders
 
@@ -61,7 +61,7 @@ class _Lineup(NamedTuple):
 
 class VictimTrials:
     def __init__(self, workbench: Workbench, victim: Victim, twins: int) -> None:
-        """`twins` have the victim's own code under its name, so nothing is lost to them."""
+        """`twins` is the mask of the distributions that have the victim's own code, so that nothing is lost to them."""
         self.victim = victim
         self.twins = twins
         self._graph = workbench.graph
@@ -77,18 +77,21 @@ class VictimTrials:
         return self._own.signature
 
     def can_be_lost_among(self, members: int) -> bool:
-        """False if no two of these can lose the victim, whatever their names, modes and dependencies."""
+        """Whether any two of `members` might lose the victim, whatever their names, modes and dependencies."""
         one_of_each = [self._others[lowest(found)] for group in self._groups.values() if (found := group & members)]
         return self._simulations.any_two_can_lose(self.victim, self._own, one_of_each)
 
     def can_be_lost_to(self, others: Sequence[int], mixing: Mixing) -> bool:
-        """False if these together cannot lose the victim, whatever their names and dependencies."""
+        """Whether `others` together might lose the victim, whatever their names and dependencies."""
         in_one_mode = mixing in USUAL and not self._graph.published
         modes = [self._others[member] for member in others]
         return self._simulations.can_lose(self.victim, self._own, modes, in_one_mode=in_one_mode)
 
     def attempt(self, others: Sequence[int], mixing: Mixing, wanted: Blame | None = None) -> Loss | None:
-        """A witness made of the victim, these others and what they require. With `wanted`, one that blames that."""
+        """Install the victim with `others` and all that they require, and return a loss if some order has one.
+
+        With `wanted`, only a loss with that blame counts.
+        """
         self._budget.spend(1)
         if not self._graph.can_be_installed_together(self.victim.member, *others):
             return None
@@ -105,7 +108,7 @@ class VictimTrials:
         return None
 
     def displaced_by(self, rival: int) -> Loss | None:
-        """The one way in which the order of editable installs matters: the later takes the other's `.pth` file."""
+        """Return the loss where the rival's editable install comes later, and overwrites the victim's `.pth` file."""
         if not self._graph.can_be_installed_together(self.victim.member, rival):
             return None
         lineup = self._lineup((rival,), "usual")
@@ -130,7 +133,7 @@ class VictimTrials:
         return _Lineup(members, sorted(simulated.union(represented)), represented)
 
     def _pattern(self, lineup: _Lineup, mixing: Mixing, wanted: Blame | None) -> TrialPattern | None:
-        """None where the names of `.pth` files matter beyond the order of their distributions."""
+        """Return a trial's cache key, or None where the names of `.pth` files matter beyond their order."""
         if not self._graph.with_odd_pth_files.isdisjoint((self.victim.member, *lineup.simulated)):
             return None
         return TrialPattern(
@@ -179,7 +182,9 @@ class VictimTrials:
         choices = product(_BOTH_MODES[::-1], self._others[suspect].by_mode.values(), self._own.by_mode.values())
         for mode_of_rest, suspect_install, own in choices:
             if not own.mode == suspect_install.mode == mode_of_rest:
-                rest = (self._others[each].nearest_to(mode_of_rest) for each in lineup.simulated if each != suspect)
+                rest = (
+                    self._others[member].nearest_to(mode_of_rest) for member in lineup.simulated if member != suspect
+                )
                 yield [own, suspect_install, *rest]
 
     def _loss(self, plan: Sequence[Candidate], lineup: _Lineup, mixing: Mixing) -> Loss | None:
@@ -192,37 +197,46 @@ class VictimTrials:
         return Loss(self.victim, cause, witness, interpreter, is_usual, bool(lineup.members & self._graph.uncertain))
 
     def _witness(self, plan: Sequence[Candidate], lineup: _Lineup, mixing: Mixing) -> Witness:
-        """A dependency that was not simulated is installed like the one that stood for it, or else like the victim."""
+        """Complete a simulated plan with the dependencies that were left out of the simulation.
+
+        Each is installed like the one that stood for it, or else like the victim.
+        """
         graph = self._graph
-        modes = {each.member: each.mode for each in plan}
+        modes = {candidate.member: candidate.mode for candidate in plan}
         left = lineup.members
         for member in modes:
             left &= ~(1 << member)
         wishes = [(modes[first], group) for first, group in lineup.represented.items()]
         if mixing in USUAL:
-            wishes += [(modes[member], left) for member in each_of(lineup.members & ~left & ~graph.published)]
+            wishes += [(modes[member], left) for member in indexes_in(lineup.members & ~left & ~graph.published)]
         wishes.append((modes[self.victim.member], left))
         unsimulated: dict[Mode, int] = {}
         for mode, group in (*wishes, *graph.able.items()):
             if taken := left & group & graph.able[mode]:
                 unsimulated[mode] = unsimulated.get(mode, 0) | taken
                 left &= ~taken
-        deciding = tuple(Step(each.mode, graph.folders[each.member]) for each in plan)
+        deciding = tuple(Step(candidate.mode, graph.folders[candidate.member]) for candidate in plan)
         return Witness(deciding, tuple(unsimulated.items()), graph.folders)
 
 
 def _editables(installs: Sequence[Candidate], last: int | None = None) -> list[Candidate]:
-    editables = [each for each in installs if each.mode == "editable"]
-    return sorted(editables, key=lambda each: (each.member == last, each.member))
+    editables = [install for install in installs if install.mode == "editable"]
+    return sorted(editables, key=lambda install: (install.member == last, install.member))
 
 
 def _with_strongest(installs: Sequence[Candidate], member: int) -> list[Candidate]:
     """The order that gives one distribution most say: the last wheel wins, and the first PYTHONPATH entry."""
-    wheels = sorted((each for each in installs if each.mode == "wheel"), key=lambda each: each.member == member)
-    on_path = sorted((each for each in installs if each.mode == "path"), key=lambda each: each.member != member)
+    wheels = sorted(
+        (install for install in installs if install.mode == "wheel"), key=lambda install: install.member == member
+    )
+    on_path = sorted(
+        (install for install in installs if install.mode == "path"), key=lambda install: install.member != member
+    )
     return [*_editables(installs), *on_path, *wheels]
 
 
 def _orders(installs: Sequence[Candidate], last_editable: int | None) -> Iterator[list[Candidate]]:
     editables = _editables(installs, last_editable)
-    return (editables + order for order in install_orders([each for each in installs if each.mode != "editable"]))
+    return (
+        editables + order for order in install_orders([install for install in installs if install.mode != "editable"])
+    )

@@ -22,7 +22,9 @@ class WitnessSearch:
         self._allowed = allowed & ~trials.twins & ~(1 << self._member)
 
     def best(self) -> Loss | None:
-        """A small witness, and a usual install if any is one."""
+        """Return a loss under a small plan, and under a usual install if there is one. None if no plan loses the
+        victim.
+        """
         pth_rivals = self._graph.pth_rivals.get(self._member, 0) & self._allowed & ~self._graph.excludes[self._member]
         if pth_rivals and (loss := self._trials.displaced_by(lowest(pth_rivals))):
             return loss
