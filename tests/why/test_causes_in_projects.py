@@ -80,3 +80,11 @@ def test_the_relative_import_that_is_spelled_out_works(here, statement, choice):
 
     write(here.root, {"tax/__init__.py": statement.replace(statement.splitlines()[0], spelled.replace("NAME", "RATE"))})
     assert here.real_status("tax") == 0
+
+
+def test_the_command_installs_a_sibling_that_comes_through_an_extra(here):
+    files = project("libs/web", {"acme/web.py": ""}, requires=["core[tax]"])
+    files |= project("libs/core", {"acme/core.py": ""}, tail='[project.optional-dependencies]\ntax = ["tax"]')
+    write(here.root, files | project("libs/tax", TAX))
+
+    assert nslint.why("acme.web").cause.command.endswith("install -e ./libs/web -e ./libs/core -e ./libs/tax")

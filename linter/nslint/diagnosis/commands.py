@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nslint.diagnosis.installers import InstallCommands, argument, command_line
 from nslint.diagnosis.managers import Manager, WantedDistribution, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
-from nslint.diagnosis.neighbours import clashes_of
+from nslint.diagnosis.neighbours import Clash, clashes_of
 from nslint.diagnosis.requirements import DeclaredRequirement, is_met_by, stated_in_file, unmet_python_requirement
 from nslint.files.toml import Table, read_toml
 from nslint.installed.distributions import InstalledDistribution, recorded_address
@@ -38,39 +38,47 @@ class Commands:
         return self._installer.python
 
     def install_member(self, member: Member, remedy: str, *, again: bool = False) -> InstallAdvice:
-        """Install a project, as editable where that works. `again`: in place of an install that is there."""
+        """Advise how to install a project, as editable where that works. With `again`, it replaces an install."""
         shell, installs, members = self._shell, self._installs, self._members
+        wanted = WantedDistribution(member.name, member)
         managers = list(managers_of(shell, members, member))
         if managers and self._has_no_environment:
-            return self._in_new_environment(managers[0], WantedDistribution(member.name, member), remedy)
+            return self._in_new_environment(managers[0], wanted, remedy)
         projects = members.with_missing_siblings(member)
+        if obstacle := self._obstacle(member, projects, remedy):
+            return InstallAdvice(obstacle, None)
+
+        copied: dict[str, Clash] = {}  # by name, the projects that work only as wheels, and why
         for project in projects:
-            if needed := unmet_python_requirement(self._pyproject(project.folder), shell.stack.release):
-                return InstallAdvice(f"use another Python, as {project.name} requires {needed}; then {remedy}", None)
-        if conda := installs.conda_package_of(member.name):
-            return InstallAdvice(
-                f"update {conda.name} with conda, which installed it; or remove it with conda, and {remedy}", None
-            )
-        clashes = {project.name: list(clashes_of(shell, installs, members, project)) for project in projects}
-        for clash in (clash for found in clashes.values() for clash in found if not clash.wheel_fits):
-            return InstallAdvice(
-                f"{clash.file} would hide {clash.lost}: mend that as `nslint check` says, then {remedy}", None
-            )
-        copied = {name for name, found in clashes.items() if found}
-        # Poetry and PDM do not reinstall what seems to be there.
-        if not again and not copied and (manager := self._that_only_adds(managers)):
-            return InstallAdvice(remedy, manager.install(WantedDistribution(member.name, member)))
+            for clash in clashes_of(shell, installs, members, project):
+                if not clash.wheel_fits:
+                    advice = f"{clash.file} would hide {clash.lost}: mend that as `nslint check` says, then {remedy}"
+                    return InstallAdvice(advice, None)
+                copied.setdefault(project.name, clash)
         if copied:
-            clash = clashes[min(copied)][0]
+            clash = copied[min(copied)]
             remedy += f". It must be a copy: under an editable install, {clash.file} would hide {clash.lost}"
-        words = [
-            word
-            for project in projects
-            for word in (*([] if project.name in copied else ["-e"]), argument(project.folder))
-        ]
+        # Poetry and PDM do not reinstall what seems to be there.
+        elif not again and (manager := self._that_only_adds(managers)):
+            return InstallAdvice(remedy, manager.install(wanted))
+
+        words = []
+        for project in projects:
+            if project.name not in copied:
+                words.append("-e")
+            words.append(argument(project.folder))
         # pip always reinstalls a folder, and with --force-reinstall it would do so to all dependencies too.
         forced = member.name if again and self._installer.is_uv else None
         return InstallAdvice(remedy, self._installer.install(*self._with_dependencies(projects, words), again=forced))
+
+    def _obstacle(self, member: Member, projects: Sequence[Member], remedy: str) -> str | None:
+        """Return what the user must do first, where no installer can add these projects to the environment."""
+        for project in projects:
+            if needed := unmet_python_requirement(self._pyproject(project.folder), self._shell.stack.release):
+                return f"use another Python, as {project.name} requires {needed}; then {remedy}"
+        if conda := self._installs.conda_package_of(member.name):
+            return f"update {conda.name} with conda, which installed it; or remove it with conda, and {remedy}"
+        return None
 
     def install_requirement(self, requirement: DeclaredRequirement, remedy: str) -> InstallAdvice:
         member, folder = requirement.member, parent(requirement.path)
@@ -91,7 +99,10 @@ class Commands:
         return InstallAdvice(remedy, self._installer.install(self._words_for(requirement)))
 
     def reinstall(self, installed: InstalledDistribution) -> str | None:
-        """From where it came. None if that is gone: an index may have something else under its name."""
+        """Return the command that reinstalls a distribution from where it came.
+
+        Return None if that place is gone: an index may have something else under the same name.
+        """
         name, version, tree = installed.metadata.name, installed.metadata.version, self._shell.tree
         if conda := self._installs.conda_package_of(name):
             return self._installer.by_conda(conda)
@@ -113,12 +124,15 @@ class Commands:
         return (package.name, self._installer.by_conda(package)) if package else None
 
     def install(self, name: str, versions: str = "") -> str | None:
-        """From the index."""
+        """Return the command that installs a distribution from the index."""
         conda = self._installs.conda_package_of(name)
         return self._installer.by_conda(conda, versions) if conda else self._installer.install([name + versions])
 
     def _with_dependencies(self, projects: Sequence[Member], words: list[str]) -> list[list[str]]:
-        """Left to itself, an installer replaces what it finds unfit. Then it is only asked for what is absent."""
+        """Return the arguments of each `pip install` that the projects and their dependencies take.
+
+        Left to itself, an installer replaces what it finds unfit. Where it would, it is only asked for what is absent.
+        """
         python = self._shell.stack.release[:2]
         texts = [
             text for project in projects for text in project.distribution.metadata.requires if applies(text, python)
@@ -145,7 +159,10 @@ class Commands:
         return not is_met_by(requirement, installed.metadata.version)
 
     def _words_for(self, requirement: DeclaredRequirement) -> list[str]:
-        """The file that states a requirement may also say where it comes from, so that is given where it can be."""
+        """Return the installer's arguments for a requirement.
+
+        The file that states it may also say where it comes from, so that file is given where it can be.
+        """
         path = requirement.path
         if path.endswith(".txt"):
             texts = [stated.text for stated in stated_in_file(self._shell.tree, path)]
@@ -163,7 +180,7 @@ class Commands:
             yield from map(normalise, self._pyproject(folder).peek(dict, "tool", "uv", "sources") or ())
 
     def _index_options(self) -> list[str]:
-        """Those of the nearest project of Poetry or PDM."""
+        """Return pip's options for the indexes of the nearest project of Poetry or PDM."""
         folders = (self._shell.tree.path(str(folder)) for folder in (Path.cwd(), *Path.cwd().parents))
         managers = (manager for folder in folders for manager in managers_in(self._shell, folder))
         return next((manager.index_options for manager in managers), [])

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from nslint.analysis.follower import Follower
 from nslint.analysis.installation import FoundModule, Installation
 from nslint.analysis.problems import Absence, Cause
 from nslint.diagnosis.causes.projects import why_left_out
-from nslint.diagnosis.causes.question import place_of
+from nslint.diagnosis.causes.question import holds_python, place_of
 from nslint.diagnosis.causes.wrong_name import closest_name, import_names_of, shipped_names_below
 from nslint.diagnosis.members import source_of
 from nslint.files.disk_tree import DiskTree
 from nslint.importsystem.interpreter import Interpreter
+from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, parent_name, required_name, top_name
 from nslint.model.paths import ROOT
 from nslint.model.wording import listed
@@ -25,27 +26,39 @@ from nslint.requirements.import_names import names_that_may_provide
 
 
 def why_unshipped(repository: Repository, module: str, missing: str) -> str | None:
-    """For a module that no wheel has. `missing` is the module, or the first of its parents that is not found."""
-    return next(_reasons(repository, module, missing), None)
-
-
-def _reasons(repository: Repository, module: str, missing: str) -> Iterator[str]:
-    kept, providers = repository.kept, names_that_may_provide(module)
-    for each in sorted(kept, key=lambda each: source_of(each, top_name(module)) is None):
-        for source in filter(None, (place_of(repository.tree, root, module) for root in each.source_roots)):
-            if not each.doubts and any(path.endswith(".py") for path in repository.tree.walk(source) or [source]):
-                cause, remedy = why_left_out(each, source, each.project_file)
-                yield f"The wheel of {each.name} leaves out {source}{cause}. To ship it, {remedy}."
-    for each in kept:
-        if normalise(each.name) == normalise(module) and (names := import_names_of(each.files)):
-            yield f"{each.name} is the name of a distribution, whose import name is {listed(names)}."
-        for name in map(required_name, each.metadata.requires):
-            if name in providers and all(normalise(other.name) != name for other in kept):
-                yield f"It may come from {name}, which {each.name} requires from outside the repository."
+    """Say why no wheel has a module. `missing` is the module, or the first of its parents that is not found."""
+    kept = repository.kept
+    if reason := _left_out_of_a_wheel(repository, module) or _named_by_a_distribution(kept, module):
+        return reason
     if meant := closest_name(missing, shipped_names_below(kept, parent_name(missing))):
-        yield f"Did you mean {meant}{module.removeprefix(missing)}?"
-    if unknown := [each.path for each in kept if each.doubts]:
-        yield f"Only a build would tell whether {listed(unknown, 2)} ships it."
+        return f"Did you mean {meant}{module.removeprefix(missing)}?"
+    if unknown := [member.path for member in kept if member.doubts]:
+        return f"Only a build would tell whether {listed(unknown, 2)} ships it."
+    return None
+
+
+def _left_out_of_a_wheel(repository: Repository, module: str) -> str | None:
+    predicted = [member for member in repository.kept if not member.doubts]
+    predicted.sort(key=lambda member: source_of(member, top_name(module)) is None)
+    for member in predicted:
+        for root in member.source_roots:
+            source = place_of(repository.tree, root, module)
+            if source and holds_python(repository.tree, source):
+                cause, remedy = why_left_out(member, source, member.project_file)
+                return f"The wheel of {member.name} leaves out {source}{cause}. To ship it, {remedy}."
+    return None
+
+
+def _named_by_a_distribution(members: list[Distribution], module: str) -> str | None:
+    """Say so if the module's name is that of a distribution, or of something that one requires from outside."""
+    outside_providers = set(names_that_may_provide(module)) - {normalise(member.name) for member in members}
+    for member in members:
+        if normalise(member.name) == normalise(module) and (names := import_names_of(member.files)):
+            return f"{member.name} is the name of a distribution, whose import name is {listed(names)}."
+        for name in map(required_name, member.metadata.requires):
+            if name in outside_providers:
+                return f"It may come from {name}, which {member.name} requires from outside the repository."
+    return None
 
 
 def failing_own_import(repository: Repository, python: Interpreter, module: str) -> str | None:
@@ -79,7 +92,9 @@ def local_rival(root: Path, python: Interpreter, module: str, variables: Mapping
     """A clause about a file in the working directory or on PYTHONPATH that Python would find first."""
     tree, top = DiskTree(os.getcwd()), python.import_module(top_name(module))
     stated = variables["PYTHONPATH"].split(os.pathsep) if variables.get("PYTHONPATH") else []
-    for folder, where in [(ROOT, "in the working directory"), *((tree.path(each), "on PYTHONPATH") for each in stated)]:
+    searched = [(ROOT, "in the working directory")]
+    searched += [(tree.path(entry), "on PYTHONPATH") for entry in stated]
+    for folder, where in searched:
         for file in (tree.path(folder, top.name, "__init__.py"), tree.path(folder, f"{top.name}.py")):
             if tree.is_file(file):
                 is_same = top.origin and os.path.realpath(root / top.origin) == os.path.realpath(file)

@@ -19,12 +19,12 @@ def command_line(*words: str) -> str:
 
 
 def argument(path: str) -> str:
-    """With `./` before it, no installer takes a path for an option or for a project's name."""
+    """Spell a path for a command line. With `./` before it, no installer takes it for an option or a name."""
     return path if path == ROOT or leaves_tree(path) else f"./{path}"
 
 
 def program(path: str) -> str:
-    """cmd.exe takes a slash in a program's name for the start of an option."""
+    """Spell a program's path for a command line. cmd.exe takes a slash in it for the start of an option."""
     return argument(path).replace("/", os.sep)
 
 
@@ -54,7 +54,7 @@ class InstallCommands:
         return is_preferred and not self._is_externally_managed and self._find("uv") is not None
 
     def install(self, *requests: list[str], again: str | None = None, site: str | None = None) -> str:
-        """Each request is the arguments of one `pip install`.
+        """Return one command line that runs a `pip install` with the arguments of each request.
 
         `again` names a distribution to install though it seems to be there, and `site` is the folder that holds it.
         """
@@ -103,7 +103,11 @@ class InstallCommands:
         return [command_line(self.python, "-m", "ensurepip")], [self.python, "-m", "pip"]
 
     def _into_folder(self, folder: str, words: list[str], again: str | None) -> str:
-        """pip leaves a top-level folder of its --target as it is, or with --upgrade deletes all portions in it."""
+        """Return the command that adds to a plain folder of packages.
+
+        pip leaves a top-level folder of its --target as it is, or with --upgrade deletes all portions in it. So it
+        installs into a new folder, which is then merged.
+        """
         words = [word for word in words if word != "-e"]
         release = self._shell.layout.release
         if self._find("uv"):

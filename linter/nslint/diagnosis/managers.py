@@ -123,7 +123,10 @@ class Manager:
 
     @property
     def _uses_this_environment(self) -> bool:
-        """Which of these wins depends on the tool's settings, so all that exist must agree."""
+        """Whether the tool would install into the shell's environment.
+
+        Which of its candidates it takes depends on its settings, so all that exist must agree.
+        """
         shell, variables = self._shell, self._shell.invocation.variables
         candidates = [variables.get("VIRTUAL_ENV") or variables.get("CONDA_PREFIX")]
         candidates += [self.environment] if shell.tree.is_dir(self.environment) else []
@@ -150,7 +153,7 @@ class Manager:
 
     @cached_property
     def _locked(self) -> dict[str, list[Table]]:
-        """A lock may hold several versions of one name."""
+        """The entries of the lock file by name. A lock may hold several versions of one name."""
         entries: dict[str, list[Table]] = {}
         for entry in self._lock.tables_among("package") if self._lock.peek(list, "package") else ():
             entries.setdefault(normalise(entry.peek(str, "name") or ""), []).append(entry)
@@ -199,5 +202,5 @@ def managers_of(shell: Shell, members: Members, member: Member) -> Iterator[Mana
 
 
 def managers_in(shell: Shell, folder: str) -> Iterator[Manager]:
-    """Those that have left their lock file in a folder."""
+    """Yield the managers that have left their lock file in a folder."""
     return (Manager(shell, tool, folder) for tool in _TOOLS if shell.tree.is_file(join(folder, f"{tool}.lock")))

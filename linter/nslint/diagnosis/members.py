@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +13,11 @@ from nslint.installed.editables import read_project
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.distribution import Distribution
-from nslint.model.names import module_name, normalise, required_name
+from nslint.model.environments import Environment
+from nslint.model.names import module_name, normalise
 from nslint.model.paths import join
-from nslint.model.requirements import applies
 from nslint.repository import Repository
+from nslint.requirements.clean_install import Requirements
 
 
 class RepositoryAtHand(NamedTuple):
@@ -44,7 +46,7 @@ def source_of(distribution: Distribution, module: str) -> str | None:
 
 
 class Members:
-    """Nothing is read until it is asked for, since most answers need no repository."""
+    """The members at hand. Nothing is read until it is asked for, since most answers need no repository."""
 
     def __init__(
         self, shell: Shell, installs: ShellInstalls, read_checkout: Callable[[], RepositoryAtHand | None]
@@ -59,19 +61,23 @@ class Members:
 
     @cached_property
     def all(self) -> list[Member]:
-        """A sample counts only if it is installed, or the user stands in it."""
+        """Every member. A sample counts only if it is installed, or the user stands in it."""
         members = []
         if self.checkout:
             tree, here = self._shell.tree, Path.cwd()
             root = str(self.checkout.root)
-            for each in self.checkout.repository.distributions:
-                if not each.set_aside or each.name in self._installs or here.is_relative_to(Path(root, each.path)):
-                    members.append(Member(each, root, tree.path(root, each.path)))
-        return [*members, *self._installed_from_elsewhere({normalise(each.name) for each in members})]
+            for project in self.checkout.repository.distributions:
+                if (
+                    not project.set_aside
+                    or project.name in self._installs
+                    or here.is_relative_to(Path(root, project.path))
+                ):
+                    members.append(Member(project, root, tree.path(root, project.path)))
+        return [*members, *self._installed_from_elsewhere({normalise(member.name) for member in members})]
 
     @cached_property
     def pyprojects(self) -> dict[str, Table]:
-        """Those of the checkout's projects, distributions or not, by the shell's name of the folder."""
+        """The pyproject.toml of each project in the checkout, by the shell's name of its folder."""
         if self.checkout is None:
             return {}
         tree, root, repository = self._shell.tree, str(self.checkout.root), self.checkout.repository
@@ -84,35 +90,37 @@ class Members:
         return self._by_name.get(normalise(name))
 
     def around(self, file: str) -> Member | None:
-        """The innermost one that holds a file or folder."""
+        """Return the innermost member that holds a file or folder."""
         location = Path(file).absolute()
         above = {self._shell.tree.path(str(folder)) for folder in (location, *location.parents)}
-        holders = (each for each in self.all if each.folder in above)
-        return max(holders, key=lambda each: len(each.distribution.path), default=None)
+        holders = (member for member in self.all if member.folder in above)
+        return max(holders, key=lambda member: len(member.distribution.path), default=None)
 
     def path(self, member: Member, path: str) -> str:
         """A path of a member's repository, as the shell names it."""
         return self._shell.tree.path(member.root, path)
 
     def with_missing_siblings(self, member: Member) -> list[Member]:
-        """The member, and the siblings that it needs and that an installer would otherwise fetch from an index."""
-        found = [member]
-        for each in found:
-            for requirement in each.distribution.metadata.requires:
-                sibling = self.named(required_name(requirement))
-                is_new = sibling and sibling not in found and sibling.name not in self._installs
-                if sibling and is_new and applies(requirement, self._shell.stack.release[:2]):
-                    found.append(sibling)
-        return found
+        """Return the member, and the siblings that it needs and that would otherwise come from an index."""
+        by_folder = {project.folder: project for project in (*self.all, member)}
+        # An installer leaves alone what is installed, and so all that only that brings.
+        missing = tuple(
+            replace(project.distribution, path=folder, set_aside=None)
+            for folder, project in by_folder.items()
+            if project is member or project.name not in self._installs
+        )
+        python = self._shell.stack.release[:2]
+        repository = Repository(self._shell.tree, missing, python, only_environment=Environment("", ()))
+        return [by_folder[folder] for folder in Requirements(repository).clean_install([member.folder]).members]
 
     def pyproject(self, folder: str) -> Table:
-        """That of a folder of the checkout; an empty one if there is none."""
+        """Return the pyproject.toml in a folder of the checkout, or an empty table if there is none."""
         found = self.checkout.repository.pyprojects.get(folder) if self.checkout else None
         return Table({}, join(folder, "pyproject.toml")) if found is None else found
 
     @cached_property
     def _by_name(self) -> dict[str, Member]:
-        return {normalise(each.name): each for each in reversed(self.all)}
+        return {normalise(member.name): member for member in reversed(self.all)}
 
     def _installed_from_elsewhere(self, known: set[str]) -> Iterator[Member]:
         tree = self._shell.tree

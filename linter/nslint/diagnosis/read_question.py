@@ -21,7 +21,7 @@ FORMS = "Give an import name or statement, MODULE:NAME, a file, or a traceback: 
 
 
 class Asked(NamedTuple):
-    """With neither statements nor a file, the question is about all that the script imports."""
+    """A user's question. With neither statements nor a file, it is about all that the script imports."""
 
     statements: tuple[Import, ...] = ()  # the answer is about the first that fails
     file: Path | None = None  # a module, given by its path
@@ -53,7 +53,7 @@ def read_question(text: str) -> Asked:
 
 
 def _is_path(text: str) -> bool:
-    """A bare word is a module's name, even if a folder has that name too."""
+    """Whether a question is a path. A bare word is a module's name, even if a folder has that name too."""
     if os.path.isdir(text):
         return os.path.basename(text) != text
     return os.path.isfile(text) and module_stem(os.path.basename(text)) is not None

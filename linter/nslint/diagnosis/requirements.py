@@ -48,10 +48,10 @@ def stated_in(metadata: Metadata, path: str, member: Member | None = None) -> It
 
 
 def stated_nearby(tree: DiskTree) -> Iterator[DeclaredRequirement]:
-    """In the pyproject.toml and requirements files of the working directory, and above it in its checkout."""
+    """Yield the requirements in pyproject.toml and requirements files, from here up to the top of the checkout."""
     here = Path.cwd()
     top = top_of_checkout(here) or here
-    for folder in (tree.path(str(each)) for each in (here, *here.parents) if each.is_relative_to(top)):
+    for folder in (tree.path(str(above)) for above in (here, *here.parents) if above.is_relative_to(top)):
         for name in sorted(tree.listdir(folder).files, key=len):
             try:
                 if name == "pyproject.toml":
@@ -80,13 +80,13 @@ def stated_in_groups(pyproject: Table, path: str, member: Member | None = None) 
 
 
 def stated_by_application(pyproject: Table, path: str) -> Iterator[DeclaredRequirement]:
-    """The dependencies and extras of a project that is no distribution, such as the root of a workspace."""
-    extras = pyproject.peek(dict, "project", "optional-dependencies") or {}
+    """Yield the dependencies and extras of a project that is no distribution, such as the root of a workspace."""
     poetry = [name for name in pyproject.peek(dict, "tool", "poetry", "dependencies") or () if name != "python"]
-    for extra, texts in [(None, pyproject.peek(list, "project", "dependencies") or poetry), *extras.items()]:
-        yield from (
-            DeclaredRequirement(str(text), path, extra=extra) for text in (texts if isinstance(texts, list) else ())
-        )
+    for text in pyproject.peek(list, "project", "dependencies") or poetry:
+        yield DeclaredRequirement(str(text), path)
+    for extra in pyproject.peek(dict, "project", "optional-dependencies") or ():
+        for text in pyproject.peek(list, "project", "optional-dependencies", extra) or ():
+            yield DeclaredRequirement(str(text), path, extra=extra)
 
 
 def stated_in_file(tree: DiskTree, path: str) -> Iterator[DeclaredRequirement]:

@@ -30,11 +30,15 @@ def lines_leading_to(shell: Shell, shown: ShownFailure, module: str) -> tuple[Im
 def is_from_here(shell: Shell, shown: ShownFailure) -> bool:
     """Whether the traceback shows this Python's packages, and these files as they are now."""
     frames = [frame for frame in shown.frames if not frame.path.startswith("<")]
-    return bool(frames) and not _other_packages(shell, shown) and all(_reads_the_same(shell, f) for f in frames)
+    return (
+        bool(frames)
+        and not _other_packages(shell, shown)
+        and all(_reads_the_same(shell, shown_frame) for shown_frame in frames)
+    )
 
 
 def shown_cause(shell: Shell, shown: ShownFailure) -> ImportCause:
-    """For an error that only running the code shows."""
+    """Return the cause as the traceback has it, for an error that only running the code shows."""
     frame = next(frame for frame in reversed(shown.frames) if not frame.path.startswith("<"))
     path = shell.tree.path(frame.path)
     message = f"the traceback shows that {path}:{frame.line} raises {shown.error}"
@@ -55,7 +59,9 @@ def notes_on(shell: Shell, shown: ShownFailure, imports: bool | None) -> Iterato
 def _other_packages(shell: Shell, shown: ShownFailure) -> str | None:
     searched = [location.place for location in shell.python.startup.sys_path.items]
     folders = (match[0] for frame in shown.frames if (match := _FOLDER_OF_PACKAGES.match(frame.path)))
-    return next((folder for folder in folders if not any(shell.is_same_place(folder, p) for p in searched)), None)
+    return next(
+        (folder for folder in folders if not any(shell.is_same_place(folder, place) for place in searched)), None
+    )
 
 
 def _reads_the_same(shell: Shell, frame: ShownFrame) -> bool:

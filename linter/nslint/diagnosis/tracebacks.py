@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,14 +64,14 @@ def read_failure(output: str) -> ShownFailure | None:
 
 
 def _failure_in(lines: Sequence[str], script: Path | None) -> ShownFailure | None:
+    """Read one traceback. Return None if it shows no import."""
     frames, rest = _frames_and_rest(lines)
-    absences = (line for line in rest if _NO_MODULE.search(line) or _NO_NAME.search(line))
-    error = next(absences, None) or next(filter(_ERROR.search, rest), "")
+    error = _error_line(rest)
     shown = [statement for frame in reversed(frames) for statement in _statements_at(frame)]
     absent = _absent(error, _statements_at(frames[-1]) if frames else [])
-    statements = [*filter(None, [absent]), *(statement for statement in shown if not statement.level)]
-    imported = [frame.path for frame in frames[1:] if frame.function in ("<module>", "") and frame.path.endswith(".py")]
-    module_file = Path(imported[-1]) if imported and not statements else None
+    statements = [absent] if absent else []
+    statements += [statement for statement in shown if not statement.level]
+    module_file = None if statements else _module_being_imported(frames)
     if not (statements or module_file or (shown and script)):
         return None
     named = _ERROR.search(error)
@@ -79,8 +79,23 @@ def _failure_in(lines: Sequence[str], script: Path | None) -> ShownFailure | Non
     return ShownFailure(quoted, absent is not None, frames, tuple(dict.fromkeys(statements)), module_file, script)
 
 
+def _error_line(lines: Sequence[str]) -> str:
+    """Return the first line that says that a module or name is absent, or else the first with any error."""
+    for line in lines:
+        if _NO_MODULE.search(line) or _NO_NAME.search(line):
+            return line
+    return next(filter(_ERROR.search, lines), "")
+
+
+def _module_being_imported(frames: Sequence[ShownFrame]) -> Path | None:
+    for frame in reversed(frames[1:]):
+        if frame.function in ("<module>", "") and frame.path.endswith(".py"):
+            return Path(frame.path)
+    return None
+
+
 def _absent(error: str, statements: Sequence[Import]) -> Import | None:
-    """The error names only the first part that is missing. The statement has the whole name."""
+    """Return the import that an error calls absent. The error names only the first part that is missing."""
     if match := _NO_NAME.search(error):
         return Import(match[2], (match[1],))
     if match := _NO_MODULE.search(error):
@@ -107,20 +122,18 @@ def _frames_and_rest(lines: Sequence[str]) -> tuple[tuple[ShownFrame, ...], Sequ
 
 
 def _statements_at(frame: ShownFrame) -> list[Import]:
-    """Of a statement on several lines, a traceback may show only the first."""
+    """Return the imports on a frame's line, which may be only the first line of a statement."""
     unfinished = _UNFINISHED.fullmatch(frame.source)
     whole = statements_in(frame.source.partition(";")[0])
     return whole or (statements_in(f"from {unfinished[1]} import *") if unfinished else [])
 
 
 def _script(lines: Sequence[str]) -> Path | None:
-    """pytest puts the folder of a test first on `sys.path`, as Python does with that of a script."""
-    for test in _first_groups(_PYTEST_FILE, lines):
-        return None if Path(test).with_name("__init__.py").exists() else Path(test)
+    """Return the file whose folder was first on `sys.path`: the script, or the test that pytest was importing."""
+    for line in lines:
+        if match := _PYTEST_FILE.search(line):
+            test = Path(match[1])
+            return None if test.with_name("__init__.py").exists() else test
     frames, _ = _frames_and_rest(lines)
     is_script = bool(frames) and frames[0].function == "<module>" and not frames[0].path.startswith("<")
     return Path(frames[0].path) if is_script else None
-
-
-def _first_groups(pattern: re.Pattern[str], lines: Sequence[str]) -> Iterator[str]:
-    return (match[1] for match in map(pattern.search, lines) if match)

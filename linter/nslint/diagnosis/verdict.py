@@ -1,4 +1,4 @@
-"""From an import's course to the answer."""
+"""Follow an import in the shell's Python, and turn what it meets into the answer of `why`."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def diagnose(shell: Shell, installs: ShellInstalls, members: Members, asked: Ask
 
 
 def _first_that_fails(question: ImportQuestion, asked: Asked) -> tuple[Import, _ImportVerdict]:
-    """Or else the first that is in doubt, or the first of all."""
+    """Return the first statement that fails with its verdict. Failing that the first in doubt, or the first."""
     shell, shown = question.shell, asked.shown
     answers = []
     for statement in asked.statements or [Import(SCRIPT)]:
@@ -159,40 +159,50 @@ class _ImportAttempt:
         return _ImportVerdict(False, cause, chain)
 
     def _line(self, frame: Frame, imported: str) -> ImportLine:
-        """`imported` is the module that the statement led to, which may be a package above the one that it names."""
+        """Return the line of a frame's statement. `imported` is what it led to, perhaps a package above its target."""
         code = self._installation.reader.code(frame.path)
         package = self._installation.route(frame.importer).target
         named = frame.statement.absolute(package.package if package else "") or frame.statement.written
         return ImportLine(frame.path, code.line_of(frame.statement) or 1, max(named, imported, key=len))
 
     def _modules_to_parse(self) -> Iterator[FoundModule]:
-        """The follower only skims. Parsing takes long, and is needless for a file that this Python has compiled."""
+        """Yield the loaded modules that may hold a syntax error: those that this Python has not compiled.
+
+        The follower only skims, since parsing takes long.
+        """
         for found in self._follower.loaded:
             path = found.module.origin or ""
             if path.endswith(".py") and not _has_current_bytecode(self._shell, path):
                 yield found
 
     def _of_success(self) -> _ImportVerdict:
-        question, shell = self._question, self._shell
-        if any(problem.kind == "no-name" and not problem.frames for problem in self._problems):
-            return _ImportVerdict(
-                None, notes=tuple(self._reservations())
-            )  # the very name that was asked about is in doubt
-        for found, frame in self._follower.first_imports.items():
-            module = found.module
-            if not (frame and "." not in found.name and shell.is_installed(frame.path)):
-                continue
-            # Installed code is handed a file of the user's. Only a copy of the same package is meant for that.
-            rival = rival_of(shell, module)
-            is_users = module.origin is not None and not shell.is_installed(module.origin)
-            if rival and is_users and (rival.kind != module.result or shell.standard_library.holds(rival.place)):
-                note = f"{frame.path} gets that file in place of the {found.name} that it expects, and may fail on it."
-                return _ImportVerdict(None, hides_another(question, module), (self._line(frame, found.name),), (note,))
+        """Return the verdict where nothing is known to fail."""
+        question = self._question
+        is_asked_name_in_doubt = any(problem.kind == "no-name" and not problem.frames for problem in self._problems)
+        if is_asked_name_in_doubt:
+            return _ImportVerdict(None, notes=tuple(self._reservations()))
+        if verdict := self._of_wrong_file_for_installed_code():
+            return verdict
         surprises = (hides_another(question, step) for step in question.steps)
         cause = next(filter(None, surprises), None) or _cause_of_empty_package(question)
-        return _ImportVerdict(
-            True, cause, notes=tuple(self._reservations()), assumed=tuple(problem.module for problem in self._problems)
-        )
+        assumed = tuple(problem.module for problem in self._problems)
+        return _ImportVerdict(True, cause, notes=tuple(self._reservations()), assumed=assumed)
+
+    def _of_wrong_file_for_installed_code(self) -> _ImportVerdict | None:
+        """Return a doubt if installed code is handed a file of the user's that is no copy of the package it wants."""
+        shell = self._shell
+        for found, frame in self._follower.first_imports.items():
+            module = found.module
+            if frame is None or "." in found.name or not shell.is_installed(frame.path):
+                continue
+            if module.origin is None or shell.is_installed(module.origin):
+                continue
+            rival = rival_of(shell, module)
+            if rival and (rival.kind != module.result or shell.standard_library.holds(rival.place)):
+                note = f"{frame.path} gets that file in place of the {found.name} that it expects, and may fail on it."
+                chain = (self._line(frame, found.name),)
+                return _ImportVerdict(None, hides_another(self._question, module), chain, (note,))
+        return None
 
     def _reservations(self) -> Iterator[str]:
         """Why the import may fail all the same when the user tries it."""
@@ -223,7 +233,7 @@ class _ImportAttempt:
 
 
 def _has_current_bytecode(shell: Shell, path: str) -> bool:
-    """A `.pyc` file has the time and the size of its source after eight bytes (PEP 552)."""
+    """Whether this Python has compiled a file as it is now. A `.pyc` has its source's time and size (PEP 552)."""
     source = Path(shell.tree.location(path))
     cached = source.parent / "__pycache__" / "{}.cpython-{}{}.pyc".format(source.stem, *shell.stack.release)
     try:
@@ -254,23 +264,23 @@ def _of_invalid_source(shell: Shell, path: str | None) -> _ImportVerdict | None:
 
 
 def _cause_of_empty_package(question: ImportQuestion) -> ImportCause | None:
-    """Any folder imports, so a project that is not installed may seem to be, or one that has lost its files."""
+    """Return the cause if the module imports only because any folder does.
+
+    Its files may have been deleted, or a local folder may stand in for a project that is not installed.
+    """
     module = question.steps[-1]
     if module.result != "namespace":
         return None
-    members = (
-        each
-        for each in question.members.all
-        if f"{module.name.replace('.', '/')}/__init__.py" in each.distribution.files
-    )
-    is_meant_to_be_regular = any(each.name not in question.installs for each in members)
-    is_empty = not any(name != "__pycache__" for location in module.path.items for name in location.names())
-    is_local = all(not question.shell.is_installed(location.place) for location in module.path.items)
-    return (
-        proven_cause(question)
-        if is_empty or (is_meant_to_be_regular and is_local and len(module.path.items) == 1)
-        else None
-    )
+    locations = module.path.items
+    if all(name == "__pycache__" for location in locations for name in location.names()):
+        return proven_cause(question)
+    if len(locations) != 1 or question.shell.is_installed(locations[0].place):
+        return None
+    init = f"{module.name.replace('.', '/')}/__init__.py"
+    for member in question.members.all:
+        if init in member.distribution.files and member.name not in question.installs:
+            return proven_cause(question)
+    return None
 
 
 def _of_absence(question: ImportQuestion, problem: Problem) -> _ImportVerdict:

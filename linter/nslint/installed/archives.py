@@ -60,13 +60,15 @@ def with_archives(repository: Repository, paths: Sequence[Path]) -> Repository:
     environment = repository.only_environment
     if environment is not None:
         # As an installer does, an archive replaces the distribution of its name.
-        names = {normalise(each.name) for each in added}
-        replaced = {each.path for each in repository.distributions if normalise(each.name) in names}
+        names = {normalise(distribution.name) for distribution in added}
+        replaced = {
+            distribution.path for distribution in repository.distributions if normalise(distribution.name) in names
+        }
         kept = (step for step in environment.plan if step.distribution not in replaced)
-        environment = environment._replace(plan=(*kept, *(Step("wheel", each.path) for each in added)))
+        environment = environment._replace(plan=(*kept, *(Step("wheel", distribution.path) for distribution in added)))
     return repository._replace(
         tree=MountedTree(repository.tree, mounts),
-        distributions=tuple(sorted((*repository.distributions, *added), key=lambda each: each.path)),
+        distributions=tuple(sorted((*repository.distributions, *added), key=lambda distribution: distribution.path)),
         only_environment=environment,
     )
 
@@ -95,7 +97,7 @@ def _read_sdist(tree: Tree, python: PythonVersion) -> Distribution:
 
 
 def _moved(distribution: Distribution, archive: str) -> Distribution:
-    """The distribution that was read inside an archive, as seen from outside."""
+    """Return a distribution that was read inside an archive, with the archive's path before each of its paths."""
 
     def move(path: str) -> str:
         return join(archive, path)
@@ -109,17 +111,20 @@ def _moved(distribution: Distribution, archive: str) -> Distribution:
         if isinstance(line, (LinkTree, FrontFinder)):
             return line._replace(files=move_values(line.files))
         if isinstance(line, MappingFinder):
-            line = line._replace(namespaces={name: tuple(map(move, each)) for name, each in line.namespaces.items()})
+            line = line._replace(
+                namespaces={name: tuple(map(move, folders)) for name, folders in line.namespaces.items()}
+            )
         if isinstance(line, (MappingFinder, RedirectFinder)):
             return line._replace(mapping=move_values(line.mapping))
         return line
 
     metadata, selection = distribution.metadata, distribution.selection
+    entry_points = tuple(point._replace(path=move(point.path)) for point in metadata.entry_points)
     return replace(
         distribution,
         path=archive,
         project_file=move(distribution.project_file),
-        metadata=metadata._replace(entry_points=tuple(e._replace(path=move(e.path)) for e in metadata.entry_points)),
+        metadata=metadata._replace(entry_points=entry_points),
         files=move_values(distribution.files),
         installs={
             mode: Install(

@@ -27,17 +27,20 @@ class CondaPackage(NamedTuple):
 
 
 def conda_package_with(tree: DiskTree, sites: Iterable[SiteDirectory], path: str) -> CondaPackage | None:
-    """The one that lists this folder or module of site-packages. `path` has no ending."""
-    listed = re.compile(
-        rb'site-packages/%b(?:/|"|\.py"|\.[^/"]*(?:so|pyd)")' % re.escape(path.encode(errors="replace"))
-    )
-    for prefix in dict.fromkeys(filter(None, (site.conda_prefix for site in sites))):
+    """Find the conda package that lists a folder or module of site-packages. `path` has no file ending."""
+    escaped_path = re.escape(path.encode(errors="replace"))
+    listed = re.compile(rb'site-packages/%b(?:/|"|\.py"|\.[^/"]*(?:so|pyd)")' % escaped_path)
+    for prefix in dict.fromkeys(site.conda_prefix for site in sites if site.conda_prefix):
         for file in sorted(tree.listdir(join(prefix, "conda-meta")).files):
-            record, parts = join(prefix, "conda-meta", file), file.removesuffix(".json").rsplit("-", 2)
+            record = join(prefix, "conda-meta", file)
             try:
-                if len(parts) == 3 and listed.search(read_file(tree.location(record), record, MAX_LIST_BYTES)):
+                name, version, build = file.removesuffix(".json").rsplit("-", 2)
+            except ValueError:
+                continue  # not a package's record, but such as `history`
+            try:
+                if listed.search(read_file(tree.location(record), record, MAX_LIST_BYTES)):
                     channel = _PLATFORM_FOLDER.sub("", str(read_json(tree, record).get("channel") or ""))
-                    return CondaPackage(prefix, record, parts[0], parts[1], parts[2], channel or None)
+                    return CondaPackage(prefix, record, name, version, build, channel or None)
             except FileError:
                 continue  # `check --venv` reports such a file
     return None

@@ -15,10 +15,10 @@ from nslint.model.paths import basename, join
 
 
 class SiteContents(NamedTuple):
-    """All paths are relative to site-packages."""
+    """The files of one site-packages folder and their owners. All paths are relative to that folder."""
 
     files: frozenset[str]
-    # By `Installed.info`, and by site-packages itself for what nobody owns. An empty folder's entry ends in `/`.
+    # By metadata folder, and by site-packages itself for what nobody owns. An empty folder's entry ends in `/`.
     owned: dict[str, list[str]]
     overwritten: dict[str, dict[str, list[str]]]  # loser -> file -> those whose version is on the disk
     cache_only: list[str]  # the outermost folders that hold nothing but `__pycache__`
@@ -32,13 +32,14 @@ def read_contents(
     _scan(tree, site, "", found, cache_only)
     claimants: dict[str, list[InstalledDistribution]] = {}
     by_top_level: dict[str, list[InstalledDistribution]] = {}
-    for each in installed:
-        for path in each.claims:
-            claimants.setdefault(path, []).append(each)
-        for name in () if each.project else each.top_level:
-            by_top_level.setdefault(name, []).append(each)
+    for distribution in installed:
+        for path in distribution.claims:
+            claimants.setdefault(path, []).append(distribution)
+        if not distribution.project:
+            for name in distribution.top_level:
+                by_top_level.setdefault(name, []).append(distribution)
 
-    owned: dict[str, list[str]] = {site: []} | {each.info: [] for each in installed}
+    owned: dict[str, list[str]] = {site: []} | {distribution.info: [] for distribution in installed}
     overwritten: dict[str, dict[str, list[str]]] = {}
     for path in found:
         if extensions.built_for_another(f"{site}/{path}"):
@@ -60,26 +61,29 @@ def read_contents(
 
 
 def _scan(tree: DiskTree, site: str, above: str, found: list[str], cache_only: list[str]) -> bool:
-    """List the folder `above`, which ends in `/`. True if no file but a cached one is in it or below it."""
+    """Add what is in the folder `above`, which ends in `/`, to `found` and `cache_only`.
+
+    Return True if the folder holds no file, at any depth, but those in `__pycache__`.
+    """
     files, folders = tree.listdir(join(site, above))
-    hollow, first, count = not files, len(cache_only), len(found)
+    is_hollow, cache_only_before, found_before = not files, len(cache_only), len(found)
     found += [above + name for name in sorted(files)]
     for name in sorted(folders - {"__pycache__"}):
         # No import reaches a folder with a dot in its name: `.dist-info`, `numpy.libs`.
         if "." in name or not tree.can_enter(f"{site}/{above}{name}"):
-            hollow = False
+            is_hollow = False
         else:
-            hollow &= _scan(tree, site, f"{above}{name}/", found, cache_only)
-    if above and len(found) == count:
+            is_hollow &= _scan(tree, site, f"{above}{name}/", found, cache_only)
+    if above and len(found) == found_before:
         found.append(above)
-    if above and hollow and ("__pycache__" in folders or len(cache_only) > first):
-        cache_only[first:] = [above[:-1]]
-    return hollow
+    if above and is_hollow and ("__pycache__" in folders or len(cache_only) > cache_only_before):
+        cache_only[cache_only_before:] = [above[:-1]]
+    return is_hollow
 
 
 def _last_writers(location: str, path: str, claimants: list[InstalledDistribution]) -> list[InstalledDistribution]:
-    """Those whose RECORD has the hash of the file on the disk. All, where the hashes do not tell them apart."""
-    digests = [each.claims[path].digest.rstrip("=") for each in claimants]
+    """Return the claimants whose RECORD has the hash of the file on the disk, or all if the hashes do not tell."""
+    digests = [claimant.claims[path].digest.rstrip("=") for claimant in claimants]
     if len(set(digests)) == 1 or not all(digest.startswith("sha256=") for digest in digests):
         return claimants
     import hashlib
@@ -92,4 +96,4 @@ def _last_writers(location: str, path: str, claimants: list[InstalledDistributio
     except OSError:
         return claimants
     actual = "sha256=" + os.fsdecode(base64.urlsafe_b64encode(state.digest())).rstrip("=")
-    return [each for each, digest in zip(claimants, digests, strict=True) if digest == actual] or claimants
+    return [claimant for claimant, digest in zip(claimants, digests, strict=True) if digest == actual] or claimants

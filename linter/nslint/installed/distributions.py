@@ -136,7 +136,7 @@ def _with_project(tree: DiskTree, installed: InstalledDistribution) -> Installed
 
 
 def _with_link(tree: DiskTree, installed: InstalledDistribution) -> InstalledDistribution:
-    """`setup.py develop` wrote the folder that is on `sys.path`, then the way from there to the project."""
+    """Read an `.egg-link`: a line for the folder on `sys.path`, and one for the way from there to the project."""
     folder, up, *_ = [*map(str.strip, tree.text(installed.info).splitlines()), "", ""]
     linked = tree.path(posixpath.dirname(installed.info), folder)
     name = basename(installed.info).removesuffix(".egg-link")
@@ -152,13 +152,17 @@ def _top_level(tree: DiskTree, info: str) -> tuple[str, ...]:
 
 
 def _conda_lists(tree: DiskTree, environment: str, folder: str) -> Iterator[tuple[str, frozenset[str]]]:
-    """The files in site-packages of each conda package, under the name of each metadata folder among them."""
+    """Yield (metadata folder, the package's files) for each distribution that a conda package has installed."""
     site = relative(folder, environment).lower() + "/"
     records = join(environment, "conda-meta")
     for name in sorted(name for name in tree.listdir(records).files if name.endswith(".json")):
         listed = read_json(tree, join(records, name)).get("files")
-        paths = (str(path).replace("\\", "/") for path in (listed if isinstance(listed, list) else ()))
+        if not isinstance(listed, list):
+            continue
+        paths = (str(path).replace("\\", "/") for path in listed)
         files = frozenset(
             path[len(site) :] for path in paths if path.lower().startswith(site) and "__pycache__" not in path
         )
-        yield from ((top, files) for top in {path.partition("/")[0] for path in files} if top.endswith(_INFO))
+        for top in {path.partition("/")[0] for path in files}:
+            if top.endswith(_INFO):
+                yield top, files

@@ -31,22 +31,28 @@ class Served(NamedTuple):
 
 
 def served_places(tree: DiskTree, lines: Sequence[PthLine]) -> Iterator[Served]:
+    """Yield the folders and files from which the start-up lines of an editable install serve modules."""
     for line in lines:
         if isinstance(line, PathLine):
             yield Served(".", line.folder)
         elif isinstance(line, MappingFinder):
             for name, place in line.mapping.items():
-                beside = sorted(
-                    file for file in tree.listdir(parent(place)).files if module_stem(file) == basename(place)
-                )
-                suffix = beside[0].removeprefix(basename(place)) if beside and not tree.is_dir(place) else ""
+                suffix = _module_suffix(tree, place)
                 yield Served(name.replace(".", "/") + suffix, place + suffix)
         elif isinstance(line, RedirectFinder):
             for name, file in line.mapping.items():
                 stem, _, suffix = basename(file).partition(".")
                 yield Served(name, parent(file)) if stem == "__init__" else Served(f"{name}.{suffix}", file)
         elif isinstance(line, FrontFinder):
-            yield from map(Served._make, line.files.items())
+            for target, place in line.files.items():
+                yield Served(target, place)
+
+
+def _module_suffix(tree: DiskTree, place: str) -> str:
+    """Return the file ending that setuptools' finder leaves off a module's path. A folder has none."""
+    stem = basename(place)
+    files = [file for file in tree.listdir(parent(place)).files if module_stem(file) == stem]
+    return min(files).removeprefix(stem) if files and not tree.is_dir(place) else ""
 
 
 def gone_places(tree: DiskTree, installed: InstalledDistribution, startup: Iterable[StartupFile]) -> list[str]:
@@ -60,7 +66,7 @@ def gone_places(tree: DiskTree, installed: InstalledDistribution, startup: Itera
     for file in startup:
         # A finder may also list what only a build makes.
         served = served_places(tree, [line for line in file.lines if not isinstance(line, FrontFinder)])
-        gone += [*file.missing, *(each.place for each in served if not os.path.exists(tree.location(each.place)))]
+        gone += [*file.missing, *(entry.place for entry in served if not os.path.exists(tree.location(entry.place)))]
     return gone
 
 
@@ -109,7 +115,7 @@ def _predict(tree: DiskTree, project: str, name: str, python: PythonVersion) -> 
 
 
 def _as_served(tree: DiskTree, target: str, source: str, places: Mapping[str, list[str]]) -> str:
-    """The name by which the install reaches a source file, which a link on the way makes differ from the project's."""
+    """Return the path by which the install reaches a source file. A link on the way can make it another."""
     above = target
     while True:
         for place in places.get(above, ()):
@@ -124,7 +130,7 @@ def _as_served(tree: DiskTree, target: str, source: str, places: Mapping[str, li
 def _exposed(
     tree: DiskTree, installed: InstalledDistribution, project: str, served: Sequence[Served]
 ) -> Iterator[tuple[str, str]]:
-    """Each module's path in the wheel, with its source file."""
+    """Yield (path in the wheel, source file) for each module that an editable install exposes."""
     stated = {*installed.top_level, *map(top_name, installed.metadata.import_names or ())}
     for target, place in served:
         starts = [place]
@@ -143,14 +149,14 @@ def _named(tree: DiskTree, folder: str, names: set[str]) -> list[str]:
 
 
 def _probably_shipped(tree: DiskTree, installed: InstalledDistribution, project: str) -> list[str]:
-    """A line for the project's own folder also exposes its tests and scripts, so its name must tell what it ships."""
+    """Guess from a project's name what it ships, where its whole folder is exposed with tests and scripts."""
     name = installed.metadata.name
     if named := _named(tree, project, {underscored(name), normalise(name).partition("-")[0]}):
         return named
     files, folders = tree.listdir(project)
-    names = {each for each in (*folders, *map(module_stem, files)) if each and each.isidentifier()}
-    places = _named(tree, project, {each for each in names if not is_support(each) and each != "__pycache__"})
-    packages = [each for each in places if any(map(_is_module, tree.walk(each) or [each]))]
+    names = {stem for stem in (*folders, *map(module_stem, files)) if stem and stem.isidentifier()}
+    places = _named(tree, project, {stem for stem in names if not is_support(stem) and stem != "__pycache__"})
+    packages = [place for place in places if any(map(_is_module, tree.walk(place) or [place]))]
     if len(packages) > 1:
         reason = f"which of its modules {name} provides cannot be told, so they were not checked"
         raise FileError(project, reason, hint="list them under import-names in its pyproject.toml, and reinstall it")

@@ -22,7 +22,7 @@ _ELF_PROCESSORS = {b"\x3e\x00": "x86_64", b"\xb7\x00": "aarch64"}  # by `e_machi
 
 
 class Extensions:
-    """What the files of the environment do not tell is taken to fit."""
+    """Judges the extension modules of one environment. Whatever its files do not tell is taken to fit."""
 
     def __init__(self, tree: DiskTree, python: EnvironmentLayout) -> None:
         self._tree = tree
@@ -57,7 +57,7 @@ class Extensions:
 
     @cached_property
     def _platform(self) -> str | None:
-        """As the names of this Python's own extensions spell it, or else the name of its build settings."""
+        """This Python's platform, as the names of its own extensions or of its build settings spell it."""
         library = self._python.base.standard_library(self._tree) if self._python.base else None
         if library is None:
             return None
@@ -67,7 +67,7 @@ class Extensions:
         return platforms.pop() if len(platforms) == 1 else None
 
     def _platform_in_header(self, path: str) -> str | None:
-        """For a name without a platform, such as `x.abi3.so`. Only the start of a platform's name can be told."""
+        """Read the start of a platform's name from the header of a file such as `x.abi3.so`, whose name has none."""
         try:
             with open(self._tree.location(path), "rb") as file:
                 header = file.read(20)

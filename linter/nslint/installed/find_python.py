@@ -55,7 +55,7 @@ def _has_python(conda_prefix: Path) -> bool:
 
 
 def _one_that_starts(active: Sequence[ChosenPython], variables: Mapping[str, str]) -> ChosenPython:
-    """Activating only sets a variable and extends PATH. Whatever is put on PATH later comes first."""
+    """Choose the Python that really starts: what was put on PATH after an activation comes before it."""
     stated, on_path = active[0], python_on_path(variables)
     folder = stated.paths[0]
     if on_path is None or _is_program_of(on_path.paths[0], folder):
@@ -71,13 +71,16 @@ def _one_that_starts(active: Sequence[ChosenPython], variables: Mapping[str, str
 
 
 def _is_program_of(python: Path, environment: Path) -> bool:
-    """The link `bin/python` is not followed, since it leads to the base Python. pyenv's choice is a whole folder."""
+    """Whether a Python belongs to an environment. `python` may be a whole folder, as pyenv's choice is.
+
+    The link `bin/python` is not followed, since it leads to the base Python.
+    """
     places = (python, python.parent, python.parent.parent)
     return any(os.path.realpath(place) == os.path.realpath(environment) for place in places)
 
 
 def _project_environment(variables: Mapping[str, str]) -> ChosenPython | None:
-    """The one that is not active, but that the project's tool would use."""
+    """Find the environment that the project's tool would use, though it is not active."""
     if stated := variables.get("UV_PROJECT_ENVIRONMENT"):  # relative to the root of the workspace
         folders = (folder / stated for folder in _here_and_above())
         if found := next((folder for folder in folders if any(folder.glob("[Ll]ib"))), None):
@@ -87,12 +90,12 @@ def _project_environment(variables: Mapping[str, str]) -> ChosenPython | None:
 
 
 def has_project_environment(variables: Mapping[str, str]) -> bool:
-    """Whether the choice would fall on something more particular than the `python` on PATH."""
+    """Whether `choose_environment` would find something more particular than the `python` on PATH."""
     return any(map(variables.get, _ACTIVATED)) or _project_environment(variables) is not None
 
 
 def other_environments(variables: Mapping[str, str]) -> Iterator[Path]:
-    """Where a user may have installed something, and then started another Python."""
+    """Yield the environments in which a user may have installed something, and then started another Python."""
     project, on_path = _project_environment(variables), python_on_path(variables)
     yield from project.paths if project else ()
     yield from (config.parent for config in sorted(Path().glob("*/pyvenv.cfg")))
@@ -135,7 +138,10 @@ def _search_path(variables: Mapping[str, str]) -> list[str]:
 
 
 def _started_by(program: Path, variables: Mapping[str, str]) -> Path | None:
-    """pyenv's `python` is a script that picks a version. None where it passes on to the rest of PATH."""
+    """Return the Python that a program starts: itself, or the version that a pyenv shim picks.
+
+    Return None where the shim passes on to the rest of PATH.
+    """
     root = program.parent.parent
     if program.parent.name != "shims" or not (root / "versions").is_dir():
         return program
@@ -154,7 +160,7 @@ def _pyenv_versions(root: Path, variables: Mapping[str, str]) -> list[str]:
 
 
 def _pyenv_installation(versions: Path, wanted: str) -> Path | None:
-    """`3.12` stands for the latest 3.12.x."""
+    """Find the folder of a version that pyenv has installed. `3.12` stands for the latest 3.12.x."""
     if os.path.isdir(versions / wanted):
         return versions / wanted
     names = [

@@ -71,7 +71,7 @@ def _setuptools(tree: DiskTree, module: ast.Module, from_working_directory: bool
 
 
 def _scikit_build(tree: DiskTree, site: str, module: ast.Module) -> Iterator[FrontFinder]:
-    """Its `inplace` mode calls another function, and leaves the search to the path lines."""
+    """Read scikit-build-core's finder. Its `inplace` mode has none, and leaves the search to the path lines."""
     for sources, built, *_ in _calls(module, "install"):
         files = {}
         for name, place in (sources | built).items():
@@ -82,7 +82,10 @@ def _scikit_build(tree: DiskTree, site: str, module: ast.Module) -> Iterator[Fro
 
 
 def _meson(tree: DiskTree, module: ast.Module) -> FrontFinder:
-    """The finder serves meson's install plan, which lies in the build folder: the argument after the set of names."""
+    """Read meson-python's finder, which serves the install plan in the build folder.
+
+    That folder is the argument after the set of names.
+    """
     arguments = [argument for call in _calls(module, "MesonpyMetaFinder", "install") for argument in call]
     build = arguments[[type(argument) for argument in arguments].index(set) + 1]
     files = {}
@@ -92,8 +95,8 @@ def _meson(tree: DiskTree, module: ast.Module) -> FrontFinder:
             if scheme not in _MESON_SITE:
                 continue
             source = tree.path(place)
-            excluded = [join(source, each) for key in ("exclude_files", "exclude_dirs") for each in entry.get(key, ())]
+            excluded = [join(source, name) for key in ("exclude_files", "exclude_dirs") for name in entry.get(key, ())]
             for path in tree.walk(source) if tree.is_dir(source) else [source]:
-                if not any(is_within(path, each) for each in excluded):
+                if not any(is_within(path, exclusion) for exclusion in excluded):
                     files[join(target, relative(path, source))] = path
     return FrontFinder("meson-python", files, merges_namespaces=False)

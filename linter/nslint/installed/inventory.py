@@ -71,22 +71,34 @@ def _read_entry(values: Any, tree: Tree) -> _InventoryItem:
         raise ValueError('"name" must be a string that is not empty')
     if not isinstance(path, str | None):
         raise ValueError('"path" must be a string')
+    roots = _read_roots(values, tree)
+    files = _read_files(values, tree, roots)
+    if path and not leaves_tree(path):  # a label such as //libs/core:lib stays as it is
+        path = _paths([path])[0]
+    return _InventoryItem(name, path or name, roots, _strings(values, "requires") or (), files)
+
+
+def _read_roots(values: dict[str, Any], tree: Tree) -> tuple[str, ...]:
     roots = _paths(_strings(values, "source_roots") or ())
     if not roots:
         raise ValueError('"source_roots" must list at least one folder')
     for root in roots:
         if not tree.is_dir(root):
             raise ValueError(f"the source root {root!r} is not a folder with files in it, or git ignores it")
+    return roots
+
+
+def _read_files(values: dict[str, Any], tree: Tree, roots: tuple[str, ...]) -> tuple[str, ...] | None:
     listed = _strings(values, "files")
-    files = None if listed is None else _paths(listed)
-    for file in files or ():
+    if listed is None:
+        return None
+    files = _paths(listed)
+    for file in files:
         if not tree.is_file(file):
             raise ValueError(f"the file {file!r} does not exist, or git ignores it")
         if not any(is_within(file, root) for root in roots):
             raise ValueError(f"the file {file!r} is in none of its source roots")
-    # A label such as //libs/core:lib stays as it is.
-    identity = name if not path else path if leaves_tree(path) else _paths([path])[0]
-    return _InventoryItem(name, identity, roots, _strings(values, "requires") or (), files)
+    return files
 
 
 def _strings(values: dict[str, Any], key: str) -> tuple[str, ...] | None:
@@ -104,7 +116,10 @@ def _paths(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def _files(entry: _InventoryItem, tree: Tree, all_roots: set[str]) -> Iterator[tuple[str, str]]:
-    """A file belongs to the nearest source root above it. Of two with one import path, the earlier root's counts."""
+    """Yield (import path, file) for each file of an entry. A file belongs to the nearest source root above it.
+
+    Of two files with one import path, that of the earlier root comes last, and so counts.
+    """
     for root in reversed(entry.roots):
         roots = all_roots if entry.files is None else set(entry.roots)
         for file in tree.walk(root) if entry.files is None else entry.files:

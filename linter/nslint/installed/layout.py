@@ -54,7 +54,10 @@ class Stack(NamedTuple):
 
 
 def stack_layouts(layouts: Sequence[EnvironmentLayout], assumed: PythonVersion, user_site: str | None = None) -> Stack:
-    """`user_site` comes after a venv's own packages, and before those of an installation."""
+    """Join layouts into one environment.
+
+    `user_site` comes after a venv's own packages, and before those of an installation.
+    """
     python = min(layouts, key=lambda layout: (layout.kind == "packages", layout.release is None))
     sites: dict[str, SiteDirectory] = {}
     for layout in layouts:
@@ -93,8 +96,8 @@ def _of_folder(tree: DiskTree, folder: str) -> EnvironmentLayout | None:
         return _of_conda(tree, folder)
     prefix = installation_of(tree, join(folder, "bin/python3"))
     if prefix is None or not os.path.samefile(tree.location(prefix.folder), tree.location(folder)):
-        candidates = [each for each in prefixes_in(tree, folder) if each.site_folders(tree)]
-        prefix = min(candidates, key=lambda each: each.standard_library(tree) is None, default=None)
+        candidates = [candidate for candidate in prefixes_in(tree, folder) if candidate.site_folders(tree)]
+        prefix = min(candidates, key=lambda candidate: candidate.standard_library(tree) is None, default=None)
     return _of_prefix(tree, prefix._replace(folder=folder)) if prefix else _of_packages(tree, folder)
 
 
@@ -181,7 +184,9 @@ def _of_venv(tree: DiskTree, folder: str) -> EnvironmentLayout:
 def _own_prefix(tree: DiskTree, folder: str, stated: str, source: str) -> tuple[Prefix, re.Match[str]]:
     """The library of the Python version that the file `source` states, and that version."""
     prefixes = [prefix for prefix in prefixes_in(tree, folder) if prefix.site_folders(tree)]
-    version = _VERSION.search(stated) or next(filter(None, (_VERSION.search(each.library) for each in prefixes)), None)
+    version = _VERSION.search(stated) or next(
+        filter(None, (_VERSION.search(prefix.library) for prefix in prefixes)), None
+    )
     if version is None:
         raise FileError(source, "it does not say which version of Python the environment has")
     # An upgraded environment keeps the folder of its earlier Python, and conda links python3.1 to python3.12.
@@ -197,7 +202,7 @@ def _base_of_venv(tree: DiskTree, venv: Prefix, keys: Mapping[str, str]) -> Pref
         return None
     interpreters = [tree.path(keys["home"], name) for name in (venv.library or "python.exe", "python3", "python")]
     interpreters.append(join(venv.folder, "bin/python"))
-    return next(filter(None, (installation_of(tree, each, venv.library) for each in interpreters)), None)
+    return next(filter(None, (installation_of(tree, interpreter, venv.library) for interpreter in interpreters)), None)
 
 
 def _micro_version(tree: DiskTree, prefix: Prefix | None) -> int:

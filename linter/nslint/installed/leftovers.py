@@ -19,7 +19,10 @@ _LARGEST_STUB = 2048  # bytes: an `extend_path` line under a licence header
 def damaged_files(
     tree: Tree, site: str, installed: InstalledDistribution, contents: SiteContents, paths: Mapping[str, str]
 ) -> Iterator[Leftover]:
-    """`paths` gives the `Distribution.path` of each `Installed.info`."""
+    """Yield the files of a distribution that another has overwritten, and those that were deleted.
+
+    `paths` maps each `InstalledDistribution.info` to its `Distribution.path`.
+    """
     own = paths[installed.info]
     by_winners: dict[tuple[str, ...], list[str]] = {}
     for file, winners in contents.overwritten.get(installed.info, {}).items():
@@ -36,15 +39,22 @@ def damaged_files(
 
 
 def cache_only_folders(site: str, contents: SiteContents, editables: Sequence[Distribution]) -> Iterator[Leftover]:
-    """Each is a namespace package, which Python prefers to what an editable install's finder would serve."""
+    """Yield the folders that hold only `__pycache__`.
+
+    Each is a namespace package, which Python prefers to what an editable install's finder would serve.
+    """
     for folder in contents.cache_only:
         if module_name(f"{folder}/__init__.py"):
-            rivals = (each.path for each in editables if {f"{folder}/__init__.py", f"{folder}.py"} & each.files.keys())
+            rivals = (
+                editable.path
+                for editable in editables
+                if {f"{folder}/__init__.py", f"{folder}.py"} & editable.files.keys()
+            )
             yield Leftover("cache-only", join(site, folder), next(rivals, site), files=(folder,))
 
 
 def _nothing_lost(tree: Tree, path: str, lost_size: str) -> bool:
-    """The overwritten file is gone, so its size in RECORD is all that tells what it was."""
+    """Whether an overwritten `__init__.py` was empty or a namespace stub, as far as its size in RECORD tells."""
     if not (path.endswith("/__init__.py") and lost_size.isdecimal()):
         return False
     size = int(lost_size[:12])

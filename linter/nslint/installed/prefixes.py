@@ -41,7 +41,7 @@ class Prefix(NamedTuple):
         return int(match[1]) if match else None
 
     def site_folders(self, tree: DiskTree, *, for_venv: bool = False) -> list[str]:
-        """Those that exist, in the order of `sys.path`. Of two names for one folder, the one with `lib` is kept."""
+        """Return the existing folders of packages in `sys.path` order. Where `lib64` links to `lib`, that is kept."""
         by_location: dict[str, str] = {}
         for place in self._site_places(tree, for_venv):
             if tree.is_dir(folder := join(self.folder, place)):
@@ -65,7 +65,7 @@ class Prefix(NamedTuple):
 
 
 def prefixes_in(tree: DiskTree, folder: str) -> list[Prefix]:
-    """One for each Python that has a library in this folder, the newest first."""
+    """Return a prefix for each Python that has a library in this folder, the newest first."""
     names = {name for library in ("lib", "lib64") for name in tree.listdir(join(folder, library)).folders}
     matches = filter(None, map(LIBRARY_NAME.fullmatch, sorted(names)))
     newest_first = sorted(matches, key=lambda match: (-int(match[1]), -int(match[2])))

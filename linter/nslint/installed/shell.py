@@ -21,17 +21,17 @@ from nslint.installed.extensions import Extensions
 from nslint.installed.find_python import ChosenPython
 from nslint.installed.layout import EnvironmentLayout, find_layout, stack_layouts
 from nslint.installed.standard_library import RealStandardLibrary
-from nslint.installed.startup import TOUCHES_IMPORTS, StartupFile, read_startup_files
+from nslint.installed.startup import StartupFile, read_startup_files
 from nslint.model.distribution import Doubt
 from nslint.model.explanations import Explanation
 from nslint.model.installs import Install, NamespaceLine, PathLine, PthFile, PthLine, UnknownLine
 from nslint.model.paths import ROOT, is_within, join, leaves_tree
 from nslint.model.settings import PythonVersion
+from nslint.pysource.import_hooks import line_that_names_search_places, names_import_system
 
 PathEntryRole = Literal["the working directory", "the script's folder", "PYTHONPATH", "the standard library"]
 
 _IMPORTED_NAME = re.compile(r"\bimport\s+(\w+)|__import__\(['\"](\w+)|^(\w+)[\w.]*:")
-_ADDS_PLACES = re.compile(rb"\b(?:sys\.path\b|meta_path|path_hooks|addsitedir)")
 
 
 class Invocation(NamedTuple):
@@ -100,31 +100,33 @@ class Shell:
 
     @cached_property
     def unread(self) -> list[Doubt]:
-        """What was not understood, and may add places to import from."""
+        """The start-up code and archives that were not understood, and that may add places to import from."""
         doubts = list(self.stack.doubts)
-        for file in (file for files in self.startup_files.values() for file in files):
-            if any(isinstance(line, UnknownLine) and self._may_add_places(line.text) for line in file.lines):
-                doubts += file.doubts[:1]
-        doubts += [
-            Doubt(entry, 1, "this archive is on PYTHONPATH, and nslint has not read it")
-            for entry in self.roles
-            if any(os.path.isfile(place) for place in (Path(entry), *Path(entry).parents))  # or a folder in one
-        ]
+        for files in self.startup_files.values():
+            for file in files:
+                if any(isinstance(line, UnknownLine) and self._may_add_places(line.text) for line in file.lines):
+                    doubts += file.doubts[:1]
+        for entry in self.roles:
+            if any(os.path.isfile(place) for place in (Path(entry), *Path(entry).parents)):  # or a folder in an archive
+                doubts.append(Doubt(entry, 1, "this archive is on PYTHONPATH, and nslint has not read it"))
         customising = [self.python.import_module(name).origin for name in ("sitecustomize", "usercustomize")]
-        scripts = [path for path in (*customising, self.script) if path and not self.standard_library.holds(path)]
-        for path in scripts:
-            if match := _ADDS_PLACES.search(self.sources.read(path) or b""):
-                line = match.string.count(b"\n", 0, match.start()) + 1
+        for path in filter(None, (*customising, self.script)):
+            if line := self._line_that_may_add_places(path):
                 doubts.append(Doubt(path, line, "this code runs first, and may change where Python looks"))
         return doubts
 
     def _may_add_places(self, line: str) -> bool:
+        """Whether a start-up line, or a module that it imports, may add places to import from."""
         names = [name for groups in _IMPORTED_NAME.findall(line) for name in groups if name]
-        if not names or TOUCHES_IMPORTS.search(line):
+        if not names or names_import_system(line):
             return True
-        origins = filter(None, (self.python.import_module(name).origin for name in names))
-        files = (origin for origin in origins if not self.standard_library.holds(origin))
-        return any(_ADDS_PLACES.search(self.sources.read(file) or b"") for file in files)
+        origins = (self.python.import_module(name).origin for name in names)
+        return any(self._line_that_may_add_places(origin) for origin in origins if origin)
+
+    def _line_that_may_add_places(self, path: str) -> int | None:
+        if self.standard_library.holds(path):
+            return None
+        return line_that_names_search_places(self.sources.read(path) or b"")
 
     def _front_of_sys_path(self) -> dict[str, PathEntryRole]:
         variables, roles = self.invocation.variables, dict[str, PathEntryRole]()

@@ -44,7 +44,7 @@ class ShellInstalls:
         return next((self._installed(join(folder, info)) for info in infos), None)
 
     def listing(self, module: str) -> list[InstalledDistribution]:
-        """Those whose RECORD lists a module, or anything below it."""
+        """Return the distributions whose RECORD lists a module, or anything below it."""
         start = re.compile(rb"\n\"?%b[./]" % re.escape(module.replace(".", "/").encode(errors="replace")))
         return [self._installed(info) for info, record in self._records.items() if start.search(record)]
 
@@ -52,8 +52,8 @@ class ShellInstalls:
         """The distribution that installed a file, or that serves it from its project's folder."""
         site = self._shell.site_of(file)
         if site is None:
-            around = [each for each in self.local if each.project and file.startswith(each.project + "/")]
-            return max(around, key=lambda each: len(each.project or ""), default=None)
+            around = [local for local in self.local if local.project and file.startswith(local.project + "/")]
+            return max(around, key=lambda local: len(local.project or ""), default=None)
         row = b"\n%b," % relative(file, site).encode(errors="replace")
         owners = (info for info, record in self._records.items() if parent(info) == site and row in record)
         return next(map(self._installed, owners), None)
@@ -75,8 +75,10 @@ class ShellInstalls:
 
     @cached_property
     def local(self) -> list[InstalledDistribution]:
-        """Those that were installed from a folder, editable or not."""
-        infos = (i for i in self._infos if i.endswith(".egg-link") or self._tree.is_file(f"{i}/direct_url.json"))
+        """The distributions that were installed from a folder, editable or not."""
+        infos = (
+            path for path in self._infos if path.endswith(".egg-link") or self._tree.is_file(f"{path}/direct_url.json")
+        )
         # conda's packages keep the folder that they were built in, on another machine.
         own = (self._installed(info) for info in infos if not self._is_from_conda(info))
         return [installed for installed in own if installed.project or installed.built_from]

@@ -78,7 +78,7 @@ class RealStandardLibrary:
         return name in (_POSIX_ONLY if self._is_windows else _WINDOWS_ONLY)
 
     def is_in_another_version(self, name: str) -> bool:
-        return name not in self._names and any(name in standard_library(each) for each in _OLDEST_AND_NEWEST)
+        return name not in self._names and any(name in standard_library(version) for version in _OLDEST_AND_NEWEST)
 
     def _predates(self, name: str) -> bool:
         return self._release < _ADDED_BEFORE_3_10.get(name, (0, 0))

@@ -21,9 +21,9 @@ from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.installs import NamespaceLine, PathLine, PthLine, UnknownLine
 from nslint.model.paths import basename, join
+from nslint.pysource.import_hooks import names_import_system
 
 STARTUP_SUFFIXES = (".pth", ".start")
-TOUCHES_IMPORTS = re.compile(r"\b(?:sys\.path|meta_path|path_hooks|sys\.modules|addsitedir)\b")
 
 _ONE_MODULE = re.compile(r"import\s+(\w+)\s*(?:;\s*\1\.\w+\(\))?|(\w+):\w+")
 _NAMESPACE = re.compile(r"import sys, ?\w+, ?os;.*?\bp = os\.path\.join\((.+?), \*\(([^()]+)\)\)")
@@ -61,7 +61,10 @@ class StartupFile(NamedTuple):
 def read_startup_files(
     tree: DiskTree, stack: Stack, directory: SiteDirectory, *, from_working_directory: bool = False
 ) -> dict[str, StartupFile]:
-    """Those of a real folder of packages, by name. `from_working_directory`: Python is started in the tree's base."""
+    """Read the start-up files of a real folder of packages, by name.
+
+    `from_working_directory` says that Python is started in the tree's base.
+    """
     names = tree.listdir(directory.path).files if directory.reads_pth_files else frozenset()
     site = Site(
         tree,
@@ -84,7 +87,7 @@ def _locale_encoding(is_windows: bool) -> str | None:
 
 
 def _if_hidden(tree: DiskTree, stack: Stack, path: str) -> StartupFile | None:
-    """What is left of a file that Python skips for being hidden."""
+    """Return a start-up file without lines if Python skips it for being hidden, and otherwise None."""
     if stack.release[:2] < (3, 8) or stack.release[2] < _SKIPS_HIDDEN.get(stack.release[:2], 0):
         return None
     if basename(path).startswith("."):
@@ -126,13 +129,13 @@ def read_startup_file(site: Site, path: str) -> StartupFile:
 
 
 def _encoding_of(site: Site, data: bytes) -> str | None:
-    """The choice that `site.addpackage` makes."""
+    """Return the encoding in which `site.addpackage` reads a start-up file."""
     is_utf8 = data.decode(errors="ignore").encode() == data
     return "utf-8-sig" if is_utf8 and site.release >= _READS_UTF8 else site.locale_encoding
 
 
 def _decoded(data: bytes, encoding: str | None, path: str) -> str:
-    """Under an unknown code page, the lines that are ASCII can still be read."""
+    """Decode a start-up file. Under an unknown code page, only the lines that are ASCII stay readable."""
     try:
         return data.decode(encoding) if encoding else data.decode("ascii", "replace")
     except UnicodeDecodeError as error:
@@ -178,14 +181,14 @@ def _effect_of_code(site: Site, text: str, path: str, number: int) -> tuple[PthL
         return (line,)
     if (match := _ONE_MODULE.fullmatch(text)) and (lines := site.read_finder(match[1] or match[2])) is not None:
         return lines
-    if _HARMLESS.search(text) and not TOUCHES_IMPORTS.search(text):
+    if _HARMLESS.search(text) and not names_import_system(text):
         return ()
     shown = text if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + "..."
     raise FileError(path, f"this start-up line is not understood, and may change what imports: {shown}", number)
 
 
 def _namespace_line(site: Site, root: str, quoted_parts: str) -> NamespaceLine | None:
-    """A `-nspkg.pth` line joins the parts of a name to site-packages or, in an editable install, to a quoted folder."""
+    """Read a `-nspkg.pth` line. It joins the parts of a name to site-packages, or to an editable's folder."""
     parts = re.findall(r"'(\w+)'", quoted_parts)
     if root.endswith("f_locals['sitedir']"):
         return NamespaceLine(".".join(parts), None)

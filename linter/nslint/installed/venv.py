@@ -31,23 +31,23 @@ _SHARED_PTH = "easy-install.pth"
 
 
 def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Repository:
-    """`paths` are stacked in their order. `assumed_python` serves where none of them tells its version."""
+    """Read environments, stacked in the order of `paths`. `assumed_python` serves where none tells its version."""
     tree = DiskTree(os.getcwd())
     stack = stack_layouts([find_layout(tree, tree.path(str(path))) for path in paths], assumed_python)
     on_python_path = [site.path for site in takewhile(lambda site: not site.reads_pth_files, stack.sites)]
     installed = {site: find_installed(tree, site) for site in stack.sites}
     if unreadable := next((site.path for site in stack.sites if site.path in tree.unlisted), None):
         raise FileError(unreadable, tree.unlisted[unreadable], hint=_ASK_FOR_ACCESS)
-    identities = _identities([each for found in installed.values() for each in found])
+    identities = _identities([distribution for found in installed.values() for distribution in found])
     distributions: list[Distribution] = []
     leftovers: list[Leftover] = []
     for rank, site in enumerate(stack.sites, -len(on_python_path)):
         reader = _SiteReader(tree, stack, site, SitePlace(rank, site.path) if rank else SitePlace(), installed[site])
         found = reader.distributions(identities)
         leftovers += reader.leftovers(identities, found)
-        distributions += _with_superseded(found, distributions)
-    distributions.sort(key=lambda each: each.path)
-    plan = tuple(Step(mode, each.path) for each in distributions for mode in each.installs)
+        distributions += list(_with_superseded(found, distributions))
+    distributions.sort(key=lambda distribution: distribution.path)
+    plan = tuple(Step(mode, distribution.path) for distribution in distributions for mode in distribution.installs)
     name = stack.python.folder if stack.python.folder != tree.path(str(paths[0])) else str(paths[0])
     return Repository(
         tree,
@@ -62,20 +62,29 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
 
 
 def _identities(installed: Sequence[InstalledDistribution]) -> dict[str, str]:
-    """An editable install goes by its project's folder, as in a repository, unless another install shares that."""
-    uses = Counter(each.project for each in installed)
-    return {each.info: each.project if each.project and uses[each.project] == 1 else each.info for each in installed}
+    """Map each metadata folder to the path that its distribution goes by.
+
+    An editable install goes by its project's folder, as in a repository, unless another install shares that.
+    """
+    uses = Counter(distribution.project for distribution in installed)
+    identities = {}
+    for distribution in installed:
+        project = distribution.project
+        identities[distribution.info] = project if project and uses[project] == 1 else distribution.info
+    return identities
 
 
-def _with_superseded(found: Sequence[Distribution], earlier: Sequence[Distribution]) -> list[Distribution]:
-    """A second copy of a distribution is meant to lose to the first. Its files can still hide others."""
-    names = {normalise(each.name) for each in earlier if each.name != UNOWNED}
-    return [
-        replace(each, files={}, metadata=each.metadata._replace(entry_points=()))
-        if normalise(each.name) in names
-        else each
-        for each in found
-    ]
+def _with_superseded(found: Sequence[Distribution], earlier: Sequence[Distribution]) -> Iterator[Distribution]:
+    """Yield the distributions found. A second copy is meant to lose to the first, so it promises no modules.
+
+    Its installed files stay, since they can still hide others.
+    """
+    names = {normalise(distribution.name) for distribution in earlier if distribution.name != UNOWNED}
+    for distribution in found:
+        if normalise(distribution.name) in names:
+            yield replace(distribution, files={}, metadata=distribution.metadata._replace(entry_points=()))
+        else:
+            yield distribution
 
 
 class _SiteReader:
@@ -98,25 +107,25 @@ class _SiteReader:
         self._startup = self._by_owner(read_startup_files(tree, stack, site))
 
     def distributions(self, identities: Mapping[str, str]) -> list[Distribution]:
-        found = [self._distribution(each, identities[each.info]) for each in self._installed]
+        found = [self._distribution(installed, identities[installed.info]) for installed in self._installed]
         if self._contents.owned[self._folder]:
             found.append(self._distribution(InstalledDistribution(self._folder, Metadata(UNOWNED)), self._folder))
         return found
 
     def leftovers(self, identities: Mapping[str, str], distributions: Sequence[Distribution]) -> Iterator[Leftover]:
-        for each in self._installed:
-            yield from damaged_files(self._tree, self._folder, each, self._contents, identities)
-            startup = list(self._startup[each.info].values())
-            if gone := gone_places(self._tree, each, startup):
-                culprit = startup[0].path if startup else each.info
-                yield Leftover("stale-editable", culprit, identities[each.info], files=tuple(gone))
-        editables = [each for each in distributions if "editable" in each.installs]
+        for installed in self._installed:
+            yield from damaged_files(self._tree, self._folder, installed, self._contents, identities)
+            startup = list(self._startup[installed.info].values())
+            if gone := gone_places(self._tree, installed, startup):
+                culprit = startup[0].path if startup else installed.info
+                yield Leftover("stale-editable", culprit, identities[installed.info], files=tuple(gone))
+        editables = [distribution for distribution in distributions if "editable" in distribution.installs]
         yield from cache_only_folders(self._folder, self._contents, editables)
 
     def _by_owner(self, files: Mapping[str, StartupFile]) -> dict[str, dict[str, StartupFile]]:
         """For each owner, its start-up files by the name that decides their order."""
         by_owner: dict[str, dict[str, StartupFile]] = {owner: {} for owner in self._contents.owned}
-        linked = {each.linked: each.info for each in self._installed}
+        linked = {installed.linked: installed.info for installed in self._installed}
         for owner, owned in self._contents.owned.items():
             for name in filter(files.__contains__, owned):
                 file = files[name]
@@ -158,5 +167,5 @@ class _SiteReader:
                 files = editable_files(self._tree, installed, project, served, self._python) | files
             except FileError as error:
                 doubts += (Doubt(installed.info, 1, f"{error.path}: {error.reason}", error.hint or "reinstall it"),)
-        roots = tuple(each.place for each in served if each.target == ".")
+        roots = tuple(entry.place for entry in served if entry.target == ".")
         return replace(wheel, files=files, installs={"editable": install}, source_roots=roots, doubts=doubts)

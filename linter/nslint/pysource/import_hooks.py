@@ -14,6 +14,7 @@ _ADDS_PLACES = (
     re.compile(rb"sys\.(?:meta_)?path(?:_hooks)?(?:\.(?:append|insert|extend)\(|(?:\[[^\]\n]*\])?\s*\+?=[^=])"),
     re.compile(rb"addsitedir\("),
 )
+_NAMES_SEARCH_PLACES = re.compile(rb"\b(?:sys\.path\b|meta_path|path_hooks|addsitedir)")
 _KEY_IN_SYS_MODULES = re.compile(rb"modules\[([^\n]*?)\]\s*=[^=]")
 _LITERAL_ENDING = re.compile(rb"""[."']\w+["']\s*\Z""")
 _QUOTED_WORD = re.compile(rb"""["'/.](\w+)(?=["'])""")
@@ -31,6 +32,20 @@ def changes_imports(code: bytes) -> bool:
 def adds_places(code: bytes) -> bool:
     """Whether code gives Python more places to look for any module."""
     return any(pattern.search(code) for pattern in _ADDS_PLACES)
+
+
+def line_that_names_search_places(code: bytes) -> int | None:
+    """Return the first line that so much as mentions `sys.path` or the like.
+
+    This is the cautious test for code that runs before every import, where `adds_places` could miss an alias.
+    """
+    match = _NAMES_SEARCH_PLACES.search(code)
+    return code.count(b"\n", 0, match.start()) + 1 if match else None
+
+
+def names_import_system(line: str) -> bool:
+    """Whether a start-up line mentions `sys.modules`, or any place where Python looks for modules."""
+    return "sys.modules" in line or line_that_names_search_places(line.encode(errors="replace")) is not None
 
 
 def registers_modules(code: bytes) -> bool:

@@ -37,7 +37,7 @@ def proven_cause(question: ImportQuestion) -> ImportCause | None:
 
 
 def _damage_to_parent(question: ImportQuestion) -> ImportCause | None:
-    """Where an extension module is gone, its folder of stubs imports in its place, with nothing in it."""
+    """Return the damage to the package above. Where an extension module is gone, its stubs' folder imports."""
     *found, _ = question.steps
     if not found or found[-1].result != "namespace":
         return None

@@ -25,24 +25,25 @@ def built_for_another_python(question: ImportQuestion) -> ImportCause | None:
 
 
 def deleted(question: ImportQuestion) -> ImportCause | None:
+    """Return the cause if a RECORD lists the module's files, and they are gone."""
     for installed in question.installs.listing(question.module):
         site, name = parent(installed.info), installed.metadata.name
-        listed_files = sorted(f for f in installed.claims if is_at_or_below(module_name(f) or "", question.module))
-        gone = [join(site, file) for file in listed_files if not question.shell.tree.is_file(join(site, file))]
-        own_files = [join(site, file) for file in listed_files if module_name(file) == question.module]
-        if gone and set(own_files or (join(site, file) for file in listed_files)) <= set(gone):
+        files = sorted(file for file in installed.claims if is_at_or_below(module_name(file) or "", question.module))
+        own_files = [file for file in files if module_name(file) == question.module]
+        gone = [join(site, file) for file in files if not question.shell.tree.is_file(join(site, file))]
+        # A namespace package has no file of its own, and is gone only with all that was below it.
+        if gone and {join(site, file) for file in own_files or files} <= set(gone):
             message = (
                 f"{name} installed {listed(gone, 1)}, as its RECORD says, but that has been deleted. Uninstalling or "
                 "upgrading a distribution with the same files does this"
             )
-            return ImportCause(
-                "deleted-files", message, gone[0], f"reinstall {name}", question.commands.reinstall(installed)
-            )
+            command = question.commands.reinstall(installed)
+            return ImportCause("deleted-files", message, gone[0], f"reinstall {name}", command)
     return None
 
 
 def deleted_from_conda(question: ImportQuestion) -> ImportCause | None:
-    """`pip uninstall` deletes the RECORD too, and conda goes on believing that the package is there."""
+    """Return the cause if conda lists the module but `pip uninstall` has deleted it, with its RECORD."""
     found = question.commands.reinstall_with_conda(question.module)
     if found is None or any(question.installs.listing(step.name) for step in question.steps if step.origin):
         return None  # pip has put another version in its place
@@ -54,12 +55,12 @@ def deleted_from_conda(question: ImportQuestion) -> ImportCause | None:
 
 
 def moved_editable(question: ImportQuestion) -> ImportCause | None:
-    causes = (_moved(question, each) for each in _stale(question) if _provided(question, each))
+    causes = (_moved(question, installed) for installed in _stale(question) if _provided(question, installed))
     return next(causes, None)
 
 
 def any_moved_editable(question: ImportQuestion) -> ImportCause | None:
-    """With its folder gone, nothing may be left to tell which modules an install had."""
+    """Suspect an editable install whose folder is gone, where nothing is left to tell which modules it had."""
     for installed in _stale(question):
         if not _stated_names(question, installed) and question.members.named(installed.metadata.name) is None:
             return _moved(question, installed, f"nothing has {question.module}. It may have come from here: ")
@@ -67,7 +68,7 @@ def any_moved_editable(question: ImportQuestion) -> ImportCause | None:
 
 
 def _stale(question: ImportQuestion) -> list[InstalledDistribution]:
-    return [each for each in question.installs.local if _gone(question, each)]
+    return [installed for installed in question.installs.local if _gone(question, installed)]
 
 
 def _gone(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
@@ -88,7 +89,7 @@ def _provided(question: ImportQuestion, installed: InstalledDistribution) -> boo
 def _stated_names(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     """The import names that an editable install's start-up files spell out."""
     lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
-    targets = (each.target for each in served_places(question.shell.tree, lines) if each.target != ".")
+    targets = (served.target for served in served_places(question.shell.tree, lines) if served.target != ".")
     return [module_name(target) or target.replace("/", ".") for target in targets]
 
 

@@ -22,18 +22,18 @@ def hidden(question: ImportQuestion) -> ImportCause | None:
 
 
 def parent_is_the_wrong_one(question: ImportQuestion) -> ImportCause | None:
-    """A local file has the name of a package, which may make the module when it runs."""
+    """Return the cause if a local file has the name of a package above, which may make the module as it runs."""
     return next(filter(None, (hides_another(question, step) for step in question.steps[:-1])), None)
 
 
 def hides_another(question: ImportQuestion, module: Module) -> ImportCause | None:
-    """For a module that is found: whether it takes the place of another of its name."""
+    """Return the cause if a module that is found takes the place of another of its name."""
     rival = rival_of(question.shell, module)
     return None if rival is None else _cause(question, module, rival.origin or rival.place, is_shared=False)
 
 
 def rival_of(shell: Shell, module: Module) -> Entry | None:
-    """What else a name could mean, unless it is between two installed copies, of which the first is meant to win."""
+    """Return what else a module's name could mean. Of two installed copies the first is meant to win: no rival."""
     won = module.entry
     if won is None or module.extended or (module.origin and shell.site_of(module.origin)):
         return None
@@ -61,7 +61,10 @@ def _passed_over(shell: Shell, step: Module) -> Iterator[str]:
 
 
 def _cause(question: ImportQuestion, winner: Module, lost: str, *, is_shared: bool) -> ImportCause:
-    """`is_shared`: what is lost lies in a folder without `__init__.py`, which expects to be joined with others."""
+    """Word the cause where `winner` hides `lost`.
+
+    `is_shared` says that `lost` lies in a folder without `__init__.py`, which expects to be joined with others.
+    """
     shell, name, file = question.shell, winner.name, winner.origin
     if _is_standard(shell, winner):
         message = f"the standard library has the name {name}, and so hides {lost}"
@@ -74,15 +77,17 @@ def _cause(question: ImportQuestion, winner: Module, lost: str, *, is_shared: bo
     if winner.result == "package" and is_shared and not winner.extended and not _is_foreign(question, file, role):
         return _stray_init(question, name, file, lost)
     if role == "PYTHONPATH":
-        remedy = f"take {_search_folder(winner)} out of PYTHONPATH, or rename {_whole(winner)}"
+        remedy = f"take {_search_folder(winner)} out of PYTHONPATH, or rename {_folder_or_file(winner)}"
         return ImportCause("shadowed", f"{file}, which is on PYTHONPATH, hides {lost}", file, remedy)
     if role:
-        return ImportCause("shadowed", f"{file}, in {role}, hides {lost}", file, f"rename or move {_whole(winner)}")
+        return ImportCause(
+            "shadowed", f"{file}, in {role}, hides {lost}", file, f"rename or move {_folder_or_file(winner)}"
+        )
     owner = question.installs.owner_of(file)
     remedy = f"uninstall {owner.metadata.name}, or rename" if owner else "delete or rename"
     whose = f", of {owner.metadata.name}," if owner else ""
     return ImportCause(
-        "shadowed", f"{file}{whose} is found first, and hides {lost}", file, f"{remedy} {_whole(winner)}"
+        "shadowed", f"{file}{whose} is found first, and hides {lost}", file, f"{remedy} {_folder_or_file(winner)}"
     )
 
 
@@ -132,7 +137,7 @@ def _bare_folder(question: ImportQuestion, winner: Module, lost: str) -> ImportC
 
 
 def _made_by_a_hook(question: ImportQuestion, winner: Module, lost: str) -> ImportCause:
-    """The import hook of an editable install answers for the packages above its own, though it has no such folder."""
+    """Word the cause where an editable install's hook answers for a package above its own, without a folder."""
     hook = next(iter(winner.entry.owners), None) if winner.entry else None  # the start-up file that installs it
     owner = question.installs.owner_of(hook) if hook else None
     name = owner.metadata.name if owner else "another project"
@@ -147,9 +152,9 @@ def _role(shell: Shell, module: Module) -> str | None:
 
 def _search_folder(module: Module) -> str:
     """The entry of `sys.path` that a module was found under."""
-    return join(_whole(module), *[".."] * (module.name.count(".") + 1))
+    return join(_folder_or_file(module), *[".."] * (module.name.count(".") + 1))
 
 
-def _whole(module: Module) -> str:
+def _folder_or_file(module: Module) -> str:
     """A package's folder, or a module's file."""
     return module.entry.place if module.entry else module.name

@@ -27,7 +27,7 @@ def in_another_environment(question: ImportQuestion) -> ImportCause | None:
 
 
 def _other_sites(shell: Shell) -> Iterator[tuple[str, str]]:
-    """Folders of packages, each with how to get at what it holds."""
+    """Yield (folder of packages, remedy) for the other environments on this machine."""
     tree, install_here = shell.tree, "install it in this environment too"
     for path in other_environments(shell.invocation.variables):
         try:
@@ -70,7 +70,8 @@ def _not_on_path(question: ImportQuestion, folder: str, place: str) -> ImportCau
 
 def _nearby_folders(question: ImportQuestion) -> list[str]:
     tree, script = question.shell.tree, question.shell.script
-    folders = [tree.path(file, "..") for file in (question.importer,) if file]
-    for start in [ROOT, *([tree.path(script, "..")] if script else [])]:
+    folders = [tree.path(question.importer, "..")] if question.importer else []
+    starts = [ROOT, tree.path(script, "..")] if script else [ROOT]
+    for start in starts:
         folders += [tree.path(start, below) for below in (".", "src", "lib", "..", "../src", "../..")]
     return folders

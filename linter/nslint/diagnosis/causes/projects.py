@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes.question import ImportQuestion, place_of
+from nslint.diagnosis.causes.question import ImportQuestion, holds_python, place_of
 from nslint.diagnosis.members import Member
 from nslint.installed.distributions import InstalledDistribution
 from nslint.model.diagnoses import ImportCause
@@ -17,7 +17,7 @@ _SWITCHES = (("uv", "package"), ("poetry", "package-mode"), ("pdm", "distributio
 
 def shipped_by_a_member(question: ImportQuestion) -> ImportCause | None:
     members, module = question.members, question.module
-    shippers = [(each, source) for each in members.all if (source := each.source_of(module))]
+    shippers = [(shipper, source) for shipper in members.all if (source := shipper.source_of(module))]
     if not shippers:
         return None
     # Of several, the one that is installed says most, and next the one that is named after the module.
@@ -27,7 +27,7 @@ def shipped_by_a_member(question: ImportQuestion) -> ImportCause | None:
         return _outdated(question, member, installed, source)
     place = "the project in this folder" if member.folder == ROOT else member.folder
     message = f"{member.name} ({place}) has it, but is not installed in this environment"
-    if others := [each.name for each, _ in shippers if each is not member]:
+    if others := [shipper.name for shipper, _ in shippers if shipper is not member]:
         message += f". {listed(others, 2)} can provide it too"
     return ImportCause("not-installed", message, source, *question.commands.install_member(member, "install it"))
 
@@ -63,9 +63,11 @@ def _outdated(question: ImportQuestion, member: Member, installed: InstalledDist
 def left_out_of_the_wheel(question: ImportQuestion) -> ImportCause | None:
     members = question.members
     for member in members.all:
-        for root in member.distribution.source_roots if _should_ship(question, member) else ():
+        if not _should_ship(question, member):
+            continue
+        for root in member.distribution.source_roots:
             source = place_of(question.shell.tree, members.path(member, root), question.module)
-            if source and any(path.endswith(".py") for path in question.shell.tree.walk(source) or [source]):
+            if source and holds_python(question.shell.tree, source):
                 inner = join(root, relative(source, members.path(member, root)))
                 settings = members.path(member, member.distribution.project_file)
                 cause, remedy = why_left_out(member.distribution, inner, settings)
@@ -78,17 +80,17 @@ def left_out_of_the_wheel(question: ImportQuestion) -> ImportCause | None:
 
 def in_a_project_that_is_never_installed(question: ImportQuestion) -> ImportCause | None:
     shell = question.shell
+    if is_support(top_name(question.module)):
+        return None
     for folder, pyproject in question.members.pyprojects.items():
         switches = [f"{key} = false" for tool, key in _SWITCHES if pyproject.peek(bool, "tool", tool, key) is False]
-        roots = [root for root in (join(folder, "src"), folder) if switches and root not in shell.roles]
-        for root in roots:
+        if not switches:
+            continue
+        for root in (join(folder, "src"), folder):
+            if root == ROOT or root in shell.roles:
+                continue
             source = place_of(shell.tree, root, question.module)
-            is_meant = root != ROOT and not is_support(top_name(question.module))
-            if (
-                source
-                and is_meant
-                and any(name.endswith(".py") for name in (source, *shell.tree.listdir(source).files))
-            ):
+            if source and any(name.endswith(".py") for name in (source, *shell.tree.listdir(source).files)):
                 path = join(folder, "pyproject.toml")
                 message = f"{source} is in a project that is never installed, as {path} says `{switches[0]}`"
                 remedy = (
@@ -99,7 +101,7 @@ def in_a_project_that_is_never_installed(question: ImportQuestion) -> ImportCaus
 
 
 def _should_ship(question: ImportQuestion, member: Member) -> bool:
-    """A project's folder also holds tests and scripts, which are not meant for its wheel."""
+    """Whether the module is meant for a member's wheel. A project's folder also holds tests and scripts."""
     if member.distribution.doubts:
         return False
     is_meant = question.importer is not None or not is_support(top_name(question.module))
@@ -107,7 +109,10 @@ def _should_ship(question: ImportQuestion, member: Member) -> bool:
 
 
 def why_left_out(distribution: Distribution, source: str, settings: str) -> tuple[str, str]:
-    """A clause that starts with a colon, if the cause is known, and the remedy. `settings` is the project's file."""
+    """Return (cause, remedy) for a source that a wheel leaves out. `settings` is the project's file.
+
+    The cause is a clause that starts with a colon, or is empty where it is not known.
+    """
     selection = distribution.selection
     if any(is_within(file, source) for file in selection.excluded):
         return f": a setting in {settings} excludes it", "narrow that setting"

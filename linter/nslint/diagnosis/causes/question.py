@@ -33,6 +33,11 @@ class ImportQuestion(NamedTuple):
         return f", from {owner.metadata.name} {owner.metadata.version or ''}".rstrip() + "," if owner else ""
 
 
+def holds_python(tree: Tree, place: str) -> bool:
+    """Whether a place is a Python file, or a folder with one at any depth."""
+    return any(path.endswith(".py") for path in tree.walk(place) or [place])
+
+
 def place_of(tree: Tree, folder: str, module: str) -> str | None:
     """The file or folder below `folder` that has the path of a dotted name."""
     *above, last = module.split(".")

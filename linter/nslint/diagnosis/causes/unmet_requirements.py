@@ -22,7 +22,7 @@ from nslint.requirements.import_names import names_that_may_provide
 
 
 def required_but_not_installed(question: ImportQuestion) -> ImportCause | None:
-    """An import name is not a distribution's name, so a requirement is offered only where the names are alike."""
+    """Return the cause if an unmet requirement has a name like the module's."""
     names = names_that_may_provide(question.module)
     for requirement in _all_requirements(question):
         if requirement.name in names and _is_unmet(question, requirement):
@@ -33,7 +33,7 @@ def required_but_not_installed(question: ImportQuestion) -> ImportCause | None:
 
 
 def _remedy(question: ImportQuestion, requirement: DeclaredRequirement) -> str:
-    """Another member's requirement cures it here, but not for those who install the importer alone."""
+    """Word the remedy. Another member's requirement cures it here, but not where the importer is alone."""
     file = question.importer
     importer = question.members.around(file) if file and not question.shell.is_installed(file) else None
     if importer is None or requirement.member in (None, importer) or not importer.distribution.metadata.requires_known:
@@ -43,12 +43,16 @@ def _remedy(question: ImportQuestion, requirement: DeclaredRequirement) -> str:
 
 def with_unmet_requirements(question: ImportQuestion, cause: ImportCause) -> ImportCause:
     """For a module that nothing is known to have: point to what the project at hand requires, and lacks."""
-    unmet = [each for each in _nearest_requirements(question) if not each.extra and _is_unmet(question, each)]
+    unmet = [
+        requirement
+        for requirement in _nearest_requirements(question)
+        if not requirement.extra and _is_unmet(question, requirement)
+    ]
     if not unmet:
         return cause
-    unmet.sort(key=lambda each: not each.name.startswith(normalise(top_name(question.module))))
+    unmet.sort(key=lambda requirement: not requirement.name.startswith(normalise(top_name(question.module))))
     first = unmet[0]
-    names = listed(list(dict.fromkeys(each.name for each in unmet if each.path == first.path)))
+    names = listed(list(dict.fromkeys(requirement.name for requirement in unmet if requirement.path == first.path)))
     remedy = f"it may come from what {first.stated_by} requires and this environment lacks: install {names}"
     if first.member:
         advice = question.commands.install_member(first.member, remedy)
@@ -58,7 +62,7 @@ def with_unmet_requirements(question: ImportQuestion, cause: ImportCause) -> Imp
 
 
 def _nearest_requirements(question: ImportQuestion) -> Iterator[DeclaredRequirement]:
-    """Those of the project whose file has the import statement; for the user's own, of the working directory's."""
+    """Yield the requirements of the importing file's project, or else of the working directory's."""
     shell, file = question.shell, question.importer
     if file and shell.is_installed(file):
         if owner := question.installs.owner_of(file):
@@ -72,7 +76,7 @@ def _nearest_requirements(question: ImportQuestion) -> Iterator[DeclaredRequirem
 def _all_requirements(question: ImportQuestion) -> Iterator[DeclaredRequirement]:
     yield from _nearest_requirements(question)
     yield from stated_nearby(question.shell.tree)
-    for member in sorted(question.members.all, key=lambda each: each.name not in question.installs):
+    for member in sorted(question.members.all, key=lambda project: project.name not in question.installs):
         yield from _of_member(question, member)
     members = {member.folder: member for member in question.members.all}
     for folder, pyproject in question.members.pyprojects.items():
@@ -88,7 +92,7 @@ def _of_member(question: ImportQuestion, member: Member) -> Iterator[DeclaredReq
 
 
 def _is_unmet(question: ImportQuestion, requirement: DeclaredRequirement) -> bool:
-    """A sibling does not count: what that ships is known, and has been looked at."""
+    """Whether a requirement applies and is not installed. A sibling does not count: it has been looked at."""
     if requirement.name in question.installs or question.members.named(requirement.name):
         return False
     return applies(requirement.text, question.shell.stack.release[:2])

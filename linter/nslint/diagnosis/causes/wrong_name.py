@@ -36,7 +36,7 @@ def absent_from_this_python(question: ImportQuestion) -> ImportCause | None:
 
 
 def below_a_single_file(question: ImportQuestion) -> ImportCause | None:
-    """Or a name that a package defines, which is no module either."""
+    """Return the cause if the name leads below a single file, or to a name that a package defines."""
     *found, last = question.steps
     holder = found[-1] if found and last.result == "missing" else last
     if holder.result == "missing" or holder.name == question.module:
@@ -61,7 +61,7 @@ def distribution_name(question: ImportQuestion) -> ImportCause | None:
             title, names = installed.metadata.name, import_names_of(_files_of(question, installed))
         else:
             continue
-        if names and not any(each in lineage(question.module) or each.startswith(f"{name}.") for each in names):
+        if names and not any(known in lineage(question.module) or known.startswith(f"{name}.") for known in names):
             message = f"{title} is the name of a distribution, whose import name is {listed(names)}"
             path = member.folder if member else installed and installed.info
             if member and not installed:
@@ -80,7 +80,7 @@ def removed_from_setuptools(question: ImportQuestion) -> ImportCause | None:
 
 
 def well_known(question: ImportQuestion) -> ImportCause | None:
-    """For names that trip many people up, where nothing here tells."""
+    """Return the cause for a name that is known to trip people up, where no file here tells."""
     module = question.module
     if meant := usual_import_name(module):
         message = f"{module} is the name of a distribution, whose import name is {meant}"
@@ -95,7 +95,7 @@ def well_known(question: ImportQuestion) -> ImportCause | None:
 def _files_of(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     """Paths in the wheel, or for an install that keeps no list of files, what stands for its top-level names."""
     lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
-    served = [each.target for each in served_places(question.shell.tree, lines) if each.target != "."]
+    served = [served.target for served in served_places(question.shell.tree, lines) if served.target != "."]
     files = [] if installed.project else list(installed.claims)
     return files or [f"{name.removesuffix('.py')}.py" for name in served or installed.top_level]
 
@@ -110,7 +110,7 @@ def import_names_of(files: Iterable[str]) -> list[str]:
 def misspelt(question: ImportQuestion) -> ImportCause | None:
     if question.importer and question.shell.site_of(question.importer) and not _is_built_here(question):
         return None  # released code is not misspelt
-    distributions = [each.distribution for each in question.members.all]
+    distributions = [member.distribution for member in question.members.all]
     # The repository may have the packages above the name that is wrong, though the environment has not.
     for missing in lineage(question.module)[len(question.steps) - 1 :]:
         above, _, word = missing.rpartition(".")
@@ -143,7 +143,7 @@ def closest_name(name: str, last_parts: Iterable[str]) -> str | None:
 def shipped_names_below(distributions: Iterable[Distribution], package: str) -> set[str]:
     """The last parts of the names that the wheels have directly in a package, or at the top level."""
     start = package.replace(".", "/") + "/" if package else ""
-    files = (file for each in distributions for file in each.files if file.startswith(start))
+    files = (file for distribution in distributions for file in distribution.files if file.startswith(start))
     return {file[len(start) :].partition("/")[0].removesuffix(".py") for file in files}
 
 
