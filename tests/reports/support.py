@@ -26,6 +26,12 @@ def stray_repository(victims=1, folder="a"):
     return files
 
 
+def with_unjudged_import():
+    """Whether acme.lazy has the name, only running it would tell."""
+    lazy = project("lazy", {"acme/lazy/__init__.py": "def __getattr__(name): ...\n"})
+    return lazy | project("user", {"acme/user/__init__.py": "from acme.lazy import RATE\n"}, ["lazy"])
+
+
 def healthy_repository():
     return project("a", {"acme/a/__init__.py": CODE}) | project("b", {"acme/b/__init__.py": CODE})
 

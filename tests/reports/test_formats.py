@@ -6,7 +6,14 @@ import os
 import pytest
 
 from nslint.reports import FORMATS
-from tests.reports.support import CODE, STRAY, healthy_repository, stray_at_every_level, stray_repository
+from tests.reports.support import (
+    CODE,
+    STRAY,
+    healthy_repository,
+    stray_at_every_level,
+    stray_repository,
+    with_unjudged_import,
+)
 from tests.support.trees import commit_all, nslint, nslint_json, project, write
 
 
@@ -121,3 +128,12 @@ def test_every_format_has_something_to_say_of_a_clean_run(tmp_path, format):
 
     assert done.returncode == 0
     assert done.stdout.endswith("\n")
+
+
+@pytest.mark.parametrize("format", ["text", "concise", "github", "markdown", "sarif"])
+def test_imports_that_could_not_be_judged_are_counted_and_listed_on_request(tmp_path, format):
+    root = write(tmp_path, with_unjudged_import())
+    plain, verbose = (nslint(root, "check", "--format", format, *flags).stdout for flags in ((), ("--verbose",)))
+
+    assert "1 import could not be judged" in plain and "acme.lazy.RATE" not in plain
+    assert ("acme.lazy.RATE" in verbose) == (format != "sarif")

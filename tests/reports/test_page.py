@@ -13,6 +13,7 @@ from tests.reports.support import (
     stray_at_every_level,
     stray_repository,
     with_undeclared_imports,
+    with_unjudged_import,
 )
 from tests.support.trees import commit_all, git, nslint, project, write
 
@@ -258,6 +259,27 @@ def test_a_healthy_page_says_on_a_phone_what_was_checked(phone, tmp_path):
     assert [fact for fact in facts if fact not in header] == []
     phone.click("#findings a")
     assert "stray-init" in phone.visible("#rules-run b")
+
+
+def test_the_header_counts_the_imports_that_could_not_be_judged(phone, tmp_path):
+    phone.visit(report_of(repository(tmp_path, with_unjudged_import())))
+    assert first_screen(phone, "#verdict") == ["No problems found in 2 distributions. 1 import could not be judged."]
+
+    phone.click("#verdict a")
+    (listed,) = first_screen(phone, "#not-judged p")
+    assert listed.startswith("user/src/acme/user/__init__.py imports acme.lazy.RATE: ")
+
+
+def test_a_package_that_fails_through_a_sibling_is_marked_and_makes_that_fault_the_worst(phone, tmp_path):
+    files = project("alone", {"acme/alone/__init__.py": "from . import gone"})
+    files |= project("zero", {"acme/zero/__init__.py": "import acme.zero.gone"})
+    files |= project("user", {"acme/user/__init__.py": "import acme.zero"}, ["zero"])
+    phone.visit(report_of(repository(tmp_path, files)))
+    assert phone.visible("#overview code.muted")[0] == "zero/src/acme/zero/__init__.py"
+
+    phone.search("acme.user")
+    assert phone.visible(".place code") == ["zero/src/acme/zero/__init__.py"]
+    assert phone.visible(".portion .marks a") == ["missing-module"]
 
 
 def test_on_a_phone_the_worst_faults_and_their_remedies_come_first(phone, tmp_path):

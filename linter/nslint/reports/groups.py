@@ -97,7 +97,8 @@ def _harm(*findings: Finding) -> _HarmMeasures:
 
 
 def _suffering(finding: Finding) -> set[str]:
-    """The folders of a finding's victims; where it has none, of the distributions that have the fault."""
+    """The folders of a finding's victims; where it has none, of those that have the fault or run into it."""
     if finding.hidden_count or finding.hidden or finding.skipped:
         return {claim.distribution for claim in (*finding.hidden, *finding.skipped)}
-    return {finding.distribution, *(instance.distribution for instance in finding.instances)}
+    owners = {finding.distribution, *(instance.distribution for instance in finding.instances)}
+    return owners | {broken.distribution for broken in finding.breaks}

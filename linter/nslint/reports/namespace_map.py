@@ -28,7 +28,7 @@ class MarkedPortion(NamedTuple):
     host: bool
     odd: bool  # not in its level's style
     findings: Sequence[Finding]  # those that its distribution has here
-    shared_findings: Sequence[Finding]  # those that group it with others, and stand with the first of them
+    shared_findings: Sequence[Finding]  # those that stand elsewhere, and group it with others or break its import
     hidden: Sequence[str]
     culprits: Sequence[Finding]  # the findings of the files that hide those
     names: Sequence[str]  # what it ships directly below the level, less the levels that are drawn there
@@ -161,7 +161,10 @@ class _Marks:
             self._holder(instance) if instance.distribution == finding.distribution else self._place_of(instance)
             for instance in finding.instances
         )
-        for other in dict.fromkeys(others):
+        failing = (
+            self._under(broken.name, broken.distribution) for broken in finding.breaks if broken.kind == "module"
+        )
+        for other in dict.fromkeys((*others, *failing)):
             if other and other != place:
                 self._shared.setdefault(other, []).append(finding)
 

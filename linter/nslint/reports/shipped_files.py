@@ -29,6 +29,7 @@ class ShippedFiles:
     def modules(self, finding: Finding) -> list[str]:
         """The import names that suffer from a finding, or whose code has the fault."""
         names = [claim.module for claim in (*finding.hidden, *finding.skipped)]
+        names += (broken.name for broken in finding.breaks if broken.kind in ("absent", "module"))
         if finding.failure:
             names.append(finding.failure.module)
         for blamed in (Instance(finding.path, finding.level, finding.distribution), *finding.instances):

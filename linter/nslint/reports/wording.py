@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.model.findings import Finding, Instance, Report
+from nslint.model.findings import Finding, Instance, Report, Unjudged
 from nslint.model.paths import ROOT
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
@@ -59,13 +59,17 @@ def paragraphs(finding: Finding) -> list[str]:
 
 
 def summary(report: Report, context: Context) -> str:
-    return " ".join(filter(None, (left_out(report), verdict(report, context), unjudged(report, context))))
+    unjudged = unjudged_count(report, "" if context.verbose else VERBOSE_HINT)
+    return " ".join(filter(None, (left_out(report), verdict(report, context), unjudged)))
 
 
-def unjudged(report: Report, context: Context) -> str:
+def unjudged_count(report: Report, hint: str = "") -> str:
     """A sentence that counts the imports which are neither known to work nor to fail; empty if there are none."""
-    hint = "" if context.verbose else VERBOSE_HINT
     return f"{counted(len(report.unjudged), 'import')} could not be judged{hint}." if report.unjudged else ""
+
+
+def unjudged_import(unjudged: Unjudged) -> str:
+    return f"{unjudged.path} imports {unjudged.module}: {unjudged.reason}"
 
 
 def left_out(report: Report) -> str:

@@ -90,7 +90,8 @@ class _Page:
 
     def parties(self, finding: Finding) -> list[str]:
         """The folders of the distributions that cause a finding or suffer from it."""
-        victims = (claim.distribution for claim in (*finding.hidden, *finding.skipped))
+        victims = [claim.distribution for claim in (*finding.hidden, *finding.skipped)]
+        victims += (broken.distribution for broken in finding.breaks)
         grouped = (instance.distribution for instance in finding.instances)
         return list(dict.fromkeys(filter(None, (finding.distribution, *victims, *grouped))))
 

@@ -11,12 +11,13 @@ from nslint.reports.context import Context
 from nslint.reports.escaping import printable
 from nslint.reports.groups import Group, group_findings
 from nslint.reports.reproduce import Reproducer, Reproduction
-from nslint.reports.wording import consequences, location, remedy, shortened, summary
+from nslint.reports.wording import consequences, location, remedy, shortened, summary, unjudged_import
 
 _COMMENT_BYTES = 65_000  # a comment may have 65,536 characters
 _SUMMARY_BYTES = 1_000_000  # under --verbose: a job's summary may have 1 MiB
 _NAMED_OTHERS = 20
 _NAMED_NOTES = 10
+_NAMED_UNJUDGED = 200
 _LONGEST_NOTE = 500
 # A word that is not plain prose goes into a code span, where no markup, link, mention or emoji is recognised.
 _PLAIN_WORD = re.compile(r"""[("']?(?!www\.)[^\W_]+(?:[-',][^\W_]+)*[)"']*[.,;:]?""")
@@ -31,6 +32,8 @@ def render(report: Report, context: Context) -> str:
     foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
     if len(report.notes) > len(notes):
         foot += f"\nAnd {counted(len(report.notes) - len(notes), 'more note')}.\n"
+    if context.verbose and report.unjudged:
+        foot += f"\n{_unjudged_list(report)}\n"
     room = _room(context.verbose) - len((head + foot).encode())
     reproducer = Reproducer(context)
     sections, left_out = [], 0
@@ -54,6 +57,13 @@ def fitted_block(text: str, verbose: bool) -> str:
     kept = text.encode()[: _room(verbose)].rpartition(b"\n")[0].decode()
     left_out = text.count("\n") - kept.count("\n") - 1
     return _block("text", kept) + (f"\n\n{counted(left_out, 'more line')} did not fit here.\n" if left_out else "\n")
+
+
+def _unjudged_list(report: Report) -> str:
+    named = report.unjudged[:_NAMED_UNJUDGED]
+    items = [f"- {_prose(shortened(unjudged_import(unjudged), _LONGEST_NOTE))}" for unjudged in named]
+    rest = [f"- and {len(report.unjudged) - len(named):,} more"] if len(named) < len(report.unjudged) else []
+    return _details("Imports that could not be judged", "\n".join([*items, *rest]))
 
 
 def _room(verbose: bool) -> int:

@@ -10,7 +10,7 @@ from nslint.model.wording import counted
 from nslint.reports.anchors import Anchor, anchors
 from nslint.reports.context import Context, DocumentedRule
 from nslint.reports.escaping import dump_json, printable
-from nslint.reports.wording import paragraphs
+from nslint.reports.wording import paragraphs, unjudged_count
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MAX_RESULTS = 25_000  # GitHub rejects a run with more
@@ -20,6 +20,8 @@ _MESSAGE_ESCAPES = str.maketrans({"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"})
 
 def render(report: Report, context: Context) -> str:
     findings, notes = report.findings[:_MAX_RESULTS], list(report.notes)
+    if report.unjudged:
+        notes.append(unjudged_count(report, " (--format json lists them)"))
     if left_out := len(report.findings) - len(findings):
         notes.append(f"{counted(left_out, 'more finding')} did not fit; --format json has them all")
     indexes = {name: index for index, name in enumerate(context.rules)}

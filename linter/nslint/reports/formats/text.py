@@ -8,7 +8,7 @@ from nslint.model.findings import Finding, Report
 from nslint.reports.context import Context
 from nslint.reports.groups import Group, group_findings
 from nslint.reports.terminal import SEVERITY_STYLES, Screen
-from nslint.reports.wording import VERBOSE_HINT, consequences, location, remedy, summary
+from nslint.reports.wording import VERBOSE_HINT, consequences, location, remedy, summary, unjudged_import
 
 _NAMED_REPEATS = 4  # of one problem
 _NAMED_OTHERS = 10  # where the problems differ
@@ -24,8 +24,8 @@ def render(report: Report, context: Context) -> str:
 
 
 def write_summary(screen: Screen, report: Report, context: Context) -> None:
-    for path, module, reason, _ in report.unjudged if context.verbose else ():
-        screen.line(("not judged", "bold"), f": {path} imports {module}: {reason}")
+    for unjudged in report.unjudged if context.verbose else ():
+        screen.line(("not judged", "bold"), ": ", unjudged_import(unjudged))
     for note in report.notes:
         screen.line(("note", "bold"), ": ", note)
     for sentence in report.untried:
