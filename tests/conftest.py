@@ -33,6 +33,8 @@ QUICK = {
 def pytest_collection_modifyitems(items):
     here = Path(__file__).parent
     files = {here / folder / f"test_{name}.py" for folder, names in QUICK.items() for name in names}
+    if missing := sorted(str(file) for file in files if not file.is_file()):
+        raise pytest.UsageError(f"QUICK in {__file__} lists files that do not exist: {', '.join(missing)}")
     for item in items:
         if item.path in files:
             item.add_marker(pytest.mark.quick)

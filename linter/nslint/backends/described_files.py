@@ -23,7 +23,7 @@ _NO_WHEEL = {
     ("license", True): (Release("flit-core", "4.2"),),
     ("license-files", True): (Release("flit-core", "4.2"),),
 }
-# Likewise, those that build a wheel from the folder, but none by way of the sdist.
+# With the same keys, the backends that build a wheel from the folder, but none by way of the sdist.
 _NO_WHEEL_FROM_SDIST = {
     ("readme", False): (Release("flit-core", "0"), Release("poetry-core", "0"), Release("uv-build", "0")),
     ("license", False): (
@@ -100,7 +100,9 @@ def outside_files(project: Project, backend: str) -> Iterator[OutsideFile]:
 
 
 def _linked_licences(project: Project) -> Iterator[NamedFile]:
-    for pattern in licence_patterns(project) if project.tree.links else ():
+    if not project.tree.links:
+        return
+    for pattern in licence_patterns(project):
         for path in glob(project.tree, project.folder, pattern):
             if path in project.tree.links and is_within(path, project.folder):
                 yield NamedFile(project.pyproject.table("project"), "license-files", relative(path, project.folder))

@@ -13,7 +13,7 @@ has_wildcard = re.compile(r"[*?[]").search
 _is_plain_name = re.compile(r"[\w-][\w.-]*").fullmatch
 
 
-def below_none(paths: Iterable[str], top: str, is_pruned: Callable[[str], bool]) -> list[str]:
+def reached_by_walk(paths: Iterable[str], top: str, is_pruned: Callable[[str], bool]) -> list[str]:
     """The paths that a walk from `top` reaches when it does not enter the folders that `is_pruned`."""
     reached = {top: True, ROOT: True}
 
@@ -33,11 +33,11 @@ def below_none(paths: Iterable[str], top: str, is_pruned: Callable[[str], bool])
 def walk_without_links(tree: Tree, folder: str) -> Sequence[str]:
     """The files that `os.walk` and pathlib's `**` find: they enter no link to a folder."""
     paths = tree.walk(folder)
-    return below_none(paths, folder, tree.links.__contains__) if tree.links else paths
+    return reached_by_walk(paths, folder, tree.links.__contains__) if tree.links else paths
 
 
 def files_at(tree: Tree, path: str) -> Sequence[str]:
-    """The file itself, or those in the folder."""
+    """Return the path itself for a file, and the files below it for a folder."""
     return (path,) if tree.is_file(path) else walk_without_links(tree, path)
 
 
@@ -46,7 +46,7 @@ def is_bytecode(path: str) -> bool:
 
 
 def glob(tree: Tree, base: str, pattern: str, *, like_shell: bool = False) -> list[str]:
-    """The files and folders that match, sorted.
+    """Return the files and folders that match a pattern, sorted.
 
     As `pathlib.Path.glob` does it, or with `like_shell` as the `glob` module: there wildcards pass over names that
     start with a dot, and `**` follows links.
@@ -54,32 +54,36 @@ def glob(tree: Tree, base: str, pattern: str, *, like_shell: bool = False) -> li
     name = pattern.removeprefix("**/")
     if name != pattern and _is_plain_name(name) and not (like_shell or tree.links):
         return _named(tree, base, name)
+    if pattern.startswith("/"):
+        return []
     parts = [part for part in pattern.split("/") if part not in ("", ".")]
-    found = set() if pattern.startswith("/") else {base}
+    found = {base}
     for index, part in enumerate(parts, 1):
         files_too = index == len(parts) and not pattern.endswith("/")
         if part == "**":
             found = _descendants(tree, found, files_too, like_shell)
-        elif has_wildcard(part):
-            skips_hidden = like_shell and not part.startswith(".")
-            found = {
-                prefix(folder) + name
-                for folder in found
-                for name in _names(tree, folder, files_too, skips_hidden)
-                if fnmatchcase(name, part)
-            }
         else:
-            paths = (join(folder, part) for folder in found)
-            found = {
-                path
-                for path in paths
-                if not leaves_tree(path) and ((files_too and tree.is_file(path)) or tree.is_dir(path))
-            }
+            found = _children(tree, found, part, files_too, like_shell)
     return sorted(found)
 
 
+def _children(tree: Tree, folders: set[str], part: str, files_too: bool, like_shell: bool) -> set[str]:
+    """Return the entries of these folders that match one part of a pattern."""
+    if not has_wildcard(part):
+        paths = (join(folder, part) for folder in folders)
+        inside = (path for path in paths if not leaves_tree(path))
+        return {path for path in inside if (files_too and tree.is_file(path)) or tree.is_dir(path)}
+    skips_hidden = like_shell and not part.startswith(".")
+    return {
+        prefix(folder) + name
+        for folder in folders
+        for name in _names(tree, folder, files_too, skips_hidden)
+        if fnmatchcase(name, part)
+    }
+
+
 def _named(tree: Tree, base: str, name: str) -> list[str]:
-    """`**/name`, the commonest pattern, without listing every folder."""
+    """Find the matches of `**/name`, the commonest pattern, without listing every folder."""
     found = set()
     start, part = len(prefix(base)), f"/{name}/"
     for path in tree.walk(base):

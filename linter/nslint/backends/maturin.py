@@ -18,50 +18,28 @@ from nslint.model.paths import is_within, join, parent, relative
 
 
 def read(project: Project) -> Distribution:
-    tree = project.tree
     table = project.pyproject.table("tool", "maturin")
     listed = table.strings("python-packages") or []
     root, manifest = _layout(project, table, listed)
-    cargo = read_toml(tree, manifest)
+    cargo = read_toml(project.tree, manifest)
     metadata = read_metadata(project.pyproject, cargo.table("package").string("name"))
     module = table.string("module-name") or cargo.table("lib").string("name") or metadata.name
-    parts = module.split(".")
     bindings = table.string("bindings") or _detected_bindings(project, cargo)
-    if not all((part.replace("-", "_") if bindings == "bin" else part).isidentifier() for part in parts):
-        raise refusal(
-            table,
-            "module-name",
-            f"must be an import name, which {module!r} is not, or maturin does not build",
-            "write it with `_` for `-`",
-        )
+    parts = _name_parts(table, module, bindings)
+    is_mixed = _has_python_package(project, table, root, parts[0])
 
-    package = join(root, parts[0])
-    is_crate = tree.is_file(join(package, "Cargo.toml")) and not tree.is_file(join(package, "__init__.py"))
-    is_mixed = tree.is_dir(package) and not is_crate
-    if "python-source" in table and not tree.is_dir(package):
-        raise refusal(
-            table,
-            "python-source",
-            f"holds no folder {parts[0]}, so maturin does not build",
-            "name the folder that holds the Python package there",
-            missing=package,
-        )
-    folders = [*([package] if is_mixed else ()), *(join(root, name) for name in listed)]
-    walked = [path for folder in folders if is_within(folder, root) for path in files_at(tree, folder)]
-    found = {relative(path, root): path for path in walked if is_within(path, project.folder)}
-    found |= _included(project, table, root)
+    packages = [parts[0], *listed] if is_mixed else listed
+    found = _package_files(project, root, packages) | _included(project, table, root)
     excluded = _excluded(project, table, list(found.values()))
-
     built = {path: join(root, path) for path in _built_files(parts, bindings, is_mixed)}
-    lines = path_lines([root] if is_mixed or listed else [])
-    editable = editable_install(f"{underscored(metadata.name)}.pth", lines, {} if is_mixed else built)
+    lines = path_lines([root] if packages else [])
     unknown = "is uniffi, whose generator names the Python modules"
     return assemble(
         project,
         "maturin",
         metadata,
         files={path: source for path, source in found.items() if source not in excluded} | built,
-        editable=editable,
+        editable=editable_install(f"{underscored(metadata.name)}.pth", lines, {} if is_mixed else built),
         source_roots=[root] if lines else [],
         selection=Selection(
             modules_among(excluded),
@@ -72,17 +50,39 @@ def read(project: Project) -> Distribution:
     )
 
 
+def _name_parts(table: Table, module: str, bindings: str) -> list[str]:
+    spelled = module.replace("-", "_") if bindings == "bin" else module  # a program's name may have dashes
+    if not all(part.isidentifier() for part in spelled.split(".")):
+        complaint = f"must be an import name, which {module!r} is not, or maturin does not build"
+        raise refusal(table, "module-name", complaint, "write it with `_` for `-`")
+    return module.split(".")
+
+
+def _has_python_package(project: Project, table: Table, root: str, name: str) -> bool:
+    """Whether the project is what maturin calls mixed: the compiled module goes into a package of Python files."""
+    tree, package = project.tree, join(root, name)
+    if "python-source" in table and not tree.is_dir(package):
+        complaint = f"holds no folder {name}, so maturin does not build"
+        hint = "name the folder that holds the Python package there"
+        raise refusal(table, "python-source", complaint, hint, missing=package)
+    is_crate = tree.is_file(join(package, "Cargo.toml")) and not tree.is_file(join(package, "__init__.py"))
+    return tree.is_dir(package) and not is_crate
+
+
+def _package_files(project: Project, root: str, packages: list[str]) -> dict[str, str]:
+    folders = [join(root, name) for name in packages]
+    paths = [path for folder in folders if is_within(folder, root) for path in files_at(project.tree, folder)]
+    return {relative(path, root): path for path in paths if is_within(path, project.folder)}
+
+
 def _layout(project: Project, table: Table, listed: list[str]) -> tuple[str, str]:
     """The folder of the Python packages, and the crate's manifest."""
     is_file = project.tree.is_file
     source = table.string("python-source")
     name = (project.pyproject.table("project").string("name") or "").replace("-", "_")
     has_rust_folder = is_file(project.path("rust/Cargo.toml"))
-    if (
-        source is None
-        and has_rust_folder
-        and any(is_file(project.path("src", n, "__init__.py")) for n in [name, *listed])
-    ):
+    inits_in_src = (project.path("src", package, "__init__.py") for package in [name, *listed])
+    if source is None and has_rust_folder and any(map(is_file, inits_in_src)):
         source = "src"
     manifest = table.string("manifest-path") or ("rust/Cargo.toml" if has_rust_folder and source else "Cargo.toml")
     if not is_file(path_in_tree(project, table, "manifest-path", manifest)):
@@ -92,7 +92,7 @@ def _layout(project: Project, table: Table, listed: list[str]) -> tuple[str, str
 
 
 def _detected_bindings(project: Project, cargo: Table) -> str:
-    """Only direct dependencies are seen. A library without a known one most likely reaches PyO3 through another."""
+    """Guess the bindings from the crate's direct dependencies. A library with none known likely uses PyO3."""
     if "uniffi" in cargo.table("dependencies"):
         return "uniffi"
     kinds = cargo.table("lib").strings("crate-type") or ()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 
-from nslint.backends.file_walks import below_none
+from nslint.backends.file_walks import reached_by_walk
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.settings import path_in_tree
@@ -16,7 +16,7 @@ _NEVER_COPIED = ("*.pyc", "__pycache__", "node_modules")
 
 
 def is_workspace(tree: Tree, folder: str) -> bool:
-    """The project in such a folder gathers all the bricks for development, and is never published."""
+    """Whether a folder is a Polylith workspace. Its project gathers all bricks, and is never published."""
     return tree.is_file(join(folder, "workspace.toml"))
 
 
@@ -45,8 +45,8 @@ def top_namespace(project: Project) -> str | None:
 def brick_files(
     project: Project, bricks: Mapping[str, str], top: str | None, excludes: Collection[str] = ()
 ) -> dict[str, str]:
-    """Path in the wheel -> source file. A pattern is matched with a name, or with a path in the workspace."""
-    workspace = next((each for each in ancestors(project.pyproject.path) if is_workspace(project.tree, each)), ".")
+    """Map path in the wheel to source file. An exclude is matched with a name, or with a path in the workspace."""
+    workspace = next((above for above in ancestors(project.pyproject.path) if is_workspace(project.tree, above)), ".")
     patterns = (*_NEVER_COPIED, *excludes)
 
     def is_excluded(path: str) -> bool:
@@ -56,6 +56,6 @@ def brick_files(
     files: dict[str, str] = {}
     for source, target in bricks.items():
         folder = project.path(source)
-        paths = below_none(project.tree.walk(folder), folder, is_excluded)
+        paths = reached_by_walk(project.tree.walk(folder), folder, is_excluded)
         files |= {join(top or "", target, relative(path, folder)): path for path in paths if not is_excluded(path)}
     return files

@@ -22,7 +22,7 @@ class Project(NamedTuple):
     python: PythonVersion
 
     def written(self, path: str) -> str:
-        """The reverse of `path`. Sentences about a project name paths so, as its settings do."""
+        """Return a tree path as the project's own settings would name it. This is the reverse of `path`."""
         return Viewpoint(self.folder).path(path)
 
     def path(self, *parts: str) -> str:
@@ -43,4 +43,4 @@ class Project(NamedTuple):
     def build_requirement(self, name: str) -> str | None:
         """The entry of `build-system.requires` for a normalised name."""
         requirements = self.pyproject.table("build-system").strings("requires") or ()
-        return next((each for each in requirements if required_name(each) == name), None)
+        return next((requirement for requirement in requirements if required_name(requirement) == name), None)

@@ -15,7 +15,10 @@ def pth_name(project_name: str) -> str:
 
 
 def redirect_finder(tree: Tree, targets: Mapping[str, str]) -> RedirectFinder | None:
-    """From top-level name -> its folder or file. None where the library refuses one: a folder without `__init__.py`."""
+    """Return the finder for these top-level names and their folders or files.
+
+    Return None where the library refuses one, as it does a folder without `__init__.py`.
+    """
     files = {name: join(path, "__init__.py") if tree.is_dir(path) else path for name, path in targets.items()}
     is_accepted = all("." not in name and tree.is_file(file) for name, file in files.items())
     return RedirectFinder(files) if is_accepted else None

@@ -32,7 +32,7 @@ class BuildError(FileError):
         self.finds_no_code = finds_no_code  # the settings do not lead to the packages
 
     def in_doubt(self, caveat: str, hint: str) -> FileError:
-        """The same complaint, for a project that may build after all."""
+        """Return this complaint as a plain FileError, for a project that may build after all."""
         return FileError(self.path, f"{self.reason}{caveat}", self.line, hint)
 
 
@@ -45,7 +45,7 @@ def refusal(
 
 
 def refuse_before(project: Project, release: Release, table: Table, key: str) -> None:
-    """For a setting that came with this release, and that older ones refuse."""
+    """Raise BuildError for a setting that came with `release`, if the project pins an older one."""
     if pin := pin_before(project, release):
         complaint = (
             f"needs {release.backend} {release.version} or later, so the pinned {pin} does not build the project"
@@ -70,7 +70,7 @@ def judge_wrong_type(error: WrongTypeError) -> FileError:
 
 
 def unless_own_code_mends(error: BuildError, project: Project, script: str) -> FileError:
-    """For a project whose build runs code of its own, which can make the files that the backend looks for."""
+    """Put a refusal in doubt where the build's own code could make the files that the backend looks for."""
     if not (error.missing or error.finds_no_code):
         return error
     return error.in_doubt(f" unless {script} makes the files first", stating_hint(project.folder))
@@ -101,6 +101,6 @@ def _why_out_of_sight(project: Project, path: str) -> str | None:
         if tree.is_file(ignore_file) and matching(ignore_patterns(tree, ignore_file), [name, f"{name}/"], ignore_file):
             return f"{project.written(ignore_file)} ignores it"
         listed = _SUBMODULE_PATH.findall(tree.text(submodules)) if tree.is_file(submodules) else ()
-        if any(is_within(name, each) or is_within(each, name) for each in listed):
+        if any(is_within(name, submodule) or is_within(submodule, name) for submodule in listed):
             return "it belongs to a git submodule"
     return None

@@ -31,7 +31,9 @@ def unmet_demand(project: Project, distribution: Distribution) -> BuildError | N
         return None
     errors = [*_missing_version(project, backend)]
     if "backend-path" not in project.pyproject.table("build-system"):
-        errors += [*_outside_files(project, backend), *_licence_faults(project, backend)]
+        errors += _outside_files(project, backend)
+        errors += _licence_faults(project, backend)
+        errors += _licence_file_faults(project, backend)
         if backend in _STRICT_BACKENDS:
             errors += _missing_files(project, backend)
     # A build that runs code of its own may make what is missing.
@@ -68,12 +70,19 @@ def _licence_faults(project: Project, backend: str) -> Iterator[BuildError]:
         elif any(classifier.startswith("License ::") for classifier in table.strings("classifiers") or ()):
             complaint = f"names a licence beside the expression in project.license, {_REFUSED}"
             yield refusal(table, "classifiers", complaint, "remove the classifiers that start with `License ::`")
-    patterns = licence_patterns(project)
-    checks_files = bool(patterns) and holds_for(project, backend, _CHECK_LICENCE_FILES)
-    if patterns and isinstance(table.values.get("license"), dict) and (checks_files or backend == "setuptools"):
+
+
+def _licence_file_faults(project: Project, backend: str) -> Iterator[BuildError]:
+    table, patterns = project.pyproject.table("project"), licence_patterns(project)
+    if not patterns:
+        return
+    checks_files = holds_for(project, backend, _CHECK_LICENCE_FILES)
+    if isinstance(table.values.get("license"), dict) and (checks_files or backend == "setuptools"):
         hint = 'write the licence as an expression, such as license = "MIT"'
         yield refusal(table, "license", f"is a table, which does not go with license-files, {_REFUSED}", hint)
-    for pattern in patterns if checks_files else ():
+    if not checks_files:
+        return
+    for pattern in patterns:
         if ".." in pattern.split("/"):
             complaint = f"names {pattern}, which lies outside the project's folder, {_REFUSED}"
             yield refusal(table, "license-files", complaint, "put a copy into the project's folder, and name that")

@@ -68,42 +68,56 @@ def effects(module: ast.Module, harmless: Collection[str]) -> list[tuple[int, st
 
 def _effects(module: ast.Module, harmless: frozenset[str]) -> Iterator[tuple[int, str]]:
     nodes = _reachable(module)
-    imports = _imports(nodes)
-    texts = [text for node in nodes if (text := _text(node))]
-    # Single files that it writes or selects are taken for data if it names some, and no module.
-    names_module = any(text.endswith((*MODULE_SUFFIXES, ".pth", ".dylib", ".dll")) for text in texts)
-    only_data = not names_module and any(map(_FILE_NAME.fullmatch, texts))
-    builds_assets = not names_module and not _HARMLESS_PROGRAMS.isdisjoint(text.partition(" ")[0] for text in texts)
-
-    def is_foreign(node: ast.expr) -> bool:
-        """Whether the name comes from a module of which nothing is known."""
-        name = _full_name(node, imports)
-        is_standard = top_name(name) in sys.stdlib_module_names and top_name(name) != "distutils"
-        return top_name(_dotted(node)) in imports and not is_standard and harmless.isdisjoint(lineage(name))
-
+    script = _BuildScript(nodes, harmless)
     for node in nodes:
         if not isinstance(node, (ast.expr, ast.stmt)):
             continue
         word = _text(node) or getattr(node, "attr", None) or getattr(node, "name", None)
-        if word in _CHANGES_SELECTION or (word in _SELECTS_FILES and not (only_data or builds_assets)):
+        if word in _CHANGES_SELECTION or (word in _SELECTS_FILES and not script.handles_only_data):
             yield node.lineno, f"uses {word}"
         for base in getattr(node, "bases", ()):
-            if is_foreign(base):
-                yield node.lineno, f"builds on {_full_name(base, imports)}"
-        if not isinstance(node, ast.Call):
-            continue
-        name = _full_name(node.func, imports)
-        last = name.rpartition(".")[2]
+            if script.is_foreign(base):
+                yield node.lineno, f"builds on {script.full_name(base)}"
+        if isinstance(node, ast.Call) and not script.is_safe(node):
+            yield node.lineno, f"calls {script.full_name(node.func).lstrip('.')}()"
+
+
+class _BuildScript:
+    """What a script as a whole shows of its purpose, and so of what each of its calls may do."""
+
+    def __init__(self, nodes: list[ast.AST], harmless: frozenset[str]) -> None:
+        self._harmless = harmless
+        self._imports = _imports(nodes)
+        texts = [text for node in nodes if (text := _text(node))]
+        names_module = any(text.endswith((*MODULE_SUFFIXES, ".pth", ".dylib", ".dll")) for text in texts)
+        first_words = {text.partition(" ")[0] for text in texts}
+        self._builds_assets = not names_module and not first_words.isdisjoint(_HARMLESS_PROGRAMS)
+        # Single files that it writes or selects are taken for data if it names some, and no module.
+        names_only_data = not names_module and any(map(_FILE_NAME.fullmatch, texts))
+        self.handles_only_data = names_only_data or self._builds_assets
+
+    def full_name(self, node: ast.expr) -> str:
+        head, dot, rest = _dotted(node).partition(".")
+        return self._imports.get(head, head) + dot + rest
+
+    def is_foreign(self, node: ast.expr) -> bool:
+        """Whether a name comes from a module of which nothing is known."""
+        name = self.full_name(node)
+        is_standard = top_name(name) in sys.stdlib_module_names and top_name(name) != "distutils"
+        is_imported = top_name(_dotted(node)) in self._imports
+        return is_imported and not is_standard and self._harmless.isdisjoint(lineage(name))
+
+    def is_safe(self, call: ast.Call) -> bool:
+        """Whether a call cannot add or remove a module."""
+        name = self.full_name(call.func)
+        last_part = name.rpartition(".")[2]
         if _RUNS_PROGRAM.fullmatch(name):
-            is_safe = _runs_harmless_program(node, builds_assets)
-        elif last in _CHANGES_FOLDERS:
-            is_safe = builds_assets
-        elif last in _CHANGES_FILE or name in _CHANGES_FILE_BY_FULL_NAME:
-            is_safe = only_data or builds_assets or name.startswith(_STREAMS)
-        else:
-            is_safe = not _RUNS_CODE.fullmatch(name) and not is_foreign(node.func)
-        if not is_safe:
-            yield node.lineno, f"calls {name.lstrip('.')}()"
+            return _runs_harmless_program(call, self._builds_assets)
+        if last_part in _CHANGES_FOLDERS:
+            return self._builds_assets
+        if last_part in _CHANGES_FILE or name in _CHANGES_FILE_BY_FULL_NAME:
+            return self.handles_only_data or name.startswith(_STREAMS)
+        return not _RUNS_CODE.fullmatch(name) and not self.is_foreign(call.func)
 
 
 def _runs_harmless_program(call: ast.Call, builds_assets: bool) -> bool:
@@ -148,13 +162,8 @@ def _imports(nodes: list[ast.AST]) -> dict[str, str]:
     return names
 
 
-def _full_name(node: ast.expr, imports: dict[str, str]) -> str:
-    head, dot, rest = _dotted(node).partition(".")
-    return imports.get(head, head) + dot + rest
-
-
 def _dotted(node: ast.expr) -> str:
-    """`a.b.c` for that expression; `.c` for `f().c`."""
+    """Spell out an expression's dotted name: `a.b.c` for that, and `.c` for `f().c`."""
     names = []
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         if isinstance(node, ast.Attribute):

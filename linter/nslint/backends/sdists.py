@@ -51,7 +51,7 @@ class SdistLoss(NamedTuple):
     cause: ExcludingSetting
     files: list[str]  # the modules and data files that the wheel then lacks, as paths in the wheel
     lacking: str = ""  # instead, what the sdist lacks, for want of which no wheel is built from it at all
-    is_configured: bool = False  # as in `Packed`
+    is_configured: bool = False  # the project has settings for its sdist
 
 
 def loss_through_sdist(project: Project, distribution: Distribution) -> SdistLoss | None:
@@ -120,7 +120,7 @@ def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
 
 
 def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:
-    """Modules first."""
+    """Return the wheel's paths that the rebuilt wheel lacks, modules first."""
     if rebuilt.doubts or (distribution.selection.wants_nothing and not rebuilt.files):
         return []  # not known; or the empty wheel that the settings ask for
     return sorted(distribution.files.keys() - rebuilt.files.keys(), key=lambda path: (not path.endswith(".py"), path))
@@ -136,7 +136,10 @@ def _blame(project: Project, distribution: Distribution, packed: Packed, source:
 
 
 def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribution) -> SdistLoss | None:
-    """setup.py has been followed in the unpacked sdist, so a file that it reads only if it is there does not count."""
+    """Return the loss if setup.py needs a file that the sdist lacks.
+
+    It has been followed in the unpacked sdist, so a file that it reads only if it is there does not count.
+    """
     lacking: dict[str, ScriptInput] = {}
     for needed in rebuilt.script_inputs:
         source = _in_checkout(needed.file, unpacked, project)
@@ -171,7 +174,7 @@ def _in_checkout(path: str, unpacked: Project, project: Project) -> str:
 
 
 def inits_above(project: Project, sources: Collection[str]) -> list[str]:
-    """`find_packages()` enters only folders with an `__init__.py`, also where it is told not to ship that file."""
+    """Return the `__init__.py` files above the sources. `find_packages()` needs them, even if they do not ship."""
     folders: set[str] = set()
     for folder in set(map(parent, sources)):
         while folder not in folders and folder != project.folder and is_within(folder, project.folder):

@@ -12,7 +12,7 @@ from nslint.model.paths import basename, join, leaves_tree
 
 
 def stating_hint(folder: str) -> str:
-    """What settles any doubt."""
+    """Return the advice that settles any doubt about a project: to state its packages in the configuration."""
     table = f"[tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
     return f"tell nslint what the wheel holds: list its import names as `packages` under {table}"
 
@@ -32,7 +32,7 @@ def one_or_more_strings(table: Table, key: str) -> list[str] | None:
 
 
 def strings_or_tables(table: Table, key: str) -> tuple[list[str], list[Table]]:
-    """A list that may mix the two, split by kind."""
+    """Split a list that may mix strings and tables into the two kinds."""
     items = table.values.get(key, [])
     if not isinstance(items, list) or not all(isinstance(item, (str, dict)) for item in items):
         raise table.error(key, "must be a list of strings or tables")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
-from nslint.backends.file_walks import below_none, glob, is_bytecode, walk_without_links
+from nslint.backends.file_walks import glob, is_bytecode, reached_by_walk, walk_without_links
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
@@ -25,42 +25,17 @@ _ESCAPE = re.compile(r"\\(.)")
 def read(project: Project) -> Distribution:
     metadata = read_metadata(project.pyproject)
     table = project.pyproject.table("tool", "uv", "build-backend")
-    module_root = table.string("module-root")
-    root = project.path("src" if module_root is None else module_root)
-    if leaves_tree(root) or not is_within(root, project.folder):
-        raise refusal(
-            table,
-            "module-root",
-            "lies outside the project, so uv_build does not build",
-            "name a folder inside the project there",
-            finds_no_code=True,
-        )
-
-    is_namespace = table.boolean("namespace")
-    names = _module_names(table, metadata.name, is_namespace)
+    root = _module_root(project, table)
+    names = _module_names(table, metadata.name, table.boolean("namespace"))
     _refuse_newer_settings(project, table, root, names)
-    folders = [join(root, *name.split(".")) for name in names]
-    if not is_namespace:
-        for name in names:
-            _check_package(project, table, root, name)
-    for folder in folders:
-        if not is_within(folder, root) or not project.tree.is_dir(folder):
-            complaint = f"needs the folder {folder}, so uv_build does not build"
-            raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=folder, finds_no_code=True)
+    folders = _module_folders(project, table, root, names)
 
     found = [path for folder in folders for path in project.tree.walk(folder)]
     if table.boolean("default-excludes", True):
         found = [path for path in found if not is_bytecode(path) and not path.endswith(".pyo")]
     kept = _without_excluded(project, table, folders, found)
-    if project.tree.links and (
-        linked := set(kept).difference(*(walk_without_links(project.tree, each) for each in folders))
-    ):
-        raise refusal(
-            table,
-            "module-name",
-            f"holds {min(linked)}, behind a link to a folder, so uv_build does not build",
-            "replace the link by the folder itself",
-        )
+    if project.tree.links:
+        _refuse_linked_folders(project, table, folders, kept)
     start = len(prefix(root))
     return assemble(
         project,
@@ -76,6 +51,34 @@ def read(project: Project) -> Distribution:
             is_default="module-name" not in table,
         ),
     )
+
+
+def _module_root(project: Project, table: Table) -> str:
+    stated = table.string("module-root")
+    root = project.path("src" if stated is None else stated)
+    if leaves_tree(root) or not is_within(root, project.folder):
+        complaint = "lies outside the project, so uv_build does not build"
+        raise refusal(table, "module-root", complaint, "name a folder inside the project there", finds_no_code=True)
+    return root
+
+
+def _module_folders(project: Project, table: Table, root: str, names: list[str]) -> list[str]:
+    if not table.boolean("namespace"):
+        for name in names:
+            _check_package(project, table, root, name)
+    folders = [join(root, *name.split(".")) for name in names]
+    for folder in folders:
+        if not is_within(folder, root) or not project.tree.is_dir(folder):
+            complaint = f"needs the folder {folder}, so uv_build does not build"
+            raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=folder, finds_no_code=True)
+    return folders
+
+
+def _refuse_linked_folders(project: Project, table: Table, folders: list[str], paths: list[str]) -> None:
+    behind_links = set(paths).difference(*(walk_without_links(project.tree, folder) for folder in folders))
+    if behind_links:
+        complaint = f"holds {min(behind_links)}, behind a link to a folder, so uv_build does not build"
+        raise refusal(table, "module-name", complaint, "replace the link by the folder itself")
 
 
 def _module_names(table: Table, project_name: str, is_namespace: bool) -> list[str]:
@@ -144,4 +147,4 @@ def _without_excluded(project: Project, table: Table, folders: list[str], paths:
     if not excluded and not pruned:
         return paths
     pruned = {folder for folder in pruned if any(is_within(folder, module) for module in folders)}
-    return [path for path in below_none(paths, project.folder, pruned.__contains__) if path not in excluded]
+    return [path for path in reached_by_walk(paths, project.folder, pruned.__contains__) if path not in excluded]

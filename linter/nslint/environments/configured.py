@@ -14,7 +14,10 @@ from nslint.repository import Repository
 def configured_environment(
     name: str, described: NamedEnvironment, base: Environment, repository: Repository
 ) -> Environment:
-    """`base`, then the installs in their order. What they require and nobody lists comes first, as wheels."""
+    """Build a configured environment: `base`, then the installs in their order.
+
+    What those require, and nobody lists, comes first and as wheels.
+    """
     modes: dict[str, Mode] = {folder: mode for mode, folder in base.plan}
     for mode, pattern in described.install:
         for folder in _matching(pattern, name, repository):
@@ -46,12 +49,12 @@ def _with_pytest(environment: Environment, folder: str, repository: Repository) 
 
 
 def _matching(pattern: str, name: str, repository: Repository) -> list[str]:
-    """A project that is set aside is installed only where it is named in full."""
+    """Return the folders that a pattern installs. A project that is set aside matches only its full path."""
     pattern = join(pattern)
-    if any(each.path == pattern for each in repository.distributions):
+    if any(member.path == pattern for member in repository.distributions):
         return [pattern]
     glob = pattern.split("/")
-    folders = [each.path for each in repository.kept if matches_glob(glob, each.path.split("/"))]
+    folders = [member.path for member in repository.kept if matches_glob(glob, member.path.split("/"))]
     folders = [folder for folder in folders if folder != ROOT or pattern == "**"]
     if not folders:
         raise NslintError(

@@ -34,7 +34,10 @@ def named_lists(table: Table) -> dict[str, list[str]]:
 
 
 def dependency_groups(pyproject: Table) -> dict[str, list[str]]:
-    """The requirements of each PEP 735 group, with those of the groups that it includes."""
+    """Return the requirements of each PEP 735 group, with those of the groups that it includes.
+
+    `packaging.dependency_groups` would refuse the `-e file:///...` entries that PDM writes there.
+    """
     table = pyproject.table("dependency-groups")
     items = {normalise(name): table.peek(list, name) or [] for name in table}
     return {group: list(_with_included(group, items)) for group in items}

@@ -18,7 +18,9 @@ class Pdm(ProjectTool):
 
     def __init__(self, installer: InstallerModel, workspaces: Iterable[Workspace]) -> None:
         super().__init__(installer)
-        self._members = {each.root: each.members.values() for each in workspaces if each.tool == "pdm"}
+        self._members = {
+            workspace.root: workspace.members.values() for workspace in workspaces if workspace.tool == "pdm"
+        }
 
     def manages(self, folder: str) -> bool:
         pyproject = self.installer.pyproject(folder)
@@ -46,7 +48,7 @@ class Pdm(ProjectTool):
 
     def asked(self, folder: str) -> list[Need]:
         excluded = self._excluded(folder)
-        members = [self.installer.need_of(each, "editable") for each in self._members.get(folder, ())]
+        members = [self.installer.need_of(member, "editable") for member in self._members.get(folder, ())]
         needs = flattened((members, *self.declared(folder).groups.values()))
         return [self.installer.need_of(folder, "editable"), *(need for need in needs if need.name not in excluded)]
 

@@ -35,7 +35,7 @@ class _LocalRequirement(NamedTuple):
 
 
 @dataclass
-class _File:
+class _RequirementsFile:
     """What one file has to do with the repository. Its outside packages, often hundreds, are dropped on reading."""
 
     # By start, which leads from the working directory: `.`, `..`, `../..`. Then by the first name after it.
@@ -56,7 +56,7 @@ class Pip:
     def __init__(self, installer: InstallerModel) -> None:
         self._installer = installer
         self._tree = installer.repository.tree
-        self._files: dict[str, _File] = {}
+        self._files: dict[str, _RequirementsFile] = {}
         # Hundreds of files may include one list of every distribution, so it is resolved once and planned once.
         self._resolved: dict[tuple[str, str, str], _RequestedSet] = {}
         self._plans: dict[frozenset[Need], Plan] = {}
@@ -70,7 +70,7 @@ class Pip:
         return [error for path in self._with_included(paths) if (error := self._file(path).error)]
 
     def declaring(self, paths: list[str]) -> list[str]:
-        """Those files that pip accepts, and that install a folder of the repository."""
+        """Return the files among `paths` that pip accepts, and that install a folder of the repository."""
         broken = self._including(paths, lambda file: file.error is not None)
         with_paths = self._including(paths, lambda file: bool(file.paths))
         return [path for path in paths if path in with_paths and path not in broken and self.installs_folder(path)]
@@ -79,7 +79,7 @@ class Pip:
         return any(asked.in_order for base in ancestors(path) for asked in self._local(path, base))
 
     def plan(self, path: str) -> Plan:
-        """Files that ask for the same get the very same object."""
+        """Return what a file installs. Files that ask for the same get the very same object."""
         # pip takes paths from the working directory, which no file states: it is where most of them make sense.
         by_base = (self._local(path, base) for base in ancestors(path))
         local = max(by_base, key=lambda parts: sum(len(asked.in_order) for asked in parts))
@@ -126,16 +126,16 @@ class Pip:
         return need._replace(marker=stated.marker)
 
     def _with_included(self, paths: Iterable[str]) -> Iterator[str]:
-        """Each file once, so a cycle ends."""
+        """Yield the files and all that they include, each once, so that a cycle ends."""
         pending = list(paths)[::-1]
         seen = set(pending)
         while pending:
             yield (path := pending.pop())
-            included = [each for each in self._file(path).includes if each not in seen]
+            included = [name for name in self._file(path).includes if name not in seen]
             seen.update(included)
             pending += included
 
-    def _including(self, paths: list[str], is_wanted: Callable[[_File], bool]) -> set[str]:
+    def _including(self, paths: list[str], is_wanted: Callable[[_RequirementsFile], bool]) -> set[str]:
         """The wanted files, and those that include one however indirectly."""
         included_by: dict[str, list[str]] = {}
         reached = list(self._with_included(paths))
@@ -150,9 +150,9 @@ class Pip:
             pending += including
         return found
 
-    def _file(self, path: str) -> _File:
+    def _file(self, path: str) -> _RequirementsFile:
         if path not in self._files:
-            file = self._files[path] = _File()
+            file = self._files[path] = _RequirementsFile()
             try:
                 for line in read_lines(self._tree.read(path)):
                     self._add(line, file, path)
@@ -160,8 +160,8 @@ class Pip:
                 file.error = error
         return self._files[path]
 
-    def _add(self, line: RequirementsLine, file: _File, path: str) -> None:
-        """Text that is not for pip may look like an option. Only a line that is plainly one gives FileError."""
+    def _add(self, line: RequirementsLine, file: _RequirementsFile, path: str) -> None:
+        """Record one line. Other text may look like an option, so only a line plainly meant for pip gives FileError."""
         if line.complaint and (_PIP_OPTION.match(line.text) or line.text.startswith(("./", "../"))):
             raise FileError(path, f"pip cannot split this line: {line.complaint}", line.number)
         if line.included:
@@ -171,8 +171,8 @@ class Pip:
         elif required_name(line.target) in self._installer.siblings:
             file.siblings.append(need_by_name(line.target))
 
-    def _add_path(self, line: RequirementsLine, place: str, file: _File, path: str) -> None:
-        """Drop a path that cannot be a distribution's folder from anywhere, such as that of a built wheel."""
+    def _add_path(self, line: RequirementsLine, place: str, file: _RequirementsFile, path: str) -> None:
+        """Record a line that names a path, unless that cannot be a distribution's folder, as a built wheel cannot."""
         inside = self._from_root(place)
         normal = join(inside or place)
         could_be_ours = basename(normal) in self._folder_names
@@ -202,7 +202,7 @@ class Pip:
         raise FileError(path, f"it includes {written}, which is not a file of the repository", line.number)
 
     def _from_root(self, path: str) -> str | None:
-        """An absolute path, as a variable gives one, within the checked folder."""
+        """Return an absolute path, such as a variable gives, from the checked folder. None for any other path."""
         root = self._tree.root_on_disk
         if root is None or not (location := Path(path)).is_absolute():
             return None

@@ -30,12 +30,16 @@ class InstallerModel:
     @cached_property
     def by_path(self) -> dict[str, Distribution]:
         """No installer knows the distributions that are only source roots, as those of an inventory are."""
-        return {each.path: each for each in self.repository.distributions if each.installs.keys() != {"path"}}
+        return {member.path: member for member in self.repository.distributions if member.installs.keys() != {"path"}}
 
     @cached_property
     def siblings(self) -> dict[str, str]:
         """Normalised name -> the folder whose wheel stands for that name on an index."""
-        return {normalise(each.name): each.path for each in reversed(self.repository.kept) if each.path in self.by_path}
+        return {
+            normalise(member.name): member.path
+            for member in reversed(self.repository.kept)
+            if member.path in self.by_path
+        }
 
     def pyproject(self, folder: str) -> Table:
         return self.repository.pyprojects.get(folder, _NO_PYPROJECT)
@@ -88,7 +92,7 @@ class Resolution:
         self.sources: dict[str, Need] = {}  # by name; a name that has none comes from an index
 
     def add_source(self, need: Need) -> None:
-        """Asked for both as a wheel and editable, a project is installed editable."""
+        """Record where a name comes from. A project that is asked for both as a wheel and editable is editable."""
         earlier = self.sources.setdefault(need.name, need)
         if earlier.folder == need.folder and earlier.mode in (None, "wheel") and need.mode:
             self.sources[need.name] = need
@@ -99,11 +103,11 @@ class Resolution:
         return self._installer.published_needs(folder, extra) if folder else ()
 
     def matters(self, package: Need) -> bool:
-        """False for an outside package, unless it is known to lead back into the repository."""
+        """Whether a package can affect the plan. An outside one can only if it leads back into the repository."""
         return self._folder_of(package) is not None
 
     def plan(self, asked: Iterable[Need]) -> Plan:
-        """Dependencies first, as pip installs them."""
+        """Return the installs that these needs bring, dependencies first, as pip orders them."""
         packages: dict[str, Need] = {}  # by folder, or by name for an outside package
         requires: dict[str, set[str]] = {}
         seen: set[tuple[str, str | None]] = set()
@@ -131,13 +135,17 @@ class Resolution:
         return package.folder or self._installer.siblings.get(package.name)
 
     def _in_order(self, packages: Mapping[str, Need], heights: Mapping[str, int]) -> Plan:
-        steps = [Step(each.mode, key) for key, each in packages.items() if each.mode and key in self._installer.by_path]
+        steps = [
+            Step(package.mode, key)
+            for key, package in packages.items()
+            if package.mode and key in self._installer.by_path
+        ]
         steps.sort(key=lambda step: packages[step.distribution].name, reverse=True)
         return tuple(sorted(steps, key=lambda step: heights[step.distribution]))
 
 
 def _strings(items: object) -> list[str]:
-    """A wrong type here is the backend's to report, and costs no environment."""
+    """Return the strings of a list. A wrong type is the backend's to report, and costs no environment."""
     return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
 
 

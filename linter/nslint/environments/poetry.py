@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.backends.poetry.constraints import platform_marker, python_marker
+from nslint.backends.poetry.constraints import choice_marker, dependency_choices, python_marker
 from nslint.discovery.references import POETRY_PLACES, local_path, paths_in
 from nslint.environments.needs import Need, dependency_groups, flattened, named_lists, need_by_name
 from nslint.environments.projects import Declared, Lock, ProjectTool
@@ -70,7 +70,7 @@ class Poetry(ProjectTool):
         return lock
 
     def _keeps_to_own_table(self, folder: str) -> bool:
-        """Once `[project]` lists dependencies, Poetry's own table only says where the listed ones come from."""
+        """Whether `[tool.poetry]` lists the dependencies. Once `[project]` does, it only says where they come from."""
         pyproject = self.installer.pyproject(folder)
         project = pyproject.table("project")
         is_standard = project.peek(list, "dependencies") or (
@@ -79,13 +79,15 @@ class Poetry(ProjectTool):
         return not is_standard and bool(pyproject.peek(dict, "tool", "poetry", "dependencies"))
 
     def _in_no_extra(self, folder: str) -> list[Need]:
-        """Poetry installs an optional dependency of its own project after all, if no extra lists it."""
+        """Return the optional dependencies that no extra lists. Poetry installs those of its own project after all."""
         if not self._keeps_to_own_table(folder):
             return []
         table = self.installer.pyproject(folder).table("tool", "poetry", "dependencies")
         in_extras = {need.name for need in flattened(self.declared(folder).extras.values())}
         return [
-            each.need for each in self._entries(table, folder) if each.is_optional and each.need.name not in in_extras
+            entry.need
+            for entry in self._entries(table, folder)
+            if entry.is_optional and entry.need.name not in in_extras
         ]
 
     def _groups(self, folder: str) -> dict[str, list[Need]]:
@@ -101,7 +103,7 @@ class Poetry(ProjectTool):
         }
         groups |= {name: [entry.need for entry in entries] for name, entries in own.items() if not groups.get(name)}
         included = {normalise(name): tables.table(name).strings("include-groups") or [] for name in tables}
-        return {name: flattened(groups.get(each, ()) for each in _with_included(name, included)) for name in groups}
+        return {name: flattened(groups.get(group, ()) for group in _with_included(name, included)) for name in groups}
 
     def _enriched(self, requirements: Iterable[str], entries: list[_PoetryDependency], folder: str) -> list[Need]:
         """Standard requirements, each with the folder that Poetry's table gives its name."""
@@ -112,23 +114,23 @@ class Poetry(ProjectTool):
         for requirement in requirements:
             need = self._at(need_by_name(requirement), folder, local_path(requirement))
             applying = filter(self.installer.applies, by_name.get(need.name, ()))
-            source = next((each for each in applying if each.folder), need)
+            source = next((choice for choice in applying if choice.folder), need)
             needs.append(need._replace(folder=source.folder, mode=source.mode))
         return needs
 
     def _entries(self, table: Table, folder: str) -> Iterator[_PoetryDependency]:
         for name in table:
-            for choice in _choices(table, name):
+            for choice in dependency_choices(table, name):
                 extras = frozenset(map(normalise, choice.strings("extras") or ()))
                 need = self._at(
-                    Need(normalise(name), extras=extras, marker=_marker(choice)), folder, choice.string("path")
+                    Need(normalise(name), extras=extras, marker=choice_marker(choice)), folder, choice.string("path")
                 )
                 if need.folder and choice.boolean("develop"):
                     need = need._replace(mode="editable")
                 yield _PoetryDependency(need, choice.boolean("optional"))
 
     def _at(self, need: Need, folder: str, path: str | None) -> Need:
-        """A path to a built wheel, or out of the checked folder, is as good as an index."""
+        """Give a need its folder. A path to a built wheel, or out of the checked folder, is as good as an index."""
         is_local = path is not None and self.installer.is_project(join(folder, path))
         return need._replace(folder=join(folder, path or "")) if is_local else need
 
@@ -139,9 +141,10 @@ class _PoetryLock(Lock):
         self._root = root
 
     def add_source(self, need: Need) -> None:
-        """Where two mentions of a folder disagree on `develop`, the order of Poetry's solver decides.
+        """Record where a name comes from. Two mentions of one folder may disagree on `develop`.
 
-        poetry.lock has the outcome. Without it the first mention counts: main dependencies precede the groups.
+        The order of Poetry's solver then decides, and poetry.lock has the outcome. Without that file the first mention
+        counts: main dependencies precede the groups.
         """
         if not self._is_for_some_python(need):
             return
@@ -153,7 +156,7 @@ class _PoetryLock(Lock):
         return filter(self._is_for_some_python, super().needs(package, extra))
 
     def _is_for_some_python(self, need: Need) -> bool:
-        """The lock leaves out what no Python that the project supports would get."""
+        """Whether some Python that the project supports would get a need. The lock leaves out the others."""
         is_about_python_alone = "python" in need.marker and not _OTHER_VARIABLE.search(need.marker)
         if not is_about_python_alone or self._installer.applies(need):
             return True
@@ -167,8 +170,9 @@ class _PoetryLock(Lock):
         return [python for python in _PYTHONS if holds(supported, python)]
 
     def _locked_mode(self, name: str) -> Mode | None:
-        package = self._locked.get(name)
-        return None if package is None else "editable" if package.peek(bool, "develop") else "wheel"
+        if name not in self._locked:
+            return None
+        return "editable" if self._locked[name].peek(bool, "develop") else "wheel"
 
     @cached_property
     def _locked(self) -> dict[str, Table]:
@@ -180,26 +184,8 @@ class _PoetryLock(Lock):
         return {normalise(package.peek(str, "name") or ""): package for package in packages}
 
 
-def _choices(table: Table, name: str) -> list[Table]:
-    """A dependency is a version, a table, or a list of either."""
-    value = table.values[name]
-    choices: list[object] = [
-        {} if isinstance(each, str) else each for each in (value if isinstance(value, list) else [value])
-    ]
-    return table.with_value(name, choices).tables(name)
-
-
-def _marker(choice: Table) -> str:
-    markers = (
-        choice.string("markers"),
-        python_marker(choice.string("python") or "*"),
-        platform_marker(choice.string("platform") or "*"),
-    )
-    return " and ".join(f"({marker})" for marker in markers if marker)
-
-
 def _with_included(group: str, included: dict[str, list[str]]) -> list[str]:
     groups = [group]
-    for each in groups:  # the list grows meanwhile
-        groups += [name for name in dict.fromkeys(map(normalise, included.get(each, ()))) if name not in groups]
+    for member in groups:  # the list grows meanwhile
+        groups += [name for name in dict.fromkeys(map(normalise, included.get(member, ()))) if name not in groups]
     return groups

@@ -48,7 +48,7 @@ def collected_files(tree: Tree, settings: PytestSettings) -> list[CollectedFile]
 
 
 def _matching(tree: Tree, globs: list[str]) -> list[str]:
-    """Folders and files, glob by glob."""
+    """Return the folders and files that the globs match, glob by glob."""
     matches: list[str] = []
     for glob in globs:
         fixed, *_ = (place for place in (glob, *ancestors(glob)) if set(place).isdisjoint("*?["))
@@ -61,7 +61,10 @@ def _matching(tree: Tree, globs: list[str]) -> list[str]:
 
 
 def _glob_finds(glob: str, place: str, fixed: str) -> bool:
-    """`fixed` is the glob's start, up to its first wildcard. No wildcard matches a name that starts with a dot."""
+    """Whether a glob finds a place. `fixed` is the glob's start, up to its first wildcard.
+
+    No wildcard matches a name that starts with a dot.
+    """
     if place == fixed or not is_within(place, fixed):
         return place == fixed and relative(glob, fixed) == "**"
     wanted, parts = relative(glob, fixed).split("/"), relative(place, fixed).split("/")
@@ -91,7 +94,7 @@ class _Collector:
         return self._walk(start, ignores)
 
     def _walk(self, folder: str, ignores: _Ignores) -> Iterator[CollectedFile]:
-        """A folder's conftest.py, then its files and folders together, by name."""
+        """Yield a folder's conftest.py, then what its files and folders hold, in the order of their names."""
         if conftest := self._conftest_in(folder):
             yield CollectedFile(conftest, ignores.are_known)
             ignores = self._with_ignores_of(conftest, ignores)
@@ -113,7 +116,7 @@ class _Collector:
 
     def _is_ignored(self, path: str, ignores: _Ignores) -> bool:
         globs = (*self._settings.ignored_globs, *ignores.globs)
-        return path in self._settings.ignored or path in ignores.paths or any(fnmatchcase(path, each) for each in globs)
+        return path in self._settings.ignored or path in ignores.paths or any(fnmatchcase(path, glob) for glob in globs)
 
     def _with_ignores_of(self, conftest: str, inherited: _Ignores) -> _Ignores:
         try:
@@ -145,7 +148,7 @@ def _literal_lists(module: ast.Module, folder: str) -> dict[str, tuple[str, ...]
 
 
 def _matches(path: str, patterns: list[str]) -> bool:
-    """As pytest reads `python_files` and `norecursedirs`: a pattern with a slash is matched against the path's end."""
+    """Match a path as pytest does for `python_files`: a pattern with a slash is held against the path's end."""
     return any(
         fnmatchcase("/" + path, "*/" + pattern) if "/" in pattern else fnmatchcase(basename(path), pattern)
         for pattern in patterns

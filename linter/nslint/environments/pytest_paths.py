@@ -83,7 +83,7 @@ class _Session:
         self._import_by_name(module)
 
     def _named(self, file: CollectedFile) -> _TestModule:
-        """The name starts below the first folder upwards that is no package."""
+        """Name a test file as pytest does: from the first folder upwards that is no package."""
         root = next((folder for folder in ancestors(file.path) if not self._is_package(folder)), ROOT)
         if self._settings.considers_namespaces:
             candidates = (folder for folder in (root, *ancestors(root)) if self._could_be_searched(folder))
@@ -104,7 +104,7 @@ class _Session:
             self._add_clash(module, first.top_file, first.is_certain and module.is_certain)
 
     def _import_by_location(self, module: _TestModule) -> None:
-        """A file outside any package is named by its whole path. In a package, the first of one name serves for all."""
+        """Import a file in `importlib` mode. Only within packages can names clash, and the first serves for all."""
         if "." not in module.name:
             return
         first = self._first.setdefault(module.name, module)
@@ -164,7 +164,7 @@ class _Session:
         key = tuple(front)
         if key not in self._interpreters:
             environment = Environment(self._environment.name, self._environment.plan, key)
-            by_path = {each.path: each for each in self._repository.distributions}
+            by_path = {member.path: member for member in self._repository.distributions}
             self._interpreters[key] = Interpreter.of(self._sources, self._repository.python, environment, by_path)
         return self._interpreters[key]
 
@@ -175,7 +175,7 @@ class _Session:
     @cached_property
     def _planned(self) -> list[Distribution]:
         folders = {step.distribution for step in self._environment.plan}
-        return [each for each in self._repository.distributions if each.path in folders]
+        return [member for member in self._repository.distributions if member.path in folders]
 
     @cached_property
     def _path_at_start(self) -> frozenset[str]:
@@ -183,8 +183,8 @@ class _Session:
 
     @cached_property
     def _installed_roots(self) -> frozenset[str]:
-        """With the source roots that an editable install reaches without putting them on `sys.path`."""
-        return self._path_at_start.union(*(each.source_roots for each in self._planned))
+        """The entries of `sys.path`, and the source roots that an editable install reaches by other means."""
+        return self._path_at_start.union(*(member.source_roots for member in self._planned))
 
     @cached_property
     def _shipped_by_top(self) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import codecs
 import os
 import re
 import shlex
@@ -12,6 +12,13 @@ from typing import NamedTuple
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _FIRST_OPTION = re.compile(r"(?:^| )(?=-)")
 _VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
+# pip goes by these marks, as in what PowerShell's `>` writes. UTF-32's come first, since they start with UTF-16's.
+_ENCODING_BY_MARK = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 # pip also takes any unambiguous beginning of a long option.
 _OPTIONS = {"-e": "--editable", "-r": "--requirement", "-C": "--config-settings"}
 
@@ -27,9 +34,9 @@ class RequirementsLine(NamedTuple):
 
 
 def read_lines(data: bytes) -> Iterator[RequirementsLine]:
-    # JSON allows the encodings that pip tells by a byte order mark: UTF-8, UTF-16 and UTF-32. Any other can differ
-    # from UTF-8 only in comments and in the names of folders.
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    # An encoding without a mark can differ from UTF-8 only in comments and in the names of folders.
+    encoding = next((name for mark, name in _ENCODING_BY_MARK.items() if data.startswith(mark)), "utf-8-sig")
+    text = data.decode(encoding, errors="replace")
     for number, line in _logical_lines(text):
         try:
             yield _parse(number, line)

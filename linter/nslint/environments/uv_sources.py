@@ -27,13 +27,16 @@ class UvSources:
 
     def _need(self, requirement: str, folder: str, extra: str, group: str) -> Need:
         need = need_by_name(requirement)
+        python = self._installer.repository.python
         workspace = self._workspace_of.get(folder)
-        for declaring in (folder, workspace.root) if workspace else (folder,):
-            sources = [each for each in self._of(declaring).get(need.name, ()) if _is_for(each, extra, group)]
-            if need.name in self._of(declaring):
-                python = self._installer.repository.python
-                applying = (each for each in sources if holds(each.string("marker") or "", python))
-                return self._from_source(need, source, declaring) if (source := next(applying, None)) else need
+        declaring_folders = (folder, workspace.root) if workspace else (folder,)
+        for declaring in declaring_folders:
+            if need.name not in self._sources_in(declaring):
+                continue
+            for source in self._sources_in(declaring)[need.name]:
+                if _is_for(source, extra, group) and holds(source.string("marker") or "", python):
+                    return self._from_source(need, source, declaring)
+            return need
         path = local_path(requirement) if "@" in requirement else None
         return need if path is None else self._at(need, join(folder, path), "wheel")
 
@@ -53,13 +56,13 @@ class UvSources:
         )
 
     def _at(self, need: Need, folder: str, mode: Mode | None) -> Need:
-        """A path to a built wheel, or out of the checked folder, is as good as an index."""
+        """Give a need its folder. A path to a built wheel, or out of the checked folder, is as good as an index."""
         return need._replace(folder=folder, mode=mode) if self._installer.is_project(folder) else need
 
     def _may_be_built(self, folder: str) -> bool:
         return self._installer.pyproject(folder).peek(bool, "tool", "uv", "package") is not False
 
-    def _of(self, folder: str) -> dict[str, list[Table]]:
+    def _sources_in(self, folder: str) -> dict[str, list[Table]]:
         if folder not in self._tables:
             table = self._installer.pyproject(folder).table("tool", "uv", "sources")
             self._tables[folder] = {normalise(name): table.one_or_more_tables(name) for name in table}
@@ -67,7 +70,7 @@ class UvSources:
 
 
 def _is_for(source: Table, extra: str, group: str) -> bool:
-    """A source may be limited to one extra or one group."""
+    """Whether a source holds for this extra or group. It may be limited to one of either."""
     only_extra, only_group = source.string("extra"), source.string("group")
     return (not only_extra or normalise(only_extra) == extra) and (not only_group or normalise(only_group) == group)
 

@@ -93,7 +93,7 @@ def _without_repeats(project: Project, options: HatchlingOptions, entries: list[
 
 
 def _selection(options: HatchlingOptions, layout: HatchlingLayout, above: str, left_out: frozenset[str]) -> Selection:
-    """The project's own `exclude` is a decision. A line of .gitignore that happens to match a package is not."""
+    """Say why files are left out. The project's `exclude` is a decision; a chance match of .gitignore is not."""
     excluded = options.matched("exclude", left_out)
     paths = frozenset(above + path for path in excluded)
     if left_out - excluded:

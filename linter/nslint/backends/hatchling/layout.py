@@ -33,37 +33,35 @@ def tidy(path: str) -> str:
 
 
 def read_layout(project: Project, options: HatchlingOptions, name: str | None) -> HatchlingLayout:
-    """`name` is the project's, by which the wheel finds its package. None for the sdist, which takes all by default."""
+    """Read the wheel's layout for the project called `name`, or with None the sdist's, which takes all by default."""
     packages, only = options.strings("packages"), options.strings("only-include")
     is_guessed = name is not None and not (options.strings("include") or packages or only)
     guess = _guess(project, name) if name and is_guessed else None
-    if guess and guess.endswith(".py") and only is None:
-        only = [guess]
-    elif guess and not guess.endswith(".py") and packages is None:
+    if guess and guess.endswith(".py"):
+        only = [guess] if only is None else only
+    elif guess and packages is None:
         packages = [guess]
 
     packages = sorted(map(tidy, packages or ()))
     walked = [tidy(path) for path in only or packages]
-    key = "only-include" if only else "packages"
-    for path in walked:
-        if not path or path.startswith(("~", "..")):
-            raise refusal(
-                options.home(key),
-                key,
-                f"holds {path!r}, outside the project, so hatchling does not build",
-                "list it under `force-include` instead",
-            )
-    if len(set(walked)) < len(walked):
-        raise refusal(
-            options.home(key), key, "names one path twice, so hatchling does not build", "remove one of the two"
-        )
+    _refuse_bad_paths(options, "only-include" if only else "packages", walked)
+    walked.sort(key=lambda path: (path.count("/"), path))
 
     sources = _stated_sources(options)
     for package in packages:
         if parent(package) != ROOT and f"{package}/" not in sources:
             sources[f"{parent(package)}/"] = ""
-    walked.sort(key=lambda path: (path.count("/"), path))
-    return HatchlingLayout(walked, sorted(sources.items()), is_guessed, is_guessed and guess is None)
+    return HatchlingLayout(walked, sorted(sources.items()), is_guessed, is_missing=is_guessed and guess is None)
+
+
+def _refuse_bad_paths(options: HatchlingOptions, key: str, paths: list[str]) -> None:
+    table = options.home(key)
+    for path in paths:
+        if not path or path.startswith(("~", "..")):
+            complaint = f"holds {path!r}, outside the project, so hatchling does not build"
+            raise refusal(table, key, complaint, "list it under `force-include` instead")
+    if len(set(paths)) < len(paths):
+        raise refusal(table, key, "names one path twice, so hatchling does not build", "remove one of the two")
 
 
 def _stated_sources(options: HatchlingOptions) -> dict[str, str]:

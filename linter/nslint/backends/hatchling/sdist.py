@@ -24,7 +24,8 @@ _BEAT_IGNORE_FILES = ("ignore-vcs", "force-include")
 
 def pack(project: Project, distribution: Distribution, paths: Collection[str]) -> Packed | None:
     wheel, options = read_options(project), read_options(project, "sdist")
-    if options.target.table("hooks") or any("polylith-bricks" in t.table("hooks") for t in (wheel.build, wheel.target)):
+    has_bricks = any("polylith-bricks" in table.table("hooks") for table in (wheel.build, wheel.target))
+    if has_bricks or options.target.table("hooks"):
         return None  # a hook fills it
     is_configured = bool(options.target)
     inside = {relative(path, project.folder) for path in paths if is_within(path, project.folder)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from nslint.backends.file_walks import below_none
+from nslint.backends.file_walks import reached_by_walk
 from nslint.backends.hatchling.exclusions import standing_exclusions
 from nslint.backends.hatchling.hooks import Hooks
 from nslint.backends.hatchling.layout import HatchlingLayout
@@ -125,4 +125,4 @@ def _outside_pruned_folders(
     if options.boolean("skip-excluded-dirs"):
         folders = {path[: index + 1] for path in found for index, letter in enumerate(path) if letter == "/"}
         pruned |= folders if layout.is_missing else options.matched("exclude", folders, exclusions)
-    return set(below_none(found, ROOT, lambda folder: f"{folder}/" in pruned)) if pruned else found
+    return set(reached_by_walk(found, ROOT, lambda folder: f"{folder}/" in pruned)) if pruned else found

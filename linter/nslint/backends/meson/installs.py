@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from itertools import zip_longest
 
-from nslint.backends.file_walks import below_none, walk_without_links
+from nslint.backends.file_walks import reached_by_walk, walk_without_links
 from nslint.backends.meson.evaluation import Evaluator, MesonValue, flatten, join_paths
 from nslint.backends.project import Project
 from nslint.backends.settings import could_hold_modules, stating_hint
@@ -50,19 +50,13 @@ class MesonInstalls(Evaluator):
         return None
 
     def _install(self, name: str, arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> bool:
-        """Record what a call installs. False if it is not known, and could be a module."""
+        """Record what a call installs. Return False if that is not known, and could be a module."""
         first = arguments[0] if arguments else None
         self.has_tags |= "install_tag" in keywords
-        place = keywords.get("install_dir", "/elsewhere")
-        if name in ("install_sources", "extension_module") and "install_dir" not in keywords:
-            place = join_paths([_WHEEL, keywords.get("subdir", "")])
-        files: Mapping[str, str | None] | None
         if name == "subdir":
-            folder = self._tree_path(first)
-            if folder is None or not self.project.tree.is_file(join(folder, "meson.build")):
-                return False
-            self.run_file(folder)
-            return True
+            return self._enter(first)
+
+        files: Mapping[str, str | None] | None
         if name in ("install_sources", "install_data"):
             files = self._listed_files(flatten([*arguments, keywords.get("sources", [])]), keywords)
         elif name == "install_subdir":
@@ -71,14 +65,22 @@ class MesonInstalls(Evaluator):
             is_installed = keywords.get("install", name == "configure_file" or "kwargs" in keywords)
             if is_installed is False:
                 return True
-            outputs = (
-                [join_paths([first]) and f"{first}.so"] if name == "extension_module" else _outputs(arguments, keywords)
-            )
-            names = [output for output in outputs if isinstance(output, str) and _FILE_NAME.fullmatch(output)]
-            files = dict.fromkeys(names) if is_installed and len(names) == len(outputs) else None
+            files = _built_files(name, arguments, keywords) if is_installed else None
         else:
             return name not in _OPAQUE
+
+        place = keywords.get("install_dir", "/elsewhere")
+        if name in ("install_sources", "extension_module") and "install_dir" not in keywords:
+            place = join_paths([_WHEEL, keywords.get("subdir", "")])
         return "kwargs" not in keywords and self._record(place, files)
+
+    def _enter(self, subdir: MesonValue) -> bool:
+        """Follow the meson.build of a subfolder. Return False if there is none that is known."""
+        folder = self._tree_path(subdir)
+        if folder is None or not self.project.tree.is_file(join(folder, "meson.build")):
+            return False
+        self.run_file(folder)
+        return True
 
     def _record(self, place: MesonValue, files: Mapping[str, str | None] | None) -> bool:
         if isinstance(place, str) and not is_within(join(place), _WHEEL):
@@ -119,11 +121,19 @@ class MesonInstalls(Evaluator):
             return None
         barred = {join(folder, str(name)) for name in skipped}
         found = walk_without_links(self.project.tree, folder)
-        kept = [path for path in below_none(found, folder, barred.__contains__) if path not in barred]
+        kept = [path for path in reached_by_walk(found, folder, barred.__contains__) if path not in barred]
         self.excluded += set(found).difference(kept)
         own = "" if keywords.get("strip_directory") else basename(folder)
         return {join(own, relative(path, folder)): path for path in kept}
 
 
-def _outputs(arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> list[MesonValue]:
-    return flatten([keywords.get("output", arguments[-1:] or None)])
+def _built_files(call: str, arguments: list[MesonValue], keywords: dict[str, MesonValue]) -> dict[str, None] | None:
+    """Return the names of the files that a call builds, none of which has a source. None if one is not known."""
+    outputs: list[MesonValue]
+    if call == "extension_module":
+        module = join_paths(arguments[:1])
+        outputs = [f"{module}.so" if module else None]
+    else:
+        outputs = flatten([keywords.get("output", arguments[-1:] or None)])
+    names = [output for output in outputs if isinstance(output, str) and _FILE_NAME.fullmatch(output)]
+    return dict.fromkeys(names) if len(names) == len(outputs) else None

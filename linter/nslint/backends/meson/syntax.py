@@ -15,7 +15,7 @@ from nslint.pysource.parsing import parse_python
 _TOKEN = re.compile(r"#[^\n]*|f?'''.*?'''|f?'(?:\\.|[^'\\\n])*'|\w+|[+=!<>]=|\\\n|[^ \t\r]", re.DOTALL)
 _SHARED_KEYWORDS = ("and", "or", "not", "in", "if", "elif", "else", "break", "continue")
 _WORDS = {"true": "True", "false": "False", "?": "@"}  # `@` is an operator whose result is never known
-_CLOSERS = {"if": "endif", "foreach": "endforeach"}
+_BLOCK_OF = {"elif": "if", "else": "if", "endif": "if", "endforeach": "foreach"}
 
 
 class Statement(NamedTuple):
@@ -31,20 +31,25 @@ def parse(text: str, path: str) -> list[Statement]:
     open_blocks: list[tuple[Statement, list[Statement]]] = []  # each with the list that follows its end
     current = top
     for line, (first, *rest) in _logical_lines(text):
-        if first in ("elif", "else", *_CLOSERS.values()):
-            if not open_blocks or _CLOSERS[open_blocks[-1][0].kind] != (first if first.startswith("end") else "endif"):
-                raise FileError(path, f"the file is not valid Meson: this {first} belongs to no block", line)
-            current = open_blocks.pop()[1] if first.startswith("end") else open_blocks[-1][0].otherwise
-        if first == "else" or first in _CLOSERS.values():
-            continue
-        kind = "if" if first == "elif" else first if first in _CLOSERS else ""
-        if kind == "foreach" and "@" in rest:
-            rest[rest.index("@")] = "="
-        statement = Statement(line, kind, _parse_line(rest if kind else [first, *rest], path, line), [], [])
-        current.append(statement)
-        if kind:
-            open_blocks.append((statement, open_blocks.pop()[1] if first == "elif" else current))
-            current = statement.body
+        if first in _BLOCK_OF and (not open_blocks or open_blocks[-1][0].kind != _BLOCK_OF[first]):
+            raise FileError(path, f"the file is not valid Meson: this {first} belongs to no block", line)
+        if first in ("endif", "endforeach"):
+            _, current = open_blocks.pop()
+        elif first == "else":
+            current = open_blocks[-1][0].otherwise
+        elif first in ("if", "elif", "foreach"):
+            after_block = current
+            if first == "elif":  # an `if` within the `else` of the one before, with which it shares its `endif`
+                earlier, after_block = open_blocks.pop()
+                current = earlier.otherwise
+            if first == "foreach" and "@" in rest:
+                rest[rest.index("@")] = "="
+            block = Statement(line, _BLOCK_OF.get(first, first), _parse_line(rest, path, line), [], [])
+            current.append(block)
+            open_blocks.append((block, after_block))
+            current = block.body
+        else:
+            current.append(Statement(line, "", _parse_line([first, *rest], path, line), [], []))
         if len(open_blocks) > MAX_FOLDER_DEPTH:
             raise FileError(path, "the file's blocks are nested too deeply", line)
     return top
@@ -55,6 +60,14 @@ def _parse_line(tokens: list[str], path: str, line: int) -> ast.stmt:
         return parse_python(" ".join(tokens).encode(), path).body[0]
     except (FileError, IndexError):
         raise FileError(path, "the file is not valid Meson", line) from None
+
+
+def _respelled_colon(tokens: list[str], brackets: list[str]) -> str:
+    """Return Python's spelling of a colon: `=` after a keyword argument, `:` after a key, and otherwise `@`."""
+    follows_key = len(tokens) > 1 and tokens[-2] in "({,"
+    if not follows_key or not brackets:
+        return "@"
+    return "=" if brackets[-1] == "(" else ":"
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -75,8 +88,7 @@ def _logical_lines(text: str) -> Iterator[tuple[int, list[str]]]:
         elif token in ")]}":
             del brackets[-1:]
         elif token == ":":
-            after_key = len(tokens) > 1 and tokens[-2] in "({,"
-            token = "@" if not after_key or not brackets else "=" if brackets[-1] == "(" else ":"
+            token = _respelled_colon(tokens, brackets)
         elif token.startswith("f'"):
             token = f"format_string({token[1:]})"
         elif keyword.iskeyword(token) and token not in _SHARED_KEYWORDS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nslint.backends.assembly import editable_install, path_lines
-from nslint.backends.file_walks import below_none, glob
+from nslint.backends.file_walks import glob, reached_by_walk
 from nslint.backends.project import Project
 from nslint.backends.redirects import pth_name, redirect_finder
 from nslint.backends.releases import Release, pin_before
@@ -16,21 +16,33 @@ from nslint.model.paths import basename, is_within, join, parent, prefix, relati
 
 
 def read_editable(project: Project, table: Table, name: str, root: str, files: Mapping[str, str]) -> Install | None:
+    """Return the editable install, or None where the editable build fails though the wheel builds."""
     includes = table.strings("includes") or []
     packages, modules = _packages_and_modules(project, includes, root)
-    folder_globs = (pattern[:-2] for pattern in includes if pattern.endswith("/*"))
+    folder_globs = (pattern.removesuffix("/*") for pattern in includes if pattern.endswith("/*"))
     if (packages and modules) or any(project.tree.is_dir(project.path(folder)) for folder in folder_globs):
-        return None  # the editable build fails on both, though the wheel builds
+        return None
+
     served = tuple(package.replace(".", "/") for package in packages)
-    copies = {path: file for path, file in files.items() if not path.endswith((".py", ".pyc", ".pyo"))}
-    copies = {path: file for path, file in copies.items() if not path.startswith(served)}
-    if table.string("editable-backend") == "editables":
-        targets = {package: join(root, package) for package in packages if "/" not in package}
-        targets |= {module: file for module in modules if project.tree.is_file(file := join(root, f"{module}.py"))}
-        if targets:
-            finder = redirect_finder(project.tree, targets)
-            return finder and editable_install(_pth_name(project, name), (finder,), copies)
+    copies = {
+        path: file
+        for path, file in files.items()
+        if not path.endswith((".py", ".pyc", ".pyo")) and not path.startswith(served)
+    }
+    if table.string("editable-backend") == "editables" and (targets := _redirected(project, root, packages, modules)):
+        finder = redirect_finder(project.tree, targets)
+        return finder and editable_install(_pth_name(project, name), (finder,), copies)
     return editable_install(_pth_name(project, name), path_lines([root]), copies)
+
+
+def _redirected(project: Project, root: str, packages: list[str], modules: list[str]) -> dict[str, str]:
+    """Map each top-level name that the `editables` finder serves to its folder or file."""
+    targets = {package: join(root, package) for package in packages if "/" not in package}
+    for module in modules:
+        file = join(root, f"{module}.py")
+        if project.tree.is_file(file):
+            targets[module] = file
+    return targets
 
 
 def _pth_name(project: Project, name: str) -> str:
@@ -43,11 +55,11 @@ def _packages_and_modules(project: Project, includes: list[str], root: str) -> t
 
     def packages_in(top: str) -> list[str]:
         inits = [path for path in tree.walk(top) if path.endswith("/__init__.py") and is_within(path, root)]
-        reached = below_none(inits, top, lambda folder: "." in basename(folder))
+        reached = reached_by_walk(inits, top, lambda folder: "." in basename(folder))
         return [relative(parent(init), root) for init in reached]
 
     if not includes:
-        packages = [each for each in packages_in(root) if each != "." and not is_within(each, "tests")]
+        packages = [package for package in packages_in(root) if package != "." and not is_within(package, "tests")]
         return packages, [] if packages else [name[:-3] for name in tree.listdir(root).files if name.endswith(".py")]
     packages, modules = [], []
     for pattern in includes:

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from nslint.backends.file_walks import below_none, files_at, glob, has_wildcard
+from nslint.backends.file_walks import files_at, glob, has_wildcard, reached_by_walk
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
 from nslint.backends.settings import path_in_tree
@@ -46,21 +46,31 @@ def select(project: Project, table: Table, includes: list[str], root: str) -> Pd
     sdist_only = table.strings("source-includes") or ["tests"]
     wanted = _weighed_matches(project, [*(includes or _default_includes(project, root)), *sdist_only])
     unwanted = _weighed_matches(project, [".pdm-build", *(table.strings("excludes") or ()), *sdist_only])
-    rescued = {path for path in unwanted if path in wanted and max(wanted[path]) > max(unwanted[path])}
-    barred = unwanted.keys() - rescued
-    shipped: dict[str, None] = {}
-    for path in sorted(wanted.keys() - barred):
-        if tree.is_file(path):  # a file that a pattern names is not tested against the excluded folders above it
-            shipped[path] = None
-        elif project.folder not in barred:
-            inside = below_none(files_at(tree, path), project.folder, barred.__contains__)
-            shipped.update((file, None) for file in inside if file not in barred and not file.endswith(".pyc"))
-    # Of several patterns in one list that match a path, pdm-backend weighs whichever a set yields last.
-    by_chance = [
-        path for path in unwanted if len({one > other for one in wanted.get(path, ()) for other in unwanted[path]}) > 1
-    ]
+
+    barred, by_chance = set(unwanted), []
+    for path in sorted(wanted.keys() & unwanted.keys()):
+        if max(wanted[path]) > max(unwanted[path]):
+            barred.remove(path)
+        # Of several patterns in one list that match a path, pdm-backend weighs whichever a set yields last.
+        outcomes = {include > exclude for include in wanted[path] for exclude in unwanted[path]}
+        if len(outcomes) > 1:
+            by_chance.append(path)
+
+    shipped = _files_of(project, sorted(wanted.keys() - barred), barred)
     excluded = {file for path in barred for file in files_at(tree, path) if file not in shipped}
-    return PdmSelection(list(shipped), excluded, sorted(by_chance))
+    return PdmSelection(list(shipped), excluded, by_chance)
+
+
+def _files_of(project: Project, matches: list[str], barred: set[str]) -> dict[str, None]:
+    """Return the matched files, and those in the matched folders, as an ordered set."""
+    files: dict[str, None] = {}
+    for path in matches:
+        if project.tree.is_file(path):  # a file that a pattern names is not tested against the folders above it
+            files[path] = None
+        elif project.folder not in barred:
+            inside = reached_by_walk(files_at(project.tree, path), project.folder, barred.__contains__)
+            files.update((file, None) for file in inside if file not in barred and not file.endswith(".pyc"))
+    return files
 
 
 def _default_includes(project: Project, root: str) -> list[str]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from nslint.files.toml import Table
+
 _ALTERNATIVES = re.compile(r"\|\|?")
 _CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*v?(\d[\w.*+!-]*)")
 _RELEASE = re.compile(r"\d{1,20}(?:\.\d{1,20})*")
@@ -14,7 +16,7 @@ _PLATFORM = re.compile(r"(!=)?[=\s]*(\w+)")
 
 @lru_cache(maxsize=4096)
 def specifier(constraint: str) -> str:
-    """`>=1.2,<2` for `^1.2`. Empty for alternatives, which PEP 508 cannot express."""
+    """Translate a version constraint: `>=1.2,<2` for `^1.2`. Empty for alternatives, which PEP 508 lacks."""
     return "" if "|" in constraint else ",".join(operator + version for operator, version in _clauses(constraint))
 
 
@@ -34,6 +36,24 @@ def python_range(constraint: str) -> str:
 def _lower_bound(clauses: list[tuple[str, str]]) -> list[int]:
     releases = (_RELEASE.match(version) for operator, version in clauses if operator in (">=", ">", "==", "~="))
     return max(([int(number) for number in release[0].split(".")] for release in releases if release), default=[])
+
+
+def dependency_choices(dependencies: Table, name: str) -> list[Table]:
+    """Return a dependency's entries as tables. Poetry takes a version, a table, or a list of either."""
+    value = dependencies.values[name]
+    choices = value if isinstance(value, list) else [value]
+    tables = [{"version": choice} if isinstance(choice, str) else choice for choice in choices]
+    return dependencies.with_value(name, tables).tables(name)
+
+
+def choice_marker(choice: Table) -> str:
+    """Return the PEP 508 marker for an entry's `markers`, `python` and `platform` keys."""
+    markers = (
+        choice.string("markers"),
+        python_marker(choice.string("python") or "*"),
+        platform_marker(choice.string("platform") or "*"),
+    )
+    return " and ".join(f"({marker})" for marker in markers if marker)
 
 
 def python_marker(constraint: str) -> str:

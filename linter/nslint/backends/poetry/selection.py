@@ -81,7 +81,7 @@ def _includes(project: Project, table: Table, archive: Archive) -> list[str]:
 
 
 def _resolved(project: Project, table: Table, root: str, paths: Sequence[str]) -> list[str]:
-    """poetry-core ships a linked file under the name of what it leads to."""
+    """Replace each linked file by what it leads to, since poetry-core ships it under that name."""
     resolved = [project.tree.real_path(path) for path in paths]
     for path, real in zip(paths, resolved, strict=True):
         if not is_within(real, root):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
-from nslint.backends.file_walks import below_none, is_bytecode
+from nslint.backends.file_walks import is_bytecode, reached_by_walk
 from nslint.backends.gitignore import ignore_patterns, matched_by, matching
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
@@ -91,23 +91,25 @@ def _files(project: Project, target: str, source: str) -> list[tuple[str, str]]:
 
 
 def _unwanted(project: Project, table: Table, folder: str, paths: Collection[str]) -> set[str]:
-    """The sdist's settings and the .gitignore files apply to the wheel's packages too."""
+    """Return the files of a package that stay out of the wheel. The sdist's settings and .gitignore apply too."""
     sdist = table.table("sdist")
     mode = sdist.string("inclusion-mode") or "default"
     own = [path for path in paths if is_within(path, project.folder)]
     unwanted = _left_out(project, sdist, mode, own)
-    if mode != "classic":  # a folder that is left out is not entered, unless an include pattern starts with its path
+    if mode != "classic":
         folders = {above for path in own for above in ancestors(path) if above != folder and is_within(above, folder)}
-        starts = [_FROM_WILDCARD.sub("", pattern).strip("/") or ROOT for pattern in sdist.strings("include") or ()]
-        starts = [project.path(start) for start in starts]
-        shut = {
-            each
-            for each in _left_out(project, sdist, mode, folders)
-            if not any(is_within(each, start) or is_within(start, each) for start in starts)
-        }
-        unwanted |= set(own).difference(below_none(own, folder, shut.__contains__))
+        unentered = _without_reopened(project, sdist, _left_out(project, sdist, mode, folders))
+        unwanted |= set(own).difference(reached_by_walk(own, folder, unentered.__contains__))
     inside = [relative(path, folder) for path in paths]  # `wheel.exclude` is also tried from inside each package
     return unwanted | {join(folder, name) for name in matched_by(table.table("wheel"), "exclude", inside)}
+
+
+def _without_reopened(project: Project, sdist: Table, folders: set[str]) -> set[str]:
+    """Drop the left-out folders that are entered after all, because an include pattern starts with their path."""
+    for pattern in sdist.strings("include") or ():
+        start = project.path(_FROM_WILDCARD.sub("", pattern).strip("/") or ROOT)
+        folders = {folder for folder in folders if not is_within(folder, start) and not is_within(start, folder)}
+    return folders
 
 
 def _left_out(project: Project, sdist: Table, mode: str, paths: Collection[str]) -> set[str]:
@@ -144,8 +146,8 @@ def _editable(
             return None
         # This finder leaves namespace packages to Python.
         served = {
-            path: each
-            for path, each in served.items()
+            path: source
+            for path, source in served.items()
             if "/" not in path or f"{path.split('/')[0]}/__init__.py" in files
         }
         copies = {}

@@ -34,7 +34,7 @@ class _Command(NamedTuple):
 
 
 def cmake_installs(project: Project, table: Table, name: str, root: str) -> tuple[dict[str, str], list[Doubt]]:
-    """Path in the wheel -> source file, where a compiled module is taken to be built under `root`."""
+    """Return what CMake installs, by path in the wheel, and any doubt. A compiled module's source is in `root`."""
     cmake = table.table("cmake")
     folder = path_in_tree(project, cmake, "source-dir", cmake.string("source-dir") or ".")
     if not project.tree.is_file(join(folder, "CMakeLists.txt")):

@@ -22,7 +22,7 @@ from nslint.model.paths import ancestors, parent
 
 
 def is_project(project: Project) -> bool:
-    """False for a setup.py that is an ordinary module or script, and for files with only the settings of tools."""
+    """Whether a folder has a distribution, and not just a script called setup.py or the settings of tools."""
     return "project" in project.pyproject or has_setup_files(project)
 
 
@@ -32,7 +32,7 @@ def has_setup_files(project: Project) -> bool:
 
 
 def read_options(project: Project) -> SetupOptions:
-    """In setuptools' own order. `.searches` says where packages are searched for, and which line asks for it."""
+    """Read the options from setup.py, setup.cfg and pyproject.toml, in setuptools' own order."""
     options = SetupOptions(project.folder)
     read_setup_py(project, options)
     check_namespace_packages(options)
@@ -94,10 +94,10 @@ def _project_file(project: Project, options: SetupOptions) -> str:
 
 def _source_roots(layout: PackageLayout) -> tuple[str, ...]:
     """The folders from which packages import under their own names; `package_dir` can leave a package with none."""
-    names = layout.packages + layout.modules
     roots = [layout.root] if "" in layout.package_dir or not layout.package_dir else []
-    for name in names if set(layout.package_dir) - {""} else ():
-        folder, place = "/" + layout.folder(name), "/" + name.replace(".", "/")
-        if folder.endswith(place):
-            roots.append(folder.removesuffix(place)[1:] or ".")
+    if set(layout.package_dir) - {""}:
+        for name in layout.packages + layout.modules:
+            folder, place = "/" + layout.folder(name), "/" + name.replace(".", "/")
+            if folder.endswith(place):
+                roots.append(folder.removesuffix(place)[1:] or ".")
     return tuple(dict.fromkeys(roots))

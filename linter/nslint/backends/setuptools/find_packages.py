@@ -22,7 +22,7 @@ def fits(name: str, patterns: Iterable[str]) -> bool:
 
 
 def refuse_long(names: Iterable[str], place: OptionPlace) -> None:
-    """The time that a name or a pattern takes grows faster than its length."""
+    """Raise FileError for a name or pattern over the limit, since matching it takes more than linear time."""
     if max(map(len, names), default=0) > MAX_SETUP_NAME_LENGTH:
         raise FileError(
             place.path,
@@ -68,7 +68,7 @@ class PackageSearch(NamedTuple):
 
 
 def search_folders(tree: Tree, searches: dict[str, PackageSearch], package_dir: dict[str, str]) -> list[str]:
-    """A declarative search, by each `where` as it is written. It also fills in `package_dir`."""
+    """Run the searches of setup.cfg or pyproject.toml, keyed by `where` as written, and fill in `package_dir`."""
     if len(searches) == 1 and join(only := next(iter(searches))) != ".":
         package_dir.setdefault("", only)
     packages = []

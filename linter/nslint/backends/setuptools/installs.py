@@ -45,7 +45,7 @@ def predict_installs(
 
 
 def _name_in_files(project: Project, name: str) -> str:
-    """It decides the order of `.pth` files. Older releases kept capitals and dots."""
+    """Return a project's name as its `.pth` files spell it. Older releases kept capitals and dots."""
     kept = name.replace("-", "_")
     if kept != underscored(name) and pin_before(project, Release("setuptools", "75.8.1")):
         return kept
@@ -64,21 +64,29 @@ def _is_simple(layout: PackageLayout) -> bool:
 
 
 def _finder(project: Project, layout: PackageLayout, stem: str) -> MappingFinder:
+    """Return the tables that setuptools writes into its editable finder."""
     tree = project.tree
-    names = _packages(layout) + [name for name in layout.modules + layout.extensions if "." not in name]
-    folders = {name: layout.folder(name) for name in sorted(names)}
-    mapping: dict[str, str] = {}
-    for name, folder in folders.items():  # those above a name come before it
-        if not any(folder == folder_of(name, {above: mapping[above]}) for above in lineage(name) if above in mapping):
-            mapping[name] = folder
+    mapping = _mapping(layout)
     namespaces: dict[str, tuple[str, ...]] = {}
     for name in layout.packages:
         mapped = mapping.get(name) or folder_of(name, mapping)
         if mapped and not tree.is_file(prefix(mapped) + "__init__.py") and tree.is_dir(mapped):
             namespaces[name] = (mapped,)
     for name in mapping:
-        unmapped = [above for above in lineage(name)[:-1] if above not in mapping or not tree.is_dir(mapping[above])]
-        namespaces.update(dict.fromkeys(unmapped, ()))
+        for above in lineage(name)[:-1]:
+            if above not in mapping or not tree.is_dir(mapping[above]):
+                namespaces[above] = ()
     # For one that lies above all that is mapped, setuptools writes a relative path, which leads nowhere.
     legacy = {name: mapped for name in layout.declared_namespaces if (mapped := folder_of(name, mapping))}
     return MappingFinder(mapping | legacy, namespaces, f"__editable__.{stem}.finder.__path_hook__")
+
+
+def _mapping(layout: PackageLayout) -> dict[str, str]:
+    """Map each name to its folder, except for those whose folder follows from that of a name above."""
+    names = _packages(layout) + [name for name in layout.modules + layout.extensions if "." not in name]
+    mapping: dict[str, str] = {}
+    for name in sorted(set(names)):  # those above a name come before it
+        folder = layout.folder(name)
+        if not any(folder == folder_of(name, {above: mapping[above]}) for above in lineage(name) if above in mapping):
+            mapping[name] = folder
+    return mapping

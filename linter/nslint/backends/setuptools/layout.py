@@ -65,13 +65,7 @@ def folder_of(name: str, folders: Mapping[str, str]) -> str | None:
 
 def read_layout(project: Project, options: SetupOptions, project_file: str) -> PackageLayout:
     packages, modules = options.listed("packages"), options.listed("py_modules")
-    extensions = options.listed("ext_modules", ExtensionModule)
-    above = options.value("ext_package")
-    if isinstance(above, UnknownValue):
-        options.doubt("ext_package", above)
-        extensions = []
-    elif above:
-        options.items("ext_package", [above])
+    extensions = _extension_names(options)
     namespaces = options.listed("namespace_packages") or []
     package_dir = _package_dir(project, options)
     if package_dir is None:
@@ -89,13 +83,27 @@ def read_layout(project: Project, options: SetupOptions, project_file: str) -> P
         package_dir,
         list(dict.fromkeys(packages or ())),  # of two names for one folder, the later one gets its data files
         sorted(set(modules or ())),
-        [f"{above}.{each.name}" if above and isinstance(above, str) else each.name for each in extensions or ()],
+        extensions or [],
         namespaces,
     )
 
 
+def _extension_names(options: SetupOptions) -> list[str] | None:
+    """Return the full names of the extension modules, or None if `ext_modules` is not set."""
+    extensions = options.listed("ext_modules", ExtensionModule)
+    package = options.value("ext_package")
+    if isinstance(package, UnknownValue):
+        options.doubt("ext_package", package)
+        return []
+    if package:
+        options.items("ext_package", [package])  # refuses anything but a string
+    if extensions is None:
+        return None
+    return [f"{package}.{module.name}" if package else module.name for module in extensions]
+
+
 def check_namespace_packages(options: SetupOptions) -> None:
-    """setuptools checks this when `setup()` is called, before it reads other files or looks for packages."""
+    """Raise BuildError for a declared namespace with nothing in it, as `setup()` does before it reads any file."""
     namespaces = options.value("namespace_packages")
     if not namespaces or options.rest:
         return
@@ -111,7 +119,7 @@ def check_namespace_packages(options: SetupOptions) -> None:
 
 
 def _package_dir(project: Project, options: SetupOptions) -> dict[str, str] | None:
-    """None where it is unknown, as then no package can be placed."""
+    """Map each package of `package_dir` to its tree path. None where that is unknown, so that none can be placed."""
     entries, unknown = options.table("package_dir")
     if unknown:
         options.doubt("package_dir", unknown)
@@ -132,30 +140,44 @@ def _package_dir(project: Project, options: SetupOptions) -> dict[str, str] | No
 
 
 def _discover(project: Project, package_dir: dict[str, str], project_file: str) -> tuple[list[str], list[str]]:
-    """The packages and modules of a project that lists none. A src layout is noted in `package_dir`."""
+    """Find the packages and modules of a project that lists none. A src layout is noted in `package_dir`."""
     tree = project.tree
     if named := [name for name in package_dir if name]:
-        below = [f"{name}.{each}" for name in named for each in PackageSearch(package_dir[name], True).packages(tree)]
-        return named + below, []
+        packages = list(named)
+        for name in named:
+            packages += [f"{name}.{below}" for below in PackageSearch(package_dir[name], True).packages(tree)]
+        return packages, []
     source = package_dir.get("", project.path("src"))
     if tree.is_dir(source):
         package_dir[""] = source
         return PackageSearch(source, True).packages(tree), _modules(project, source)
 
-    tops = [name for name in tree.listdir(project.folder).folders if "." not in name and name != "ez_setup"]
-    tops = [name for name in tops if name.isidentifier() or name.endswith("-stubs")]
+    packages = _flat_packages(project)
+    if tops := [name for name in outermost(packages) if not name.endswith("-stubs")]:
+        _refuse_several("packages", tops, project_file)
+        return packages, []
+    modules = [name for name in _modules(project, project.folder) if not fits(name, _NOT_FLAT_MODULES)]
+    _refuse_several("modules", modules, project_file)
+    return packages, modules
+
+
+def _flat_packages(project: Project) -> list[str]:
+    """Find the packages that lie directly in the project's folder, and those below them."""
     packages = []
-    for top in (name for name in tops if not fits(name, _NOT_FLAT_PACKAGES)):
-        below = PackageSearch(project.path(top), True).packages(tree)
-        packages += [top, *(f"{top}.{name}" for name in below if all(map(str.isidentifier, name.split("."))))]
-    real = [name for name in outermost(packages) if not name.endswith("-stubs")]
-    modules = [] if real else [name for name in _modules(project, project.folder) if not fits(name, _NOT_FLAT_MODULES)]
-    if len(real or modules) > 1:
-        found = f"{'packages' if real else 'modules'} ({', '.join((real or modules)[:5])})"
+    for top in project.tree.listdir(project.folder).folders:
+        is_name = top.isidentifier() or (top.endswith("-stubs") and "." not in top)
+        if is_name and top != "ez_setup" and not fits(top, _NOT_FLAT_PACKAGES):
+            below = PackageSearch(project.path(top), True).packages(project.tree)
+            packages += [top, *(f"{top}.{name}" for name in below if all(map(str.isidentifier, name.split("."))))]
+    return packages
+
+
+def _refuse_several(kind: str, names: list[str], project_file: str) -> None:
+    if len(names) > 1:
+        found = f"{kind} ({', '.join(names[:5])})"
         reason = f"setuptools finds several top-level {found} and will not choose, so the project does not build"
         hint = "list what is to be shipped in `packages` or `py-modules`; `py-modules = []` ships nothing"
         raise BuildError(project_file, reason, 1, hint, finds_no_code=True)
-    return packages, modules
 
 
 def _modules(project: Project, folder: str) -> list[str]:

@@ -83,7 +83,7 @@ def has_version_control_plugin(project: Project, options: SetupOptions) -> bool:
     requirements = project.pyproject.table("build-system").strings("requires") or []
     added = as_list(options.value("setup_requires"))
     requirements = [*requirements, *(requirement for requirement in added if isinstance(requirement, str))]
-    return any(required_name(each) in _VERSION_CONTROL_PLUGINS for each in requirements)
+    return any(required_name(requirement) in _VERSION_CONTROL_PLUGINS for requirement in requirements)
 
 
 def _commands(project: Project) -> list[list[str]]:

@@ -35,9 +35,7 @@ class SetupOptions:
         self.searches: list[PackageSearch] = []  # those that `packages` may come from
         self.rest: SetupOption | None = None  # unknown keywords of `setup()`, which may set anything
         self.written: list[str] = []  # the files that the build itself writes into the source tree
-        self.referenced: list[
-            tuple[str, OptionPlace]
-        ] = []  # the files that settings take their values from, as written
+        self.referenced: list[tuple[str, OptionPlace]] = []  # the files that settings read, as they are written
         self.script_inputs: list[ScriptInput] = []
         self.doubts: list[Doubt] = []
         self.data_files_known = True
@@ -51,7 +49,7 @@ class SetupOptions:
         return self.given[key].value if key in self.given else None
 
     def error(self, key: str, complaint: str, hint: str = "", *, missing: str = "") -> BuildError:
-        """`missing` is the folder of a package, where its absence is the cause."""
+        """Return the refusal of an option. `missing` is the folder of a package, where its absence is the cause."""
         place = self.given[key].place
         reason, hint = f"{key} {complaint}, so the project does not build", hint or f"correct {key}"
         return BuildError(place.path, reason, place.line, hint, missing=missing, finds_no_code=bool(missing))
@@ -70,9 +68,8 @@ class SetupOptions:
         """The known items of a list in this option, and the first unknown one."""
         if isinstance(value, UnknownValue):
             return [], value
-        if not isinstance(value, (list, tuple, set, dict)) or not all(
-            isinstance(v, (kind, UnknownValue)) for v in value
-        ):
+        is_collection = isinstance(value, (list, tuple, set, dict))
+        if not is_collection or not all(isinstance(item, (kind, UnknownValue)) for item in value):
             raise self.error(key, f"must be a list of {'strings' if kind is str else kind.__name__ + ' objects'}")
         self.refuse_long(key, (item if isinstance(item, str) else getattr(item, "name", "") for item in value))
         unknown = next((item for item in value if isinstance(item, UnknownValue)), None)
@@ -88,13 +85,20 @@ class SetupOptions:
         return items
 
     def table(self, key: str) -> tuple[dict[str, Any], UnknownValue | None]:
-        """The known entries of a dictionary, and the first unknown one."""
-        value = self.value(key) or {}
-        if isinstance(value, UnknownValue):
-            return {}, value
-        if not isinstance(value, dict) or not all(isinstance(name, (str, UnknownValue)) for name in value):
+        """Return the known entries of a dictionary, and its first unknown key or value."""
+        table = self.value(key) or {}
+        if isinstance(table, UnknownValue):
+            return {}, table
+        if not isinstance(table, dict) or not all(isinstance(name, (str, UnknownValue)) for name in table):
             raise self.error(key, "must be a dictionary with strings for keys")
-        if value:
-            self.refuse_long(key, (part for entry in value.items() for part in entry if isinstance(part, str)))
-        unknown = next((part for entry in value.items() for part in entry if isinstance(part, UnknownValue)), None)
-        return {k: v for k, v in value.items() if isinstance(k, str) and not isinstance(v, UnknownValue)}, unknown
+        if not table:
+            return {}, None
+        parts = [part for entry in table.items() for part in entry]
+        self.refuse_long(key, (part for part in parts if isinstance(part, str)))
+        unknown = next((part for part in parts if isinstance(part, UnknownValue)), None)
+        known = {
+            name: value
+            for name, value in table.items()
+            if isinstance(name, str) and not isinstance(value, UnknownValue)
+        }
+        return known, unknown

@@ -81,7 +81,7 @@ def _read_modules(project: Project, tool: Table, options: SetupOptions) -> None:
 
 
 def _read_extensions(tool: Table, options: SetupOptions) -> None:
-    """These are added to those of setup.py."""
+    """Add the extension modules of pyproject.toml to those of setup.py."""
     if "ext-modules" not in tool:
         return
     added = [ExtensionModule(table.string("name") or "") for table in tool.tables("ext-modules")]

@@ -23,39 +23,49 @@ _SPELLINGS = {
 def explain_selection(
     project: Project, options: SetupOptions, layout: PackageLayout, files: Mapping[str, str]
 ) -> Selection:
-    excluded = {join(layout.folder(name), "__init__.py") for name in layout.namespace_packages}
+    namespace_inits = frozenset(join(layout.folder(name), "__init__.py") for name in layout.namespace_packages)
     if not options.searches:
         if options.value("packages") is None and options.value("py_modules") is None:
-            return Selection(frozenset(excluded), is_default=True)
+            return Selection(namespace_inits, is_default=True)
         cause = "setuptools ships only the packages that are listed, without the packages below them"
         is_empty = not options.value("packages") and not options.value("py_modules")
-        return Selection(frozenset(excluded), cause, "add the missing ones to `packages`", wants_nothing=is_empty)
+        return Selection(namespace_inits, cause, "add the missing ones to `packages`", wants_nothing=is_empty)
+
     shipped, packages = set(files.values()), set(layout.packages)
-    overlooked = False
+    excluded = set(namespace_inits)
+    include_is_too_narrow = False
     for search in dict.fromkeys(options.searches):
-        folders: dict[str, list[str]] = {}
-        for path in project.tree.walk(search.where):
-            if path.endswith(".py") and path not in shipped:
-                folders.setdefault(parent(path), []).append(path)
-        folders.pop(search.where, None)
-        for folder, paths in folders.items():
+        for folder, paths in _unshipped_by_folder(project, search.where, shipped).items():
             name = relative(folder, search.where).replace("/", ".")
             if _is_deliberate(project, search, name, packages):
                 excluded.update(paths)
             elif not fits(name, search.include):
-                overlooked = True
+                include_is_too_narrow = True
+    if include_is_too_narrow:
+        cause = "an `include` pattern matches a package, but not the packages below it"
+        return Selection(frozenset(excluded), cause, "end the pattern with `*`")
+
     plain = next((search for search in options.searches if not search.namespaces), None)
-    if plain and not overlooked:
-        used, wanted = _SPELLINGS[basename(plain.path)]
-        return Selection(
-            frozenset(excluded),
-            f"{used} skips folders without __init__.py",
-            f"use {wanted}",
-            skips_unasked=True,
-            hint_widens_search=plain.include == ("*",) and plain.where == layout.root,
-        )
-    cause = "an `include` pattern matches a package, but not the packages below it"
-    return Selection(frozenset(excluded), *((cause, "end the pattern with `*`") if overlooked else ()))
+    if plain is None:
+        return Selection(frozenset(excluded))
+    used, wanted = _SPELLINGS[basename(plain.path)]
+    return Selection(
+        frozenset(excluded),
+        f"{used} skips folders without __init__.py",
+        f"use {wanted}",
+        skips_unasked=True,
+        hint_widens_search=plain.include == ("*",) and plain.where == layout.root,
+    )
+
+
+def _unshipped_by_folder(project: Project, top: str, shipped: set[str]) -> dict[str, list[str]]:
+    """Return the unshipped Python files in each folder below `top`."""
+    folders: dict[str, list[str]] = {}
+    for path in project.tree.walk(top):
+        if path.endswith(".py") and path not in shipped:
+            folders.setdefault(parent(path), []).append(path)
+    folders.pop(top, None)
+    return folders
 
 
 def _is_deliberate(project: Project, search: PackageSearch, name: str, packages: set[str]) -> bool:

@@ -62,17 +62,13 @@ class _SetupCfg:
         self._sections = self._parse()
 
     def apply(self, options: SetupOptions) -> None:
-        found_in: dict[str, str] = {}
+        found_in: dict[str, str] = {}  # the `package_dir` that a search for packages implies
         for section, entries in self._sections.items():
             name = section.removeprefix("options.")
             if section in ("metadata", "options", "options.extras_require"):
                 options.referenced += self._referenced(section, options)
             if section in ("metadata", "options"):
-                for key, text in entries.items():
-                    if (key in _METADATA_KEYS) == (section == "metadata") and not options.value(key):
-                        value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
-                        if value is not None:
-                            options.given[key] = SetupOption(value, self._place(section, key))
+                self._apply_keys(section, options, found_in)
             elif name in _SECTIONS_OF_NAMES and name != section:
                 if not options.value(name):
                     table = {"" if key == "*" else key: self._entry(name, text) for key, text in entries.items()}
@@ -82,6 +78,15 @@ class _SetupCfg:
                 raise BuildError(self._path, reason, self._line(section), "correct its name, or remove it")
         if found_in and not options.value("package_dir"):
             options.given["package_dir"] = SetupOption(found_in, self._place(_FIND, "where"))
+
+    def _apply_keys(self, section: str, options: SetupOptions, found_in: dict[str, str]) -> None:
+        for key, text in self._sections[section].items():
+            own_section = "metadata" if key in _METADATA_KEYS else "options"
+            if section != own_section or options.value(key):
+                continue
+            value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
+            if value is not None:
+                options.given[key] = SetupOption(value, self._place(section, key))
 
     def _referenced(self, section: str, options: SetupOptions) -> list[tuple[str, OptionPlace]]:
         """The files of a section's `file:` directives."""
@@ -158,9 +163,12 @@ class _SetupCfg:
         return LinePlace(self._path, self._line(section, key))
 
     def _line(self, section: str, key: str = "") -> int:
-        """Where a key stands, or else its section: configparser keeps no positions."""
-        start = next((n for n, line in enumerate(self._lines, 1) if line.lstrip().startswith(f"[{section}]")), 1)
-        for number, line in enumerate(self._lines[start:] if key else (), start + 1):
+        """Return the line of a key, or else of its section: configparser keeps no positions."""
+        headings = (number for number, line in enumerate(self._lines, 1) if line.lstrip().startswith(f"[{section}]"))
+        start = next(headings, 1)
+        if not key:
+            return start
+        for number, line in enumerate(self._lines[start:], start + 1):
             if line.startswith("["):
                 break
             if _spelling(section, line.replace(":", "=").partition("=")[0].strip()) == _spelling(section, key):
@@ -169,5 +177,5 @@ class _SetupCfg:
 
 
 def _spelling(section: str, key: str) -> str:
-    """setuptools takes `Package-Dir` for `package_dir`, but leaves alone the keys that are the project's own names."""
+    """Normalise a key as setuptools does, `Package-Dir` to `package_dir`. The project's own names stay."""
     return key if section.removeprefix("options.") in _SECTIONS_OF_NAMES else key.lower().replace("-", "_")

@@ -39,25 +39,30 @@ def is_setup_script(project: Project) -> bool:
     source = b""
     try:
         source = project.tree.read(path)
-        pending: list[ast.AST] = [_parse(source, path)]
+        return _calls_setup(_parse(source, path))
     except FileError:
         return not source or any(tool.encode() in source for tool in _BUILD_TOOLS)  # reading it says what is wrong
-    names, called, imported = {"setup"}, set(), False
+
+
+def _calls_setup(module: ast.Module) -> bool:
+    names_of_setup, called, imports_build_tool = {"setup"}, set(), False
+    pending: list[ast.AST] = [module]
     while pending:
         node = pending.pop()
         if isinstance(node, (ast.Import, ast.ImportFrom)):
-            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
-            imported |= any(module.partition(".")[0] in _BUILD_TOOLS for module in modules)
-            names.update(each.asname for each in node.names if each.name == "setup" and each.asname)
+            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
+            imports_build_tool |= any(name.partition(".")[0] in _BUILD_TOOLS for name in modules)
+            names_of_setup.update(alias.asname for alias in node.names if alias.name == "setup" and alias.asname)
         elif isinstance(node, ast.Call):
-            called.add(name := getattr(node.func, "id", None) or getattr(node.func, "attr", None))
+            name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+            called.add(name)
             if name == "setup" and {"name", "version"} <= {keyword.arg for keyword in node.keywords}:
                 return True  # perhaps through a wrapper
         else:
             # The imports are at the top and the call at the bottom, so both ends come before what is between.
             children = list(ast.iter_child_nodes(node))
             pending += children[-2::-1] + children[-1:]
-        if imported and not called.isdisjoint(names):
+        if imports_build_tool and not called.isdisjoint(names_of_setup):
             return True
     return False
 
@@ -106,7 +111,7 @@ def _agreed(calls: list[SetupCall]) -> SetupCall:
     either = UnknownValue(ast.Name("setup(...)", lineno=last.line), why="is called in several ways")
     for call in calls[:-1]:
         for key in _WANTED & {*arguments, *call.arguments}:
-            if not _equal(*(each.get(key, (None,))[0] for each in (arguments, call.arguments))):
+            if not _equal(*(given.get(key, (None,))[0] for given in (arguments, call.arguments))):
                 arguments[key] = either, last.line
     return SetupCall(last.line, arguments, next((call.rest for call in calls if call.rest), None))
 

@@ -27,12 +27,14 @@ class _PackageDataFile(NamedTuple):
 
 
 def collect_files(project: Project, options: SetupOptions, layout: PackageLayout) -> dict[str, str]:
-    """Path in the build -> source file."""
+    """Map each path in the build to its source file."""
     tree, files = project.tree, {}
     for module in layout.modules:
         package = parent_name(module)
         folder = _folder(project, options, layout, package, "py_modules")
-        for name in (module.rpartition(".")[2] + ".py", *["__init__.py"] * bool(package)):
+        own_file = module.rpartition(".")[2] + ".py"
+        names = [own_file, "__init__.py"] if package else [own_file]
+        for name in names:
             if tree.is_file(source := join(folder, name)):
                 files[join(_place(package), name)] = source
     folders = {package: _folder(project, options, layout, package, "packages") for package in layout.packages}
@@ -78,7 +80,7 @@ def _data_files(
     wanted, unknown_wanted = _patterns(options, "package_data")
     unwanted, unknown_unwanted = _patterns(options, "exclude_package_data")
     chosen = list(_named_data(project, folders, wanted))
-    built = {*modules.values(), *(each.source for each in chosen)}
+    built = {*modules.values(), *(data_file.source for data_file in chosen)}
     spare = _spare_files(project, set(folders.values()))
     chosen += _manifest_data(project, options, layout, spare, built)
 
@@ -86,7 +88,7 @@ def _data_files(
     spare_modules = {path for path in spare if path.endswith(MODULE_SUFFIXES)}
     if unknown_wanted and spare_modules:
         options.doubt("package_data", unknown_wanted)
-    if unknown_unwanted and any(each.source in spare_modules for each in chosen):
+    if unknown_unwanted and any(data_file.source in spare_modules for data_file in chosen):
         options.doubt("exclude_package_data", unknown_unwanted)
     if unknown_wanted or unknown_unwanted or options.value("cmdclass") or options.value("data_files"):
         options.data_files_known = False
@@ -94,7 +96,7 @@ def _data_files(
     files = {}
     for package, source in chosen:
         name = _path_from(folders[package], source)
-        if not any(fnmatchcase(name, join(each)) for each in unwanted.get("", []) + unwanted.get(package, [])):
+        if not any(fnmatchcase(name, join(pattern)) for pattern in unwanted.get("", []) + unwanted.get(package, [])):
             files[join(_place(package), name)] = source
     return files
 
@@ -134,7 +136,7 @@ def _manifest_data(
 
 
 def _path_from(folder: str, path: str) -> str:
-    """A pattern can climb out of its package with `..`."""
+    """Return a path from a package's folder. It starts with `..` where a pattern has climbed out of the package."""
     return next(
         "../" * steps + relative(path, above)
         for steps, above in enumerate((folder, *ancestors(folder)))
@@ -143,14 +145,12 @@ def _path_from(folder: str, path: str) -> str:
 
 
 def _as_written(layout: PackageLayout, package: str) -> str:
-    """setuptools compares a package's folder with the manifest's paths as text, and `./acme` is not `acme`."""
+    """Spell a package's folder as setuptools does. It compares that with the manifest's paths as text."""
     folder = relative(layout.folder(package), layout.project_folder)
     key = next((name for name in (*reversed(lineage(package)), "") if name in layout.package_dir), None)
-    return (
-        f"./{folder}"
-        if key is not None and key != package and layout.package_dir[key] == layout.project_folder
-        else folder
-    )
+    if key is not None and key != package and layout.package_dir[key] == layout.project_folder:
+        return f"./{folder}"
+    return folder
 
 
 def _written_ancestors(path: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
 """A setup.py, worked out without running it. Each class builds on the one before it:
 
-`Expressions`, `Calls`, `Bindings`, `Statements`. A method named after an `ast` class handles that kind of node.
+`Expressions`, `Calls`, `Assignments`, `Statements`. A method named after an `ast` class handles that kind of node.
 """

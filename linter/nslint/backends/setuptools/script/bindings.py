@@ -90,7 +90,7 @@ class Assignments(Calls):
             self.bind(target, value, scope)
 
     def _defer(self, node: ast.expr, scope: Scope) -> Deferred | None:
-        """None where the expression could change something, or reads something that could change."""
+        """Put off an assignment. Return None if its expression could change something, or reads what could change."""
         inputs = {}
         for part in ast.walk(node):
             self.budget.spend()
@@ -102,12 +102,12 @@ class Assignments(Calls):
                 if isinstance(value.value if isinstance(value, Deferred) else value, (*MUTABLE, tuple, Function)):
                     return None
         waiting = [value for value in inputs.values() if isinstance(value, Deferred)]
-        if any(each.chain >= _LONGEST_CHAIN for each in waiting):
+        if any(waited_for.chain >= _LONGEST_CHAIN for waited_for in waiting):
             return None
         return Deferred(lambda: self._evaluate_late(node, Scope(inputs)), waiting)
 
     def _evaluate_late(self, node: ast.expr, scope: Scope) -> Any:
-        """As if where the assignment stands, outside the condition or `try` block that now asks for it."""
+        """Evaluate a deferred expression as if where it stands, outside the condition or `try` that now needs it."""
         before, self.maybe = (self.maybe, self.surprise), None
         try:
             return self.evaluate(node, scope)
@@ -174,14 +174,16 @@ def _passes_its_name_on(node: ast.ClassDef) -> bool:
     """Whether a subclass of `Extension` is named, like that class, by its first argument."""
     for method in node.body:
         if isinstance(method, ast.FunctionDef) and method.name == "__init__":
-            if [each.arg for each in method.args.args[1:2]] != ["name"]:
+            if [parameter.arg for parameter in method.args.args[1:2]] != ["name"]:
                 return False
             calls = [
-                each.value
-                for each in method.body[:2]
-                if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
+                statement.value
+                for statement in method.body[:2]
+                if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
             ]
-            given = [value for call in calls for value in (*call.args[:2], *(each.value for each in call.keywords))]
+            given = [
+                value for call in calls for value in (*call.args[:2], *(keyword.value for keyword in call.keywords))
+            ]
             return any(getattr(value, "id", "") == "name" for value in given)
     return True
 

@@ -102,7 +102,7 @@ class Library:
 
     def _find(self, namespaces: bool, where: Any = ".", exclude: Any = (), include: Any = ("*",)) -> list[str]:
         # A lone string is taken letter by letter, as setuptools takes it.
-        patterns = [tuple(pattern + "" for pattern in self.items(each or ())) for each in (include, exclude)]
+        patterns = [tuple(pattern + "" for pattern in self.items(given or ())) for given in (include, exclude)]
         folder = self.folders.locate(str(where))
         self._budget.spend(len(self._project.tree.walk(folder)) * (1 + sum(map(len, patterns))) // 1000)
         place = LinePlace(self._project.path("setup.py"), self._line)
@@ -131,6 +131,6 @@ class Library:
 
     def _cythonize(self, module_list: Any, **_: Any) -> list[Any]:
         modules = [module_list] if isinstance(module_list, ExtensionModule) else self.items(module_list)
-        if not all(isinstance(each, ExtensionModule) and "*" not in each.name for each in complete(modules)):
+        if not all(isinstance(module, ExtensionModule) and "*" not in module.name for module in complete(modules)):
             raise Unknowable
         return modules

@@ -102,28 +102,33 @@ def _is_text(value: Any) -> bool:
 
 
 def combine(kind: type[ast.operator], left: Any, right: Any, budget: ScriptBudget) -> Any:
-    if kind is ast.Add and (_is_text(left) or _is_text(right)) and list not in (type(left), type(right)):
-        _make_text(lambda start, end: combine(kind, start, end, budget), left, right)
-    if kind is ast.Mod and isinstance(left, str):
-        _make_text(lambda values: combine(kind, left.replace("%d", "%s"), values, budget), right)
+    """Apply a binary operator. Lists and texts may be known only in part; anything else must be plain data."""
     if kind is ast.Add and list in (type(left), type(right)):
         left, right = ([side] if isinstance(side, UnknownValue) else side for side in (left, right))
+    elif kind is ast.Add and (_is_text(left) or _is_text(right)):
+        _make_text(lambda start, end: combine(kind, start, end, budget), left, right)
+    elif kind is ast.Mod and isinstance(left, str):
+        _make_text(lambda values: combine(kind, left.replace("%d", "%s"), values, budget), right)
     if type(left) is type(right) and (kind, type(left)) in ((ast.Add, list), (ast.Add, tuple), (ast.BitOr, dict)):
         budget.allow_items(len(left) + len(right))
         return _ARITHMETIC[kind](left, right)
-    sizes = budget.weigh(left), budget.weigh(right)
-    budget.allow(sum(sizes))
+    _pay_for_operator(kind, left, right, budget)
     if kind is ast.Div and PathValue in (type(left), type(right)):
         return PathValue(posixpath.join(left, right))
+    return _ARITHMETIC[kind](left, right)
+
+
+def _pay_for_operator(kind: type[ast.operator], left: Any, right: Any, budget: ScriptBudget) -> None:
+    left_size, right_size = budget.weigh(left), budget.weigh(right)
+    budget.allow(left_size + right_size)
     if any(isinstance(side, int) and side.bit_length() > _MAX_INTEGER_BITS for side in (left, right)):
         raise Unknowable
     if kind is ast.Mult and isinstance(left, int) != isinstance(right, int):
-        budget.allow(left * sizes[1] if isinstance(left, int) else right * sizes[0])
+        budget.allow(left * right_size if isinstance(left, int) else right * left_size)
     if kind is ast.Mod and isinstance(left, (str, bytes)):
         if isinstance(left, bytes) or "%" in _PLAIN_PERCENTS.sub("", left):
             raise Unknowable
-        budget.allow(left.count("%") * (sizes[1] + _FIELD_WIDTH))
-    return _ARITHMETIC[kind](left, right)
+        budget.allow(left.count("%") * (right_size + _FIELD_WIDTH))
 
 
 def compare(kind: type[ast.cmpop], left: Any, right: Any, budget: ScriptBudget) -> bool:
@@ -145,7 +150,7 @@ def subscript(container: Any, key: Any, budget: ScriptBudget) -> Any:
 
 
 def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str, Any], budget: ScriptBudget) -> Any:
-    """A method that changes nothing."""
+    """Call a method of plain data that changes nothing."""
     if isinstance(owner, (list, set, dict)):
         budget.allow_items(len(owner))
         if name == "copy":
@@ -154,27 +159,33 @@ def call_method(owner: Any, name: str, arguments: list[Any], keywords: dict[str,
         result = getattr(complete(owner), name)(*[known(key_of(key, budget)) for key in arguments[:1]], *arguments[1:])
         return result if name == "get" else list(result)
     if name == "join":
-        arguments = [items_of(each, budget) for each in arguments]
+        arguments = [items_of(argument, budget) for argument in arguments]
     if name in ("join", "format") and isinstance(owner, str):
         _make_text(lambda named, *given: call_method(owner, name, list(given), named, budget), keywords, *arguments)
-    own, given = budget.weigh(owner), budget.weigh(arguments, keywords)
+    own_size, given_size = budget.weigh(owner), budget.weigh(arguments, keywords)
     if name == "decode" and isinstance(owner, bytes) and (owner.isascii() or arguments in ([], ["utf-8"], ["utf8"])):
         return owner.decode()
     if name not in _READING_METHODS or isinstance(owner, bytes):
         raise Unknowable
-    if name == "format":
-        if "{" in _PLAIN_FIELDS.sub("", owner):
-            raise Unknowable
-        budget.allow(owner.count("{") * (given + _FIELD_WIDTH))
-    elif name == "replace":
-        budget.allow(own + owner.count(arguments[0]) * len(arguments[1]))
-    elif name == "join":
-        budget.allow(given + own * len(arguments[0]))
-    else:
-        budget.spend(own * given // 100_000)  # a search can compare each character with each
+    _pay_for_method(owner, name, arguments, own_size, given_size, budget)
     result = getattr(owner, name)(*arguments, **keywords)
     budget.weigh(result)
     return result
+
+
+def _pay_for_method(
+    owner: Any, name: str, arguments: list[Any], own_size: int, given_size: int, budget: ScriptBudget
+) -> None:
+    if name == "format":
+        if "{" in _PLAIN_FIELDS.sub("", owner):
+            raise Unknowable
+        budget.allow(owner.count("{") * (given_size + _FIELD_WIDTH))
+    elif name == "replace":
+        budget.allow(own_size + owner.count(arguments[0]) * len(arguments[1]))
+    elif name == "join":
+        budget.allow(given_size + own_size * len(arguments[0]))
+    else:
+        budget.spend(own_size * given_size // 100_000)  # a search can compare each character with each
 
 
 def change(
@@ -185,32 +196,22 @@ def change(
     maybe: UnknownValue | None,
     budget: ScriptBudget,
 ) -> Any:
-    """A method that changes a list, set or dictionary; `maybe` is the unknown condition on which it is called."""
+    """Call a method that changes a list, set or dictionary. `maybe` is the unknown condition on which it runs."""
     if isinstance(owner, dict) and name == "update":
-        for source in (*arguments, keywords):
-            pairs = source.items() if isinstance(source, dict) else items_of(source, budget)
-            for pair in list(pairs):
-                key, value = (pair, pair) if isinstance(pair, UnknownValue) else pair
-                store(owner, key, value, maybe, budget)
+        _update(owner, [*arguments, keywords], maybe, budget)
     elif isinstance(owner, dict) and name == "setdefault":
         if key_of(arguments[0], budget) not in owner:
             store(owner, arguments[0], arguments[1] if arguments[1:] else None, maybe, budget)
         return owner[arguments[0]]
-    elif name in ("append", "add", "extend", "update"):
-        added = (
-            arguments if name in ("append", "add") else [item for each in arguments for item in items_of(each, budget)]
-        )
-        if maybe:
-            leave_open(owner, maybe)
-        elif isinstance(owner, set):
-            owner.update(key_of(item, budget) for item in added)
-        else:
-            owner.extend(added)
-    elif maybe and isinstance(owner, dict) and name == "pop" and arguments:
-        store(owner, arguments[0], maybe, maybe, budget)
-        return maybe
+    elif name in ("append", "add"):
+        _add_items(owner, arguments, maybe, budget)
+    elif name in ("extend", "update"):
+        _add_items(owner, [item for argument in arguments for item in items_of(argument, budget)], maybe, budget)
     elif maybe:
-        spoil(owner, maybe, budget)
+        if isinstance(owner, dict) and name == "pop" and arguments:
+            store(owner, arguments[0], maybe, maybe, budget)
+        else:
+            spoil(owner, maybe, budget)
         return maybe
     else:
         budget.weigh(list(owner), arguments[:1], keywords)
@@ -218,8 +219,25 @@ def change(
     return None
 
 
+def _update(owner: dict[Any, Any], sources: list[Any], maybe: UnknownValue | None, budget: ScriptBudget) -> None:
+    for source in sources:
+        pairs = list(source.items()) if isinstance(source, dict) else items_of(source, budget)
+        for pair in pairs:
+            key, value = (pair, pair) if isinstance(pair, UnknownValue) else pair
+            store(owner, key, value, maybe, budget)
+
+
+def _add_items(owner: Any, items: list[Any], maybe: UnknownValue | None, budget: ScriptBudget) -> None:
+    if maybe:
+        leave_open(owner, maybe)
+    elif isinstance(owner, set):
+        owner.update(key_of(item, budget) for item in items)
+    else:
+        owner.extend(items)
+
+
 def store(owner: Any, key: Any, value: Any, maybe: UnknownValue | None, budget: ScriptBudget) -> None:
-    """`owner[key] = value`."""
+    """Do `owner[key] = value`, on the unknown condition `maybe` if there is one."""
     budget.spend()
     if not isinstance(owner, dict):
         raise Unknowable

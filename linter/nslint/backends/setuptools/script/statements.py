@@ -25,8 +25,8 @@ _REACH = {"continue": 1, "break": 2, "return": 3}
 
 def _either(cause: UnknownValue, *exits: Exit | None) -> Exit | None:
     """The farthest exit that may be taken. One that may raise is not taken, in any build that gives a wheel."""
-    kinds = [each.kind for each in exits if each and each.kind != "raise"]
-    value = cause.standing_for(*[each.value for each in exits if each])
+    kinds = [way_out.kind for way_out in exits if way_out and way_out.kind != "raise"]
+    value = cause.standing_for(*[way_out.value for way_out in exits if way_out])
     return Exit(max(kinds, key=_REACH.__getitem__), value, cause) if kinds else None
 
 
@@ -103,7 +103,11 @@ class Statements(Assignments):
         return Exit("raise", self.surprise)
 
     def _If(self, node: ast.If, scope: Scope) -> Exit | None:
-        if not node.orelse and all(isinstance(each, ast.Raise) for each in node.body) and self.may_defer(scope):
+        if (
+            not node.orelse
+            and all(isinstance(statement, ast.Raise) for statement in node.body)
+            and self.may_defer(scope)
+        ):
             return None  # a guard that every build passes; its condition is not worth working out
         test = self.decide(node.test, scope)
         if not isinstance(test, UnknownValue):
@@ -127,7 +131,9 @@ class Statements(Assignments):
         items = self.library.items(values)
         open_exit: Exit | None = None
         for item in items:
-            maybe = item.with_text("") if isinstance(item, UnknownValue) else open_exit.maybe if open_exit else None
+            maybe = open_exit.maybe if open_exit else None
+            if isinstance(item, UnknownValue):
+                maybe = item.with_text("")
             with self.supposing(maybe, scope):
                 self.bind(node.target, item, scope)
                 left = self.run(node.body, scope)
@@ -146,18 +152,17 @@ class Statements(Assignments):
 
     def _Try(self, node: ast.Try, scope: Scope) -> Exit | None:
         # Where every handler raises again, a build that gives a wheel ran the whole body.
-        handlers = [each for each in node.handlers if not isinstance(each.body[-1], ast.Raise)]
-        left = (
-            self._catch(node.body, node.orelse, [each.body for each in handlers], scope)
-            if handlers
-            else self.run(node.body + node.orelse, scope)
-        )
+        handlers = [handler.body for handler in node.handlers if not isinstance(handler.body[-1], ast.Raise)]
+        if handlers:
+            left = self._catch(node.body, node.orelse, handlers, scope)
+        else:
+            left = self.run(node.body + node.orelse, scope)
         return self.run(node.finalbody, scope) or left
 
     def _catch(
         self, body: list[ast.stmt], orelse: list[ast.stmt], handlers: list[list[ast.stmt]], scope: Scope
     ) -> Exit | None:
-        """All goes as written up to the first thing that might raise; from there, anything may or may not run."""
+        """Follow a `try`. All goes as written up to the first thing that might raise; the rest may or may not run."""
         outer = self.surprise
         self.surprise = outer if self.catching else None
         self.catching += 1
@@ -170,4 +175,4 @@ class Statements(Assignments):
             if left and left.maybe:
                 return _either(left.maybe, left, self._run_supposing(orelse, left.maybe, scope))
             return left or self.run(orelse, scope)
-        return _either(cause, left, *[self._run_supposing(each, cause, scope) for each in (orelse, *handlers)])
+        return _either(cause, left, *[self._run_supposing(block, cause, scope) for block in (orelse, *handlers)])

@@ -34,7 +34,7 @@ class UnknownValue:
         self.text = ""  # with a GAP for each unknown part, where this is one string, as `f"core=={version}"` is
 
     def standing_for(self, *values: Any) -> UnknownValue:
-        """One of these values; which one depends on this unknown."""
+        """Return an unknown that is one of `values`, where which one depends on this unknown."""
         either = UnknownValue(self.node, why=self.why, origin=self.origin)
         either.may_be = values
         return either
@@ -62,11 +62,11 @@ def _helper_of(symbol: str) -> str:
 
 
 class Unknowable(Exception):
-    """Ends the evaluation of an expression, whose value is then `cause`, or else a new Unknown."""
+    """Ends the evaluation of an expression, whose value is then `cause`, or else a new UnknownValue."""
 
     def __init__(self, cause: UnknownValue | None = None, why: str = "", text: str = "") -> None:
         self.cause = cause
-        self.text = text  # as in Unknown
+        self.text = text  # as much of the text as is known, with a GAP for each other part
         self.why = why
 
 
@@ -106,9 +106,9 @@ class Deferred:
         self._work_out = work_out
         self._readers: list[Deferred] = []
         self.value: Any = None
-        self.chain: int = 1 + max((each.chain for each in inputs), default=0)  # 0 once it is worked out
-        for each in inputs:
-            each._readers.append(self)
+        self.chain: int = 1 + max((awaited.chain for awaited in inputs), default=0)  # 0 once it is worked out
+        for awaited in inputs:
+            awaited._readers.append(self)
 
     def force(self) -> Any:
         if self.chain:
@@ -208,7 +208,7 @@ def known(value: Any) -> Any:
 
 
 def complete(value: Any) -> Any:
-    """A value of which it is known how many items it has, though perhaps not what is in each."""
+    """Return a value if the number of its items is known, though perhaps not what is in each. Else raise."""
     if isinstance(known(value), MUTABLE):
         for item in value:
             known(item)
