@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from nslint.model.errors import NslintError
     from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
     from nslint.model.failures import Breakage, Failure
-    from nslint.model.findings import Claim, Finding, Instance, Report, Severity
+    from nslint.model.findings import Claim, Finding, Instance, Report, Severity, Unjudged
     from nslint.model.installs import Mode, Plan, Step
 else:
     # Loaded on first use, because the command starts here too, and needs only some of it.
@@ -56,6 +56,7 @@ __all__ = [
     "Report",
     "Severity",
     "Step",
+    "Unjudged",
     "check",
     "explain",
     "list_distributions",

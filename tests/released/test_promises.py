@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -111,7 +112,9 @@ def assert_takes_the_same_calls(name, released, today):
     def positional(parameters):
         return [each["name"] for each in parameters if each["kind"] != "KEYWORD_ONLY"]
 
-    assert [each for each in released if each not in today] == [], name
+    # A parameter that had to be given may gain a default.
+    accepted = [*today, *({**parameter, "default": None} for parameter in today)]
+    assert [parameter for parameter in released if parameter not in accepted] == [], name
     assert positional(today)[: len(positional(released))] == positional(released), name
     assert [each for each in today if each not in released and each["default"] is None] == [], name
 
@@ -152,3 +155,12 @@ def test_the_configuration_and_the_baseline_that_it_wrote_open_whole(release, tm
     write(root, plugin("newcomer"))
     left = nslint_json(root, "check", "--baseline", "baseline.json")["findings"]
     assert "acme.newcomer" in {claim["module"] for finding in left for claim in finding["hidden"]}
+
+
+def test_a_warning_that_0_2_accepted_does_not_cover_a_package_that_fails_since(tmp_path):
+    release = Path(__file__).with_name("0.2.0")
+    root = write(repository(release, tmp_path), {"site/feeds/src/feeds/__init__.py": "from . import atom\n"})
+    for name in ("nslint.toml", "baseline.json"):
+        shutil.copyfile(release / name, root / name)
+    left = nslint_json(root, "check", "--baseline", "baseline.json")["findings"]
+    assert "site/feeds/src/feeds/atom.py" in [finding["path"] for finding in left]

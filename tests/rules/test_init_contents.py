@@ -22,7 +22,7 @@ def test_an_annotation_alone_does_not_set_the_path(tmp_path):
 )
 def test_losing_more_than_the_version_is_an_error(tmp_path, statement, severity):
     stubs = {f"libs/{name}/src/acme/__init__.py": EXTEND_PATH for name in "abc"}
-    version = {"libs/b/src/acme/b/version.py": ""}
+    version = {"libs/b/src/acme/b/version.py": "__version__ = VERSION_INFO = Client = connect = 1\n"}
     findings = found(write(tmp_path, HEALTHY | stubs | version | {STRAY: EXTEND_PATH + statement}))
     assert {each[1] for each in findings} == {severity}
 
@@ -36,7 +36,7 @@ def test_namespace_style_speaks_where_the_rule_before_it_does_not_run(tmp_path, 
 
 def test_a_finding_points_at_the_whole_name(tmp_path):
     scripts = '[project.scripts]\nx = "a.cli2:main"\ny = "a.cli:main"'
-    root = write(tmp_path, project("a", {"a/__init__.py": "", "a/cli2.py": ""}, tail=scripts))
+    root = write(tmp_path, project("a", {"a/__init__.py": "", "a/cli2.py": "main = print\n"}, tail=scripts))
     [finding] = nslint_json(root, "check")["findings"]
     assert (root / finding["path"]).read_text().splitlines()[finding["line"] - 1] == 'y = "a.cli:main"'
 

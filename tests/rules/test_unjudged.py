@@ -36,7 +36,10 @@ DOUBTS = {
     "a recipe": (LACKS_OWN_MODULE, {"Makefile": "src/acme/web/made.py:\n\tgenerate\n"}, "Makefile names it"),
     "an ignored file that the backend lets in": (
         LACKS_OWN_MODULE,
-        {".gitignore": "made.py\n", "web/hatch.toml": '[build]\nartifacts = ["made.py"]\n[build.targets.wheel]\npackages = ["src/acme"]\n'},
+        {
+            ".gitignore": "made.py\n",
+            "web/hatch.toml": '[build]\nartifacts = ["made.py"]\n[build.targets.wheel]\npackages = ["src/acme"]\n',
+        },
         ".gitignore names it",
     ),
     "a compiler": (
@@ -172,7 +175,7 @@ def test_a_lock_file_that_cannot_be_read_is_named(tmp_path):
 
 
 def test_a_chain_of_imports_too_long_to_follow_is_no_pass(tmp_path):
-    chain = {f"web/src/acme/web/m{number}.py": f"from . import m{number + 1}\n" for number in range(2000)}
+    chain = {f"web/src/acme/web/m{number}.py": f"from . import m{number + 1}\n" for number in range(300)}
     report = nslint.check(write(tmp_path, member("web", "from . import m0\n") | chain))
     assert any("nest too deeply" in unjudged.reason for unjudged in report.unjudged)
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from nslint.analysis.starts import packages_of
+from nslint.analysis.wheels import Wheels
 from nslint.api.load_repository import Loaded
 from nslint.config.layers import Layer
 from nslint.gate.baseline import subtract
 from nslint.gate.baseline_facts import Baseline, baseline_of
 from nslint.gate.earlier_releases import converted
+from nslint.model.failures import Breakage
 from nslint.model.findings import Report
 from nslint.model.levels import Level
 from nslint.model.names import module_name
@@ -52,4 +55,10 @@ def _news(baseline: Baseline, report: Report, loaded: Loaded) -> Report:
 
 def _converted(baseline: Baseline, report: Report, loaded: Loaded) -> Baseline:
     empty_wheels = {wheel.path for wheel in loaded.repository.kept if not any(map(module_name, wheel.files))}
-    return converted(baseline, report, empty_wheels)
+    wheels = Wheels(loaded.repository, loaded.settings)
+
+    def is_top_package(breakage: Breakage) -> bool:
+        distribution = wheels.distributions.get(breakage.distribution)
+        return distribution is not None and breakage.name in packages_of(wheels, distribution)
+
+    return converted(baseline, report, empty_wheels, is_top_package)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 
 from nslint.gate.baseline_facts import (
     Baseline,
@@ -18,6 +19,7 @@ from nslint.gate.baseline_facts import (
     is_worse,
 )
 from nslint.gate.entries import KnownEntries
+from nslint.model.failures import Breakage
 from nslint.model.findings import Finding, Report
 from nslint.model.names import lineage
 from nslint.model.paths import parent
@@ -28,7 +30,9 @@ SPLIT_FROM = {"empty-wheel": "unshipped-portion", "does-not-build": "undetermine
 _SPANNING_FILES = ("pkg-resources", "file-collision", "case-collision")
 
 
-def converted(baseline: Baseline, report: Report, empty_wheels: Collection[str]) -> Baseline:
+def converted(
+    baseline: Baseline, report: Report, empty_wheels: Collection[str], is_top_package: Callable[[Breakage], bool]
+) -> Baseline:
     """A baseline with the facts that its format left out, taken from the findings that it stands for in `report`.
 
     `empty_wheels` are the folders of the distributions that ship no module at all.
@@ -37,7 +41,7 @@ def converted(baseline: Baseline, report: Report, empty_wheels: Collection[str])
         culprits = baseline.culprits.union(*(_parties(baseline, finding) for finding in report.findings))
         baseline = baseline._replace(culprits=culprits, entries=_entries(baseline, report, empty_wheels))
     if not baseline.failing and any(finding.breaks for finding in report.findings):
-        baseline = baseline._replace(failing=failing_through(_with_known_entries(baseline, report)))
+        baseline = baseline._replace(failing=failing_through(_with_known_entries(baseline, report, is_top_package)))
     return baseline
 
 
@@ -46,12 +50,19 @@ def is_outdated(stored: Baseline, today: Baseline) -> bool:
     return len(today.failing) > len(stored.failing) or (stored.format == 1 and bool(stored.entries))
 
 
-def _with_known_entries(baseline: Baseline, report: Report) -> Iterator[Finding]:
+def _with_known_entries(
+    baseline: Baseline, report: Report, is_top_package: Callable[[Breakage], bool]
+) -> Iterator[Finding]:
     """Up to nslint 0.2 a baseline has the findings, but not what fails through them."""
     entries = KnownEntries(baseline, baseline_of(report))
     for finding in report.findings:
         if all(entries.cover(finding, instance) for instance in instances_of(finding)):
             yield finding
+        elif all(entries.count(replace(finding, severity="warning"), instance) for instance in instances_of(finding)):
+            # An import was then an error only if a top package or an entry point ran into it.
+            stops_start = (broken.kind == "entry-point" or is_top_package(broken) for broken in finding.breaks)
+            if finding.failure and finding.failure.kind == "import" and not any(stops_start):
+                yield finding
 
 
 def _parties(baseline: Baseline, finding: Finding) -> Iterator[BaselineCulprit]:
