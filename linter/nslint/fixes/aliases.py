@@ -15,7 +15,7 @@ class Aliases:
             self._links.setdefault(target, []).append(link)
 
     def entry_changed_by(self, edit: Edit) -> str:
-        """On the disk, a deletion removes a link itself, and any other edit changes the file that it leads to."""
+        """Return the entry on the disk that an edit changes: a link itself for a deletion, and else its target."""
         return self._entry(edit.path) if edit.action is EditAction.DELETE else self._tree.real_path(edit.path)
 
     def _entry(self, path: str) -> str:

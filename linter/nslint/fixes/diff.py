@@ -16,7 +16,7 @@ _NO_FILE = b"/dev/null"
 
 
 def patch(changes: Iterable[Change], root: Path) -> bytes:
-    """git reads a patch's paths from the top of the checkout, wherever `git apply` runs."""
+    """Return the changes as a patch. Its paths start at the top of the checkout, as `git apply` reads them."""
     root = root.resolve()
     above = prefix(root.relative_to(top_of_checkout(root) or root).as_posix())
     return b"".join(line for change in changes for line in _lines(change, above + change.path))
@@ -34,7 +34,7 @@ def _lines(change: Change, path: str) -> Iterator[bytes]:
 
 
 def _quoted(path: str) -> bytes:
-    """Anything but plain ASCII goes between quotes, as octal escapes."""
+    """Spell a path as git does: anything but plain ASCII goes between quotes, as octal escapes."""
     name = os.fsencode(path)
     escaped = b"".join(b"%c" % byte if 32 <= byte < 127 and byte not in b'"\\' else b"\\%03o" % byte for byte in name)
     return name if escaped == name and b" " not in name else b'"%b"' % escaped

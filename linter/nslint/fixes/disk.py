@@ -36,7 +36,7 @@ class Checkout:
         self._tree = tree
 
     def ensure_changeable(self, path: str) -> None:
-        """FileError unless the entry lies in the repository, is as it was checked, and can be replaced."""
+        """Raise FileError unless the entry lies in the repository, is as it was checked, and can be replaced."""
         self.change(path, None)
         if not os.access(self._root / parent(path), os.W_OK):
             raise FileError(path, "its folder is read-only")
@@ -58,7 +58,7 @@ class Checkout:
         return Change(path, found, content, "100755" if file.stat().st_mode & 0o100 else "100644")
 
     def subfolders(self, folder: str) -> list[str]:
-        """All that the disk has in this folder, also those that git ignores."""
+        """Return the folders that the disk has in this one, including those that git ignores."""
         try:
             with os.scandir(self._root / folder) as entries:
                 return sorted(prefix(folder) + entry.name for entry in entries if entry.is_dir())
@@ -111,7 +111,7 @@ class Checkout:
 
     @termination_deferred()
     def apply(self, changes: Sequence[Change]) -> None:
-        """All that needs space is written beside the files first. From then on it takes only renames, either way."""
+        """Make all changes, or none. New contents are written beside the files first; the rest is only renames."""
         # A project's new settings come before the deletion that needs them, should the process be killed outright.
         ordered = sorted(changes, key=lambda change: change.after is None)
         steps = [_StagedChange(self._location(change.path), change) for change in ordered]
@@ -140,7 +140,7 @@ class Checkout:
         return removed
 
     def _location(self, path: str) -> Path:
-        """Every write goes through here, whichever rule proposed it."""
+        """Return a path's place on the disk, or raise FileError if it is unsafe. Every write goes through here."""
         file = self._root / path
         if Path(path).anchor or {"..", ".git"} & set(Path(path.lower()).parts) or file == self._root:
             raise FileError(path, "it lies outside the folder that is checked")
@@ -166,7 +166,7 @@ class _StagedChange:
             write_draft(self._draft, self.change.after, self._file)
 
     def ensure_unchanged(self) -> None:
-        """An editor may have saved the file since it was checked."""
+        """Raise NslintError if another program, such as an editor, has saved the file since it was checked."""
         if _contents(self._file, self.change.path) != self.change.before:
             raise NslintError(f"{self.change.path}: another program has just changed the file", _NOTHING_CHANGED)
 

@@ -33,9 +33,9 @@ def go_native(evidence: Evidence, owner: Distribution) -> Fix:
 
 
 def _is_declared_native(evidence: Evidence, name: str) -> bool:
-    """The nearest declaration at or above the name decides."""
+    """Whether the nearest configured namespace at or above a name is native."""
     declared = (evidence.settings.namespaces.get(level) for level in reversed(lineage(name)))
-    return next((each.style == "native" for each in declared if each), False)
+    return next((namespace.style == "native" for namespace in declared if namespace), False)
 
 
 def _names_the_setting(evidence: Evidence, path: str) -> bool:

@@ -44,9 +44,12 @@ class Critic:
         }
         objections = {}
         for task in tasks:
-            faults = _own_faults(task, after)
-            findings = (remaining.get((task.path, rule)) for rule in judging_rules(task, self._before))
-            if reason := _still_lost(task, faults, after) if faults else _still_reported(findings):
+            if faults := _own_faults(task, after):
+                reason = _still_lost(task, faults, after)
+            else:
+                rules = judging_rules(task, self._before)
+                reason = _still_reported(remaining.get((task.path, rule)) for rule in rules)
+            if reason:
                 objections[task] = Objection(ObjectionKind.USELESS, reason)
         return objections
 
@@ -77,11 +80,11 @@ class Critic:
     def _new_blame(self, fault: Fault) -> Iterator[Objection]:
         earlier, claim = self._before.evidence.faults_in(fault.path), fault.claims[0]
         parties = (fault.distribution, claim.distribution)
-        if not earlier or (fault.is_error and not any(each.is_error for each in earlier)):
+        if not earlier or (fault.is_error and not any(known.is_error for known in earlier)):
             kind = ObjectionKind.HARMFUL if fault.is_error else ObjectionKind.MOVES_WARNING
             reason = f"{claim.module} would be lost through {self._shown(fault.path)} instead"
             yield Objection(kind, reason, claim.module, parties)
-        elif all(each.masked_by for each in earlier) and not fault.masked_by:
+        elif all(known.masked_by for known in earlier) and not fault.masked_by:
             reason = f"{self._shown(fault.path)} would break the install of everything editable, which works now"
             yield Objection(ObjectionKind.HARMFUL, reason, claim.module, parties)
 
@@ -93,13 +96,13 @@ class Critic:
 
     @cached_property
     def _losses(self) -> set[_LostModule]:
-        """A loss that needs no mix of installs also stands for one that does."""
+        """The losses before any fix. One that needs no mix of installs also stands for one that does."""
         losses = {loss for fault in self._before.evidence.faults for loss in _losses_of(fault)}
         return losses | {loss._replace(is_uniform=False) for loss in losses}
 
     @cached_property
     def _severities(self) -> dict[tuple[str, str], set[str]]:
-        """By file and level."""
+        """The severities of the findings before any fix, by file and level."""
         severities: dict[tuple[str, str], set[str]] = {}
         for finding in self._before.findings:
             severities.setdefault((finding.path, finding.level), set()).add(finding.severity)
@@ -128,7 +131,7 @@ def blame(tasks: Sequence[Task], objections: Iterable[Objection]) -> dict[Task, 
 
 
 def _own_faults(task: Task, after: CheckedRepository) -> list[Fault]:
-    """A project file can have faults that the task is not about."""
+    """Return the faults that remain in a task's file. A project file can have others, which do not count."""
     if task.repair is Repair.SHIP_PACKAGES:
         return []
     is_init = task.path.endswith("__init__.py")

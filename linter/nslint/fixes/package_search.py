@@ -24,7 +24,10 @@ _ANY_MODULE = "module.py"
 
 
 def find_namespace_packages(evidence: Evidence, checkout: Checkout, owner: Distribution, *, completing: bool) -> Fix:
-    """The wheel gains the packages that its code imports. When `completing`, it gains all that look meant for it."""
+    """Return the edits that switch a project's search to namespace packages.
+
+    The wheel gains the packages that its code imports. When `completing`, it gains all that look meant for it.
+    """
     switched = _switched_files(evidence, owner)
     if not switched:
         return ()
@@ -46,7 +49,8 @@ def find_namespace_packages(evidence: Evidence, checkout: Checkout, owner: Distr
         # The build sees the disk. What it has taken from there so far, generated code perhaps, it has to go on taking.
         wanted |= packages_of(_read_with(evidence, owner, ignored))
         found |= packages_of(_read_with(evidence, owner, {**ignored, **switched}))
-    include, exclude = tuple(patterns_for(tops)) if is_flat else (), _exclusions(wanted, found - wanted, is_flat)
+    include = tuple(patterns_for(tops)) if is_flat else ()
+    exclude = _exclusions(wanted, found - wanted, is_flat)
     return tuple(Edit(EditAction.FIND_NAMESPACES, path, include=include, exclude=exclude) for path in switched)
 
 
@@ -97,7 +101,7 @@ def _ignored_modules(checkout: Checkout, wheel: Distribution, tops: set[str], is
 
 
 def _exclusions(wanted: set[str], unwanted: set[str], is_flat: bool) -> tuple[str, ...]:
-    """A package above a wanted one is excluded alone, and any other together with all that is below it."""
+    """Return `exclude` patterns: a package above a wanted one alone, and any other with all below it."""
     above_wanted = {step for name in wanted for step in lineage(name)}
     outermost = {next(step for step in lineage(name) if step not in above_wanted) for name in unwanted - above_wanted}
     return (*sorted(unwanted & above_wanted), *patterns_for(name for name in outermost if "." in name or not is_flat))

@@ -98,7 +98,7 @@ class _Planner:
             self._advance(task)
 
     def _advance(self, task: Task) -> None:
-        """On to the next proposal whose edits can be made."""
+        """Move a task on to its next proposal whose edits can be made."""
         for fix in task.proposals:
             objection = next(filter(None, (self._obstacle(edit, task) for edit in fix)), None)
             if objection is None:
@@ -125,7 +125,10 @@ class _Planner:
         return None
 
     def _simulation_with_whole_wheels(self) -> Simulation | None:
-        """Each pass uses up a proposal of some task, and a task has only a few."""
+        """Simulate the fixes, and reject those that damage a wheel until none does.
+
+        This ends soon: each pass uses up a proposal of some task, and a task has only a few.
+        """
         while tasks := self._hopeful():
             simulation = self._simulator.simulate([edit for task in tasks for edit in task.fix])
             if objections := self._leaving_links_dangling(tasks, simulation):
@@ -168,6 +171,6 @@ class _Planner:
 
 
 def _outermost(objections: _Objections) -> _Objections:
-    """An outer level decides what reaches the inner ones, so their fixes get another try once it has changed."""
+    """Keep the objections at the outermost levels. Inner fixes get another try once those have changed."""
     unsettled = {task.level for task in objections if task.repair not in (Repair.SHIP_PACKAGES, Repair.ADD_INIT)}
     return {task: why for task, why in objections.items() if unsettled.isdisjoint(lineage(task.level)[:-1])}

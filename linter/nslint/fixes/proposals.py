@@ -49,7 +49,7 @@ class Proposals:
                 yield from self._with_companions(edit, task, owner)
 
     def _is_accidental(self, task: Task) -> bool:
-        """Two applications, or two folders of tests, have one name by accident: they are not to be merged."""
+        """Whether two applications, or two folders of tests, have one name by accident, and are not to be merged."""
         if any(fault.kind is FaultKind.ACCIDENTAL_NAME for fault in self._evidence.faults_in(task.path)):
             return True
         return self._is_for_tests(task.level)
@@ -62,7 +62,7 @@ class Proposals:
         faults = self._evidence.faults_in(task.path)
         if not faults:
             return task.repair is Repair.MATCH_STYLE
-        return bool(task.finding.hidden or task.finding.skipped) and any(each.level == task.level for each in faults)
+        return bool(task.finding.hidden or task.finding.skipped) and any(fault.level == task.level for fault in faults)
 
     def _edits_of_init(self, path: str, level: str, owner: Distribution) -> list[Edit]:
         declared = self._evidence.settings.namespaces.get(level)
@@ -91,34 +91,35 @@ class Proposals:
         return [Edit(EditAction.EXTEND, path, is_executed=is_executed)]
 
     def _deletion(self, path: str, *, is_declared_native: bool) -> list[Edit]:
-        """A file that sets up the namespace goes only where the configuration says that there are to be none."""
-        code = self._evidence.code(path)
-        is_unwanted_stub = (
-            is_declared_native and code.substance == "boilerplate" and code.effect in ("extends", "raises")
-        )
+        """Propose deleting a file that is empty, or that only sets up a namespace which is configured as native."""
         files, folders = self._evidence.tree.listdir(parent(path))
-        is_alone = len(files) + len(folders) == 1  # git would drop the folder with it
-        return (
-            [Edit(EditAction.DELETE, path)] if (code.substance == "empty" or is_unwanted_stub) and not is_alone else []
-        )
+        if len(files) + len(folders) == 1:
+            return []  # git would drop the folder with it
+        code = self._evidence.code(path)
+        is_stub = code.substance == "boilerplate" and code.effect in ("extends", "raises")
+        if code.substance == "empty" or (is_stub and is_declared_native):
+            return [Edit(EditAction.DELETE, path)]
+        return []
 
     def _styles_at(self, name: str) -> Counter[str]:
         """How many distributions fill a level in each style. Its host counts as `host`, whatever its style."""
         if name not in self._styles:
             level = self._evidence.level(name)
             host, portions = (level.host, level.portions) if level else (None, ())
-            self._styles[name] = Counter("host" if each.distribution == host else each.kind for each in portions)
+            self._styles[name] = Counter(
+                "host" if portion.distribution == host else portion.kind for portion in portions
+            )
         return self._styles[name]
 
     def _with_companions(self, edit: Edit, task: Task, owner: Distribution) -> Iterator[Fix]:
-        """The edit with and without those of the files that its own file keeps out of sight."""
+        """Yield the edit alone, and together with edits of the `__init__.py` files that its own file masks."""
         others = self._edits_of_masked_files(task, owner)
         fixes = [(edit,), (edit, *others)] if others else [(edit,)]
         # Empty files would be the next findings, and taking them along at once saves a search.
         if all(other.action is EditAction.DELETE for other in others):
             fixes.reverse()
         for fix in fixes:
-            deletes = any(each.action is EditAction.DELETE for each in fix)
+            deletes = any(step.action is EditAction.DELETE for step in fix)
             yield from self._with_namespace_search(fix, owner) if deletes else [fix]
 
     def _with_namespace_search(self, fix: Fix, owner: Distribution) -> Iterator[Fix]:
@@ -138,7 +139,7 @@ class Proposals:
     @cached_property
     def _unreported_inits(self) -> dict[str, dict[str, str]]:
         """By distribution and shared level, the `__init__.py` files that shut others out and have no finding."""
-        reported = {finding.path for finding in self._before.findings} | {each.path for each in self._evidence.faults}
+        reported = {finding.path for finding in self._before.findings} | {fault.path for fault in self._evidence.faults}
         inits: dict[str, dict[str, str]] = {}
         # A host's package that is only an `__init__.py` counts too, where a hidden module lies below it.
         hidden = (claim.module for fault in self._evidence.faults for claim in fault.hidden)

@@ -78,14 +78,15 @@ def _with_group_remedy(finding: Finding, tasks: Sequence[Task], evidence: Eviden
     if tasks and fixed == len(tasks):
         return replace(finding, fixable=True)
     notes = [f"`nslint check --fix` mends {fixed:,} of the {counted(len(tasks), 'distribution')}."] if fixed else []
-    for task in [each for each in tasks if each.rejections and not each.fix][:_NAMED_DISTRIBUTIONS]:
+    refused = [task for task in tasks if task.rejections and not task.fix]
+    for task in refused[:_NAMED_DISTRIBUTIONS]:
         folder = evidence.shown(task.distribution)
         notes += (f"{folder}: {sentence}" for sentence in _explanations(_last_objections(task)))
     return replace(finding, notes=(*finding.notes, *notes))
 
 
 def _last_objections(task: Task) -> dict[str, Objection]:
-    """By the kind of edit. Of several tries at one kind, the last came furthest."""
+    """Return the objection to each kind of edit. Of several tries at one kind, the last came furthest."""
     return {_attempt(fix): objection for fix, objection in task.rejections}
 
 
@@ -105,7 +106,7 @@ def _explanations(objections: dict[str, Objection]) -> Iterator[str]:
 
 
 def _describe(edit: Edit, evidence: Evidence, subject: str | None = None) -> str:
-    """In the imperative. The file `subject` is not named."""
+    """Describe an edit in the imperative. The file `subject` is called "this file"."""
     file = "this file" if edit.path == subject else evidence.shown(edit.path)
     if edit.action is EditAction.FIND_NAMESPACES:
         return f"{_NAMESPACE_SEARCHES[basename(edit.path)]} in {file}{_patterns_of(edit)}"

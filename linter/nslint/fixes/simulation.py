@@ -33,7 +33,7 @@ class Simulator:
     def __init__(
         self, repository: Repository, settings: Settings, checkout: Checkout, guard: Guard, *, is_for_writing: bool
     ) -> None:
-        """Unless the simulation `is_for_writing`, Python files are only sketched."""
+        """With `is_for_writing`, edits give the exact text to write. Without it, Python files are only sketched."""
         self._editor = edited if is_for_writing else sketched
         self._repository = repository
         self._settings = settings
@@ -54,9 +54,8 @@ class Simulator:
                 raise FileError(entry, reason)
             self._guard(entry)
             self._checkout.ensure_changeable(entry)
-            if edit.action in (EditAction.EXTEND, EditAction.WRITE) and (
-                module := self._shipped_as_plain_module(entry)
-            ):
+            adds_code = edit.action in (EditAction.EXTEND, EditAction.WRITE)
+            if adds_code and (module := self._shipped_as_plain_module(entry)):
                 raise FileError(edit.path, f"a link makes it the module {module} too, which has no __path__")
             self._applied(edit, None)
             self._entries[edit] = entry
@@ -102,16 +101,16 @@ class Simulator:
         return self._latest
 
     def _reread(self, contents: ChangedFiles, touched: Mapping[str, ChangedFiles]) -> Repository:
-        """Only the distributions that see other changes than in the latest simulation are read again."""
+        """Return the changed repository. Only a distribution that sees other changes than last time is read again."""
         latest = self._latest
         stale = {folder for folder in {*touched, *latest.touched} if touched.get(folder) != latest.touched.get(folder)}
-        distributions = [each for each in latest.repository.distributions if each.path not in stale]
-        distributions += (each for each in self._repository.distributions if each.path in stale)
+        distributions = [member for member in latest.repository.distributions if member.path not in stale]
+        distributions += (member for member in self._repository.distributions if member.path in stale)
         repository = latest.repository._replace(distributions=tuple(distributions))
         return reread(repository, ChangedTree(self._tree, contents), stale, self._settings)
 
     def _applied(self, edit: Edit, source: bytes | None) -> bytes | None:
-        """`source` is what earlier edits have made of the file, if there were any."""
+        """Return a file's contents after an edit. `source` is what earlier edits have made of it, if there were any."""
         if edit.action is EditAction.DELETE:
             return None
         if source is None:
@@ -132,10 +131,10 @@ class Simulator:
         """Folder -> the distributions that ship files from below it, and may not be the nearest project around them."""
         outer = {folder for inner in self._distributions for folder in ancestors(inner)}
         borrowers: dict[str, set[str]] = {}
-        for each in self._repository.distributions:
-            own = prefix(each.path)
-            sources = (source for source in each.files.values() if each.path in outer or not source.startswith(own))
+        for member in self._repository.distributions:
+            own = prefix(member.path)
+            sources = (source for source in member.files.values() if member.path in outer or not source.startswith(own))
             for home in set(map(parent, sources)):
                 for folder in (home, *ancestors(home)):
-                    borrowers.setdefault(folder, set()).add(each.path)
+                    borrowers.setdefault(folder, set()).add(member.path)
         return borrowers

@@ -52,6 +52,9 @@ def tasks_for(finding: Finding, repair: Repair | None) -> list[Task]:
     if repair is None:
         return []
     if repair is Repair.LEAVE_PKG_RESOURCES and finding.instances and not finding.hidden:
-        outermost = {each.distribution: each for each in sorted(finding.instances, reverse=True)}
-        return [Task(finding, repair, each.path, each.name, each.distribution) for each in sorted(outermost.values())]
+        outermost = {instance.distribution: instance for instance in sorted(finding.instances, reverse=True)}
+        return [
+            Task(finding, repair, instance.path, instance.name, instance.distribution)
+            for instance in sorted(outermost.values())
+        ]
     return [Task(finding, repair, finding.path, finding.level, finding.distribution)]

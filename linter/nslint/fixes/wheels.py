@@ -18,15 +18,16 @@ from nslint.model.wording import listed
 
 def damaged_wheels(before: Evidence, simulation: Simulation) -> Iterator[tuple[str, str]]:
     """The folder of each distribution that is worse off, and how."""
-    after = {each.path: each for each in simulation.repository.distributions}
+    after = {member.path: member for member in simulation.repository.distributions}
     touched = [old for old in before.repository.distributions if old.path in simulation.touched]
     deleted = {path for old in touched for path, source in old.files.items() if source in simulation.deletions}
     for old in touched:
-        if (new := after.get(old.path)) is None:
+        new = after.get(old.path)
+        if new is None:
             yield old.path, f"{before.shown(old.path)} would no longer be a distribution"
-        elif reason := _build_damage(before, old, new, simulation) or _changed_contents(
-            before, old, new, simulation, deleted
-        ):
+            continue
+        reason = _build_damage(before, old, new, simulation) or _changed_contents(before, old, new, simulation, deleted)
+        if reason:
             yield old.path, reason
 
 
@@ -37,7 +38,7 @@ def packages_of(distribution: Distribution) -> set[str]:
 
 
 def imported_packages(tree: Tree, wheel: Distribution, starts: Collection[str], others: Collection[str]) -> set[str]:
-    """Those of a wheel's `others` packages that its entry points, or the packages `starts`, lead to by imports."""
+    """Return the packages among `others` that imports reach, from a wheel's entry points or from `starts`."""
     if not others:
         return set()
     modules: dict[str, dict[str, str]] = {}  # by package: module -> source file
@@ -45,7 +46,7 @@ def imported_packages(tree: Tree, wheel: Distribution, starts: Collection[str], 
         if (module := module_name(path)) and not is_test_file(path):
             modules.setdefault(parent(path).replace("/", "."), {})[module] = source
     words = {package.rpartition(".")[2] for package in others}
-    imported = [each.module for each in wheel.metadata.entry_points]
+    imported = [entry_point.module for entry_point in wheel.metadata.entry_points]
     pending = [*starts, ROOT]
     reached: set[str] = set()
     while pending:
@@ -76,7 +77,7 @@ def _build_damage(before: Evidence, old: Distribution, new: Distribution, simula
 def _changed_contents(
     before: Evidence, old: Distribution, new: Distribution, simulation: Simulation, deleted: Collection[str]
 ) -> str | None:
-    """`deleted` are the paths in wheels that are meant to go. A linked folder can give a file further ones."""
+    """Say what a wheel loses or gains unasked. `deleted` are the paths in wheels that are meant to go."""
     staying = {
         path: source
         for path, source in old.files.items()

@@ -60,7 +60,7 @@ class _Losses:
         self._keys = {(victim.harm, victim.module, victim.distribution) for victim in victims}
 
     def cover(self, harm: Harm, module: str, distribution: str) -> bool:
-        """Whether they have this loss, or a worse one: a hidden package takes along all that is below it."""
+        """Whether this loss is among them, or a worse one: a hidden package takes along all that is below it."""
         if (harm, module, distribution) in self._keys:
             return True
         return any(("hidden", name, distribution) in self._keys for name in lineage(module))
@@ -73,14 +73,14 @@ class _Comparison:
         self._entries = KnownEntries(before, now)
         self._failures = KnownFailures(before.failing)
         self._losses = _Losses(before.victims)
-        self._masked = {each.path for each in before.masked}
+        self._masked = {file.path for file in before.masked}
         # A file that is reported for its style may gain victims, and a culprit may lose them.
         recorded: list[BaselineCulprit | BaselineEntry] = [*before.culprits, *before.entries]
-        self._by_place = worst_by(((each.level, each.path), each.severity) for each in recorded)
-        self._by_path = worst_by((each.path, each.severity) for each in before.culprits)
+        self._by_place = worst_by(((fact.level, fact.path), fact.severity) for fact in recorded)
+        self._by_path = worst_by((culprit.path, culprit.severity) for culprit in before.culprits)
         remaining = {culprit.path for culprit in now.culprits}
         mended = [culprit for culprit in before.culprits if culprit.path not in remaining]
-        self._former_culprits = worst_by(((each.level, each.path), each.severity) for each in mended)
+        self._former_culprits = worst_by(((culprit.level, culprit.path), culprit.severity) for culprit in mended)
         self._mended_levels = {culprit.level for culprit in mended}
 
     def new_part(self, finding: Finding) -> Finding | None:
@@ -101,7 +101,10 @@ class _Comparison:
         return None
 
     def _earlier_severity(self, finding: Finding, breakage: Breakage) -> Severity | None:
-        """Where a wheel did not build or was empty, no list of its failing modules was made: they all failed."""
+        """Return the severity with which a breakage was recorded, or None if it is new.
+
+        Where a wheel did not build or was empty, no list of its failing modules was made: they all failed.
+        """
         folders = (finding.distribution, breakage.distribution)
         if any(self._entries.had_mended(folder, "does-not-build") for folder in folders):
             return "error"
@@ -110,7 +113,7 @@ class _Comparison:
         return self._failures.severity_of(breakage)
 
     def _of_culprit(self, finding: Finding) -> Finding | None:
-        recorded = {each: self._recorded_severity(finding, each) for each in instances_of(finding)}
+        recorded = {instance: self._recorded_severity(finding, instance) for instance in instances_of(finding)}
         if new := [instance for instance, severity in recorded.items() if severity is None]:
             return self._narrowed(finding, new)
         was_only_a_warning = all(is_worse(finding.severity, severity) for severity in filter(None, recorded.values()))
@@ -151,7 +154,7 @@ class _Comparison:
         return self._entries.cover(finding, instance)
 
     def _narrowed(self, finding: Finding, new: Sequence[Instance]) -> Finding:
-        """A group that is partly known points at what is new."""
+        """Narrow a group that is partly known to its new instances."""
         if len(new) >= len(finding.instances):
             return finding
         places = ((instance.name, self._shown(instance.path)) for instance in new)
@@ -159,7 +162,7 @@ class _Comparison:
         return _noted(narrowed_to(finding, new), f"Not in {self._name}: {listed(list(labels), _NAMED)}.")
 
     def _with_first(self, finding: Finding, new: Sequence[Claim]) -> Finding:
-        """The new victims come first, so that the finding reproduces what is new."""
+        """Put a finding's new victims first, so that its command reproduces what is new."""
         first = set(map(id, new))
         modules = listed([claim.module for claim in new], _NAMED)
         return replace(
@@ -172,10 +175,15 @@ class _Comparison:
 def _stale(baseline: Baseline, now: Baseline, viewpoint: Viewpoint) -> list[str]:
     culprits = {culprit.path for culprit in now.culprits}
     places = {(entry.level, entry.path) for entry in now.entries}
-    gone = {each.path for each in baseline.culprits if (each.level, each.path) not in places} - culprits
-    before, after = (Counter((e.path, e.rule, e.level) for e in side.entries) for side in (baseline, now))
+    gone = {culprit.path for culprit in baseline.culprits if (culprit.level, culprit.path) not in places} - culprits
+    before = Counter((entry.path, entry.rule, entry.level) for entry in baseline.entries)
+    after = Counter((entry.path, entry.rule, entry.level) for entry in now.entries)
     losses = _Losses(now.victims)
-    healed = {each.module for each in baseline.victims if not losses.cover(each.harm, each.module, each.distribution)}
+    healed = {
+        victim.module
+        for victim in baseline.victims
+        if not losses.cover(victim.harm, victim.module, victim.distribution)
+    }
     entries = (f"{viewpoint.path(path)} ({rule})" for path, rule, _ in sorted((before - after).elements()))
     failures = KnownFailures(now.failing)
     working = {described(breakage) for breakage, _ in baseline.failing if not failures.severity_of(breakage)}

@@ -63,7 +63,7 @@ class Baseline(NamedTuple):
     format: int = FORMAT
 
     def moved(self, move: Callable[[str], str], move_distribution: Callable[[str], str] | None = None) -> Baseline:
-        """The same facts, with each path as `move` spells it."""
+        """Return the same facts, with each path as `move` spells it."""
         folder = move_distribution or move
         return self._replace(
             culprits=frozenset(culprit._replace(path=move(culprit.path)) for culprit in self.culprits),
@@ -83,10 +83,12 @@ def baseline_of(report: Report, shared_levels: Iterable[Level] = ()) -> Baseline
     entries: list[BaselineEntry] = []
     for finding in report.findings:
         if has_victims(finding):
-            culprits.update(BaselineCulprit(each.name, each.path, finding.severity) for each in instances_of(finding))
+            culprits.update(
+                BaselineCulprit(instance.name, instance.path, finding.severity) for instance in instances_of(finding)
+            )
             victims.update(victim_of(finding, harm, claim) for harm, claim in claims_of(finding))
         else:
-            entries += (entry_of(finding, each) for each in instances_of(finding))
+            entries += (entry_of(finding, instance) for instance in instances_of(finding))
     masked, failing = _masked_files(culprits, shared_levels), failing_through(report.findings)
     return Baseline(frozenset(culprits), frozenset(victims), tuple(sorted(entries)), frozenset(masked), failing)
 
@@ -126,7 +128,7 @@ def entry_of(finding: Finding, instance: Instance) -> BaselineEntry:
 def narrowed_to(finding: Finding, instances: Sequence[Instance]) -> Finding:
     """A group with only these of its instances, reported in a distribution that has one of them."""
     narrowed = replace(finding, instances=tuple(instances), narrowed_from=finding.identity)
-    if any(each.distribution == finding.distribution for each in instances):
+    if any(instance.distribution == finding.distribution for instance in instances):
         return narrowed
     return replace(narrowed, path=instances[0].path, line=instances[0].line, distribution=instances[0].distribution)
 
@@ -148,5 +150,5 @@ def _masked_files(culprits: set[BaselineCulprit], shared_levels: Iterable[Level]
     reported = {culprit.path for culprit in culprits}
     for level in shared_levels:
         if not broken_levels.isdisjoint(lineage(level.name)):
-            files = (each.path for each in level.portions if each.kind not in ("native", "pkgutil"))
+            files = (portion.path for portion in level.portions if portion.kind not in ("native", "pkgutil"))
             yield from (MaskedFile(level.name, path) for path in files if path not in reported)

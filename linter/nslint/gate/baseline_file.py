@@ -51,7 +51,7 @@ def parse_baseline(data: bytes, path: str) -> Baseline:
 
 
 def write_baseline(file: Path, baseline: Baseline, root: Path | None = None) -> None:
-    """Only a baseline that this version understands is replaced, or one with a merge conflict, or an empty file."""
+    """Write a baseline. An existing file must be a readable baseline, hold a merge conflict, or be empty."""
     if file.is_file():
         old = read_file(file, str(file), MAX_LIST_BYTES)
         if old.strip() and not (b"<<<<<<< " in old and json.dumps(_MARK).encode() in old):
@@ -137,7 +137,7 @@ def _text(baseline: Baseline) -> str:
 
 
 def _json(value: Any, indent: str) -> str:
-    """Indented, but with each item of a list on one line."""
+    """Dump JSON with indentation, but with each item of a list on one line."""
     inner = indent + "  "
     if value and isinstance(value, dict):
         lines = [f"{inner}{_json(key, inner)}: {_json(item, inner)}" for key, item in value.items()]

@@ -20,8 +20,8 @@ class KnownEntries:
         self._now = Counter(map(_comparable, now.entries))
         # An entry whose finding is gone may live on in another form.
         self._gone = self._before - self._now
-        self._gone_by_rule = worst_by(((each.path, each.rule), each.severity) for each in self._gone)
-        self._gone_by_level = worst_by(((each.path, each.level), each.severity) for each in self._gone)
+        self._gone_by_rule = worst_by(((entry.path, entry.rule), entry.severity) for entry in self._gone)
+        self._gone_by_level = worst_by(((entry.path, entry.level), entry.severity) for entry in self._gone)
         self._gone_by_folder = worst_by(((parent(entry.path), entry.rule), entry.severity) for entry in self._gone)
 
     def had_mended(self, folder: str, rule: str) -> bool:
@@ -62,7 +62,7 @@ class KnownEntries:
 
 
 def _comparable(entry: BaselineEntry) -> BaselineEntry:
-    """A project's settings count as one file: a finding moves between them with the setting that it blames."""
+    """Return an entry with all of a project's settings files as one, since a finding moves between them."""
     if basename(entry.path) not in _PROJECT_SETTINGS:
         return entry
     return entry._replace(path=prefix(parent(entry.path)) + _PROJECT_SETTINGS[0])

@@ -15,9 +15,11 @@ class KnownFailures:
         self._severities = worst_by(recorded)
 
     def severity_of(self, breakage: Breakage) -> Severity | None:
-        """The worst with which this breakage, or one that takes it along, was recorded. None if it is new."""
+        """Return the worst severity recorded for this breakage, or for one that takes it along. None if it is new."""
         severities = {self._severities.get(wider) for wider in _taking_along(breakage)}
-        return "error" if "error" in severities else "warning" if "warning" in severities else None
+        if "error" in severities:
+            return "error"
+        return "warning" if "warning" in severities else None
 
 
 def _taking_along(breakage: Breakage) -> Iterator[Breakage]:

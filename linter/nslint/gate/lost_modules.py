@@ -33,13 +33,13 @@ class LostModules:
         return bool(self._lost)
 
     def findings(self, earlier: Report, ref: str, viewpoint: Viewpoint) -> Iterator[Finding]:
-        """Taking out of a wheel what the `earlier` report objected to is an improvement, and no loss."""
-        files = {self._moves.path(each.path) for finding in earlier.findings for each in instances_of(finding)}
+        """Yield a finding for each wheel that lost modules, but for those that the `earlier` report objected to."""
+        files = {self._moves.path(instance.path) for finding in earlier.findings for instance in instances_of(finding)}
         strays = {
-            (each.distribution, each.name)
+            (instance.distribution, instance.name)
             for finding in earlier.findings
             if finding.rule == STRAY_TOP_LEVEL
-            for each in instances_of(finding)
+            for instance in instances_of(finding)
         }
         for pair, modules in self._lost.items():
             wanted = {
@@ -51,7 +51,7 @@ class LostModules:
                 yield _finding(pair, wanted, ref, viewpoint)
 
     def _lost_by(self, pair: Pair) -> Modules:
-        """Where a wheel is not fully known, `undetermined` speaks instead."""
+        """Return the modules that a wheel has lost. None counts where it is not fully known: `undetermined` says so."""
         if pair.new.set_aside is not None or pair.old.doubts or pair.new.doubts:
             return {}
         gone = pair.old.files.keys() - pair.new.files.keys()
@@ -73,11 +73,11 @@ class LostModules:
     def _taken_over(self) -> set[str | None]:
         """The modules that some wheel has gained."""
         earlier = {pair.new.path: pair.old.files for pair in self._moves.pairs}
-        gained = (each.files.keys() - earlier.get(each.path, {}).keys() for each in self._repository.kept)
+        gained = (member.files.keys() - earlier.get(member.path, {}).keys() for member in self._repository.kept)
         return {module_name(path) for paths in gained for path in paths}
 
     def _holds_code(self, source: str) -> bool:
-        """An `__init__.py` that only marks its folder is no loss: the modules beside it speak for themselves."""
+        """Whether a source file is there and would be missed. An `__init__.py` that only marks its folder is not."""
         tree = self._repository.tree
         if basename(source) != "__init__.py" or not tree.is_file(source):
             return tree.is_file(source)
@@ -88,7 +88,7 @@ class LostModules:
 
 
 def _is_test_or_sample(name: str) -> bool:
-    """Inside a package, the likes of `testing` and `scripts` are often part of what it offers."""
+    """Whether a module is a test or sample. Inside a package, `testing` or `scripts` may well be on offer."""
     top, *below = name.split(".")
     return is_support(top) or any(part in ("tests", "conftest") or part.startswith("test_") for part in below)
 

@@ -17,11 +17,11 @@ from nslint.repository import Repository
 
 # Ways to recognise a distribution, the surest first. Each counts only where it leaves one candidate on either side.
 _IDENTITIES: tuple[Callable[[Distribution], Hashable], ...] = (
-    lambda each: (each.path, normalise(each.name)),
-    lambda each: normalise(each.name),
-    lambda each: each.path,
-    lambda each: (basename(each.path), normalise(each.name)),
-    lambda each: frozenset(path for path in each.files if path.endswith(".py")) or each.path,
+    lambda member: (member.path, normalise(member.name)),
+    lambda member: normalise(member.name),
+    lambda member: member.path,
+    lambda member: (basename(member.path), normalise(member.name)),
+    lambda member: frozenset(path for path in member.files if path.endswith(".py")) or member.path,
 )
 
 
@@ -82,15 +82,19 @@ class Moves:
         return baseline._replace(failing=renamed).moved(self.path, lambda folder: self._folders.get(folder, folder))
 
     def _breakage(self, breakage: Breakage) -> Breakage:
-        """A module that failed keeps failing under its new name."""
+        """Return a breakage under today's name of its module, which keeps failing when it is renamed."""
         return breakage._replace(name=self._new_names(breakage.distribution).get(breakage.name, breakage.name))
 
     def _names_changed_in(self, folder: str) -> dict[str, str]:
-        """Earlier import name -> today's, for the modules of one earlier distribution."""
+        """Map earlier import name to today's, for the modules of one earlier distribution."""
         names = {}
-        for old, new in (pair for pair in self.pairs if pair.old.path == folder):
+        for old, new in self.pairs:
+            if old.path != folder:
+                continue
             gained = {source: module_name(path) for path, source in new.files.items() if path not in old.files}
-            for path in old.files.keys() - new.files.keys() if gained else ():
+            if not gained:
+                continue
+            for path in old.files.keys() - new.files.keys():
                 if (name := module_name(path)) and (new_name := gained.get(self.path(old.files[path]))):
                     names[name] = new_name
         return names
@@ -102,8 +106,8 @@ def _pairs(before: Sequence[Distribution], after: Sequence[Distribution]) -> lis
         old, new = _grouped(before, identity), _grouped(after, identity)
         unique = [key for key in old if len(old[key]) == len(new[key]) == 1]
         pairs += (Pair(old.pop(key)[0], new.pop(key)[0]) for key in unique)
-        before = [each for group in old.values() for each in group]
-        after = [each for group in new.values() for each in group]
+        before = [member for group in old.values() for member in group]
+        after = [member for group in new.values() for member in group]
     return pairs
 
 
@@ -111,6 +115,6 @@ def _grouped(
     distributions: Sequence[Distribution], identity: Callable[[Distribution], Hashable]
 ) -> defaultdict[Hashable, list[Distribution]]:
     groups = defaultdict(list)
-    for each in distributions:
-        groups[identity(each)].append(each)
+    for member in distributions:
+        groups[identity(member)].append(member)
     return groups

@@ -23,7 +23,10 @@ _UNUSED_IGNORE = "unused-ignore"
 
 
 def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings, ran: Collection[str]) -> Report:
-    """`ran` names the rules that saw the whole repository: only their ignores can be called unused."""
+    """Drop the findings that the configuration ignores, and add one for each ignore that is unused.
+
+    `ran` names the rules that saw the whole repository: only their ignores can be called unused.
+    """
     if not ignores:
         return report
     paths_by_rule: dict[str, set[str]] = {}
@@ -50,7 +53,7 @@ def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings,
 
 
 def _ways_to_ignore(finding: Finding) -> Iterable[tuple[str, str]]:
-    """Each (rule, path) that stands for it. Which of its files a group is reported at can change."""
+    """Return each (rule, path) that an ignore of this finding may name. A group counts under any of its files."""
     paths = {finding.path, *(instance.path for instance in finding.instances)}
     return product({finding.rule, SPLIT_FROM.get(finding.rule, finding.rule)}, paths)
 
@@ -85,7 +88,7 @@ def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribu
     for pattern in wanted:
         picked = _picked(pattern, distributions)
         if not picked:  # a slip of the pen must not turn the gate green
-            known = [word for each in distributions for word in (each.path, each.name)]
+            known = [word for member in distributions for word in (member.path, member.name)]
             raise NslintError(f"only: no distribution's folder or name matches {pattern!r}{suggestion(pattern, known)}")
         folders |= picked
     for pattern in only:
@@ -100,7 +103,7 @@ def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribu
 
 def part_within(finding: Finding, folders: Collection[str]) -> Finding | None:
     """The finding as far as it concerns the distributions in these folders, as culprits or as victims."""
-    if instances := [each for each in finding.instances if each.distribution in folders]:
+    if instances := [instance for instance in finding.instances if instance.distribution in folders]:
         return narrowed_to(finding, instances)
     concerned = (finding.distribution, *sufferers_of(finding))
     return finding if any(folder in folders for folder in concerned) else None
@@ -110,17 +113,17 @@ def _picked(pattern: str, distributions: Sequence[Distribution]) -> set[str]:
     pattern = pattern.replace("\\", "/")
     folder = join(ROOT, pattern)
     if folder == ROOT:
-        return {each.path for each in distributions if each.path == ROOT}
+        return {member.path for member in distributions if member.path == ROOT}
     matches = _matcher("/" + folder if pattern.startswith("./") else folder)
     return {
-        each.path
-        for each in distributions
-        if each.path == folder or matches(each.path) or fnmatchcase(normalise(each.name), normalise(pattern))
+        member.path
+        for member in distributions
+        if member.path == folder or matches(member.path) or fnmatchcase(normalise(member.name), normalise(pattern))
     }
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
-    """As `.gitignore` reads the pattern: what is below a matching folder matches too."""
+    """Return a test of paths, as `.gitignore` reads the pattern: what is below a matching folder matches too."""
     from pathspec import GitIgnoreSpec  # slow to import
 
     try:

@@ -59,7 +59,7 @@ def _copy_tree(root: Path, tree: Tree, copy: Path) -> None:
 
 
 def _copy_file(source: Path, target: Path) -> None:
-    """What is neither a link nor a file that can be read is left out, as it is of a fresh clone."""
+    """Copy a link or a readable file. Anything else is left out, as it is of a fresh clone."""
     if source.is_symlink() or (source.is_file() and os.access(source, os.R_OK)):
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, target, follow_symlinks=False)

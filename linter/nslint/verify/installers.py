@@ -25,7 +25,7 @@ class VirtualEnvironment(NamedTuple):
 
 
 def own_environment() -> VirtualEnvironment:
-    """The one that nslint runs in."""
+    """Return the environment that nslint itself runs in."""
     return VirtualEnvironment(
         *map(Path, (sys.prefix, sys.executable, *map(sysconfig.get_path, ("scripts", "purelib"))))
     )
@@ -48,12 +48,12 @@ class Installer:
     def install_requirements(
         self, environment: VirtualEnvironment, requirements: Sequence[str], *, compiled: bool = True
     ) -> None:
-        """From the index that the user's own configuration names. Compiling pays where they are used many times."""
+        """Install from the index that the user has configured. `compiled` pays for what is used many times."""
         uv_options, pip_options = (["--compile-bytecode"], []) if compiled else ([], ["--no-compile"])
         self._install(environment, uv_options, pip_options, requirements)
 
     def install_wheels(self, environment: VirtualEnvironment, wheels: Sequence[Path]) -> None:
-        """These files and nothing else, whatever the user's configuration says."""
+        """Install these files and nothing else, whatever the user's configuration says."""
         alone = ["--no-deps", "--no-index", "--force-reinstall"]
         uv_options = [*alone, "--no-config", "--cache-dir", str(self._scratch / "unpacked")]
         pip_options = [*alone, "--isolated", "--no-compile", "--ignore-requires-python"]

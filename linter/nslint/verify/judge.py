@@ -50,7 +50,11 @@ class Judge:
         if wheel.verdict == "not-built":
             return Outcome("not-tried", wheel.reason)
         for verb, paths in (("lacks", wheel.missing), ("holds", wheel.unexpected)):
-            wrong = [p for p in paths if not question.module or is_at_or_below(module_name(p) or "", question.module)]
+            wrong = [
+                path
+                for path in paths
+                if not question.module or is_at_or_below(module_name(path) or "", question.module)
+            ]
             if wrong:
                 return Outcome("refuted", f"the real wheel {verb} {listed(wrong, 3)}")
         return Outcome("confirmed", "the real wheel is as the finding says")
@@ -86,7 +90,7 @@ class Judge:
         return location.kind == "source" and self._module_at(location.detail) == self._module_at(source)
 
     def _module_at(self, path: str) -> Path:
-        """Equal through links, and for an extension module whatever its platform's suffix."""
+        """Return a value that is equal for one module file, through links and whatever an extension's suffix."""
         if (self._root / path).exists():
             path = (self._root / path).resolve().as_posix()
         return self._root / parent(path) / (module_stem(basename(path)) or basename(path))

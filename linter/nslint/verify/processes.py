@@ -138,7 +138,7 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 
 def _complaint(output: str) -> str:
-    """From the last line that opens with `error:` or an exception's name, or else just the last line."""
+    """Quote output from the last line that opens with `error:` or an exception, or else just the last line."""
     lines = [line for line in output.splitlines() if line.strip()]
     starts = [index for index, line in enumerate(lines) if "error" in line.partition(" ")[0].lower()]
     return " ".join(" ".join(lines[starts[-1] if starts else -1 :]).split())[:400]

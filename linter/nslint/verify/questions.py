@@ -30,7 +30,7 @@ class Question(NamedTuple):
 
     @property
     def builds(self) -> Plan:
-        """With the distribution's own wheel, without which a module that it never shipped would pass for hidden."""
+        """What must be built. The own wheel is among it, or a module that it never shipped would pass for hidden."""
         return (Step("wheel", self.distribution), *(self.setup.installs if self.setup else ()))
 
 
@@ -69,9 +69,9 @@ class Questions:
         return Question("lost", claim.module, claim.distribution, plan, setup, sources, missing)
 
     def _decisive_part(self, claim: Claim) -> Explanation:
-        """A witness holds all that its members require. Only what has a file on the way to the module is built.
+        """Shorten a witness to what must be built: the distributions with a file on the way to the module.
 
-        So is what nslint could not read, since that may have one too.
+        Those that nslint could not read stay too, since they may have one.
         """
         whole = self._witnesses.explain(claim, claim.install)
         looks = (look for step in whole.modules[0].steps for look in step.looks)

@@ -14,7 +14,7 @@ _IGNORE_FILES = {".gitignore": "", ".hgignore": "syntax: glob\n"}
 
 
 def fence_in(scratch: Path) -> None:
-    """hatchling and uv take the nearest such file above them. These end the search before it leaves `scratch`."""
+    """Put empty settings files into `scratch`, so that hatchling's and uv's upward search for them ends there."""
     for name in (*_IGNORE_FILES, "uv.toml"):
         (scratch / name).touch()
 

@@ -9,7 +9,7 @@ from nslint.fixes.edits import Edit, EditAction
 
 
 def edited(edit: Edit, source: bytes) -> bytes:
-    """The contents to write, or FileError. A project file that lacks the setting comes back as it is."""
+    """Return the contents to write, or raise FileError. A project file that lacks the setting stays as it is."""
     if edit.action is EditAction.WRITE:
         return edit.text.encode()
     if edit.path.endswith(".toml"):
@@ -22,7 +22,7 @@ def edited(edit: Edit, source: bytes) -> bytes:
 
 
 def sketched(edit: Edit, source: bytes) -> bytes:
-    """Contents that act like those of `edited`, for simulations that write nothing. This never loads libcst."""
+    """Return contents that act like the edited file's, for simulations that write nothing. This loads no libcst."""
     if edit.action is not EditAction.WRITE and edit.path.endswith(".py"):
         return sketch_python(edit, source)
     return edited(edit, source)

@@ -34,7 +34,7 @@ def _statements(line: _StatementLine) -> list[cst.CSTNode]:
 
 
 def _without(module: cst.Module, removed: set[cst.CSTNode]) -> cst.Module:
-    """The comments of the removed statements stay, each on a line of its own."""
+    """Remove statements from a module. Their comments stay, each on a line of its own."""
     lines: list[_StatementLine] = []
     orphans: list[cst.EmptyLine] = []  # comments and blank lines, for the next line that stays
     for line in module.body:

@@ -36,7 +36,7 @@ def refusal(path: str) -> FileError:
 
 
 def encoding_of(source: bytes, path: str) -> str:
-    """FileError where some bytes are not in it. Python overlooks those in a comment, but libcst cannot keep them."""
+    """Return a file's encoding. Raise FileError if some bytes are not in it, since libcst cannot keep those."""
     try:
         encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
         source.decode(encoding)
@@ -76,7 +76,10 @@ def sketch_python(edit: Edit, source: bytes) -> bytes:
 
 
 def _sketch_extension(edit: Edit, source: bytes) -> bytes | None:
-    """Keep the lines as they are spelt, since a setup.py may search them. None if a line would stay only in part."""
+    """Add `extend_path` and keep the other lines as they are spelt, since a setup.py may search them.
+
+    Return None if a line would stay only in part.
+    """
     module = parse_python(source, edit.path)
     extension = plan_extension(edit, module)
     removed_lines: set[int] = set()
@@ -91,7 +94,7 @@ def _sketch_extension(edit: Edit, source: bytes) -> bytes | None:
 
 
 def plan_extension(edit: Edit, module: ast.Module) -> ExtendPathEdit:
-    """The call follows the docstring and the `__future__` imports at once, so that every import benefits."""
+    """Plan where `extend_path` goes: right after the docstring and `__future__`, so that every import benefits."""
     statements = module.body
     position = 0 if ast.get_docstring(module, clean=False) is None else 1
     while position < len(statements) and _imports_from(statements[position], "__future__"):
@@ -123,7 +126,7 @@ def _imports_from(statement: ast.AST, module: str) -> bool:
 
 def _declares_namespace(statement: ast.stmt) -> bool:
     call = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(call, ast.Call) and _last_name(call.func) == "declare_namespace"
+    return isinstance(call, ast.Call) and last_name(call.func) == "declare_namespace"
 
 
 def _library_names(statement: ast.stmt) -> set[str]:
@@ -169,7 +172,7 @@ def _find_namespaces(module: ast.Module, edit: Edit) -> bool:
     nodes, names = list(ast.walk(module)), finder_names(module)
     if any(isinstance(node, ast.FunctionDef) and node.name == REGULAR_FINDER for node in nodes):
         raise FileError(edit.path, f"the script has a {REGULAR_FINDER}() of its own")
-    calls = [node for node in nodes if isinstance(node, ast.Call) and _last_name(node.func) in names]
+    calls = [node for node in nodes if isinstance(node, ast.Call) and last_name(node.func) in names]
     for call in calls:
         _add_patterns(call, edit)
     for node in nodes:
@@ -202,6 +205,8 @@ def _extended(sequence: ast.expr, patterns: Sequence[str]) -> ast.expr:
     return sequence
 
 
-def _last_name(node: ast.expr) -> str | None:
-    """`x` for both `x` and `anything.x`."""
-    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else None
+def last_name(node: ast.expr) -> str:
+    """Return `x` for both `x` and `anything.x`, and an empty string for any other expression."""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""

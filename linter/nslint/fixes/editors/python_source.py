@@ -16,7 +16,7 @@ from nslint.pysource.parsing import parse_python
 
 
 def edit_python(edit: Edit, source: bytes) -> bytes:
-    """FileError unless the result means exactly what is intended, and has every comment still."""
+    """Return the edited source. Raise FileError unless it means just what is intended and has every comment."""
     intended = intended_module(edit, source)
     if intended is None:
         return source

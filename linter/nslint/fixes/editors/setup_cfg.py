@@ -19,13 +19,14 @@ def edit_setup_cfg(edit: Edit, source: bytes) -> bytes:
     if edit.action is EditAction.FIND_NAMESPACES:
         _find_namespaces(edit, lines)
     else:
-        dropped = {n for key in _NAMESPACE_PACKAGES for n in _entries(lines).get(("options", key), ())}
+        dropped = {number for key in _NAMESPACE_PACKAGES for number in _entries(lines).get(("options", key), ())}
         lines = [line for number, line in enumerate(lines) if number not in dropped]
     return "".join(lines).encode(errors="surrogateescape")
 
 
 def _find_namespaces(edit: Edit, lines: list[str]) -> None:
-    directive = next((n for n in _entries(lines).get(("options", "packages"), ()) if "find:" in lines[n]), None)
+    numbers = _entries(lines).get(("options", "packages"), ())
+    directive = next((number for number in numbers if "find:" in lines[number]), None)
     if directive is None:
         return
     lines[directive] = lines[directive].replace("find:", "find_namespace:")
@@ -57,7 +58,8 @@ def _add(lines: list[str], key: str, patterns: Sequence[str], newline: str) -> N
     entries = _entries(lines)
     own = entries.get((_SECTION, key), [])
     section = [numbers for (name, _), numbers in entries.items() if name == _SECTION]
-    last = own[-1] if own else section[-1][-1] if section else len(lines) - 1
+    end_of_section = section[-1][-1] if section else len(lines) - 1
+    last = own[-1] if own else end_of_section
     text = lines[last].rstrip("\r\n")
     if len(own) == 1:  # setuptools splits a value of one line at its commas, and a longer one at its line ends
         comma = "" if text.rstrip().endswith(("=", ":", ",")) else ","

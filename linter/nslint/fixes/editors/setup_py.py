@@ -65,7 +65,7 @@ def _extended(sequence: cst.BaseExpression, patterns: Sequence[str]) -> cst.Base
 
 
 def _appended(items: list[_Item], new: _Item) -> list[_Item]:
-    """The new item takes over the last one's ending, so that a trailing comma and its comment stay at the end."""
+    """Append an item. It takes over the last one's ending, so that a trailing comma and its comment stay last."""
     if not items:
         return [new]
     *others, last = items
@@ -86,7 +86,7 @@ class DropNamespacePackages(cst.CSTTransformer):
         return updated_node
 
     def leave_Dict(self, original_node: cst.Dict, updated_node: cst.Dict) -> cst.Dict:
-        """For `setup(**options)`."""
+        """Drop the setting from a dictionary, which may be meant for `setup(**options)`."""
         for index, element in enumerate(updated_node.elements):
             key = element.key if isinstance(element, cst.DictElement) else None
             if isinstance(key, cst.SimpleString) and key.raw_value == NAMESPACE_SETTING:

@@ -57,7 +57,7 @@ class BuildReaders:
         scripts = build_scripts(self._tree, owner.path)
         candidates = [_PossibleReader(script, may_compute_paths=True) for script in scripts]
         candidates += self._other_files(path, owner)
-        files = dict.fromkeys(each.path for each in candidates if self._names_it(each, path, owner))
+        files = dict.fromkeys(candidate.path for candidate in candidates if self._names_it(candidate, path, owner))
         readers = [BuildReader(file, self._reading(file, scripts)) for file in files]
         for file in filter(self._is_unreadable, (candidate.path for candidate in candidates)):
             readers.append(BuildReader(file, ScriptFileUse(tolerates_new_line=file not in scripts), is_readable=False))
@@ -81,16 +81,16 @@ class BuildReaders:
         return candidate.may_compute_paths and self._may_mean(mentions, path, owner)
 
     def _reading(self, file: str, scripts: list[str]) -> ScriptFileUse:
-        """The scripts of a build count as one program: one may name the file, and another run it."""
+        """Return how a script treats the files it opens. A build's scripts count as one: one may name, another run."""
         if not file.endswith(".py"):
             return ScriptFileUse()
         program = scripts if file in scripts else [file]
-        return reading_of("\n".join(plain_text(self._read(each), each) for each in program))
+        return reading_of("\n".join(plain_text(self._read(script), script) for script in program))
 
     @cached_property
     def _outward_mentions(self) -> dict[str, list[str]]:
         """Word -> the project files, and the root's tool files, that have it on one line with `__init__.py`."""
-        folders = {*self._repository.pyprojects, *(each.path for each in self._repository.distributions)}
+        folders = {*self._repository.pyprojects, *(member.path for member in self._repository.distributions)}
         paths = {prefix(folder) + name for folder in folders for name in PROJECT_FILES}
         paths.update(filter(_TOOL_FILE.fullmatch, self._tree.listdir(ROOT).files))
         files: dict[str, list[str]] = {}
@@ -102,7 +102,10 @@ class BuildReaders:
         return files
 
     def _may_mean(self, mentions: _Mentions, path: str, owner: Distribution) -> bool:
-        """A script's only computed path mostly leads to `__version__`, and so not to a file that lacks it."""
+        """Whether a path that a script computes may lead to this `__init__.py`.
+
+        A script's only computed path mostly leads to `__version__`, and so not to a file that lacks it.
+        """
         computed = mentions.folders.count(None)
         if computed != 1 or "__version__" not in mentions.text or b"version" in self._read(path).lower():
             return computed > 0
@@ -110,7 +113,7 @@ class BuildReaders:
         return not any(b"__version__" in self._read(source) for source in others)
 
     def _is_read_by_flit(self, path: str, owner: Distribution) -> bool:
-        """flit takes a dynamic description or version from the `__init__.py` of the module that it builds."""
+        """Whether flit takes a dynamic description or version from this `__init__.py`."""
         pyproject = self._repository.pyprojects.get(owner.path)
         if not owner.backend.startswith("flit") or pyproject is None:
             return False

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nslint.files.tree import Tree
+from nslint.fixes.editors.python_meaning import last_name
 from nslint.model.errors import FileError
 from nslint.model.names import lineage, module_name, parent_name, top_name
 from nslint.model.paths import ancestors, basename, is_within, relative
@@ -119,7 +120,7 @@ def is_test_file(path: str) -> bool:
 
 
 def _is_in_package(tree: Tree, path: str, folder: str) -> bool:
-    return all(tree.is_file(f"{each}/__init__.py") for each in ancestors(path) if is_within(each, folder))
+    return all(tree.is_file(f"{above}/__init__.py") for above in ancestors(path) if is_within(above, folder))
 
 
 class _Binding(NamedTuple):
@@ -149,7 +150,7 @@ class _ModuleNames:
     def function(self, call: ast.Call) -> str:
         """The name of what is called, as its own module spells it."""
         imported = self._variables.get(call.func.id) if isinstance(call.func, ast.Name) else None
-        return min(imported).rpartition(".")[2] if imported else _last_name(call.func)
+        return min(imported).rpartition(".")[2] if imported else last_name(call.func)
 
     def meanings(self, node: ast.expr) -> set[str]:
         """The import name in `acme.tax`, `"acme.tax"`, `import_module("acme.tax")` or `sys.modules["acme.tax"]`."""
@@ -169,7 +170,7 @@ class _ModuleNames:
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             starts = {node.value}
         else:
-            starts = self._variables.get(_last_name(node), set())
+            starts = self._variables.get(last_name(node), set())
         return {".".join([start, *attributes]).removesuffix(".__spec__") for start in starts}
 
 
@@ -177,7 +178,7 @@ def _split_variable(node: ast.expr) -> str:
     """The variable in `__name__.split(".")[0]` and the like, which can give any package above its own."""
     call = node.value if isinstance(node, ast.Subscript) else None
     if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
-        return _last_name(call.func.value) if call.func.attr.endswith(("split", "partition")) else ""
+        return last_name(call.func.value) if call.func.attr.endswith(("split", "partition")) else ""
     return ""
 
 
@@ -203,16 +204,14 @@ def _located_by_file(node: ast.AST, names: _ModuleNames) -> ast.expr | None:
     if not isinstance(node, ast.Call) or not (arguments := _arguments(node)):
         return None
     function = names.function(node)
-    gets_file = function == "getattr" and any(getattr(each, "value", None) in _FILE_ATTRIBUTES for each in arguments)
+    gets_file = function == "getattr" and any(
+        getattr(argument, "value", None) in _FILE_ATTRIBUTES for argument in arguments
+    )
     return arguments[0] if gets_file or function in _FILE_FUNCTIONS else None
 
 
 def _arguments(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(keyword.value for keyword in call.keywords)]
-
-
-def _last_name(node: ast.expr) -> str:
-    return node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
 
 
 def _nodes(source: bytes, path: str, signs: Iterable[bytes]) -> list[ast.AST]:

@@ -57,8 +57,10 @@ class Readers:
         return f"{file} {use}" if reader.is_readable else f"{file} cannot be read, and may need this file as it is"
 
     def _exposes_ignored_package(self, path: str, owner: Distribution) -> str | None:
-        """`find_packages()` would go on from the new package to those below it."""
-        for folder in self._checkout.subfolders(parent(path)) if owner.backend == "setuptools" else ():
+        """Object to a new `__init__.py` from which `find_packages()` would go on to a package that git ignores."""
+        if owner.backend != "setuptools":
+            return None
+        for folder in self._checkout.subfolders(parent(path)):
             if not self._tree.is_dir(folder) and self._checkout.has_file(f"{folder}/__init__.py"):
                 return f"with this file the wheel could take in {self._shown(folder)}, which git ignores"
         return None

@@ -73,7 +73,7 @@ class ModuleReaders:
         return any(shippers[folder].kind == "package" for folder in self._hosts(user.project) & shippers.keys())
 
     def _may_name(self, module: _SourceFile, package: str) -> bool:
-        """Code reaches a package only by spelling its name, or from inside it."""
+        """Whether a module could reach a package: it spells the package's name, or lies inside it."""
         top = top_name(package)
         try:
             return top in module.path.split("/") or top.encode() in self._tree.read(module.path)
@@ -81,7 +81,7 @@ class ModuleReaders:
             return True
 
     def _scan_around(self, owner: Distribution) -> None:
-        """No project is read twice."""
+        """Read the modules that can be installed with the owner. No project is read twice."""
         if self._reads_everything:
             if not self._scanned_projects:
                 self._scan_projects(self._projects)
@@ -98,7 +98,7 @@ class ModuleReaders:
         return self._is_for_writing or not any(islice(modules, _FEW_MODULES, None))
 
     def _scan_projects(self, folders: Iterable[str]) -> None:
-        """Read their wheels' modules, and their tests and scripts."""
+        """Read these projects' shipped modules, and their tests and scripts."""
         for folder in sorted(set(folders) - self._scanned_projects):
             self._scanned_projects.add(folder)
             project = self._projects[folder]
@@ -114,8 +114,9 @@ class ModuleReaders:
                 source = self._tree.read_once(module.path)
                 listings = package_listings(source, module.path, module.wheel_path)
                 self._listings += ((module, listing) for listing in listings)
-                for package in packages_needing_a_file(source, module.path, module.wheel_path) if finds_users else ():
-                    self._users.setdefault(package, []).append(module)
+                if finds_users:
+                    for package in packages_needing_a_file(source, module.path, module.wheel_path):
+                        self._users.setdefault(package, []).append(module)
             except FileError as error:
                 self._unread[module] = error
 
@@ -125,7 +126,7 @@ class ModuleReaders:
                 yield _SourceFile(source, wheel_path, project)
 
     def _modules_below(self, folder: str, project: Distribution | None) -> Iterator[_SourceFile]:
-        """Those whose nearest project is this one."""
+        """Yield the Python files below a folder whose nearest project is `project`, or that have none."""
         unlisted = (path for path in self._tree.unlisted if is_within(path, folder) and self._may_be_code(path))
         paths = [path for path in unlisted if self._project_around(path) is project]
         pending = [folder] if self._projects.get(folder) is project else []

@@ -41,7 +41,7 @@ def reading_of(code: str) -> ScriptFileUse:
 
 
 def build_scripts(tree: Tree, project: str) -> list[str]:
-    """Those that a backend knows, and the helpers whose names occur in them or in pyproject.toml."""
+    """Return the scripts that a backend runs, and the helpers that they or pyproject.toml name."""
     scripts = [path for name in _ENTRY_SCRIPTS if tree.is_file(path := prefix(project) + name)]
     unread = [*scripts, prefix(project) + "pyproject.toml"]
     while unread:
@@ -53,7 +53,7 @@ def build_scripts(tree: Tree, project: str) -> list[str]:
 
 
 def plain_text(source: bytes, path: str) -> str:
-    """Without comments, and with one kind of quotes."""
+    """Return a file's text without comments, and with one kind of quotes."""
     if path.endswith(".py"):
         with suppress(FileError, RecursionError):
             return ast.unparse(parse_python(source, path))
