@@ -342,6 +342,20 @@ def test_a_link_opens_the_same_finding_after_another_is_added_above_it(phone, tm
     assert "imports acme.llms.first" in phone.visible(":target h3")[0]
 
 
+def test_a_link_opens_the_same_finding_under_only(phone, tmp_path):
+    root = repository(tmp_path, with_undeclared_imports("first", "second"))
+    phone.visit(report_of(root))
+    link, heading = links(phone, ".permalink")[-1], phone.visible(".finding h3")[-1]
+    phone.visit(report_of(root, "--only", "store"), link)
+
+    assert phone.visible(":target h3") == [heading]
+
+
+def test_a_search_with_one_match_shows_its_remedy(page):
+    page.search("acme.level5.b")
+    assert len(page.visible(".fix")) == 1
+
+
 def test_tab_reaches_each_folded_finding(page):
     page.call("Emulation.setFocusEmulationEnabled", enabled=True)
     page.click(".others > summary")

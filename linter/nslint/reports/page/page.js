@@ -62,6 +62,7 @@ function filter() {
   main.classList.toggle("searching", isSearching);
   setFolds(isSearching, isSearching || onlyFaults);
   const shown = (items) => items.filter((item) => !item.element.hidden).length;
+  if (isSearching && shown(findings) === 1) unfold(findings.find((finding) => !finding.element.hidden).element);
   matches.value = isSearching ? `${counted(shown(findings), "finding")}, ${shown(rows)} on the map` : "";
 }
 
