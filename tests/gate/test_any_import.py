@@ -55,7 +55,7 @@ def possible_traits():
         for position, module in enumerate(MODULES):
             further = [f"import {own}{later}" for later in list(MODULES)[position + 1 :]]
             yield from (Trait(name, "imports", statement, module) for statement in (*statements, *further))
-        targets = [f"{own}.{target}" for target in ("cli:main", "extra:main", "gone:main", "util:lacking")]
+        targets = [f"{own}.{target}" for target in ("cli:main", "extra:main", "gone:main", "util:unbound")]
         yield from (Trait(name, "command", target) for target in targets)
     yield from (Trait("core", "leaves out", what) for what in ("a package", "everything"))
 
