@@ -36,9 +36,9 @@ def test_misuse_is_refused(tmp_path, arguments, complaint):
     assert complaint in done.stderr
 
 
-def test_a_broken_root_file_that_only_depends_on_nslint_stops_nothing(tmp_path):
+def test_a_broken_root_file_that_only_depends_on_nslint_is_a_finding(tmp_path):
     root = write(tmp_path, HEALTHY | {"pyproject.toml": '[dependency-groups]\ndev = ["nslint"\n'})
-    assert found(root) == [("undetermined", "warning", "pyproject.toml")]
+    assert found(root) == [("does-not-build", "error", "pyproject.toml")]
 
 
 @pytest.mark.parametrize("module", ["argparse", "typing", "__future__", "nslint_rules"])

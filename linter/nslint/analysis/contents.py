@@ -8,7 +8,7 @@ from functools import cached_property
 from nslint.analysis.shipped import ShippedModule
 from nslint.analysis.wheels import Wheels
 from nslint.model.names import lineage, normalise, top_name
-from nslint.model.paths import ancestors, join
+from nslint.model.paths import ancestors, prefix
 from nslint.requirements.clean_install import CleanInstall
 from nslint.requirements.import_names import names_that_may_provide
 
@@ -91,14 +91,13 @@ class InstallContents:
     def _bears_name(self, folder: str, package: str) -> bool:
         return normalise(self.wheels.distributions[folder].name) == normalise(package)
 
+    def folders_around(self, name: str) -> list[str]:
+        """The folders of this name in the project's own folder, and in those above it."""
+        return [prefix(above) + name for above, folders in self._folders_above.items() if name in folders]
+
     @cached_property
-    def folders_around(self) -> dict[str, list[str]]:
-        """The folders in the project's own folder and in those above it, by name."""
-        found: dict[str, list[str]] = {}
-        for above in (self.folder, *ancestors(self.folder)):
-            for name in self.wheels.tree.listdir(above).folders:
-                found.setdefault(name, []).append(join(above, name))
-        return found
+    def _folders_above(self) -> dict[str, frozenset[str]]:
+        return {above: self.wheels.tree.listdir(above).folders for above in (self.folder, *ancestors(self.folder))}
 
     @cached_property
     def names_in_checkout(self) -> set[str]:

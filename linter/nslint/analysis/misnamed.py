@@ -37,7 +37,7 @@ def misnamed(
             return Absence(Cause.NEIGHBOUR, candidate, top, real_name=neighbour.name)
         if neighbour and isinstance(otherwise, Absence) and otherwise.cause is Cause.SIBLING:
             return Unknown(f"either a sibling's module or {neighbour.name} may be meant")
-        if top in contents.folders_around and (real_name := _name_of_path(contents, candidate)):
+        if contents.folders_around(top) and (real_name := _name_of_path(contents, candidate)):
             return Absence(Cause.BY_PATH, candidate, top, real_name=real_name)
     return otherwise
 
@@ -78,7 +78,7 @@ def _name_of_path(contents: InstallContents, name: str) -> str | None:
     wheels, top = contents.wheels, top_name(name)
     if top == name or top in wheels.namespaces or wheels.shipped.holders(top):
         return None
-    places = [join(folder, *name.split(".")[1:]) for folder in contents.folders_around[top]]
+    places = [join(folder, *name.split(".")[1:]) for folder in contents.folders_around(top)]
     files = (place + ending for place in places for ending in (".py", "/__init__.py"))
     file = next(filter(wheels.tree.is_file, files), None)
     if file is None or contents.has_requirement_named_for(name, top):

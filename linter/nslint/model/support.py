@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 # Folders and modules that support a project, and are no part of what it offers.
 SUPPORT_NAMES = frozenset(
     {"test", "tests", "testing", "unittests", "unit_tests", "integration_tests", "fixtures", "testdata", "test_data"}
@@ -11,6 +13,7 @@ SUPPORT_NAMES = frozenset(
 _TEST_PACKAGES = frozenset({"test", "tests", "unittests", "unit_tests", "integration_tests", "conftest"})
 
 
+@cache
 def is_support(part: str) -> bool:
     """Whether one part of a dotted name marks tests, docs, samples or build scripts."""
     return part in SUPPORT_NAMES or part.startswith("test_") or part.endswith(("_test", "_tests"))

@@ -10,7 +10,7 @@ import codecs
 import re
 
 from nslint.model.errors import FileError
-from nslint.pysource.actions import Action, ActionReader, Bind, Import
+from nslint.pysource.actions import Action, ActionReader, Bind, Handler, Import, Try
 from nslint.pysource.parsing import OWN_PYTHON, parse_python
 
 _STATEMENT = re.compile(
@@ -27,6 +27,8 @@ _STATEMENT = re.compile(
 _BLOCK_STARTS = re.compile(rb"(?:try|if|with|raise|assert|del|__version__|VERSION)\b|sys\.exit\(|<")
 _WORTH_PARSING = re.compile(rb"import|raise|assert|version\(|exit\(|^del|^<")
 _NEVER_RUNS = re.compile(rb"if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):")
+_IMPORT_LINES = rb"((?:\n+    (?:from|import) [^\n(]*)+)\s*"
+_TRY_OF_IMPORTS = re.compile(rb"try:%b\nexcept \(?([\w, ]+)\)?:%b" % (_IMPORT_LINES, _IMPORT_LINES))
 _FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
 _COMMENT = re.compile(r"#.*")
 _IMPORT_AFTER_SEMICOLON = re.compile(rb";[ \t]*(?:import|from)[ \t]")
@@ -47,8 +49,9 @@ def code_lines(source: bytes) -> bytes:
     pieces = text.split(b'"""')
     code = b'""'.join(pieces[::2])
     # Cutting at the quotes is quick, and right unless some of them stand in another string.
-    is_in_string = any(piece.endswith((b"'", b"\\")) for piece in pieces[:-1:2]) or len(pieces) % 2 == 0
-    if is_in_string or b"'''" in code or b'\\"""' in text:
+    is_in_string = any(piece.endswith(b"'") for piece in pieces[:-1:2]) or len(pieces) % 2 == 0
+    is_escaped = b"\\" in text and any(piece.endswith(b"\\") for piece in pieces)
+    if is_in_string or is_escaped or b"'''" in code:
         return _STRING_OR_COMMENT.sub(_emptied_if_long, text)
     return code
 
@@ -89,6 +92,9 @@ class Skimmer:
             actions = (Bind((statement.rpartition(b" ")[2].decode(),)),)
         elif _NEVER_RUNS.match(statement) and b"\nel" not in statement:
             actions = ()
+        elif (block := _TRY_OF_IMPORTS.fullmatch(statement)) and b" as " not in block[2]:  # generated ones are long
+            handler = Handler(tuple(block[2].decode().replace(",", " ").split()), _imports_in_lines(block[3]))
+            actions = (Try(_imports_in_lines(block[1]), (handler,)),)
         elif not _WORTH_PARSING.search(statement):
             is_assignment = statement.startswith((b"__version__", b"VERSION"))
             actions = (Bind(("VERSION" if statement.startswith(b"V") else "__version__",)),) if is_assignment else ()
@@ -113,6 +119,11 @@ def _hides_an_import(code: bytes) -> bool:
         return False
     is_indented = any(code.find(start, first_class) >= 0 for start in _INDENTED_IMPORTS)
     return is_indented and _IMPORT_IN_CLASS.search(code, first_class) is not None
+
+
+def _imports_in_lines(block: bytes) -> tuple[Import, ...]:
+    lines = filter(None, block.decode().split("\n"))
+    return tuple(action for line in lines for action in _imports_in(line.lstrip()))
 
 
 def _imports_in(statement: str) -> tuple[Import, ...]:
