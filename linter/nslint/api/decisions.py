@@ -41,7 +41,7 @@ def log_repository(repository: Repository) -> None:
         return
     log_decision("files", "listed by git, less what it ignores" if repository.tree.from_git else "read from the disk")
     log_decision("python", "simulating {}.{}".format(*repository.python))
-    for folder in sorted(repository.pyprojects.keys() - {each.path for each in repository.distributions}):
+    for folder in sorted(repository.pyprojects.keys() - {member.path for member in repository.distributions}):
         log_decision("project", f"{folder} is no distribution: its pyproject.toml describes no package of its own")
     for distribution in repository.distributions:
         _log_distribution(distribution, repository)

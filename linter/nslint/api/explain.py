@@ -32,7 +32,9 @@ def _environment(loaded: Loaded, installs: Sequence[tuple[Mode, str]]) -> Enviro
         return given
     if not installs:
         kept = loaded.repository.kept
-        return Environment("", tuple(Step(_natural_mode(each.installs), each.path) for each in kept if each.installs))
+        return Environment(
+            "", tuple(Step(_natural_mode(member.installs), member.path) for member in kept if member.installs)
+        )
     # As with an installer, naming a distribution again replaces its earlier install.
     steps: dict[str, Step] = {}
     for mode, name in installs:
@@ -51,13 +53,13 @@ def _natural_mode(modes: Collection[Mode]) -> Mode:
 def _folder(loaded: Loaded, given: str) -> str:
     """A distribution's folder, given from the root or from the working directory, or its name."""
     distributions = loaded.repository.distributions
-    folders = {each.path for each in distributions}
+    folders = {member.path for member in distributions}
     for start in (loaded.root, os.curdir):
         location = os.path.realpath(os.path.join(start, given))
         for folder in (given, _relative(location, os.path.realpath(loaded.root))):
             if folder in folders:
                 return folder
-    named = [each.path for each in distributions if normalise(each.name) == normalise(given)]
+    named = [member.path for member in distributions if normalise(member.name) == normalise(given)]
     if len(named) == 1:
         return named[0]
     if named:

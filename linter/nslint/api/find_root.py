@@ -60,7 +60,7 @@ def holds_a_project(folder: Path) -> bool:
 
 
 def _start_and_parents(start: Path) -> list[Path]:
-    """The search ends below the home folder, which people put under git for their dotfiles."""
+    """Return a folder and its parents, short of the home folder, which people put under git for dotfiles."""
     home = Path(os.path.realpath(os.path.expanduser("~")))
     parents = list(start.parents)
     return [start, *(parents[: parents.index(home)] if home in parents else parents)]

@@ -56,6 +56,6 @@ def _loaded_from(tree: Tree, today: Loaded) -> Loaded:
             possible[name] = declared.named(name)
     if today.target.env in possible:
         repository = repository.confined_to(possible[today.target.env])
-    environments = {name: each for name, each in today.settings.environments.items() if name in possible}
+    environments = {name: described for name, described in today.settings.environments.items() if name in possible}
     configuration = today.configuration._replace(settings=today.settings._replace(environments=environments))
     return today._replace(repository=repository, configuration=configuration)

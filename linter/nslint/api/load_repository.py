@@ -26,6 +26,8 @@ _CHECKED_ALONE = "the check of the repository around it leaves it out"
 
 
 class Loaded(NamedTuple):
+    """A target with its configuration and its repository, both read."""
+
     target: Target
     root: Path  # what the paths of the repository are relative to
     configuration: Configuration
@@ -41,13 +43,13 @@ class Loaded(NamedTuple):
         return self.settings.viewpoint
 
     def guard(self, path: str) -> None:
-        """FileError for a file that a fix must leave alone, since the user did not ask about it."""
+        """Raise FileError for a file that a fix must leave alone, since the user did not ask about it."""
         if self.part and not self.part.holds(path):
             raise FileError(path, "it lies outside what is checked, so run --fix at the repository's root")
 
 
 def load(target: Target, tree: Tree | None = None) -> Loaded:
-    """`tree` is that of the target, if the caller has listed it already."""
+    """Read a target. `tree` holds its files, if the caller has listed them already."""
     log_root(target)
     tree = tree or tree_of(target)
     configuration = configuration_of(target, tree if target.staged else None)  # on disk, also if git ignores it
@@ -94,7 +96,7 @@ def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -
         declared = declared_environments(whole, configuration.settings)
         target = target._replace(env=environment_name(target.env, target.folder, declared))
     repository = _with_other_inputs(whole, target, configuration.settings)
-    archives = {each.path for each in repository.distributions} - {each.path for each in whole.distributions}
+    archives = {member.path for member in repository.distributions} - {member.path for member in whole.distributions}
     viewpoint = Viewpoint(target.folder, tuple(sorted(archives)))
     part = checked_part(target.reported, projects, repository, viewpoint)
     configuration = configuration._replace(settings=configuration.settings._replace(viewpoint=viewpoint))
@@ -102,7 +104,7 @@ def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -
 
 
 def _folder_to_check_alone(target: Target, projects: ProjectFolders, tree: Tree) -> str | None:
-    """A sample, a project that is excluded, or a folder that git ignores."""
+    """Return the given folder if the repository's check leaves it out: a sample, or excluded, or ignored."""
     assert target.root is not None
     if projects.left_out and not projects.members:
         folder, *others = sorted(projects.left_out)

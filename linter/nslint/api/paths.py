@@ -19,11 +19,13 @@ class GivenPaths(NamedTuple):
 
 
 def sort_paths(paths: Sequence[Path]) -> GivenPaths:
-    """No path stands for the working directory."""
+    """Sort paths into archives and sources. With no path, the working directory is meant."""
     archives, sources = [], []
     for path in _expanded(paths or [Path()]):
-        if found := [path] if _is_archive(path) else _archives_in(path):
-            archives.extend(found)
+        if _is_archive(path):
+            archives.append(path)
+        elif inside := _archives_in(path):
+            archives.extend(inside)
         else:
             sources.append(path)
     if archives:
@@ -38,7 +40,7 @@ def archives_at(paths: Sequence[Path]) -> list[Path]:
 
 
 def _expanded(paths: Iterable[Path]) -> list[Path]:
-    """The shells of Windows pass a pattern on as it is. A name that exists is never taken for one."""
+    """Expand patterns, which the shells of Windows pass on as they are. A name that exists is no pattern."""
     expanded = []
     for path in paths:
         if os.path.lexists(path) or set(str(path)).isdisjoint("*?["):
@@ -62,5 +64,5 @@ def _archives_in(folder: Path) -> list[Path]:
 
 
 def _lies_among_archives(path: Path) -> bool:
-    """Such as a signature or a list of checksums, which `dist/*` matches too."""
+    """Whether a file lies beside archives, as a signature does, which `dist/*` matches too."""
     return path.is_file() and bool(_archives_in(path.parent))

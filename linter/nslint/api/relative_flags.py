@@ -25,7 +25,7 @@ def with_patterns_from_root(configuration: Configuration, folder: str, tree: Tre
 
 
 def environment_name(name: str, folder: str, declared: Environments) -> str:
-    """`uv` or `requirements.txt` means the checked folder's own environment if it has one, and else the root's."""
+    """Return the full name for `--env`: the checked folder's own environment if it has one, else the root's."""
     name = name.replace(os.sep, "/")
     tool, _, place = name.partition(":")
     for candidate in (join(folder, name), f"{tool}:{join(folder, place)}"):
@@ -38,7 +38,7 @@ def environment_name(name: str, folder: str, declared: Environments) -> str:
 
 
 def _pattern(pattern: str, folder: str, tree: Tree) -> str:
-    """As in `.gitignore`, a pattern without a slash matches at any depth, so it needs no change."""
+    """Rewrite a pattern to start at the root. One without a slash matches at any depth, and stays as it is."""
     negation = "!" if pattern.startswith("!") else ""
     body = pattern.removeprefix("!").replace("\\", "/")
     if "/" not in body.rstrip("/") and body.rstrip("/") not in (".", ".."):

@@ -17,7 +17,7 @@ from nslint.installed.shell import Shell
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
-from nslint.model.explanations import Explanation, Remarks
+from nslint.model.explanations import ModuleTrace
 from nslint.pysource.actions import Import
 from nslint.reports.story import imports
 
@@ -40,18 +40,24 @@ def _in_environment(loaded: Loaded, explanation: Explanation) -> dict[str, Remar
         if alone is None or here is None:
             remarks[trace.module] = Remarks()
             continue
-        remark = Remarks(None if imports(trace) else _cause(alone))
-        if imports(trace) and alone.imports is False:
-            remark = _failing(trace.module, _reasons(alone))
-        elif alone.imports and not imports(trace):
-            remark = Remarks(imports=True, conclusion=f"{trace.module} imports, though no file has it: code makes it.")
-        elif alone.imports is None and alone.notes:
-            remark = replace(remark, conclusion=f"Only running code would tell. {alone.notes[0]}")
+        remark = _beyond_the_trace(trace, alone)
         is_same_file = shell.is_same_place(here.origin or "", alone.origin or "")
         if here.imports != alone.imports or (here.imports and not is_same_file):
             remark = replace(remark, caveat=_pointing_to_why(_difference(here), trace.module, *options))
         remarks[trace.module] = remark
     return remarks
+
+
+def _beyond_the_trace(trace: ModuleTrace, diagnosis: Diagnosis) -> Remarks:
+    """Return what `why` knows of a module, and a trace of the files alone does not show."""
+    if imports(trace) and diagnosis.imports is False:
+        return _failing(trace.module, _reasons(diagnosis))
+    if not imports(trace) and diagnosis.imports:
+        return Remarks(imports=True, conclusion=f"{trace.module} imports, though no file has it: code makes it.")
+    cause = None if imports(trace) else _cause(diagnosis)
+    if diagnosis.imports is None and diagnosis.notes:
+        return Remarks(cause, conclusion=f"Only running code would tell. {diagnosis.notes[0]}")
+    return Remarks(cause)
 
 
 def _failing(module: str, reason: str) -> Remarks:
@@ -79,7 +85,7 @@ def _in_repository(loaded: Loaded, explanation: Explanation) -> dict[str, Remark
     remarks = {}
     for trace in explanation.modules:
         name = trace.module
-        is_shipped = any(source_of(each, name) for each in repository.distributions)
+        is_shipped = any(source_of(member, name) for member in repository.distributions)
         cause = None if imports(trace) or is_shipped else why_unshipped(repository, name, trace.steps[-1].name)
         failure = failing_own_import(repository, python, name) if imports(trace) else None
         clause = local_rival(loaded.root, python, name, os.environ)
@@ -103,7 +109,7 @@ def _in_this_shell(module: str, *, works: bool) -> str | None:
 
 
 def _difference(diagnosis: Diagnosis) -> str:
-    """What is otherwise in this shell. It gives no verdict, which would stand against that of `explain`."""
+    """Say what differs in this shell. It gives no verdict, which would stand against that of `explain`."""
     facts = _reasons(diagnosis) or f"Python has {diagnosis.origin or 'a module of that name'}"
     doubt = f". {diagnosis.notes[0].removesuffix('.')}" if diagnosis.imports is None and diagnosis.notes else ""
     return f"in this shell, with {diagnosis.environment.path}, {facts}{doubt}"

@@ -37,7 +37,7 @@ class CheckedPart(NamedTuple):
         return owner in self.members or not self.paths.isdisjoint(places)
 
     def concerning(self, findings: Sequence[Finding]) -> list[Finding]:
-        """Those whose culprit or victim is here, and those that no distribution answers for."""
+        """Return the findings whose culprit or victim is here, and those that no distribution answers for."""
         # Where several files hide a package, it is listed under only one of them. Each still has to be mended.
         harmed_levels = {finding.level for finding in findings if self._has_victim_of(finding)}
         return [
@@ -79,21 +79,21 @@ class CheckedPart(NamedTuple):
 def checked_part(
     paths: Collection[str], projects: ProjectFolders, repository: Repository, viewpoint: Viewpoint
 ) -> CheckedPart | None:
-    """None where the paths concern every distribution."""
+    """Return the part that the paths stand for, or None where they concern every distribution."""
     if not paths or not set(paths).isdisjoint(_WHOLE_REPOSITORY):
         return None
     members = projects.members.union(viewpoint.archives)
-    if members.issuperset(each.path for each in repository.kept) and not projects.left_out:
+    if members.issuperset(member.path for member in repository.kept) and not projects.left_out:
         return None
-    others = frozenset(each.path for each in repository.distributions) - members
+    others = frozenset(member.path for member in repository.distributions) - members
     return CheckedPart(frozenset(paths), members, others, projects.left_out, viewpoint)
 
 
 def projects_at(paths: Collection[str], repository: Repository) -> ProjectFolders:
-    """A path stands for the projects at or below it; failing that, for the nearest one around it."""
+    """Find the projects that paths stand for: those at or below each, or else the nearest one around it."""
     # An application has nothing to build, but the environment that it declares is checked.
-    covered = repository.applications.union(each.path for each in repository.kept)
-    everyone = {each.path for each in repository.distributions}
+    covered = repository.applications.union(member.path for member in repository.kept)
+    everyone = {member.path for member in repository.distributions}
     at_or_below: dict[str, list[str]] = {}
     for folder in everyone:
         for place in (folder, *ancestors(folder)):
@@ -111,10 +111,12 @@ def projects_at(paths: Collection[str], repository: Repository) -> ProjectFolder
 
 
 def _shipping(paths: set[str], repository: Repository) -> set[str]:
-    """A folder outside the projects, such as a Polylith brick, belongs to those that ship it."""
+    """Return the distributions that ship from paths outside any project, such as Polylith bricks."""
+    if not paths:
+        return set()
     starts = tuple(f"{path}/" for path in paths)
     return {
-        each.path
-        for each in (repository.kept if paths else ())
-        if any(source in paths or source.startswith(starts) for source in each.files.values())
+        member.path
+        for member in repository.kept
+        if any(source in paths or source.startswith(starts) for source in member.files.values())
     }

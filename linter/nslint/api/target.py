@@ -41,7 +41,7 @@ class Target(NamedTuple):
 
     @classmethod
     def at(cls, paths: Sequence[Path]) -> Target:
-        """At most one folder, which is the root, and any number of wheels and sdists."""
+        """Make a target from at most one folder, which is the root, and any number of wheels and sdists."""
         archives, sources = sort_paths(paths)
         for path in sources:
             if path.is_file():
@@ -52,7 +52,7 @@ class Target(NamedTuple):
 
     @classmethod
     def around(cls, paths: Sequence[Path], *, isolated: bool = False, config_file: Path | None = None) -> Target:
-        """Folders and files of one repository, whose root is looked for above them, and any number of archives."""
+        """Make a target from archives, and from folders and files of one repository, whose root lies above them."""
         archives, sources = sort_paths(paths)
         target = cls(None, archives, config_file=config_file, is_path_given=bool(paths))
         if not sources:
@@ -72,14 +72,14 @@ class Target(NamedTuple):
         return self._replace(root=Path(os.path.relpath(root)), folder=folder, reported=reported)
 
     def in_environments(self, venvs: Sequence[Path]) -> Target:
-        """With `--venv`. Wheels that merely lie in the working directory are no part of an environment."""
+        """Add the environments of `--venv`. Wheels that merely lie in the working directory are then dropped."""
         if not venvs:
             return self
         target = self._replace(venv=venvs[0], later_venvs=venvs[1:])
         return target if self.is_path_given or self.root else target._replace(root=Path(), archives=())
 
     def confined_to(self, folder: str, reason: str) -> Target:
-        """The same request, with a folder of the repository as the root."""
+        """Return this request with a folder of the repository as its root."""
         assert self.root is not None
         return self._replace(
             root=Path(os.path.normpath(self.root / folder)),
@@ -161,7 +161,7 @@ def _is_configuration_of(file: Path, root: Path) -> bool:
 
 
 def _real_location(path: Path) -> Path:
-    """Absolute, with links to folders resolved. A link to a file stays where it is: it is a file of that folder."""
+    """Make a path absolute, and resolve links to folders. A link to a file stays a file of its own folder."""
     if path.is_dir():
         return Path(os.path.realpath(path))
     return Path(os.path.realpath(path.parent), path.name)

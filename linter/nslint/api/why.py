@@ -33,7 +33,7 @@ _FOLDERS_LOOKED_AT = 200
 def run_why(
     text: str | None, venvs: Sequence[Path] = (), script: Path | None = None, *, is_output: bool = False
 ) -> Diagnosis:
-    """`is_output`: the text comes from a pipe, where a single word may be all that a working program printed."""
+    """Answer a question. `is_output` says that the text is a program's output, where one word need be no name."""
     if script is not None and not script.is_file():
         raise NslintError(f"{script}: there is no such file")
     asked = Asked() if text is None and script else read_question(text or "")
@@ -74,7 +74,7 @@ def diagnose_in(shell: Shell, asked: Asked) -> Diagnosis:
 
 
 def _read_checkout(shell: Shell, problems: list[str]) -> RepositoryAtHand | None:
-    """The environment can be judged without the repository, so a failure to read that is only added to `problems`."""
+    """Read the repository at hand. A failure only adds to `problems`: the environment can be judged alone."""
     root = _repository_root(shell)
     if root is None:
         return None
@@ -97,18 +97,18 @@ def _repository_root(shell: Shell) -> Path | None:
     if shell.script:
         starts.append(Path(shell.script).absolute().parent)
     found = list(map(enclosing_repository, starts))
-    if marked := next((each.root for each in found if each.is_marked), None):
+    if marked := next((enclosing.root for enclosing in found if enclosing.is_marked), None):
         return marked
     # With neither a checkout nor a workspace, the folder of a .venv above is the best sign of the root.
     beside_venv = Path(shell.layout.folder).absolute().parent
-    roots = [each.root for each in found]
+    roots = [enclosing.root for enclosing in found]
     if Path(shell.layout.folder).name == ".venv" and Path.cwd().is_relative_to(beside_venv):
         roots.insert(0, beside_venv)
     return next(filter(_looks_like_a_repository, roots), None)
 
 
 def _looks_like_a_repository(folder: Path) -> bool:
-    """`why` is typed anywhere, and must not read a home folder or a whole disk."""
+    """Whether a project lies near the top of a folder. `why` must not read a home folder or a whole disk."""
     if folder in (folder.parent, Path(os.path.realpath(os.path.expanduser("~")))):
         return False
     places = islice(_folders_by_depth(folder), _FOLDERS_LOOKED_AT)

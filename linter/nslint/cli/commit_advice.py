@@ -12,7 +12,7 @@ from nslint.reports.escaping import printable
 
 
 def what_to_commit(written: Sequence[Path], to_edit: Sequence[Path] = ()) -> str:
-    """One line, or none where git has these files already, or they lie in no checkout."""
+    """Return a line that names the files to commit. It is empty if git has them, or they lie in no checkout."""
     files = [*(file for file in written if not _is_committed(file.resolve())), *to_edit]
     changed = [file for file in files if top_of_checkout(file.resolve().parent)]
     if not changed:
@@ -24,7 +24,7 @@ def what_to_commit(written: Sequence[Path], to_edit: Sequence[Path] = ()) -> str
 
 
 def shown(file: Path) -> str:
-    """As seen from the working directory."""
+    """Return a file's path as seen from the working directory."""
     try:
         return printable(Path(os.path.relpath(file)).as_posix())
     except ValueError:  # on another drive

@@ -50,7 +50,7 @@ def _planned(options: Namespace, loaded: Loaded) -> Fixing:
 
 
 def _show_text_that_git_lacks(fixing: Fixing) -> None:
-    """This comes before the files go, so that the text is never only in memory."""
+    """Print the text of files about to be deleted that no commit has, so that it is never only in memory."""
     for text, paths in fixing.checkout.uncommitted_texts(fixing.changes).items():
         files = ", ".join(map(fixing.fixed.viewpoint.path, paths))
         lines = [f"No commit has the text of {files}, so here it is:", *(f"  | {line}" for line in text.splitlines())]
@@ -58,6 +58,6 @@ def _show_text_that_git_lacks(fixing: Fixing) -> None:
 
 
 def _tell(fixing: Fixing, heading: str) -> None:
-    """On standard error, so that a report or a patch stays whole."""
+    """Print the changes on standard error, so that a report or a patch on standard output stays whole."""
     lines = [f"  - {printable(description)}" for description in fixing.descriptions]
     print(heading, *lines, sep="\n", file=sys.stderr)

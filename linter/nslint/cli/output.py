@@ -43,7 +43,8 @@ def show_report(options: Namespace, loaded: Loaded, report: Report) -> int:
 
 
 def status_of(loaded: Loaded, report: Report) -> int:
-    if report.findings if loaded.configuration.strict else report.errors:
+    failing = report.findings if loaded.configuration.strict else report.errors
+    if failing:
         return 1
     return 2 if report.untried else 0
 

@@ -29,7 +29,7 @@ class _Parser(ArgumentParser):
 
 
 def build_parser(words: Sequence[str]) -> ArgumentParser:
-    """Only the command that `words` name is imported."""
+    """Build the parser. Only the command that `words` name is imported, which keeps start-up quick."""
     parser = _Parser(
         prog="nslint",
         description="A linter for Python namespace packages. Start with `nslint check` in a repository's root.",

@@ -12,7 +12,7 @@ def encoded_for(stream: TextIO | None, text: str) -> bytes:
 
 
 def write(stream: TextIO | None, data: bytes) -> None:
-    """A failure is an OSError now, and none at exit."""
+    """Write and flush. A failure raises OSError here, and not again as Python exits."""
     if stream is None:
         raise OSError(errno.EBADF, "it is closed")
     rest = memoryview(data)

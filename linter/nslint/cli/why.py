@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _standard_input() -> str:
-    """All of it is read, so that the program before the pipe can finish. Its traceback comes last."""
+    """Return the last lines of standard input. All is read, so that the program before the pipe can finish."""
     last_lines = deque(sys.stdin.buffer if sys.stdin else (), maxlen=_MOST_LINES)
     return b"".join(last_lines).decode("utf-8-sig", "replace")
 

@@ -27,7 +27,7 @@ _TOLERATED_SHARE = 0.1
 
 
 def conventions(evidence: Evidence, opt_in_report: Report) -> dict[str, Any]:
-    """As the values of `[tool.nslint]`. `opt_in_report` has the findings of OPT_IN_RULE."""
+    """Return the conventions as values of `[tool.nslint]`. `opt_in_report` has the findings of OPT_IN_RULE."""
     namespaces = {
         name: table
         for name, level in sorted(evidence.shared_levels.items())
@@ -54,7 +54,7 @@ def _is_shared_on_purpose(evidence: Evidence, level: Level) -> bool:
 
 
 def _intended_top_level_names(evidence: Evidence, namespaces: Collection[str]) -> Iterator[str]:
-    """Beside the name that a distribution is evidently for, any other may have slipped in."""
+    """Yield the names that wheels ship on purpose. Beside an evident one, any other may have slipped in."""
     for folder, names in evidence.top_level_names.items():
         evident = [name for name in names if name in namespaces or _is_named_for(evidence.distributions[folder], name)]
         yield from evident or (name for name in names if name not in SUPPORT_NAMES)

@@ -38,12 +38,12 @@ def write_initial_configuration(root: Path, source: Source | None, values: Mappi
     write_atomically(root / path, rewritten(before, lambda text: _edited(text, path, keys, additions)), root)
     added: list[Keys] = [(key,) for key in additions if key != "namespaces"]
     added += [("namespaces", name) for name in additions.get("namespaces", ())]
-    listed = "".join(f"  {dotted(each)}\n" for each in added)
+    listed = "".join(f"  {dotted(key_path)}\n" for key_path in added)
     return f"{'Added to' if exists else 'Wrote'} {path}:\n{listed}Review it, then run `nslint check`.\n"
 
 
 def _missing(values: Mapping[str, Any], present: Mapping[str, Any]) -> dict[str, Any]:
-    """A level that is declared is left whole, and so is a choice of rules."""
+    """Return the values that the configuration lacks. A declared level, or a choice of rules, is left whole."""
     has_rules = not _RULE_KEYS.isdisjoint(present)
     additions = {
         key: value for key, value in values.items() if key not in present and not (has_rules and key in _RULE_KEYS)
@@ -72,7 +72,10 @@ def _edited(text: str, path: str, keys: tuple[str, ...], additions: dict[str, An
 
 
 def _appended(text: str, tables: str) -> str:
-    return text + ("" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n") + tables
+    """Append tables to a file's text, with a blank line before them."""
+    while text and not text.endswith("\n\n"):
+        text += "\n"
+    return text + tables
 
 
 def _merged(table: MutableMapping[str, Any], additions: Mapping[str, Any]) -> MutableMapping[str, Any]:

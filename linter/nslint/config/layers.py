@@ -29,7 +29,7 @@ class EffectiveValue(NamedTuple):
 def layered_values(
     options: Record, source: Source | None, flags: Mapping[str, Any], environ: Mapping[str, str]
 ) -> dict[str, EffectiveValue]:
-    """Every layer is checked, also where another overrides it."""
+    """Return the winning value of each option. Every layer is checked, even where another overrides it."""
     values = {key: EffectiveValue(option.default, Layer.DEFAULT, "default") for key, option in options.options.items()}
     if source:
         try:

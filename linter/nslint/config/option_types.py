@@ -93,7 +93,7 @@ class Inside(Text):
 
 
 class Pattern(Text):
-    """As in `.gitignore`."""
+    """A pattern as in `.gitignore`."""
 
     def check(self, value: Any, keys: Keys) -> str:
         pattern = super().check(value, keys)

@@ -21,8 +21,8 @@ def render_configuration(configuration: Configuration, format: str) -> str:
     rules = sorted(settings.rules)
     if format == "json":
         described = {
-            key: {"value": each.value, "layer": each.layer.name.lower(), "origin": each.origin}
-            for key, each in values.items()
+            key: {"value": setting.value, "layer": setting.layer.name.lower(), "origin": setting.origin}
+            for key, setting in values.items()
         }
         return (
             json.dumps({"file": source and source.table.path, "settings": described, "rules": rules}, indent=2) + "\n"
@@ -30,10 +30,15 @@ def render_configuration(configuration: Configuration, format: str) -> str:
     if not settings.is_python_given:  # to set it would also take the markers away from `requires-python`
         values["target-python"] = configuration.values["target-python"]
     rows = []
-    for key, each in values.items():
-        for keys, line in _lines((key,), each.value):
+    for key, setting in values.items():
+        for keys, line in _lines((key,), setting.value):
             rows.append(
-                (line, f"{each.origin}:{source.line(keys)}" if source and each.layer is Layer.FILE else each.origin)
+                (
+                    line,
+                    f"{setting.origin}:{source.line(keys)}"
+                    if source and setting.layer is Layer.FILE
+                    else setting.origin,
+                )
             )
     width = max(len(line) for line, _ in rows if len(line) <= _MAX_COLUMN)
     lines = [f"{line:{width}}  # {origin}" for line, origin in rows]
@@ -60,4 +65,6 @@ def _toml(value: Any) -> str:
 
 def _escaped(line: str) -> str:
     """With TOML's escapes for what a terminal, or a GitHub runner (`##[`), would obey."""
-    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in line).replace("##[", "##\\u005b")
+    return "".join(character if character.isprintable() else f"\\U{ord(character):08x}" for character in line).replace(
+        "##[", "##\\u005b"
+    )

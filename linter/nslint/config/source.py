@@ -41,7 +41,7 @@ class Source:
 
 
 def dotted(keys: Keys) -> str:
-    """As TOML spells the key. Items of a list go unnumbered: the line tells them apart."""
+    """Spell a key as TOML does. Items of a list go unnumbered: the line tells them apart."""
     names = (key for key in keys if isinstance(key, str))
     return ".".join(name if _BARE_KEY.fullmatch(name) else json.dumps(name, ensure_ascii=False) for name in names)
 
@@ -67,7 +67,7 @@ def place_of_configuration(root: Path, source: Source | None) -> tuple[str, tupl
 
 
 def _in_project_file(tree: Tree) -> Source | None:
-    """A broken project file is a finding and stops nothing, unless settings of ours would be lost with it."""
+    """Read `[tool.nslint]` from pyproject.toml. A broken file raises only if settings of ours are in it."""
     data = b""
     try:
         data = tree.read(PROJECT_FILE)

@@ -53,7 +53,7 @@ def is_outdated(stored: Baseline, today: Baseline) -> bool:
 def _with_known_entries(
     baseline: Baseline, report: Report, is_top_package: Callable[[Breakage], bool]
 ) -> Iterator[Finding]:
-    """Up to nslint 0.2 a baseline has the findings, but not what fails through them."""
+    """Yield the findings that a baseline has. Up to nslint 0.2 it did not record what fails through them."""
     entries = KnownEntries(baseline, baseline_of(report))
     for finding in report.findings:
         if all(entries.cover(finding, instance) for instance in instances_of(finding)):

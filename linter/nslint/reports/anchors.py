@@ -39,7 +39,7 @@ def anchors(findings: Sequence[Finding], context: Context) -> Iterator[Anchor]:
 
 
 def _behind_links(path: str, context: Context) -> str:
-    """Code hosts show nothing on a path that goes through a link."""
+    """Resolve the links in a path, since code hosts show nothing on a path that goes through one."""
     links = context.repository.tree.links
     place = path
     while place != ROOT and place not in links:

@@ -30,12 +30,12 @@ def circumstances_of(context: Context) -> Circumstances:
         rules_run=[name for name in context.rules if name in context.rules_run],
         rules_off=[rule.name for rule in off if not rule.opt_in],
         optional_rules_off=[rule.name for rule in off if rule.opt_in],
-        not_checked=[each for each in repository.distributions if each.set_aside],
+        not_checked=[member for member in repository.distributions if member.set_aside],
     )
 
 
 def _commit(root: Path) -> str | None:
-    """Whether files differ from it is not asked: `git status` would run the checkout's own filter programs."""
+    """Return the commit at HEAD. Changes are not looked for: `git status` would run the checkout's filters."""
     try:
         return run_git(root.resolve(), "rev-parse", "--verify", "HEAD").decode().strip()
     except GitError:  # nothing is committed yet

@@ -39,7 +39,7 @@ class Context(NamedTuple):
     is_staged: bool = False
 
     def shown(self, finding: Finding) -> Finding:
-        """With its paths as seen from the checked folder. Formats are given findings whose paths start at the root."""
+        """Return a finding with its paths as seen from the checked folder. Formats get them from the root."""
         return shown_finding(finding, self.viewpoint, self.repository.tree)
 
     def shown_sentence(self, sentence: str) -> str:

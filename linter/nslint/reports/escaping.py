@@ -17,12 +17,12 @@ def printable(text: str) -> str:
 
 
 def without_log_commands(text: str, bracket: str) -> str:
-    """`bracket` is how the text's own language can spell `[`."""
+    """Disarm a CI runner's commands in a text. `bracket` is how the text's own language can spell `[`."""
     return text.replace("##[", "##" + bracket).replace("##vso[", "##vso" + bracket)
 
 
 def dump_json(document: Any) -> str:
-    """ASCII only, and lossless: a parser gets the real names back."""
+    """Dump JSON in ASCII only, and without loss: a parser gets the real names back."""
     return without_log_commands(json.dumps(document, indent=2), r"\u005b") + "\n"
 
 

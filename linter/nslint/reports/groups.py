@@ -40,7 +40,7 @@ class Group(NamedTuple):
 
 
 def group_findings(findings: Iterable[Finding]) -> list[Group]:
-    """Errors first, then the most harmful, and otherwise in the order given."""
+    """Group findings: errors first, then the most harmful, and otherwise in the order given."""
     groups = [Group(finding) for finding in findings]
     groups = [_merged(alike, causes=1) for alike in _batches(groups, _cause, MANY_OF_ONE_CAUSE)]
     batches = _batches(groups, lambda lead: (lead.rule, lead.severity), MANY_OF_ONE_RULE)
@@ -49,7 +49,7 @@ def group_findings(findings: Iterable[Finding]) -> list[Group]:
 
 
 def _cause(finding: Finding) -> Hashable:
-    """Findings of one rule share a cause if they are about one import name, or else say the same of different files."""
+    """Return what findings of one cause share: their import name, or else their message less paths and numbers."""
     return finding.rule, finding.severity, finding.level or _PATH_OR_NUMBER.sub("", finding.message)
 
 

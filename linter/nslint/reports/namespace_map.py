@@ -54,12 +54,12 @@ class Node(NamedTuple):
 
     @property
     def hidden(self) -> list[str]:
-        return list(dict.fromkeys(name for each in self.portions for name in each.hidden))
+        return list(dict.fromkeys(name for marked in self.portions for name in marked.hidden))
 
     @property
     def severities(self) -> list[tuple[str, int]]:
         """How many findings of each severity stand here or below."""
-        return _severities(finding for node in self.walk() for each in node.portions for finding in each.findings)
+        return _severities(finding for node in self.walk() for marked in node.portions for finding in marked.findings)
 
     @property
     def description(self) -> str:
@@ -98,9 +98,12 @@ def namespace_map(levels: Sequence[Level], report: Report, name: str | None = No
     roots: list[Node] = []
     for level in sorted(levels, key=lambda level: level.name):
         portions = [marks.marked(portion, level) for portion in level.portions]
-        portions.sort(key=lambda each: (not each.findings, not each.host, not each.odd, each.names))
+        portions.sort(key=lambda marked: (not marked.findings, not marked.host, not marked.odd, marked.names))
         node = nodes[level.name] = Node(level, portions, [])
-        above = next((nodes[each] for each in reversed(lineage(parent_name(level.name))) if each in nodes), None)
+        above = next(
+            (nodes[above_name] for above_name in reversed(lineage(parent_name(level.name))) if above_name in nodes),
+            None,
+        )
         (above.children if above else roots).append(node)
     return NamespaceMap(roots, marks.elsewhere) if name is None else NamespaceMap([nodes[name]], {})
 
@@ -138,7 +141,9 @@ class _Marks:
         place = _PortionKey(level.name, portion.distribution)
         culprits = dict(self._culprits.get(place, {}))
         for name in {finding.level for finding in culprits.values()}:
-            others = (each for each in self._unlisted.get(name, ()) if each.distribution != portion.distribution)
+            others = (
+                unlisted for unlisted in self._unlisted.get(name, ()) if unlisted.distribution != portion.distribution
+            )
             culprits |= {id(finding): finding for finding in others}
         return MarkedPortion(
             portion,
@@ -148,7 +153,7 @@ class _Marks:
             shared_findings=self._shared.get(place, ()),
             hidden=sorted(self._hidden.get(place, ())),
             culprits=list(culprits.values()),
-            names=[each for each in portion.names if each not in self._level_names],
+            names=[below for below in portion.names if below not in self._level_names],
         )
 
     def _place_finding(self, finding: Finding) -> None:

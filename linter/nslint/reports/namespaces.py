@@ -35,8 +35,8 @@ def render_namespaces(levels: Sequence[Level], report: Report, name: str | None,
 
 def _record(node: Node) -> dict[str, object]:
     portions = [
-        each.portion._asdict() | {"hidden": each.hidden, "rules": [finding.rule for finding in each.findings]}
-        for each in node.portions
+        marked.portion._asdict() | {"hidden": marked.hidden, "rules": [finding.rule for finding in marked.findings]}
+        for marked in node.portions
     ]
     return {"name": node.level.name, "style": node.level.style, "host": node.level.host, "portions": portions}
 
@@ -45,7 +45,7 @@ def _drawing(roots: Sequence[Node], report: Report, name: str | None, context: C
     screen = Screen(context.color)
     nodes = [node for root in roots for node in root.walk()]
     whole = {node.level.name for node in nodes}  # the levels whose portions are all drawn
-    if not context.verbose and sum(each.belongs_here for node in nodes for each in node.portions) > _ONE_SCREEN:
+    if not context.verbose and sum(marked.belongs_here for node in nodes for marked in node.portions) > _ONE_SCREEN:
         whole &= {name}
     for root in roots:
         _draw(screen, root, "", "", whole, context.verbose)
@@ -62,14 +62,14 @@ def _draw(screen: Screen, node: Node, branch: str, margin: str, whole: set[str],
     screen.line((branch, "dim"), (node.level.name, "bold"), "  ", (node.description, "dim"))
     indent = (margin + ("| " if node.children else "  "), "dim")
     if node.level.name in whole:
-        screen.table([_row(each, node.level, verbose) for each in node.portions if each.belongs_here], indent)
+        screen.table([_row(marked, node.level, verbose) for marked in node.portions if marked.belongs_here], indent)
     else:
-        notable = [each for each in node.portions if each.stands_out]
-        screen.table([_row(each, node.level, verbose) for each in notable[:_NAMED]], indent)
+        notable = [marked for marked in node.portions if marked.stands_out]
+        screen.table([_row(marked, node.level, verbose) for marked in notable[:_NAMED]], indent)
         if notable[_NAMED:]:
             screen.line(indent, (f"... and {len(notable) - _NAMED:,} more that stand out", "dim"))
         hidden = node.hidden
-        if not {name for each in notable[:_NAMED] for name in each.hidden}.issuperset(hidden):
+        if not {name for marked in notable[:_NAMED] for name in marked.hidden}.issuperset(hidden):
             screen.line(indent, (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, _NAMED))
     for child in node.children:
         fork, below = ("`-- ", "    ") if child is node.children[-1] else ("|-- ", "|   ")
@@ -81,7 +81,9 @@ def _row(marked: MarkedPortion, level: Level, verbose: bool) -> Sequence[Span]:
     labels = [*marked.traits, *(f"{finding.severity}[{finding.rule}]" for finding in marked.findings)]
     if marked.hidden:
         labels.append("hidden" if marked.hidden == marked.names else f"hidden: {_below(level, marked.hidden, most)}")
-    style = SEVERITY_STYLES[marked.findings[0].severity] if marked.findings else "red" if marked.hidden else "cyan"
+    style = "red" if marked.hidden else "cyan"
+    if marked.findings:
+        style = SEVERITY_STYLES[marked.findings[0].severity]
     return (
         _below(level, marked.names, most) or "(itself)",
         (", ".join(labels), style),

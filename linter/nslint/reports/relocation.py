@@ -66,7 +66,8 @@ def relocated(finding: Finding, move: Move) -> Finding:
         hidden=tuple(claim.relocated(move) for claim in finding.hidden),
         skipped=tuple(claim.relocated(move) for claim in finding.skipped),
         instances=tuple(
-            each._replace(path=move(each.path), distribution=move(each.distribution)) for each in finding.instances
+            instance._replace(path=move(instance.path), distribution=move(instance.distribution))
+            for instance in finding.instances
         ),
         narrowed_from=whole and whole._replace(path=move(whole.path), distribution=move(whole.distribution)),
         breaks=tuple(broken._replace(distribution=move(broken.distribution)) for broken in finding.breaks),

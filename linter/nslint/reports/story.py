@@ -97,7 +97,7 @@ class ExplanationSummary:
         )
 
     def conclusion(self, trace: ModuleTrace, known_cause: str | None = None) -> str:
-        """`known_cause` is a sentence for a module that nothing hides."""
+        """Say whether a module imports, and if not, why. `known_cause` serves for a module that nothing hides."""
         name, last = trace.module, trace.steps[-1]
         if imports(trace):
             outcome = f"imports from {trace.origin}" if trace.origin else f"imports, and is {RESULTS[last.result]}"
@@ -130,11 +130,8 @@ class ExplanationSummary:
         return self.verbose or len(items) <= _ROOM
 
 
-Story = ExplanationSummary
-
-
 def _in_site(look: Look) -> bool:
-    """All wheels merge there, so the place belongs to no single distribution."""
+    """Whether a place is in site-packages, where all wheels merge, so that it belongs to no one distribution."""
     return is_within(look.place, SITE_PACKAGES)
 
 
@@ -142,7 +139,7 @@ def _shippers(module: str, distributions: Sequence[Distribution]) -> dict[str, N
     """The folders of those that ship something at or below a name, in order."""
     stem = module.replace(".", "/")
     return dict.fromkeys(
-        each.path
-        for each in distributions
-        if any(file.startswith(stem) and is_at_or_below(module_name(file) or "", module) for file in each.files)
+        member.path
+        for member in distributions
+        if any(file.startswith(stem) and is_at_or_below(module_name(file) or "", module) for file in member.files)
     )

@@ -26,7 +26,7 @@ class Screen:
             self._lines.append("")
 
     def table(self, rows: Sequence[Sequence[Span]], indent: Span = "") -> None:
-        """Aligned columns. A cell that is far too wide pushes its own row along, and not the others."""
+        """Write aligned columns. A cell that is far too wide pushes its own row along, and not the others."""
         widths = list(map(_column_width, zip(*rows, strict=True)))
         for row in rows:
             self.line(indent, *_padded(row, widths))

@@ -16,7 +16,7 @@ _NAMED_VICTIMS = 2
 
 
 def location(finding: Finding) -> str:
-    """Line 1 stands for the whole file."""
+    """Return `path:line`, or the path alone for line 1, which stands for the whole file."""
     return finding.path if finding.line <= 1 else f"{finding.path}:{finding.line}"
 
 
@@ -41,7 +41,7 @@ def consequences(finding: Finding, verbose: bool = False, hint: str = "") -> Ite
                 text += " (listed under other findings)"
             yield label, text
     if len(finding.instances) > 1 and verbose:
-        yield "all", listed([_instance(each, finding) for each in finding.instances], None)
+        yield "all", listed([_instance(instance, finding) for instance in finding.instances], None)
     if finding.environments:
         yield "breaks in", listed(finding.environments, most)
 
@@ -81,7 +81,7 @@ def left_out(report: Report) -> str:
 def verdict(report: Report, context: Context) -> str:
     checked = counted(report.checked, "distribution")
     if context.members is not None:
-        reported = sum(each.path in context.members for each in context.repository.kept)
+        reported = sum(member.path in context.members for member in context.repository.kept)
         checked = f"{reported:,} of {checked}" if reported else f"the given files, which are in none of the {checked}"
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])

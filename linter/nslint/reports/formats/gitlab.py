@@ -17,7 +17,7 @@ def render(report: Report, context: Context) -> str:
 
 
 def _incomplete(report: Report, context: Context) -> list[Finding]:
-    """The format has nothing but entries on files, and an empty list would read as a clean check."""
+    """Return an entry that says that the check is incomplete. An empty list would read as a clean check."""
     if not report.untried:
         return []
     message = " ".join(("The check is incomplete.", *report.untried))
@@ -36,5 +36,5 @@ def _entry(anchor: Anchor) -> dict[str, object]:
 
 
 def _as_unicode(path: str) -> str:
-    """One lone surrogate, from a name that is not UTF-8, would make a strict parser refuse the whole report."""
+    """Escape the bytes of a name that are not UTF-8. One would make a strict parser refuse the whole report."""
     return path.encode(errors="backslashreplace").decode()

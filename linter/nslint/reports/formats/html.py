@@ -68,14 +68,14 @@ class _Page:
 
     def __init__(self, report: Report, context: Context) -> None:
         self._context = context
-        self._fingerprints = {id(each.finding): each.fingerprint for each in anchors(report.findings, context)}
+        self._fingerprints = {id(anchor.finding): anchor.fingerprint for anchor in anchors(report.findings, context)}
         self._distributions = {distribution.path: distribution for distribution in context.repository.distributions}
         self.shipped = ShippedFiles(self._distributions)
         self.reproducer = Reproducer(context)
 
     @property
     def checked_folder(self) -> str:
-        """From the top of the checkout: the page may travel, and should not tell where that lies."""
+        """The checked folder from the top of the checkout. The page may travel, and must not tell where that is."""
         folder = (self._context.root / self._context.viewpoint.folder).resolve()
         return folder.relative_to(top_of_checkout(folder) or self._context.root.resolve()).as_posix()
 
@@ -100,10 +100,10 @@ class _Page:
         about = (finding.severity, finding.rule, finding.path, shown.path, finding.level, shown.message)
         return " ".join((*about, *parties, *map(self.distribution_name, parties)))
 
-    def tell(self, reproduction: Reproduction) -> story.Story:
+    def tell(self, reproduction: Reproduction) -> story.ExplanationSummary:
         assert reproduction.explanation is not None  # the template asks only then
         repository = self._context.repository._replace(distributions=reproduction.members)
-        return story.Story(reproduction.explanation, repository)
+        return story.ExplanationSummary(reproduction.explanation, repository)
 
     def is_at_fault(self, look: Look, step: ImportStep, finding: Finding) -> bool:
         """Whether a place that Python looked at is, or holds, the file that the finding blames."""
@@ -112,7 +112,7 @@ class _Page:
 
 
 def _as_text(value: object) -> object:
-    """Autoescaping disarms markup, but lets control characters and direction overrides through."""
+    """Escape control characters and direction overrides, which Jinja's autoescaping lets through."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
@@ -121,5 +121,5 @@ def _asset(name: str) -> Markup:
 
 
 def _permit(asset: str) -> str:
-    """The page's content security policy allows its own style and script, by their hashes, and nothing else."""
+    """Return the hash by which the page's content security policy allows its own style or script."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(asset.encode()).digest()).decode()}'"

@@ -27,7 +27,7 @@ _PUNCTUATED = re.compile(r"(\(?)(.+?)([.,;:]?)")
 
 def render(report: Report, context: Context) -> str:
     head = f"## nslint\n\n{_prose(summary(report, context))}\n"
-    head += "".join(f"\n**Incomplete:** {_prose(shortened(each, _LONGEST_NOTE))}\n" for each in report.untried)
+    head += "".join(f"\n**Incomplete:** {_prose(shortened(sentence, _LONGEST_NOTE))}\n" for sentence in report.untried)
     notes = report.notes[:_NAMED_NOTES]
     foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
     if len(report.notes) > len(notes):

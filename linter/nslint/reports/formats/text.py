@@ -24,8 +24,9 @@ def render(report: Report, context: Context) -> str:
 
 
 def write_summary(screen: Screen, report: Report, context: Context) -> None:
-    for unjudged in report.unjudged if context.verbose else ():
-        screen.line(("not judged", "bold"), ": ", unjudged_import(unjudged))
+    if context.verbose:
+        for unjudged in report.unjudged:
+            screen.line(("not judged", "bold"), ": ", unjudged_import(unjudged))
     for note in report.notes:
         screen.line(("note", "bold"), ": ", note)
     for sentence in report.untried:

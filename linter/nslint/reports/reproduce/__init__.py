@@ -20,7 +20,7 @@ from nslint.reports.reproduce.installs import PipCommands, Planned, content, is_
 from nslint.reports.reproduce.probe import Probe
 from nslint.reports.reproduce.shell import quote, quote_path
 from nslint.reports.reproduce.witnesses import Witnesses
-from nslint.requirements.clean_install import Requirements
+from nslint.requirements.clean_install import Requirements, allows
 
 _SHORT_PLAN = 8  # a witness of no more installs than this is given whole
 _SHORT_REQUIREMENTS = 4  # more than these are not spelled out, where pip can find them by itself
@@ -36,7 +36,7 @@ class Reproduction(NamedTuple):
 
 
 class Reproducer:
-    """Each reproduction costs as much as its own plan, however large the repository is."""
+    """Writes reproductions. Each costs as much as its own plan, however large the repository is."""
 
     def __init__(self, context: Context) -> None:
         self._repository = context.repository
@@ -45,9 +45,9 @@ class Reproducer:
         self._viewpoint = context.viewpoint
 
     def of(self, finding: Finding) -> Reproduction | None:
-        """For the most convincing claim: a plain failure, under an install that people really make."""
+        """Return the commands that show a finding's most convincing claim, or else its failure."""
         if claims := finding.hidden or finding.skipped:
-            return self._of_claim(min(claims, key=lambda c: (not c.uniform, c.imports_instead, c.assumes_dependencies)))
+            return self._of_claim(min(claims, key=_weakness))
         return self._of_failure(finding.failure) if finding.failure else None
 
     def _of_failure(self, failure: Failure) -> Reproduction:
@@ -139,7 +139,10 @@ class Reproducer:
         return frozenset(normalise(member.name) for member in self._repository.kept)
 
     def _interpreter(self, plan: Plan, *, is_asked: bool = False) -> str | None:
-        """That of an installed environment, whose name is its folder. `is_asked`: even if the plan has none of it."""
+        """Return the Python of the installed environment that is checked, if the plan takes anything from it.
+
+        With `is_asked`, return it whatever the plan holds.
+        """
         environment = self._repository.only_environment
         members: Sequence[Distribution] = self._repository.distributions if is_asked else self._members(plan)
         if environment is None or not any(member.is_installed for member in members):
@@ -149,14 +152,11 @@ class Reproducer:
 
 
 def _keeps_pkg_resources(member: Distribution) -> bool:
-    """Whether it requires a setuptools that still has pkg_resources."""
-    stated = [each for each in member.metadata.requires if required_name(each) == "setuptools"]
-    if not stated:
-        return False
-    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
+    """Whether a distribution requires a setuptools that still has pkg_resources."""
+    stated = (text for text in member.metadata.requires if required_name(text) == "setuptools")
+    return any(not allows(text, _FIRST_WITHOUT_PKG_RESOURCES) and not allows(text, "9999") for text in stated)
 
-    try:
-        ranges = [Requirement(each).specifier for each in stated]
-    except InvalidRequirement:
-        return False
-    return any(not each.contains(_FIRST_WITHOUT_PKG_RESOURCES) and not each.contains("9999") for each in ranges)
+
+def _weakness(claim: Claim) -> tuple[bool, bool, bool]:
+    """Rank claims. The most convincing is a plain failure, under an install that people really make."""
+    return not claim.uniform, claim.imports_instead, claim.assumes_dependencies

@@ -38,7 +38,7 @@ def needs_of(
     if not all(metadata.requires_known for metadata in fresh):
         return Needs(not_run=steps)
     stated = {requirement.strip() for metadata in fresh for requirement in metadata.requires}
-    return Needs(needed, sorted(each for each in stated if (name := required_name(each)) and name not in siblings))
+    return Needs(needed, sorted(text for text in stated if (name := required_name(text)) and name not in siblings))
 
 
 def _imports_packages(path: str, repository: Repository) -> bool:

@@ -44,11 +44,13 @@ class Probe:
         return f"{setup}{library}{import_statement(claim.module, 'm')}; assert {test.expression}, m"
 
     def _path_setup(self, explanation: Explanation) -> str:
-        folders = [self._viewpoint.path(each.place) for each in explanation.sys_path if each.added_by == "PYTHONPATH"]
+        folders = [
+            self._viewpoint.path(entry.place) for entry in explanation.sys_path if entry.added_by == "PYTHONPATH"
+        ]
         if folders:
             return f"import sys; sys.path[:0] = {literal(folders)}; "  # as -I ignores the variable
         installs = (member.install(mode) or Install() for mode, member in self._planned)
-        if any(isinstance(line, NamespaceLine) for each in installs for line in each.lines):
+        if any(isinstance(line, NamespaceLine) for install in installs for line in install.lines):
             # A normal start adds an entry after `site` has run, and that makes these packages search `sys.path` anew.
             return "import os, sys; sys.path.insert(0, os.devnull); "
         return ""
@@ -78,7 +80,7 @@ class Probe:
         source = literal(self._viewpoint.path(unpacked(victim, claim.source) if is_archive(victim) else claim.source))
         if copy is None or victim.is_installed:
             return _Test(f"os.path.realpath(m.__spec__.origin) == os.path.realpath({source})", "os")
-        written = ((each.install(how) or Install()).files.get(copy) for how, each in self._planned)
+        written = ((other.install(how) or Install()).files.get(copy) for how, other in self._planned)
         if not step.origin or step.origin not in written:
             return _Test(f"pathlib.Path(m.__spec__.origin).match({literal('site-packages/' + copy)})", "pathlib")
         # Another wheel wrote to the same place, so only the contents tell them apart.

@@ -21,10 +21,10 @@ def quote(word: str) -> str:
 
 
 def quote_path(path: str) -> str:
-    """With `./` before it, no program takes a path for an option, and pip does not take it for a project's name."""
+    """Quote a path. With `./` before it, no program takes it for an option, nor pip for a project's name."""
     return quote(path if path == ROOT or leaves_tree(path) else "./" + path)
 
 
 def literal(value: str | list[str]) -> str:
-    """As Python source."""
+    """Spell a value as Python source that no CI runner acts on."""
     return without_log_commands(repr(value), r"\x5b")

@@ -23,7 +23,7 @@ class Witnesses:
         return explain_imports(self._repository._replace(distributions=members), environment, [claim.module])
 
     def shortened(self, claim: Claim, whole: Explanation, needed: Iterable[str]) -> Explanation:
-        """With only the victim, the winners and the `needed` distributions, if the import goes the same way."""
+        """Shorten a plan to the victim, the winners and those `needed`, if the import then goes the same way."""
         looks = (look for step in whole.modules[0].steps for look in step.looks)
         kept = {claim.distribution, *(look.distribution for look in looks if look.outcome == "wins"), *needed}
         short = self.explain(claim, tuple(step for step in whole.plan if step.distribution in kept))
