@@ -36,8 +36,9 @@ def test_plan_is_what_uv_installs(tmp_path, seed):
     without_lock = modes(environments_of(root).named(name))
     (root / "uv.lock").unlink()
     done = sync(root, name, index)
-    if done.returncode:
+    if "Could not find root package" in done.stderr:  # about one project in fifty: uv locks it, and then gives up
         pytest.skip(f"uv refuses this project: {done.stderr}")
+    assert done.returncode == 0, done.stderr
     names = {folder.name.partition("-")[0] for folder in root.glob(".venv/**/*.dist-info")}
     expected = {f"libs/{name}": "wheel" for name in names - {OUTSIDE}} | installed(root / ".venv", root)
     assert modes(environments_of(root).named(name)) == expected

@@ -17,7 +17,7 @@ from nslint.installed.shell import Shell
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
-from nslint.model.explanations import ModuleTrace
+from nslint.model.explanations import Explanation, ModuleTrace, Remarks
 from nslint.pysource.actions import Import
 from nslint.reports.story import imports
 

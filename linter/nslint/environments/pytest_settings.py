@@ -34,7 +34,6 @@ class PytestSettings(NamedTuple):
     """All paths start at the repository's root."""
 
     folder: str  # where pytest is started
-    rootdir: str
     import_mode: ImportMode
     considers_namespaces: bool
     reads_conftest: bool
@@ -63,7 +62,6 @@ def read_settings(tree: Tree, folder: str) -> PytestSettings:
 
     return PytestSettings(
         folder=folder,
-        rootdir=rootdir,
         import_mode=_import_mode(addopts, path),
         considers_namespaces=str(options.get("consider_namespace_packages")).lower() in _TRUE,
         reads_conftest="--noconftest" not in addopts,

@@ -19,7 +19,6 @@ _PLATFORM_FOLDER = re.compile(r"/(?:noarch|(?:linux|osx|win)-\w+)/?$")
 
 class CondaPackage(NamedTuple):
     prefix: str  # the environment
-    record: str  # its file in conda-meta
     name: str
     version: str
     build: str
@@ -40,7 +39,7 @@ def conda_package_with(tree: DiskTree, sites: Iterable[SiteDirectory], path: str
             try:
                 if listed.search(read_file(tree.location(record), record, MAX_LIST_BYTES)):
                     channel = _PLATFORM_FOLDER.sub("", str(read_json(tree, record).get("channel") or ""))
-                    return CondaPackage(prefix, record, name, version, build, channel or None)
+                    return CondaPackage(prefix, name, version, build, channel or None)
             except FileError:
                 continue  # `check --venv` reports such a file
     return None

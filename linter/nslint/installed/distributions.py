@@ -57,10 +57,10 @@ def name_in(info: str) -> str:
     return basename(info).rpartition(".")[0].partition("-")[0]
 
 
-def read_installed(tree: DiskTree, info: str, *, with_claims: bool = True) -> InstalledDistribution:
+def read_installed(tree: DiskTree, info: str) -> InstalledDistribution:
     installed = InstalledDistribution(info, Metadata(name_in(info), requires_known=False))
-    steps = [_with_metadata, _with_claims, _with_project] if with_claims else [_with_metadata, _with_project]
-    for step in [_with_link] if info.endswith(".egg-link") else steps:
+    steps = [_with_link] if info.endswith(".egg-link") else [_with_metadata, _with_claims, _with_project]
+    for step in steps:
         try:
             installed = step(tree, installed)
         except FileError as error:
