@@ -10,6 +10,7 @@ import pytest
 import nslint as api
 from nslint.cli import main
 from tests.support.acme import BROKEN, HEALTHY, STRAY, plugin
+from tests.support.real import build, python_files
 from tests.support.trees import commit_all, git, nslint, nslint_json, project, write
 
 OWN_STRAY = ("stray-init", "error", "src/acme/__init__.py")
@@ -240,3 +241,14 @@ def test_an_application_gets_the_findings_that_break_its_environment(root):
 def test_other_commands_say_that_they_read_only_the_member(root):
     assert "run this in ../.." in nslint(root / "libs/b", "tree").stderr.replace("\\", "/")
     assert nslint(root, "tree").stderr == nslint(root / "libs/b", "check").stderr == ""
+
+
+@pytest.mark.parametrize("flags", [(), ("--staged",)])
+def test_hatchling_reads_a_gitignore_above_a_root_with_its_own_configuration(tmp_path, flags):
+    files = project("python/tax", {"tax/__init__.py": "import tax.lib\n", "tax/lib/__init__.py": "RATE = 1\n"})
+    commit_all(write(tmp_path, files | {"python/nslint.toml": ""}))
+    write(tmp_path, {".gitignore": "lib/\n"})
+
+    assert python_files(build(tmp_path / "python/tax", tmp_path / "dist")) == {"tax/__init__.py"}
+    [finding] = nslint_json(tmp_path / "python", "check", *flags)["findings"]
+    assert finding["message"] == "the wheel lacks tax.lib"

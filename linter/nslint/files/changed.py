@@ -20,6 +20,7 @@ class ChangedTree(ListedTree):
         written = [path for path, content in changes.items() if content is not None]
         super().__init__(kept + written, read, links=base.links, unlisted=base.unlisted, from_git=base.from_git)
         self.base = base
+        self.root_on_disk = base.root_on_disk
         self.changed_folders = {folder for path in changes for folder in ancestors(path)}
 
     def listdir(self, folder: str) -> Listing:
