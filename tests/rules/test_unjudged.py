@@ -27,6 +27,7 @@ CORE = member("core", "RATE = 1\n")
 LACKS_OWN_MODULE = CORE | member("web", "from .made import RATE\n")
 LACKS_SIBLINGS_MODULE = CORE | member("web", "import acme.core.made\n", ["acme-core"])
 UNDECLARED = CORE | member("web", "import acme.core\n")
+PLAIN_SETUP = "from setuptools import setup\nsetup(name='web', packages=['acme.web'], package_dir={'': 'src'})\n"
 BY_SETUP_PY = CORE | {INIT: "import acme.core\n", "web/setup.py": DYNAMIC_SETUP % "[]"}
 
 # A repository with an error, the change that puts it in doubt, and words of the reason that is given.
@@ -34,6 +35,19 @@ DOUBTS = {
     "a stub": (LACKS_OWN_MODULE, {"web/src/acme/web/made.pyi": ""}, "generated from web/src/acme/web/made.pyi"),
     "Cython": (LACKS_OWN_MODULE, {"web/src/acme/web/made.pyx": ""}, "generated from web/src/acme/web/made.pyx"),
     "a recipe": (LACKS_OWN_MODULE, {"Makefile": "src/acme/web/made.py:\n\tgenerate\n"}, "Makefile names it"),
+    "a program that setup.py starts": (
+        {"web/setup.py": PLAIN_SETUP, INIT: "from .made import RATE\n"},
+        {"web/setup.py": f"import os\nos.system('generate --out=src/acme/web/made.py')\n{PLAIN_SETUP}"},
+        "web/setup.py names it",
+    ),
+    "a helper of setup.py": (
+        {"web/setup.py": f"import steps\n{PLAIN_SETUP}", "web/steps.py": "", INIT: "import acme.web.made"},
+        {
+            "web/steps.py": "import pathlib\npathlib.Path('src/acme/web', 'made.py').touch()\n",
+            "web/MANIFEST.in": "include *.py",
+        },
+        "web/steps.py names it",
+    ),
     "an ignored file that the backend lets in": (
         LACKS_OWN_MODULE,
         {

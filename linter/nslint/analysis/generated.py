@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
+
 from nslint.analysis.source_folders import source_places
 from nslint.analysis.wheels import Wheels, is_built
 from nslint.backends.gitignore import ignore_patterns, matching
@@ -46,7 +49,8 @@ class Generated:
         sources = (place + suffix for place in places for suffix in _SOURCES_OF_MODULES)
         if source := next(filter(self._tree.is_file, sources), None) or self._proto_file(name):
             return f"it may be generated from {source}"
-        if file := self._ignoring_file(distribution, name) or self._recipe_with(distribution, name):
+        file = self._ignoring_file(distribution, name) or self._recipe_with(distribution, name)
+        if file := file or self._build_script_with(distribution, name):
             return f"{file} names it, so it may be generated"
         return None
 
@@ -93,6 +97,21 @@ class Generated:
                     return recipe
             except FileError:
                 return recipe
+        return None
+
+    def _build_script_with(self, distribution: Distribution, name: str) -> str | None:
+        """`setup.py`, or a helper beside it, that names the module's file and so may have it written."""
+        folder = distribution.path
+        files = self._tree.listdir(folder).files
+        if "setup.py" not in files:
+            return None
+        file_name = re.compile(rb"[\"'/ =]%b\.py\b" % re.escape(name.rpartition(".")[2].encode()))
+        with suppress(FileError):
+            words = set(re.findall(r"\w+", self._tree.text(join(folder, "setup.py"))))
+            helpers = sorted(file for file in files if file.endswith(".py") and file.removesuffix(".py") in words)
+            for script in (join(folder, file) for file in ("setup.py", *helpers)):
+                if file_name.search(self._tree.read(script)):
+                    return script
         return None
 
     def _ignoring_file(self, distribution: Distribution, name: str) -> str | None:
