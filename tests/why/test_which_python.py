@@ -139,3 +139,13 @@ def test_no_command_installs_a_project_into_a_python_that_it_refuses(here):
 
     assert cause.command is None
     assert cause.remedy.startswith("use another Python, as tax requires >=3.")
+
+
+def test_another_python_home_leaves_the_answer_open(here, monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", sys.base_prefix)
+    assert nslint.why("json").status == here.real_status("json", PYTHONHOME=sys.base_prefix) == 0
+
+    monkeypatch.setenv("PYTHONHOME", str(here.root))
+    answer = nslint.why("json")
+    assert here.real_status("json", PYTHONHOME=here.root) != 0
+    assert (answer.status, answer.notes[-1].split()[0]) == (2, "PYTHONHOME")

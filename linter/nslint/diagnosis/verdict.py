@@ -46,6 +46,11 @@ class _ImportVerdict(NamedTuple):
 def diagnose(shell: Shell, installs: ShellInstalls, members: Members, asked: Asked) -> Diagnosis:
     question = ImportQuestion(SCRIPT, None, shell, installs, members, Commands(shell, installs, members))
     statement, verdict = _first_that_fails(question, asked)
+    if home := _foreign_home(shell):
+        note = (
+            f"PYTHONHOME makes Python take its library from {home}, which nslint has not read. Unset it, and ask again."
+        )
+        verdict = verdict._replace(imports=None, notes=(*verdict.notes, note))
     notes = list(verdict.notes)
     module = statement.module
     origin = None if shell.standard_library.is_built_in(module) else shell.python.import_module(module).origin
@@ -69,6 +74,12 @@ def diagnose(shell: Shell, installs: ShellInstalls, members: Members, asked: Ask
         environment=PythonEnvironment(shell.layout.folder, version, shell.choice.chosen_by),
         trace=shell.trace(list(dict.fromkeys(traced))),
     )
+
+
+def _foreign_home(shell: Shell) -> str | None:
+    """The value of PYTHONHOME, unless that is the installation which this Python would use anyway."""
+    home, base = shell.invocation.variables.get("PYTHONHOME"), shell.layout.base
+    return home if home and not (base and shell.is_same_place(shell.tree.path(home), base.folder)) else None
 
 
 def _first_that_fails(question: ImportQuestion, asked: Asked) -> tuple[Import, _ImportVerdict]:
