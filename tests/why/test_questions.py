@@ -200,3 +200,9 @@ def test_a_file_stands_for_the_name_that_it_is_shipped_under(here):
     assert summary(nslint.why("bin/run.py")) == (0, "__main__", (), None)
     here.install("tax", {"acme/tax/__init__.py": ""})
     assert "and not libs" in nslint.why("libs/tax/src/acme/tax").notes[-1]
+
+
+def test_the_name_of_a_file_that_is_not_here_is_no_import(here):
+    with pytest.raises(nslint.NslintError, match=r"gone\.py: there is no such file"):
+        nslint.why("gone.py")
+    assert nslint.why("json.py").cause.remedy == "leave out the ending: `import json`"

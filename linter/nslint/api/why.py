@@ -43,6 +43,9 @@ def run_why(
     is_unheard_of = diagnosis.cause and diagnosis.cause.kind in ("not-found", "misspelling") and not diagnosis.chain
     if is_output and is_unheard_of and text and len(text.split()) == 1:
         raise NslintError(f"this text shows no import: {text.strip()!r}", "If it is a name, give it in place of `-`.")
+    is_file_name = diagnosis.module == text and text.endswith(".py")
+    if is_file_name and is_unheard_of and diagnosis.trace.modules[0].steps[0].result == "missing":
+        raise NslintError(f"{text}: there is no such file")
     return diagnosis
 
 
