@@ -4,10 +4,12 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from nslint.model import limits
+from nslint.model.diagnoses import CauseKind
 from tests.audit.support import wheel_files, write_tar, write_zip, written_environment
 from tests.support.acme import plugin
 from tests.support.trees import commit_all, git, nslint, project, write
@@ -76,6 +78,11 @@ def test_the_stated_limits_are_the_real_ones():
     rows = re.findall(r"\| ([\d,]+) ?(\w*) \|$", (ROOT / "docs/limits.md").read_text(encoding="utf-8"), re.MULTILINE)
     stated = [int(number.replace(",", "")) * {"": 1, "MiB": 2**20, "GiB": 2**30}[unit] for number, unit in rows]
     assert stated == [value for name, value in vars(limits).items() if name.startswith("MAX_")]
+
+
+def test_the_help_of_why_describes_every_cause():
+    described = re.findall(r"^  ([a-z][a-z-]+)  ", nslint(ROOT, "why", "--help").stdout, re.MULTILINE)
+    assert described == list(get_args(CauseKind))
 
 
 def test_python_examples_run(tmp_path, monkeypatch, capsys):

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from functools import partial
 
 from nslint.api.explain import run_explain
@@ -10,8 +10,19 @@ from nslint.cli.options import add_inputs, add_output, add_reading, add_root, ta
 from nslint.cli.output import context_of, emit
 from nslint.reports.explanation import render_explanation
 
+_EPILOG = """\
+It prints sys.meta_path and sys.path, then a step for each part of the name.
+A place `wins` if its file runs, `joins` if it becomes part of the package's
+__path__, and is `hidden` otherwise. Without --verbose, a long list keeps only
+the winners and the distributions that ship the module.
+
+The working directory, PYTHONPATH and the user's packages are left out.
+`nslint why` counts them.
+"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog, parser.formatter_class = _EPILOG, RawDescriptionHelpFormatter
     parser.add_argument("modules", nargs="+", metavar="MODULE", help="an import name")
     add_root(parser)
     plan = parser.add_argument_group("installs, in order (default: everything, editable)")

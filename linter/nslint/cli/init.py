@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections import Counter
 from collections.abc import Sequence
 
@@ -18,8 +18,20 @@ from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
 
+_EPILOG = """\
+It changes no existing setting or comment. Without a root pyproject.toml it
+writes nslint.toml. It adds:
+
+  namespaces       each shared name where over half the portions have one style
+  top-level-names  if over half the distributions fill a shared namespace;
+                   strays such as `tests` are left out
+  missing-init     if nine in ten distributions pass that rule, and you have
+                   chosen no rules; as a warning if any fails
+"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog, parser.formatter_class = _EPILOG, RawDescriptionHelpFormatter
     add_paths(parser)
     add_reading(parser)
     parser.set_defaults(output=None)

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from nslint.api.check import unaccepted
 from nslint.api.load_repository import load
@@ -9,8 +9,18 @@ from nslint.cli.output import context_of, emit
 from nslint.cli.progress import progress_line
 from nslint.reports.namespaces import render_namespaces
 
+_EPILOG = """\
+A row is what one distribution ships under a shared name. `native` means that
+its folder has no __init__.py, and `pkgutil` that it has one which calls
+extend_path. A `host` is the distribution that the others plug into.
+
+A map of more than 30 rows keeps only hosts, rows with a finding, and rows that
+differ from their neighbours in style. With NAME, every row is listed.
+"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog, parser.formatter_class = _EPILOG, RawDescriptionHelpFormatter
     parser.add_argument("name", nargs="?", metavar="NAME", help="only this import name, and what is below it")
     add_root(parser)
     add_output(parser, ("text", "json", "markdown", "html"))

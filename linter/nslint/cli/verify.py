@@ -3,7 +3,7 @@ from __future__ import annotations
 import signal
 import sys
 import warnings
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,14 +24,48 @@ _NOTICE = (
     "nslint verify runs this repository's build code and imports its modules, in temporary copies and environments."
 )
 
+_EPILOG = """\
+a finding is:
+  confirmed     at least one of its claims held, and none was refuted
+  refuted       what it says fails works, or the real wheel is not as it says
+  not tried     what it needs does not build or install, the import fails for
+                another reason, or there is nothing to try
+
+a wheel is:
+  exact         it holds the predicted .py files and no others
+  differs       it does not
+  undetermined  it does not, and `check` had said that it could not tell
+  not built     its backend failed
+
+`refuted` and `differs` mean a bug in nslint, or packages that the
+configuration states wrongly. --verbose and JSON show every trial.
+
+exit status:
+  0  nothing was refuted, and no wheel differs
+  1  a finding was refuted, or a wheel differs
+  2  it could not run, or nothing that it needed could be built and installed
+
+JSON, where the verdicts have a hyphen for a space:
+  findings  rule, severity, path, line, message, verdict, trials
+  trials    module, distribution, install, verdict, observed
+  wheels    distribution, verdict, missing, unexpected, reason
+"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog, parser.formatter_class = _EPILOG, RawDescriptionHelpFormatter
     defaults = VerifyOptions()
     add = parser.add_argument
     add("path", nargs="?", type=Path, default=Path(), metavar="PATH", help="the repository's root (default: here)")
     add("--wheels", action="store_true", help="also build every distribution, and compare its files")
     add("-j", "--jobs", type=_positive, default=defaults.jobs, metavar="N", help="builds at a time (default: CPUs)")
-    add("--timeout", type=_positive, default=defaults.timeout, metavar="SECONDS", help="for one build or install")
+    add(
+        "--timeout",
+        type=_positive,
+        default=defaults.timeout,
+        metavar="SECONDS",
+        help="for one build or install (default: %(default)s)",
+    )
     add("--no-build-isolation", action="store_true", help="use the backends installed beside nslint; fetch nothing")
     add_selection(parser, with_strict=False)
     add_output(parser)

@@ -9,7 +9,7 @@ from nslint.model.explanations import Explanation
 
 SCRIPT = "__main__"  # in place of a module, for all that a script imports
 
-# docs/why.md describes each.
+# `nslint why --help` describes each.
 CauseKind = Literal[
     "stray-init",
     "shadowed",
