@@ -25,7 +25,7 @@ def blocks(page, *languages):
 
 
 def commands(page):
-    shown = [each for block in blocks(page, "sh", "console") for each in COMMAND.findall(block)]
+    shown = [command for block in blocks(page, "sh", "console") for command in COMMAND.findall(block)]
     return [*shown, *IN_A_TABLE.findall(page.read_text(encoding="utf-8"))]
 
 
@@ -53,7 +53,7 @@ def test_commands_run(tmp_path, page):
     root = readers_repository(tmp_path)
     for command in commands(page):
         words = shlex.split(command, comments=True)
-        arguments = [each for word in words for each in (sorted(root.glob(word)) if "/*" in word else [word])]
+        arguments = [argument for word in words for argument in (sorted(root.glob(word)) if "/*" in word else [word])]
         is_verify = words[0] == "verify"
         done = nslint(root, *arguments, *["--no-build-isolation"] * is_verify)
         assert done.returncode == ("sample_monorepos" in command and not is_verify), (command, done.stdout, done.stderr)
@@ -71,7 +71,7 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_the_stated_limits_are_the_real_ones():

@@ -53,7 +53,9 @@ class Installs:
 
     def __init__(self, name, scratch):
         self.root = SAMPLES / name
-        self.distributions = {each.path: each for each in nslint.list_distributions(self.root) if not each.set_aside}
+        self.distributions = {
+            member.path: member for member in nslint.list_distributions(self.root) if not member.set_aside
+        }
         self.copies = {mode: shutil.copytree(self.root, scratch / mode) for mode in ("editable", "wheel")}
         self.wheel = functools.cache(
             lambda mode, folder: build(self.copies[mode] / folder, scratch / "built" / mode, mode)
@@ -65,7 +67,7 @@ class Installs:
         folder = next(self._environments)
         python = make_environment(folder)
         install(python, *itertools.starmap(self.wheel, plan))
-        sources = {path: source for _, each in plan for path, source in self.distributions[each].files.items()}
+        sources = {path: source for _, folder in plan for path, source in self.distributions[folder].files.items()}
         origins = {}
         for module in modules:
             done = subprocess.run([python, "-EBc", _IMPORT, module], cwd=folder, capture_output=True, text=True)

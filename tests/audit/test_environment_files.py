@@ -72,8 +72,10 @@ def test_easy_install_lines_keep_their_order_and_their_owners(tmp_path):
     written_environment(tmp_path, files)
     assert origins(tmp_path, "ns.z", "ns.a", *VENV) == {"ns.z": "z/ns/z.py", "ns.a": None}
     found = findings(tmp_path, *VENV)
-    assert {(claim["module"], claim["distribution"]) for each in found for claim in each["hidden"]} == {("ns.a", "a")}
-    assert [each["path"] for each in found if each["rule"] == "broken-install"] == [f"{SITE}/ns-gone.egg-link"]
+    assert {(claim["module"], claim["distribution"]) for finding in found for claim in finding["hidden"]} == {
+        ("ns.a", "a")
+    }
+    assert [finding["path"] for finding in found if finding["rule"] == "broken-install"] == [f"{SITE}/ns-gone.egg-link"]
 
 
 @pytest.mark.parametrize("listing", [{"installed-files.txt": "../ns/__init__.py\n"}, {"top_level.txt": "ns\n"}])
@@ -118,7 +120,7 @@ def test_only_unknown_start_up_lines_are_reported_and_none_runs(tmp_path):
     lines = "import _virtualenv\n# note\nimport os; os.mkdir('ran')\nimport sys, coverage; sys.path.reverse()\n"
     written_environment(tmp_path, wheel_files("a", {"a.pth": lines}))
     found = findings(tmp_path, *VENV)
-    assert [(each["rule"], each["line"]) for each in found] == [("undetermined", 3), ("undetermined", 4)]
+    assert [(finding["rule"], finding["line"]) for finding in found] == [("undetermined", 3), ("undetermined", 4)]
     assert not (tmp_path / "ran").exists()
 
 

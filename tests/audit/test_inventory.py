@@ -27,7 +27,7 @@ def test_a_root_inside_another_keeps_its_files(tmp_path):
     done = nslint(
         write(tmp_path, {"a.py": "", "inner/b.py": ""}), "list", "--inventory", "-", "--format", "json", stdin=text
     )
-    listed = {each["name"]: each["files"] for each in json.loads(done.stdout)["distributions"]}
+    listed = {record["name"]: record["files"] for record in json.loads(done.stdout)["distributions"]}
     assert listed == {"all": {"a.py": "a.py"}, "inner": {"b.py": "inner/b.py"}}
 
 

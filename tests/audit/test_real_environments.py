@@ -83,8 +83,8 @@ def test_origins_equal_those_of_the_interpreter(tmp_path, installer):
     for folder in (tmp_path, root / "hatch/src/acme"):
         assert explained_origins(folder, tmp_path / "env", MODULES) == expected
 
-    found = {each["path"]: each for each in findings(tmp_path, "--venv", "env")}
-    assert not {"undetermined", "broken-install"} & {each["rule"] for each in found.values()}
+    found = {finding["path"]: finding for finding in findings(tmp_path, "--venv", "env")}
+    assert not {"undetermined", "broken-install"} & {finding["rule"] for finding in found.values()}
     stray = found["my projects/stray/src/acme/__init__.py"]
     assert {claim["module"] for claim in stray["hidden"]} == {"acme.hatch", "acme.wheel"}
 

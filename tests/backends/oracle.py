@@ -49,7 +49,10 @@ def repository(pyproject, sources, texts=None):
 def read(files, folder=FOLDER):
     """The prediction for files in memory."""
     return _read(
-        memory_tree({path: each if isinstance(each, bytes) else each.encode() for path, each in files.items()}), folder
+        memory_tree(
+            {path: content if isinstance(content, bytes) else content.encode() for path, content in files.items()}
+        ),
+        folder,
     )
 
 

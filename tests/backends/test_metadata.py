@@ -34,12 +34,12 @@ VERSIONS = ["0.0.5", "0.1", "0.2.0", "0.2.5", "0.3", "1.0", "1.2", "1.2.3", "1.2
 def meaning(requirements):
     """What each requirement allows, on each of a few machines."""
     return {
-        (each.name, tuple(each.extras), tuple(each.specifier.filter(VERSIONS)), python, platform)
-        for each in map(Requirement, requirements)
+        (requirement.name, tuple(requirement.extras), tuple(requirement.specifier.filter(VERSIONS)), python, platform)
+        for requirement in map(Requirement, requirements)
         for python in ("3.9", "3.10", "3.11", "3.12")
         for platform in ("linux", "win32")
-        if not each.marker
-        or each.marker.evaluate(
+        if not requirement.marker
+        or requirement.marker.evaluate(
             {"python_version": python, "python_full_version": f"{python}.1", "sys_platform": platform}
         )
     }
@@ -83,7 +83,7 @@ def test_poetry_scripts_and_plugins():
         "file": {"reference": "bin/run.sh", "type": "file"},
     }
     pyproject = poetry_only(scripts=scripts, plugins={"pytest11": {"acme": "acme_one.plugin"}})
-    assert [each[:3] for each in read(repository(pyproject, PACKAGE)).metadata.entry_points] == [
+    assert [point[:3] for point in read(repository(pyproject, PACKAGE)).metadata.entry_points] == [
         ("console_scripts", "plain", "acme_one.cli"),
         ("console_scripts", "table", "acme_one.other"),
         ("pytest11", "acme", "acme_one.plugin"),

@@ -51,7 +51,7 @@ def random_sources(rng, root):
 
 def random_options(rng, root, files):
     folders = {path[len(root) :].rpartition("/")[0] for path in files}
-    present = sorted({"ns"} | {each.replace("/", ".") for each in folders if each and "." not in each})
+    present = sorted({"ns"} | {package.replace("/", ".") for package in folders if package and "." not in package})
     options, style = {}, rng.choice(["auto", "list", "list", "find", "find", "find", "mapped"])
     if (root and rng.random() < 0.8) or rng.random() < 0.15:
         options["package_dir"] = {"": rng.choice([root[:-1] or ".", root or "", f"./{root}"])}

@@ -68,7 +68,7 @@ def values_near(schema):
     if "enum" in schema:
         fitting = st.sampled_from(schema["enum"])
     elif "properties" in schema:
-        inner = {key: values_near(each) for key, each in schema["properties"].items()}
+        inner = {key: values_near(described) for key, described in schema["properties"].items()}
         fitting = st.fixed_dictionaries({key: inner.pop(key) for key in schema.get("required", ())}, optional=inner)
     elif schema["type"] == "object":
         keys = values_near(schema["propertyNames"]).map(str)
@@ -81,7 +81,9 @@ def values_near(schema):
 
 
 @settings(max_examples=300 * SCALE, derandomize=True, deadline=None, database=None)
-@given(st.one_of([st.fixed_dictionaries({key: values_near(each)}) for key, each in SCHEMA["properties"].items()]))
+@given(
+    st.one_of([st.fixed_dictionaries({key: values_near(described)}) for key, described in SCHEMA["properties"].items()])
+)
 def test_an_editor_accepts_whatever_nslint_accepts_and_config_prints_it_back(values):
     text = tomlkit.dumps(values)
     try:

@@ -17,7 +17,7 @@ from tests.support.verdicts import mismatches
 def assert_conforms(case, root, **options):
     write(root, case["files"])
 
-    listed = {each.path: each.files for each in nslint.list_distributions(root)}
+    listed = {member.path: member.files for member in nslint.list_distributions(root)}
     for folder, wheel in case["wheels"].items():
         assert sorted(name for name in listed[folder] if name.endswith(".py")) == sorted(wheel["files"])
 

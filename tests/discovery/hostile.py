@@ -49,11 +49,13 @@ def repository(tmp_path, files=None):
 def doubts(root, before=()):
     """Path -> message of the `undetermined` findings, having seen that the known fault is the only error."""
     findings = json.loads(capped(root, "check", "--format", "json", before=before).stdout)["findings"]
-    assert [each["path"] for each in findings if each["severity"] == "error"] == [STRAY], findings
+    assert [finding["path"] for finding in findings if finding["severity"] == "error"] == [STRAY], findings
     messages = {}
-    for each in findings:
-        if each["rule"] == "undetermined":
-            messages[each["path"]] = " ".join([messages.get(each["path"], ""), each["message"], *each["notes"]])
+    for finding in findings:
+        if finding["rule"] == "undetermined":
+            messages[finding["path"]] = " ".join(
+                [messages.get(finding["path"], ""), finding["message"], *finding["notes"]]
+            )
     return messages
 
 

@@ -56,7 +56,7 @@ def test_text_files(check, sample):
         data = damaged(sound, chance)
         findings = check(sample.path, data, *sample.arguments)
         assert findings is not None or sample.may_stop, data
-        assert sample.arguments or STRAY in [each["path"] for each in findings], data
+        assert sample.arguments or STRAY in [finding["path"] for finding in findings], data
 
 
 @pytest.mark.parametrize("name", ["one-1.0-py3-none-any.whl", "one-1.0.tar.gz"])

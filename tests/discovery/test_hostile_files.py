@@ -90,7 +90,7 @@ def test_paths_that_lead_nowhere_inside(tmp_path, place):
     if "outside" in place:  # uv_build refuses such a root, so there it is no doubt
         assert found.keys() == {f"{name}/pyproject.toml" for name in tails if name != "uv"}
     listed = json.loads(capped(root, "list", "--format", "json").stdout)["distributions"]
-    assert [each["path"] for each in listed if each["files"]] == ["stray", "victim"]
+    assert [record["path"] for record in listed if record["files"]] == ["stray", "victim"]
 
 
 def test_dependency_cycles(tmp_path):
@@ -156,7 +156,9 @@ def test_wrong_type_for_any_key_costs_no_other_distribution():
                 table = table[step]
             table[key] = wrong
             found = discover(memory_tree(files | {"pyproject.toml": tomlkit.dumps(changed).encode()}), Settings())
-            assert [each.path for each in found.kept if each.files and each.path != "."] == ["stray", "victim"]
-            assert all(isinstance(each.plan, tuple) for each in declared_environments(found, Settings()).values())
+            assert [member.path for member in found.kept if member.files and member.path != "."] == ["stray", "victim"]
+            assert all(
+                isinstance(environment.plan, tuple) for environment in declared_environments(found, Settings()).values()
+            )
             tried += 1
     assert tried > 400

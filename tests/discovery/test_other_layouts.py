@@ -18,11 +18,15 @@ POETRY_ROOT = pyproject("workspace", "poetry", tail=f"[tool.poetry]\npackages = 
 
 
 def errors(root, *arguments):
-    return [each["path"] for each in nslint_json(root, "check", *arguments)["findings"] if each["severity"] == "error"]
+    return [
+        finding["path"]
+        for finding in nslint_json(root, "check", *arguments)["findings"]
+        if finding["severity"] == "error"
+    ]
 
 
 def names(root):
-    return {each["path"]: each["name"] for each in nslint_json(root, "list")["distributions"]}
+    return {record["path"]: record["name"] for record in nslint_json(root, "list")["distributions"]}
 
 
 @pytest.mark.parametrize("root_project", [HATCH_ROOT, POETRY_ROOT], ids=["hatchling", "poetry"])
@@ -100,7 +104,7 @@ def test_fix_leaves_no_pants_target_without_sources(tmp_path):
 
 def test_broken_pants_files_are_named(tmp_path):
     write(tmp_path, PANTS | {"src/acme/core/BUILD": "python_distribution("})
-    assert [each["path"] for each in nslint_json(tmp_path, "check")["findings"]] == ["src/acme/core/BUILD"]
+    assert [finding["path"] for finding in nslint_json(tmp_path, "check")["findings"]] == ["src/acme/core/BUILD"]
     done = nslint(write(tmp_path, {"pants.toml": "[source]\nroot_patterns = 1\n"}), "check")
     assert done.returncode == 2
     assert "pants.toml:2: source.root_patterns must be a list of strings" in done.stderr

@@ -18,7 +18,7 @@ def found(files, **settings):
 
 
 def reasons(files, **settings):
-    return {each.path: each.set_aside for each in found(files, **settings).distributions}
+    return {member.path: member.set_aside for member in found(files, **settings).distributions}
 
 
 def part(folder, **options):
@@ -186,7 +186,7 @@ def test_reread_reads_only_what_it_is_told():
     tree = ChangedTree(before.tree, {f"{folder}/src/acme/__init__.py": b"" for folder in ("b", "core", "demo")})
     after = reread(before, tree, ["core", "demo"], Settings())
     assert after.tree is tree
-    assert ["acme/__init__.py" in each.files for each in after.distributions] == [False, True, True]
+    assert ["acme/__init__.py" in member.files for member in after.distributions] == [False, True, True]
     assert after.distributions[2].set_aside
 
 

@@ -27,7 +27,7 @@ class Library:
         self.name = name
         later = NAMES[NAMES.index(name) + 1 :]
         self.dependencies = requirements(later, chance)
-        self.more = requirements([each for each in later if each not in names_of(self.dependencies)], chance)
+        self.more = requirements([other for other in later if other not in names_of(self.dependencies)], chance)
 
 
 def requirements(names, chance, share=0.3):
@@ -118,7 +118,7 @@ def _uv_sources(names, members, required, above, editable, chance, left_out=()):
 
 def _uv_modifiers(sources, members, chance):
     name, other = chance.sample(NAMES, 2)
-    overridden = chance.choice([each for each in NAMES if each not in members])  # uv drops the groups of a member
+    overridden = chance.choice([other for other in NAMES if other not in members])  # uv drops the groups of a member
     return chance.choice(
         [
             {},
@@ -158,7 +158,7 @@ def poetry_repository(chance):
     root = {"package-mode": False, "dependencies": {"python": "^3.10", **main}, "group": groups}
     files = {"pyproject.toml": tomlkit.dumps({"tool": {"poetry": root | {"extras": {"more": optional[:1]}}}})}
     for library in libraries:
-        more = {name: each | {"optional": True} for name, each in table(library.more, "../").items()}
+        more = {name: entry | {"optional": True} for name, entry in table(library.more, "../").items()}
         dependencies = {"python": "^3.10", **table(library.dependencies, "../"), **more}
         poetry = {"name": library.name, "version": "1.0", "dependencies": dependencies, "extras": {"more": list(more)}}
         system = {"requires": ["poetry-core"], "build-backend": "poetry.core.masonry.api"}

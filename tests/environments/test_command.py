@@ -19,7 +19,7 @@ working-directory = "host"
 
 def verdicts(root, *arguments):
     findings = nslint_json(root, "check", *arguments)["findings"]
-    return [(each["path"], each["severity"], each["environments"]) for each in findings]
+    return [(finding["path"], finding["severity"], finding["environments"]) for finding in findings]
 
 
 def test_mixed_install_is_an_error_once_it_is_declared(tmp_path):
@@ -32,7 +32,7 @@ def test_mixed_install_is_an_error_once_it_is_declared(tmp_path):
 def test_working_directory_comes_first(tmp_path):
     write(tmp_path, FILES | {"pyproject.toml": CONFIGURATION})
     modules = nslint_json(tmp_path, "explain", "acme", "acme.plugin", "--env", "notebook")["modules"]
-    assert {name: each["origin"] for name, each in modules.items()} == {"acme": STRAY, "acme.plugin": None}
+    assert {name: traced["origin"] for name, traced in modules.items()} == {"acme": STRAY, "acme.plugin": None}
     assert verdicts(tmp_path, "--env", "notebook") == [(STRAY, "error", ["notebook"])]
 
 

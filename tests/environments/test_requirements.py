@@ -80,7 +80,7 @@ def test_paths_start_where_they_make_sense(tmp_path):
         "ci/deps.txt": "-e libs/z",
     }
     environments = environments_of(write(tmp_path, PARTS | files))
-    assert {name: modes(each) for name, each in environments.items()} == {
+    assert {name: modes(environment) for name, environment in environments.items()} == {
         "libs/b/dev_requirements.txt": {"libs/b": "editable", "libs/c": "wheel"}
     }
     assert modes(environments.named("./ci/deps.txt")) == {"libs/z": "editable"}
@@ -161,7 +161,7 @@ def test_shared_file_is_parsed_once(tmp_path, monkeypatch):
     monkeypatch.setattr(pip, "read_lines", lambda data: parsed.append(data) or read_lines(data))
     environments = environments_of(root)
     assert environments.doubts == ()
-    assert [len(each.plan) for each in environments.values()] == [1, 1, 1]
+    assert [len(environment.plan) for environment in environments.values()] == [1, 1, 1]
     assert parsed.count(b"outside==1") == 1
 
 

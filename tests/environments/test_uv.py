@@ -175,7 +175,10 @@ def test_name_of_a_workspace_that_does_not_parse_gives_the_cause(tmp_path):
 def test_broken_source_is_a_doubt_and_costs_no_other_environment(tmp_path):
     write(tmp_path, PLAIN | part("libs/a", ["b"], sources(b="{ path = 1 }")) | {"libs/c/uv.lock": ""})
     environments = environments_of(tmp_path)
-    assert {name: len(each.plan) for name, each in environments.items()} == {"uv:libs/a": 0, "uv:libs/c": 1}
+    assert {name: len(environment.plan) for name, environment in environments.items()} == {
+        "uv:libs/a": 0,
+        "uv:libs/c": 1,
+    }
     assert [doubt.reason for doubt in environments.doubts] == ["tool.uv.sources.b.path must be a string"]
     assert environments_of(tmp_path).doubts == environments.doubts  # also before any plan is asked for
 

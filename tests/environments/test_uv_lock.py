@@ -47,7 +47,7 @@ def locked(tmp_path_factory):
 
 
 def test_lock_settles_dynamic_dependencies(locked):
-    [app] = [each for each in nslint.list_distributions(locked) if each.name == "app"]
+    [app] = [member for member in nslint.list_distributions(locked) if member.name == "app"]
     assert sorted(app.requires) == ["a", "outside"]
     assert modes(environments_of(locked)["uv:app"]) == {"app": "editable", "a": "editable", "b": "editable"}
 

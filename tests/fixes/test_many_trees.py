@@ -35,12 +35,12 @@ def failures(root, case):
     failing = set()
     for pair in {frozenset((one, other)) for one in folders for other in folders}:
         members = set(pair)
-        while missing := {other for each in members for other in requires.get(each, ())} - members:
+        while missing := {other for member in members for other in requires.get(member, ())} - members:
             members |= missing
         wanted = {path: name for path, name in case["modules"].items() if holder(case, path) in members}
         # Of two wheels with one file the last wins, and pip may put either last.
         for mode, backwards in (("editable", False), ("wheel", False), ("wheel", True)):
-            install = [(mode, each) for each in sorted(members, reverse=backwards)]
+            install = [(mode, member) for member in sorted(members, reverse=backwards)]
             traces = nslint.explain(*wanted.values(), path=root, install=install)
             failing |= {path for path, trace in zip(wanted, traces.modules, strict=True) if trace.origin != path}
     return failing
@@ -62,15 +62,15 @@ def test_a_fix_does_what_check_promised_and_no_harm(tmp_path, case):
 
     changes, left = changes_between(before, snapshot(root)), nslint.check(root).findings
     assert not any(finding.fixable for finding in left)
-    promised = {(each.rule, each.severity, each.path) for each in findings if each.fixable}
-    assert promised.isdisjoint((each.rule, each.severity, each.path) for each in left)
+    promised = {(finding.rule, finding.severity, finding.path) for finding in findings if finding.fixable}
+    assert promised.isdisjoint((finding.rule, finding.severity, finding.path) for finding in left)
     for path in (path for path in changes if path.endswith("__init__.py")):
         remaining = iter(statements(changes[path] or b""))
         assert all(statement in remaining for statement in statements(before.get(path, b"")))
     for old, new in zip(wheels, nslint.list_distributions(root), strict=True):
         assert {source for source in old.files.values() if changes.get(source, True)} <= set(new.files.values())
         assert not any(path.startswith("tests/") for path in new.files.keys() - old.files.keys())
-    assert failures(root, case) & {source for each in wheels for source in each.files.values()} <= failing
+    assert failures(root, case) & {source for wheel in wheels for source in wheel.files.values()} <= failing
 
 
 def test_most_generated_cases_with_a_hidden_module_come_out_with_none(tmp_path):

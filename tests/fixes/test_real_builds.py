@@ -55,8 +55,8 @@ def test_what_built_and_imported_still_does(tmp_path, seed):
     original = (own / INIT).read_bytes()
     site, held = installed(own, tmp_path / "before")
     assert runs(["-c", "import acme.own"], tmp_path, site)
-    findings = [each for each in nslint.check(root).findings if each.path == f"own/{INIT}"]
-    assert [each.fixable for each in findings] == [project.outcome != "declined"]
+    findings = [finding for finding in nslint.check(root).findings if finding.path == f"own/{INIT}"]
+    assert [finding.fixable for finding in findings] == [project.outcome != "declined"]
 
     main(["check", "--fix", "--output", str(tmp_path / "report"), str(root)])
 

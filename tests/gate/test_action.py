@@ -20,7 +20,9 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs bash")
 
 def run_check_step(workspace, **given):
     """The finished process, and the job summary."""
-    inputs = {name: given.get(name.replace("-", "_"), each["default"]) for name, each in ACTION["inputs"].items()}
+    inputs = {
+        name: given.get(name.replace("-", "_"), described["default"]) for name, described in ACTION["inputs"].items()
+    }
     values = {f"${{{{ inputs.{name} }}}}": value for name, value in inputs.items()}
     values["${{ steps.install.outputs.command }}"] = shutil.which("nslint", path=sysconfig.get_path("scripts"))
     step = ACTION["runs"]["steps"][-1]

@@ -48,7 +48,9 @@ def files_of(name, kinds):
         "name": f"acme-{name}",
         "version": "1",
         "package_dir": {"": "src"},
-        "packages": sorted(each.replace("/", ".") for each in folders if not each.endswith(("first", "second"))),
+        "packages": sorted(
+            package.replace("/", ".") for package in folders if not package.endswith(("first", "second"))
+        ),
         "entry_points": {
             "console_scripts": [f"{k[0]}{len(k)} = acme.{name}.no{len(k)}:run" for k in kinds if "script" in k]
         },

@@ -21,7 +21,7 @@ def committed(root, files):
 
 def lost(root, *arguments):
     findings = nslint_json(root, "check", "--since", "HEAD", *arguments)["findings"]
-    return [(each["severity"], each["message"]) for each in findings if each["rule"] == "lost-module"]
+    return [(finding["severity"], finding["message"]) for finding in findings if finding["rule"] == "lost-module"]
 
 
 def test_a_change_of_backend_that_drops_a_package_is_an_error(tmp_path):

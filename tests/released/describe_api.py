@@ -17,11 +17,11 @@ def parameters(function):
         return None
     return [
         {
-            "name": each.name,
-            "kind": each.kind.name,
-            "default": None if each.default is each.empty else repr(each.default),
+            "name": parameter.name,
+            "kind": parameter.kind.name,
+            "default": None if parameter.default is parameter.empty else repr(parameter.default),
         }
-        for each in found
+        for parameter in found
     ]
 
 
@@ -41,11 +41,11 @@ def as_json(value):
     """A result with each of its public attributes read."""
     if dataclasses.is_dataclass(value):
         read = {name: getattr(value, name) for name in attributes(type(value))}
-        return {name: as_json(each) for name, each in read.items() if not callable(each)}
+        return {name: as_json(attribute) for name, attribute in read.items() if not callable(attribute)}
     if isinstance(value, Mapping):
-        return {key: as_json(each) for key, each in value.items()}
+        return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
-        return [as_json(each) for each in value]
+        return [as_json(item) for item in value]
     return value
 
 

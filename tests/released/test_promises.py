@@ -38,11 +38,11 @@ def keys_and_types(value, path=""):
     """Each key of a document with the type of its value, such as `.findings[].line: int`. Null has no type."""
     found = {path} if value is None else {path, f"{path}: {type(value).__name__}"}
     if isinstance(value, dict):
-        for key, each in value.items():
-            found |= keys_and_types(each, f"{path}.{key}")
+        for key, item in value.items():
+            found |= keys_and_types(item, f"{path}.{key}")
     elif isinstance(value, list) and not path.endswith(".notes"):  # whether there is anything to remark may change
-        for each in value:
-            found |= keys_and_types(each, f"{path}[]")
+        for item in value:
+            found |= keys_and_types(item, f"{path}[]")
     return found
 
 
@@ -110,13 +110,13 @@ def test_rule_names_still_silence_their_findings(release, tmp_path):
 
 def assert_takes_the_same_calls(name, released, today):
     def positional(parameters):
-        return [each["name"] for each in parameters if each["kind"] != "KEYWORD_ONLY"]
+        return [parameter["name"] for parameter in parameters if parameter["kind"] != "KEYWORD_ONLY"]
 
     # A parameter that had to be given may gain a default.
     accepted = [*today, *({**parameter, "default": None} for parameter in today)]
     assert [parameter for parameter in released if parameter not in accepted] == [], name
     assert positional(today)[: len(positional(released))] == positional(released), name
-    assert [each for each in today if each not in released and each["default"] is None] == [], name
+    assert [parameter for parameter in today if parameter not in released and parameter["default"] is None] == [], name
 
 
 @each_release
@@ -150,7 +150,7 @@ def test_the_configuration_and_the_baseline_that_it_wrote_open_whole(release, tm
     assert accepted <= {finding["path"] for finding in nslint_json(root, "check")["findings"]}
     # Only a rule that came later may have something to add, and only of another file.
     left = nslint_json(root, "check", "--baseline", "baseline.json")["findings"]
-    assert [each for each in left if each["path"] in accepted or each["rule"] in rule_names(release)] == []
+    assert [finding for finding in left if finding["path"] in accepted or finding["rule"] in rule_names(release)] == []
 
     write(root, plugin("newcomer"))
     left = nslint_json(root, "check", "--baseline", "baseline.json")["findings"]

@@ -74,11 +74,11 @@ def mixed(browser, mixed_file):
 
 def test_it_loads_nothing_else_and_raises_nothing(page, file):
     requests = [
-        each["params"]["request"]["url"] for each in page.events if each["method"] == "Network.requestWillBeSent"
+        event["params"]["request"]["url"] for event in page.events if event["method"] == "Network.requestWillBeSent"
     ]
 
     assert requests == [file.as_uri()]
-    assert not [each for each in page.events if each["method"] in ("Log.entryAdded", "Runtime.exceptionThrown")]
+    assert not [event for event in page.events if event["method"] in ("Log.entryAdded", "Runtime.exceptionThrown")]
     assert page.visible(".figures b") == ["6", "0", "6", "600", "8"]
     assert page.visible("img") == []
 

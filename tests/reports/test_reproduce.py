@@ -86,7 +86,7 @@ def test_code_whose_dependencies_are_dynamic_is_not_run(root, shell):
     files["core/src/acme/__init__.py"] = f"{EXTEND_PATH}import not_installed\n{CODE}"
     files |= project("p", {"acme/plugins/__init__.py": "", "acme/plugins/p.py": CODE}, ["core"])
     write(root, files | project("q", {"acme/plugins/q.py": CODE}, ["core"]))
-    (finding,) = [each for each in nslint_json(root, "check")["findings"] if each["level"] == "acme.plugins"]
+    (finding,) = [found for found in nslint_json(root, "check")["findings"] if found["level"] == "acme.plugins"]
 
     assert "do not run core/src/acme/__init__.py" in nslint(root, "check").stdout
     assert shell.paste(finding["reproduce"]) == "ModuleNotFoundError: No module named 'acme.plugins.q'"

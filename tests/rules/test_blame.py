@@ -15,7 +15,7 @@ def check(root, files, **options):
 
 
 def summary(findings):
-    return [(each.severity, each.rule, each.path) for each in findings]
+    return [(finding.severity, finding.rule, finding.path) for finding in findings]
 
 
 def test_two_strays_are_two_findings_with_full_counts(tmp_path):
@@ -34,7 +34,7 @@ def test_a_host_is_not_stray(tmp_path):
 
 def test_the_plugin_that_covers_its_host_is_blamed(tmp_path):
     findings = check(tmp_path, plugin("core", CODE + EXTEND_PATH) | plugin("a", "", ["core"]))
-    assert [each.path for each in findings] == ["a/src/acme/__init__.py"]
+    assert [finding.path for finding in findings] == ["a/src/acme/__init__.py"]
     assert [claim.module for claim in findings[0].hidden] == ["acme"]
 
 
@@ -64,7 +64,7 @@ def test_one_shipped_tests_package_does_not_indict_every_flat_project(tmp_path):
         packages = f'[{{ include = "{name}" }}' + ', { include = "tests" }' * (name == "z") + "]"
         files[f"{name}/pyproject.toml"] = pyproject(name, "poetry", tail=f"[tool.poetry]\npackages = {packages}")
         files |= {f"{name}/{name}/__init__.py": "", f"{name}/tests/__init__.py": "", f"{name}/tests/{name}_data.py": ""}
-    assert [each.path for each in check(tmp_path, files) if each.hidden] == ["a/tests/__init__.py"]
+    assert [finding.path for finding in check(tmp_path, files) if finding.hidden] == ["a/tests/__init__.py"]
 
 
 def test_editables_with_one_pth_name_displace_each_other(tmp_path):
@@ -81,13 +81,13 @@ def test_a_file_that_does_not_parse_costs_no_other_finding(tmp_path):
     files = plugin("a", "") | plugin("b") | plugin("c", "\nprint 'old'\n" + EXTEND_PATH)
     stray, *rest = check(tmp_path, files)
     assert (stray.severity, stray.path) == ("error", "a/src/acme/__init__.py")
-    assert ("undetermined", "c/src/acme/__init__.py", 2) in [(each.rule, each.path, each.line) for each in rest]
+    assert ("undetermined", "c/src/acme/__init__.py", 2) in [(other.rule, other.path, other.line) for other in rest]
 
 
 def test_the_standard_library_is_that_of_the_target(tmp_path):
     files = project("a", {"compression/__init__.py": CODE})
     assert check(tmp_path, files, target_python="3.13") == ()
-    assert [each.rule for each in check(tmp_path, files, target_python="3.14")] == ["stdlib-shadow"]
+    assert [finding.rule for finding in check(tmp_path, files, target_python="3.14")] == ["stdlib-shadow"]
 
 
 def test_something_beside_the_namespace(tmp_path):
@@ -99,7 +99,7 @@ def test_something_beside_the_namespace(tmp_path):
 def test_import_names_against_the_wheel(tmp_path):
     tail = 'import-names = ["acme.tax", "acme.gone"]\nimport-namespaces = ["acme"]'
     findings = check(tmp_path, project("tax", {"acme/tax.py": "", "acme/rates.py": "", "acme/_own.py": ""}, tail=tail))
-    assert [each.message for each in findings] == [
+    assert [finding.message for finding in findings] == [
         "import-names lists acme.gone, which the wheel does not hold",
         "import-names lacks acme.rates, which the wheel holds",
     ]

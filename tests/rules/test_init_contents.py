@@ -24,7 +24,7 @@ def test_losing_more_than_the_version_is_an_error(tmp_path, statement, severity)
     stubs = {f"libs/{name}/src/acme/__init__.py": EXTEND_PATH for name in "abc"}
     version = {"libs/b/src/acme/b/version.py": "__version__ = VERSION_INFO = Client = connect = 1\n"}
     findings = found(write(tmp_path, HEALTHY | stubs | version | {STRAY: EXTEND_PATH + statement}))
-    assert {each[1] for each in findings} == {severity}
+    assert {row[1] for row in findings} == {severity}
 
 
 @pytest.mark.parametrize("flags", [("--select", "namespace-style"), ("--ignore", "stray-init")])
@@ -43,7 +43,7 @@ def test_a_finding_points_at_the_whole_name(tmp_path):
 
 @pytest.mark.parametrize(("name", "rule"), [("g138", "editable-differs"), ("g024", "module-shadows-namespace")])
 def test_the_rule_that_speaks_fits_the_cause(tmp_path, name, rule):
-    [case] = [each for each in CASES if each["id"] == name]
+    [case] = [candidate for candidate in CASES if candidate["id"] == name]
     findings = nslint_json(write(tmp_path, case["files"]), "check")["findings"]
-    [finding] = [each for each in findings if each["rule"] == rule and each["path"].endswith("__init__.py")]
+    [finding] = [found for found in findings if found["rule"] == rule and found["path"].endswith("__init__.py")]
     assert "rename the file" not in finding["fix"]

@@ -18,7 +18,7 @@ def service(name, requires=()):
 
 def summary(root, files, **options):
     findings = nslint.check(write(root, files), **options).findings
-    return [(each.severity, each.rule, each.path) for each in findings]
+    return [(finding.severity, finding.rule, finding.path) for finding in findings]
 
 
 SERVICES = service("orders") | service("invoices")
@@ -48,7 +48,7 @@ def test_a_tie_makes_an_error(tmp_path, tie):
 
 def test_a_service_beside_two_that_meet_is_not_their_victim(tmp_path):
     report = nslint.check(write(tmp_path, SERVICES | TIES["one requires the other"] | service("mail")))
-    assert {claim.distribution for each in report.errors for claim in each.hidden} == {"orders", "invoices"}
+    assert {claim.distribution for error in report.errors for claim in error.hidden} == {"orders", "invoices"}
 
 
 ON_PURPOSE = {
@@ -106,7 +106,7 @@ def test_a_name_in_common_is_one_warning(tmp_path, files):
 )
 def test_a_lone_plugin_whose_name_and_requirements_show_its_namespace(tmp_path, name, requirement, severities):
     files = project("tax", {"kit/__init__.py": "", "kit/tax/__init__.py": CODE}, [requirement], name=name)
-    assert summary(tmp_path, files) == [(each, "stray-init", "tax/src/kit/__init__.py") for each in severities]
+    assert summary(tmp_path, files) == [(severity, "stray-init", "tax/src/kit/__init__.py") for severity in severities]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_lone_plugin_whose_name_and_requirements_show_its_namespace(tmp_path, 
 def test_variants_that_pin_a_requirement_apart_may_ship_one_module(tmp_path, pin, severity):
     files = project("v1", {"kit/flow/run.py": "A = 1"}, ["kfp==1.8"], name="kit-v1")
     files |= project("v2", {"kit/flow/run.py": "B = 1"}, [pin], name="kit-v2")
-    assert {each[:2] for each in summary(tmp_path, files)} == {(severity, "file-collision")}
+    assert {row[:2] for row in summary(tmp_path, files)} == {(severity, "file-collision")}
 
 
 def test_hiding_the_wheel_of_the_host_is_an_error(tmp_path):
@@ -144,7 +144,9 @@ def test_a_pin_of_setuptools_keeps_pkg_resources_also_through_a_sibling(tmp_path
 def test_the_test_package_is_cpythons(tmp_path):
     root = write(tmp_path, project("a", {"a.py": "", "test/__init__.py": "", "test/fixtures.py": CODE}))
     assert nslint.explain("test.fixtures", path=root).modules[0].steps[0].result == "stdlib"
-    assert [(each.severity, each.rule) for each in nslint.check(root).findings] == [("warning", "stray-top-level")]
+    assert [(finding.severity, finding.rule) for finding in nslint.check(root).findings] == [
+        ("warning", "stray-top-level")
+    ]
 
 
 def test_an_init_that_no_install_uses_is_not_said_to_hide(tmp_path):

@@ -65,7 +65,7 @@ class Member(NamedTuple):
 
 def healthy_member(rng, name, required, brought):
     project = {"name": f"acme-{name}", "version": "1", "description": "x"}
-    project |= {"dependencies": [f"acme-{each}" for each in required], "scripts": {name: f"acme.{name}.cli:main"}}
+    project |= {"dependencies": [f"acme-{sibling}" for sibling in required], "scripts": {name: f"acme.{name}.cli:main"}}
     sources = {"__init__.py": "from . import api\n", "api.py": "VALUE = 1\n", "cli.py": "main = None\n", "spare.py": ""}
     for path in sources:
         for other in MEMBERS:
@@ -148,7 +148,9 @@ def test_findings_are_what_clean_installs_show(mistake, seed, tmp_path):
     findings = nslint.check(root).findings
     failures = real_failures(root, tmp_path)
 
-    assert [(each.rule, each.distribution) for each in findings] == [(MISTAKES[mistake], culprit)] * bool(failures)
+    assert [(finding.rule, finding.distribution) for finding in findings] == [(MISTAKES[mistake], culprit)] * bool(
+        failures
+    )
     assert bool(failures) == (mistake != "none")
     for finding in findings:
         breaks_start = any(not module.endswith(".spare") for _, module in failures)

@@ -145,7 +145,7 @@ def test_findings_and_advice_hold_for_real_builds(batch, tmp_path):
     for seed, (_, meant) in repositories.items():
         real = built[str(seed)]
         is_sound = set(meant) <= set(real["direct"] or ()) and set(meant) <= set(real["from sdist"] or ())
-        assert [each.distribution for each in findings[seed]] == ([] if is_sound else ["tax"]), (seed, real)
+        assert [finding.distribution for finding in findings[seed]] == ([] if is_sound else ["tax"]), (seed, real)
         for finding in findings[seed]:
             assert finding.severity == "error", (seed, finding)
             assert is_real(finding.failure, real), (seed, finding, real)

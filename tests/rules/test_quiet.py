@@ -104,4 +104,4 @@ def test_silent(tmp_path, files):
 @pytest.mark.parametrize(("files", "rules"), WARNED.values(), ids=WARNED)
 def test_only_warned(tmp_path, files, rules):
     findings = nslint.check(write(tmp_path, files)).findings
-    assert [(each.severity, each.rule) for each in findings] == [("warning", rule) for rule in rules]
+    assert [(finding.severity, finding.rule) for finding in findings] == [("warning", rule) for rule in rules]

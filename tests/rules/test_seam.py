@@ -28,7 +28,7 @@ TWO_FAULTS = {
 
 
 def said(findings):
-    return [(each.rule, each.severity, each.path, each.message, each.hidden) for each in findings]
+    return [(finding.rule, finding.severity, finding.path, finding.message, finding.hidden) for finding in findings]
 
 
 def test_exactly_one_rule_speaks_for_each_kind_of_fault():
@@ -38,7 +38,7 @@ def test_exactly_one_rule_speaks_for_each_kind_of_fault():
 
 def test_two_faults_of_one_file_stay_two(tmp_path):
     findings = nslint.check(write(tmp_path, TWO_FAULTS)).findings
-    assert [(each.rule, each.path, [claim.module for claim in each.hidden]) for each in findings] == [
+    assert [(finding.rule, finding.path, [claim.module for claim in finding.hidden]) for finding in findings] == [
         ("stdlib-shadow", "pyproject.toml", ["json.mine"]),
         ("editable-differs", "pyproject.toml", ["tool.extra"]),
     ]
@@ -51,8 +51,8 @@ def test_a_rule_finds_alone_what_it_finds_among_all(tmp_path, seed):
     among_all = nslint.check(root).findings
     assert among_all
     for name in (rule.name for rule in RULES.values() if not rule.opt_in):
-        alone = [each for each in nslint.check(root, select=[name]).findings if each.rule == name]
-        assert said(alone) == said(each for each in among_all if each.rule == name)
+        alone = [finding for finding in nslint.check(root, select=[name]).findings if finding.rule == name]
+        assert said(alone) == said(finding for finding in among_all if finding.rule == name)
 
 
 def test_an_unreadable_environment_is_reported_with_or_without_another_fault(tmp_path):
@@ -69,7 +69,7 @@ def test_an_environment_that_env_names_gets_the_collisions_of_a_plain_check(tmp_
     files |= project("b", {"acme/b.py": "", "acme/shared.py": CODE, "acme/rates.py": ""})
     root = write(tmp_path, files | {"requirements.txt": "./a\n./b\n"})
     findings = nslint.check(root, env="requirements.txt").findings
-    assert [each.rule for each in findings] == ["case-collision", "file-collision"]
+    assert [finding.rule for finding in findings] == ["case-collision", "file-collision"]
 
 
 def test_equal_findings_compare_equal_whatever_else_the_repository_holds(tmp_path):
@@ -87,7 +87,7 @@ def test_equal_findings_compare_equal_whatever_else_the_repository_holds(tmp_pat
 def test_a_check_keeps_no_tree_alive(tmp_path):
     def trees():
         gc.collect()
-        return sum(isinstance(each, Tree) for each in gc.get_objects())
+        return sum(isinstance(alive, Tree) for alive in gc.get_objects())
 
     root, before = write(tmp_path, BROKEN), trees()
     reports = [nslint.check(root) for _ in range(3)]

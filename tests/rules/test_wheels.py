@@ -165,7 +165,7 @@ def test_what_a_backend_demands_besides_packages(backend, key, tmp_path):
         refuses = not real.build(tmp_path / "tax", tmp_path / "wheels")
     except subprocess.CalledProcessError:
         refuses = True
-    assert [each.rule for each in findings] == ["does-not-build"] * refuses
+    assert [finding.rule for finding in findings] == ["does-not-build"] * refuses
 
 
 def wheel(folder, name, members, requires=""):
@@ -204,7 +204,7 @@ def test_an_ignore_for_the_old_rule_still_covers_the_finding(tmp_path):
     files = (
         SIBLINGS | CODE | tax("pdm") | {"fees/pyproject.toml": pyproject("acme-fees"), "fees/acme/fees/__init__.py": ""}
     )
-    assert [each.rule for each in found(tmp_path, files)] == ["does-not-build", "empty-wheel"]
+    assert [finding.rule for finding in found(tmp_path, files)] == ["does-not-build", "empty-wheel"]
     assert nslint.check(write(tmp_path, {"nslint.toml": ignores})).findings == ()
 
 
@@ -227,7 +227,9 @@ COMMAND = setup_py("packages=find_packages(), entry_points={'console_scripts': [
     ],
 )
 def test_an_empty_wheel_is_no_error_in_an_application_that_runs_from_its_folder(files, severity, tmp_path):
-    assert [(each.severity, each.rule) for each in found(tmp_path, EMPTY | files)] == [(severity, "empty-wheel")]
+    assert [(finding.severity, finding.rule) for finding in found(tmp_path, EMPTY | files)] == [
+        (severity, "empty-wheel")
+    ]
 
 
 def test_fix_repairs_an_empty_wheel_of_find_packages(tmp_path):

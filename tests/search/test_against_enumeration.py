@@ -46,15 +46,15 @@ def assert_agrees(root, case, python, monkeypatch):
 
 def enumerated(case, root, python):
     repository = discover(working_tree(root), Settings(target_python=python))
-    by_path = {each.path: each for each in repository.distributions}
+    by_path = {member.path: member for member in repository.distributions}
     assert sorted(by_path) == sorted(case["distributions"])
-    assert not any(each.doubts for each in by_path.values())
+    assert not any(member.doubts for member in by_path.values())
     sources, names = Sources(repository.tree, by_path.values()), set(case["modules"].values())
     plans = []
     for plan in all_plans(case, by_path):
         interpreter = Interpreter(sources, python, [(folder, by_path[folder].installs[mode]) for mode, folder in plan])
         plans.append({"install": plan, "imports": {name: interpreter.import_module(name).origin for name in names}})
-    return case | {"plans": plans, "wheels": {path: {"files": each.files} for path, each in by_path.items()}}
+    return case | {"plans": plans, "wheels": {path: {"files": member.files} for path, member in by_path.items()}}
 
 
 def all_plans(case, by_path):
@@ -64,9 +64,12 @@ def all_plans(case, by_path):
         if chosen and all(required in chosen for folder in chosen for required in case["requires"][folder]):
             editables = [("editable", folder) for folder, mode in chosen.items() if mode == "editable"]
             wheels = [folder for folder, mode in chosen.items() if mode == "wheel"]
-            versions = {(name, case["files"][file]) for each in wheels for name, file in by_path[each].files.items()}
+            versions = {(name, case["files"][file]) for wheel in wheels for name, file in by_path[wheel].files.items()}
             order_matters = len(versions) > len(dict(versions))
             names = {step: by_path[step[1]].installs["editable"].pth_files[0].name for step in editables}
             rivals = [step for step in editables if [*names.values()].count(names[step]) > 1]
             for last, order in product(permutations(rivals), permutations(wheels) if order_matters else [wheels]):
-                yield [step for step in editables if step not in rivals] + [*last, *(("wheel", each) for each in order)]
+                yield [step for step in editables if step not in rivals] + [
+                    *last,
+                    *(("wheel", wheel) for wheel in order),
+                ]

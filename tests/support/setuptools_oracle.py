@@ -50,7 +50,7 @@ def predicted(files):
     return {
         "name": distribution.name,
         "requires": sorted(map(required_name, distribution.metadata.requires)),
-        "entry points": sorted([each.group, each.name, each.module] for each in distribution.metadata.entry_points),
+        "entry points": sorted([point.group, point.name, point.module] for point in distribution.metadata.entry_points),
         "files": sorted(path for path in distribution.files if path.endswith(_COMPARED)),
         "wheel pth": [file.name for file in distribution.installs["wheel"].pth_files],
         "editable pth": sorted(file.name for file in editable),
@@ -94,11 +94,13 @@ def _build(out):
 
     editable = zipfile.ZipFile(Path(out, build_meta.build_editable(out)))
     wheel = zipfile.ZipFile(Path(out, build_meta.build_wheel(out)))
-    about = PathDistribution(next(each for each in zipfile.Path(wheel).iterdir() if each.name.endswith(".dist-info")))
+    about = PathDistribution(
+        next(entry for entry in zipfile.Path(wheel).iterdir() if entry.name.endswith(".dist-info"))
+    )
     return {
         "name": about.metadata["Name"],
-        "requires": sorted(required_name(each) for each in about.requires or () if "extra ==" not in each),
-        "entry points": sorted([each.group, each.name, each.module] for each in about.entry_points),
+        "requires": sorted(required_name(text) for text in about.requires or () if "extra ==" not in text),
+        "entry points": sorted([point.group, point.name, point.module] for point in about.entry_points),
         "files": sorted(name for name in wheel.namelist() if name.endswith(_COMPARED) and ".dist-info/" not in name),
         "wheel pth": [name for name in wheel.namelist() if name.endswith(".pth")],
         "editable pth": sorted(name for name in editable.namelist() if name.endswith(".pth")),

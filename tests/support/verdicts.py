@@ -7,7 +7,9 @@ _OMISSIONS = ("unshipped-portion", "empty-wheel")
 
 
 def holder(case, path):
-    return max((each for each in case["distributions"] if f"{path}/".startswith(f"{each}/")), key=len, default=None)
+    return max(
+        (folder for folder in case["distributions"] if f"{path}/".startswith(f"{folder}/")), key=len, default=None
+    )
 
 
 def mismatches(case, findings):
@@ -26,7 +28,7 @@ def mismatches(case, findings):
     for module in shipped:
         yield from (f"{module[1]} of {module[0]}: {fault}" for fault in _faults(case, findings, module, failing))
     if len(shipped) == len(modules) and not any(_is_uniform(plan) for plans in failing.values() for plan in plans):
-        yield from (f"no uniform plan fails, yet: {each}" for each in findings if each.severity == "error")
+        yield from (f"no uniform plan fails, yet: {finding}" for finding in findings if finding.severity == "error")
 
 
 def _is_shipped(case, owner, name):

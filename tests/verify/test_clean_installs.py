@@ -36,4 +36,4 @@ def web(init, tail=""):
 )
 def test_verdicts(tmp_path, files, rule, verdict):
     _, report = verify(write(tmp_path, files))
-    assert [(each["rule"], each["verdict"]) for each in report["findings"]] == [(rule, verdict)]
+    assert [(finding["rule"], finding["verdict"]) for finding in report["findings"]] == [(rule, verdict)]

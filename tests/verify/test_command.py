@@ -71,7 +71,7 @@ def test_what_does_not_build_is_not_tried(tmp_path):
 
     status, report = verify(write(tmp_path, STRAY | missing_readme), "--wheels")
 
-    refusal, finding = sorted(report["findings"], key=lambda each: each["rule"])
+    refusal, finding = sorted(report["findings"], key=lambda result: result["rule"])
     assert (refusal["rule"], refusal["verdict"]) == ("does-not-build", "confirmed")
     assert (status, finding["verdict"], verdicts(finding["trials"])) == (0, "confirmed", ["confirmed", "not-tried"])
     assert "gone.md" in finding["trials"][1]["observed"]

@@ -72,7 +72,7 @@ class World:
 
     def install(self, *words, editable=None):
         editable = self.random.random() < 0.5 if editable is None else editable
-        arguments = [each for word in words for each in (*["-e"] * editable, self.root / "libs" / word)]
+        arguments = [argument for word in words for argument in (*["-e"] * editable, self.root / "libs" / word)]
         run_installer(self.installer, self.python, "install", *arguments)
 
 

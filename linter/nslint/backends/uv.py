@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from nslint.backends.assembly import assemble, editable_install, modules_among, path_lines
 from nslint.backends.file_walks import glob, is_bytecode, reached_by_walk, walk_without_links
@@ -127,24 +128,25 @@ def _check_package(project: Project, table: Table, root: str, name: str) -> None
 def _without_excluded(project: Project, table: Table, folders: list[str], paths: list[str]) -> list[str]:
     excluded: set[str] = set()
     pruned: set[str] = set()
-    for key in ("source-exclude", "wheel-exclude"):
-        for pattern in table.strings(key) or ():
-            if not _PORTABLE_GLOB.fullmatch(pattern) or "/.." in f"/{pattern}":
-                raise refusal(
-                    table,
-                    key,
-                    f"holds {pattern!r}, a pattern that uv_build refuses",
-                    "write it with only letters, digits, `/`, `*`, `**`, `?` and `[...]`",
-                )
-            spelled = _ESCAPE.sub(r"[\1]", pattern).replace("[!]", "!")
-            whole = spelled[1:] if spelled.startswith("/") else f"**/{spelled}"
-            if {"", "."}.isdisjoint(whole.split("/")):  # uv compares text, so `a/` and `./a` match nothing
-                matches = glob(project.tree, project.folder, whole)
-                excluded.update(matches)
-                # Folders are tested by their absolute path, which an anchored pattern never matches.
-                if whole.startswith("**/"):
-                    pruned.update(glob(project.tree, project.folder, _FOLDERS_ABOVE.sub("**/", whole)))
+    for pattern in _exclude_patterns(table):
+        excluded.update(glob(project.tree, project.folder, pattern))
+        # Folders are tested by their absolute path, which an anchored pattern never matches.
+        if pattern.startswith("**/"):
+            pruned.update(glob(project.tree, project.folder, _FOLDERS_ABOVE.sub("**/", pattern)))
     if not excluded and not pruned:
         return paths
     pruned = {folder for folder in pruned if any(is_within(folder, module) for module in folders)}
     return [path for path in reached_by_walk(paths, project.folder, pruned.__contains__) if path not in excluded]
+
+
+def _exclude_patterns(table: Table) -> Iterator[str]:
+    """Yield the exclusions as globs from the project's folder."""
+    for key in ("source-exclude", "wheel-exclude"):
+        for pattern in table.strings(key) or ():
+            if not _PORTABLE_GLOB.fullmatch(pattern) or "/.." in f"/{pattern}":
+                hint = "write it with only letters, digits, `/`, `*`, `**`, `?` and `[...]`"
+                raise refusal(table, key, f"holds {pattern!r}, a pattern that uv_build refuses", hint)
+            spelled = _ESCAPE.sub(r"[\1]", pattern).replace("[!]", "!")
+            whole = spelled[1:] if spelled.startswith("/") else f"**/{spelled}"
+            if {"", "."}.isdisjoint(whole.split("/")):  # uv compares text, so `a/` and `./a` match nothing
+                yield whole

@@ -23,24 +23,31 @@ class Clash(NamedTuple):
 
 
 def clashes_of(shell: Shell, installs: ShellInstalls, members: Members, member: Member) -> Iterator[Clash]:
+    """Yield the clashes that an editable install of a member would have with what is installed."""
     editable, files = member.distribution.installs.get("editable"), member.distribution.files
     if editable is None or not all(isinstance(line, PathLine) for line in editable.lines):
         return  # an import hook serves its modules whichever folder wins
     shipped = {name for module in filter(None, map(module_name, files)) for name in lineage(module)}
     for name in sorted(set(map(parent_name, shipped)) - {""}):
         package = shell.python.import_module(name)
-        others = dict(_modules_of_others(shell, installs, member, package, shipped))
-        if not others:
-            continue
-        own = files.get(f"{name.replace('.', '/')}/__init__.py")
-        own_file = members.path(member, own) if own else None
-        theirs = package.origin if package.origin and not package.extended else None
-        overwrites_code = bool(own_file and theirs and shell.sources.code(theirs).matters)
-        wheel_fits = all(map(shell.site_of, others.values())) and not overwrites_code
-        if own_file and shell.sources.code(own_file).effect == "plain":
-            yield Clash(own_file, min(others), wheel_fits)
-        elif theirs:
-            yield Clash(theirs, min(module for module in shipped if parent_name(module) == name), wheel_fits)
+        if others := dict(_modules_of_others(shell, installs, member, package, shipped)):
+            own_init = files.get(f"{name.replace('.', '/')}/__init__.py")
+            if clash := _clash_at(shell, package, own_init and members.path(member, own_init), others, shipped):
+                yield clash
+
+
+def _clash_at(
+    shell: Shell, package: Module, own_init: str | None, others: dict[str, str], shipped: set[str]
+) -> Clash | None:
+    """Return the clash at one package. `others` maps the modules that others have there to their folders."""
+    their_init = None if package.extended else package.origin
+    overwrites_code = bool(own_init and their_init and shell.sources.code(their_init).matters)
+    wheel_fits = all(map(shell.site_of, others.values())) and not overwrites_code
+    if own_init and shell.sources.code(own_init).effect == "plain":
+        return Clash(own_init, min(others), wheel_fits)
+    if their_init:
+        return Clash(their_init, min(module for module in shipped if parent_name(module) == package.name), wheel_fits)
+    return None
 
 
 def _modules_of_others(

@@ -20,17 +20,11 @@ _LITTER = frozenset(
 
 
 def walk(project: Project, top: str, generated: Collection[str]) -> list[str]:
-    """The tree paths of the files below a folder once the hooks have run, less the litter that hatchling skips."""
+    """Return the tree paths of the files below a folder once the hooks have run, less what hatchling always skips."""
     tree = project.tree
     paths = tree.walk(top)
     if generated:
-        written = {project.path(path) for path in generated}
-        written |= {
-            link + path[len(target) :]
-            for link, target in tree.links.items()
-            for path in written
-            if is_within(path, target)
-        }
+        written = _with_linked_names(tree, {project.path(path) for path in generated})
         paths = sorted({*paths, *(path for path in written if path.startswith(prefix(top)))})
     start = len(prefix(top))
     suspects = (path for path in paths if "/." in path or "__pycache__" in path or path[0] == ".")
@@ -39,8 +33,16 @@ def walk(project: Project, top: str, generated: Collection[str]) -> list[str]:
     return _once_each(tree, kept) if tree.links else kept
 
 
+def _with_linked_names(tree: Tree, paths: set[str]) -> set[str]:
+    """Add the other paths under which links show these files."""
+    linked: set[str] = set()
+    for link, target in tree.links.items():
+        linked.update(link + path[len(target) :] for path in paths if is_within(path, target))
+    return paths | linked
+
+
 def _once_each(tree: Tree, paths: list[str]) -> list[str]:
-    """A folder that links give several names is entered only under the first."""
+    """Keep one name of each folder that links give several, since hatchling enters it only under the first."""
     names: dict[str, list[str]] = {}
     for folder in set(map(parent, paths)):
         names.setdefault(tree.real_path(folder), []).append(folder)
@@ -106,7 +108,7 @@ def _wanted(options: HatchlingOptions, layout: HatchlingLayout, found: set[str])
 
 
 def _beside(wanted: set[str], found: set[str]) -> Collection[str]:
-    """The files in the same top folders as the wanted ones. The rest of a project can be a whole monorepo."""
+    """Return the files in the same top folders as the wanted ones. The rest can be a whole monorepo."""
     if len(wanted) == len(found):
         return wanted
     tops = {path.partition("/")[0] for path in wanted}
@@ -120,7 +122,7 @@ def _outside_pruned_folders(
     exclusions: list[str],
     reserved: Collection[str],
 ) -> set[str]:
-    """Only the walk of the whole project leaves folders unentered."""
+    """Drop the files in folders that hatchling does not enter as it walks the whole project."""
     pruned = {f"{path}/" for path in reserved}
     if options.boolean("skip-excluded-dirs"):
         folders = {path[: index + 1] for path in found for index, letter in enumerate(path) if letter == "/"}

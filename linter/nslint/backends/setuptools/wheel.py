@@ -131,8 +131,7 @@ def _manifest_data(
     if not project.tree.from_git and has_version_control_plugin(project, options):
         options.data_files_known = False
     packages = {_as_written(layout, package): package for package in layout.packages} if listed else {}
-    owners = ((next(filter(None, map(packages.get, _written_ancestors(name))), None), name) for name in listed)
-    return [_PackageDataFile(owner, project.path(name)) for owner, name in owners if owner]
+    return [_PackageDataFile(owner, project.path(name)) for name in listed if (owner := _owner(name, packages))]
 
 
 def _path_from(folder: str, path: str) -> str:
@@ -153,9 +152,12 @@ def _as_written(layout: PackageLayout, package: str) -> str:
     return folder
 
 
-def _written_ancestors(path: str) -> Iterator[str]:
+def _owner(path: str, packages: dict[str, str]) -> str | None:
+    """Return the package of the nearest folder above a path of the manifest. Folders are compared as written."""
     while path := posixpath.dirname(path):
-        yield path
+        if packages.get(path):
+            return packages[path]
+    return None
 
 
 def _spare_files(project: Project, folders: set[str]) -> set[str]:

@@ -126,18 +126,24 @@ class ModuleReaders:
                 yield _SourceFile(source, wheel_path, project)
 
     def _modules_below(self, folder: str, project: Distribution | None) -> Iterator[_SourceFile]:
-        """Yield the Python files below a folder whose nearest project is `project`, or that have none."""
+        """Yield the Python files below a folder whose nearest project is `project`. None stands for no project."""
         unlisted = (path for path in self._tree.unlisted if is_within(path, folder) and self._may_be_code(path))
         paths = [path for path in unlisted if self._project_around(path) is project]
-        pending = [folder] if self._projects.get(folder) is project else []
-        while pending:
-            above = prefix(pending[-1])
-            files, folders = self._tree.listdir(pending.pop())
-            paths += (above + name for name in files if name.endswith(PYTHON_SUFFIXES))
-            pending += (above + name for name in folders if above + name not in self._projects)
+        if self._projects.get(folder) is project:
+            paths += self._files_outside_inner_projects(folder)
+        roots = project.source_roots if project else ()
         for path in sorted(paths):
-            roots = [root for root in project.source_roots if is_within(path, root)] if project else []
-            yield _SourceFile(path, relative(path, roots[0]) if roots else "", project)
+            wheel_path = next((relative(path, root) for root in roots if is_within(path, root)), "")
+            yield _SourceFile(path, wheel_path, project)
+
+    def _files_outside_inner_projects(self, top: str) -> Iterator[str]:
+        pending = [top]
+        while pending:
+            folder = pending.pop()
+            above = prefix(folder)
+            files, subfolders = self._tree.listdir(folder)
+            yield from (above + name for name in files if name.endswith(PYTHON_SUFFIXES))
+            pending += (above + name for name in subfolders if above + name not in self._projects)
 
     def _project_around(self, path: str) -> Distribution | None:
         return next((self._projects[folder] for folder in ancestors(path) if folder in self._projects), None)

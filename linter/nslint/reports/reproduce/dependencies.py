@@ -30,15 +30,26 @@ def needs_of(
     requirements: Requirements,
 ) -> Needs:
     steps = [step for step in trace.steps if step.origin and _imports_packages(step.origin, repository)]
-    running = {look.distribution for step in steps for look in step.looks if look.outcome == "wins"}
-    needed = [member for member in members if member.path in running]
-    brought = requirements.clean_install(member.path for member in needed).members
-    needed += [member for member in members if member.path in brought and member.path not in running]
-    fresh = [member.metadata for member in needed if not member.is_installed]
-    if not all(metadata.requires_known for metadata in fresh):
-        return Needs(not_run=steps)
-    stated = {requirement.strip() for metadata in fresh for requirement in metadata.requires}
-    return Needs(needed, sorted(text for text in stated if (name := required_name(text)) and name not in siblings))
+    needed = _members_that_run(steps, members, requirements)
+    stated: set[str] = set()
+    for member in needed:
+        if member.is_installed:
+            continue
+        if not member.metadata.requires_known:
+            return Needs(not_run=steps)
+        stated.update(text.strip() for text in member.metadata.requires)
+    outside = (text for text in stated if (name := required_name(text)) and name not in siblings)
+    return Needs(needed, sorted(outside))
+
+
+def _members_that_run(
+    steps: Sequence[ImportStep], members: Sequence[Distribution], requirements: Requirements
+) -> list[Distribution]:
+    """Return the members whose files run in these steps, and then those that they require."""
+    winners = {look.distribution for step in steps for look in step.looks if look.outcome == "wins"}
+    running = [member for member in members if member.path in winners]
+    brought = requirements.clean_install(member.path for member in running).members
+    return running + [member for member in members if member.path in brought and member.path not in winners]
 
 
 def _imports_packages(path: str, repository: Repository) -> bool:
