@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from nslint.analysis.scan import ImportScan
 from nslint.environments import declared_environments
@@ -11,12 +10,13 @@ from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Report
 from nslint.model.names import ARCHIVE_SUFFIXES
 from nslint.model.settings import Settings
-from nslint.model.wording import counted
+from nslint.model.wording import counted, listed
 from nslint.repository import UNOWNED, Repository
 from nslint.rule import Rule
 from nslint.search.analysis import Analysis
 from nslint.search.budget import Progress
 from nslint.search.cache import SearchCache
+from nslint.severity import weighed
 
 _EMPTY = "Nothing is installed in this environment, so nothing was checked."
 
@@ -54,24 +54,23 @@ def gather_evidence(
 
 
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
-    settings = evidence.settings
     in_turn = sorted(rules, key=lambda rule: rule.reads_imports)  # the others run while the scan is still at work
     found = (finding for rule in in_turn for finding in rule.check(evidence))
-    findings = [_with_configured_severity(finding, settings) for finding in _said_once(found, rules)]
+    findings, unreported = [], []
+    for finding in _said_once(found, rules):
+        if reported := weighed(finding, evidence):
+            findings.append(reported)
+        else:
+            unreported.append(finding)
     findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
     is_empty_environment = evidence.checks_one_install and not evidence.repository.kept
     return Report(
         findings=tuple(findings),
         checked=sum(each.name != UNOWNED for each in evidence.repository.kept),
-        notes=tuple(_notes(evidence)),
+        notes=tuple(_notes(evidence, findings, unreported)),
         unjudged=tuple(evidence.imports.unjudged) if any(rule.reads_imports for rule in rules) else (),
         untried=(_EMPTY,) if is_empty_environment else tuple(evidence.untried),
     )
-
-
-def _with_configured_severity(finding: Finding, settings: Settings) -> Finding:
-    severity = settings.severities.get(finding.rule)
-    return replace(finding, severity=severity) if severity else finding
 
 
 def _said_once(found: Iterable[Finding], rules: Sequence[Rule]) -> list[Finding]:
@@ -86,7 +85,7 @@ def _is_about_file(finding: Finding) -> bool:
     return finding.path.endswith(".py") and not finding.path.endswith("setup.py")
 
 
-def _notes(evidence: Evidence) -> Iterator[str]:
+def _notes(evidence: Evidence, findings: Sequence[Finding], unreported: Sequence[Finding]) -> Iterator[str]:
     repository = evidence.repository
     yield from repository.notes
     set_aside = len(repository.distributions) - len(repository.kept)
@@ -98,7 +97,14 @@ def _notes(evidence: Evidence) -> Iterator[str]:
             and each.metadata.requires
             and each.is_empty
             and not each.doubts
+            and not any(finding.distribution == each.path for finding in findings)
         ):
             yield f"{each.path} ships no module. It has requirements, so it is taken to be there only for those."
+    if unreported:
+        rules = listed(sorted({finding.rule for finding in unreported}), None)
+        yield (
+            f"Not reported: {counted(len(unreported), 'finding')} of {rules}, about packaging that nothing seems to "
+            "rely on. `nslint list` shows what each project is taken for."
+        )
     if dynamic := sum(not each.metadata.requires_known for each in repository.kept):
         yield f"Only a build would reveal all dependencies of {counted(dynamic, 'distribution')}."

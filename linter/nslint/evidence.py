@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from nslint.analysis.scan import ImportScan
+from nslint.discovery.roles import Roles
 from nslint.importsystem.locations import Entry, Folder
 from nslint.model.distribution import Distribution, Doubt
 from nslint.model.errors import FileError
@@ -87,6 +88,11 @@ class Evidence:
     def authored(self) -> list[Distribution]:
         """The distributions whose packaging is the user's to change: not those of an installed environment."""
         return [each for each in self.repository.kept if not each.is_installed]
+
+    @cached_property
+    def roles(self) -> Roles:
+        """By folder, what each distribution is for."""
+        return Roles(self.repository, self.settings)
 
     def distributions_named(self, name: str) -> list[str]:
         return [self._graph.folders[index] for index in self._graph.by_name.get(normalise(name), ())]

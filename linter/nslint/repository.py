@@ -32,7 +32,7 @@ class Repository(NamedTuple):
     is_for_windows: bool | None = None  # known only of an installed environment
     # Folders of distributions that are special in some way:
     applications: frozenset[str] = frozenset()  # set aside only because they have nothing to build
-    samples: frozenset[str] = frozenset()  # samples that take part only because a workspace lists them
+    samples: Mapping[str, str] = {}  # with why each is taken for one: set aside, or kept only as a workspace's member
     never_built: frozenset[str] = frozenset()  # members of which uv installs only the dependencies
     unpublished: frozenset[str] = frozenset()  # roots of Polylith workspaces, whose files are all the bricks
 

@@ -10,10 +10,14 @@ from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import top_name
+from nslint.model.roles import Artifact
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_entry_point
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.packaging_advice import how_to_ship
+
+# An editable install has what the wheel leaves out, and whoever installs an unpublished project has its siblings too.
+_CONCERNS: dict[Cause, Artifact] = {Cause.LEFT_OUT: "wheel", Cause.SIBLING: "release"}
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -37,7 +41,7 @@ def _is_broken(evidence: Evidence, distribution: Distribution, entry_point: Entr
         is_own = evidence.shipped(distribution.path, top_name(entry_point.module)) is not None
         return absence.cause is not Cause.SIBLING and (is_own or is_command(entry_point))
     if absence.cause is Cause.SIBLING:
-        return not (absence.condition or absence.doubt or distribution.metadata.is_private)
+        return not (absence.condition or absence.doubt)
     return absence.cause not in (Cause.IGNORED, Cause.OUTSIDE) and not absence.doubt
 
 
@@ -73,6 +77,7 @@ def _finding(
         remedy=remedy,
         instances=tuple(Instance(broken.path, broken.name, distribution.path, line) for broken in entry_points),
         failure=failure,
+        concerns=_CONCERNS.get(problem.absence.cause) if problem.absence else None,
         breaks=tuple(broken_entry_point(distribution.path, broken) for broken in entry_points),
     )
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nslint.backends import backend_name
 from nslint.backends.advice import advise
@@ -12,6 +13,7 @@ from nslint.model.distribution import Distribution, Doubt
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding
+from nslint.model.roles import Purpose
 from nslint.rule import Rule
 from nslint_rules.common.projects import OwnCode, Projects
 
@@ -21,7 +23,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for distribution in evidence.authored:
         project = projects.project(distribution)
         if refusal := _refusal(projects, distribution, project):
-            yield _finding(projects, distribution, project, refusal)
+            finding = _finding(projects, distribution, project, refusal, evidence.roles[distribution.path])
+            # Of a repository's only project, this also says why nothing was checked.
+            yield replace(finding, concerns=None) if len(evidence.distributions) == 1 else finding
 
 
 def _refusal(projects: Projects, distribution: Distribution, project: Project | None) -> Doubt | None:
@@ -37,18 +41,22 @@ def _refusal(projects: Projects, distribution: Distribution, project: Project | 
     return refusal if refusal and projects.is_built(distribution, project) else None
 
 
-def _finding(projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt) -> Finding:
+def _finding(
+    projects: Projects, distribution: Distribution, project: Project | None, refusal: Doubt, purpose: Purpose
+) -> Finding:
     code = project and projects.own_code(distribution, project)
     notes = []
     if projects.is_required(distribution):
         notes.append(f"Another project here requires {distribution.name}, and cannot be installed either.")
     elif code and code.fills_namespace:
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
-    is_error = (bool(notes) or refusal.is_malformed) and not projects.is_sample(distribution)
+    # A backend that finds no code has never built the project, so classifiers prove no release.
+    stops_release = "release" in purpose.relied_on and not purpose.is_presumed and not refusal.finds_no_code
+    stops_other_tools = refusal.is_malformed or projects.is_required(distribution)
     remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,
-        severity="error" if is_error else "warning",
+        severity="error" if notes or stops_release or stops_other_tools else "warning",
         path=refusal.path,
         line=refusal.line,
         message=refusal.reason,
@@ -56,6 +64,7 @@ def _finding(projects: Projects, distribution: Distribution, project: Project | 
         notes=tuple(notes),
         remedy=remedy or refusal.hint,
         failure=Failure(kind="build", distribution=distribution.path),
+        concerns=None if stops_other_tools else "wheel",
     )
 
 

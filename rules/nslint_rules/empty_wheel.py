@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from nslint.analysis.starts import packages_of
 from nslint.backends.advice import Advice, advise
 from nslint.backends.project import Project
 from nslint.evidence import Evidence
@@ -14,7 +15,6 @@ from nslint.model.names import module_name, parent_name, top_name, underscored
 from nslint.model.paths import parent
 from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
-from nslint_rules.common.applications import as_warning_if_wheel_is_unused, sign_of_application
 from nslint_rules.common.breakages import broken_by_empty_wheel
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.packaging_advice import how_to_ship
@@ -32,8 +32,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     depths = Depths(evidence, projects)
     for distribution in evidence.authored:
         if projects.has_known_wheel(distribution) and (finding := _judge(evidence, projects, depths, distribution)):
-            finding = replace(finding, breaks=(*finding.breaks, *broken_by_empty_wheel(evidence, distribution.path)))
-            yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+            yield replace(finding, breaks=(*finding.breaks, *broken_by_empty_wheel(evidence, distribution.path)))
 
 
 def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution: Distribution) -> Finding | None:
@@ -51,8 +50,7 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
         return None
     code = projects.own_code(distribution, project)
     if code is None:
-        is_application = sign_of_application(evidence, projects, distribution)
-        return None if is_application else _without_code(projects, distribution, project)
+        return _without_code(projects, distribution, project)
     if _only_holds_namespaces(evidence, distribution, code):
         return None
     severity = _severity_of_leaving_out(projects, distribution, code)
@@ -142,16 +140,34 @@ def _without_code(projects: Projects, distribution: Distribution, project: Proje
 def _empty_archive(evidence: Evidence, distribution: Distribution) -> Finding | None:
     metadata_folder = parent(distribution.project_file)
     has_other_files = any(not path.startswith(metadata_folder) for path in evidence.tree.walk(distribution.path))
-    if has_other_files or not _has_no_purpose(distribution):
+    if has_other_files:
+        return None
+    if meant := _packages_in_sdist(evidence, distribution):
+        message = f"the wheel of {distribution.name} is empty, though its sdist has {listed(meant)}"
+    elif _has_no_purpose(distribution):
+        message = f"the wheel of {distribution.name} is empty, and requires nothing either"
+    else:
         return None
     return _finding(
         distribution,
         "error",
-        f"the wheel of {distribution.name} is empty, and requires nothing either",
-        [underscored(distribution.name)],
+        message,
+        meant or [underscored(distribution.name)],
         Advice("run nslint on the project's folder, which names the setting to change, and build again"),
         ["It installs without complaint, but there is nothing to import."],
     )
+
+
+def _packages_in_sdist(evidence: Evidence, wheel: Distribution) -> list[str]:
+    """What the sdist of the same release is set up to ship, where that is checked too."""
+    namesakes = (evidence.distributions[folder] for folder in evidence.distributions_named(wheel.name))
+    sdists = (
+        namesake
+        for namesake in namesakes
+        if namesake.backend != "wheel" and namesake.metadata.version == wheel.metadata.version and not namesake.is_empty
+    )
+    wheels = evidence.imports.wheels
+    return next((packages_of(wheels, sdist) for sdist in sdists if sdist.path in wheels.distributions), [])
 
 
 def _has_no_purpose(distribution: Distribution) -> bool:
@@ -227,6 +243,7 @@ def _finding(
         distribution=distribution.path,
         notes=tuple(notes),
         remedy=advice.text,
+        concerns="wheel",
         failure=Failure(kind="import", distribution=distribution.path, module=absent[0], missing=absent[0]),
         breaks=tuple(Breakage(distribution.path, "absent", name) for name in absent),
     )

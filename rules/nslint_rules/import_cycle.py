@@ -3,12 +3,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from nslint.analysis.scan import FailingImport
+from nslint.analysis.starts import Start
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding
 from nslint.model.wording import counted
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped, instances_of, stops_release
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, instances_of, start_of, stops_release
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -19,7 +20,14 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _subject(failing: FailingImport) -> str | None:
     """Entered at another module, the same cycle fails at another statement. That is one finding."""
-    return failing.problem.cycle if failing.problem.kind == "cycle" else None
+    return (
+        failing.problem.cycle if failing.problem.kind == "cycle" and any(map(_may_come_first, failing.starts)) else None
+    )
+
+
+def _may_come_first(start: Start) -> bool:
+    """Nobody imports a private module before the code that it serves."""
+    return start.role != "module" or not any(part.startswith("_") for part in start.module.split("."))
 
 
 def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
@@ -35,7 +43,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         notes.append(f"{counted(len(imports) - 1, 'more import')} of this cycle can fail likewise.")
     return Finding(
         rule=RULE.name,
-        severity="error" if stops_release(evidence, first) else "warning",
+        severity="error" if stops_release(first) else "warning",
         path=first.site.path,
         line=first.line,
         message=f"{first.site.importer} imports {name} from {module}, which is itself still being imported",
@@ -45,6 +53,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy="move one of these imports into the function that needs it, or move what both need into a third module",
         instances=instances_of(imports),
         failure=failure_of(first),
+        concerns=None if start_of(first) else "release",  # the project's own code enters the cycle where it works
         breaks=broken_by_imports(evidence, imports),
     )
 

@@ -13,7 +13,6 @@ from nslint.model.paths import basename
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 from nslint.rule import Rule
-from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.projects import Projects
 
 _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as does every install of the sdist."
@@ -29,7 +28,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         elif loss and (
             finding := _lost_modules(evidence, distribution, loss) or _lost_data(evidence, distribution, loss)
         ):
-            yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+            yield finding
     yield from map(_no_wheel, refused.values())
 
 
@@ -83,6 +82,7 @@ def _incomplete_wheel(distribution: Distribution, loss: SdistLoss, names: list[s
         remedy=cause.hint,
         instances=tuple(Instance(cause.path, name, distribution.path, cause.line) for name in names),
         failure=failure,
+        concerns="release",
     )
 
 
@@ -119,6 +119,7 @@ def _no_wheel(refused: list[tuple[Distribution, SdistLoss]]) -> Finding:
         remedy=cause.hint,
         instances=tuple(Instance(own.cause.path, "", owner.path, own.cause.line) for owner, own in refused if others),
         failure=Failure(kind="build", distribution=distribution.path, from_sdist=True),
+        concerns="release",
     )
 
 

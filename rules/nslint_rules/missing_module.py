@@ -13,7 +13,6 @@ from nslint.model.names import parent_name, top_name
 from nslint.model.paths import basename
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
-from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.corrected_imports import Renaming, how_to_import
 from nslint_rules.common.failing_imports import (
@@ -24,7 +23,6 @@ from nslint_rules.common.failing_imports import (
     start_of,
     stops_release,
 )
-from nslint_rules.common.projects import Projects
 
 
 class _Advice(NamedTuple):
@@ -33,14 +31,9 @@ class _Advice(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    projects = Projects(evidence)
     for skimmed in grouped(evidence, lambda failing: _subject(evidence, failing)):
         if imports := list(evidence.imports.confirmed(skimmed)):
-            finding = _finding(evidence, imports)
-            works_in_source_folder = (
-                imports[0].absence.cause is not Cause.NOWHERE or imports[0].problem.kind == "relative"
-            )
-            yield as_warning_if_wheel_is_unused(evidence, projects, finding) if works_in_source_folder else finding
+            yield _finding(evidence, imports)
 
 
 def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
@@ -85,7 +78,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
     is_certain = absence.cause is not Cause.IGNORED and not _may_be_elsewhere(evidence, first)
     return Finding(
         rule=RULE.name,
-        severity="error" if is_certain and stops_release(evidence, first) else "warning",
+        severity="error" if is_certain and stops_release(first) else "warning",
         path=first.site.path,
         line=first.line,
         message=f"{first.site.importer} imports {absence.name}, which {_predicament(evidence, first)}",
@@ -95,8 +88,17 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy=advice.remedy,
         instances=instances_of(imports),
         failure=failure_of(first),
+        concerns="wheel" if _works_in_source_folder(first) else None,
         breaks=broken_by_imports(evidence, imports),
     )
+
+
+def _works_in_source_folder(failing: FailingImport) -> bool:
+    """Whether the import fails only as the importer's own wheel lays the files out."""
+    absence = failing.absence
+    if absence.cause in (Cause.LEFT_OUT, Cause.IGNORED):
+        return absence.owner == failing.site.distribution
+    return absence.cause is not Cause.NOWHERE or failing.problem.kind == "relative"
 
 
 def _predicament(evidence: Evidence, failing: FailingImport) -> str:

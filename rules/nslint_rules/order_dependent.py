@@ -27,7 +27,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         else:
             yield _rival_package(evidence, fault)
     for names in _with_owners_in_common(evidence, accidents):
-        yield _accidental_names(evidence, names, [fault for name in names for fault in accidents[name]])
+        faults = [fault for name in names for fault in accidents[name]]
+        if len(owners := _owners(evidence, names, faults)) > 1:
+            yield _accidental_names(evidence, names, faults, owners)
 
 
 def _rival_package(evidence: Evidence, fault: Fault) -> Finding:
@@ -59,14 +61,18 @@ def _with_owners_in_common(evidence: Evidence, names: Iterable[str]) -> list[lis
     return [sorted(group.names) for group in groups]
 
 
-def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence[Fault]) -> Finding:
+def _owners(evidence: Evidence, names: Sequence[str], faults: Sequence[Fault]) -> list[str]:
+    """An editable install shows folders that its wheel lacks, so a culprit need not ship the name."""
+    shippers = {folder for name in names for folder in evidence.shippers(name)}
+    return sorted(shippers.union(fault.distribution for fault in faults) - {""})
+
+
+def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence[Fault], owners: list[str]) -> Finding:
     instances = {
         Instance(shipped.source or evidence.distributions[folder].project_file, name, folder): None
         for name in names
         for folder, shipped in sorted(evidence.shippers(name).items())
     }
-    # An editable install shows folders that its wheel lacks, so a culprit need not ship the name.
-    owners = sorted({*(each.distribution for each in instances), *(fault.distribution for fault in faults)} - {""})
     subject = f"the name {names[0]} is" if len(names) == 1 else f"the names {listed(names)} are"
     message = f"{subject} taken by {counted(len(owners), 'distribution')}, which cannot share an environment"
     why = "They look like separate applications: nothing installs them together."
@@ -79,7 +85,7 @@ def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence
     finding = finding_for(
         evidence, fault, RULE.name, message, [f"They are {listed(evidence.all_shown(owners))}. {why}"], remedy
     )
-    return replace(finding, instances=tuple(instances))
+    return replace(finding, instances=tuple(instances), concerns=None if finding.environments else "release")
 
 
 RULE = Rule(

@@ -115,6 +115,7 @@ def _finding(distribution: Distribution, severity: Severity, strays: Sequence[st
         further_levels=tuple(strays[1:]),
         distribution=distribution.path,
         notes=(why,),
+        concerns="release" if severity == "warning" else None,  # the `top-level` setting holds for every role
         remedy=f"{_how_to_leave_out(distribution, strays)}, or move it below the project's own package",
     )
 

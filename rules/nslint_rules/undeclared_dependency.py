@@ -5,30 +5,27 @@ from dataclasses import replace
 
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
+from nslint.discovery.signs import lock_file
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
-from nslint.model.paths import join
 from nslint.rule import Rule
-from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
-from nslint_rules.common.projects import Projects
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    projects = Projects(evidence)
     for skimmed in grouped(evidence, _subject):
         imports = list(evidence.imports.confirmed(skimmed))
-        if not imports or evidence.distributions[imports[0].site.distribution].metadata.is_private:
+        if not imports:
             continue
         first = imports[0]
         finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
         if first.absence.owner and not _masking_sibling(evidence, first):
-            if _has_own_environment(evidence, first.site.distribution):
+            if lock_file(evidence.tree, first.site.distribution):
                 continue  # no sibling masks the gap there, so it is deptry's to report
             finding = replace(finding, severity="warning")
-        yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+        yield finding
 
 
 def _subject(failing: FailingImport) -> str | None:
@@ -50,10 +47,6 @@ def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:
     return None
 
 
-def _has_own_environment(evidence: Evidence, folder: str) -> bool:
-    return any(evidence.tree.is_file(join(folder, lock)) for lock in ("uv.lock", "poetry.lock", "pdm.lock"))
-
-
 def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
     absence, importer, start = failing.absence, evidence.distributions[failing.site.distribution], start_of(failing)
     assert start is not None
@@ -70,7 +63,7 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
     remedy = how_to_require(evidence, lacking, absence.real_name)
     return Finding(
         rule=RULE.name,
-        severity="error" if stops_release(evidence, failing) else "warning",
+        severity="error" if stops_release(failing) else "warning",
         path=failing.site.path,
         line=failing.line,
         message=f"{importer.name} imports {absence.name}, {why}",
@@ -80,6 +73,7 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
         remedy=f"{remedy}, or import it only where it is needed" if absence.condition else remedy,
         instances=(Instance(importer.project_file, absence.real_name, importer.path),),
         failure=failure_of(failing),
+        concerns="requirements",
     )
 
 

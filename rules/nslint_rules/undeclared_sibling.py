@@ -2,26 +2,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatch
 from typing import NamedTuple
 
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
-from nslint.environments.requirements_file import read_lines
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
-from nslint.model.names import normalise, required_name
-from nslint.model.paths import join
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
-from nslint_rules.common.applications import sign_of_application
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
-from nslint_rules.common.projects import Projects
 
 
 class _Undeclared(NamedTuple):
@@ -44,8 +38,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             is_cycle = evidence.requires(sibling.path, folder)
             by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
     for folder, undeclared in by_importer.items():
-        if not evidence.distributions[folder].metadata.is_private:
-            yield from _Importer(evidence, evidence.distributions[folder]).findings(undeclared)
+        yield from _Importer(evidence, evidence.distributions[folder]).findings(undeclared)
 
 
 def _sibling_of(failing: FailingImport) -> str | None:
@@ -82,8 +75,6 @@ class _Importer:
     def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
         importer, first, (sibling, imports, is_cycle) = self._importer, undeclared.first, undeclared
         doubt = first.absence.doubt
-        if file := self._requirements_file_with(sibling):
-            doubt = f"{file} names it, so this matters only where the wheel is installed by itself."
         notes = [consequence(self._evidence, first), first.absence.condition]
         if is_cycle:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
@@ -96,7 +87,7 @@ class _Importer:
             notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
         return Finding(
             rule=RULE.name,
-            severity="error" if stops_release(self._evidence, first) and not is_cycle and not doubt else "warning",
+            severity="error" if stops_release(first) and not is_cycle and not doubt else "warning",
             path=first.site.path,
             line=first.line,
             message=f"{importer.name} imports {first.absence.name}, but does not require {sibling.name}",
@@ -111,24 +102,11 @@ class _Importer:
                 Instance(importer.project_file, each.sibling.name, importer.path) for each in (undeclared, *covered)
             ),
             failure=self._failure(undeclared, every),
+            concerns="requirements",
             breaks=broken_by_imports(
                 self._evidence, (failing for part in (undeclared, *covered) for failing in part.imports)
             ),
         )
-
-    def _requirements_file_with(self, sibling: Distribution) -> str | None:
-        """For an application that is run from its folder: its own requirements file, if that installs the sibling."""
-        tree, folder = self._evidence.tree, self._importer.path
-        if self._importer.is_installed or not sign_of_application(
-            self._evidence, Projects(self._evidence), self._importer
-        ):
-            return None
-        for name in sorted(tree.listdir(folder).files):
-            lines = read_lines(tree.read(join(folder, name))) if fnmatch(name, "requirements*.txt") else ()
-            for target in (line.target for line in lines if line.target):
-                if required_name(target) == normalise(sibling.name) or join(folder, target) == sibling.path:
-                    return join(folder, name)
-        return None
 
     def _failure(self, undeclared: _Undeclared, every: Sequence[_Undeclared]) -> Failure:
         """With the other siblings that the same import needs, so that it fails for this one."""

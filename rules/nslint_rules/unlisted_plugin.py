@@ -14,7 +14,6 @@ from nslint.model.support import is_support
 from nslint.rule import Rule
 
 _LISTS_MODULES = re.compile(rb"\b(?:iter_modules|walk_packages)\b")
-_CLEAR_MAJORITY = 2  # so many siblings with the file for each without it make a habit
 
 
 class _Plugin(NamedTuple):
@@ -30,8 +29,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             continue
         tidy = [portion.distribution for portion in level.portions if _has_listed_plugin(evidence, portion)]
         plugins = [plugin for plugin in bare if _meets_any(evidence, plugin.distribution, tidy, level)]
-        is_habit = sum(_has_package(evidence, portion) for portion in level.portions) >= _CLEAR_MAJORITY * len(bare)
-        if plugins and (is_habit or _is_searched(evidence, level)):
+        if plugins and _is_searched(evidence, level):
             yield from (_finding(level, plugin) for plugin in plugins)
 
 
@@ -42,11 +40,6 @@ def _meets_any(evidence: Evidence, folder: str, others: list[str], level: Level)
 def _has_listed_plugin(evidence: Evidence, portion: Portion) -> bool:
     entries = (evidence.shipped(portion.distribution, name) for name in portion.names)
     return any(entry and entry.source for entry in entries)
-
-
-def _has_package(evidence: Evidence, portion: Portion) -> bool:
-    entries = (evidence.shipped(portion.distribution, name) for name in portion.names)
-    return any(entry and entry.kind == "package" for entry in entries)
 
 
 def _has_file(evidence: Evidence, name: str) -> bool:

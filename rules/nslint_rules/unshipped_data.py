@@ -18,8 +18,6 @@ from nslint.model.findings import Finding, Instance
 from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
 from nslint.pysource.parsing import parse_python
 from nslint.rule import Rule
-from nslint_rules.common.applications import as_warning_if_wheel_is_unused
-from nslint_rules.common.projects import Projects
 
 if TYPE_CHECKING:
     from nslint.analysis.data_files import DataFile
@@ -48,7 +46,7 @@ class _Lacking(NamedTuple):
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    wheels, projects = evidence.imports.wheels, Projects(evidence)
+    wheels = evidence.imports.wheels
     markers = (
         {path for path in evidence.tree.walk(ROOT) if path.endswith(f"/{_MARKER}")} if evidence.authored else set()
     )
@@ -56,9 +54,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         is_predicted = distribution.backend in _REMEDIES and distribution.selection.data_files_known
         if distribution.doubts or not (is_predicted or is_built(distribution)):
             continue
-        if evidence.imports.surveyed[folder].data_readers and not distribution.metadata.is_private:
-            for finding in _opened_files(evidence, distribution):
-                yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+        if evidence.imports.surveyed[folder].data_readers:
+            yield from _opened_files(evidence, distribution)
         if folder not in wheels.from_index:
             yield from _misplaced_marker(evidence, distribution)
         if markers and not is_built(distribution):
@@ -91,6 +88,7 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
             level=f"{module.package}:{posixpath.relpath(path, module.package.replace('.', '/') or '.')}",
             distribution=distribution.path,
             notes=tuple(notes),
+            concerns="wheel",
             remedy=_REMEDIES.get(distribution.backend, _REBUILD),
             instances=(Instance(distribution.project_file, path, distribution.path),),
             failure=Failure(
@@ -183,6 +181,7 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
             distribution=distribution.path,
             notes=(_WHY_MARKER,),
             remedy=f"move it to {place}",
+            concerns="release",
             failure=Failure(kind="data-file", distribution=distribution.path, missing=marker),
         )
 
@@ -204,6 +203,7 @@ def _dropped_marker(distribution: Distribution, markers: Collection[str]) -> Ite
                 distribution=distribution.path,
                 notes=(_WHY_MARKER,),
                 remedy=_REMEDIES[distribution.backend],
+                concerns="release",
                 failure=Failure(kind="data-file", distribution=distribution.path, missing=f"{parent(path)}/{_MARKER}"),
             )
             return

@@ -17,15 +17,14 @@ from nslint.model.paths import parent, prefix
 from nslint.model.support import is_test_name
 from nslint.model.wording import listed
 from nslint.rule import Question, Repair, Rule
-from nslint_rules.common.applications import as_warning_if_wheel_is_unused
 from nslint_rules.common.breakages import broken_by_imports
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_repository_tool
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 from nslint_rules.common.packaging_advice import how_to_ship
 from nslint_rules.common.projects import Projects
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    search, projects = _Search(evidence), Projects(evidence)
+    search = _Search(evidence)
     imports: dict[str | None, list[FailingImport]] = {}
     for group in grouped(
         evidence, lambda failing: _is_left_out_by_accident(evidence, failing) and failing.absence.owner
@@ -42,8 +41,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             use = f"{late.importer}:{late.line} imports {late.name}, in a function that will fail."
             dropped[late.name] = left_out[late.name]
         if dropped:
-            finding = _finding(evidence, distribution, dropped, imported, use)
-            yield as_warning_if_wheel_is_unused(evidence, projects, finding)
+            yield _finding(evidence, distribution, dropped, imported, use)
 
 
 def _is_left_out_by_accident(evidence: Evidence, failing: FailingImport) -> bool:
@@ -89,16 +87,22 @@ class _Search:
         folders = {}
         for root in distribution.source_roots:
             for name in self._tree.listdir(root).folders:
-                shippers = self._evidence.shippers(name)
-                is_shared = name in self._evidence.namespaces or (
-                    shippers and name not in self._evidence.settings.application_names
-                )
-                if distribution.path in shippers or is_shared:
+                if self._is_meant_for_wheel(distribution, name, prefix(root) + name):
                     folders[prefix(root) + name] = name
         for path, source in distribution.files.items():
             if not source.endswith(path) and path.endswith("/__init__.py") and (mapped := module_name(path)):
                 folders.setdefault(parent(source), mapped)
         return folders
+
+    def _is_meant_for_wheel(self, distribution: Distribution, name: str, source_folder: str) -> bool:
+        """Whether a top-level folder is one that the wheel has a part of, or a namespace that it could add to."""
+        evidence, folder = self._evidence, distribution.path
+        shippers = evidence.shippers(name)
+        if folder in shippers or name in evidence.namespaces:
+            return True
+        if self._tree.is_file(f"{source_folder}/__init__.py"):  # a regular package may have a sibling's name by chance
+            return Projects(evidence).is_namespace(distribution, name, source_folder)
+        return bool(shippers) and name not in evidence.settings.application_names
 
     def _is_lost(self, distribution: Distribution, path: str, module: str) -> bool:
         if path in self._shipped:
@@ -127,10 +131,11 @@ def _finding(
     cause = distribution.selection.cause
     return Finding(
         rule=RULE.name,
-        severity="error" if is_portion or (use and not is_repository_tool(evidence, distribution.path)) else "warning",
+        severity="error" if is_portion or use else "warning",
         path=distribution.project_file,
         message=f"the wheel lacks {listed(outermost)}",
         level=min(levels),
+        concerns="wheel",
         distribution=distribution.path,
         notes=(
             *([use] if use else []),

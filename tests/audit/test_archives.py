@@ -83,6 +83,15 @@ def test_a_wheel_and_the_sdist_that_it_came_from_do_not_clash(tmp_path):
     assert summary(tmp_path, *(build(tmp_path / "a", tmp_path / "dist", mode) for mode in ("wheel", "sdist"))) == []
 
 
+def test_an_empty_wheel_is_no_metapackage_where_its_sdist_has_code(tmp_path):
+    wheel = write_wheel(tmp_path, "tax", {}, "Requires-Dist: six\n")
+    sources = project("tax-1.0", {"tax/__init__.py": ""}, name="tax")
+    sdist = write_tar(tmp_path / "tax-1.0.tar.gz", sources | {"tax-1.0/PKG-INFO": "Name: tax\nVersion: 1.0\n"})
+    assert nslint(tmp_path, "check", wheel).returncode == 0
+    done = nslint(tmp_path, "check", wheel, sdist)
+    assert (done.returncode, "is empty, though its sdist has tax" in done.stdout) == (1, True)
+
+
 def test_the_repository_beside_a_released_wheel(tmp_path):
     root = write(tmp_path / "repository", project("plugin", {"host/plugin.py": ""}, requires=["host"]))
     host = write_wheel(tmp_path, "host", {"host/__init__.py": "def run(): ...\n", "host/core.py": ""})

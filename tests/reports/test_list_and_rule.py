@@ -24,7 +24,7 @@ def test_json_lists_importable_files_and_what_was_set_aside(root):
 def test_text_lists_a_row_each_and_why_one_was_set_aside(root):
     lines = [" ".join(line.split()) for line in nslint(root, "list").stdout.splitlines()]
 
-    assert lines[1] == "a hatchling acme.a and tool a"
+    assert lines[1] == "a hatchling acme.a and tool a library: it is set up to be built"
     assert f"examples/one {nslint_json(root, 'list')['distributions'][1]['set_aside']}" in lines
     assert lines[-1].startswith("1 distribution, and 1 not checked")
     assert "from a/src/tool.py" in nslint(root, "list", "--verbose").stdout

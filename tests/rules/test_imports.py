@@ -24,7 +24,6 @@ HEALTHY = {
     "declared": web("import acme.core\n", ["acme-core"]),
     "declared in another spelling": web("import acme.core\n", ["Acme_Core>=1"]),
     "an extra, for a module that nothing loads": web(tail=EXTRA, rates="import acme.core\n"),
-    "a private tool": web("import acme.core\n", tail='classifiers = ["Private :: Do Not Upload"]'),
     "a portion from another repository": web("import acme.billing\n", ["acme-billing"]),
     "an outside package": web("import requests\n"),
     "a name that the package binds": web("from acme.core import RATE\n", ["acme-core"]),
@@ -64,12 +63,6 @@ def test_a_pair_of_distributions_gets_one_finding_with_the_line_to_add(tmp_path)
     [finding] = nslint.check(write(tmp_path, files)).findings
     assert (finding.severity, finding.path) == ("error", "web/src/acme/web/page.py")
     assert finding.remedy == 'add "acme-core" to project.dependencies in web/pyproject.toml'
-
-
-@pytest.mark.parametrize(("folder", "severity"), [("old-archive/web", "warning"), ("plugins/archive", "error")])
-def test_an_archived_project_stops_no_release(tmp_path, folder, severity):
-    files = CORE | project(folder, {"acme/web/__init__.py": "from . import gone\n"}, name="acme-web")
-    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("missing-module", severity)]
 
 
 @pytest.mark.parametrize(

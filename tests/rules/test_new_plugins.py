@@ -29,7 +29,6 @@ MISTAKES = {
         "missing-host-init",
         "core/src/acme/__init__.py",
     ),
-    "bare folder": (SIBLINGS | BARE_CSV, "unlisted-plugin", "csv/src/acme/csv/__init__.py"),
     "bare folder, one sibling that searches": (
         plugin("core", {"acme/core/__init__.py": SEARCH}) | BARE_CSV,
         "unlisted-plugin",
@@ -54,7 +53,7 @@ LOOK_ALIKES = {
     | plugin("mail")
     | plugin("core", {"acme/__init__.py": EXTEND_PATH + "def setup(): ..."}),
     "host in another repository": HOST | plugin("mail") | plugin("tax"),
-    "no habit among the siblings": plugin("core") | BARE_CSV,
+    "a bare folder where nothing lists modules": SIBLINGS | BARE_CSV,
     "siblings that are single files": plugin("a", {"acme/a.py": ""}) | plugin("b", {"acme/b.py": ""}) | BARE_CSV,
     "a further namespace": SIBLINGS | plugin("csv", {"acme/formats/csv/__init__.py": ""}),
     "a private folder": SIBLINGS | plugin("csv", {"acme/csv/__init__.py": "", "acme/_vendor/six.py": ""}),

@@ -58,7 +58,9 @@ def _extra_names_host(distribution: Distribution, requirement: str) -> bool:
     plugins = _plugin_names(distribution)
     for texts in distribution.metadata.extras.values():
         names = set(map(required_name, texts))
-        first_words = {_letters(usual_import_name(name) or name.partition("-")[0]) for name in names}
+        first_words = {
+            _letters(word) for name in names for word in (usual_import_name(name), name.partition("-")[0]) if word
+        }
         if requirement in names and any(word in plugin or plugin in word for plugin in plugins for word in first_words):
             return True
     return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from nslint.backends.refusals import refusal
 from nslint.files.toml import Table
@@ -42,7 +42,7 @@ def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadat
         import_namespaces=import_names(project.strings("import-namespaces")),
         extras=read_extras(extras),
         extras_known="optional-dependencies" not in dynamic,
-        is_private=marks_private(project.strings("classifiers") or ()),
+        classifiers=tuple(project.strings("classifiers") or ()),
         requires_python=python_specifiers(project.peek(str, "requires-python")),
     )
 
@@ -56,10 +56,6 @@ def python_specifiers(stated: object) -> str | None:
 def read_extras(table: Table) -> dict[str, tuple[str, ...]]:
     """From a table that has a list of requirements for each extra."""
     return {normalise(name): tuple(table.strings(name) or ()) for name in table}
-
-
-def marks_private(classifiers: Iterable[str]) -> bool:
-    return any(classifier.lower().startswith("private ::") for classifier in classifiers)
 
 
 def entry_points(groups: Mapping[str, Mapping[str, str]], path: str) -> tuple[EntryPoint, ...]:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from nslint.api.load_repository import load
 from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, target_of
 from nslint.cli.output import context_of, emit
+from nslint.discovery.roles import Roles
 from nslint.reports.distribution_list import render_listing
 
 
@@ -16,5 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    emit(options, render_listing(options.format, context_of(options, load(target_of(options)))), options.format)
+    loaded = load(target_of(options))
+    roles = Roles(loaded.repository, loaded.settings)
+    emit(options, render_listing(options.format, context_of(options, loaded), roles), options.format)
     return 0

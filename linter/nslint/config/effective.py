@@ -76,6 +76,7 @@ def _settings(chosen: Mapping[str, Any], rules: frozenset[str]) -> Settings:
         severities=chosen["severity"],
         include=tuple(chosen["include"]),
         exclude=tuple(chosen["exclude"]),
+        roles=chosen["roles"],
         stated={
             folder: StatedPackages(tuple(table["packages"]), join(ROOT, table.get("root", ROOT).replace("\\", "/")))
             for folder, table in chosen["distributions"].items()

@@ -24,13 +24,15 @@ from nslint.config.option_types import (
 from nslint.config.stubs import is_stub
 from nslint.model.findings import Severity
 from nslint.model.installs import Mode
+from nslint.model.roles import Role
 from nslint.model.settings import Format, Settings, Style
 
 # Written so that Python and JSON Schema's regular expressions read it alike.
 _IDENTIFIER = r"(?:[A-Za-z_]|[^\x00-\x7f])(?:[A-Za-z0-9_]|[^\x00-\x7f])*"
 _IMPORT_NAME = Text('an import name such as "acme.plugins"', rf"^{_IDENTIFIER}(?:\.{_IDENTIFIER})*$")
 _TOP_NAMES = ListOf(Text("an import name without dots", rf"^{_IDENTIFIER}$"), "import names")
-_PATTERNS = ListOf(Pattern("a pattern as in .gitignore"), "patterns")
+_PATTERN = Pattern("a pattern as in .gitignore")
+_PATTERNS = ListOf(_PATTERN, "patterns")
 _FOLDER = Inside("a folder")
 
 _DISTRIBUTION = Record(
@@ -114,6 +116,11 @@ def options_for(rule_names: Collection[str]) -> Record:
             ),
             "include": Option(_PATTERNS, "Project folders to check although they look like samples.", []),
             "exclude": Option(_PATTERNS, "Project folders not to check.", []),
+            "roles": Option(
+                TableOf(_PATTERN, Choice(get_args(Role)), 'a table such as { "services/*" = "application" }'),
+                "What the projects in these folders are for, where nslint takes them for something else.",
+                {},
+            ),
             "target-python": Option(
                 Text('a version in quotes, such as "3.12"', r"^3\.[1-9]?[0-9]$"),
                 "The Python version to simulate. By default the one that runs nslint.",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+from nslint.discovery.set_aside import matching_folders
 from nslint.model.settings import Settings
 from nslint.model.spelling import suggestion
 from nslint.repository import Repository
@@ -15,6 +16,10 @@ def unmatched_settings(settings: Settings, repository: Repository, shipped_names
     for folder in sorted(settings.stated.keys() - folders):
         ending = suggestion(folder, folders) or "."
         yield f"The configuration states the packages of {folder}, which is no distribution's folder{ending}"
+    for pattern in settings.roles:
+        if not matching_folders([pattern], folders):
+            ending = suggestion(pattern, folders) or "."
+            yield f"The configuration gives a role to {pattern}, which matches no distribution's folder{ending}"
     for name in settings.namespaces:
         if name not in shipped_names:
             ending = suggestion(name, shipped_names) or "."

@@ -1,4 +1,4 @@
-"""The folders that a pyproject.toml points at by path, in the notation of any tool."""
+"""The folders and the projects that a pyproject.toml points at, in the notation of any tool."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from nslint.files.toml import Table
+from nslint.model.names import normalise, required_name
 
 POETRY_PLACES = tuple(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group"))
 _ALL_PLACES = (
@@ -46,3 +47,24 @@ def paths_in(pyproject: Table, places: Iterable[tuple[str, ...]] = _ALL_PLACES) 
                 yield path
         elif isinstance(value, str) and (path := local_path(value)):
             yield path
+
+
+def locally_required(pyproject: Table) -> set[str]:
+    """The normalised names that a pyproject.toml requires and takes from the repository."""
+    sources = set(map(normalise, pyproject.peek(dict, "tool", "uv", "sources") or ()))
+    required = pyproject.peek(list, "project", "dependencies") or ()
+    names = sources.intersection(required_name(text) for text in required if isinstance(text, str))
+    poetry = pyproject.peek(dict, "tool", "poetry", "dependencies") or {}
+    return names | {normalise(name) for name, value in poetry.items() if isinstance(value, dict) and "path" in value}
+
+
+def development_requirements(pyproject: Table) -> set[str]:
+    """The normalised names in a project's dependency groups, in the notation of any tool."""
+    groups: list[object] = [pyproject.peek(list, "tool", "uv", "dev-dependencies")]
+    groups += (pyproject.peek(dict, "dependency-groups") or {}).values()
+    groups += (pyproject.peek(dict, "tool", "pdm", "dev-dependencies") or {}).values()
+    groups.append(pyproject.peek(dict, "tool", "poetry", "dev-dependencies"))
+    for group in pyproject.peek(dict, "tool", "poetry", "group") or ():
+        groups.append(pyproject.peek(dict, "tool", "poetry", "group", group, "dependencies"))
+    entries = (entry for group in groups if isinstance(group, (list, dict)) for entry in group)
+    return {required_name(entry) for entry in entries if isinstance(entry, str)}

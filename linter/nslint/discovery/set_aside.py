@@ -31,7 +31,7 @@ _NOTHING_TO_BUILD = "it looks like an application: it names no build system, and
 class Sorting(NamedTuple):
     distributions: tuple[Distribution, ...]  # each with its `set_aside`, and without those that are none after all
     applications: frozenset[str]  # set aside only because they have nothing to build
-    samples: frozenset[str]  # samples that take part only because the root workspace lists them
+    samples: Mapping[str, str]  # with the reason: those that are set aside, or kept only as the root workspace's
 
 
 def sort_out(
@@ -43,10 +43,11 @@ def sort_out(
     settings: Settings,
 ) -> Sorting:
     """A certain reason sets a project aside for good. A guess gives way where the repository uses the project."""
-    certain = dict.fromkeys(_matching(settings.exclude, found), "the exclude setting names it")
-    included = {*_matching(settings.include, found), *settings.stated}
+    certain = dict.fromkeys(matching_folders(settings.exclude, found), "the exclude setting names it")
+    included = {*matching_folders(settings.include, found), *settings.stated}
     judged = [folder for folder in found if folder not in certain and folder not in included and len(found) > 1]
-    certain |= {folder: reason for folder in judged if (reason := _as_template(found[folder], tree))}
+    templates = {folder: reason for folder in judged if (reason := _as_template(found[folder], tree))}
+    certain |= templates
     judged = [folder for folder in judged if folder not in certain]
     nesting = _Nesting(found)
     samples = {folder: reason for folder in judged if (reason := _as_sample(found[folder], found, nesting, tree))}
@@ -65,16 +66,19 @@ def sort_out(
         for folder, distribution in found.items()
         if not (folder in unused and nesting.is_shipped_package(folder))
     )
-    return Sorting(distributions, frozenset(applications & unused.keys() - samples.keys()), frozenset(installed))
+    idle_applications = frozenset(applications & unused.keys() - samples.keys())
+    all_samples = templates | {folder: samples[folder] for folder in samples.keys() & {*unused, *installed}}
+    return Sorting(distributions, idle_applications, all_samples)
 
 
-def _matching(patterns: Sequence[str], folders: Iterable[str]) -> list[str]:
+def matching_folders(patterns: Sequence[str], folders: Iterable[str]) -> list[str]:
+    """The folders that gitignore-style patterns name. Only `.` names the root."""
     if not patterns:
         return []
     from pathspec import GitIgnoreSpec  # slow to import
 
     spec = GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
-    return [each for each in folders if (ROOT in patterns if each == ROOT else spec.match_file(each + "/"))]
+    return [folder for folder in folders if (ROOT in patterns if folder == ROOT else spec.match_file(folder + "/"))]
 
 
 def _as_template(distribution: Distribution, tree: Tree) -> str | None:

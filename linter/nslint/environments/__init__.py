@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 
+from nslint.discovery.roles import Roles
 from nslint.discovery.workspaces import find_workspaces
 from nslint.environments.configured import configured_environment
 from nslint.environments.pdm import Pdm
@@ -38,6 +39,7 @@ class Environments(Mapping[str, Environment]):
         self._repository = repository
         self._described = settings.environments
         self._installer = InstallerModel(repository)
+        self._roles = Roles(repository, settings)
         self._pip = Pip(self._installer)
         self._built: dict[str, Environment] = {}
         self.configured = tuple(settings.environments)
@@ -112,7 +114,7 @@ class Environments(Mapping[str, Environment]):
     @cached_property
     def _tools(self) -> tuple[ProjectTool, ...]:
         workspaces, _ = find_workspaces(self._repository.pyprojects)
-        return Uv(self._installer, workspaces), Poetry(self._installer), Pdm(self._installer, workspaces)
+        return Uv(self._installer, workspaces, self._roles), Poetry(self._installer), Pdm(self._installer, workspaces)
 
     @cached_property
     def _commands(self) -> dict[str, InstallCommand]:

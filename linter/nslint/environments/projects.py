@@ -31,7 +31,7 @@ class InstallCommand(NamedTuple):
     name: str  # of the environment that it makes
     folder: str  # where it runs
     plan: Callable[[], Plan]
-    # The same, without the samples that it installs only because they are members of the workspace.
+    # The same, without the samples and applications that it installs only because they are members of the workspace.
     everyday_plan: Callable[[], Plan]
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
+from nslint.discovery.roles import Roles
+from nslint.discovery.signs import installs_all_members
 from nslint.discovery.workspaces import Workspace, conflict_sets, member_modes
 from nslint.environments.needs import Need, dependency_groups, flattened, setuptools_mode
 from nslint.environments.plans import InstallerModel
@@ -21,8 +23,9 @@ from nslint.requirements.uv_lock import LOCK_FILE
 class Uv(ProjectTool):
     command = "uv"
 
-    def __init__(self, installer: InstallerModel, workspaces: Iterable[Workspace]) -> None:
+    def __init__(self, installer: InstallerModel, workspaces: Iterable[Workspace], roles: Roles) -> None:
         super().__init__(installer)
+        self._roles = roles
         self._workspaces = [workspace for workspace in workspaces if workspace.tool == "uv"]
         self._workspace_of = {folder: each for each in self._workspaces for folder in each.members.values()}
         self._workspace_of |= {each.root: each for each in self._workspaces}
@@ -88,8 +91,16 @@ class Uv(ProjectTool):
 
     def _for_all_members(self, name: str, root: str) -> InstallCommand:
         members = list(self._members_of(root))
-        everyday = [folder for folder in members if folder not in self.installer.repository.samples]
-        return InstallCommand(name, root, partial(self._plan, root, members), partial(self._plan, root, everyday))
+        return InstallCommand(name, root, partial(self._plan, root, members), partial(self._everyday_plan, root))
+
+    def _everyday_plan(self, root: str) -> Plan:
+        """Without samples. Applications each have their own environment, unless something asks for all members."""
+        is_asked_for = installs_all_members(self.installer.repository.tree, root)
+        apart = ("sample",) if is_asked_for else ("sample", "application")
+        members = self._members_of(root)
+        with_role = members.keys() & self.installer.by_path.keys()
+        left_out = {folder for folder in with_role if self._roles[folder].role in apart} - {root}
+        return self._plan(root, [folder for folder in members if folder not in left_out])
 
     def _plan(self, folder: str, projects: Iterable[str]) -> Plan:
         """What uv installs for these projects, with the default groups of the folder in which it runs."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nslint.backends.metadata import entry_point, import_names, marks_private, python_specifiers
+from nslint.backends.metadata import entry_point, import_names, python_specifiers
 from nslint.files.tree import Tree
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.errors import FileError
@@ -50,7 +50,7 @@ def parse_metadata(data: bytes, path: str) -> Metadata:
         import_names=import_names(names and [name for name in names if name]),  # one empty field says "none"
         import_namespaces=import_names(fields.get("import-namespace")),
         extras={normalise(name): () for name in fields.get("provides-extra", ())} | by_extra,
-        is_private=marks_private(fields.get("classifier", ())),
+        classifiers=tuple(fields.get("classifier", ())),
         requires_python=python_specifiers(next(iter(fields.get("requires-python", ())), None)),
     )
 

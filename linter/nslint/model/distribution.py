@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from nslint.model.installs import Install, Mode
-from nslint.model.names import module_name, module_stem
+from nslint.model.names import module_name, module_stem, normalise
 from nslint.model.paths import basename
 from nslint.model.support import is_support
 
@@ -58,8 +58,13 @@ class Metadata(NamedTuple):
     import_namespaces: tuple[str, ...] | None = None
     extras: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # normalised name -> its PEP 508 strings
     extras_known: bool = True  # False where some extras, or some of their requirements, are dynamic
-    is_private: bool = False  # it has a `Private ::` classifier, for which the package index refuses it
+    classifiers: tuple[str, ...] = ()
     requires_python: str | None = None  # a valid PEP 440 specifier set; None where not stated or not known
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it has a `Private ::` classifier, for which the package index refuses it."""
+        return any(classifier.lower().startswith("private ::") for classifier in self.classifiers)
 
 
 class Selection(NamedTuple):
@@ -105,7 +110,13 @@ class Distribution:
     @property
     def is_empty(self) -> bool:
         """Whether its wheel holds no module, apart from tests, docs and the like."""
-        return not any(module_name(file) and not is_support(_top_name(file)) for file in self.files)
+        return not any(module_name(file) and not self._is_support(_top_name(file)) for file in self.files)
+
+    def _is_support(self, top_name: str) -> bool:
+        """`acme_test` is what a distribution called `acme-test` is for."""
+        words = normalise(top_name).split("-")
+        is_named_for_it = len(words) > 1 and set(words) <= set(normalise(self.name).split("-"))
+        return is_support(top_name) and not is_named_for_it
 
     def importable_files(self) -> dict[str, str]:
         """The modules among `files`, sorted."""

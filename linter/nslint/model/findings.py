@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from nslint.model.failures import Breakage, Failure
 from nslint.model.installs import Mode, Plan, Step
+from nslint.model.roles import Artifact
 
 Severity = Literal["error", "warning"]
 
@@ -118,6 +119,7 @@ class Finding:
     instances: tuple[Instance, ...] = ()  # where it groups several files, distributions or names: all of them
     failure: Failure | None = None  # what fails after which install, where no claim says so
     breaks: tuple[Breakage, ...] = ()  # all that fails through it, where `failure` is one example. The gate judges this
+    concerns: Artifact | None = None  # what must be relied on for it to matter; None if it fails however the code runs
     reproduce: tuple[str, ...] = ()  # shell commands that show it; filled in for `nslint.check`
     narrowed_from: Identity | None = None  # where the gate kept only some instances, the identity of the whole
 

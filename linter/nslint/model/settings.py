@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from nslint.model.findings import Severity
 from nslint.model.installs import Mode
+from nslint.model.roles import Role
 from nslint.model.viewpoint import Viewpoint
 
 Style = Literal["native", "pkgutil"]
@@ -48,6 +49,7 @@ class Settings(NamedTuple):
     severities: Mapping[str, Severity] = {}
     include: tuple[str, ...] = ()  # gitignore-style patterns of project folders to keep, though they look like samples
     exclude: tuple[str, ...] = ()  # and of those to set aside
+    roles: Mapping[str, Role] = {}  # by such a pattern; the last that matches decides
     stated: Mapping[str, StatedPackages] = {}  # by distribution folder
     namespaces: Mapping[str, Namespace] = {}
     top_level: tuple[str, ...] | None = None  # the only top-level names that wheels may ship

@@ -10,6 +10,8 @@ SUPPORT_NAMES = frozenset(
     | {"doc", "docs", "documentation", "example", "examples", "sample", "samples", "demo", "demos", "notebooks"}
     | {"benchmark", "benchmarks", "scripts", "build", "dist", "setup", "conftest", "noxfile", "hatch_build"}
 )
+# Folders that hold packages, and are not meant to be one.
+SOURCE_FOLDERS = ("src", "lib", "python", "source", "sources")
 _TEST_PACKAGES = frozenset({"test", "tests", "unittests", "unit_tests", "integration_tests", "conftest"})
 
 

@@ -1,13 +1,15 @@
-"""`nslint list`: the distributions, what each ships, and which projects are not checked."""
+"""`nslint list`: the distributions, what each ships and is for, and which projects are not checked."""
 
 from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
 
+from nslint.discovery.roles import Roles
 from nslint.model.distribution import Distribution
 from nslint.model.installs import FrontFinder, LinkTree, MappingFinder, NamespaceLine, PathLine, RedirectFinder
 from nslint.model.names import lineage, module_name, parent_name, top_name
+from nslint.model.roles import Purpose
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
@@ -23,17 +25,17 @@ _MECHANISMS = {
 }
 
 
-def render_listing(format: str, context: Context) -> str:
+def render_listing(format: str, context: Context, roles: Roles) -> str:
     distributions = context.repository.distributions
     if format == "json":
-        return dump_json({"distributions": [_record(each) for each in distributions]})
+        return dump_json({"distributions": [_record(project, roles[project.path]) for project in distributions]})
     screen = Screen(context.color)
     kept, aside = context.repository.kept, [each for each in distributions if each.set_aside]
     if context.verbose:
         for each in distributions:
-            _write_details(screen, each)
+            _write_details(screen, each, roles[each.path])
     else:
-        _write_kept(screen, kept)
+        _write_kept(screen, kept, roles)
         _write_aside(screen, aside)
     screen.gap()
     rest = f", and {len(aside):,} not checked (--include PATTERN brings one in)" if aside else ""
@@ -41,7 +43,7 @@ def render_listing(format: str, context: Context) -> str:
     return screen.text()
 
 
-def _record(distribution: Distribution) -> dict[str, object]:
+def _record(distribution: Distribution, purpose: Purpose) -> dict[str, object]:
     return {
         "name": distribution.name,
         "path": distribution.path,
@@ -51,15 +53,20 @@ def _record(distribution: Distribution) -> dict[str, object]:
         "requires_known": distribution.metadata.requires_known,
         "editable": _mechanism(distribution),
         "source_roots": distribution.source_roots,
+        "role": purpose.role,
+        "role_evidence": purpose.evidence,
         "set_aside": distribution.set_aside,
         "undetermined": [doubt._asdict() for doubt in distribution.doubts],
         "files": distribution.importable_files(),
     }
 
 
-def _write_kept(screen: Screen, kept: Sequence[Distribution]) -> None:
-    heading = [(title, "bold") for title in ("name", "backend", "ships", "folder")]
-    rows: list[Sequence[Span]] = [(each.name, each.backend, _ships(each), (each.path, "dim")) for each in kept]
+def _write_kept(screen: Screen, kept: Sequence[Distribution], roles: Roles) -> None:
+    heading = [(title, "bold") for title in ("name", "backend", "ships", "folder", "role")]
+    rows: list[Sequence[Span]] = [
+        (member.name, member.backend, _ships(member), (member.path, "dim"), _with_evidence(roles[member.path]))
+        for member in kept
+    ]
     screen.table([heading, *rows] if rows else [])
 
 
@@ -70,13 +77,14 @@ def _write_aside(screen: Screen, aside: Sequence[Distribution]) -> None:
         screen.table([(each.path, (each.set_aside or "", "dim")) for each in aside], "  ")
 
 
-def _write_details(screen: Screen, distribution: Distribution) -> None:
+def _write_details(screen: Screen, distribution: Distribution, purpose: Purpose) -> None:
     screen.gap()
     screen.line((distribution.name, "bold"), " ", distribution.metadata.version or "")
     dynamic = () if distribution.metadata.requires_known else ("(some are dynamic)",)
     facts = [
         ("folder", distribution.path),
         ("backend", distribution.backend),
+        ("role", _with_evidence(purpose)),
         ("editable", _mechanism(distribution)),
         ("requires", ", ".join((*distribution.metadata.requires, *dynamic))),
         ("not checked", distribution.set_aside),
@@ -86,6 +94,10 @@ def _write_details(screen: Screen, distribution: Distribution) -> None:
     screen.table(
         [(file, (f"from {source}", "dim")) for file, source in distribution.importable_files().items()], "    "
     )
+
+
+def _with_evidence(purpose: Purpose) -> str:
+    return f"{purpose.role}: {purpose.evidence}"
 
 
 def _ships(distribution: Distribution) -> Span:

@@ -10,8 +10,8 @@ from nslint.model.distribution import Distribution
 from nslint.model.findings import Severity
 from nslint.model.names import is_at_or_below, lineage, module_name, top_name, underscored
 from nslint.model.paths import is_within, join, parent, relative
-from nslint.model.support import is_support
-from nslint_rules.common.projects import SOURCE_FOLDERS, Projects, is_in_name
+from nslint.model.support import SOURCE_FOLDERS, is_support
+from nslint_rules.common.projects import Projects, is_in_name
 
 _FEWEST_SIBLINGS = 2  # that ship under the name of their distribution, for that to count as a convention
 

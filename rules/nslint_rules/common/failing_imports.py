@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from nslint.analysis.problems import Cause
@@ -15,9 +14,6 @@ from nslint.model.names import top_name
 from nslint.model.wording import listed
 from nslint_rules.common.depth import Depths
 from nslint_rules.common.projects import Projects
-
-_TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
-_RETIRED = re.compile(r"(?:^|[-_./])(?:archived?|attic|deprecated)/", re.IGNORECASE)  # a folder above the project's own
 
 
 def grouped(evidence: Evidence, subject_of: Callable[[FailingImport], Hashable]) -> Iterator[list[FailingImport]]:
@@ -86,27 +82,13 @@ def _prominence(failing: FailingImport) -> tuple[bool, bool, bool, str]:
     return start is None, bool(failing.absence.doubt), bool(start and start.entry_point), failing.site.path
 
 
-def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
-    """Whether a package or an entry point surely fails, in a distribution that is no sample, tool or relic."""
+def stops_release(failing: FailingImport) -> bool:
+    """Whether a package or an entry point surely fails."""
     start = start_of(failing)
-    if start is None or failing.absence.doubt or start.distribution in evidence.repository.samples:
+    if start is None or failing.absence.doubt:
         return False
-    if failing.absence.condition and start.role == "command" and failing.problem.raised_as:
-        return False  # it tells its user which extra to install
-    folder = start.distribution
-    is_retired = not evidence.is_installed_environment and _RETIRED.search(folder) and not evidence.is_required(folder)
-    return not is_retired and not is_repository_tool(evidence, folder)
-
-
-def is_repository_tool(evidence: Evidence, folder: str) -> bool:
-    """Such a tool is installed editable, beside all that it needs, and is not published."""
-    if folder.partition("/")[0] not in _TOOL_FOLDERS or evidence.distributions[folder].is_installed:
-        return False
-    if any(name in evidence.shared_levels for name in evidence.top_level_names.get(folder, ())):
-        return False
-    others = (other for other in evidence.distributions if other.partition("/")[0] not in _TOOL_FOLDERS)
-    dependents = [evidence.requires(other, folder) for other in others]
-    return bool(dependents) and not any(dependents)
+    names_the_extra = failing.absence.condition and start.role == "command" and failing.problem.raised_as
+    return not names_the_extra
 
 
 def _shown_by(failing: FailingImport) -> Start:

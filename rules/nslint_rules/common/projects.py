@@ -11,16 +11,15 @@ from typing import NamedTuple
 from nslint.backends import backend_name
 from nslint.backends.project import Project
 from nslint.discovery.projects import asks_to_be_built
+from nslint.discovery.references import locally_required
 from nslint.evidence import Evidence
 from nslint.files.toml import read_toml
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.names import lineage, module_name, normalise, required_name, top_name, underscored
+from nslint.model.names import lineage, module_name, normalise, top_name, underscored
 from nslint.model.paths import ancestors, basename, is_within, join, parent, relative
-from nslint.model.support import is_support
+from nslint.model.support import SOURCE_FOLDERS, is_support
 
-# Folders that hold packages, and are not meant to be one.
-SOURCE_FOLDERS = ("src", "lib", "python", "source", "sources")
 _CHORES = frozenset({"tools", "ci", "bin", "tasks", "dev", "devtools", "migrations", "alembic", "utils", "pdm_build"})
 
 
@@ -63,10 +62,6 @@ class Projects:
         is_stated = distribution.path in self._evidence.settings.stated
         return "wheel" in distribution.installs and not distribution.doubts and not is_stated
 
-    def is_sample(self, distribution: Distribution) -> bool:
-        """A sample is run where it lies, so a fault in its wheel stops no release."""
-        return distribution.path in self._evidence.repository.samples
-
     def is_required(self, distribution: Distribution) -> bool:
         """Whether a sibling, or an application of the repository, cannot be installed without it."""
         return self._evidence.is_required(distribution.path) or normalise(distribution.name) in self._local_requirements
@@ -78,14 +73,7 @@ class Projects:
     @cached_property
     def _local_requirements(self) -> set[str]:
         """What any pyproject.toml requires and takes from the repository, also one that describes no distribution."""
-        names = set()
-        for pyproject in self._evidence.repository.pyprojects.values():
-            sources = set(map(normalise, pyproject.peek(dict, "tool", "uv", "sources") or ()))
-            required = (pyproject.peek(list, "project", "dependencies") or ()) if sources else ()
-            names |= sources.intersection(required_name(each) for each in required if isinstance(each, str))
-            poetry = pyproject.peek(dict, "tool", "poetry", "dependencies") or {}
-            names |= {normalise(name) for name, value in poetry.items() if isinstance(value, dict) and "path" in value}
-        return names
+        return {name for table in self._evidence.repository.pyprojects.values() for name in locally_required(table)}
 
     def is_namespace(self, distribution: Distribution, name: str, folder: str) -> bool:
         """Whether others share this top-level name, which the distribution has as this source folder, on purpose."""

@@ -6,7 +6,7 @@ import re
 
 from nslint.backends.assembly import assemble, editable_install, path_lines
 from nslint.backends.file_walks import files_at, is_bytecode
-from nslint.backends.metadata import entry_points, marks_private, python_specifiers, read_extras, read_metadata
+from nslint.backends.metadata import entry_points, python_specifiers, read_extras, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
 from nslint.backends.releases import Release
@@ -100,6 +100,6 @@ def _read_old_metadata(flit: Table, module: str) -> Metadata:
         requires=tuple(table.strings("requires") or ()),
         entry_points=entry_points(groups, flit.path),
         extras=read_extras(table.table("requires-extra")),
-        is_private=marks_private(table.strings("classifiers") or ()),
+        classifiers=tuple(table.strings("classifiers") or ()),
         requires_python=python_specifiers(table.peek(str, "requires-python")),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nslint.backends.metadata import entry_points, marks_private, python_specifiers, read_metadata
+from nslint.backends.metadata import entry_points, python_specifiers, read_metadata
 from nslint.backends.poetry.constraints import platform_marker, python_marker, python_range, specifier
 from nslint.files.toml import Table
 from nslint.model.distribution import EntryPoint, Metadata
@@ -24,7 +24,7 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
         has_extras=standard.has_extras or "extras" in poetry,
         extras=standard.extras or _extras(poetry),
         extras_known=True,
-        is_private=standard.is_private or marks_private(poetry.strings("classifiers") or ()),
+        classifiers=(*standard.classifiers, *(poetry.strings("classifiers") or ())),
         requires_python=standard.requires_python or python_specifiers(python_range(python or "")),
     )
 

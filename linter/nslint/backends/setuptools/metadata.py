@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from nslint.backends.metadata import entry_point, marks_private, python_specifiers, read_metadata
+from nslint.backends.metadata import entry_point, python_specifiers, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.setuptools.layout import PackageLayout
 from nslint.backends.setuptools.options import SetupOptions, as_list
@@ -28,7 +28,9 @@ def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> 
     if not table:
         name, has_extras = _name(project, options, layout), bool(options.value("extras_require"))
         metadata = Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
-        return _with_extras(metadata, options)._replace(is_private=_is_private(options), requires_python=python)
+        if _is_written_by_plugin(options):
+            metadata = metadata._replace(requires_known=False)
+        return _with_extras(metadata, options)._replace(classifiers=_classifiers(options), requires_python=python)
     metadata = read_metadata(project.pyproject)
     dynamic = table.strings("dynamic") or ()
     if "version" in dynamic and "version" not in project.pyproject.table("tool", "setuptools", "dynamic"):
@@ -41,9 +43,14 @@ def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> 
     if "requires-python" in dynamic:
         metadata = metadata._replace(requires_python=python)
     if "classifiers" in dynamic:
-        metadata = metadata._replace(is_private=_is_private(options))
+        metadata = metadata._replace(classifiers=_classifiers(options))
     added = [each for each in _entry_points(options) if _DYNAMIC_GROUPS.get(each.group, "entry-points") in dynamic]
     return metadata._replace(entry_points=(*metadata.entry_points, *added))
+
+
+def _is_written_by_plugin(options: SetupOptions) -> bool:
+    """A project that asks for a build plugin, and states neither a name nor requirements, leaves those to it."""
+    return bool(options.value("setup_requires")) and not {"name", "install_requires"} & options.given.keys()
 
 
 def _name(project: Project, options: SetupOptions, layout: PackageLayout) -> str:
@@ -120,8 +127,8 @@ def _with_marker(line: str, added: str) -> str:
     return f"{requirement}; " + (f"({marker}) and ({added})" if marker else added)
 
 
-def _is_private(options: SetupOptions) -> bool:
-    return marks_private(_lines(options.value("classifiers") or [])[0])
+def _classifiers(options: SetupOptions) -> tuple[str, ...]:
+    return tuple(_lines(options.value("classifiers") or [])[0])
 
 
 def _entry_points(options: SetupOptions) -> tuple[EntryPoint, ...]:

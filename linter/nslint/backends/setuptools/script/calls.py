@@ -216,6 +216,9 @@ class Calls(Expressions):
                     self.evaluate(keyword.value, scope)
                 continue
             value = self.evaluate(keyword.value, scope)
+            if keyword.arg == "use_scm_version" and isinstance(value, Function):
+                # setuptools-scm calls it before the metadata is written, and scripts add their pins there.
+                self.evaluate(ast.copy_location(ast.Call(keyword.value, [], []), keyword.value), scope)
             if keyword.arg:
                 arguments[keyword.arg] = value, keyword.value.lineno
             elif isinstance(value, dict):

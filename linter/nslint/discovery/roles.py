@@ -1,0 +1,183 @@
+"""Give each distribution one role, by the first sign in the repository's files that tells what it is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+from nslint.discovery import signs
+from nslint.discovery.pants import PANTS
+from nslint.discovery.project_code import ProjectCode
+from nslint.discovery.projects import asks_to_be_built, is_workspace_root
+from nslint.discovery.requirers import Requirers
+from nslint.discovery.set_aside import matching_folders
+from nslint.model.distribution import Distribution
+from nslint.model.paths import ROOT, parent
+from nslint.model.roles import Artifact, Purpose, Role
+from nslint.model.settings import Settings
+from nslint.repository import Repository
+
+_NOTHING: frozenset[Artifact] = frozenset()
+_WHEEL: frozenset[Artifact] = frozenset({"wheel"})
+_REQUIREMENTS: frozenset[Artifact] = frozenset({"requirements"})
+_EVERYTHING: frozenset[Artifact] = frozenset({"wheel", "requirements", "release"})
+_RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
+    "library": _EVERYTHING,
+    "application": _NOTHING,
+    "managed": _WHEEL,
+    "metapackage": _NOTHING,
+    "sample": _NOTHING,
+}
+
+_TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
+_RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
+
+
+class Roles:
+    """By folder, the purposes of a repository's distributions. Each is worked out when it is first asked for."""
+
+    def __init__(self, repository: Repository, settings: Settings) -> None:
+        self._repository = repository
+        self._settings = settings
+        self._tree = repository.tree
+        self._distributions = {distribution.path: distribution for distribution in repository.distributions}
+        self._code = ProjectCode(repository, settings)
+        self._requirers = Requirers(repository)
+        self._purposes: dict[str, Purpose] = {}
+
+    def __getitem__(self, folder: str) -> Purpose:
+        if folder not in self._purposes:
+            self._purposes[folder] = self._decide(self._distributions[folder])
+        return self._purposes[folder]
+
+    def requirer_of(self, distribution: Distribution) -> str | None:
+        """The name of a project that installs it in earnest. A development root or a tool takes it from its folder."""
+        for folder, name in self._requirers.of(distribution):
+            if not self._is_among_tools(folder) and not self._is_development_root(folder):
+                return name
+        return None
+
+    def _decide(self, distribution: Distribution) -> Purpose:
+        folder = distribution.path
+        if role := self._configured.get(folder):
+            return Purpose(role, "the roles setting says so", _RELIED_ON_BY_SETTING[role])
+        if distribution.is_installed:
+            return Purpose("library", "it is installed", _EVERYTHING)
+        if distribution.backend == PANTS:
+            return Purpose("managed", "Pants builds it", _WHEEL | {"release"})
+        if parent(distribution.project_file) != folder:
+            return self._library(distribution, "it has been built")
+        if folder in self._repository.samples:
+            return Purpose("sample", self._repository.samples[folder], _NOTHING)
+        if manifest := signs.foreign_manifest(self._tree, folder):
+            return Purpose("managed", f"another system installs it from its {manifest}", _WHEEL)
+        if self._code.is_absent(distribution):
+            return self._metapackage(distribution)
+        if requirer := self.requirer_of(distribution):
+            return self._library(distribution, f"{requirer} requires it")
+        if namespace := self._code.shared_namespace(distribution):
+            return self._library(distribution, f"it fills the shared namespace {namespace}")
+        return self._by_own_folder(distribution)
+
+    def _by_own_folder(self, distribution: Distribution) -> Purpose:
+        """For a distribution that no sibling needs."""
+        tree, folder = self._tree, distribution.path
+        if retired := _RETIRED_FOLDER.search(folder):
+            return Purpose("sample", f"the folder name {retired[1]!r} suggests that it is no longer released", _NOTHING)
+        if self._is_among_tools(folder):
+            return Purpose("application", "it lies among the repository's own tools", _NOTHING)
+        released = signs.release_sign(tree, distribution)
+        if released and distribution.metadata.entry_points:
+            return self._library(distribution, released)
+        # An image of one project among several is a service's. At the root, it may be a library's place to run tests.
+        if file := signs.deployment_file(tree, folder) or (folder != ROOT and signs.image_file(tree, folder)):
+            return self._application(distribution, f"it has a {file}")
+        if "pyproject.toml" in distribution.files:
+            return self._application(distribution, "its wheel is a copy of its whole folder")
+        if released:
+            return self._library(distribution, released)
+        if file := signs.start_script(tree, folder) or signs.image_file(tree, folder):
+            return self._application(distribution, f"it has a {file}")
+        if file := signs.system_package_file(tree, folder):
+            return Purpose("managed", f"a system package is made from its {file}", _WHEEL)
+        return self._by_project_file(distribution)
+
+    def _by_project_file(self, distribution: Distribution) -> Purpose:
+        """For a distribution that shows no sign of releases, nor of how it is started."""
+        folder = distribution.path
+        pyproject = self._repository.pyprojects.get(folder)
+        if signs.lock_file(self._tree, folder) and (name := self._code.package_in_common(distribution)):
+            return self._application(distribution, f"it has its own lock file, and a sibling has a package {name} too")
+        if folder in self._repository.never_built:
+            return Purpose("application", "uv installs only its dependencies", _NOTHING)
+        if requirers := self._requirers.of(distribution):
+            return self._library(distribution, f"{requirers[0].name} requires it")._replace(is_presumed=True)
+        if pyproject and not asks_to_be_built(self._tree, folder, pyproject):
+            return self._application(distribution, "it names no build system")
+        if file := self._file_with_all_requirements(distribution):
+            return self._application(distribution, f"its requirements are in {file}, and not in its metadata")
+        if user := self._requirers.for_development(distribution):
+            return Purpose("application", f"it serves only to develop {user}", _NOTHING)
+        return self._library(distribution, "it is set up to be built")._replace(is_presumed=True)
+
+    def _library(self, distribution: Distribution, evidence: str) -> Purpose:
+        if distribution.metadata.is_private:
+            return Purpose("library", f"{evidence}, but a classifier keeps it private", _WHEEL)
+        return Purpose("library", evidence, _EVERYTHING)
+
+    def _application(self, distribution: Distribution, evidence: str) -> Purpose:
+        """Its image, or its commands, may need more than the code in its folder."""
+        relied_on = _NOTHING
+        if signs.image_installs_wheel(self._tree, distribution.path):
+            relied_on, evidence = _WHEEL | _REQUIREMENTS, f"{evidence}, and its image installs its wheel"
+        elif distribution.metadata.entry_points:
+            relied_on, evidence = _WHEEL | _REQUIREMENTS, f"{evidence}, and is installed for its entry points"
+        elif signs.image_installs_requirements(self._tree, distribution.path):
+            relied_on, evidence = _REQUIREMENTS, f"{evidence}, and its image installs its requirements"
+        if self._file_with_all_requirements(distribution):
+            relied_on -= _REQUIREMENTS
+        return Purpose("application", evidence, relied_on)
+
+    def _metapackage(self, distribution: Distribution) -> Purpose:
+        evidence = "it has no package of its own"
+        if requirer := self.requirer_of(distribution):
+            return Purpose("metapackage", f"{evidence}, and {requirer} requires it", _EVERYTHING)
+        if released := signs.release_sign(self._tree, distribution):
+            return Purpose("metapackage", f"{evidence}, and {released}", _EVERYTHING)
+        has_entry_points = bool(distribution.metadata.entry_points)
+        return Purpose("metapackage", evidence, _WHEEL | _REQUIREMENTS if has_entry_points else _NOTHING)
+
+    def _file_with_all_requirements(self, distribution: Distribution) -> str | None:
+        """The list of requirements beside a project whose metadata has none."""
+        tree, folder, metadata = self._tree, distribution.path, distribution.metadata
+        if metadata.requires or not metadata.requires_known:
+            return None
+        return signs.requirements_file(tree, folder) or signs.system_package_file(tree, folder)
+
+    def _is_among_tools(self, folder: str) -> bool:
+        """Whether a project lies in a folder of tools, beside the projects that the repository is about."""
+        return _is_tool_folder(folder) and self._has_projects_besides_tools
+
+    def _is_development_root(self, folder: str) -> bool:
+        if distribution := self._distributions.get(folder):
+            is_root = self._code.holds_projects(folder) and self._code.is_absent(distribution)
+            return is_root and not signs.release_sign(self._tree, distribution)
+        return is_workspace_root(self._repository.pyprojects[folder])
+
+    @cached_property
+    def _has_projects_besides_tools(self) -> bool:
+        return not all(_is_tool_folder(distribution.path) for distribution in self._repository.kept)
+
+    @cached_property
+    def _configured(self) -> dict[str, Role]:
+        """By folder. Of the patterns that match, the last decides."""
+        return {
+            folder: role
+            for pattern, role in self._settings.roles.items()
+            for folder in matching_folders([pattern], self._distributions)
+        }
+
+
+def _is_tool_folder(folder: str) -> bool:
+    return folder.partition("/")[0] in _TOOL_FOLDERS

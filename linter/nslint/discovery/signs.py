@@ -1,0 +1,129 @@
+"""The files in a project's folder that show how it reaches those who run it. Each function names the one it finds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from fnmatch import fnmatchcase
+
+from nslint.files.tree import Tree
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.names import normalise
+from nslint.model.paths import ROOT, join
+
+# With one of these, a platform or a server starts the code that lies beside it.
+_DEPLOYMENT_FILES = (
+    *("cdk.json", "pulumi.yaml", "samconfig.toml", "serverless.y*ml", "zappa_settings.json", "charmcraft.yaml"),
+    *("procfile", "app.yaml", "host.json", "fly.toml", "vercel.json", "langgraph.json", "wsgi.py", "asgi.py"),
+)
+# An application has one of these, but so may a library, for a demo or for its tests.
+_START_SCRIPTS = (
+    *("main.py", "app.py", "run.py", "server.py", "manage.py"),
+    *("handler.py", "lambda_function.py", "streamlit_app.py"),
+)
+_IMAGE_FILES = ("*dockerfile*", "containerfile")
+# The system that reads one of these takes the requirements from it, and not from the wheel's metadata.
+_FOREIGN_MANIFESTS = ("package.xml", "__manifest__.py", "galaxy.yml", "addon.xml")
+_REQUIREMENTS_FILES = ("requirements.txt", "requirements.in", "pipfile", "environment.y*ml")
+_OTHER_LISTS_OF_REQUIREMENTS = ("*requirements*.txt", "*requirements*.in", "*.spec", "meta.yaml", "pixi.toml")
+_LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")
+_DEBIAN_CONTROL = "debian/control"
+_CHANGELOGS = ("changelog*", "changes*", "history*", "news*")
+
+_PLACES_OF_COMMANDS = ("*makefile", "*justfile", "*dockerfile*", "*.md", "*.rst", "*.sh", "*.toml", "*.y*ml", "tox.ini")
+
+# After a plain `pip install .`, an image may still run the sources that it has copied.
+_INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
+_INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* \.(?:\s|$)")
+_INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r ")
+_COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
+_NAME = re.compile(r"[\w.-]+")
+_SYSTEM_PREFIX = re.compile(r"^python3?-")
+
+
+def deployment_file(tree: Tree, folder: str) -> str | None:
+    return min(_files_like(tree, folder, _DEPLOYMENT_FILES), default=None)
+
+
+def start_script(tree: Tree, folder: str) -> str | None:
+    return min(_files_like(tree, folder, _START_SCRIPTS), default=None)
+
+
+def image_file(tree: Tree, folder: str) -> str | None:
+    return min(_image_files(tree, folder), default=None)
+
+
+def foreign_manifest(tree: Tree, folder: str) -> str | None:
+    return min(_files_like(tree, folder, _FOREIGN_MANIFESTS), default=None)
+
+
+def requirements_file(tree: Tree, folder: str) -> str | None:
+    return min(_files_like(tree, folder, _REQUIREMENTS_FILES), default=None)
+
+
+def lock_file(tree: Tree, folder: str) -> str | None:
+    return min(_files_like(tree, folder, _LOCK_FILES), default=None)
+
+
+def system_package_file(tree: Tree, folder: str) -> str | None:
+    return _DEBIAN_CONTROL if tree.is_file(join(folder, _DEBIAN_CONTROL)) else None
+
+
+def release_sign(tree: Tree, distribution: Distribution) -> str | None:
+    """A clause on what shows that a project is published. Tags would do too, but a shallow clone lacks them."""
+    if distribution.metadata.is_private:
+        return None
+    if distribution.metadata.classifiers:
+        return "it has classifiers for a package index"
+    # The changelog at the root is the repository's, whatever that holds.
+    if distribution.path != ROOT and _files_like(tree, distribution.path, _CHANGELOGS):
+        return "it has a changelog of its own"
+    return None
+
+
+def image_installs_wheel(tree: Tree, folder: str) -> bool:
+    return any(_INSTALLS_WHEEL.search(text) for text in _image_recipes(tree, folder))
+
+
+def image_installs_requirements(tree: Tree, folder: str) -> bool:
+    """Whether an image has what the project file requires, and nothing else that a list or a workspace could bring."""
+    recipes = _image_recipes(tree, folder)
+    return any(_INSTALLS_PROJECT.search(text) and not _INSTALLS_MORE.search(text) for text in recipes)
+
+
+def installs_all_members(tree: Tree, root: str) -> bool:
+    """Whether a script, a workflow or a page beside a uv workspace's root asks for all its members at once."""
+    paths = [join(root, file) for file in _files_like(tree, root, _PLACES_OF_COMMANDS)]
+    paths += tree.walk(".github/workflows")
+    return any("--all-packages" in _without_comments(tree, path) for path in paths)
+
+
+def names_in_other_manifests(tree: Tree, folder: str) -> set[str]:
+    """The normalised names in the files beside a project file from which some installer takes requirements."""
+    files = _files_like(tree, folder, (*_FOREIGN_MANIFESTS, *_REQUIREMENTS_FILES, *_OTHER_LISTS_OF_REQUIREMENTS))
+    files += [*_image_files(tree, folder), _DEBIAN_CONTROL]
+    texts = (_without_comments(tree, join(folder, file)) for file in files)
+    names = {normalise(word) for text in texts for word in _NAME.findall(text)}
+    return names | {_SYSTEM_PREFIX.sub("", name) for name in names}
+
+
+def _image_files(tree: Tree, folder: str) -> list[str]:
+    apart = _files_like(tree, join(folder, "docker"), _IMAGE_FILES)
+    return [*_files_like(tree, folder, _IMAGE_FILES), *(f"docker/{file}" for file in apart)]
+
+
+def _image_recipes(tree: Tree, folder: str) -> list[str]:
+    return [_without_comments(tree, join(folder, file)) for file in _image_files(tree, folder)]
+
+
+def _files_like(tree: Tree, folder: str, patterns: Collection[str]) -> list[str]:
+    files = tree.listdir(folder).files
+    return [file for file in files if any(fnmatchcase(file.lower(), pattern) for pattern in patterns)]
+
+
+def _without_comments(tree: Tree, path: str) -> str:
+    try:
+        return _COMMENT.sub("", tree.text(path)) if tree.is_file(path) else ""
+    except FileError:
+        return ""  # a file that cannot be read is no sign of anything

@@ -1,0 +1,27 @@
+"""What a distribution is for, which decides how much a fault in its packaging matters."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Role = Literal[
+    "library",  # people install it
+    "application",  # it runs from its folder or its image
+    "managed",  # another system installs it, from a manifest of its own
+    "metapackage",  # it has no code of its own, as a development root has none
+    "sample",
+]
+
+# What somebody may rely on, besides the code as it lies in the folder.
+Artifact = Literal[
+    "wheel",  # the files that its build backend chooses
+    "requirements",  # those in the wheel's metadata
+    "release",  # strangers build it from its sdist, import any of its modules, and install it beside anything
+]
+
+
+class Purpose(NamedTuple):
+    role: Role
+    evidence: str  # a clause: "it has a Dockerfile"
+    relied_on: frozenset[Artifact]
+    is_presumed: bool = False  # it is a library only because nothing shows that it is anything else

@@ -1,0 +1,102 @@
+"""Weigh what the rules find by what each distribution is for. No rule guesses that for itself."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from nslint.discovery.references import development_requirements
+from nslint.discovery.signs import image_file, names_in_other_manifests
+from nslint.evidence import Evidence
+from nslint.model.findings import Finding
+from nslint.model.names import normalise, required_name
+from nslint.model.paths import ROOT, basename
+from nslint.model.roles import Artifact, Role
+
+_AS_NOUN: Mapping[Role, str] = {
+    "library": "a library",
+    "application": "an application",
+    "managed": "a managed project",
+    "metapackage": "a metapackage or a development root",
+    "sample": "a sample",
+}
+_NOT_SHOWN: Mapping[Artifact, str] = {
+    "wheel": "its wheel is installed",
+    "requirements": "it is installed with only the requirements of its wheel",
+    "release": "it is published",
+}
+
+
+def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
+    """The finding with its final severity, or None if it is not worth reporting.
+
+    Where nobody seems to rely on the packaging that is at fault, an error becomes a warning, and a warning goes.
+    """
+    if severity := evidence.settings.severities.get(finding.rule):
+        return replace(finding, severity=severity)
+    if finding.concerns is None or finding.distribution not in evidence.distributions:
+        return finding
+    if finding.concerns == "requirements" and _is_required_in_another_way(finding, evidence):
+        return None
+    if any(finding.concerns in evidence.roles[folder].relied_on for folder in _affected(finding, evidence)):
+        return finding
+    if finding.severity == "warning":
+        return None
+    note = _why_softened(finding.concerns, finding.distribution, evidence)
+    return replace(finding, severity="warning", notes=(*finding.notes, note))
+
+
+def _affected(finding: Finding, evidence: Evidence) -> set[str]:
+    """The distributions that a finding is about, or that fail through it."""
+    folders = {finding.distribution, *(instance.distribution for instance in finding.instances)}
+    if finding.failure:
+        folders.add(finding.failure.distribution)
+    return folders & evidence.distributions.keys()
+
+
+def _is_required_in_another_way(finding: Finding, evidence: Evidence) -> bool:
+    """Whether a project that is no library states the missing requirements where its own installer looks."""
+    folder = finding.distribution
+    if any(evidence.roles[affected].role == "library" for affected in _affected(finding, evidence)):
+        return False
+    stated = _stated_outside_metadata(folder, evidence)
+    return all(not stated.isdisjoint(_spellings(instance.name, evidence)) for instance in finding.instances)
+
+
+def _stated_outside_metadata(folder: str, evidence: Evidence) -> set[str]:
+    """The normalised names in a project's other manifests, with what the siblings among them bring in turn."""
+    stated: set[str] = set()
+    pending = names_in_other_manifests(evidence.tree, folder) | _supplied_by_platform(folder, evidence)
+    while pending:
+        stated |= pending
+        siblings = [
+            evidence.distributions[sibling] for name in pending for sibling in evidence.distributions_named(name)
+        ]
+        pending = {required_name(text) for sibling in siblings for text in sibling.metadata.requires}
+        for sibling in siblings:
+            if evidence.roles[sibling.path].role == "managed":
+                pending |= names_in_other_manifests(evidence.tree, sibling.path)
+        pending -= stated
+    return stated
+
+
+def _supplied_by_platform(folder: str, evidence: Evidence) -> set[str]:
+    """What a platform supplies belongs in a development group. An image or an install would leave that group out."""
+    pyproject = evidence.repository.pyprojects.get(folder)
+    is_installed = image_file(evidence.tree, folder) or evidence.distributions[folder].metadata.entry_points
+    return development_requirements(pyproject) if pyproject and not is_installed else set()
+
+
+def _spellings(requirement: str, evidence: Evidence) -> set[str]:
+    """A manifest may name a sibling by its folder."""
+    return set(map(normalise, (requirement, *map(basename, evidence.distributions_named(requirement)))))
+
+
+def _why_softened(artifact: Artifact, folder: str, evidence: Evidence) -> str:
+    purpose = evidence.roles[folder]
+    pattern = folder if folder == ROOT or "/" in folder else f"/{folder}"  # a bare name would match at any depth
+    return (
+        f"Only a warning: {evidence.distributions[folder].name} is taken for {_AS_NOUN[purpose.role]}, as "
+        f"{purpose.evidence}. Nothing shows that {_NOT_SHOWN[artifact]}. "
+        f'To say otherwise, set `"{pattern}" = "library"` under [tool.nslint.roles].'
+    )

@@ -1,0 +1,166 @@
+"""What each distribution is taken for, and what that does to its findings."""
+
+import pytest
+
+import nslint
+from tests.support.trees import nslint as run
+from tests.support.trees import nslint_json, project, pyproject, write
+
+CODE = "VALUE = 1\n"
+CORE = project("core", {"acme_core/__init__.py": CODE}, name="acme-core")
+CLASSIFIERS = 'classifiers = ["Programming Language :: Python"]'
+COMMAND = 'scripts.shop = "shop:VALUE"'
+IMAGE = {"Dockerfile": "FROM python\nCOPY . .\n"}
+WORKSPACE = {"pyproject.toml": '[tool.uv.workspace]\nmembers = ["*"]\n'}
+USES_CORE = "from acme_core import VALUE\n"
+
+
+def shop(beside=(), code=CODE, folder="shop", **options):
+    """With these files beside its project file, and a sibling."""
+    files = project(folder, {"shop/__init__.py": code}, **options)
+    return CORE | files | {f"{folder}/{name}": text for name, text in dict(beside).items()}
+
+
+def verdicts(root, files):
+    return [(finding.severity, finding.rule) for finding in nslint.check(write(root, files)).findings]
+
+
+ROLES = {
+    "no sign": (shop(), "library", "set up to be built"),
+    "an image": (shop(IMAGE), "application", "Dockerfile"),
+    "an image, but required": (shop(IMAGE) | project("web", {"web.py": ""}, ["shop"]), "library", "web requires it"),
+    "an image, but a released command": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "library", "classifiers"),
+    "a start script": (shop({"main.py": ""}), "application", "main.py"),
+    "a start script, but released": (shop({"main.py": "", "CHANGELOG.md": ""}), "library", "changelog"),
+    "classifiers in a comment": (shop({"main.py": ""}, tail=f"# {CLASSIFIERS}"), "application", "main.py"),
+    "a manifest of ROS": (shop({"package.xml": ""}), "managed", "package.xml"),
+    "a Debian package": (shop({"debian/control": ""}), "managed", "debian/control"),
+    "a list of requirements": (shop({"requirements.txt": "idna"}), "application", "requirements.txt"),
+    "a tool": (shop(folder="tools/shop"), "application", "tools"),
+    "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
+    "no code": (CORE | {"shop/pyproject.toml": pyproject("shop", requires=["acme-core"])}, "metapackage", "no package"),
+    "a portion": (
+        project("shop", {"acme/shop/__init__.py": ""})
+        | project("tax", {"acme/tax/__init__.py": ""})
+        | {"shop/Dockerfile": ""},
+        "library",
+        "namespace acme",
+    ),
+    "a lock and a name in common": (
+        shop({"uv.lock": ""}) | project("other", {"shop/__init__.py": ""}),
+        "application",
+        "lock file",
+    ),
+    "the last setting that matches": (
+        shop(IMAGE) | {"nslint.toml": '[roles]\n"*" = "sample"\n"/shop" = "managed"'},
+        "managed",
+        "setting",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "role", "evidence"), ROLES.values(), ids=ROLES)
+def test_the_list_shows_a_role_and_its_evidence(tmp_path, files, role, evidence):
+    listed = nslint_json(write(tmp_path, files), "list")["distributions"]
+    [record] = [record for record in listed if record["name"] == "shop"]
+    assert record["role"] == role
+    assert evidence in record["role_evidence"]
+
+
+@pytest.mark.parametrize("role", ["library", "application", "managed", "metapackage", "sample"])
+def test_a_deleted_module_is_an_error_for_every_role(tmp_path, role):
+    files = shop(code="from . import gone\n") | {"nslint.toml": f'roles.shop = "{role}"'}
+    assert verdicts(tmp_path, files) == [("error", "missing-module")]
+
+
+IN_GROUP = '[dependency-groups]\ndev = ["acme-core"]'
+UNDECLARED = {
+    "a library": ({}, "", "error"),
+    "a library with it in a group": ({}, IN_GROUP, "error"),
+    "a released library with it in a list": ({"requirements.txt": "acme-core"}, CLASSIFIERS, "error"),
+    "a private library": ({}, 'classifiers = ["Private :: Do Not Upload"]', "warning"),
+    "an application": (IMAGE, "", "warning"),
+    "an image that installs the project": ({"Dockerfile": "RUN uv sync --no-dev"}, IN_GROUP, "error"),
+    "an image that installs all members": ({"Dockerfile": "RUN uv sync --all-packages"}, "", "warning"),
+    "an image that installs its folder too": ({"Dockerfile": "RUN pip install ../core ."}, "", None),
+    "an application with it in a list": (IMAGE | {"requirements.txt": "Acme_Core>=1"}, "", None),
+    "an application with it in a comment": (IMAGE | {"requirements.txt": "# acme-core"}, "", "warning"),
+    "a function with a layer": ({"handler.py": ""}, IN_GROUP, None),
+    "a ROS package that names it": ({"package.xml": "<depend>acme_core</depend>"}, "", None),
+    "a ROS package that does not": ({"package.xml": "<!-- acme_core -->"}, "", "warning"),
+}
+
+
+@pytest.mark.parametrize(("beside", "tail", "severity"), UNDECLARED.values(), ids=UNDECLARED)
+def test_an_undeclared_sibling_is_an_error_where_the_requirements_are_relied_on(tmp_path, beside, tail, severity):
+    found = verdicts(tmp_path, shop(beside, USES_CORE, tail=tail))
+    assert found == ([(severity, "undeclared-sibling")] if severity else [])
+
+
+def test_another_manifest_counts_with_what_it_brings(tmp_path):
+    files = shop({"package.xml": "<depend>web</depend>"}, USES_CORE) | project("web", {"web.py": ""})
+    assert verdicts(tmp_path, files | {"web/package.xml": "<depend>acme_core</depend>"}) == []
+
+
+def test_a_softened_finding_gives_the_setting_that_restores_it(tmp_path):
+    [finding] = nslint.check(write(tmp_path, shop(IMAGE, USES_CORE))).warnings
+    note = finding.notes[-1]
+    assert "taken for an application, as it has a Dockerfile" in note
+    setting = note.split("`")[1]
+    assert verdicts(tmp_path, {"nslint.toml": f"[roles]\n{setting}"}) == [("error", "undeclared-sibling")]
+
+
+def test_a_configured_severity_holds_for_every_role(tmp_path):
+    files = shop(IMAGE, USES_CORE) | {"nslint.toml": 'severity.undeclared-sibling = "error"'}
+    assert verdicts(tmp_path, files) == [("error", "undeclared-sibling")]
+
+
+def test_a_warning_about_an_unused_wheel_is_only_counted(tmp_path):
+    files = shop({"src/tests/__init__.py": ""})
+    assert verdicts(tmp_path, files) == [("warning", "stray-top-level")]
+    report = nslint.check(write(tmp_path, {"shop/Dockerfile": ""}))
+    assert report.findings == ()
+    assert "Not reported: 1 finding of stray-top-level" in report.notes[0]
+
+
+def test_a_mistake_in_the_setting_is_named(tmp_path):
+    done = run(write(tmp_path, shop() | {"nslint.toml": 'roles.shop = "app"'}), "check")
+    assert (done.returncode, "application" in done.stderr) == (2, True)
+    [note] = nslint.check(write(tmp_path, {"nslint.toml": 'roles.shops = "application"'})).notes
+    assert "shops, which matches no" in note
+
+
+@pytest.mark.parametrize(
+    ("makefile", "has_errors"), [("uv sync --package api", False), ("uv sync --all-packages", True)]
+)
+def test_services_of_one_workspace_meet_only_if_something_installs_all(tmp_path, makefile, has_errors):
+    files = WORKSPACE | {"Makefile": f"install:\n\t{makefile}\n"}
+    for name in ("api", "worker"):
+        files |= project(name, {"app/__init__.py": "", "app/config.py": f"NAME = {name!r}"}) | {
+            f"{name}/Dockerfile": ""
+        }
+    assert bool(nslint.check(write(tmp_path, files)).errors) == has_errors
+
+
+def test_a_build_plugin_may_write_the_requirements(tmp_path):
+    script = "import setuptools\nsetuptools.setup(setup_requires=['setuptools-odoo'], odoo_addon=True)\n"
+    files = {}
+    for name in ("tax", "fees"):
+        files |= {f"{name}/setup.py": script, f"{name}/odoo/addons/{name}/__init__.py": "from odoo import models\n"}
+    assert verdicts(tmp_path, files) == []
+
+
+def test_a_package_that_only_has_the_name_of_a_siblings_is_no_portion(tmp_path):
+    settings = pyproject("common", "setuptools", tail='[tool.setuptools]\npackages = ["common"]')
+    files = {"flows/pyproject.toml": settings, "flows/common/__init__.py": CODE}
+    files |= {"flows/tasks/__init__.py": "", "flows/tasks/helpers.py": CODE}
+    assert verdicts(tmp_path, files | project("daily", {"tasks/__init__.py": "", "tasks/daily.py": CODE})) == []
+
+
+@pytest.mark.parametrize(("module", "expected"), [("page", [("warning", "import-cycle")]), ("_page", [])])
+def test_a_cycle_that_only_a_private_module_runs_into_is_not_reported(tmp_path, module, expected):
+    sources = {
+        "src/shop/cart.py": f"CART = 1\nfrom .{module} import PAGE\n",
+        f"src/shop/{module}.py": "from .cart import CART\nPAGE = 1\n",
+    }
+    assert verdicts(tmp_path, shop(sources)) == expected
