@@ -204,6 +204,30 @@ WORKS_AT_RUN_TIME = {
     "a single file with modules inside": with_core(
         "import acme.core.compat.moves\n", compat=ALIAS_MODULE.format("__name__ + '.moves'")
     ),
+    "a name from a module that has finished": with_core(
+        "from acme.core.rates import RATE\n",
+        __init__="from . import loader\n",
+        loader="from . import rates\nrates.RATE = 1\n",
+        rates="",
+    ),
+    "a name from a table": with_core(
+        "from acme.core.rates import RATE\n",
+        __init__="from . import rates, loader\n",
+        loader="import sys\nfor module, name in [('acme.core.rates', 'RATE')]:\n"
+        "    setattr(sys.modules[module], name, 1)\n",
+        rates="",
+    ),
+    "a module that puts another in its place": with_core(
+        "from acme.core.rates import RATE\n",
+        rates="import sys, acme.core\nsys.modules['acme.core.rates'] = acme.core\n",
+    ),
+    "a finder in a module of the package": with_core(
+        "import acme.core.old\n", __init__="from . import finder\n", finder=FINDER.replace("__name__", "'acme.core'")
+    ),
+    "a vendored portion of the namespace": Scenario(
+        "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/vendor')\nimport acme.billing\n",
+        {f"{WEB}/vendor/acme/billing.py": ""},
+    ),
     "a finder": with_core("import acme.core.old\n", __init__=FINDER),
     "a longer __path__": Scenario(
         "import acme.core.old\n",

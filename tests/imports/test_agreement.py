@@ -147,3 +147,17 @@ def test_an_empty_package_none_of_whose_modules_import(ask, seed):
     interpreter, check, venv, why = ask(Scenario("import acme.mail\ndef main(): ...\n", files), "import acme.web.page")
     assert "No module named 'acme.mail'" in interpreter.stderr
     assert (rules(check.errors), len(venv.errors), why.imports) == (["undeclared-sibling"], 1, False)
+
+
+@SEEDS
+@pytest.mark.parametrize(
+    "code", ["import os\nif os.sep:\n    from . import first\n", "def load():\n    from . import first\nload()\n"]
+)
+def test_a_cycle_that_an_import_which_may_not_run_enters_first(ask, code, seed):
+    modules = {"first": "FIRST = 1\nfrom .second import SECOND\n", "second": "from .first import FIRST\nSECOND = 1\n"}
+    files = {f"{WEB}/{name}.py": text for name, text in modules.items()}
+    interpreter, check, venv, why = ask(Scenario(code, files), "import acme.web.second")
+    assert interpreter.stderr == ""
+    assert check.findings == venv.findings == ()
+    assert [unjudged.module for unjudged in check.unjudged] == ["acme.web.second.SECOND"]
+    assert why.imports is not False

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from nslint.analysis.installation import FoundModule, Installation, Route
-from nslint.analysis.module_names import TO_THE_END, assigned_from_outside, has_name, shows_name
+from nslint.analysis.module_names import TO_THE_END, has_name, shows_name
+from nslint.analysis.modules_at_hand import are_related, assigned_from_outside
 from nslint.analysis.problems import Absence, Cause, Frame, Problem, Unknown
 from nslint.analysis.runtime_modules import provided_at_run_time
 from nslint.importsystem.interpreter import Module
@@ -236,16 +237,25 @@ class Follower:
         if not answer and reached != TO_THE_END and holder is not run.found and has_name(holder, name):
             importers = [frame.importer for frame in problem.frames]
             problem = problem._replace(kind="cycle", cycle=min(importers[importers.index(holder.name) :]))
+            problem = problem._replace(unknown=self._doubt_about_order(run, holder, full_name))
         elif not answer and holder.module.has_submodules:
             if not isinstance(absence, Absence) or absence.is_explained:
                 return self._absent(run, full_name, absence)
             unknown = provided_at_run_time(absence, run.installation, run.found, self._hooks_before(run))
             problem = problem._replace(absence=absence, unknown=unknown)
         if problem.unknown is None:
-            others = (*_modules_under_way(run), *holder.installation.route(holder.name).files)
-            unknown = run.installation.doubt_about(holder) or assigned_from_outside(holder, name, others)
+            unknown = run.installation.doubt_about(holder)
+            unknown = unknown or assigned_from_outside(holder, name, _modules_under_way(run))
             problem = problem._replace(unknown=unknown)
         return self._record(problem)
+
+    def _doubt_about_order(self, run: ModuleRun, holder: FoundModule, full_name: str) -> Unknown | None:
+        """An import that may or may not run can enter a cycle first, at a module from which it works."""
+        entrance = next(found for found in reversed(_modules_under_way(run)) if are_related(found, holder))
+        fails_here = _Rehearsal(entrance, takes_every_import=False).fails_at(full_name)
+        if fails_here and not _Rehearsal(entrance, takes_every_import=True).fails_at(full_name):
+            return Unknown("whether this cycle fails depends on imports that may not run", is_likely_to_work=True)
+        return None
 
     def _position_of(self, found: FoundModule) -> int:
         run = self.loaded.get(found)
@@ -272,6 +282,47 @@ class Follower:
         return reworded
 
 
+class _Rehearsal(Follower):
+    """Imports one module afresh, and stays among its relatives.
+
+    `takes_every_import` also runs the branches that cannot be decided, and the imports of functions that are called.
+    """
+
+    goes_on_after_failure = True
+
+    def __init__(self, entrance: FoundModule, *, takes_every_import: bool) -> None:
+        super().__init__()
+        self._entrance = entrance
+        self._takes_every_import = takes_every_import
+
+    def fails_at(self, full_name: str) -> bool:
+        self.follow(self._entrance.installation, self._entrance.name)
+        return any(problem.module == full_name for _, problem in self.problems_in(self.failing))
+
+    def _load(self, found: FoundModule, importer: ModuleRun) -> int:
+        return super()._load(found, importer) if are_related(found, self._entrance) else 0
+
+    def _run_module(self, run: ModuleRun) -> ModuleRun:
+        super()._run_module(run)
+        if self._takes_every_import and run.found and run.found.code:
+            for statement in run.found.code.imports_of_called_functions():
+                self._import(run, statement)
+        return run
+
+    def _act(self, run: ModuleRun, action: Action, handling: int = 0) -> int:
+        if (
+            self._takes_every_import
+            and isinstance(action, If)
+            and run.installation.conditions.holds(action.test) is None
+        ):
+            for inner in (*action.body, *action.otherwise):
+                self._act(run, inner)
+        return super()._act(run, action, handling)
+
+    def _doubt_about_order(self, run: ModuleRun, holder: FoundModule, full_name: str) -> Unknown | None:
+        return None
+
+
 def _has_fallback(statement: Try) -> bool:
     """Whether a `try` carries on if an import in it fails."""
     handler = next((handler for handler in statement.handlers if handler.catches("ModuleNotFoundError")), None)
@@ -279,7 +330,7 @@ def _has_fallback(statement: Try) -> bool:
 
 
 def _is_lazy(run: ModuleRun, statement: Import, name: str) -> bool:
-    if run.found is None or run.found.code is None or "*" in statement.names:
+    if run.found is None or run.found.code is None or "*" in statement.names or run.position == TO_THE_END:
         return False
     code = run.found.code
     if isinstance(code.actions[run.position], Try) or not shows_name(run.found, "__lazy_modules__", run.position):

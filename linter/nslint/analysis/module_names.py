@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import sys
-from collections.abc import Iterable
 
 from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Unknown
 from nslint.pysource.actions import Import
+from nslint.pysource.import_hooks import replaces_itself
 from nslint.pysource.module_code import ModuleCode
 
 _OF_EVERY_MODULE = frozenset(
@@ -39,16 +38,6 @@ def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END) -> bool 
         # Of a block that is under way, any part may have run.
         before = code.parsed.actions.index(action) + (not isinstance(action, Import))
     return _NameSearch(name, is_thorough=True).in_module(holder, before)
-
-
-def assigned_from_outside(holder: FoundModule, name: str, others: Iterable[FoundModule]) -> Unknown | None:
-    """Where one of the other modules sets the attribute, as in `settings.DEBUG = True`."""
-    module, attribute = re.escape(holder.name.rpartition(".")[2]), re.escape(name)
-    assignment = rf"""\b{module}\.{attribute}\s*=[^=]|setattr\([\w.]*\b{module}, ["']{attribute}["']""".encode()
-    for other in others:
-        if other.code and name.encode() in (text := other.code.kept_text) and re.search(assignment, text):
-            return Unknown(f"{other.code.path} sets {holder.name}.{name}", is_likely_to_work=True)
-    return None
 
 
 class _NameSearch:
@@ -102,6 +91,8 @@ class _NameSearch:
             return True
         if unseen.way_to_bind_any:
             return Unknown(f"{holder.name} may bind any name, by {unseen.way_to_bind_any}", is_likely_to_work=True)
+        if replaces_itself(code.hook_text, holder.name):
+            return Unknown(f"{holder.name} puts another module in its own place", is_likely_to_work=True)
         if self._name in unseen.strings_for_helpers:
             return Unknown(f"{holder.name} hands the name to a function, which may bind it", is_likely_to_work=True)
         return False

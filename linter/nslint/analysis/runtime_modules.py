@@ -21,7 +21,7 @@ def provided_at_run_time(
             return _by(hook, missing, is_likely=True)
     if absence.is_explained:
         return None
-    if "." in missing:
+    if installation.route(missing).files:  # without one, any folder on `sys.path` can add a portion
         return _made_by_package(missing, installation, importer)
     helpers = [hook for hook in hooks if installation.serves(hook, importer) and _adds_modules(hook, missing)]
     vendoring = [hook for hook in helpers if _names_folder_with(hook, missing)]
@@ -56,14 +56,17 @@ def _text(hook: FoundModule) -> bytes:
 
 
 def _registers(hook: FoundModule, absence: Absence) -> bool:
-    """Whether a module puts something into `sys.modules`, and spells out this one's name."""
+    """Whether a module puts something into `sys.modules`, and spells out this one's name, or as a finder its package's."""
     text = _text(hook)
     if not registers_modules(text):
         return False
     if any(f"{quote}{name}{quote}".encode() in text for quote in "'\"" for name in (absence.name, absence.missing)):
         return True
     above, _, last = absence.missing.rpartition(".")
-    return bool(above) and top_name(hook.name) == top_name(above) and last in quoted_words(text)
+    if not above or top_name(hook.name) != top_name(above):
+        return False
+    is_finder_for_package = b"meta_path" in text and any(f"{quote}{above}{quote}".encode() in text for quote in "'\"")
+    return is_finder_for_package or last in quoted_words(text)
 
 
 def _adds_modules(hook: FoundModule, name: str) -> bool:
@@ -75,7 +78,8 @@ def _names_folder_with(hook: FoundModule, name: str) -> bool:
     """Whether a file spells the name of a folder beside it that holds the module."""
     tree, here = hook.installation.python.sources.tree, parent(hook.module.origin or "")
     folders = [join(here, folder) for folder in quoted_words(_text(hook)) & tree.listdir(here).folders]
-    return any(tree.is_dir(f"{folder}/{name}") or tree.is_file(f"{folder}/{name}.py") for folder in folders)
+    places = (join(folder, *name.split(".")) for folder in folders)
+    return any(tree.is_dir(place) or tree.is_file(f"{place}.py") for place in places)
 
 
 def _by(provider: FoundModule, name: str, *, is_likely: bool) -> Unknown:

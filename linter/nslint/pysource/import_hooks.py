@@ -53,6 +53,12 @@ def registers_modules(code: bytes) -> bool:
     return any(pattern.search(code) for pattern in _MAKES_MODULES)
 
 
+def replaces_itself(code: bytes, name: str) -> bool:
+    """Whether the module of this name puts something else under that name in `sys.modules`."""
+    own_keys = {b"__name__", f"'{name}'".encode(), f'"{name}"'.encode()}
+    return not own_keys.isdisjoint(_KEY_IN_SYS_MODULES.findall(code))
+
+
 def may_make_submodule(code: bytes, name: str) -> bool:
     """Whether the code of a package may supply a module below it, whose last part is `name`, as `six` does `moves`."""
     if _CHANGES_OWN_PATH.search(code):

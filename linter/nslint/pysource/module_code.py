@@ -14,6 +14,7 @@ from nslint.pysource.actions import Action, ActionReader, Import, Raise, imports
 from nslint.pysource.bindings import (
     Bindings,
     declared_global,
+    running_nodes,
     strings_handed_to_calls,
     way_to_bind_any_name,
 )
@@ -22,6 +23,7 @@ from nslint.pysource.import_hooks import changes_imports
 from nslint.pysource.parsing import parse_python
 from nslint.pysource.skim import Skimmer, code_lines, knows_metadata
 
+_INDENTED_IMPORT = re.compile(rb"\n[ \t]+(?:import|from) ")
 _ASSIGNS_LITERAL = rb"[ \t]*(?::[^=\n]*)?=\s*([\[({](?:[^\])}#]|#.*\n)*[\])}])[ \t]*(?:#|\n|;|\Z)"
 
 
@@ -148,6 +150,15 @@ class ModuleCode:
     def imports_anywhere(self) -> list[tuple[Import, int]]:
         """Every import with its line, also in functions and under conditions. FileError if the file does not parse."""
         return list(imports_anywhere(parse_python(self._tree.read_once(self.path), self.path)))
+
+    def imports_of_called_functions(self) -> list[Import]:
+        """The imports in those of its functions that the module calls while it is imported."""
+        if self.error or not _INDENTED_IMPORT.search(self.kept_text) or self.parsed is None:
+            return []
+        module = parse_python(self.source(), self.path)
+        called = {ast.unparse(node.func) for node in running_nodes(module) if isinstance(node, ast.Call)}
+        functions = (node for node in module.body if isinstance(node, ast.FunctionDef) and node.name in called)
+        return [statement for function in functions for statement, _ in imports_anywhere(function)]
 
     def imports_in_functions(self) -> list[tuple[Import, int]]:
         """The imports that run whenever their function does, with their lines. None in a file that does not parse."""
