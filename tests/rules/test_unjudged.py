@@ -229,3 +229,13 @@ def test_an_entry_point_that_can_only_mean_the_projects_own_module(tmp_path, mod
 def test_an_entry_point_in_an_outside_requirement(tmp_path):
     files = member("web", requires=["gunicorn"], tail='[project.scripts]\nweb = "gunicorn.app.wsgiapp:run"')
     assert nslint.check(write(tmp_path, files)).findings == ()
+
+
+@pytest.mark.parametrize(
+    ("init", "severity"), [("import os\n", "error"), ("import os, sys\nsys.modules['forms'] = os\n", "warning")]
+)
+def test_a_package_that_gives_its_place_to_another_module_may_hide_nothing(tmp_path, init, severity):
+    files = wheel_files("old", {"forms/__init__.py": init}) | wheel_files("new", {"forms.py": "FIELDS = 1\n"})
+    written_environment(tmp_path, files)
+    [finding] = nslint.check(tmp_path, venv=tmp_path / "env").findings
+    assert (finding.rule, finding.severity) == ("module-shadows-namespace", severity)

@@ -305,7 +305,7 @@ class _Rehearsal(Follower):
     def _run_module(self, run: ModuleRun) -> ModuleRun:
         super()._run_module(run)
         if self._takes_every_import and run.found and run.found.code:
-            for statement in run.found.code.imports_of_called_functions():
+            for statement in run.found.code.imports_of_called_functions:
                 self._import(run, statement)
         return run
 

@@ -56,7 +56,7 @@ def _text(hook: FoundModule) -> bytes:
 
 
 def _registers(hook: FoundModule, absence: Absence) -> bool:
-    """Whether a module puts something into `sys.modules`, and spells out this one's name, or as a finder its package's."""
+    """Whether a module puts something into `sys.modules`, and spells out this name or, as a finder, its parent."""
     text = _text(hook)
     if not registers_modules(text):
         return False

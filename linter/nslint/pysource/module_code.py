@@ -23,7 +23,7 @@ from nslint.pysource.import_hooks import changes_imports
 from nslint.pysource.parsing import parse_python
 from nslint.pysource.skim import Skimmer, code_lines, knows_metadata
 
-_INDENTED_IMPORT = re.compile(rb"\n[ \t]+(?:import|from) ")
+_FUNCTION_WITH_IMPORT = re.compile(rb"\ndef .*(?:\n(?:[ \t)#].*)?)*?\n[ \t]+(?:import|from) ")
 _ASSIGNS_LITERAL = rb"[ \t]*(?::[^=\n]*)?=\s*([\[({](?:[^\])}#]|#.*\n)*[\])}])[ \t]*(?:#|\n|;|\Z)"
 
 
@@ -151,11 +151,15 @@ class ModuleCode:
         """Every import with its line, also in functions and under conditions. FileError if the file does not parse."""
         return list(imports_anywhere(parse_python(self._tree.read_once(self.path), self.path)))
 
+    @cached_property
     def imports_of_called_functions(self) -> list[Import]:
         """The imports in those of its functions that the module calls while it is imported."""
-        if self.error or not _INDENTED_IMPORT.search(self.kept_text) or self.parsed is None:
+        if not _FUNCTION_WITH_IMPORT.search(self.text()):
             return []
-        module = parse_python(self.source(), self.path)
+        try:
+            module = parse_python(self.source(), self.path)
+        except FileError:
+            return []
         called = {ast.unparse(node.func) for node in running_nodes(module) if isinstance(node, ast.Call)}
         functions = (node for node in module.body if isinstance(node, ast.FunctionDef) and node.name in called)
         return [statement for function in functions for statement, _ in imports_anywhere(function)]
