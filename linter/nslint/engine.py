@@ -62,11 +62,13 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
             findings.append(reported)
         else:
             unreported.append(finding)
-    findings.sort(key=lambda each: (each.severity != "error", each.level, each.rule, each.path, each.line))
+    findings.sort(
+        key=lambda finding: (finding.severity != "error", finding.level, finding.rule, finding.path, finding.line)
+    )
     is_empty_environment = evidence.checks_one_install and not evidence.repository.kept
     return Report(
         findings=tuple(findings),
-        checked=sum(each.name != UNOWNED for each in evidence.repository.kept),
+        checked=sum(member.name != UNOWNED for member in evidence.repository.kept),
         notes=tuple(_notes(evidence, findings, unreported)),
         unjudged=tuple(evidence.imports.unjudged) if any(rule.reads_imports for rule in rules) else (),
         untried=(_EMPTY,) if is_empty_environment else tuple(evidence.untried),
@@ -74,14 +76,20 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
 
 
 def _said_once(found: Iterable[Finding], rules: Sequence[Rule]) -> list[Finding]:
+    """Drop the findings of the rules that give way, where another rule reports the same file at the same level."""
     findings = list(found)
     giving_way = {rule.name for rule in rules if rule.gives_way}
-    reported = {(each.path, each.level) for each in findings if each.rule not in giving_way and _is_about_file(each)}
-    return [each for each in findings if each.rule not in giving_way or (each.path, each.level) not in reported]
+    firm = [finding for finding in findings if finding.rule not in giving_way]
+    reported = {(finding.path, finding.level) for finding in firm if _is_about_file(finding)}
+    return [
+        finding
+        for finding in findings
+        if finding.rule not in giving_way or (finding.path, finding.level) not in reported
+    ]
 
 
 def _is_about_file(finding: Finding) -> bool:
-    """A project file is named for many unrelated faults. A module at a level has one."""
+    """Whether a finding blames a module. That has one fault at a level, where a project file may have many."""
     return finding.path.endswith(".py") and not finding.path.endswith("setup.py")
 
 
@@ -91,20 +99,20 @@ def _notes(evidence: Evidence, findings: Sequence[Finding], unreported: Sequence
     set_aside = len(repository.distributions) - len(repository.kept)
     if set_aside and not evidence.checks_one_install:
         yield f"Not checked: {counted(set_aside, 'project')}, such as samples and templates. `nslint list` says why."
-    for each in repository.kept:
+    for member in repository.kept:
         if (
-            each.path.lower().endswith(ARCHIVE_SUFFIXES)
-            and each.metadata.requires
-            and each.is_empty
-            and not each.doubts
-            and not any(finding.distribution == each.path for finding in findings)
+            member.path.lower().endswith(ARCHIVE_SUFFIXES)
+            and member.metadata.requires
+            and member.is_empty
+            and not member.doubts
+            and not any(finding.distribution == member.path for finding in findings)
         ):
-            yield f"{each.path} ships no module. It has requirements, so it is taken to be there only for those."
+            yield f"{member.path} ships no module. It has requirements, so it is taken to be there only for those."
     if unreported:
         rules = listed(sorted({finding.rule for finding in unreported}), None)
         yield (
             f"Not reported: {counted(len(unreported), 'finding')} of {rules}, about packaging that nothing seems to "
             "rely on. `nslint list` shows what each project is taken for."
         )
-    if dynamic := sum(not each.metadata.requires_known for each in repository.kept):
+    if dynamic := sum(not member.metadata.requires_known for member in repository.kept):
         yield f"Only a build would reveal all dependencies of {counted(dynamic, 'distribution')}."

@@ -41,11 +41,11 @@ class Repository(NamedTuple):
         return [distribution for distribution in self.distributions if distribution.set_aside is None]
 
     def confined_to(self, environment: Environment) -> Repository:
-        """With one plan to check. What that plan installs takes part, even if it looks like a sample."""
+        """Return the repository with one plan to check. All that the plan installs takes part, samples too."""
         planned = {folder for _, folder in environment.plan}
         distributions = tuple(
-            replace(each, set_aside=None if each.path in planned else f"{environment.name} does not install it")
-            for each in self.distributions
+            replace(member, set_aside=None if member.path in planned else f"{environment.name} does not install it")
+            for member in self.distributions
         )
         return self._replace(distributions=distributions, only_environment=environment)
 

@@ -16,7 +16,7 @@ def web(init="", requires=(), tail="", **modules):
 
 
 def verdicts(root):
-    return [(each.rule, each.severity, each.path, each.line) for each in nslint.check(root).findings]
+    return [(finding.rule, finding.severity, finding.path, finding.line) for finding in nslint.check(root).findings]
 
 
 EXTRA = '[project.optional-dependencies]\nrates = ["acme-core"]'
@@ -76,7 +76,7 @@ def test_a_pair_of_distributions_gets_one_finding_with_the_line_to_add(tmp_path)
 )
 def test_what_imports_only_in_the_checkout_is_an_error(tmp_path, statement, rule):
     files = web(statement, page="X = 1\n") | {"web/tests/__init__.py": "", "web/tests/helpers.py": "X = 1\n"}
-    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [(rule, "error")]
+    assert [verdict[:2] for verdict in verdicts(write(tmp_path, files))] == [(rule, "error")]
 
 
 INSTALLED = {
@@ -123,7 +123,7 @@ def test_a_requirement_that_may_bring_the_sibling_makes_a_warning(tmp_path, requ
 
 def test_a_tool_of_the_repository_gets_a_warning(tmp_path):
     files = CORE | project("tools/release", {"release/__init__.py": "import acme.core\n"})
-    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("undeclared-sibling", "warning")]
+    assert [verdict[:2] for verdict in verdicts(write(tmp_path, files))] == [("undeclared-sibling", "warning")]
 
 
 def test_a_marker_for_type_checkers_beside_the_project_file(tmp_path):
@@ -135,7 +135,7 @@ def test_a_marker_for_type_checkers_beside_the_project_file(tmp_path):
 def test_a_function_that_imports_what_the_wheel_leaves_out(tmp_path):
     files = {"pyproject.toml": pyproject("web", "setuptools", tail='[tool.setuptools]\npackages = ["web"]')}
     files |= {"web/__init__.py": "def run():\n    from .scripts import job\n", "web/scripts/__init__.py": "job = 1\n"}
-    assert [each[:2] for each in verdicts(write(tmp_path, files))] == [("unshipped-portion", "error")]
+    assert [verdict[:2] for verdict in verdicts(write(tmp_path, files))] == [("unshipped-portion", "error")]
 
 
 def test_a_renamed_module_is_named(tmp_path):
@@ -151,7 +151,7 @@ def test_a_submodule_that_is_not_checked_out_may_hold_the_module(tmp_path):
     git(root, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},web/src/acme/web/vendored")
     unread = [("undetermined", "warning", "web/src/acme/web/vendored", 1)]
     assert verdicts(root) == unread
-    assert [each.rule for each in nslint.check(root, staged=True).findings] == ["undetermined"]
+    assert [finding.rule for finding in nslint.check(root, staged=True).findings] == ["undetermined"]
 
 
 def test_a_loaded_module_whose_imports_cannot_be_read_is_named(tmp_path):

@@ -68,7 +68,9 @@ def found(root, files):
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_is_one_warning_at_the_file_to_change(name, tmp_path):
     files, rule, path = MISTAKES[name]
-    assert [(each.severity, each.rule, each.path) for each in found(tmp_path, files)] == [("warning", rule, path)]
+    assert [(finding.severity, finding.rule, finding.path) for finding in found(tmp_path, files)] == [
+        ("warning", rule, path)
+    ]
 
 
 @pytest.mark.parametrize("name", LOOK_ALIKES)

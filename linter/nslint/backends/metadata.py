@@ -19,7 +19,7 @@ _PYTHON_CLAUSE = re.compile(
 
 
 def read_metadata(pyproject: Table, fallback_name: str | None = None) -> Metadata:
-    """`fallback_name` is for backends that also take the name from a table or a file of their own."""
+    """Read `[project]`. `fallback_name` is for backends that also take the name from a place of their own."""
     project = pyproject.table("project")
     name = project.string("name") or fallback_name
     if not name:
@@ -54,19 +54,19 @@ def python_specifiers(stated: object) -> str | None:
 
 
 def read_extras(table: Table) -> dict[str, tuple[str, ...]]:
-    """From a table that has a list of requirements for each extra."""
+    """Read the extras from a table that has a list of requirements for each."""
     return {normalise(name): tuple(table.strings(name) or ()) for name in table}
 
 
 def entry_points(groups: Mapping[str, Mapping[str, str]], path: str) -> tuple[EntryPoint, ...]:
-    """From group -> name -> target."""
+    """Return the entry points of a mapping from group to name to target."""
     return tuple(
         entry_point(group, name, target, path) for group, targets in groups.items() for name, target in targets.items()
     )
 
 
 def entry_point(group: str, name: str, target: str, path: str) -> EntryPoint:
-    """From a target of the form `module:attribute [extra]`."""
+    """Return the entry point for a target of the form `module:attribute [extra]`."""
     reference, _, bracketed = target.partition("[")
     module, _, attribute = reference.partition(":")
     extras = tuple(map(normalise, bracketed.partition("]")[0].replace(",", " ").split()))

@@ -11,8 +11,8 @@ from nslint.repository import Repository
 
 
 def unmatched_settings(settings: Settings, repository: Repository, shipped_names: Collection[str]) -> Iterator[str]:
-    """As notes, not errors: a branch that removes a distribution must still be checked."""
-    folders = {each.path for each in repository.distributions}
+    """Yield a note for each. They are no errors: a branch that removes a distribution must still be checked."""
+    folders = {member.path for member in repository.distributions}
     for folder in sorted(settings.stated.keys() - folders):
         ending = suggestion(folder, folders) or "."
         yield f"The configuration states the packages of {folder}, which is no distribution's folder{ending}"

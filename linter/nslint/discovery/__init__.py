@@ -79,7 +79,7 @@ def _read_folders(tree: Tree, settings: Settings) -> dict[str, ProjectReading]:
 
 
 def reread(repository: Repository, tree: Tree, folders: Iterable[str], settings: Settings) -> Repository:
-    """The same repository over a changed tree, with only the distributions in these folders read again."""
+    """Return the repository over a changed tree, with only the distributions in these folders read again."""
     found = {distribution.path: distribution for distribution in repository.distributions}
     pyprojects = dict(repository.pyprojects)
     changed = {folder: found.pop(folder) for folder in found.keys() & folders}
@@ -89,12 +89,15 @@ def reread(repository: Repository, tree: Tree, folders: Iterable[str], settings:
         if before.backend != PANTS:
             reading = read_folder(tree, folder, settings, locks)
             pyprojects[folder] = reading.pyproject
-            fresh |= {folder: reading.distribution} if reading.distribution else {}
+            if reading.distribution:
+                fresh[folder] = reading.distribution
     if any(before.backend == PANTS for before in changed.values()):
-        projects = {folder: each for folder, each in (found | fresh).items() if each.backend != PANTS}
-        targets = read_pants(tree, projects).distributions
-        fresh |= {each: with_emptied_targets(targets[each], changed[each], tree) for each in targets.keys() & changed}
-    found |= with_unlisted({each: replace(fresh[each], set_aside=changed[each].set_aside) for each in fresh}, tree)
+        projects = {folder: project for folder, project in (found | fresh).items() if project.backend != PANTS}
+        for folder, target in read_pants(tree, projects).distributions.items():
+            if folder in changed:
+                fresh[folder] = with_emptied_targets(target, changed[folder], tree)
+    for folder, distribution in with_unlisted(fresh, tree).items():
+        found[folder] = replace(distribution, set_aside=changed[folder].set_aside)
     distributions = tuple(found[folder] for folder in sorted(found))
     return repository._replace(tree=tree, distributions=distributions, pyprojects=pyprojects)
 
@@ -107,6 +110,6 @@ def _with_pants_targets(
     # Beside pants.toml, a `[project]` without a build system is there for editors and other tools.
     has_build = "build-system" in pyprojects.get(ROOT, ()) or any(map(tree.is_file, SETUP_FILES))
     is_bare = not has_build and ROOT not in settings.stated
-    projects = {folder: each for folder, each in found.items() if not (folder == ROOT and is_bare)}
+    projects = {folder: project for folder, project in found.items() if not (folder == ROOT and is_bare)}
     targets, doubts = read_pants(tree, projects)
     return PantsReading(dict(sorted((projects | targets).items())), doubts)

@@ -13,7 +13,7 @@ from nslint.model.settings import StatedPackages
 
 
 def as_stated(read: Distribution, project: Project, stated: StatedPackages) -> Distribution:
-    """`read`, with the stated files in place of those that its reader found."""
+    """Return a distribution with the stated files in place of those that its reader found."""
     root = project.path(stated.root)
     place = project.written(root)
     sources = {name: _sources_of(name, root, project) for name in stated.packages}

@@ -41,30 +41,38 @@ class PantsReading(NamedTuple):
 
 
 def read_pants(tree: Tree, projects: Mapping[str, Distribution]) -> PantsReading:
-    """`projects` have project files of their own, which say more than a BUILD file, unless they name no code."""
+    """Read the targets. `projects` have project files, which say more than a BUILD file unless they name no code."""
     try:
         roots = _SourceRoots(tree, read_toml(tree, SETTINGS_FILE).table("source"))
     except FileError as error:
-        return PantsReading(
-            {}, [Doubt(error.path, error.line, error.reason, "correct it, or its code stays unchecked")]
-        )
-    described = {
-        path for each in projects.values() if each.files and each.path != ROOT for path in tree.walk(each.path)
-    }
-    paths = [path for path in tree.walk(ROOT) if path not in described]
+        doubt = Doubt(error.path, error.line, error.reason, "correct it, or its code stays unchecked")
+        return PantsReading({}, [doubt])
+    paths = _paths_outside(projects.values(), tree)
     targets, doubts = _targets(tree, paths)
-    projects = {folder: each for folder, each in projects.items() if each.files or folder not in targets}
+    projects = {folder: project for folder, project in projects.items() if project.files or folder not in targets}
     modules = _modules_by_holder(paths, roots, targets, projects)
     _share_inits(modules, targets, tree)
+
     # A source root without a target matters only for the packages that it shares, or where there is nothing else.
-    holders = [*modules.values(), *(project.files for project in projects.values())]
-    counts = Counter(name for files in holders for name in _packages_in(files))
-    found = {
-        folder: _distribution(folder, files, targets.get(folder))
-        for folder, files in modules.items()
-        if folder in targets or not (targets or projects) or any(counts[name] > 1 for name in _packages_in(files))
-    }
+    has_only_roots = not targets and not projects
+    shared = _shared_packages([*modules.values(), *(project.files for project in projects.values())])
+    found = {}
+    for folder, files in modules.items():
+        if folder in targets or has_only_roots or shared & _packages_in(files):
+            found[folder] = _distribution(folder, files, targets.get(folder))
     return PantsReading(found, doubts)
+
+
+def _paths_outside(projects: Iterable[Distribution], tree: Tree) -> list[str]:
+    """Return the files that lie in no project below the root that ships something."""
+    inner = (project.path for project in projects if project.files and project.path != ROOT)
+    described = {path for folder in inner for path in tree.walk(folder)}
+    return [path for path in tree.walk(ROOT) if path not in described]
+
+
+def _shared_packages(file_lists: Iterable[Iterable[str]]) -> set[str]:
+    counts = Counter(name for files in file_lists for name in _packages_in(files))
+    return {name for name, count in counts.items() if count > 1}
 
 
 def _modules_by_holder(
@@ -76,7 +84,7 @@ def _modules_by_holder(
     for path in paths:
         root = roots.of(parent(path)) if path.endswith(".py") and path not in taken else None
         if root is not None and _is_source(import_path := relative(path, root)):
-            owner = next((each for each in ancestors(path) if each in targets or each in projects), root)
+            owner = next((above for above in ancestors(path) if above in targets or above in projects), root)
             holder = root if owner == ROOT and owner not in targets else owner
             if holder not in projects:
                 modules.setdefault(holder, {})[import_path] = path
@@ -84,9 +92,9 @@ def _modules_by_holder(
 
 
 def with_emptied_targets(edited: Distribution, before: Distribution, tree: Tree) -> Distribution:
-    """With a doubt for each BUILD file that an edit leaves without sources, which Pants complains of."""
+    """Add a doubt for each BUILD file that an edit leaves without sources, which Pants complains of."""
     emptied = set(map(parent, before.files.values())) - set(map(parent, edited.files.values()))
-    build_files = [prefix(each) + name for each in sorted(emptied) for name in tree.listdir(each).files]
+    build_files = [prefix(folder) + name for folder in sorted(emptied) for name in tree.listdir(folder).files]
     doubts = [Doubt(path, 1, "its targets would have no source file left") for path in filter(_is_build, build_files)]
     return replace(edited, doubts=(*edited.doubts, *doubts))
 
@@ -99,28 +107,29 @@ class _SourceRoots:
         self._known: dict[str, str | None] = {}
 
     def of(self, folder: str) -> str | None:
-        """The nearest source root at or above a folder."""
+        """Return the nearest source root at or above a folder."""
         if folder not in self._known:
-            self._known[folder] = (
-                folder if self._is_root(folder) else None if folder == ROOT else self.of(parent(folder))
-            )
+            if self._is_root(folder):
+                self._known[folder] = folder
+            else:
+                self._known[folder] = None if folder == ROOT else self.of(parent(folder))
         return self._known[folder]
 
     def _is_root(self, folder: str) -> bool:
-        """A pattern matches the end of a path, unless it starts with `/`."""
+        """Whether a folder has a marker file or matches a pattern. One without a leading `/` matches its end."""
         location = PurePosixPath("/", folder)
         is_marked = not self._tree.listdir(folder).files.isdisjoint(self._markers)
         return is_marked or any(location.match(pattern) for pattern in self._patterns if PurePosixPath(pattern).parts)
 
 
 def _list_option(settings: Table, key: str, default: Collection[str]) -> list[str]:
-    """Pants takes a list, or `KEY.add` and `KEY.remove` to change the default one."""
+    """Read a list option. Pants takes a list, or `KEY.add` and `KEY.remove` to change the default one."""
     if settings.peek(dict, key) is None:
         stated = settings.strings(key)
         return list(default) if stated is None else stated
     changes = settings.table(key)
     return [
-        each for each in (*default, *(changes.strings("add") or ())) if each not in (changes.strings("remove") or ())
+        value for value in (*default, *(changes.strings("add") or ())) if value not in (changes.strings("remove") or ())
     ]
 
 
@@ -151,15 +160,13 @@ def _distribution_names(build_file: ast.Module) -> Iterator[str | None]:
 
 
 def _argument(call: ast.expr | None, keyword: str) -> ast.expr | None:
-    return (
-        next((each.value for each in call.keywords if each.arg == keyword), None)
-        if isinstance(call, ast.Call)
-        else None
-    )
+    if not isinstance(call, ast.Call):
+        return None
+    return next((argument.value for argument in call.keywords if argument.arg == keyword), None)
 
 
 def _is_source(import_path: str) -> bool:
-    """`python_sources` leaves test files out, and nobody imports the tests and scripts at the top of a source root."""
+    """Whether a file is a module to import: no test file, and not among a source root's tests and scripts."""
     file_name = basename(import_path)
     is_test = (
         file_name in ("conftest.py", "tests.py") or file_name.startswith("test_") or file_name.endswith("_test.py")
@@ -173,13 +180,13 @@ def _packages_in(files: Iterable[str]) -> set[str]:
 
 
 def _share_inits(modules: dict[str, dict[str, str]], targets: Collection[str], tree: Tree) -> None:
-    """Pants puts every `__init__.py` above a module into the wheel, whichever target owns it."""
+    """Give each target the `__init__.py` files above it, as Pants does whichever target owns them."""
     shared: set[str] = set()
     for folder in modules.keys() & set(targets):
         files = modules[folder]
         for root in _roots_of(files):
-            above = [each for each in ancestors(folder) if each != root and is_within(each, root)]
-            inits = [path for each in above if tree.is_file(path := f"{each}/__init__.py")]
+            above = [step for step in ancestors(folder) if step != root and is_within(step, root)]
+            inits = [path for step in above if tree.is_file(path := f"{step}/__init__.py")]
             files.update((relative(path, root), path) for path in inits)
             shared.update(inits)
     for root in modules.keys() - set(targets):

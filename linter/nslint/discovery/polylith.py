@@ -24,7 +24,7 @@ def brick_namespace(tree: Tree, folder: str, pyproject: Table) -> str | None:
     if tree.listdir(folder).folders.isdisjoint(_BRICK_FOLDERS):
         return None
     settings = (read_toml(tree, prefix(folder) + "workspace.toml"), pyproject)
-    return next(filter(None, (each.peek(str, "tool", "polylith", "namespace") for each in settings)), None)
+    return next(filter(None, (table.peek(str, "tool", "polylith", "namespace") for table in settings)), None)
 
 
 def with_bricks(read: Distribution | None, project: Project, namespace: str) -> Distribution | None:
@@ -48,7 +48,7 @@ def with_bricks(read: Distribution | None, project: Project, namespace: str) -> 
 
 
 def _on_python_path(read: Distribution | None, project: Project, namespace: str, roots: list[str]) -> Distribution:
-    """Where no install shows the bricks, something else puts them on `sys.path`: a plugin, pytest or the editor."""
+    """Return the root project as source roots alone, which a plugin, pytest or the editor puts on `sys.path`."""
     return Distribution(
         path=project.folder,
         backend="polylith",
@@ -61,7 +61,7 @@ def _on_python_path(read: Distribution | None, project: Project, namespace: str,
 
 
 def _brick_roots(project: Project, namespace: str) -> list[str]:
-    """The `loose` theme has `components/NAMESPACE/BRICK`, and `tdd` has `components/BRICK/src/NAMESPACE/BRICK`."""
+    """Find the bricks' source roots: `components` in the `loose` theme, and `components/BRICK/src` in `tdd`."""
     tree, roots = project.tree, []
     for folder in map(project.path, _BRICK_FOLDERS):
         roots += [folder, *(f"{folder}/{brick}/src" for brick in sorted(tree.listdir(folder).folders))]
@@ -69,7 +69,7 @@ def _brick_roots(project: Project, namespace: str) -> list[str]:
 
 
 def _files(tree: Tree, namespace: str, roots: list[str]) -> dict[str, str]:
-    """A file in the namespace's own folder belongs to no brick."""
+    """Map import path to source file, for all bricks. A file in the namespace's own folder belongs to none."""
     files: dict[str, str] = {}
     for root in reversed(roots):
         for brick in sorted(tree.listdir(join(root, namespace)).folders):

@@ -20,7 +20,7 @@ def project_folders(tree: Tree, settings: Settings) -> list[str]:
 
 
 def describes_package(project: Project) -> bool:
-    """False for tool settings, workspace roots, applications that say so, and a `setup.py` that is only a script."""
+    """Whether a folder has something to install: not tool settings, a bare workspace root or a mere script."""
     pyproject = project.pyproject
     tool = pyproject.table("tool")
     switches = (("uv", "package"), ("pdm", "distribution"))
@@ -41,7 +41,7 @@ def describes_package(project: Project) -> bool:
 
 
 def _has_other_backend_than_poetry(project: Project) -> bool:
-    """Such a project uses Poetry only to lock and install its dependencies."""
+    """Whether another backend builds the project, so that Poetry only locks and installs its dependencies."""
     if "build-backend" in project.pyproject.table("build-system"):
         return backend_name(project) != "poetry"
     if project.tree.listdir(project.folder).files.isdisjoint(SETUP_FILES):
@@ -56,7 +56,7 @@ def is_workspace_root(pyproject: Table) -> bool:
 
 
 def asks_to_be_built(tree: Tree, folder: str, pyproject: Table) -> bool:
-    """Whether anything but a bare `[project]` table says so. Applications and workspace roots have that table too."""
+    """Whether more than a bare `[project]` table asks for a build. Applications have that table too."""
     return bool(
         "build-system" in pyproject
         or pyproject.peek(dict, "tool", "setuptools")

@@ -28,7 +28,7 @@ def with_valid_requirements(distribution: Distribution, project: Project) -> Dis
 
 
 def with_locked_requirements(distribution: Distribution, locks: UvLocks) -> Distribution:
-    """uv has run the backend to lock the project, so its lock has the requirements that only a build reveals."""
+    """Fill in the requirements that only a build reveals from uv's lock, for which uv has run the backend."""
     metadata = distribution.metadata
     locked = None if metadata.requires_known and metadata.extras_known else locks.project(distribution.path)
     if locked is None:

@@ -41,13 +41,14 @@ class Requirers:
             for name in set(map(required_name, (*distribution.metadata.requires, *in_extras))):
                 requirers.setdefault(name, []).append(Requirer(folder, distribution.name))
         for folder, pyproject in self._repository.pyprojects.items():
-            for name in () if folder in kept else locally_required(pyproject):
-                requirers.setdefault(name, []).append(Requirer(folder, pyproject.path))
+            if folder not in kept:
+                for name in locally_required(pyproject):
+                    requirers.setdefault(name, []).append(Requirer(folder, pyproject.path))
         return requirers
 
     @cached_property
     def _development_users(self) -> dict[str, str]:
-        """A root does not count: it has all its members in its groups, whatever they are for."""
+        """By name, a sibling that has it in a dependency group. A root does not count: it lists all members."""
         users = {}
         for distribution in self._repository.kept:
             pyproject = self._repository.pyprojects.get(distribution.path)

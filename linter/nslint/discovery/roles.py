@@ -81,7 +81,7 @@ class Roles:
         return self._by_own_folder(distribution)
 
     def _by_own_folder(self, distribution: Distribution) -> Purpose:
-        """For a distribution that no sibling needs."""
+        """Decide by the files in its folder, for a distribution that no sibling needs."""
         tree, folder = self._tree, distribution.path
         if retired := _RETIRED_FOLDER.search(folder):
             return Purpose("sample", f"the folder name {retired[1]!r} suggests that it is no longer released", _NOTHING)
@@ -104,7 +104,7 @@ class Roles:
         return self._by_project_file(distribution)
 
     def _by_project_file(self, distribution: Distribution) -> Purpose:
-        """For a distribution that shows no sign of releases, nor of how it is started."""
+        """Decide by its project file, for a distribution with no sign of releases nor of how it is started."""
         folder = distribution.path
         pyproject = self._repository.pyprojects.get(folder)
         if signs.lock_file(self._tree, folder) and (name := self._code.package_in_common(distribution)):
@@ -127,7 +127,7 @@ class Roles:
         return Purpose("library", evidence, _EVERYTHING)
 
     def _application(self, distribution: Distribution, evidence: str) -> Purpose:
-        """Its image, or its commands, may need more than the code in its folder."""
+        """Return an application's purpose. Its image or its commands may rely on more than the code in its folder."""
         relied_on = _NOTHING
         if signs.image_installs_wheel(self._tree, distribution.path):
             relied_on, evidence = _WHEEL | _REQUIREMENTS, f"{evidence}, and its image installs its wheel"
@@ -171,7 +171,7 @@ class Roles:
 
     @cached_property
     def _configured(self) -> dict[str, Role]:
-        """By folder. Of the patterns that match, the last decides."""
+        """The configured role of each folder. Of the patterns that match, the last decides."""
         return {
             folder: role
             for pattern, role in self._settings.roles.items()

@@ -42,24 +42,31 @@ def sort_out(
     tree: Tree,
     settings: Settings,
 ) -> Sorting:
-    """A certain reason sets a project aside for good. A guess gives way where the repository uses the project."""
-    certain = dict.fromkeys(matching_folders(settings.exclude, found), "the exclude setting names it")
-    included = {*matching_folders(settings.include, found), *settings.stated}
-    judged = [folder for folder in found if folder not in certain and folder not in included and len(found) > 1]
-    templates = {folder: reason for folder in judged if (reason := _as_template(found[folder], tree))}
-    certain |= templates
-    judged = [folder for folder in judged if folder not in certain]
+    """Set projects aside. A certain reason does so for good; a guess gives way where the repository uses one."""
+    excluded = dict.fromkeys(matching_folders(settings.exclude, found), "the exclude setting names it")
+    settled = {*excluded, *matching_folders(settings.include, found), *settings.stated}
+    judged = [folder for folder in found if folder not in settled] if len(found) > 1 else []
+
     nesting = _Nesting(found)
-    samples = {folder: reason for folder in judged if (reason := _as_sample(found[folder], found, nesting, tree))}
-    applications = {folder for folder in judged if _is_application(folder, found, pyprojects, tree)}
+    templates, samples, applications = {}, {}, set()
+    for folder in judged:
+        if reason := _as_template(found[folder], tree):
+            templates[folder] = reason
+            continue
+        if reason := _as_sample(found[folder], found, nesting, tree):
+            samples[folder] = reason
+        if _is_application(folder, found, pyprojects, tree):
+            applications.add(folder)
+    certain = excluded | templates
     guesses = dict.fromkeys(sorted(applications), _NOTHING_TO_BUILD) | samples
     unused = _unused(guesses, certain, found, pyprojects)
-    members = {folder for each in workspaces if each.root == ROOT for folder in each.folders}
-    installed = {
-        folder for folder in members & unused.keys() if folder not in applications and folder not in never_built
-    }
-    if installed:  # they come back, with what they require
-        unused = _unused({each: unused[each] for each in unused if each not in installed}, certain, found, pyprojects)
+
+    # The samples that the root's workspace installs come back, with what they require.
+    installed = (_root_members(workspaces) & unused.keys()).difference(applications, never_built)
+    if installed:
+        guesses = {folder: reason for folder, reason in unused.items() if folder not in installed}
+        unused = _unused(guesses, certain, found, pyprojects)
+
     reasons = certain | unused
     distributions = tuple(
         replace(distribution, set_aside=reasons[folder]) if folder in reasons else distribution
@@ -69,6 +76,10 @@ def sort_out(
     idle_applications = frozenset(applications & unused.keys() - samples.keys())
     all_samples = templates | {folder: samples[folder] for folder in samples.keys() & {*unused, *installed}}
     return Sorting(distributions, idle_applications, all_samples)
+
+
+def _root_members(workspaces: Iterable[Workspace]) -> set[str]:
+    return {folder for workspace in workspaces if workspace.root == ROOT for folder in workspace.folders}
 
 
 def matching_folders(patterns: Sequence[str], folders: Iterable[str]) -> list[str]:
@@ -117,7 +128,7 @@ def _by_folder(folder: str) -> str | None:
 
 
 def _holder_of_samples(distribution: Distribution, found: Iterable[str]) -> str | None:
-    """The root of a sample monorepo. Its name alone would not do: `acme-test-utils` is a library."""
+    """Say so if a project is the root of a sample monorepo. A name alone would not do: `acme-test-utils`."""
     inside = prefix(distribution.path)
     reason = None if distribution.installs else _by_folder(inside)
     return reason if reason and any(other.startswith(inside) for other in found) else None
@@ -126,7 +137,7 @@ def _holder_of_samples(distribution: Distribution, found: Iterable[str]) -> str 
 def _is_application(
     folder: str, found: Mapping[str, Distribution], pyprojects: Mapping[str, Table], tree: Tree
 ) -> bool:
-    """uv never builds a bare `[project]` for its own sake. pip would try setuptools, which may find nothing of it."""
+    """Whether a project has only a bare `[project]`, which uv never builds, and setuptools finds no code in it."""
     pyproject = pyprojects.get(folder)
     if not pyproject or not declared_name(pyproject) or asks_to_be_built(tree, folder, pyproject):
         return False
@@ -148,9 +159,8 @@ class _Nesting:
         if normalise(outer.name) == normalise(self._found[folder].name) and tree.is_file(f"{folder}/PKG-INFO"):
             return f"it is an unpacked source distribution of {outer.name}"
         sources = self._shipped_by(outer)
-        if any(f"{place}/__init__.py" in sources for place in (folder, parent(folder))) and not sources.isdisjoint(
-            tree.walk(folder)
-        ):
+        is_in_package = any(f"{place}/__init__.py" in sources for place in (folder, parent(folder)))
+        if is_in_package and not sources.isdisjoint(tree.walk(folder)):
             return f"it lies inside a package that {outer.name} ships"
         return None
 
@@ -189,5 +199,8 @@ def _unused(
         requirements = set(found[folder].metadata.requires if folder in found else ()) - seen
         seen |= requirements
         named += [other for requirement in requirements for other in by_name.get(required_name(requirement), ())]
-        pending += [other for other in named if other != folder and unused.pop(other, "")]
+        for other in named:
+            if other != folder and other in unused:
+                del unused[other]
+                pending.append(other)
     return unused

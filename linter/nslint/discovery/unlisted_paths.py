@@ -63,5 +63,7 @@ def _shipped_folders(distribution: Distribution) -> set[str]:
     """The folders of its packages, and its source roots. Its own folder holds much else, so it does not count."""
     roots = distribution.source_roots
     holding = {parent(source) for source in distribution.files.values()}
-    above = {folder for place in holding for folder in ancestors(place) if any(is_within(folder, r) for r in roots)}
+    above = {
+        folder for place in holding for folder in ancestors(place) if any(is_within(folder, root) for root in roots)
+    }
     return (holding | above) - {distribution.path}

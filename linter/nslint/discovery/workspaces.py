@@ -36,18 +36,21 @@ def find_workspaces(pyprojects: Mapping[str, Table]) -> tuple[list[Workspace], l
 
 def _read_workspace(root: str, tool: str, pyprojects: Mapping[str, Table]) -> Workspace:
     table = pyprojects[root].table("tool", tool, "workspace")
-    wanted, unwanted = ([join(root, glob) for glob in table.strings(key) or ()] for key in ("members", "exclude"))
-    literal = frozenset(wanted)
+    wanted = {join(root, glob) for glob in table.strings("members") or ()}
+    unwanted = [join(root, glob) for glob in table.strings("exclude") or ()]
     globs = [glob.split("/") for glob in wanted if glob not in pyprojects]
-    # uv expands `members` folder by folder, but matches `exclude` as text, where `*` crosses a `/`.
-    folders = [
-        folder
-        for folder in pyprojects
-        if (folder in literal or (folder != ROOT and any(matches_glob(glob, folder.split("/")) for glob in globs)))
-        and not any(fnmatchcase(folder, glob) for glob in unwanted)
-        and pyprojects[folder].peek(bool, "tool", tool, "managed") is not False
-    ]
-    names = {folder: normalise(name) for folder in (*folders, root) if (name := declared_name(pyprojects[folder]))}
+
+    def is_member(folder: str) -> bool:
+        # uv expands `members` folder by folder, but matches `exclude` as text, where `*` crosses a `/`.
+        is_listed = folder in wanted or (
+            folder != ROOT and any(matches_glob(glob, folder.split("/")) for glob in globs)
+        )
+        if not is_listed or any(fnmatchcase(folder, glob) for glob in unwanted):
+            return False
+        return pyprojects[folder].peek(bool, "tool", tool, "managed") is not False
+
+    folders = (*filter(is_member, pyprojects), root)
+    names = {folder: normalise(name) for folder in folders if (name := declared_name(pyprojects[folder]))}
     return Workspace(tool, root, {name: folder for folder, name in names.items()}, tuple(names))
 
 
@@ -59,13 +62,14 @@ def member_modes(workspace: Workspace, pyprojects: Mapping[str, Table]) -> dict[
     """
     folders = dict.fromkeys((workspace.root, *workspace.folders))
     in_order = (workspace.root, *(workspace.members[name] for name in sorted(workspace.members)))
-    required = dict(each for folder in in_order for each in _member_sources(folder, workspace, pyprojects[folder]))
+    required = dict(pair for folder in in_order for pair in _member_sources(folder, workspace, pyprojects[folder]))
     as_wheels = {member for member, source in required.items() if source.get("editable") is False}
     modes: dict[str, Mode | None] = {}
     for folder in folders:
         stated = pyprojects[folder].peek(bool, "tool", "uv", "package")
         is_built = ("build-system" in pyprojects[folder] or folder in required) if stated is None else stated
-        modes[folder] = None if not is_built else "wheel" if folder in as_wheels else "editable"
+        mode: Mode = "wheel" if folder in as_wheels else "editable"
+        modes[folder] = mode if is_built else None
     return modes
 
 

@@ -33,7 +33,7 @@ def declared_environments(repository: Repository, settings: Settings) -> Environ
 
 
 class Environments(Mapping[str, Environment]):
-    """By name, those that a check tries. No plan is worked out until it is asked for."""
+    """The environments that a check tries, by name. No plan is worked out until it is asked for."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self._repository = repository
@@ -45,7 +45,7 @@ class Environments(Mapping[str, Environment]):
         self.configured = tuple(settings.environments)
 
     def __getitem__(self, name: str) -> Environment:
-        """Where a tool's file is broken, the plan is empty and `doubts` says why."""
+        """Return an environment. Where a tool's file is broken, its plan is empty and `doubts` says why."""
         if name not in self._built:
             self._built[name] = self.named(name) if name in self._described else self._build(name)
         return self._built[name]
@@ -66,7 +66,7 @@ class Environments(Mapping[str, Environment]):
         return tuple(sorted(doubts))
 
     def named(self, name: str) -> Environment:
-        """Also one that a check does not try by itself: a sample's, or a requirements file of an unusual name."""
+        """Return any environment by name, even one that a check leaves out, such as a sample's."""
         chain: list[str] = []
         current: str | None = name
         while current is not None and current in self._described and current not in chain:
@@ -135,7 +135,7 @@ class Environments(Mapping[str, Environment]):
         return plans | {path: partial(self._pip.plan, path) for path in self._pip.declaring(self._requirements_files)}
 
     def _is_in_use(self, path: str) -> bool:
-        """False for a file of a sample. An application is set aside too, but what it installs is in real use."""
+        """Whether a file is in real use: a sample's is not. An application is set aside too, but its files are."""
         by_path = self._installer.by_path
         owner = next((by_path[folder] for folder in ancestors(path) if folder in by_path), None)
         return owner is None or owner.set_aside is None or owner.path in self._repository.applications

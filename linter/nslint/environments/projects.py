@@ -48,7 +48,7 @@ class ProjectTool(ABC):
 
     @abstractmethod
     def read(self, folder: str) -> Declared:
-        """FileError where the tool would refuse the project's tables."""
+        """Read a project's requirements. Raise FileError where the tool would refuse its tables."""
 
     @abstractmethod
     def asked(self, folder: str) -> list[Need]:
@@ -98,9 +98,9 @@ class ProjectTool(ABC):
         self.asked(folder)
 
     def covered(self) -> set[str]:
-        """Environments that are only a part of a larger one, all editable: trying each would take quadratic time."""
+        """Name the environments that are only a part of a larger editable one. Trying each would be quadratic."""
         try:
-            needs = flattened((*self.asked(each), *self.declared(each).dependencies) for each in self.managed)
+            needs = flattened((*self.asked(folder), *self.declared(folder).dependencies) for folder in self.managed)
             dependencies = flattened(self.declared(folder).dependencies for folder in self.managed)
         except FileError:
             return set()
@@ -119,7 +119,7 @@ class ProjectTool(ABC):
 
 
 class Lock(Resolution):
-    """All groups and extras are resolved together, so a folder that any of them gives to a name holds for all."""
+    """One resolution of all groups and extras together: a folder that any of them gives to a name holds for all."""
 
     def __init__(self, tool: ProjectTool, excluded: Collection[str] = ()) -> None:
         super().__init__(tool.installer)
@@ -130,17 +130,19 @@ class Lock(Resolution):
         """Find the sources, nearest to the roots first. Only a project that comes from a folder can name any."""
         wanted: dict[str, set[str | None]] = {}  # by name: None for its dependencies, and its extras
         followed: set[tuple[str, str | None]] = set()
-        pending = deque(self._applying_first(roots))
+        pending = deque(self._preferring_this_platform(roots))
         while pending:
             need = pending.popleft()
             if need.folder:
                 self.add_source(need)
             wanted.setdefault(need.name, {None}).update(need.extras)
             source = self.sources.get(need.name)
-            for extra in sorted(wanted[need.name], key=lambda extra: extra or "") if source else ():
-                if source and (need.name, extra) not in followed:
+            if source is None:
+                continue
+            for extra in sorted(wanted[need.name], key=lambda extra: extra or ""):
+                if (need.name, extra) not in followed:
                     followed.add((need.name, extra))
-                    pending += self._applying_first(self.needs(source, extra))
+                    pending += self._preferring_this_platform(self.needs(source, extra))
 
     def needs(self, package: Need, extra: str | None) -> Iterable[Need]:
         if package.folder is None:
@@ -151,8 +153,8 @@ class Lock(Resolution):
     def without_excluded(self, needs: Iterable[Need]) -> list[Need]:
         return [need for need in needs if need.name not in self._excluded]
 
-    def _applying_first(self, needs: Iterable[Need]) -> list[Need]:
-        """A lock is for all platforms. Where one list names a package twice, the entry for this platform counts."""
+    def _preferring_this_platform(self, needs: Iterable[Need]) -> list[Need]:
+        """Drop a folder's entry for another platform, where the list has one of that name for this platform."""
         needs = list(needs)
         conditional = [need for need in needs if need.folder and need.marker and not self._installer.applies(need)]
         names = {need.name for need in conditional}

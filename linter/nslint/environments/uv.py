@@ -27,8 +27,10 @@ class Uv(ProjectTool):
         super().__init__(installer)
         self._roles = roles
         self._workspaces = [workspace for workspace in workspaces if workspace.tool == "uv"]
-        self._workspace_of = {folder: each for each in self._workspaces for folder in each.members.values()}
-        self._workspace_of |= {each.root: each for each in self._workspaces}
+        self._workspace_of = {
+            folder: workspace for workspace in self._workspaces for folder in workspace.members.values()
+        }
+        self._workspace_of |= {workspace.root: workspace for workspace in self._workspaces}
         self._sources = UvSources(installer, self._workspace_of)
         # These two are keyed by the folder that holds the lock.
         self._members: dict[str, dict[str, Need]] = {}
@@ -57,9 +59,8 @@ class Uv(ProjectTool):
                 yield self._for_all_members(environment_name("uv-all", workspace.root), workspace.root)
         for command in super().commands():
             # In a root that is no project itself, plain `uv sync` installs every member.
-            is_bare_root = command.folder in self._workspace_of and "project" not in self.installer.pyproject(
-                command.folder
-            )
+            pyproject = self.installer.pyproject(command.folder)
+            is_bare_root = command.folder in self._workspace_of and "project" not in pyproject
             yield self._for_all_members(command.name, command.folder) if is_bare_root else command
 
     def asked(self, folder: str) -> list[Need]:
@@ -115,7 +116,7 @@ class Uv(ProjectTool):
         return self._workspace_of[folder].root if folder in self._workspace_of else folder
 
     def _members_of(self, root: str) -> dict[str, Need]:
-        """By folder. A project outside any workspace is the only member of its own."""
+        """Return a workspace's members by folder. A project outside any workspace is the only member of its own."""
         if root not in self._members:
             workspace = self._workspace_of.get(root) or Workspace("uv", root, {}, (root,))
             modes = member_modes(workspace, self.installer.repository.pyprojects)
@@ -138,7 +139,7 @@ class Uv(ProjectTool):
         )
 
     def _default_groups(self, folder: str) -> list[str] | None:
-        """None stands for all groups."""
+        """Return the groups that `uv sync` installs in a folder. None stands for all groups."""
         settings = self.installer.pyproject(folder).table("tool", "uv")
         if settings.peek(str, "default-groups") == "all":
             return None
@@ -156,7 +157,7 @@ class Uv(ProjectTool):
         )
 
     def _has_rival_packages(self, workspace: Workspace) -> bool:
-        """uv refuses `--all-packages` where two members conflict."""
+        """Whether two members conflict, so that uv refuses `--all-packages`."""
         sets = conflict_sets(self.installer.pyproject(workspace.root))
         return any(sum(list(item) == ["package"] for item in items) > 1 for items in sets)
 
@@ -179,7 +180,7 @@ def _editable_mode(config_settings: Table) -> Mode | None:
 
 
 def _by_package(settings: Table, key: str) -> dict[str, list[str]]:
-    """A string in the list holds for every package, and a table for the one that it names."""
+    """Group a setting's entries by package: a string holds for every package, a table for the one it names."""
     by_package = {EVERY_PACKAGE: [item for item in settings.peek(list, key) or () if isinstance(item, str)]}
     for scoped in settings.tables_among(key):
         if name := scoped.table("package").string("name"):

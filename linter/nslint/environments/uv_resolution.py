@@ -22,7 +22,10 @@ class Modifiers(NamedTuple):
 
 
 class UvResolution(Lock):
-    """The project files decide, since `uv sync` renews a stale `uv.lock`. That file tells about outside packages."""
+    """uv's lock, as the project files decide it: `uv sync` renews a stale `uv.lock`.
+
+    That file is read only for what outside packages require.
+    """
 
     def __init__(self, tool: ProjectTool, root: str, modifiers: Modifiers, members: Iterable[Need]) -> None:
         super().__init__(tool)
@@ -37,13 +40,13 @@ class UvResolution(Lock):
         self._overrides = {package: _by_name(needs) for package, needs in modifiers.overrides.items()}
 
     def fork_for(self, asked: Sequence[Need]) -> None:
-        """Where what uv starts from names a package under several conditions, it resolves each of them apart."""
+        """Note the other platforms' markers, where `asked` names a package under several: uv resolves each apart."""
         markers = {name: {need.marker.strip() for need in needs} for name, needs in _by_name(asked).items()}
         forking = (need for need in asked if len(markers[need.name]) > 1 and not self._installer.applies(need))
         self._other_forks = {need.marker.strip() for need in forking}
 
-    def _applying_first(self, needs: Iterable[Need]) -> list[Need]:
-        return super()._applying_first(need for need in needs if need.marker.strip() not in self._other_forks)
+    def _preferring_this_platform(self, needs: Iterable[Need]) -> list[Need]:
+        return super()._preferring_this_platform(need for need in needs if need.marker.strip() not in self._other_forks)
 
     def add_source(self, need: Need) -> None:
         if need.name not in self._members:
@@ -69,7 +72,7 @@ class UvResolution(Lock):
 
     def _overridden(self, needs: Iterable[Need]) -> list[Need]:
         overrides = self._overrides.get(EVERY_PACKAGE, {})
-        return [each for need in needs for each in overrides.get(need.name, (need,))]
+        return [override for need in needs for override in overrides.get(need.name, (need,))]
 
     def _without_excluded_for(self, package: str, needs: list[Need]) -> list[Need]:
         excluded = self._modifiers.excluded

@@ -15,11 +15,6 @@ from nslint.model.errors import FileError
 from nslint.model.names import normalise
 
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
-_HEADER = re.compile(
-    r"^(name|version|requires-dist|requires-python|provides-extra|import-name|import-namespace|classifier)"
-    r":(.*(?:\n[ \t].*)*)",
-    re.IGNORECASE | re.MULTILINE,
-)
 _EXTRA_CLAUSE = re.compile(r"""\bextra ?== ?["']([^"']*)["']|["']([^"']*)["'] ?== ?extra\b""")
 # How backends end a marker for an extra: `extra == "x"`, alone or after `and`.
 _LAST_EXTRA_CLAUSE = re.compile(r"""(?:^| and )extra ?== ?["'][^"']*["']$""")
@@ -33,9 +28,12 @@ class Recorded(NamedTuple):
 
 
 def parse_metadata(data: bytes, path: str) -> Metadata:
-    """Only a few headers matter. `packaging.metadata` would take longer than `why` does in all."""
+    """Read METADATA or PKG-INFO. `packaging.metadata` would take longer to import than `why` does in all."""
+    from email.parser import HeaderParser  # slow to import, and many answers read no metadata
+
+    headers = _END_OF_HEADERS.split(data, 1)[0].decode("utf-8-sig", "replace")
     fields: dict[str, list[str]] = {}
-    for key, value in _HEADER.findall(_END_OF_HEADERS.split(data, 1)[0].decode("utf-8-sig", "replace")):
+    for key, value in HeaderParser().parsestr(headers).items():
         fields.setdefault(key.lower(), []).append(" ".join(value.split()))
     if not fields.get("name", [""])[0]:
         raise FileError(path, "the file has no Name field")
@@ -56,7 +54,7 @@ def parse_metadata(data: bytes, path: str) -> Metadata:
 
 
 def read_metadata_folder(tree: Tree, folder: str) -> Metadata:
-    """From a `.dist-info` or `.egg-info` folder."""
+    """Read the metadata, requirements and entry points of a `.dist-info` or `.egg-info` folder."""
     path = f"{folder}/{'METADATA' if folder.endswith('.dist-info') else 'PKG-INFO'}"
     metadata = parse_metadata(tree.read(path), path)
     by_extra = _egg_requirements(tree, f"{folder}/requires.txt")
@@ -84,7 +82,7 @@ def _by_extra(requirements: Iterable[str]) -> dict[str, tuple[str, ...]]:
 
 
 def _egg_requirements(tree: Tree, path: str) -> dict[str, tuple[str, ...]]:
-    """As `_by_extra`, from a requires.txt, which has a section for each `extra:marker`."""
+    """Read the requirements of each extra from a requires.txt, which has a section for each `extra:marker`."""
     grouped: dict[str, list[str]] = {}
     for section, line in _sections(tree, path):
         extra, _, marker = section.partition(":")
@@ -119,9 +117,11 @@ def _entry_points(tree: Tree, path: str) -> Iterator[EntryPoint]:
 
 
 def _sections(tree: Tree, path: str) -> Iterator[tuple[str, str]]:
-    """Each line of a file, if there is one, with the `[section]` that it stands in."""
+    """Yield (section, line) for each line of an INI-like file. A missing file has no lines."""
+    if not tree.is_file(path):
+        return
     section = ""
-    for line in map(str.strip, tree.text(path).splitlines() if tree.is_file(path) else ()):
+    for line in map(str.strip, tree.text(path).splitlines()):
         if line.startswith("[") and line.endswith("]"):
             section = line[1:-1].strip()
         elif line and not line.startswith(("#", ";")):

@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nslint.backends.metadata import entry_points, python_specifiers, read_metadata
-from nslint.backends.poetry.constraints import platform_marker, python_marker, python_range, specifier
+from nslint.backends.poetry.constraints import (
+    choice_marker,
+    dependency_choices,
+    python_range,
+    specifier,
+)
 from nslint.files.toml import Table
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import normalise, required_name
@@ -36,7 +41,7 @@ def _extras(poetry: Table) -> dict[str, tuple[str, ...]]:
     extras = {}
     for extra in table:
         names = set(map(required_name, table.strings(extra) or ()))
-        extras[normalise(extra)] = tuple(each for each in optional if required_name(each) in names)
+        extras[normalise(extra)] = tuple(text for text in optional if required_name(text) in names)
     return extras
 
 
@@ -64,7 +69,7 @@ def _console_scripts(scripts: Table) -> Iterator[tuple[str, str]]:
 
 
 def _requirements(dependencies: Table, *, optional: bool = False) -> Iterator[str]:
-    """Those that every install brings, or else those that are marked `optional`."""
+    """Yield the requirements that every install brings, or with `optional` those that are marked so."""
     for name, value in dependencies.values.items():
         if name.lower() == "python":
             continue
@@ -72,9 +77,7 @@ def _requirements(dependencies: Table, *, optional: bool = False) -> Iterator[st
             if not optional:
                 yield name + specifier(value)
         elif isinstance(value, (dict, list)):
-            choices = value if isinstance(value, list) else [value]
-            spelled_out = [{"version": each} if isinstance(each, str) else each for each in choices]
-            for choice in dependencies.with_value(name, spelled_out).tables(name):
+            for choice in dependency_choices(dependencies, name):
                 if choice.boolean("optional") == optional:
                     yield _requirement(name, choice)
         else:
@@ -82,13 +85,8 @@ def _requirements(dependencies: Table, *, optional: bool = False) -> Iterator[st
 
 
 def _requirement(name: str, choice: Table) -> str:
-    """A path, git or URL dependency is kept as its bare name, which is what ties it to a sibling."""
+    """Spell a requirement. A path, git or URL dependency keeps its bare name, which ties it to a sibling."""
     extras = ",".join(choice.strings("extras") or ())
-    markers = (
-        choice.string("markers"),
-        python_marker(choice.string("python") or "*"),
-        platform_marker(choice.string("platform") or "*"),
-    )
-    condition = " and ".join(f"({marker})" for marker in markers if marker)
+    condition = choice_marker(choice)
     requirement = name + (f"[{extras}]" if extras else "") + specifier(choice.string("version") or "*")
     return f"{requirement}; {condition}" if condition else requirement

@@ -44,7 +44,7 @@ def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> 
         metadata = metadata._replace(requires_python=python)
     if "classifiers" in dynamic:
         metadata = metadata._replace(classifiers=_classifiers(options))
-    added = [each for each in _entry_points(options) if _DYNAMIC_GROUPS.get(each.group, "entry-points") in dynamic]
+    added = [point for point in _entry_points(options) if _DYNAMIC_GROUPS.get(point.group, "entry-points") in dynamic]
     return metadata._replace(entry_points=(*metadata.entry_points, *added))
 
 
@@ -84,7 +84,7 @@ def _lines(value: Any) -> tuple[list[str], bool]:
 
 
 def _requirement_lines(value: Any) -> tuple[list[str], bool]:
-    """As `_lines`. A requirement whose version only the build works out counts as one for any version."""
+    """Return requirements, and whether all are known. One whose version the build works out allows any."""
     return _lines([_without_open_version(item) for item in as_list(value)])
 
 

@@ -68,7 +68,7 @@ class Calls(Expressions):
 
     @contextmanager
     def supposing(self, condition: UnknownValue | None, scope: Scope) -> Iterator[None]:
-        """What is followed within may or may not run, so whatever it changes becomes unknown."""
+        """Follow code that may or may not run, so that whatever it changes becomes unknown."""
         before = self.maybe, scope.maybe
         self.maybe, scope.maybe = self.maybe or condition, scope.maybe or condition
         try:
@@ -89,39 +89,43 @@ class Calls(Expressions):
 
     def _Call(self, node: ast.Call, scope: Scope) -> Any:
         self.line = node.lineno
-        if isinstance(node.func, ast.Attribute):
-            owner = self.evaluate(node.func.value, scope)
-            if not isinstance(owner, UnknownValue):
-                return self._call_method(owner, node.func.attr, node, scope)
-            if node.func.attr in CHANGING_METHODS:
-                spoil(owner, owner, self.budget)
-            callee = self.attribute(owner, node.func) if owner.symbol else owner
-        else:
-            callee = self.evaluate(node.func, scope)
+        if not isinstance(node.func, ast.Attribute):
+            return self._call_function(self.evaluate(node.func, scope), node, scope)
+        owner = self.evaluate(node.func.value, scope)
+        if not isinstance(owner, UnknownValue):
+            return self._call_method(owner, node.func.attr, node, scope)
+        if node.func.attr in CHANGING_METHODS:
+            spoil(owner, owner, self.budget)
+        return self._call_function(self.attribute(owner, node.func) if owner.symbol else owner, node, scope)
+
+    def _call_function(self, callee: Any, node: ast.Call, scope: Scope) -> Any:
         symbol = callee.symbol if isinstance(callee, UnknownValue) else ""
         if symbol.rpartition(".")[2] == "setup":  # also from a wrapper, or from a `*` import
-            return self._record_setup(
-                node, scope, None if symbol == SETUP else UnknownValue(node.func, origin=callee.origin)
-            )
+            wrapper = None if symbol == SETUP else UnknownValue(node.func, origin=callee.origin)
+            return self._record_setup(node, scope, wrapper)
         if symbol in ("map", "filter"):
             return self._map_or_filter(symbol, node, scope)
         if symbol == "exec":
             return self._exec(node, scope)
-        if symbol == "runpy.run_path" and node.args:
-            self.library.folders.note_opened(known(self.evaluate(node.args[0], scope)))
         if symbol == "os.chdir":
             return self._change_folder(node, scope)
-        if symbol in _COPYING:
-            self.rearrangements.append(UnknownValue(node, why="adds files before the build"))
-        if symbol in _MOVING_ONE_FILE and not self.setup_calls:
-            paths = self.spread([*node.args, *(each.value for each in node.keywords)], scope, exactly=False)
-            if any(isinstance(path, (str, PathValue)) and str(path).endswith(".py") for path in paths):
-                self.rearrangements.append(UnknownValue(node, why="adds or removes a module before the build"))
         if isinstance(callee, Function) or symbol in self.library:
             return self._apply(callee, *self._arguments(node, scope), node)
+        self._note_use_of_files(symbol, node, scope)
         if symbol not in _READING_BUILTINS and symbol.partition(".")[0] not in sys.stdlib_module_names:
             self._hand_over(node, scope)
         raise Unknowable(callee if isinstance(callee, UnknownValue) else None)
+
+    def _note_use_of_files(self, symbol: str, node: ast.Call, scope: Scope) -> None:
+        """Note a call that reads a file, or that changes which files the build will find."""
+        if symbol == "runpy.run_path" and node.args:
+            self.library.folders.note_opened(known(self.evaluate(node.args[0], scope)))
+        elif symbol in _COPYING:
+            self.rearrangements.append(UnknownValue(node, why="adds files before the build"))
+        elif symbol in _MOVING_ONE_FILE and not self.setup_calls:
+            paths = self.spread([*node.args, *(keyword.value for keyword in node.keywords)], scope, exactly=False)
+            if any(isinstance(path, (str, PathValue)) and str(path).endswith(".py") for path in paths):
+                self.rearrangements.append(UnknownValue(node, why="adds or removes a module before the build"))
 
     def _arguments(self, node: ast.Call, scope: Scope) -> tuple[list[Any], dict[str, Any]]:
         arguments = self.spread(node.args, scope, exactly=True)
@@ -133,7 +137,7 @@ class Calls(Expressions):
         return arguments, keywords
 
     def _hand_over(self, node: ast.Call, scope: Scope) -> None:
-        """Unknown code may change the lists and dictionaries that it is given."""
+        """Forget what is in the lists and dictionaries that are given to unknown code, which may change them."""
         given = self.spread([*node.args, *(keyword.value for keyword in node.keywords)], scope, exactly=False)
         spoil(given, UnknownValue(node), self.budget)
 
@@ -160,9 +164,9 @@ class Calls(Expressions):
         if not isinstance(callee, Function):
             return self.library.call(callee.symbol, arguments, keywords, node)
         spec = callee.node.args
-        positional = [each.arg for each in spec.posonlyargs + spec.args]
+        positional = [parameter.arg for parameter in spec.posonlyargs + spec.args]
         names = callee.defaults | dict(zip(positional, arguments, strict=False))
-        for name in positional + [each.arg for each in spec.kwonlyargs]:
+        for name in positional + [parameter.arg for parameter in spec.kwonlyargs]:
             names[name] = keywords.pop(name) if name in keywords else names[name]
         self.budget.spend(len(names))
         if spec.vararg:
@@ -181,7 +185,7 @@ class Calls(Expressions):
         return results if symbol == "map" else [item for item, kept in zip(items, results, strict=True) if truth(kept)]
 
     def _exec(self, node: ast.Call, scope: Scope) -> None:
-        """Scripts read their version, and often their name, by `exec(open("about.py").read(), about)`."""
+        """Follow `exec(open("about.py").read(), about)`, by which scripts read their version and often their name."""
         source, *given = self.spread(node.args, scope, exactly=True)
         names = given[-1] if given else scope.names
         inner = Scope(names) if isinstance(names, dict) and given else scope
@@ -202,7 +206,7 @@ class Calls(Expressions):
             self.run_body(body.body, inner)
 
     def _change_folder(self, node: ast.Call, scope: Scope) -> None:
-        """Scripts move to their own folder, where they are already. Any other move changes what every path means."""
+        """Note a move to another folder, which changes what every path means. The script's own is no move."""
         (folder,) = self.spread(node.args, scope, exactly=True)
         folders = self.library.folders
         if not isinstance(folder, (str, PathValue)) or folders.absolute(folder) != folders.current:
