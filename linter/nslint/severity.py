@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from nslint.discovery.references import development_requirements
-from nslint.discovery.signs import image_file, names_in_other_manifests
+from nslint.discovery.signs import image_file, names_in_images, words_in_manifests
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding
-from nslint.model.names import normalise, required_name
+from nslint.model.names import normalise
 from nslint.model.paths import ROOT, basename
 from nslint.model.roles import Artifact, Role
 
@@ -65,19 +65,12 @@ def _is_required_in_another_way(finding: Finding, evidence: Evidence) -> bool:
 
 def _stated_outside_metadata(folder: str, evidence: Evidence) -> set[str]:
     """The normalised names in a project's other manifests, with what the siblings among them bring in turn."""
-    stated: set[str] = set()
-    pending = names_in_other_manifests(evidence.tree, folder) | _supplied_by_platform(folder, evidence)
-    while pending:
-        stated |= pending
-        siblings = [
-            evidence.distributions[sibling] for name in pending for sibling in evidence.distributions_named(name)
-        ]
-        pending = {required_name(text) for sibling in siblings for text in sibling.metadata.requires}
-        for sibling in siblings:
-            if evidence.roles[sibling.path].role == "managed":
-                pending |= names_in_other_manifests(evidence.tree, sibling.path)
-        pending -= stated
-    return stated
+    tree, requirements = evidence.tree, evidence.imports.wheels.requirements
+    words = words_in_manifests(tree, folder) | names_in_images(tree, folder) | _supplied_by_platform(folder, evidence)
+    stated = set(map(normalise, words))
+    siblings = [sibling for name in stated for sibling in evidence.distributions_named(name)]
+    install = requirements.clean_install([folder, *siblings])
+    return stated | install.outside_names | {normalise(member.name) for member in install.members.values()}
 
 
 def _supplied_by_platform(folder: str, evidence: Evidence) -> set[str]:

@@ -102,6 +102,15 @@ def test_another_manifest_counts_with_what_it_brings(tmp_path):
     assert verdicts(tmp_path, files | {"web/package.xml": "<depend>acme_core</depend>"}) == []
 
 
+@pytest.mark.parametrize("beside", [{"package.xml": "<depend>acme_core</depend>"}, {"requirements.txt": "-e ../core/"}])
+def test_names_are_looked_up_in_a_sibling_that_another_manifest_brings(tmp_path, beside):
+    assert verdicts(tmp_path, shop(beside, "from acme_core import GONE\n")) == [("error", "missing-name")]
+
+
+def test_a_pinned_sibling_may_have_other_names(tmp_path):
+    assert verdicts(tmp_path, shop({"requirements.txt": "acme-core==0.9"}, "from acme_core import GONE\n")) == []
+
+
 def test_a_softened_finding_gives_the_setting_that_restores_it(tmp_path):
     [finding] = nslint.check(write(tmp_path, shop(IMAGE, USES_CORE))).warnings
     note = finding.notes[-1]

@@ -8,6 +8,7 @@ from functools import partial
 
 from nslint.backends.project import SETUP_FILES
 from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
+from nslint.discovery.other_manifests import with_other_manifests
 from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
 from nslint.discovery.projects import project_folders
 from nslint.discovery.read_project import ProjectReading, read_folder
@@ -50,7 +51,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
     found = with_unlisted(found, tree)
     never_built = virtual_members(workspaces, pyprojects)
     sorting = sort_out(found, pyprojects, workspaces, never_built, tree, settings)
-    return Repository(
+    repository = Repository(
         tree=tree,
         distributions=sorting.distributions,
         python=settings.target_python,
@@ -65,6 +66,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
         never_built=never_built,
         unpublished=frozenset(folder for folder, reading in readings.items() if reading.is_unpublished),
     )
+    return with_other_manifests(repository, settings)
 
 
 def _read_folders(tree: Tree, settings: Settings) -> dict[str, ProjectReading]:

@@ -30,7 +30,7 @@ _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "sample": _NOTHING,
 }
 
-_TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts"})
+_TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts", "docs", "doc", "benchmarks"})
 _RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import fnmatch
 import re
-from collections.abc import Collection
-from fnmatch import fnmatchcase
+from functools import cache
 
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.names import normalise
 from nslint.model.paths import ROOT, join
 
 # With one of these, a platform or a server starts the code that lies beside it.
@@ -26,7 +25,10 @@ _IMAGE_FILES = ("*dockerfile*", "containerfile")
 # The system that reads one of these takes the requirements from it, and not from the wheel's metadata.
 _FOREIGN_MANIFESTS = ("package.xml", "__manifest__.py", "galaxy.yml", "addon.xml")
 _REQUIREMENTS_FILES = ("requirements.txt", "requirements.in", "pipfile", "environment.y*ml")
-_OTHER_LISTS_OF_REQUIREMENTS = ("*requirements*.txt", "*requirements*.in", "*.spec", "meta.yaml", "pixi.toml")
+_MANIFESTS = (
+    *(*_FOREIGN_MANIFESTS, *_REQUIREMENTS_FILES),
+    *("*requirements*.txt", "*requirements*.in", "*.spec", "meta.yaml", "pixi.toml"),
+)
 _LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")
 _DEBIAN_CONTROL = "debian/control"
 _CHANGELOGS = ("changelog*", "changes*", "history*", "news*")
@@ -38,7 +40,8 @@ _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
 _INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* \.(?:\s|$)")
 _INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r ")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
-_NAME = re.compile(r"[\w.-]+")
+_PIN = re.compile(r"(?:==|~=|<=?) *\d")
+_WORD = re.compile(r"[\w.][\w./-]*")
 _SYSTEM_PREFIX = re.compile(r"^python3?-")
 
 
@@ -99,13 +102,18 @@ def installs_all_members(tree: Tree, root: str) -> bool:
     return any("--all-packages" in _without_comments(tree, path) for path in paths)
 
 
-def names_in_other_manifests(tree: Tree, folder: str) -> set[str]:
-    """The normalised names in the files beside a project file from which some installer takes requirements."""
-    files = _files_like(tree, folder, (*_FOREIGN_MANIFESTS, *_REQUIREMENTS_FILES, *_OTHER_LISTS_OF_REQUIREMENTS))
-    files += [*_image_files(tree, folder), _DEBIAN_CONTROL]
-    texts = (_without_comments(tree, join(folder, file)) for file in files)
-    names = {normalise(word) for text in texts for word in _NAME.findall(text)}
-    return names | {_SYSTEM_PREFIX.sub("", name) for name in names}
+def words_in_manifests(tree: Tree, folder: str, *, with_pins: bool = True) -> set[str]:
+    """The names and paths in the files beside a project file from which some installer takes requirements."""
+    files = [*_files_like(tree, folder, _MANIFESTS), *filter(None, [system_package_file(tree, folder)])]
+    lines = (line for file in files for line in _without_comments(tree, join(folder, file)).splitlines())
+    words = {word for line in lines if with_pins or not _PIN.search(line) for word in _WORD.findall(line)}
+    return words | {_SYSTEM_PREFIX.sub("", word) for word in words}
+
+
+def names_in_images(tree: Tree, folder: str) -> set[str]:
+    """The words of a project's Dockerfiles, with each part of a path on its own."""
+    words = (word for recipe in _image_recipes(tree, folder) for word in _WORD.findall(recipe))
+    return {part for word in words for part in word.split("/")}
 
 
 def _image_files(tree: Tree, folder: str) -> list[str]:
@@ -117,9 +125,13 @@ def _image_recipes(tree: Tree, folder: str) -> list[str]:
     return [_without_comments(tree, join(folder, file)) for file in _image_files(tree, folder)]
 
 
-def _files_like(tree: Tree, folder: str, patterns: Collection[str]) -> list[str]:
-    files = tree.listdir(folder).files
-    return [file for file in files if any(fnmatchcase(file.lower(), pattern) for pattern in patterns)]
+def _files_like(tree: Tree, folder: str, patterns: tuple[str, ...]) -> list[str]:
+    return list(filter(_as_one_expression(patterns).match, tree.listdir(folder).files))
+
+
+@cache
+def _as_one_expression(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE)
 
 
 def _without_comments(tree: Tree, path: str) -> str:

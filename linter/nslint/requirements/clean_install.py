@@ -173,7 +173,8 @@ class Requirements:
         """An outside requirement counts under any marker, since it only ever excuses an import."""
         if wanted not in self._stated:
             member = self._by_path[wanted.folder]
-            texts = member.metadata.extras.get(wanted.extra, ()) if wanted.extra else member.metadata.requires
+            always = (*member.metadata.requires, *self._repository.required_elsewhere.get(member.path, ()))
+            texts = member.metadata.extras.get(wanted.extra, ()) if wanted.extra else always
             stated = [_ResolvedRequirement(text, self._named(required_name(text), member)) for text in texts]
             self._stated[wanted] = [need for need in stated if not need.sibling or self._applies(need.text, member)]
         return self._stated[wanted]
