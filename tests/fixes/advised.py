@@ -112,7 +112,9 @@ CASES = {
     ),
     "a plugin that is not listed": Case(
         "unlisted-plugin",
-        CORE | WEB | project("csv", {"acme/csv/reader.py": CODE}),
+        CORE
+        | project("web", {"acme/web/__init__.py": "from pkgutil import iter_modules\n"})
+        | project("csv", {"acme/csv/reader.py": CODE}),
         "import acme, pkgutil; assert 'csv' in [found.name for found in pkgutil.iter_modules(acme.__path__)]",
     ),
     "a folder without its file": Case(
