@@ -30,7 +30,7 @@ class Repository(NamedTuple):
     notes: tuple[str, ...] = ()  # for the report: what discovery saw and could not read
     is_python_given: bool = False  # by a setting or by the environment; otherwise `requires-python` decides markers
     is_for_windows: bool | None = None  # known only of an installed environment
-    required_elsewhere: Mapping[str, tuple[str, ...]] = {}  # by folder, siblings that another manifest names
+    required_elsewhere: Mapping[str, tuple[str, ...]] = {}  # by folder, siblings that come by other means
     # Folders of distributions that are special in some way:
     applications: frozenset[str] = frozenset()  # set aside only because they have nothing to build
     samples: Mapping[str, str] = {}  # with why each is taken for one: set aside, or kept only as a workspace's member

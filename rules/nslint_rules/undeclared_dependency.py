@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
+from nslint.analysis.starts import Start
 from nslint.discovery.signs import lock_file
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
+from nslint.model.names import normalise, required_name
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
@@ -15,7 +17,7 @@ from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for skimmed in grouped(evidence, _subject):
+    for skimmed in grouped(evidence, lambda failing: _subject(evidence, failing)):
         imports = list(evidence.imports.confirmed(skimmed))
         if not imports:
             continue
@@ -28,11 +30,20 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield finding
 
 
-def _subject(failing: FailingImport) -> str | None:
+def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
     """A module that nothing loads may be meant to be optional, and the host of a plugin brings its own packages."""
     start = start_of(failing)
-    is_needed = start is not None and start.role != "plugin"
-    return failing.absence.real_name if failing.absence.cause is Cause.OUTSIDE and is_needed else None
+    if failing.absence.cause is not Cause.OUTSIDE or start is None or start.role == "plugin":
+        return None
+    requirement = failing.absence.real_name
+    return None if _is_part_of_extra(evidence, start, requirement) else requirement
+
+
+def _is_part_of_extra(evidence: Evidence, start: Start, requirement: str) -> bool:
+    """Whether a command lies in a subpackage for which an extra of that name is there, as `acme.worker.main` may."""
+    extras = evidence.distributions[start.distribution].metadata.extras
+    subpackages = start.module.split(".")[1:-1] if start.role == "command" else []
+    return any(requirement in map(required_name, extras.get(normalise(name), ())) for name in subpackages)
 
 
 def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:

@@ -1,5 +1,7 @@
 """What each distribution is taken for, and what that does to its findings."""
 
+import os
+
 import pytest
 
 import nslint
@@ -30,6 +32,9 @@ ROLES = {
     "an image": (shop(IMAGE), "application", "Dockerfile"),
     "an image, but required": (shop(IMAGE) | project("web", {"web.py": ""}, ["shop"]), "library", "web requires it"),
     "an image, but a released command": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "library", "classifiers"),
+    "an image above": (shop() | {"docker/Dockerfile": "COPY shop/ /app"}, "application", "docker/Dockerfile"),
+    "an image above that only locks it": (shop() | {"Dockerfile": "COPY shop/pyproject.toml ."}, "library", "built"),
+    "a target of Bazel": (shop({"BUILD.bazel": ""}), "managed", "Bazel"),
     "a start script": (shop({"main.py": ""}), "application", "main.py"),
     "a start script, but released": (shop({"main.py": "", "CHANGELOG.md": ""}), "library", "changelog"),
     "classifiers in a comment": (shop({"main.py": ""}, tail=f"# {CLASSIFIERS}"), "application", "main.py"),
@@ -109,6 +114,27 @@ def test_names_are_looked_up_in_a_sibling_that_another_manifest_brings(tmp_path,
 
 def test_a_pinned_sibling_may_have_other_names(tmp_path):
     assert verdicts(tmp_path, shop({"requirements.txt": "acme-core==0.9"}, "from acme_core import GONE\n")) == []
+
+
+@pytest.mark.parametrize(("requiring", "expected"), [((), []), (("a", "b"), [("error", "undeclared-sibling")])])
+def test_plugins_may_all_count_on_their_host(tmp_path, requiring, expected):
+    files = dict(CORE)
+    for name in "abc":
+        entry_point = f'entry-points."acme_core.plugins".{name} = "{name}:VALUE"'
+        files |= project(name, {f"{name}.py": USES_CORE}, ["acme-core"] if name in requiring else [], tail=entry_point)
+    assert verdicts(tmp_path, files) == expected
+
+
+@pytest.mark.parametrize(("extra", "expected"), [("worker", []), ("dev", [("error", "undeclared-dependency")])])
+def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
+    tail = f'scripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
+    assert verdicts(tmp_path, shop({"src/shop/worker/main.py": "import celery"}, tail=tail)) == expected
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link takes a privilege on Windows")
+def test_a_link_to_a_project_is_no_second_project(tmp_path):
+    write(tmp_path, shop(code=USES_CORE) | {"site/index.md": ""}).joinpath("site/shop").symlink_to("../shop")
+    assert verdicts(tmp_path, {}) == [("error", "undeclared-sibling")]
 
 
 def test_a_softened_finding_gives_the_setting_that_restores_it(tmp_path):

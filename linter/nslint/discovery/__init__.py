@@ -8,10 +8,10 @@ from functools import partial
 
 from nslint.backends.project import SETUP_FILES
 from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
-from nslint.discovery.other_manifests import with_other_manifests
 from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
 from nslint.discovery.projects import project_folders
 from nslint.discovery.read_project import ProjectReading, read_folder
+from nslint.discovery.required_elsewhere import with_required_elsewhere
 from nslint.discovery.set_aside import sort_out
 from nslint.discovery.unlisted_paths import unsearched, with_unlisted
 from nslint.discovery.workspaces import conflicting_members, find_workspaces, virtual_members
@@ -66,7 +66,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
         never_built=never_built,
         unpublished=frozenset(folder for folder, reading in readings.items() if reading.is_unpublished),
     )
-    return with_other_manifests(repository, settings)
+    return with_required_elsewhere(repository, settings)
 
 
 def _read_folders(tree: Tree, settings: Settings) -> dict[str, ProjectReading]:

@@ -13,7 +13,7 @@ from nslint.discovery.projects import asks_to_be_built, is_workspace_root
 from nslint.discovery.requirers import Requirers
 from nslint.discovery.set_aside import matching_folders
 from nslint.model.distribution import Distribution
-from nslint.model.paths import ROOT, parent
+from nslint.model.paths import ROOT, join, parent
 from nslint.model.roles import Artifact, Purpose, Role
 from nslint.model.settings import Settings
 from nslint.repository import Repository
@@ -72,6 +72,8 @@ class Roles:
             return Purpose("sample", self._repository.samples[folder], _NOTHING)
         if manifest := signs.foreign_manifest(self._tree, folder):
             return Purpose("managed", f"another system installs it from its {manifest}", _WHEEL)
+        if self._tree.is_file(join(folder, "BUILD.bazel")) and not signs.release_sign(self._tree, distribution):
+            return Purpose("managed", "Bazel builds it from its BUILD.bazel", _NOTHING)
         if self._code.is_absent(distribution):
             return self._metapackage(distribution)
         if requirer := self.requirer_of(distribution):
@@ -99,6 +101,8 @@ class Roles:
             return self._library(distribution, released)
         if file := signs.start_script(tree, folder) or signs.image_file(tree, folder):
             return self._application(distribution, f"it has a {file}")
+        if file := signs.image_from_above(tree, folder):
+            return self._application(distribution, f"{file} builds an image from its folder")
         if file := signs.system_package_file(tree, folder):
             return Purpose("managed", f"a system package is made from its {file}", _WHEEL)
         return self._by_project_file(distribution)
@@ -117,7 +121,8 @@ class Roles:
             return self._application(distribution, "it names no build system")
         if file := self._file_with_all_requirements(distribution):
             return self._application(distribution, f"its requirements are in {file}, and not in its metadata")
-        if user := self._requirers.for_development(distribution):
+        has_commands = any(entry.group == "console_scripts" for entry in distribution.metadata.entry_points)
+        if not has_commands and (user := self._requirers.for_development(distribution)):
             return Purpose("application", f"it serves only to develop {user}", _NOTHING)
         return self._library(distribution, "it is set up to be built")._replace(is_presumed=True)
 

@@ -57,7 +57,8 @@ def sort_out(
             samples[folder] = reason
         if _is_application(folder, found, pyprojects, tree):
             applications.add(folder)
-    certain = excluded | templates
+    links = {folder: real for folder in judged if (real := tree.real_path(folder)) != folder and real in found}
+    certain = excluded | templates | {folder: f"it is a link to {real}" for folder, real in links.items()}
     guesses = dict.fromkeys(sorted(applications), _NOTHING_TO_BUILD) | samples
     unused = _unused(guesses, certain, found, pyprojects)
 

@@ -9,7 +9,7 @@ from functools import cache
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.paths import ROOT, join
+from nslint.model.paths import ROOT, ancestors, join, relative
 
 # With one of these, a platform or a server starts the code that lies beside it.
 _DEPLOYMENT_FILES = (
@@ -55,6 +55,17 @@ def start_script(tree: Tree, folder: str) -> str | None:
 
 def image_file(tree: Tree, folder: str) -> str | None:
     return min(_image_files(tree, folder), default=None)
+
+
+def image_from_above(tree: Tree, folder: str) -> str | None:
+    """Return a Dockerfile in a folder above the project's that copies the project, or goes into it."""
+    for above in ancestors(folder) if folder != ROOT else ():
+        place = re.escape(relative(folder, above))
+        naming = re.compile(rf"^\s*(?:COPY|ADD|WORKDIR)\b[^\n]*[\s/]{place}/?(?:src/?)?(?:\s|$)", re.MULTILINE)
+        for path in (join(above, file) for file in sorted(_image_files(tree, above))):
+            if naming.search(_without_comments(tree, path)):
+                return path
+    return None
 
 
 def foreign_manifest(tree: Tree, folder: str) -> str | None:
