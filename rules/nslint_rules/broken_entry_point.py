@@ -65,9 +65,11 @@ def _finding(
         remedy = f"name {similar}, if that is meant" if similar else "correct the name, or remove the entry point"
         failure = Failure(kind="from-import", distribution=distribution.path, module=first.module, missing=name)
     line = evidence.tree.line_of(first.path, first.module if problem.module == first.module else first.attribute)
+    # A published distribution that came along with another is there for its modules, and is not the user's to mend.
+    is_dependency = distribution.path in evidence.imports.wheels.from_index and evidence.is_required(distribution.path)
     return Finding(
         rule=RULE.name,
-        severity="error",
+        severity="warning" if is_dependency else "error",
         path=first.path,
         line=line,
         message=message,

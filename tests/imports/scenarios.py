@@ -210,6 +210,11 @@ WORKS_AT_RUN_TIME = {
         loader="from . import rates\nrates.RATE = 1\n",
         rates="",
     ),
+    "a name by a helper that finds its caller": with_core(
+        "from acme.core.rates import RATE\n",
+        rates="from . import helper as _helper\n_helper.fill()\n",
+        helper="import inspect\ndef fill():\n    setattr(inspect.getmodule(inspect.stack()[1][0]), 'RATE', 1)\n",
+    ),
     "a name from a table": with_core(
         "from acme.core.rates import RATE\n",
         __init__="from . import rates, loader\n",

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.audit.support import wheel_files, written_environment
 from tests.support.acme import found
 from tests.support.trees import project, write
 
@@ -11,3 +12,11 @@ def test_an_undetermined_dependency_excuses_only_what_it_could_ship(tmp_path, mo
     scripted = project("a", {"a/__init__.py": ""}, ["host"], tail=f'[project.scripts]\nx = "{module}:main"')
     rules = [rule for rule, _, _ in found(write(tmp_path, UNDETERMINED_HOST | scripted))]
     assert rules == ["broken-entry-point"] * errors + ["undetermined"]
+
+
+@pytest.mark.parametrize(("requires", "severity"), [("", "error"), ("Requires-Dist: tool\n", "warning")])
+def test_the_broken_command_of_a_published_dependency_is_a_warning(tmp_path, requires, severity):
+    notes = {"INSTALLER": "pip", "entry_points.txt": "[console_scripts]\ntool = tool:main\n"}
+    tool = wheel_files("tool", {"tool/__init__.py": ""} | {f"tool-1.0.dist-info/{name}": notes[name] for name in notes})
+    written_environment(tmp_path, tool | wheel_files("app", {"app/__init__.py": ""}, requires))
+    assert [finding[:2] for finding in found(tmp_path, "--venv", "env")] == [("broken-entry-point", severity)]

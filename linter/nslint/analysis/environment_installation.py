@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from nslint.analysis.clean_installation import CleanInstallations
 from nslint.analysis.installation import FoundModule, Installation
 from nslint.analysis.misnamed import misnamed
@@ -45,14 +47,14 @@ class EnvironmentInstallation(Installation):
             return Unknown(f"{unreadable} cannot be read")
         above = self.route(missing).files
         owner = above[-1].distribution if above and not above[-1].module.extended else None
-        if owner is None and (editable := self._editable_in_doubt()):
+        if owner is None and (editable := self._editable_in_doubt):
             return Unknown(f"the start-up code of {editable} was not understood, and may supply it")
         absent = Absence(Cause.NOWHERE, name, missing, owner)
         if importer is None or importer.distribution not in wheels.distributions:
             return absent
         member = wheels.distributions[importer.distribution]
         if "." not in missing and member.path in wheels.from_index:
-            if any(f"/{missing}/" in path or path.endswith(f"/{missing}.py") for path in member.files):
+            if wheels.shipped.modules_called(member.path, missing):
                 return Unknown(f"{member.name} has a module of that name inside, which it may put on sys.path")
         elif "." not in missing and (meant := misnamed(self._clean[member.path].contents, importer, name, names, None)):
             return meant
@@ -60,6 +62,7 @@ class EnvironmentInstallation(Installation):
             return absent._replace(condition="It may come with an extra that is not installed.")
         return absent
 
+    @cached_property
     def _editable_in_doubt(self) -> str | None:
         members = self._wheels.distributions.values()
         return next((member.name for member in members if member.doubts and "editable" in member.installs), None)

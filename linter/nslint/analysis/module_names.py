@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from itertools import islice
 
 from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Unknown
+from nslint.model.names import top_name
 from nslint.pysource.actions import Import
 from nslint.pysource.import_hooks import replaces_itself
 from nslint.pysource.module_code import ModuleCode
@@ -95,4 +98,17 @@ class _NameSearch:
             return Unknown(f"{holder.name} puts another module in its own place", is_likely_to_work=True)
         if self._name in unseen.strings_for_helpers:
             return Unknown(f"{holder.name} hands the name to a function, which may bind it", is_likely_to_work=True)
+        for helper in _modules_that_give(holder, code, unseen.helpers):
+            if helper.code and helper.distribution == holder.distribution and b"setattr(" in helper.code.kept_text:
+                return Unknown(f"{holder.name} calls {helper.name}, which may bind the name", is_likely_to_work=True)
         return False
+
+
+def _modules_that_give(holder: FoundModule, code: ModuleCode, names: set[str]) -> Iterator[FoundModule]:
+    """The modules of its own top-level package that a module imports under these names, or takes them from."""
+    for action in code.actions:
+        module = action.absolute(holder.package) if isinstance(action, Import) else None
+        if isinstance(action, Import) and module and top_name(module) == top_name(holder.name):
+            for taken in (taken for taken, bound in zip(action.names, action.binds, strict=False) if bound in names):
+                routes = (holder.installation.route(name) for name in (f"{module}.{taken}", module))
+                yield from islice((route.target for route in routes if route.target), 1)

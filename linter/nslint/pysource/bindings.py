@@ -93,6 +93,12 @@ def strings_handed_to_calls(module: ast.Module) -> set[str]:
     return {constant.value for constant in constants if isinstance(constant.value, str)}
 
 
+def names_called_for_effect(module: ast.Module) -> set[str]:
+    """The first name of each top-level call whose result is dropped: `helpers`, for `helpers.fill()`."""
+    calls = (node.value for node in running_nodes(module) if isinstance(node, ast.Expr))
+    return {ast.unparse(call.func).partition(".")[0] for call in calls if isinstance(call, ast.Call)}
+
+
 def running_nodes(root: ast.AST) -> Iterator[ast.AST]:
     """The nodes that run in a module's own scope: not those of its functions and classes."""
     pending = [root]

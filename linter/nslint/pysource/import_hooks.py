@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 # Each starts with a literal, which makes a search of a long file quick.
 _MAKES_MODULES = (
@@ -18,6 +19,7 @@ _NAMES_SEARCH_PLACES = re.compile(rb"\b(?:sys\.path\b|meta_path|path_hooks|addsi
 _KEY_IN_SYS_MODULES = re.compile(rb"modules\[([^\n]*?)\]\s*=[^=]")
 _LITERAL_ENDING = re.compile(rb"""[."']\w+["']\s*\Z""")
 _QUOTED_WORD = re.compile(rb"""["'/.](\w+)(?=["'])""")
+_HOOKS_REMEMBERED = 1024  # each is asked about again for every import that fails after it
 
 
 def changes_imports(code: bytes) -> bool:
@@ -26,9 +28,10 @@ def changes_imports(code: bytes) -> bool:
         return True
     if b"sys." not in code and b"addsitedir" not in code:
         return False
-    return adds_places(code) or registers_modules(code)
+    return any(pattern.search(code) for pattern in (*_ADDS_PLACES, *_MAKES_MODULES))
 
 
+@lru_cache(_HOOKS_REMEMBERED)
 def adds_places(code: bytes) -> bool:
     """Whether code gives Python more places to look for any module."""
     return any(pattern.search(code) for pattern in _ADDS_PLACES)
@@ -48,6 +51,7 @@ def names_import_system(line: str) -> bool:
     return "sys.modules" in line or line_that_names_search_places(line.encode(errors="replace")) is not None
 
 
+@lru_cache(_HOOKS_REMEMBERED)
 def registers_modules(code: bytes) -> bool:
     """Whether code puts modules into `sys.modules`, by itself or through a finder."""
     return any(pattern.search(code) for pattern in _MAKES_MODULES)
@@ -70,6 +74,7 @@ def may_make_submodule(code: bytes, name: str) -> bool:
     return not are_all_spelled_out or name in quoted_words(code)
 
 
-def quoted_words(code: bytes) -> set[str]:
+@lru_cache(_HOOKS_REMEMBERED)
+def quoted_words(code: bytes) -> frozenset[str]:
     """The words that end a string of the code: `b` and `c` for `"a.b"` and `"a/c"`."""
-    return {word.decode() for word in _QUOTED_WORD.findall(code)}
+    return frozenset(word.decode() for word in _QUOTED_WORD.findall(code))

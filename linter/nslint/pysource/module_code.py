@@ -14,6 +14,7 @@ from nslint.pysource.actions import Action, ActionReader, Import, Raise, imports
 from nslint.pysource.bindings import (
     Bindings,
     declared_global,
+    names_called_for_effect,
     running_nodes,
     strings_handed_to_calls,
     way_to_bind_any_name,
@@ -49,6 +50,7 @@ class UnseenBindings(NamedTuple):
     by_functions: set[str]
     strings_for_helpers: set[str]
     way_to_bind_any: str | None
+    helpers: set[str]
 
 
 class ParsedCode:
@@ -68,7 +70,12 @@ class ParsedCode:
     @cached_property
     def unseen_bindings(self) -> UnseenBindings:
         module = parse_python(self._source, self._path)  # a tree takes a hundred times the memory of its source
-        return UnseenBindings(declared_global(module), strings_handed_to_calls(module), way_to_bind_any_name(module))
+        return UnseenBindings(
+            declared_global(module),
+            strings_handed_to_calls(module),
+            way_to_bind_any_name(module),
+            names_called_for_effect(module),
+        )
 
 
 class ModuleCode:
