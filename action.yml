@@ -8,6 +8,9 @@ inputs:
   since:
     description: Fail only on what is new since this branch or commit. Check out with `fetch-depth` 0.
     default: ""
+  releases:
+    description: With `true`, also check the siblings' releases that the requirements allow. Check out with `fetch-depth` 0.
+    default: ""
   baseline:
     description: A file of known findings, which do not fail the check.
     default: ""
@@ -43,12 +46,14 @@ runs:
         COMMAND: ${{ steps.install.outputs.command }}
         ROOT: ${{ inputs.path }}
         SINCE: ${{ inputs.since }}
+        RELEASES: ${{ inputs.releases }}
         BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         read -r -d '' -a options <<< "$ARGS" || true
         if [[ -n "$SINCE" ]]; then options+=("--since=$SINCE"); fi
+        if [[ -n "$RELEASES" ]]; then export NSLINT_RELEASES="$RELEASES"; fi
         if [[ -n "$BASELINE" ]]; then options+=("--baseline=$BASELINE"); fi
         check() { "$COMMAND" check "${options[@]}" "$@" -- "$ROOT"; }
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nslint.analysis.scan import ImportScan
 from nslint.discovery.roles import Roles
@@ -16,13 +16,16 @@ from nslint.model.distribution import Distribution, Doubt
 from nslint.model.errors import FileError
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.levels import Level, Portion
-from nslint.model.names import lineage, normalise, parent_name
+from nslint.model.names import ARCHIVE_SUFFIXES, lineage, normalise, parent_name
 from nslint.model.paths import ROOT
 from nslint.model.settings import Namespace, Settings
 from nslint.pysource.path_effect import Code, PathEffect
 from nslint.repository import Repository
 from nslint.search.analysis import Analysis
 from nslint.search.graph import indexes_in
+
+if TYPE_CHECKING:
+    from nslint.releases.checks import ReleaseChecks
 
 
 class Shipped(NamedTuple):
@@ -76,6 +79,16 @@ class Evidence:
     def is_installed_environment(self) -> bool:
         """Whether the distributions were found installed (`--venv`), so that any damage is done already."""
         return any(each.is_installed for each in self.repository.distributions)
+
+    @cached_property
+    def releases(self) -> ReleaseChecks | None:
+        """Other versions of the siblings. None unless git's history is asked for, or an archive is given."""
+        has_archive = any(folder.lower().endswith(ARCHIVE_SUFFIXES) for folder in self.distributions)
+        if self.settings.history is None and (self.checks_one_install or not has_archive):
+            return None
+        from nslint.releases.checks import ReleaseChecks  # a plain check must start quickly
+
+        return ReleaseChecks(self.imports.wheels)
 
     # Distributions
 

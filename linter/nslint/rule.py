@@ -40,6 +40,7 @@ class Rule:
     question: Question | None = None
     opt_in: bool = False
     reads_imports: bool = False  # it asks `Evidence.imports`, which then runs beside the search
+    reads_history: bool = False  # a check without `--releases` or `--since` says nothing of what it would find
     # Where another rule reports the same file at the same level, the report says it once, in that rule's words.
     gives_way: bool = False
 

@@ -56,7 +56,7 @@ def test_inputs_reach_the_command(tmp_path, inputs):
     assert run_check_step(commit_all(write(tmp_path, BROKEN)), **inputs)[0].returncode == 0
 
 
-@pytest.mark.parametrize("name", ["path", "since", "baseline", "args"])
+@pytest.mark.parametrize("name", ["path", "since", "releases", "baseline", "args"])
 def test_an_input_stays_text(tmp_path, name):
     done, summary = run_check_step(commit_all(write(tmp_path, BROKEN)), **{name: '"; touch ran; "$(touch ran)'})
     assert (done.returncode, summary) == (2, "")

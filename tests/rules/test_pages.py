@@ -1,7 +1,8 @@
 """Each rule's page is a test: its example gives the output shown, and its remedy gives no finding.
 
 A `text` block lists files, each with its one line of contents. A `toml` block names its file in a first comment. A
-top folder is a project of that name, which ships its src/ unless its own settings say otherwise.
+top folder is a project of that name, which ships its src/ unless its own settings say otherwise. For a rule that
+reads the history, the files before the word "Today" are those of the release 1.0.
 """
 
 import re
@@ -12,7 +13,7 @@ import tomli
 import tomlkit
 
 from nslint_rules import RULES
-from tests.support.trees import BACKENDS, commit_all, nslint, nslint_json, project, pyproject, write
+from tests.support.trees import BACKENDS, commit_all, git, nslint, nslint_json, project, pyproject, write
 
 
 def blocks(section, language):
@@ -47,6 +48,12 @@ def test_example_and_remedy(tmp_path, name):
         for folder in ("broken", "repaired"):
             commit_all(write(tmp_path / folder, files_of(example) | earlier))
 
+    if "--releases" in arguments:
+        released, example = example.split("Today")
+        for folder in ("broken", "repaired"):
+            git(commit_all(write(tmp_path / folder, files_of(released))), "tag", "v1.0")
+            git(tmp_path / folder, "rm", "-rq", ".")
+
     broken = write(tmp_path / "broken", files_of(example))
     output = nslint(broken, *arguments).stdout.splitlines()
     assert [line[: len(expected)] for line, expected in zip(output, shown, strict=False)] == shown
@@ -57,8 +64,13 @@ def test_example_and_remedy(tmp_path, name):
 @pytest.mark.parametrize("name", sorted(RULES.keys() - {"broken-install", "lost-module", "unused-ignore"}))
 def test_from_another_folder_each_sentence_names_paths_from_there(tmp_path, name):
     example = RULES[name].page().partition("## Example")[2].partition("## Remedy")[0]
+    if RULES[name].reads_history:
+        released, example = example.split("Today")
+        git(commit_all(write(tmp_path, files_of(released))), "tag", "v1.0")
+        git(tmp_path, "rm", "-rq", ".")
     root = commit_all(write(tmp_path, files_of(example) | {"elsewhere/notes.md": ""}))
-    findings = nslint_json(root / "elsewhere", "check", "--extend-select", name)["findings"]
+    options = ["--extend-select", name, *["--releases"] * RULES[name].reads_history]
+    findings = nslint_json(root / "elsewhere", "check", *options)["findings"]
     sentences = [text for finding in findings for text in (finding["message"], *finding["notes"], finding["fix"] or "")]
     paths = [word.rstrip(".,:") for sentence in sentences for word in sentence.split() if "/" in word]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from nslint.analysis.absences import Absences
@@ -24,15 +25,17 @@ class CleanInstallations:
     def __init__(self, wheels: Wheels) -> None:
         self.wheels = wheels
         self._installations: dict[str, CleanInstallation] = {}
-        self._conditions: dict[tuple[PythonVersion, ...], Conditions] = {}
 
     def __getitem__(self, folder: str) -> CleanInstallation:
         if folder not in self._installations:
             pythons = self.wheels.requirements.pythons_of(folder)
-            if pythons not in self._conditions:
-                self._conditions[pythons] = Conditions([(*pythons[0], 0), (*pythons[-1], 99)])
-            self._installations[folder] = CleanInstallation(self, folder, pythons[0], self._conditions[pythons])
+            self._installations[folder] = CleanInstallation(self, folder, pythons[0], _conditions_for(pythons))
         return self._installations[folder]
+
+
+@cache  # what a module binds is remembered by its conditions
+def _conditions_for(pythons: tuple[PythonVersion, ...]) -> Conditions:
+    return Conditions([(*pythons[0], 0), (*pythons[-1], 99)])
 
 
 class CleanInstallation(Installation):

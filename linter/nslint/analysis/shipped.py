@@ -29,6 +29,19 @@ class ShippedNames:
         for distribution in distributions:
             self._add(distribution)
 
+    @classmethod
+    def joined(cls, parts: Iterable[ShippedNames]) -> ShippedNames:
+        """For many installs of much the same wheels, so that each wheel is gone through once."""
+        whole = cls(())
+        for part in parts:
+            whole._packages |= part._packages
+            shared = {
+                name: whole._holders[name] + part._holders[name] for name in whole._holders.keys() & part._holders
+            }
+            whole._holders |= part._holders
+            whole._holders |= shared
+        return whole
+
     def _add(self, distribution: Distribution) -> None:
         by_folder: dict[str, dict[str, str]] = {}
         for file, source in distribution.files.items():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import nslint_rules
 from nslint.api.load_repository import Loaded
+from nslint.api.releases import with_history
 from nslint.api.run_rules import Examination, examine
 from nslint.config.layers import Layer
 from nslint.config.unmatched_settings import unmatched_settings
@@ -31,16 +32,19 @@ def run_check(loaded: Loaded, since: str | None = None, progress: Progress = lam
         raise NslintError(
             "every project is excluded or looks like a sample, so there is nothing to check", "`nslint list` says why."
         )
+    loaded = with_history(loaded, since)
     progress("search")
     examination = examine(loaded.repository, loaded.settings, progress=progress)
     progress("gate")
     report = shown_of(examination, loaded, since)
-    if not loaded.target.is_fixable or not any(nslint_rules.RULES[each.rule].repair for each in report.findings):
+    may_be_fixable = (finding.change or nslint_rules.RULES[finding.rule].repair for finding in report.findings)
+    if not loaded.target.is_fixable or not any(may_be_fixable):
         return report
-    from nslint.api.plan_fixes import plan_for, with_remedies
+    from nslint.api.plan_fixes import plan_for, raised_bounds, with_remedies
 
     progress("fixes")
-    return with_remedies(report, plan_for(examination, report, loaded))
+    report = with_remedies(report, plan_for(examination, report, loaded))
+    return replace(report, findings=raised_bounds(report, loaded).findings)
 
 
 def unaccepted(loaded: Loaded) -> Examination:
@@ -83,11 +87,18 @@ def file_outside_sparse_checkout(loaded: Loaded) -> str | None:
     return file_left_out(loaded.root) if reads_working_tree else None
 
 
+def rules_not_run(loaded: Loaded) -> set[str]:
+    """Those that are selected in vain: only `--releases` finds all that they report."""
+    history = loaded.settings.history
+    rules = () if history and history.is_demanded else nslint_rules.RULES.values()
+    return {rule.name for rule in rules if rule.reads_history}
+
+
 def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
     report, evidence = examination
     ran: Collection[str] = ()
     if loaded.target.is_whole_checkout:
-        ran = () if report.untried else evidence.settings.rules - {LOST_MODULE}  # that one depends on --since
+        ran = () if report.untried else evidence.settings.rules - {LOST_MODULE} - rules_not_run(loaded)
         notes = unmatched_settings(loaded.settings, loaded.repository, evidence.outer_names)
         report = replace(report, notes=(*report.notes, *notes))
     return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)
@@ -108,7 +119,9 @@ def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     has_usual_rules = all(loaded.configuration.values[key].layer <= Layer.FILE for key in ("select", "ignore"))
     if not has_usual_rules or loaded.target.env is not None or report.untried:
         return news
-    notes = stale_notes(report, known, file.name, loaded.viewpoint)
+    not_run = rules_not_run(loaded)
+    looked_for = known._replace(entries=tuple(entry for entry in known.entries if entry.rule not in not_run))
+    notes = stale_notes(report, looked_for, file.name, loaded.viewpoint)
     if is_outdated(stored, known):
         notes.insert(0, f"{file.name} has an older format, which records less. --update-baseline renews it.")
     return replace(news, notes=(*news.notes, *notes)) if notes and not file_outside_sparse_checkout(loaded) else news

@@ -9,6 +9,7 @@ from nslint.api.load_repository import Loaded
 from nslint.api.run_rules import Examination, examine
 from nslint.fixes import remedies
 from nslint.fixes.affected import Affected
+from nslint.fixes.bounds import RaisedBounds, raise_bounds
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.planner import FixPlan, plan_fixes
@@ -31,6 +32,11 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
     return plan_fixes(
         _checked(examination), shown.findings, disk, loaded.guard, recheck, is_for_writing=checkout is not None
     )
+
+
+def raised_bounds(shown: Report, loaded: Loaded, checkout: Checkout | None = None) -> RaisedBounds:
+    tree = loaded.repository.tree
+    return raise_bounds(shown.findings, tree, checkout or Checkout(loaded.root, tree), loaded.guard)
 
 
 def with_remedies(report: Report, plan: FixPlan) -> Report:

@@ -54,6 +54,7 @@ def check(
     config: StrPath | None = None,
     progress: Callable[[str], None] | None = None,
     isolated: bool = False,
+    releases: bool | None = None,
 ) -> Report:
     """What `nslint check` reports for a folder or file of a repository, a wheel, an sdist or a folder of those.
 
@@ -64,6 +65,7 @@ def check(
         "select": _words(select),
         "ignore": _words(ignore),
         "only": _words(only),
+        "releases": releases,
         "baseline": None if baseline is None else os.fspath(baseline),
     }
     around = Target.around(_given(path), isolated=isolated, config_file=None if config is None else Path(config))

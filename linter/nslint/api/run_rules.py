@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 import nslint_rules
@@ -28,4 +29,8 @@ def examine(
     """All that the selected rules find, before anything is ignored. `gather_evidence` explains the options."""
     rules = [rule for rule in nslint_rules.RULES.values() if rule.name in settings.rules]
     evidence = gather_evidence(repository, settings, rules, earlier, within, progress)
-    return Examination(report_on(evidence, rules), evidence)
+    report = report_on(evidence, rules)
+    if any(rule.reads_history for rule in rules) and (releases := evidence.releases):
+        unjudged = sorted({*report.unjudged, *releases.unjudged})
+        report = replace(report, notes=(*report.notes, *releases.notes), unjudged=tuple(unjudged))
+    return Examination(report, evidence)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from nslint.api.baseline_paths import renewed
-from nslint.api.check import baseline_file, file_outside_sparse_checkout, unaccepted
+from nslint.api.check import baseline_file, file_outside_sparse_checkout, rules_not_run, unaccepted
 from nslint.api.load_repository import Loaded
+from nslint.api.releases import with_history
 from nslint.cli.commit_advice import shown, what_to_commit
 from nslint.cli.output import emit
 from nslint.config.source import place_of_configuration
@@ -33,6 +35,7 @@ def update_baseline(options: Namespace, loaded: Loaded) -> int:
             f"this sparse checkout lacks {missing}, so a baseline written here could lose entries that others need",
             "Add --staged to check all files as git has them, or run this in a full checkout.",
         )
+    loaded = with_history(loaded)
     report, evidence = unaccepted(loaded)
     if report.untried:
         raise NslintError("the check was incomplete, so a baseline written from it could lose entries", *report.untried)
@@ -40,6 +43,10 @@ def update_baseline(options: Namespace, loaded: Loaded) -> int:
     is_partial = loaded.part is not None or loaded.viewpoint.folder != ROOT
     stored = read_baseline(file) if is_partial and file.exists() else Baseline()
     baseline, count = renewed(stored, report, list(evidence.shared_levels.values()), loaded)
+    if (not_run := rules_not_run(loaded)) and file.exists():
+        with suppress(NslintError):  # a file that cannot be read is replaced
+            kept = {entry for entry in read_baseline(file).entries if entry.rule in not_run} - set(baseline.entries)
+            baseline = baseline._replace(entries=tuple(sorted((*baseline.entries, *kept))))
     # A path that the checked repository chose must not lead out of it.
     write_baseline(file, baseline, None if options.baseline else loaded.root)
     emit(options, f"Wrote {counted(count, 'finding')} to {printable(str(file))}.\n{_next_step(file, options, loaded)}")

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from importlib import import_module
 from threading import Thread
 
@@ -9,6 +10,8 @@ from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, a
 from nslint.cli.progress import progress_line
 from nslint.files.tree import Tree
 from nslint.reports import FORMATS
+
+_RELEASES_HINT = "`nslint check --releases` also checks the older siblings that the requirements allow."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,12 +38,16 @@ def run(options: Namespace) -> int:
         tree = _list_while_importing(target)
         from nslint.api.check import run_check
         from nslint.api.load_repository import load
+        from nslint.api.releases import could_check_releases
         from nslint.cli.output import show_report
 
         loaded = load(target, tree)
         is_plain_check = not (options.update_baseline or options.fix or options.diff)
         report = run_check(loaded, options.since, progress.begin) if is_plain_check else None
     if report is not None:
+        # Only for a person at a terminal: what programs read is the same in every clone.
+        if options.since is None and loaded.configuration.format == "text" and could_check_releases(loaded):
+            report = replace(report, notes=(*report.notes, _RELEASES_HINT))
         return show_report(options, loaded, report)
     if options.update_baseline:
         from nslint.cli.baseline import update_baseline

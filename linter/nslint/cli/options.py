@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,6 +23,7 @@ _CONFIGURING = (
     "extend-select",
     "ignore",
     "strict",
+    "releases",
     "baseline",
     "only",
     "include",
@@ -86,6 +87,7 @@ def add_selection(parser: ArgumentParser, *, with_strict: bool = True) -> None:
     add("--ignore", action="append", metavar="RULE", help="do not run these rules")
     add("--only", action="append", metavar="PATTERN", help="report only on these distributions; ! excludes")
     add("--baseline", metavar="FILE", help="leave out the findings that this file holds")
+    add("--releases", action=BooleanOptionalAction, help="also check the siblings' releases, read from git's history")
     if with_strict:
         add("--strict", action="store_true", default=None, help="exit with status 1 on warnings too")
         add("--no-strict", dest="strict", action="store_false", help="do not, whatever the configuration says")

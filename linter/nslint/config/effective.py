@@ -86,6 +86,7 @@ def _settings(chosen: Mapping[str, Any], rules: frozenset[str]) -> Settings:
             for name, table in chosen["namespaces"].items()
         },
         top_level=None if top_level is None else tuple(top_level),
+        release_tags=tuple(chosen["release-tags"]),
         application_names=tuple(chosen["application-names"]),
         environments={name: _environment(table) for name, table in chosen["environments"].items()},
     )

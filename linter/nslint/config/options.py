@@ -107,6 +107,12 @@ def options_for(rule_names: Collection[str]) -> Record:
             "extend-select": Option(rules, "Run these rules too: the way to turn on an opt-in rule.", []),
             "ignore": Option(rules, "Do not run these rules.", []),
             "strict": Option(Switch(), "Fail on warnings too.", False),
+            "releases": Option(Switch(), "Also check the siblings' releases, read from git's history.", False),
+            "release-tags": Option(
+                ListOf(Text('a spelling with {version}, such as "{name}/v{version}"', r"\{version\}"), "spellings"),
+                "The tags of releases, with {version}, {name}, {folder} and *. By default the usual spellings.",
+                [],
+            ),
             "format": Option(Choice(get_args(Format)), "The output format of `nslint check`.", "text"),
             "baseline": Option(Text("a file's path"), "A file of known findings, which do not fail the check."),
             "only": Option(

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import os
-import subprocess
-import weakref
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from nslint.files.disk import size_limit, too_large
 from nslint.files.git import GitError, output_of, records, run_git, start_git, top_of_checkout
+from nslint.files.git_objects import GitObjects
 from nslint.files.links import ABSENT_SUBMODULE, linked_tree
 from nslint.files.tree import ListedTree
 from nslint.files.working_tree import LINK_MODE, SUBMODULE_MODE
@@ -18,7 +15,7 @@ from nslint.files.worktrees import is_other_worktree
 from nslint.model.errors import NslintError
 from nslint.model.paths import ROOT, prefix
 
-_GitEntry = tuple[str, str, str]  # path, mode, object
+GitEntry = tuple[str, str, str]  # path, mode, object
 
 
 def index_tree(root: Path) -> ListedTree:
@@ -30,7 +27,12 @@ def index_tree(root: Path) -> ListedTree:
 def commit_tree(root: Path, ref: str) -> ListedTree:
     """What was below `root` where the current branch left `ref`: at their merge base."""
     root = _in_checkout(root, "--since")
-    return _Snapshot(root).tree(_commit_entries(root, _merge_base(root, ref)))
+    return _Snapshot(root).tree(_commit_entries(root, branch_point(root, ref)))
+
+
+def tree_of_entries(root: Path, entries: Iterable[GitEntry], objects: GitObjects) -> ListedTree:
+    """For many commits of one repository, which are then all read through one process."""
+    return _Snapshot(root).tree(entries, objects)
 
 
 def _in_checkout(root: Path, flag: str) -> Path:
@@ -41,36 +43,41 @@ def _in_checkout(root: Path, flag: str) -> Path:
     return root.resolve()
 
 
-def _answer(root: Path, *arguments: str) -> str | None:
-    """One line from git; None where its answer is no, which it gives with status 1."""
+def git_answer(root: Path, *arguments: str) -> str | None:
+    """None where git's answer is no, which it gives with status 1."""
     process = start_git(root, *arguments)
-    if process.wait() == 1:
-        process.communicate()
-        return None
-    return output_of(process).decode().strip()
+    try:
+        return os.fsdecode(output_of(process)).strip()
+    except GitError:
+        if process.returncode == 1:
+            return None
+        raise
+
+
+def is_shallow(root: Path) -> bool:
+    return git_answer(root, "rev-parse", "--is-shallow-repository") == "true"
 
 
 def _commit(root: Path, ref: str) -> str | None:
-    return _answer(root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
+    return git_answer(root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
 
 
-def _merge_base(root: Path, ref: str) -> str:
+def branch_point(root: Path, ref: str) -> str:
     commit = _commit(root, ref)
     if commit is None:
         raise GitError(f"--since: git knows no commit {ref!r}", "In CI, fetch that branch first, with its history.")
     # In the middle of a merge, the files already hold the other side's work.
     heads = filter(None, ("HEAD", _commit(root, "MERGE_HEAD")))
-    if base := _answer(root, "merge-base", commit, *heads):
+    if base := git_answer(root, "merge-base", commit, *heads):
         return base
     # A shallow clone hides HEAD's parents from merge-base, but the commit itself still names them.
     if f"parent {commit}".encode() in run_git(root, "cat-file", "commit", "HEAD").partition(b"\n\n")[0].split(b"\n"):
         return commit
-    shallow = _answer(root, "rev-parse", "--is-shallow-repository") == "true"
-    advice = "The clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`." * shallow
+    advice = "The clone is shallow: run `git fetch --unshallow`, or check out with `fetch-depth: 0`." * is_shallow(root)
     raise GitError(f"--since: {ref!r} and HEAD have no commit in common", advice)
 
 
-def _index_entries(root: Path) -> Iterator[_GitEntry]:
+def _index_entries(root: Path) -> Iterator[GitEntry]:
     # Unlike ls-files, a comparison with the empty tree can leave out what `git add -N` only announced.
     nothing = run_git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
     options = ("--cached", "--raw", "-z", "--relative", "--ita-invisible-in-index", "--ignore-submodules=none")
@@ -82,7 +89,7 @@ def _index_entries(root: Path) -> Iterator[_GitEntry]:
         yield path, mode, name
 
 
-def _commit_entries(folder: Path, commit: str) -> Iterator[_GitEntry]:
+def _commit_entries(folder: Path, commit: str) -> Iterator[GitEntry]:
     for record in records(run_git(folder, "ls-tree", "-r", "-z", commit)):
         description, _, path = record.partition("\t")
         mode, _, name = description.split(" ")
@@ -92,12 +99,12 @@ def _commit_entries(folder: Path, commit: str) -> Iterator[_GitEntry]:
 class _Snapshot:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._blobs: dict[str, tuple[_Objects, str]] = {}
+        self._blobs: dict[str, tuple[GitObjects, str]] = {}
         self._link_texts: dict[str, str] = {}
         self._unlisted: dict[str, str] = {}
 
-    def tree(self, entries: Iterable[_GitEntry]) -> ListedTree:
-        self._add(ROOT, entries)
+    def tree(self, entries: Iterable[GitEntry], objects: GitObjects | None = None) -> ListedTree:
+        self._add(ROOT, entries, objects)
         tree = linked_tree(list(self._blobs), self._link_texts, self._read, self._unlisted, from_git=True)
         tree.root_on_disk = self._root
         return tree
@@ -106,8 +113,8 @@ class _Snapshot:
         objects, name = self._blobs[path]
         return objects.read(name, path)
 
-    def _add(self, folder: str, entries: Iterable[_GitEntry]) -> None:
-        objects, above = _Objects(self._root / folder), prefix(folder)
+    def _add(self, folder: str, entries: Iterable[GitEntry], objects: GitObjects | None = None) -> None:
+        objects, above = objects or GitObjects(self._root / folder), prefix(folder)
         for path, mode, name in entries:
             path = above + path
             if mode == LINK_MODE:
@@ -126,34 +133,3 @@ class _Snapshot:
             if _commit(location, commit) is None:
                 raise GitError(f"{folder}: the submodule lacks the commit {commit}", "Run `git fetch` in it.")
             self._add(folder, _commit_entries(location, commit))
-
-
-class _Objects:
-    """The contents of one repository's files, through one `git cat-file` that starts when it is first needed."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def read(self, name: str, path: str) -> bytes:
-        if self._process is None:
-            self._process = start_git(self._folder, "cat-file", "--batch")
-            weakref.finalize(self, _stop, self._process)
-        questions, answers = self._process.stdin, self._process.stdout
-        assert questions and answers
-        with suppress(OSError):  # if git has gone, the missing answer says so
-            os.write(questions.fileno(), f"{name}\n".encode())
-        header = answers.readline().split()
-        if header[1:2] != [b"blob"]:
-            raise GitError(f"{path}: git does not have this file's contents", "In CI, clone without --filter.")
-        size = int(header[2])
-        if size > size_limit(path):
-            _stop(self._process)
-            self._process = None
-            raise too_large(path, size_limit(path))
-        return answers.read(size + 1)[:-1]
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    with process:
-        process.kill()

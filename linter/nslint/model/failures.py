@@ -16,7 +16,28 @@ FailureKind = Literal[
     "listing",  # `pkgutil.iter_modules(MODULE.__path__)` does not list the name MISSING
     "type-check",  # Python imports MODULE, but the type checker ty cannot resolve it
     "uv-sync",  # after `uv sync` in the project, `import MODULE` raises, because there is no module MISSING
+    "upgrade",  # after the releases of `mix`, and then each install in turn, the file MISSING is gone
+    "conflict",  # the install is refused: the distribution's requirement rules out its sibling MISSING
 ]
+
+
+class ReleaseSource(NamedTuple):
+    """Where in git an earlier release was built from."""
+
+    name: str
+    version: str
+    tag: str | None
+    commit: str
+    folder: str  # from the top of the checkout
+
+
+class Mix(NamedTuple):
+    """An install in which each sibling's version is chosen."""
+
+    releases: tuple[ReleaseSource, ...] = ()
+    # Where a build from source would get another version than the release has, pip cannot be left to resolve:
+    forced: tuple[str, ...] = ()  # the names of those that are installed without their requirements
+    outside: tuple[str, ...] = ()  # and what they require besides siblings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +52,7 @@ class Failure:
     # Empty for a clean install: the wheel of `distribution`. Of two with one name, the later replaces the earlier.
     install: Plan = ()
     from_sdist: bool = False  # the wheel of `distribution` is made from its sdist, as `uv build` makes it
+    mix: Mix | None = None  # with this, no sibling is installed but its releases and those of `install`
 
 
 BreakageKind = Literal[

@@ -98,6 +98,14 @@ class Identity(NamedTuple):
     distribution: str
 
 
+class SettingChange(NamedTuple):
+    """A new value for one string of a TOML file."""
+
+    keys: tuple[str | int, ...]
+    old: str
+    new: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     rule: str
@@ -112,6 +120,7 @@ class Finding:
     notes: tuple[str, ...] = ()  # why it happens, a sentence or two each
     remedy: str = ""
     fixable: bool = False  # `--fix` applies the remedy
+    change: SettingChange | None = None  # the remedy as an edit of `path`, where the rule has tried it
     hidden: tuple[Claim, ...] = ()
     skipped: tuple[Claim, ...] = ()
     hidden_count: int = 0  # above `len(hidden)` where some victims stand under another culprit of the level

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from nslint.model.findings import Severity
@@ -42,6 +43,15 @@ class NamedEnvironment(NamedTuple):
     pytest: str | None = None  # the folder that pytest runs in: its `pythonpath` and test folders join `sys.path`
 
 
+class HistoryRequest(NamedTuple):
+    """That the siblings' releases be read from git."""
+
+    root: Path  # absolute
+    is_demanded: bool  # by `--releases`, so that it is an error if they cannot be read
+    base: str | None = None  # with `--since`, the commit at which the branch began
+    changed: frozenset[str] | None = None  # the normalised names of the distributions to look at; None for all
+
+
 class Settings(NamedTuple):
     target_python: PythonVersion = sys.version_info[:2]
     is_python_given: bool = False  # `target-python` is set
@@ -55,6 +65,8 @@ class Settings(NamedTuple):
     top_level: tuple[str, ...] | None = None  # the only top-level names that wheels may ship
     application_names: tuple[str, ...] = ("app", "src", "main", "agent", "server")
     environments: Mapping[str, NamedEnvironment] = {}
+    release_tags: tuple[str, ...] = ()  # spellings, in place of the usual ones
+    history: HistoryRequest | None = None
     viewpoint: Viewpoint = Viewpoint()  # from where sentences name paths; the command line gives it
 
 

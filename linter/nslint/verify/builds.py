@@ -14,14 +14,17 @@ from typing import NamedTuple
 
 from pyproject_hooks import BackendUnavailable, BuildBackendHookCaller, HookMissing, UnsupportedOperation
 
+from nslint.files.disk_tree import DiskTree
 from nslint.files.toml import Table, read_toml
 from nslint.model.errors import FileError
+from nslint.model.failures import ReleaseSource
 from nslint.model.installs import Mode, Step
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import join
 from nslint.repository import Repository
 from nslint.verify.installers import Installer, VirtualEnvironment, own_environment
 from nslint.verify.processes import ExitedWithError, Processes, Shared, StepFailed
+from nslint.verify.releases import check_out
 from nslint.verify.surroundings import keep_ignore_files_in_force
 
 # What installers assume of a project that does not say.
@@ -65,8 +68,10 @@ class Builds:
         processes: Processes,
         installer: Installer,
         *,
+        root: Path,
         isolated: bool,
     ) -> None:
+        self._root = root
         self._tree = repository.tree
         self._folder_of = {normalise(member.name): member.path for member in repository.kept}
         self._copies = copies
@@ -76,6 +81,15 @@ class Builds:
         self._environments = Shared(self._new_environment)
         self.wheels = Shared(self._wheel)
         self.from_sdist = Shared(self._wheel_from_sdist)  # by folder
+        self.released = Shared(self._released_wheel)
+
+    def _released_wheel(self, release: ReleaseSource) -> Wheel:
+        step = Step("wheel", f"{release.name} {release.version}")
+        with self._explained(step, "from its history"):
+            source = check_out(self._root, release, self._processes.scratch)
+            system = read_toml(DiskTree(str(source)), "pyproject.toml").table("build-system")
+            built = self._call_backend(_Job(step, source, system), "wheel")
+            return Wheel(built.file, _checksums(built.file), built.environment)
 
     def _wheel(self, step: Step) -> Wheel:
         with self._explained(step, step.mode):

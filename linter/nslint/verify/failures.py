@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.model.failures import Failure
+from nslint.model.failures import Failure, Mix
 from nslint.model.installs import Mode, Plan
 from nslint.model.names import is_at_or_below, lineage, module_name, normalise
 from nslint.reports.reproduce.failures import failing_code, plan_of, runs_code
@@ -19,6 +19,7 @@ from nslint.requirements.clean_install import Requirements
 from nslint.verify.builds import BuildRefused, Builds, Wheel
 from nslint.verify.installers import Installer, VirtualEnvironment
 from nslint.verify.processes import Processes, StepFailed
+from nslint.verify.releases import conflict_among
 from nslint.verify.results import Outcome, Trial
 from nslint.verify.sandbox import install_wheels
 
@@ -102,12 +103,16 @@ class FailureTrials:
 
     def _install_and_run(self, failure: Failure) -> Outcome:
         wheels = self._wheels(failure)
+        if failure.kind == "conflict":
+            return conflict_among([wheel.file for wheel in wheels], failure.missing)
         environment = self._installer.new_environment()
         try:
             if failure.kind == "uv-sync":
                 project = self._copies["path"] / failure.distribution
                 self._installer.sync(environment, project, may_download=self._may_download)
                 return self._run(environment, failure)
+            if failure.mix:
+                return self._run_in_mix(environment, failure, failure.mix, wheels)
             install_wheels(self._installer, environment, wheels)
             outcome = self._run(environment, failure)
             # Dependencies can take minutes to download, so they come only if they could change the outcome.
@@ -122,6 +127,19 @@ class FailureTrials:
             return self._run(environment, failure)
         finally:
             shutil.rmtree(environment.folder, ignore_errors=True)
+
+    def _run_in_mix(self, environment: VirtualEnvironment, failure: Failure, mix: Mix, today: list[Wheel]) -> Outcome:
+        wheels = [*(self._builds.released[release] for release in mix.releases), *today]
+        for batch in [[wheel] for wheel in wheels] if failure.kind == "upgrade" else [wheels]:
+            install_wheels(self._installer, environment, batch)
+        outcome = self._run(environment, failure)
+        if outcome.verdict != "not-tried" or not self._may_download:
+            return outcome
+        forced = set(map(normalise, mix.forced))
+        resolved = [str(wheel.file) for wheel in wheels if normalise(wheel.project_name) not in forced]
+        self._installer.install_requirements(environment, [*mix.outside, *resolved], compiled=False)
+        install_wheels(self._installer, environment, wheels)
+        return self._run(environment, failure)
 
     def _add_dependencies(self, environment: VirtualEnvironment, wheels: Sequence[Wheel]) -> None:
         last_of_name = {normalise(wheel.project_name): str(wheel.file) for wheel in wheels}
@@ -169,7 +187,7 @@ class FailureTrials:
 def _is_as_said(failure: Failure, raised: _Raised) -> bool:
     if failure.kind == "listing":
         return raised.error == "AssertionError" and not raised.message
-    if failure.kind == "data-file":
+    if failure.kind in ("data-file", "upgrade"):
         is_absence = raised.error in ("FileNotFoundError", "NotADirectoryError")
         return is_absence and raised.subject.replace("\\", "/").endswith("/" + failure.missing.rpartition("/")[2])
     missing = f"{failure.module}.{failure.missing}" if failure.kind == "from-import" else failure.missing

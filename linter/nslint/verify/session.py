@@ -74,7 +74,7 @@ def verify(
         fence_in(processes.scratch)
         installer = Installer(processes)
         copies = _copies(root.resolve(), repository, sorted(modes), processes.scratch, did)
-        builds = Builds(repository, copies, processes, installer, isolated=options.isolated)
+        builds = Builds(repository, copies, processes, installer, root=root.resolve(), isolated=options.isolated)
         # The sdists come first, or they would take in what a wheel's build leaves behind.
         processes.each(partial(_build, builds.from_sdist), from_sdist, lambda each: did(f"build: {each} (sdist)"))
         for wave in _outermost_first(steps):

@@ -10,6 +10,7 @@ from nslint.model.installs import Plan, Step
 from nslint.model.names import normalise
 from nslint.reports.reproduce.installs import PipCommands, Planned
 from nslint.reports.reproduce.probe import import_statement
+from nslint.reports.reproduce.releases import mixed_installs
 from nslint.reports.reproduce.shell import literal, quote
 from nslint.requirements.clean_install import Requirements
 
@@ -18,6 +19,8 @@ def plan_of(failure: Failure, requirements: Requirements) -> Plan:
     """With the siblings that it requires, apart from those of which it wants another release."""
     if failure.kind == "uv-sync":
         return ()  # uv decides what to install
+    if failure.mix:
+        return failure.install
     stated = failure.install or (Step("wheel", failure.distribution),)
     if not runs_code(failure):
         return stated
@@ -57,12 +60,15 @@ def failure_commands(
             return
         arguments[member.path] = f"./{quote(built)}/*.whl"
     planned = [(mode, by_path[folder]) for mode, folder in plan]
-    for batch in _without_namesakes(planned):
-        yield pip.install(batch, arguments, with_dependencies=runs_code(failure))
+    if failure.mix:
+        yield from mixed_installs(failure, failure.mix, planned, pip)
+    else:
+        for batch in _without_namesakes(planned):
+            yield pip.install(batch, arguments, with_dependencies=runs_code(failure))
     if failure.kind == "type-check":
         yield f"{pip.command} ty"
         yield f'(cd "$(mktemp -d)" && echo {quote(import_statement(failure.module))} > use.py && ty check use.py)'
-    elif failure.kind != "build":
+    elif failure.kind not in ("build", "conflict"):
         yield f"{python} -I -c {quote(failing_code(failure))}"
 
 

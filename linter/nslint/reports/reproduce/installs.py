@@ -37,7 +37,7 @@ class PipCommands:
 
     def install(self, planned: Planned, arguments: Mapping[str, str], *, with_dependencies: bool) -> str:
         """One command. `arguments` has, by folder, what to give pip in place of a distribution's own path."""
-        words = [arguments.get(member.path) or self._argument(mode, member) for mode, member in planned]
+        words = [arguments.get(member.path) or self.argument(mode, member) for mode, member in planned]
         return " ".join((self.command, *([] if with_dependencies else ["--no-deps"]), *words))
 
     def install_in_order(self, planned: Planned, module: str) -> Iterator[str]:
@@ -54,7 +54,7 @@ class PipCommands:
             mode, member = batch[0]
             command = f"{self.command} --no-deps{_options(mode, member)}"
             if self._is_plain(member):
-                yield " ".join((command, *(self._argument(*each) for each in batch)))
+                yield " ".join((command, *(self.argument(*each) for each in batch)))
             else:
                 path = self._viewpoint.path(member.path)
                 folder, rest = (parent(path), basename(path)) if is_archive(member) else (path, ROOT)
@@ -83,7 +83,7 @@ class PipCommands:
         path = self._viewpoint.path(member.path)
         return bool(_PLAIN_PATH.fullmatch(path)) and (is_archive(member) or not path.endswith(".whl"))
 
-    def _argument(self, mode: Mode, member: Distribution) -> str:
+    def argument(self, mode: Mode, member: Distribution) -> str:
         if member.is_installed and not self.is_folder(member):
             return quote(f"{member.name}=={member.metadata.version}" if member.metadata.version else member.name)
         if self._is_plain(member):

@@ -1,0 +1,126 @@
+"""Each distribution's releases: those that have a tag, and where tags do not tell, the versions that it has had."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from nslint.model.distribution import Distribution
+from nslint.model.settings import Settings
+from nslint.releases.commits import Commits
+from nslint.releases.project_history import Place, ProjectHistory
+from nslint.releases.tags import Tags
+from nslint.releases.versions import current_version
+from nslint.repository import Repository
+
+
+class Release(NamedTuple):
+    of: Distribution  # as it is today
+    version: Version
+    tag: str | None
+    # Without a tag: the last and the first commit that had the version. Either may be the one that was published.
+    places: tuple[Place, ...]
+
+    def __str__(self) -> str:
+        return f"{self.of.name} {self.version}"
+
+    @property
+    def source(self) -> str:
+        return f"the tag {self.tag}" if self.tag else f"commit {self.places[0].commit[:10]}, the last with that version"
+
+
+class Catalogue:
+    """A tag is compared with the project's files only when its version is asked for."""
+
+    def __init__(self, commits: Commits, repository: Repository, settings: Settings) -> None:
+        self.history = ProjectHistory(commits, repository, settings)
+        self._commit_of = commits.tags()
+        self._tags = cache(Tags(self._commit_of, repository.kept, settings.release_tags).of)
+        self.current = cache(lambda distribution: current_version(repository, distribution))
+        self._tagged = cache(self._find_tagged)
+        self.versions = cache(self._versions)
+        self.last = cache(self._last)
+        self._tagged_range = cache(self._find_tagged_range)
+        self._untagged: dict[tuple[Distribution, Version], Release] = {}
+
+    def _versions(self, distribution: Distribution, bound: Version | None) -> list[Version]:
+        """Those that may have a release, ascending. From the history, only as far back as a lower bound needs."""
+        tagged = self._tagged_range(distribution)
+        if bound == self.current(distribution) is not None or (
+            tagged and (not bound or tagged[0] <= bound <= tagged[1])
+        ):
+            return list(self._tags(distribution)) if tagged else []
+        untagged = []
+        for release in self._from_history(distribution):
+            untagged.append(release.version)
+            if bound and release.version <= bound:
+                break
+        if not tagged:
+            return sorted(untagged)
+        # Where releases get tags, a version without one counts only if the bound shows that it came out.
+        outside = [version for version in untagged if bound in untagged and not tagged[0] <= version <= tagged[1]]
+        return sorted({*self._tags(distribution), *outside})
+
+    def release(self, distribution: Distribution, version: Version) -> Release | None:
+        return self._tagged(distribution, version) or self._untagged.get((distribution, version))
+
+    def all(self, distribution: Distribution) -> list[Release]:
+        """Oldest first."""
+        return list(
+            filter(None, (self.release(distribution, version) for version in self.versions(distribution, None)))
+        )
+
+    def _last(self, distribution: Distribution) -> Release | None:
+        """The newest. It has no tag where the version has changed more than once since the last one."""
+        current = self.current(distribution)
+        versions = reversed(self._tags(distribution))
+        tagged = (self._tagged(distribution, version) for version in versions if not current or version <= current)
+        newest = None
+        for release in filter(None, tagged):
+            newest = newest or release
+            if not release.version.is_prerelease:
+                newest = release
+                break
+            if current and current.is_prerelease and current.release > release.version.release:
+                break  # the project makes nothing but pre-releases
+        if current is None or (newest and newest.version == current):
+            return newest
+        earlier = (release for release in self._from_history(distribution) if release.version < current)
+        untagged = next((release for release in earlier if not release.version.is_prerelease), None)
+        is_newer = untagged and (not newest or untagged.version.release > newest.version.release)
+        return untagged if is_newer else newest
+
+    def _find_tagged_range(self, distribution: Distribution) -> tuple[Version, Version] | None:
+        versions = list(self._tags(distribution))
+        newest = next((version for version in reversed(versions) if self._tagged(distribution, version)), None)
+        if newest is None:
+            return None
+        return (next(version for version in versions if self._tagged(distribution, version)), newest)
+
+    def _find_tagged(self, distribution: Distribution, version: Version) -> Release | None:
+        """A tag counts if the project's files agree with it, or leave the version to it."""
+        tags = self._tags(distribution)
+        for tag in tags.get(version, ()):
+            place = self.history.place_in(self._commit_of[tag.name], distribution)
+            if place is None:
+                continue
+            stated = self.history.version_at(place, distribution)
+            if stated is None:
+                has_own_tags = any(other[0].is_own for other in tags.values())
+                agrees = tag.is_own or not (has_own_tags or self.current(distribution))
+            else:
+                agrees = stated == version or (tag.is_own and stated.is_devrelease)
+            if agrees:
+                return Release(distribution, version, tag.name, (place,))
+        return None
+
+    def _from_history(self, distribution: Distribution) -> Iterator[Release]:
+        seen = set()
+        for version, first, last in self.history.spans(distribution, self.current(distribution)):
+            if not version.is_devrelease and version not in seen:
+                seen.add(version)
+                release = Release(distribution, version, None, tuple(dict.fromkeys((last, first))))
+                yield self._untagged.setdefault((distribution, version), release)

@@ -1,0 +1,79 @@
+"""Releases as distributions. Each stands in a folder of its own, such as `acme-core@1.0`, beside today's files."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from nslint.discovery.read_project import read_folder
+from nslint.discovery.unlisted_paths import with_unlisted
+from nslint.files.mounted import MountedTree
+from nslint.files.toml import Table
+from nslint.files.tree import Tree
+from nslint.model.distribution import Distribution
+from nslint.model.installs import Install
+from nslint.model.names import normalise
+from nslint.model.paths import join
+from nslint.model.settings import Settings
+from nslint.pysource.module_code import CodeReader, ModuleCode
+from nslint.releases.catalogue import Release
+from nslint.releases.changes import differs_today
+from nslint.releases.commits import Commits
+from nslint.releases.project_history import Place
+
+
+class ReleasedSources(CodeReader):
+    """It reads today's code through the check's own reader, and a file that many releases share only once."""
+
+    def __init__(self, commits: Commits, tree: Tree, reader: CodeReader, settings: Settings) -> None:
+        self.mounts: dict[str, Tree] = {}
+        self.tree = MountedTree(tree, self.mounts)
+        super().__init__(self.tree)
+        self._commits = commits
+        self._todays_tree = tree
+        self._todays_reader = reader
+        self._settings = settings
+        self._by_blob: dict[str, ModuleCode] = {}
+        self._commit_of: dict[str, str] = {}  # by mount
+        self.origins: dict[Distribution, tuple[Release, Place]] = {}
+        self.pyprojects: dict[str, Table] = {}
+        self.read = cache(self._read)
+        self.has_other_code = cache(self._has_other_code)
+
+    def _read(self, release: Release, place: Place) -> Distribution | None:
+        """None where the files of its wheel cannot be told."""
+        tree = self._commits.project_tree(*place)
+        stated = (
+            {place.folder: self._settings.stated[release.of.path]} if release.of.path in self._settings.stated else {}
+        )
+        reading = read_folder(tree, place.folder, self._settings._replace(stated=stated))
+        found = reading.distribution
+        if found is None or "wheel" not in found.installs or normalise(found.name) != normalise(release.of.name):
+            return None
+        found = with_unlisted({place.folder: found}, tree)[place.folder]
+        mount = f"{release.of.name}@{release.version}"
+        while mount in self.mounts:
+            mount += "~"
+        self.mounts[mount], self._commit_of[mount] = tree, place.commit
+        distribution = replace(
+            found,
+            path=join(mount, place.folder),
+            files={file: f"{mount}/{source}" for file, source in found.files.items()},
+            installs={"wheel": Install()},  # the analysis asks only whether there is a wheel
+            source_roots=tuple(join(mount, root) for root in found.source_roots),
+        )
+        self.origins[distribution], self.pyprojects[distribution.path] = (release, place), reading.pyproject
+        return distribution
+
+    def _has_other_code(self, release: Release) -> bool:
+        """False if each of its modules is there today, byte for byte. That spares reading the release."""
+        return differs_today(self._commits, release.places[0], self._todays_tree, (".py",))
+
+    def code(self, path: str, *, is_script: bool = False) -> ModuleCode:
+        mount, _, inner = path.partition("/")
+        if mount not in self.mounts:
+            return self._todays_reader.code(path)
+        blob = self._commits.blob(self._commit_of[mount], inner) or path
+        if blob not in self._by_blob:
+            self._by_blob[blob] = super().code(path)
+        return self._by_blob[blob]

@@ -1,0 +1,143 @@
+"""What the next releases do to those that are out: a name that a plugin imports goes, or a file changes its owner."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from nslint.model.distribution import Distribution
+from nslint.model.failures import Mix
+from nslint.model.names import module_name, normalise
+from nslint.releases.bounds import admits, requirements_on
+from nslint.releases.catalogue import Release
+from nslint.releases.mixed_install import Lack
+from nslint.releases.past import Past
+from nslint.releases.resolver import Choice
+
+
+class BrokenRelease(NamedTuple):
+    plugin: Release
+    requirement: str | None  # that release's, on the sibling
+    sibling: Distribution
+    lacks: Sequence[Lack]
+    is_last: bool  # False where the plugin's present version may be out as well
+    is_still_out: bool  # the sibling's last release has what is imported, so that the harm is yet to be done
+    members: Sequence[Distribution]  # those of the install that are no release
+    mix: Mix
+
+
+class MovedFiles(NamedTuple):
+    former: Release
+    owner: Distribution
+    files: Sequence[str]  # paths in site-packages
+    mix: Mix
+
+
+def broken_releases(past: Past) -> Iterator[BrokenRelease]:
+    in_question = {member.path for member in past.in_question}
+    for plugin in past.members.values():
+        if in_question.isdisjoint(past.today.requirements.clean_install([plugin.path]).members.keys() - {plugin.path}):
+            continue
+        # What today's plugin imports in vain, other rules report.
+        release = past.catalogue.last(plugin)
+        released = release and past.sources.has_other_code(release) and past.sources.read(release, release.places[0])
+        if release and released and (chosen := past.resolver.newest(released)):
+            lacks = _lacks_of(past, released, chosen)
+            for name in dict.fromkeys(
+                lack.sibling for lack in lacks if chosen[lack.sibling] is past.members[lack.sibling]
+            ):
+                if past.is_certain(chosen, name) and (broken := _broken_by(past, release, chosen, name)):
+                    yield broken
+
+
+def _lacks_of(past: Past, released: Distribution, chosen: Choice) -> list[Lack]:
+    earlier = []
+    for member in chosen.values():
+        last = None if past.release_of(member) else past.catalogue.last(member)
+        if last and past.sources.has_other_code(last):
+            earlier.append(past.sources.read(last, last.places[0]))
+    return past.installs.survey(released, chosen.values(), filter(None, earlier)).failing
+
+
+def _broken_by(past: Past, release: Release, chosen: Choice, name: str) -> BrokenRelease | None:
+    released, sibling = chosen[normalise(release.of.name)], past.members[name]
+
+    def keys_lacking_in(other: Distribution) -> set[tuple[str, str]]:
+        return {lack.key for lack in past.installs.survey(released, {**chosen, name: other}.values()).failing}
+
+    lacks = [lack for lack in _lacks_of(past, released, chosen) if lack.sibling == name]
+    for place in release.places[1:]:
+        other = past.sources.read(release, place)
+        its_choice = other and past.resolver.newest(other)
+        also = {lack.key for lack in _lacks_of(past, other, its_choice)} if other and its_choice else set()
+        lacks = [lack for lack in lacks if lack.key in also]
+    at_fork = past.at_fork(release, sibling) if lacks else None
+    if at_fork is None:
+        return None
+    excused = keys_lacking_in(at_fork) | {lack.key for lack in past.lacks_today(release.of).failing}
+    lacks = past.installs.confirmed([lack for lack in lacks if lack.key not in excused])
+    last = past.catalogue.last(sibling)
+    lost_earlier = set().union(*map(keys_lacking_in, past.readings(last) or ())) if last and lacks else set()
+    new = [lack for lack in lacks if lack.key not in lost_earlier]
+    is_last = release.tag is not None or _is_version_of_base(past, release)
+    if not (new or (lacks and is_last)):
+        return None
+    requirement = next(iter(requirements_on(name, released)), None)
+    members = [member for member in chosen.values() if not past.release_of(member)]
+    mix = past.mix_of(chosen.values())
+    return BrokenRelease(release, requirement, sibling, new or lacks, is_last, bool(new), members, mix)
+
+
+def _is_version_of_base(past: Past, release: Release) -> bool:
+    """Then the branch has brought the present version, which is therefore not out."""
+    history, base = past.catalogue.history, past.request.base
+    place = history.place_in(base, release.of) if base else None
+    return place is not None and history.version_at(place, release.of) == release.version
+
+
+def moved_files(past: Past) -> Iterator[MovedFiles]:
+    shippers = {source: member for member in past.members.values() for source in member.files.values()}
+    for former in past.in_question:
+        release = past.catalogue.last(former)
+        may_have_lost = release and _may_have_lost_files(past, release, shippers)
+        released = release and may_have_lost and past.sources.read(release, release.places[0])
+        if not release or not released or former.doubts:
+            continue
+        by_owner: dict[Distribution, list[str]] = {}
+        for file in sorted(released.files.keys() - former.files.keys()):
+            for owner in _new_owners(past, file):
+                by_owner.setdefault(owner, []).append(file)
+        for owner, files in by_owner.items():
+            readings = [*(past.sources.read(release, place) for place in release.places), past.at_fork(release, former)]
+            files = [file for file in files if all(reading and file in reading.files for reading in readings)]
+            if files and not _upgrades_former_first(past, owner, release):
+                yield MovedFiles(release, owner, files, past.mix_of([released]))
+
+
+def _may_have_lost_files(past: Past, release: Release, shippers: Mapping[str, Distribution]) -> bool:
+    """Whether one of its modules is gone, excluded, or in another's wheel. Otherwise the release need not be read."""
+    modules = (path for path, _, _ in past.commits.walk(*release.places[0]) if path.endswith(".py"))
+    own, is_file = release.of, past.today.tree.is_file
+    return any(
+        not is_file(path) or path in own.selection.excluded or shippers.get(path, own) is not own for path in modules
+    )
+
+
+def _new_owners(past: Past, file: str) -> Iterator[Distribution]:
+    """An `__init__.py` without code is not missed: its folder imports all the same."""
+    today = past.today
+    for module in today.shipped.files(module_name(file) or ""):
+        owner = today.distributions[module.distribution]
+        is_missed = not file.endswith("/__init__.py") or today.sources.code(module.source).substance == "code"
+        if is_missed and file in owner.files and past.members.get(normalise(owner.name)) is owner:
+            last = past.catalogue.last(owner)
+            released = last and past.sources.read(last, last.places[0])
+            if not released or file not in released.files:
+                yield owner
+
+
+def _upgrades_former_first(past: Past, owner: Distribution, former: Release) -> bool:
+    """pip installs what is required before what requires it."""
+    texts = requirements_on(normalise(former.of.name), owner)
+    rules_it_out = any(not admits(text, former.version) for text in texts)
+    return rules_it_out and not past.today.requirements.brings(former.of.path, owner.path)

@@ -1,0 +1,89 @@
+"""The version that a project's files state, also where the backend takes it from a module."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from packaging.version import Version
+
+from nslint.files.toml import Table
+from nslint.model.distribution import Distribution
+from nslint.model.errors import FileError
+from nslint.model.paths import basename, is_within, join, relative
+from nslint.repository import Repository
+
+_ASSIGNMENT = re.compile(
+    rb"""(?m)(?:^[ \t]*|[(,][ \t]*)(?:__version__|VERSION|version)(?:[ \t]*:[ \t]*[\w.\[\]]+)?[ \t]*=[ \t]*"""
+    rb"""(?:__version__[ \t]*=[ \t]*)?(?:["'](\d[^"'\s]*)["']|(\d+\.[\w.+!-]+)\r?$)|\A(\d+\.[\w.+!-]+)\s*\Z"""
+)
+_VERSION_FILES = ("_version.py", "version.py", "__about__.py", "__version__.py", "__init__.py")
+_FROM_TAGS = re.compile(r"scm|vcs|dynamic.version|git.version|versioningit|versioneer", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def parsed_version(text: str | None) -> Version | None:
+    """None also for a placeholder such as `0.0.0+develop`, which is filled in at the release."""
+    try:
+        version = Version(text or "")
+    except ValueError:
+        return None
+    return version if any(version.release) else None
+
+
+def assigned_version(source: bytes) -> str | None:
+    """The first in a module, `setup.py` or `setup.cfg`; or all that a file such as `VERSION` holds."""
+    match = _ASSIGNMENT.search(source.removeprefix(b"\xef\xbb\xbf"))
+    return match[match.lastindex or 0].decode(errors="replace") if match else None
+
+
+def takes_version_from_tags(pyproject: Table) -> bool:
+    plugins = str(pyproject.peek(dict, "build-system")) + str(pyproject.peek(str, "tool", "pdm", "version", "source"))
+    return not pyproject.peek(str, "project", "version") and bool(_FROM_TAGS.search(plugins))
+
+
+def named_version_file(pyproject: Table) -> str | None:
+    """From the project's folder."""
+    file = pyproject.peek(object, "tool", "setuptools", "dynamic", "version", "file")
+    for path in (
+        *(file if isinstance(file, list) else [file]),
+        *(pyproject.peek(str, "tool", tool, "version", "path") for tool in ("hatch", "pdm")),
+    ):
+        if isinstance(path, str):
+            return path
+    return None
+
+
+def version_file(repository: Repository, distribution: Distribution) -> str | None:
+    """From the project's folder, the file that has its version, where the project file has not."""
+    pyproject = repository.pyprojects.get(distribution.path) or Table({}, "")
+    if distribution.metadata.version or takes_version_from_tags(pyproject):
+        return None
+    if named := named_version_file(pyproject):
+        return named
+    # A file below the outermost package may give the version of something else, such as a vendored library.
+    modules = [file for file in distribution.files if file.endswith(".py")]
+    depth = min((file.count("/") for file in modules if basename(file) != "__init__.py"), default=99)
+    files = [file for file in modules if basename(file) in _VERSION_FILES and file.count("/") <= depth]
+    for file in sorted(files, key=lambda file: (_VERSION_FILES.index(basename(file)), file)):
+        source = distribution.files[file]
+        if is_within(source, distribution.path) and _version_in(repository.tree.read, source):
+            return relative(source, distribution.path)
+    return None
+
+
+def current_version(repository: Repository, distribution: Distribution) -> Version | None:
+    """None where only the release will tell."""
+    if takes_version_from_tags(repository.pyprojects.get(distribution.path) or Table({}, "")):
+        return None
+    if file := version_file(repository, distribution):
+        return parsed_version(_version_in(repository.tree.read, join(distribution.path, file)))
+    return parsed_version(distribution.metadata.version)
+
+
+def _version_in(read: Callable[[str], bytes], path: str) -> str | None:
+    try:
+        return assigned_version(read(path))
+    except FileError:
+        return None

@@ -1,0 +1,113 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from nslint.evidence import Evidence
+from nslint.model.distribution import Distribution
+from nslint.model.findings import Finding, Instance, SettingChange
+from nslint.model.wording import counted
+from nslint.rule import Rule
+from nslint_rules.common.releases import failure_of, lacking_names, main_package, what_fails
+
+if TYPE_CHECKING:
+    from packaging.version import Version
+
+    from nslint.releases.lower_bounds import LowBound
+
+
+def check(evidence: Evidence) -> Iterator[Finding]:
+    for low in evidence.releases.low_bounds if evidence.releases else ():
+        yield _finding(evidence, low)
+
+
+def _finding(evidence: Evidence, low: LowBound) -> Finding:
+    from nslint.releases.bounds import place_of  # a plain check must start quickly
+
+    importer, sibling, first = low.importer, low.sibling, low.lacks[0]
+    place = place_of(evidence.repository, importer, low.requirement) if low.requirement else None
+    path, line = place or (importer.project_file, 1)
+    if isinstance(low.oldest, Distribution):
+        oldest, source = f"{sibling.name} {low.oldest.metadata.version}", low.oldest.path
+    else:
+        oldest, source = str(low.oldest), low.oldest.source
+    site = first.problem.frames[-1]
+    notes = [f"{site.path}:{first.line} imports {first.name}. Beside {oldest} ({source}), {what_fails(first)}."]
+    if (count := len({lack.name for lack in low.lacks})) > 3:
+        notes.append(f"It lacks {counted(count, 'name')} in all: {lacking_names(low.lacks, 8)}.")
+    if low.requirement is None:
+        notes.append(f"{importer.name} does not require {sibling.name} itself: another sibling brings it.")
+    elif low.is_open:
+        notes.append("The requirement has no lower bound. That does no harm if the release job adds one.")
+    elif low.extra:
+        notes.append(f"The requirement is that of the extra {low.extra}.")
+    remedy, change, cure = _remedy(evidence, low, path)
+    return Finding(
+        rule=RULE.name,
+        severity="error" if first.is_grave and not low.is_open and not low.extra else "warning",
+        path=path,
+        line=line,
+        message=f"{importer.name} allows {oldest}, which lacks {lacking_names(low.lacks)}",
+        level=main_package(evidence, sibling),
+        subject=sibling.name,
+        distribution=importer.path,
+        notes=(*notes, cure),
+        remedy=remedy,
+        change=change,
+        instances=tuple(dict.fromkeys(Instance(path, lack.name, importer.path, line) for lack in low.lacks)),
+        failure=failure_of(first, importer.path, low.members, low.mix),
+    )
+
+
+def _remedy(evidence: Evidence, low: LowBound, path: str) -> tuple[str, SettingChange | None, str]:
+    """What to do, the edit if `--fix` may make it, and a sentence on the release that has all that is needed."""
+    from nslint.releases.bounds import admits
+    from nslint.releases.versions import current_version
+
+    name = low.sibling.name
+    if low.enough:
+        version = low.enough.version
+        remedy, change = _line_to_write(evidence, low, path, version)
+        cure = f"{low.enough} is the first release that has all that is needed."
+        if low.unreleased:
+            cure = f"{low.enough} is the first release that cures that. None has {lacking_names(low.unreleased)} yet."
+        if low.requirement and not admits(low.requirement, version):
+            return (
+                remedy,
+                None,
+                f"{cure} The requirement rules it out, so check that {low.importer.name} works with it.",
+            )
+        return remedy, change, cure
+    current = current_version(evidence.repository, low.sibling)
+    if isinstance(low.oldest, Distribution):
+        cure, newest = f"The source of {name} has all that is needed.", _version_of_archive(low.oldest)
+    else:
+        assert evidence.releases is not None
+        last = evidence.releases.past.catalogue.last(low.sibling) or low.oldest
+        cure, newest = f"No release of {name} has all that is needed yet: the next one will.", last.version
+    if current and (newest is None or current > newest):
+        return _line_to_write(evidence, low, path, current)[0] + f", and release {name} first", None, cure
+    return f"release {name} first, and require that version in {path}", None, cure
+
+
+def _version_of_archive(archive: Distribution) -> Version | None:
+    from nslint.releases.versions import parsed_version
+
+    return parsed_version(archive.metadata.version)
+
+
+def _line_to_write(evidence: Evidence, low: LowBound, path: str, version: Version) -> tuple[str, SettingChange | None]:
+    from nslint.releases.bounds import line_with_bound
+
+    if low.requirement is None:
+        return f'add "{low.sibling.name}>={version}" to the requirements in {path}', None
+    line, change = line_with_bound(evidence.repository, low.importer, low.requirement, version)
+    return f"write {line} in {path}", change if path.endswith("pyproject.toml") else None
+
+
+RULE = Rule(
+    "bound-too-low",
+    "With --releases: a requirement allows a release of a sibling that lacks what is imported",
+    check,
+    reads_history=True,
+)
