@@ -53,6 +53,7 @@ def _finding(evidence: Evidence, low: LowBound) -> Finding:
         distribution=importer.path,
         notes=(*notes, cure),
         remedy=remedy,
+        concerns="requirements",
         change=change,
         instances=tuple(dict.fromkeys(Instance(path, lack.name, importer.path, line) for lack in low.lacks)),
         failure=failure_of(first, importer.path, low.members, low.mix),

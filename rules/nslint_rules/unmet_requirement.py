@@ -78,6 +78,7 @@ def _finding(evidence: Evidence, importer: Distribution, text: str, sibling: Dis
         distribution=importer.path,
         notes=(note,),
         remedy=remedy,
+        concerns="requirements",
         failure=Failure(
             kind="conflict",
             distribution=importer.path,

@@ -9,6 +9,7 @@ from nslint.api.load_repository import Loaded
 from nslint.config.layers import Layer
 from nslint.files.git import GitError, run_git, top_of_checkout
 from nslint.model.errors import NslintError
+from nslint.model.failures import ReleaseSource
 from nslint.model.names import normalise, required_name
 from nslint.model.settings import HistoryRequest
 
@@ -40,6 +41,23 @@ def with_history(loaded: Loaded, since: str | None = None, *, if_possible: bool 
         request = request._replace(changed=_changed_members(loaded, root, request.base))
     settings = loaded.settings._replace(history=request)
     return loaded._replace(configuration=loaded.configuration._replace(settings=settings))
+
+
+def found_releases(loaded: Loaded) -> dict[str, list[ReleaseSource]]:
+    """By folder, oldest first. Where git cannot tell, that is an error only with `--releases`."""
+    request = with_history(loaded, if_possible=True).settings.history
+    if request is None:
+        return {}
+    from nslint.releases.catalogue import Catalogue
+    from nslint.releases.commits import Commits
+
+    try:
+        catalogue = Catalogue(commits := Commits(request.root), loaded.repository, loaded.settings)
+        return {member.path: [release.located(commits) for release in catalogue.all(member)] for member in loaded.repository.kept}
+    except GitError:
+        if request.is_demanded:
+            raise
+        return {}
 
 
 def _changed_members(loaded: Loaded, root: Path, base: str) -> frozenset[str]:

@@ -3,7 +3,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from nslint.api.load_repository import load
-from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, target_of
+from nslint.api.releases import found_releases
+from nslint.cli.options import add_inputs, add_output, add_paths, add_reading, add_releases, target_of
 from nslint.cli.output import context_of, emit
 from nslint.discovery.roles import Roles
 from nslint.reports.distribution_list import render_listing
@@ -11,6 +12,7 @@ from nslint.reports.distribution_list import render_listing
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_paths(parser)
+    add_releases(parser, "fail where git's history cannot be read for releases; --no-releases does not read it")
     add_output(parser)
     add_inputs(parser)
     add_reading(parser)
@@ -19,5 +21,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     loaded = load(target_of(options))
     roles = Roles(loaded.repository, loaded.settings)
-    emit(options, render_listing(options.format, context_of(options, loaded), roles), options.format)
+    listing = render_listing(options.format, context_of(options, loaded), roles, found_releases(loaded))
+    emit(options, listing, options.format)
     return 0

@@ -87,10 +87,14 @@ def add_selection(parser: ArgumentParser, *, with_strict: bool = True) -> None:
     add("--ignore", action="append", metavar="RULE", help="do not run these rules")
     add("--only", action="append", metavar="PATTERN", help="report only on these distributions; ! excludes")
     add("--baseline", metavar="FILE", help="leave out the findings that this file holds")
-    add("--releases", action=BooleanOptionalAction, help="also check the siblings' releases, read from git's history")
+    add_releases(parser, "also check the siblings' releases that the requirements allow, read from git")
     if with_strict:
         add("--strict", action="store_true", default=None, help="exit with status 1 on warnings too")
         add("--no-strict", dest="strict", action="store_false", help="do not, whatever the configuration says")
+
+
+def add_releases(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument("--releases", action=BooleanOptionalAction, help=help)
 
 
 def add_output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json"), default: str | None = "text") -> None:

@@ -9,7 +9,11 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from nslint.model.distribution import Distribution
+from nslint.model.failures import ReleaseSource
+from nslint.model.names import normalise
+from nslint.model.paths import join
 from nslint.model.settings import Settings
+from nslint.releases.bounds import lower_bound, requirements_on
 from nslint.releases.commits import Commits
 from nslint.releases.project_history import Place, ProjectHistory
 from nslint.releases.tags import Tags
@@ -27,6 +31,10 @@ class Release(NamedTuple):
     def __str__(self) -> str:
         return f"{self.of.name} {self.version}"
 
+    def located(self, commits: Commits) -> ReleaseSource:
+        commit, folder = self.places[0]
+        return ReleaseSource(self.of.name, str(self.version), self.tag, commit, join(commits.from_top, folder))
+
     @property
     def source(self) -> str:
         return f"the tag {self.tag}" if self.tag else f"commit {self.places[0].commit[:10]}, the last with that version"
@@ -37,6 +45,7 @@ class Catalogue:
 
     def __init__(self, commits: Commits, repository: Repository, settings: Settings) -> None:
         self.history = ProjectHistory(commits, repository, settings)
+        self._members = repository.kept
         self._commit_of = commits.tags()
         self._tags = cache(Tags(self._commit_of, repository.kept, settings.release_tags).of)
         self.current = cache(lambda distribution: current_version(repository, distribution))
@@ -68,10 +77,11 @@ class Catalogue:
         return self._tagged(distribution, version) or self._untagged.get((distribution, version))
 
     def all(self, distribution: Distribution) -> list[Release]:
-        """Oldest first."""
-        return list(
-            filter(None, (self.release(distribution, version) for version in self.versions(distribution, None)))
-        )
+        """Oldest first, with those without a tag that today's requirements lead to."""
+        texts = (text for member in self._members for text in requirements_on(normalise(distribution.name), member))
+        bounds = {None, *map(lower_bound, texts)}
+        versions = sorted({version for bound in bounds for version in self.versions(distribution, bound)})
+        return [release for version in versions if (release := self.release(distribution, version))]
 
     def _last(self, distribution: Distribution) -> Release | None:
         """The newest. It has no tag where the version has changed more than once since the last one."""

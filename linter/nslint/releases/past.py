@@ -7,9 +7,8 @@ from collections.abc import Collection
 
 from nslint.analysis.wheels import Wheels
 from nslint.model.distribution import Distribution
-from nslint.model.failures import Mix, ReleaseSource
+from nslint.model.failures import Mix
 from nslint.model.names import ARCHIVE_SUFFIXES, normalise, required_name
-from nslint.model.paths import join
 from nslint.model.settings import HistoryRequest
 from nslint.releases.bounds import is_met_by, place_of, requirements_on, specifier_of
 from nslint.releases.catalogue import Catalogue, Release
@@ -95,18 +94,15 @@ class Past:
 
     def mix_of(self, members: Collection[Distribution]) -> Mix:
         """How to install these together, from the repository's own history."""
-        releases = []
-        for release, place in (self.sources.origins[member] for member in members if member in self.sources.origins):
-            folder = join(self.commits.from_top, place.folder)
-            releases.append(ReleaseSource(release.of.name, str(release.version), release.tag, place.commit, folder))
+        releases = tuple(release.located(self.commits) for release in filter(None, map(self.release_of, members)))
         names = {normalise(member.name) for member in members}
         needs = {member: set(map(required_name, member.metadata.requires)) & names for member in members}
         required = [member for member in members if any(normalise(member.name) in needed for needed in needs.values())]
         if all(map(self._builds_with_its_version, required)):
-            return Mix(tuple(releases))
+            return Mix(releases)
         forced = [member for member in members if needs[member]]
         outside = (text for member in forced for text in member.metadata.requires if required_name(text) not in names)
-        return Mix(tuple(releases), tuple(member.name for member in forced), tuple(dict.fromkeys(outside)))
+        return Mix(releases, tuple(member.name for member in forced), tuple(dict.fromkeys(outside)))
 
     def _builds_with_its_version(self, member: Distribution) -> bool:
         if member in self.sources.origins:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from nslint.discovery.roles import Roles
 from nslint.model.distribution import Distribution
+from nslint.model.failures import ReleaseSource
 from nslint.model.installs import FrontFinder, LinkTree, MappingFinder, NamespaceLine, PathLine, RedirectFinder
 from nslint.model.names import lineage, module_name, parent_name, top_name
 from nslint.model.roles import Purpose
@@ -25,10 +26,12 @@ _MECHANISMS = {
 }
 
 
-def render_listing(format: str, context: Context, roles: Roles) -> str:
+def render_listing(format: str, context: Context, roles: Roles, releases: Mapping[str, Sequence[ReleaseSource]]) -> str:
+    """`releases` has, by folder, what was found for the distributions whose releases were looked for."""
     distributions = context.repository.distributions
     if format == "json":
-        return dump_json({"distributions": [_record(project, roles[project.path]) for project in distributions]})
+        records = [_record(project, roles[project.path], releases.get(project.path)) for project in distributions]
+        return dump_json({"distributions": records})
     screen = Screen(context.color)
     kept, aside = context.repository.kept, [each for each in distributions if each.set_aside]
     if context.verbose:
@@ -37,13 +40,20 @@ def render_listing(format: str, context: Context, roles: Roles) -> str:
     else:
         _write_kept(screen, kept, roles)
         _write_aside(screen, aside)
+    if any(releases.values()):
+        screen.gap()
+        screen.line(("Releases found in git:", "bold"))
+        found = ((member.name, releases[member.path]) for member in kept if member.path in releases)
+        screen.table([(name, _in_words(sources, context.verbose)) for name, sources in found], "  ")
     screen.gap()
     rest = f", and {len(aside):,} not checked (--include PATTERN brings one in)" if aside else ""
     screen.line((f"{counted(len(kept), 'distribution')}{rest}.", "bold"))
     return screen.text()
 
 
-def _record(distribution: Distribution, purpose: Purpose) -> dict[str, object]:
+def _record(
+    distribution: Distribution, purpose: Purpose, releases: Sequence[ReleaseSource] | None
+) -> dict[str, object]:
     return {
         "name": distribution.name,
         "path": distribution.path,
@@ -55,6 +65,7 @@ def _record(distribution: Distribution, purpose: Purpose) -> dict[str, object]:
         "source_roots": distribution.source_roots,
         "role": purpose.role,
         "role_evidence": purpose.evidence,
+        "releases": releases and [release._asdict() for release in releases],
         "set_aside": distribution.set_aside,
         "undetermined": [doubt._asdict() for doubt in distribution.doubts],
         "files": distribution.importable_files(),
@@ -68,6 +79,13 @@ def _write_kept(screen: Screen, kept: Sequence[Distribution], roles: Roles) -> N
         for member in kept
     ]
     screen.table([heading, *rows] if rows else [])
+
+
+def _in_words(releases: Sequence[ReleaseSource], verbose: bool) -> Span:
+    names = [f"{release.version} ({release.tag or f'no tag, commit {release.commit[:10]}'})" for release in releases]
+    if len(names) > 3 and not verbose:
+        return f"{len(names):,}, from {names[0]} to {names[-1]}"
+    return ", ".join(names) or ("none", "dim")
 
 
 def _write_aside(screen: Screen, aside: Sequence[Distribution]) -> None:
