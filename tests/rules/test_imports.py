@@ -27,7 +27,6 @@ HEALTHY = {
     "a portion from another repository": web("import acme.billing\n", ["acme-billing"]),
     "an outside package": web("import requests\n"),
     "a name that the package binds": web("from acme.core import RATE\n", ["acme-core"]),
-    "a module that an older release of the sibling had": web("import acme.core.old\n", ["acme-core<1"]),
     "a command in a sibling, where only a build knows the requirements": CORE
     | {
         "web/setup.py": "from setuptools import setup\nimport tools\n"
@@ -46,6 +45,11 @@ HEALTHY = {
 @pytest.mark.parametrize("files", HEALTHY.values(), ids=HEALTHY)
 def test_look_alikes_get_no_finding(tmp_path, files):
     assert verdicts(write(tmp_path, files)) == []
+
+
+def test_an_older_release_of_the_sibling_may_have_the_module(tmp_path):
+    files = web("import acme.core.old\n", ["acme-core<1"])
+    assert verdicts(write(tmp_path, files)) == [("unmet-requirement", "warning", "web/pyproject.toml", 9)]
 
 
 @pytest.mark.parametrize("text", ["\nimport acme.core\n", "\ufeff\r\nimport acme.core\r\n", "\rimport acme.core\r"])
@@ -116,7 +120,7 @@ def test_a_marker_for_type_checkers_that_is_left_out(tmp_path):
 )
 def test_a_requirement_that_may_bring_the_sibling_makes_a_warning(tmp_path, requirement, doubt):
     files = web("import acme.core\n", [requirement]) | project("mail", {"acme/mail.py": ""}, name="acme-mail")
-    [finding] = nslint.check(write(tmp_path, files)).findings
+    [finding] = nslint.check(write(tmp_path, files), ignore=["unmet-requirement"]).findings
     assert (finding.rule, finding.severity) == ("undeclared-sibling", "warning")
     assert any(doubt in note for note in finding.notes)
 

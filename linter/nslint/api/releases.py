@@ -44,20 +44,26 @@ def with_history(loaded: Loaded, since: str | None = None, *, if_possible: bool 
 
 
 def found_releases(loaded: Loaded) -> dict[str, list[ReleaseSource]]:
-    """By folder, oldest first. Where git cannot tell, that is an error only with `--releases`."""
+    """By folder, oldest first. Without `--releases`, only the last of a distribution that no sibling requires."""
     request = with_history(loaded, if_possible=True).settings.history
     if request is None:
         return {}
     from nslint.releases.catalogue import Catalogue
     from nslint.releases.commits import Commits
 
+    required = {required_name(text) for member in loaded.repository.kept for text in member.metadata.requires}
+    found = {}
     try:
         catalogue = Catalogue(commits := Commits(request.root), loaded.repository, loaded.settings)
-        return {member.path: [release.located(commits) for release in catalogue.all(member)] for member in loaded.repository.kept}
+        for member in loaded.repository.kept:
+            wants_all = request.is_demanded or normalise(member.name) in required
+            releases = catalogue.all(member) if wants_all else [catalogue.last(member)]
+            found[member.path] = [release.located(commits) for release in releases if release]
     except GitError:
         if request.is_demanded:
             raise
         return {}
+    return found
 
 
 def _changed_members(loaded: Loaded, root: Path, base: str) -> frozenset[str]:

@@ -12,7 +12,7 @@ from nslint.reports.distribution_list import render_listing
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_paths(parser)
-    add_releases(parser, "fail where git's history cannot be read for releases; --no-releases does not read it")
+    add_releases(parser, "show all releases, also of the distributions that no sibling requires")
     add_output(parser)
     add_inputs(parser)
     add_reading(parser)

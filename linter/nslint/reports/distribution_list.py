@@ -42,7 +42,9 @@ def render_listing(format: str, context: Context, roles: Roles, releases: Mappin
         _write_aside(screen, aside)
     if any(releases.values()):
         screen.gap()
-        screen.line(("Releases found in git:", "bold"))
+        screen.line(
+            ("Releases found in git", "bold"), " (without --releases, only the last where no sibling requires it):"
+        )
         found = ((member.name, releases[member.path]) for member in kept if member.path in releases)
         screen.table([(name, _in_words(sources, context.verbose)) for name, sources in found], "  ")
     screen.gap()
