@@ -34,8 +34,11 @@ def beside_archives(today: Wheels) -> tuple[list[LowBound], list[str]]:
             lacks = [
                 lack for lack in installs.survey(importer, install.members.values()).failing if lack.sibling == name
             ]
-            from_source = today.requirements.clean_install([importer.path]).members.values()
-            excused = {lack.key for lack in installs.survey(importer, from_source).failing} if lacks else ()
+            # What the source lacks too, other rules report: unless the requirements rule its version out.
+            from_source = today.requirements.clean_install([importer.path])
+            is_judged = lacks and not from_source.wants_another_release(members[name].path)
+            failing = installs.survey(importer, from_source.members.values()).failing if is_judged else ()
+            excused = {lack.key for lack in failing}
             if lacks := installs.confirmed([lack for lack in lacks if lack.key not in excused]):
                 requirement = next(iter(requirements_on(name, importer)), None)
                 installed = list(install.members.values())

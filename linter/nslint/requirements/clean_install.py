@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nslint.model.distribution import Distribution
-from nslint.model.names import normalise, required_name
+from nslint.model.names import ARCHIVE_SUFFIXES, normalise, required_name
 from nslint.model.requirements import extras_of, holds
 from nslint.model.settings import PythonVersion
 from nslint.repository import Repository
@@ -188,12 +188,17 @@ class Requirements:
         return holds_for_each(marker, self.pythons_of(requirer.path))
 
     def _named(self, name: str, requirer: Distribution) -> Distribution | None:
-        """Of several siblings with one name, the nearest to the requirer."""
+        """Of several siblings with one name, the nearest to the requirer. A project takes a project before an archive."""
         namesakes = self._by_name.get(name, ())
         if len(namesakes) < 2:
             return namesakes[0] if namesakes else None
+        alike = [other for other in namesakes if _is_archive(other) == _is_archive(requirer)]
         own = requirer.path.split("/")
-        return max(namesakes, key=lambda other: len(posixpath.commonprefix([own, other.path.split("/")])))
+        return max(alike or namesakes, key=lambda other: len(posixpath.commonprefix([own, other.path.split("/")])))
+
+
+def _is_archive(distribution: Distribution) -> bool:
+    return distribution.path.lower().endswith(ARCHIVE_SUFFIXES)
 
 
 def allows(requirement: str, version: str) -> bool:
