@@ -188,7 +188,7 @@ class Requirements:
         return holds_for_each(marker, self.pythons_of(requirer.path))
 
     def _named(self, name: str, requirer: Distribution) -> Distribution | None:
-        """Of several siblings with one name, the nearest to the requirer. A project takes a project before an archive."""
+        """Of several siblings with one name, the nearest to the requirer. A project prefers projects to archives."""
         namesakes = self._by_name.get(name, ())
         if len(namesakes) < 2:
             return namesakes[0] if namesakes else None
