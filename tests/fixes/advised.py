@@ -268,6 +268,11 @@ CASES = {
             ("setup.py", setup_py("packages=['acme.tax']")),
         ]
     },
+    "a bound that the sibling has outgrown": Case(
+        "unmet-requirement",
+        CORE | project("tax", {"acme/tax/__init__.py": IMPORTS_CORE}, ["core<1"]),
+        "import acme.tax",
+    ),
     "a requirement that only an extra has": Case(
         "undeclared-dependency",
         project("tax", {"tax.py": "import idna\n"}, tail="optional-dependencies.names = ['idna']"),

@@ -148,6 +148,11 @@ def _(reader, name, setting, file):
     append_to(reader.root / file, setting, name)
 
 
+@step(r"write `(([\w-]+)[<>=~].*?)` in (\S+toml)")
+def _(reader, requirement, name, file):
+    replace(reader.root / file, f'"{name}[<>=~].*?"', f'"{requirement}"')
+
+
 @step(r'add "(.*?)" to the install_requires of (\S+\.py)')
 def _(reader, name, file):
     replace(reader.root / file, r"setup\(", f"setup(install_requires=[{name!r}], ")

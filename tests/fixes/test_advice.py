@@ -26,6 +26,8 @@ SPELL_OUT_NO_EDIT = {
     *("broken-install", "case-collision", "duplicate-name", "editable-differs", "file-collision", "lost-module"),
     *("missing-host-init", "module-shadows-namespace", "order-dependent", "pytest-clash", "skipped-init-code"),
     *("stdlib-shadow", "undetermined", "unused-ignore", "import-cycle"),
+    *("breaks-released", "moved-module"),
+    "bound-too-low",  # it needs a history, so tests/releases tries its line
     "uninstalled-member",  # only `uv sync` shows it, so the last test follows it
 }
 
@@ -80,7 +82,8 @@ def working_after_install(root, case, statements):
         build(write(scratch, project(name, {f"{name}.py": ""})) / name, scratch / "wheels")
     python = make_environment(scratch / "venv")
     options = ["-q", "--no-index", "--no-cache", "--no-config", "--find-links", scratch / "wheels", "-p", python]
-    subprocess.run([find_uv_bin(), "pip", "install", *options, *(case.wanted or wheels)], check=True)
+    if subprocess.run([find_uv_bin(), "pip", "install", *options, *(case.wanted or wheels)]).returncode:
+        return set()
     return set(json.loads(subprocess.check_output([python, "-IBc", PROBE, *statements], env=clean_environment())))
 
 

@@ -16,9 +16,9 @@ _RELEASES_HINT = "`nslint check --releases` also checks the older siblings that 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "It finds packages that hide each other, wheels that lack code or data or do not build, imports of undeclared "
-        "siblings and of missing modules or names, and broken entry points. It runs none of the repository's code. "
-        "`nslint rule` lists the rules."
+        "It finds packages that hide each other, wheels that lack code or data or do not build, imports of missing "
+        "modules or names, cycles, undeclared or unmet requirements, and broken entry points. It counts the imports "
+        "that it cannot judge, and runs none of the repository's code. `nslint rule` lists the rules."
     )
     add_paths(parser, from_any_folder=True)
     parser.add_argument("--since", metavar="REF", help="leave out the findings that this git revision had already")
