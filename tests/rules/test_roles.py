@@ -40,6 +40,12 @@ ROLES = {
     "classifiers in a comment": (shop({"main.py": ""}, tail=f"# {CLASSIFIERS}"), "application", "main.py"),
     "a manifest of ROS": (shop({"package.xml": ""}), "managed", "package.xml"),
     "a Debian package": (shop({"debian/control": ""}), "managed", "debian/control"),
+    "a folder of requirements": (shop({"requirements/base.in": "idna"}), "application", "requirements/base.in"),
+    "applications all around": (
+        shop() | {"core/Procfile": ""} | shop(IMAGE, folder="api") | shop(IMAGE, folder="web"),
+        "application",
+        "most of its siblings",
+    ),
     "a list of requirements": (shop({"requirements.txt": "idna"}), "application", "requirements.txt"),
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
     "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
@@ -135,6 +141,11 @@ def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
 def test_a_link_to_a_project_is_no_second_project(tmp_path):
     write(tmp_path, shop(code=USES_CORE) | {"site/index.md": ""}).joinpath("site/shop").symlink_to("../shop")
     assert verdicts(tmp_path, {}) == [("error", "undeclared-sibling")]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("VALUE", []), ("GONE", [("warning", "missing-name")])])
+def test_a_module_may_import_the_file_of_its_package(tmp_path, name, expected):
+    assert verdicts(tmp_path, shop({"src/shop/cart.py": f"from .__init__ import {name}\n"})) == expected
 
 
 def test_a_softened_finding_gives_the_setting_that_restores_it(tmp_path):

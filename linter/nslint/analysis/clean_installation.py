@@ -114,7 +114,8 @@ class _WheelsFolder(NamedTuple):
     def find(self, name: str) -> Entry | None:
         part = name.rpartition(".")[2]
         name = f"{self.package}.{part}" if self.package else part
-        file = self.contents.file(name)
+        # `from .__init__ import x` runs the package's own file again, as a module.
+        file = self.contents.file(self.package if part == "__init__" else name)
         if file and file.package != name:
             return Entry("module", file.source, file.source, (), (file.distribution,))
         child = _WheelsFolder(self.contents, name)

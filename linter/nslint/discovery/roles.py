@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -30,8 +29,8 @@ _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "sample": _NOTHING,
 }
 
+_FEWEST_FOR_HABIT = 3
 _TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts", "docs", "doc", "benchmarks"})
-_RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
 
 
 class Roles:
@@ -47,11 +46,17 @@ class Roles:
         self._purposes: dict[str, Purpose] = {}
 
     def __getitem__(self, folder: str) -> Purpose:
+        purpose = self._by_own_signs(folder)
+        if purpose.is_presumed and not self._requirers.of(self._distributions[folder]) and self._is_for_applications:
+            return self._application(self._distributions[folder], "most of its siblings are applications")
+        return purpose
+
+    def _by_own_signs(self, folder: str) -> Purpose:
         if folder not in self._purposes:
             self._purposes[folder] = self._decide(self._distributions[folder])
         return self._purposes[folder]
 
-    def requirer_of(self, distribution: Distribution) -> str | None:
+    def _requirer_of(self, distribution: Distribution) -> str | None:
         """The name of a project that installs it in earnest. A development root or a tool takes it from its folder."""
         for folder, name in self._requirers.of(distribution):
             if not self._is_among_tools(folder) and not self._is_development_root(folder):
@@ -76,7 +81,7 @@ class Roles:
             return Purpose("managed", "Bazel builds it from its BUILD.bazel", _NOTHING)
         if self._code.is_absent(distribution):
             return self._metapackage(distribution)
-        if requirer := self.requirer_of(distribution):
+        if requirer := self._requirer_of(distribution):
             return self._library(distribution, f"{requirer} requires it")
         if namespace := self._code.shared_namespace(distribution):
             return self._library(distribution, f"it fills the shared namespace {namespace}")
@@ -85,8 +90,6 @@ class Roles:
     def _by_own_folder(self, distribution: Distribution) -> Purpose:
         """Decide by the files in its folder, for a distribution that no sibling needs."""
         tree, folder = self._tree, distribution.path
-        if retired := _RETIRED_FOLDER.search(folder):
-            return Purpose("sample", f"the folder name {retired[1]!r} suggests that it is no longer released", _NOTHING)
         if self._is_among_tools(folder):
             return Purpose("application", "it lies among the repository's own tools", _NOTHING)
         released = signs.release_sign(tree, distribution)
@@ -146,7 +149,7 @@ class Roles:
 
     def _metapackage(self, distribution: Distribution) -> Purpose:
         evidence = "it has no package of its own"
-        if requirer := self.requirer_of(distribution):
+        if requirer := self._requirer_of(distribution):
             return Purpose("metapackage", f"{evidence}, and {requirer} requires it", _EVERYTHING)
         if released := signs.release_sign(self._tree, distribution):
             return Purpose("metapackage", f"{evidence}, and {released}", _EVERYTHING)
@@ -169,6 +172,12 @@ class Roles:
             is_root = self._code.holds_projects(folder) and self._code.is_absent(distribution)
             return is_root and not signs.release_sign(self._tree, distribution)
         return is_workspace_root(self._repository.pyprojects[folder])
+
+    @cached_property
+    def _is_for_applications(self) -> bool:
+        """Whether most of the repository's distributions show that they are applications."""
+        roles = [self._by_own_signs(distribution.path).role for distribution in self._repository.kept]
+        return roles.count("application") >= max(_FEWEST_FOR_HABIT, len(roles) // 2 + 1)
 
     @cached_property
     def _has_projects_besides_tools(self) -> bool:

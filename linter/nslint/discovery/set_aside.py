@@ -21,6 +21,7 @@ from nslint.model.settings import Settings
 
 _SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
+_RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
 _TEMPLATE_TAG = re.compile(rb"\{\{ *[\w.]+ *[|}]|\{%-? *(?:if|for|set|raw)\b|= *\$\{?\w")
@@ -123,6 +124,8 @@ def _fails_at_placeholder(distribution: Distribution, tree: Tree) -> bool:
 def _by_folder(folder: str) -> str | None:
     if match := _SAMPLE_FOLDER.search(folder):
         return f"the folder name {match[1]!r} suggests a sample or a test"
+    if match := _RETIRED_FOLDER.search(folder):
+        return f"the folder name {match[1]!r} suggests that it is no longer released"
     if match := _BUILD_FOLDER.search(folder + "/"):
         return f"it is a copy that a build or an install left in {match[1]}"
     return None

@@ -73,7 +73,7 @@ def foreign_manifest(tree: Tree, folder: str) -> str | None:
 
 
 def requirements_file(tree: Tree, folder: str) -> str | None:
-    return min(_files_like(tree, folder, _REQUIREMENTS_FILES), default=None)
+    return min((*_files_like(tree, folder, _REQUIREMENTS_FILES), *_lists_in_folder(tree, folder)), default=None)
 
 
 def lock_file(tree: Tree, folder: str) -> str | None:
@@ -115,7 +115,7 @@ def installs_all_members(tree: Tree, root: str) -> bool:
 
 def words_in_manifests(tree: Tree, folder: str, *, with_pins: bool = True) -> set[str]:
     """The names and paths in the files beside a project file from which some installer takes requirements."""
-    files = [*_files_like(tree, folder, _MANIFESTS), *filter(None, [system_package_file(tree, folder)])]
+    files = [*_files_like(tree, folder, _MANIFESTS), *_lists_in_folder(tree, folder), _DEBIAN_CONTROL]
     lines = (line for file in files for line in _without_comments(tree, join(folder, file)).splitlines())
     words = {word for line in lines if with_pins or not _PIN.search(line) for word in _WORD.findall(line)}
     return words | {_SYSTEM_PREFIX.sub("", word) for word in words}
@@ -125,6 +125,10 @@ def names_in_images(tree: Tree, folder: str) -> set[str]:
     """The words of a project's Dockerfiles, with each part of a path on its own."""
     words = (word for recipe in _image_recipes(tree, folder) for word in _WORD.findall(recipe))
     return {part for word in words for part in word.split("/")}
+
+
+def _lists_in_folder(tree: Tree, folder: str) -> list[str]:
+    return [f"requirements/{file}" for file in _files_like(tree, join(folder, "requirements"), ("*.txt", "*.in"))]
 
 
 def _image_files(tree: Tree, folder: str) -> list[str]:
