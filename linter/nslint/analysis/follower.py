@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from nslint.analysis.installation import FoundModule, Installation, Route
 from nslint.analysis.module_names import TO_THE_END, has_name, shows_name
-from nslint.analysis.modules_at_hand import are_related, assigned_from_outside
+from nslint.analysis.modules_at_hand import ModulesAtHand, are_related
 from nslint.analysis.problems import Absence, Cause, Frame, Problem, Unknown
 from nslint.analysis.runtime_modules import provided_at_run_time
 from nslint.importsystem.interpreter import Module
@@ -51,6 +51,8 @@ class Follower:
         self._problems: list[Problem | None] = [None]
         self._bits: dict[object, int] = {}
         self._hooks: list[FoundModule] = []
+        self._at_hand = ModulesAtHand()
+        self._rehearsed: dict[tuple[FoundModule, bool], set[str]] = {}
 
     def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
         """The problems of `import MODULE`, or of `from MODULE import NAMES`."""
@@ -237,25 +239,28 @@ class Follower:
         if not answer and reached != TO_THE_END and holder is not run.found and has_name(holder, name):
             importers = [frame.importer for frame in problem.frames]
             problem = problem._replace(kind="cycle", cycle=min(importers[importers.index(holder.name) :]))
-            problem = problem._replace(unknown=self._doubt_about_order(run, holder, full_name))
         elif not answer and holder.module.has_submodules:
             if not isinstance(absence, Absence) or absence.is_explained:
                 return self._absent(run, full_name, absence)
             unknown = provided_at_run_time(absence, run.installation, run.found, self._hooks_before(run))
             problem = problem._replace(absence=absence, unknown=unknown)
-        if problem.unknown is None:
-            unknown = run.installation.doubt_about(holder)
-            unknown = unknown or assigned_from_outside(holder, name, _modules_under_way(run))
-            problem = problem._replace(unknown=unknown)
-        return self._record(problem)
+        return self._record(problem._replace(unknown=problem.unknown or self._doubt_about(problem, run, holder)))
 
-    def _doubt_about_order(self, run: ModuleRun, holder: FoundModule, full_name: str) -> Unknown | None:
-        """An import that may or may not run can enter a cycle first, at a module from which it works."""
-        entrance = next(found for found in reversed(_modules_under_way(run)) if are_related(found, holder))
-        fails_here = _Rehearsal(entrance, takes_every_import=False).fails_at(full_name)
-        if fails_here and not _Rehearsal(entrance, takes_every_import=True).fails_at(full_name):
-            return Unknown("whether this cycle fails depends on imports that may not run", is_likely_to_work=True)
-        return None
+    def _doubt_about(self, problem: Problem, run: ModuleRun, holder: FoundModule) -> Unknown | None:
+        """Why a name that a module seems to lack may be there all the same."""
+        under_way, name = _modules_under_way(run), problem.module.rpartition(".")[2]
+        if problem.kind == "cycle":
+            # An import that may or may not run can enter the cycle first, at a module from which it works.
+            entrance = next(found for found in reversed(under_way) if are_related(found, holder))
+            fails_here = problem.module in self._rehearse(entrance, takes_every_import=False)
+            if fails_here and problem.module not in self._rehearse(entrance, takes_every_import=True):
+                return Unknown("whether this cycle fails depends on imports that may not run", is_likely_to_work=True)
+        return run.installation.doubt_about(holder) or self._at_hand.that_assign(holder, name, under_way)
+
+    def _rehearse(self, entrance: FoundModule, *, takes_every_import: bool) -> set[str]:
+        if (entrance, takes_every_import) not in self._rehearsed:
+            self._rehearsed[entrance, takes_every_import] = _Rehearsal(entrance, takes_every_import).failing_names()
+        return self._rehearsed[entrance, takes_every_import]
 
     def _position_of(self, found: FoundModule) -> int:
         run = self.loaded.get(found)
@@ -290,14 +295,14 @@ class _Rehearsal(Follower):
 
     goes_on_after_failure = True
 
-    def __init__(self, entrance: FoundModule, *, takes_every_import: bool) -> None:
+    def __init__(self, entrance: FoundModule, takes_every_import: bool) -> None:
         super().__init__()
         self._entrance = entrance
         self._takes_every_import = takes_every_import
 
-    def fails_at(self, full_name: str) -> bool:
+    def failing_names(self) -> set[str]:
         self.follow(self._entrance.installation, self._entrance.name)
-        return any(problem.module == full_name for _, problem in self.problems_in(self.failing))
+        return {problem.module for _, problem in self.problems_in(self.failing)}
 
     def _load(self, found: FoundModule, importer: ModuleRun) -> int:
         return super()._load(found, importer) if are_related(found, self._entrance) else 0
@@ -319,7 +324,7 @@ class _Rehearsal(Follower):
                 self._act(run, inner)
         return super()._act(run, action, handling)
 
-    def _doubt_about_order(self, run: ModuleRun, holder: FoundModule, full_name: str) -> Unknown | None:
+    def _doubt_about(self, problem: Problem, run: ModuleRun, holder: FoundModule) -> Unknown | None:
         return None
 
 

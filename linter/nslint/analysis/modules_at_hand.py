@@ -16,30 +16,38 @@ def are_related(one: FoundModule, other: FoundModule) -> bool:
     return one.distribution == other.distribution and top_name(one.name) == top_name(other.name)
 
 
-def assigned_from_outside(holder: FoundModule, name: str, under_way: Iterable[FoundModule]) -> Unknown | None:
-    """Where another module sets the attribute, as in `settings.DEBUG = True`, or has it in a table for `setattr`."""
-    module, attribute = re.escape(holder.name.rpartition(".")[2]), re.escape(name)
-    assignment = rf"""\b{module}\.{attribute}\s*=[^=]|setattr\([\w.]*\b{module}, ["']{attribute}["']""".encode()
-    table = [rb"""["']%b["']""" % re.escape(word).encode() for word in (holder.name, name)] + [rb"setattr\("]
-    for other in _modules_at_hand(holder, under_way):
-        text = other.code.kept_text if other.code else b""
-        if name.encode() in text and (re.search(assignment, text) or all(re.search(part, text) for part in table)):
-            return Unknown(f"{other.module.origin} sets {holder.name}.{name}", is_likely_to_work=True)
-    return None
+class ModulesAtHand:
+    def __init__(self) -> None:
+        self._imported: dict[FoundModule, list[FoundModule]] = {}
 
+    def that_assign(self, holder: FoundModule, name: str, under_way: Iterable[FoundModule]) -> Unknown | None:
+        """Where one sets the attribute, as in `settings.DEBUG = True`, or has it in a table for `setattr`."""
+        module, attribute, word = re.escape(holder.name.rpartition(".")[2]), re.escape(name), name.encode()
+        assignment = rf"""\b{module}\.{attribute}\s*=[^=]|setattr\([\w.]*\b{module}, ["']{attribute}["']""".encode()
+        table = [rb"""["']%b["']""" % re.escape(text).encode() for text in (holder.name, name)]
+        for other in self._reached_from([*under_way, *holder.installation.route(holder.name).files], holder):
+            text = other.code.kept_text if other.code else b""
+            if word not in text or not (b"setattr(" in text or b".%b" % word in text):
+                continue
+            if re.search(assignment, text) or (b"setattr(" in text and all(re.search(part, text) for part in table)):
+                return Unknown(f"{other.module.origin} sets {holder.name}.{name}", is_likely_to_work=True)
+        return None
 
-def _modules_at_hand(holder: FoundModule, under_way: Iterable[FoundModule]) -> Iterator[FoundModule]:
-    """Those under way and the packages above the holder, then all of the holder's relatives that these import."""
-    reached = [*under_way, *holder.installation.route(holder.name).files]
-    seen = set(reached)
-    for importer in reached:  # grows as it goes
-        yield importer
-        for name in _imported_names(importer.code.actions if importer.code else (), importer.package):
-            if top_name(name) == top_name(holder.name):
-                files = importer.installation.route(name).files
-                further = [found for found in files if found not in seen and are_related(found, holder)]
-                seen.update(further)
-                reached += further
+    def _reached_from(self, modules: list[FoundModule], holder: FoundModule) -> list[FoundModule]:
+        """These modules, then all of the holder's relatives that they lead to."""
+        seen = set(modules)
+        for importer in modules:  # grows as it goes
+            further = [found for found in self._imported_by(importer) if found not in seen]
+            seen.update(further)
+            modules += [found for found in further if are_related(found, holder)]
+        return modules
+
+    def _imported_by(self, importer: FoundModule) -> list[FoundModule]:
+        if importer not in self._imported:
+            names = _imported_names(importer.code.actions if importer.code else (), importer.package)
+            files = (found for name in names for found in importer.installation.route(name).files)
+            self._imported[importer] = list(dict.fromkeys(files))
+        return self._imported[importer]
 
 
 def _imported_names(actions: Sequence[Action], package: str) -> Iterator[str]:
