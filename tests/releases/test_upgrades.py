@@ -70,6 +70,24 @@ def test_a_branch_has_not_dropped_what_came_after_it_began(tmp_path):
     assert said(tmp_path) == []
 
 
+def test_a_split_is_reported_at_its_own_tag_and_no_longer(tmp_path):
+    commit(tmp_path, member("core", "1.0") | {"core/src/acme/tax/__init__.py": "RATE = 1"}, "v1.0")
+    split = member("core", "1.1", requires=["acme-tax>=1.1"]) | member("tax", "1.1", "RATE = 1")
+    assert [finding["rule"] for finding in findings(commit(tmp_path, split, "v1.1"))] == ["moved-module"]
+    assert findings(commit(tmp_path, split)) == []
+
+
+def test_a_tag_is_not_the_last_release_if_versions_have_followed_it(tmp_path):
+    for number, tags in (1, ["v1.0b1"]), (2, []), (3, []):
+        old = member("core", f"1.0b{number}", "old = 1" if tags else "")
+        commit(
+            tmp_path,
+            old | member("web", f"1.0b{number}", "from acme.core import old" * len(tags), ["acme-core"]),
+            *tags,
+        )
+    assert said(tmp_path) == []
+
+
 MOVES = {
     "the old owner requires the new": (["acme-tax>=1.1"], [], "RATE = 1", ["error"]),
     "nothing fixes the order": ([], [], "RATE = 1", ["warning"]),

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -86,22 +87,23 @@ class Catalogue:
     def _last(self, distribution: Distribution) -> Release | None:
         """The newest. It has no tag where the version has changed more than once since the last one."""
         current = self.current(distribution)
-        versions = reversed(self._tags(distribution))
-        tagged = (self._tagged(distribution, version) for version in versions if not current or version <= current)
-        newest = None
-        for release in filter(None, tagged):
-            newest = newest or release
-            if not release.version.is_prerelease:
-                newest = release
-                break
-            if current and current.is_prerelease and current.release > release.version.release:
-                break  # the project makes nothing but pre-releases
-        if current is None or (newest and newest.version == current):
-            return newest
-        earlier = (release for release in self._from_history(distribution) if release.version < current)
-        untagged = next((release for release in earlier if not release.version.is_prerelease), None)
-        is_newer = untagged and (not newest or untagged.version.release > newest.version.release)
-        return untagged if is_newer else newest
+        tagged = self._newest_tagged(distribution, lambda version: not current or version <= current)
+        if current is None or (tagged and tagged.version == current):
+            return tagged
+        takes_prereleases = (tagged.version if tagged else current).is_prerelease
+        for release in self._from_history(distribution):
+            if takes_prereleases or not release.version.is_prerelease:
+                return release if tagged is None or release.version > tagged.version else tagged
+        return tagged
+
+    def before(self, release: Release) -> Release | None:
+        return self._newest_tagged(release.of, lambda version: version < release.version)
+
+    def _newest_tagged(self, distribution: Distribution, counts: Callable[[Version], bool]) -> Release | None:
+        """A pre-release only where the project makes nothing else."""
+        versions = list(filter(counts, reversed(self._tags(distribution))))
+        finals = (version for version in versions if not version.is_prerelease)
+        return next(filter(None, (self._tagged(distribution, version) for version in chain(finals, versions))), None)
 
     def _find_tagged_range(self, distribution: Distribution) -> tuple[Version, Version] | None:
         versions = list(self._tags(distribution))
@@ -128,9 +130,10 @@ class Catalogue:
         return None
 
     def _from_history(self, distribution: Distribution) -> Iterator[Release]:
-        seen = set()
-        for version, first, last in self.history.spans(distribution, self.current(distribution)):
-            if not version.is_devrelease and version not in seen:
-                seen.add(version)
+        """Descending: a version that was taken back did not come out."""
+        later = self.current(distribution)
+        for version, first, last in self.history.spans(distribution, later):
+            if not version.is_devrelease and (later is None or version < later):
+                later = version
                 release = Release(distribution, version, None, tuple(dict.fromkeys((last, first))))
                 yield self._untagged.setdefault((distribution, version), release)

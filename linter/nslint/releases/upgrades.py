@@ -98,20 +98,32 @@ def _is_version_of_base(past: Past, release: Release) -> bool:
 def moved_files(past: Past) -> Iterator[MovedFiles]:
     shippers = {source: member for member in past.members.values() for source in member.files.values()}
     for former in past.in_question:
-        release = past.catalogue.last(former)
-        may_have_lost = release and _may_have_lost_files(past, release, shippers)
-        released = release and may_have_lost and past.sources.read(release, release.places[0])
-        if not release or not released or former.doubts:
+        last = past.catalogue.last(former)
+        if last is None or former.doubts:
             continue
-        by_owner: dict[Distribution, list[str]] = {}
-        for file in sorted(released.files.keys() - former.files.keys()):
-            for owner in _new_owners(past, file):
-                by_owner.setdefault(owner, []).append(file)
-        for owner, files in by_owner.items():
-            readings = [*(past.sources.read(release, place) for place in release.places), past.at_fork(release, former)]
-            files = [file for file in files if all(reading and file in reading.files for reading in readings)]
-            if files and not _upgrades_former_first(past, owner, release):
-                yield MovedFiles(release, owner, files, past.mix_of([released]))
+        # A tag at HEAD is the release that is being published, and its users come from the one before.
+        before = past.catalogue.before(last) if last.tag and last.places[0].commit == past.commits.head else None
+        for release in filter(None, (last, before)):
+            if moves := _may_have_lost_files(past, release, shippers) and list(_moved_since(past, release)):
+                yield from moves
+                break
+
+
+def _moved_since(past: Past, release: Release) -> Iterator[MovedFiles]:
+    released = past.sources.read(release, release.places[0])
+    if released is None:
+        return
+    by_owner: dict[Distribution, list[str]] = {}
+    for file in sorted(released.files.keys() - release.of.files.keys()):
+        for owner in _owners(past, file):
+            by_owner.setdefault(owner, []).append(file)
+    for owner, files in by_owner.items():
+        readings = [*(past.sources.read(release, place) for place in release.places), past.at_fork(release, release.of)]
+        files = [file for file in files if all(reading and file in reading.files for reading in readings)]
+        owner_then = past.at_fork(release, owner)
+        files = [file for file in files if not owner_then or file not in owner_then.files]
+        if files and not _upgrades_former_first(past, owner, release):
+            yield MovedFiles(release, owner, files, past.mix_of([released]))
 
 
 def _may_have_lost_files(past: Past, release: Release, shippers: Mapping[str, Distribution]) -> bool:
@@ -123,17 +135,14 @@ def _may_have_lost_files(past: Past, release: Release, shippers: Mapping[str, Di
     )
 
 
-def _new_owners(past: Past, file: str) -> Iterator[Distribution]:
+def _owners(past: Past, file: str) -> Iterator[Distribution]:
     """An `__init__.py` without code is not missed: its folder imports all the same."""
     today = past.today
     for module in today.shipped.files(module_name(file) or ""):
         owner = today.distributions[module.distribution]
         is_missed = not file.endswith("/__init__.py") or today.sources.code(module.source).substance == "code"
         if is_missed and file in owner.files and past.members.get(normalise(owner.name)) is owner:
-            last = past.catalogue.last(owner)
-            released = last and past.sources.read(last, last.places[0])
-            if not released or file not in released.files:
-                yield owner
+            yield owner
 
 
 def _upgrades_former_first(past: Past, owner: Distribution, former: Release) -> bool:
