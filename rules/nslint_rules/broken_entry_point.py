@@ -9,7 +9,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import top_name
+from nslint.model.names import parent_name, top_name
 from nslint.model.roles import Artifact
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_entry_point
@@ -32,7 +32,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _is_broken(evidence: Evidence, distribution: Distribution, entry_point: EntryPoint, problem: Problem) -> bool:
     absence = problem.absence
-    if distribution.doubts:
+    if distribution.doubts or _host_reads_dotted_names(evidence, entry_point):
         return False
     if absence is None or problem.kind == "no-name":
         return True
@@ -43,6 +43,21 @@ def _is_broken(evidence: Evidence, distribution: Distribution, entry_point: Entr
     if absence.cause is Cause.SIBLING:
         return not (absence.condition or absence.doubt)
     return absence.cause not in (Cause.IGNORED, Cause.OUTSIDE) and not absence.doubt
+
+
+def _host_reads_dotted_names(evidence: Evidence, entry_point: EntryPoint) -> bool:
+    """Whether all the plugins of a group, and several, are written `module.Name`. One alone has forgotten its colon."""
+    if entry_point.attribute or is_command(entry_point):
+        return False
+    plugins = [
+        plugin
+        for member in evidence.distributions.values()
+        for plugin in member.metadata.entry_points
+        if plugin.group == entry_point.group
+    ]
+    holders = (evidence.shippers(parent_name(plugin.module)).values() for plugin in plugins)
+    are_in_modules = all(any(shipped.kind == "module" for shipped in holder) for holder in holders)
+    return len(plugins) > 1 and are_in_modules
 
 
 def _finding(

@@ -34,7 +34,7 @@ ROLES = {
     "an image, but a released command": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "library", "classifiers"),
     "an image above": (shop() | {"docker/Dockerfile": "COPY shop/ /app"}, "application", "docker/Dockerfile"),
     "an image above that only locks it": (shop() | {"Dockerfile": "COPY shop/pyproject.toml ."}, "library", "built"),
-    "a target of Bazel": (shop({"BUILD.bazel": ""}), "managed", "Bazel"),
+    "a target of Bazel": (shop({"BUILD.bazel": ""}), "managed", "BUILD.bazel"),
     "a start script": (shop({"main.py": ""}), "application", "main.py"),
     "a start script, but released": (shop({"main.py": "", "CHANGELOG.md": ""}), "library", "changelog"),
     "classifiers in a comment": (shop({"main.py": ""}, tail=f"# {CLASSIFIERS}"), "application", "main.py"),
@@ -44,8 +44,12 @@ ROLES = {
     "applications all around": (
         shop() | {"core/Procfile": ""} | shop(IMAGE, folder="api") | shop(IMAGE, folder="web"),
         "application",
-        "most of its siblings",
+        "most siblings",
     ),
+    "an RPM with all requirements": (shop({"shop.spec": ""}, tail=CLASSIFIERS), "managed", "shop.spec"),
+    "an RPM of a library": (shop({"shop.spec": ""}, requires=["idna"], tail=CLASSIFIERS), "library", "classifiers"),
+    "a bundle": (shop(tail='[tool.briefcase]\nbundle = "example"'), "application", "Briefcase"),
+    "somebody else's": (shop(folder="third_party/shop"), "sample", "third_party"),
     "a list of requirements": (shop({"requirements.txt": "idna"}), "application", "requirements.txt"),
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
     "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
@@ -146,6 +150,12 @@ def test_a_link_to_a_project_is_no_second_project(tmp_path):
 @pytest.mark.parametrize(("name", "expected"), [("VALUE", []), ("GONE", [("warning", "missing-name")])])
 def test_a_module_may_import_the_file_of_its_package(tmp_path, name, expected):
     assert verdicts(tmp_path, shop({"src/shop/cart.py": f"from .__init__ import {name}\n"})) == expected
+
+
+@pytest.mark.parametrize(("second", "errors"), [("shop.cart.VALUE", 0), ("shop.cart:VALUE", 1)])
+def test_a_host_may_read_its_entry_points_in_a_way_of_its_own(tmp_path, second, errors):
+    tail = f'[project.entry-points."shop.formats"]\nfirst = "shop.cart.VALUE"\nsecond = "{second}"'
+    assert verdicts(tmp_path, shop({"src/shop/cart.py": CODE}, tail=tail)) == [("error", "broken-entry-point")] * errors
 
 
 def test_a_softened_finding_gives_the_setting_that_restores_it(tmp_path):

@@ -12,7 +12,7 @@ from nslint.discovery.projects import asks_to_be_built, is_workspace_root
 from nslint.discovery.requirers import Requirers
 from nslint.discovery.set_aside import matching_folders
 from nslint.model.distribution import Distribution
-from nslint.model.paths import ROOT, join, parent
+from nslint.model.paths import ROOT, parent
 from nslint.model.roles import Artifact, Purpose, Role
 from nslint.model.settings import Settings
 from nslint.repository import Repository
@@ -47,8 +47,9 @@ class Roles:
 
     def __getitem__(self, folder: str) -> Purpose:
         purpose = self._by_own_signs(folder)
-        if purpose.is_presumed and not self._requirers.of(self._distributions[folder]) and self._is_for_applications:
-            return self._application(self._distributions[folder], "most of its siblings are applications")
+        distribution = self._distributions[folder]
+        if purpose.is_presumed and not self._requirers.of(distribution) and self._most_show_their_purpose:
+            return self._application(distribution, "it shows no sign of releases, and most siblings show their role")
         return purpose
 
     def _by_own_signs(self, folder: str) -> Purpose:
@@ -77,8 +78,8 @@ class Roles:
             return Purpose("sample", self._repository.samples[folder], _NOTHING)
         if manifest := signs.foreign_manifest(self._tree, folder):
             return Purpose("managed", f"another system installs it from its {manifest}", _WHEEL)
-        if self._tree.is_file(join(folder, "BUILD.bazel")) and not signs.release_sign(self._tree, distribution):
-            return Purpose("managed", "Bazel builds it from its BUILD.bazel", _NOTHING)
+        if (file := signs.build_file(self._tree, folder)) and not signs.release_sign(self._tree, distribution):
+            return Purpose("managed", f"another system builds it from its {file}", _NOTHING)
         if self._code.is_absent(distribution):
             return self._metapackage(distribution)
         if requirer := self._requirer_of(distribution):
@@ -92,7 +93,12 @@ class Roles:
         tree, folder = self._tree, distribution.path
         if self._is_among_tools(folder):
             return Purpose("application", "it lies among the repository's own tools", _NOTHING)
+        system_file = signs.system_package_file(tree, folder)
         released = signs.release_sign(tree, distribution)
+        if system_file and not distribution.metadata.requires:
+            return Purpose("managed", f"another system packages it from its {system_file}", _WHEEL)
+        if (pyproject := self._repository.pyprojects.get(folder)) and pyproject.peek(dict, "tool", "briefcase"):
+            return Purpose("application", "Briefcase bundles it", _NOTHING)
         if released and distribution.metadata.entry_points:
             return self._library(distribution, released)
         # An image of one project among several is a service's. At the root, it may be a library's place to run tests.
@@ -106,8 +112,8 @@ class Roles:
             return self._application(distribution, f"it has a {file}")
         if file := signs.image_from_above(tree, folder):
             return self._application(distribution, f"{file} builds an image from its folder")
-        if file := signs.system_package_file(tree, folder):
-            return Purpose("managed", f"a system package is made from its {file}", _WHEEL)
+        if system_file:
+            return Purpose("managed", f"another system packages it from its {system_file}", _WHEEL)
         return self._by_project_file(distribution)
 
     def _by_project_file(self, distribution: Distribution) -> Purpose:
@@ -174,10 +180,14 @@ class Roles:
         return is_workspace_root(self._repository.pyprojects[folder])
 
     @cached_property
-    def _is_for_applications(self) -> bool:
-        """Whether most of the repository's distributions show that they are applications."""
-        roles = [self._by_own_signs(distribution.path).role for distribution in self._repository.kept]
-        return roles.count("application") >= max(_FEWEST_FOR_HABIT, len(roles) // 2 + 1)
+    def _most_show_their_purpose(self) -> bool:
+        """Whether most distributions are applications or have releases, so that silence means something."""
+        kept = self._repository.kept
+        showing = sum(
+            self._by_own_signs(member.path).role == "application" or bool(signs.release_sign(self._tree, member))
+            for member in kept
+        )
+        return showing >= max(_FEWEST_FOR_HABIT, len(kept) // 2 + 1)
 
     @cached_property
     def _has_projects_besides_tools(self) -> bool:

@@ -22,6 +22,7 @@ from nslint.model.settings import Settings
 _SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
+_VENDOR_FOLDER = re.compile(r"(?:^|/)(_?vendor(?:ed)?|(?:third|3rd)[-_]?party)/", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
 _TEMPLATE_TAG = re.compile(rb"\{\{ *[\w.]+ *[|}]|\{%-? *(?:if|for|set|raw)\b|= *\$\{?\w")
@@ -126,6 +127,8 @@ def _by_folder(folder: str) -> str | None:
         return f"the folder name {match[1]!r} suggests a sample or a test"
     if match := _RETIRED_FOLDER.search(folder):
         return f"the folder name {match[1]!r} suggests that it is no longer released"
+    if match := _VENDOR_FOLDER.search(folder):
+        return f"the folder name {match[1]!r} suggests a copy of somebody else's project"
     if match := _BUILD_FOLDER.search(folder + "/"):
         return f"it is a copy that a build or an install left in {match[1]}"
     return None

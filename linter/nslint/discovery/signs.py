@@ -29,6 +29,8 @@ _MANIFESTS = (
     *(*_FOREIGN_MANIFESTS, *_REQUIREMENTS_FILES),
     *("*requirements*.txt", "*requirements*.in", "*.spec", "meta.yaml", "pixi.toml"),
 )
+# The system that reads one of these takes the files from the folder, and makes no wheel of the project file.
+_BUILD_FILES = ("build.bazel", "build.gn", "buck")
 _LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock")
 _DEBIAN_CONTROL = "debian/control"
 _CHANGELOGS = ("changelog*", "changes*", "history*", "news*")
@@ -81,7 +83,13 @@ def lock_file(tree: Tree, folder: str) -> str | None:
 
 
 def system_package_file(tree: Tree, folder: str) -> str | None:
-    return _DEBIAN_CONTROL if tree.is_file(join(folder, _DEBIAN_CONTROL)) else None
+    if tree.is_file(join(folder, _DEBIAN_CONTROL)):
+        return _DEBIAN_CONTROL
+    return min(_files_like(tree, folder, ("*.spec",)), default=None)
+
+
+def build_file(tree: Tree, folder: str) -> str | None:
+    return min(_files_like(tree, folder, _BUILD_FILES), default=None)
 
 
 def release_sign(tree: Tree, distribution: Distribution) -> str | None:
