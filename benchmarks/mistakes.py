@@ -88,6 +88,17 @@ class Checkout:
                             seen.add(name)
                             pending.append(target)
 
+    def count_own_imports(self) -> int:
+        """The modules and names of the repository's own code that top-level statements of shipped modules import."""
+        own = {module.name.partition(".")[0] for module in self.shipped}
+        count = 0
+        for statement in (statement for module in self.shipped for statement in self.statements(module.source)):
+            if isinstance(statement, ast.Import):
+                count += sum(alias.name.partition(".")[0] in own for alias in statement.names)
+            elif isinstance(statement, ast.ImportFrom):
+                count += len(statement.names) if statement.level or statement.module.partition(".")[0] in own else 0
+        return count
+
     def links_to(self, *, sibling: bool) -> list[Link]:
         return [link for link in self.links if (link.target.distribution is not link.importer.distribution) == sibling]
 

@@ -16,6 +16,8 @@ from pathlib import Path
 
 from mistakes import MISTAKES, Changes, Checkout
 
+import nslint
+
 _COLUMNS = ("planted", "reported", "as errors")
 
 
@@ -61,10 +63,10 @@ def _is_inside(root: Path, path: str) -> bool:
     return (root / path).parent.resolve().is_relative_to(root.resolve())
 
 
-def print_table(heading: str, rows: dict[str, Counter[str]]) -> None:
-    print("|", " | ".join((heading, *_COLUMNS)), "|\n" + "| --- " * (len(_COLUMNS) + 1) + "|")
+def print_table(heading: str, rows: dict[str, Counter[str]], columns: tuple[str, ...]) -> None:
+    print("|", " | ".join((heading, *columns)), "|\n" + "| --- " * (len(columns) + 1) + "|")
     for name, counts in {**rows, "all": sum(rows.values(), Counter())}.items():
-        print("|", " | ".join((name, *(str(counts[column]) for column in _COLUMNS))), "|")
+        print("|", " | ".join((name, *(str(counts[column]) for column in columns))), "|")
     print()
 
 
@@ -77,11 +79,13 @@ def main() -> None:
     by_checkout: dict[str, Counter[str]] = defaultdict(Counter)
     by_kind: dict[str, Counter[str]] = defaultdict(Counter)
     for checkout in map(Path.resolve, arguments.checkouts):
+        by_checkout[checkout.name]["own imports"] = Checkout(checkout).count_own_imports()
+        by_checkout[checkout.name]["unjudged"] = len(nslint.check(checkout).unjudged)
         for kind, counts in trials(checkout, arguments.count, arguments.seed):
             by_checkout[checkout.name] += counts
             by_kind[kind.replace("_", " ")] += counts
-    print_table("checkout", by_checkout)
-    print_table("mistake", by_kind)
+    print_table("checkout", by_checkout, (*_COLUMNS, "own imports", "unjudged"))
+    print_table("mistake", by_kind, _COLUMNS)
 
 
 if __name__ == "__main__":

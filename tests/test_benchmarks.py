@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import nslint
+from tests.support.trees import project, write
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
@@ -41,3 +42,16 @@ def test_scaling_prints_a_table():
     heading, _, row = table.splitlines()
     assert "20 distributions" in heading
     assert row.startswith("| chain |") and row.endswith(" MB |")
+
+
+def test_every_kind_of_mistake_is_planted_in_a_copy_and_reported(tmp_path):
+    core = {"acme/core/__init__.py": "", "acme/core/rates.py": "def rate(): ...\n"}
+    web = {
+        "acme/web/__init__.py": "from .page import show\ndef start(): ...\n",
+        "acme/web/page.py": "from acme.core.rates import rate\ndef show(): ...\n",
+    }
+    command = '[project.scripts]\nweb = "acme.web.page:show"'
+    write(tmp_path, project("core", core, name="acme-core") | project("web", web, ["acme-core"], "acme-web", command))
+    table = run("planted.py", "--count", "1", tmp_path)
+    assert "| all | 11 | 11 | 10 | 2 | 0 |" in table  # requiring the sibling would make a cycle, so that is a warning
+    assert nslint.check(tmp_path).findings == ()

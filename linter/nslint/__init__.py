@@ -32,7 +32,7 @@ else:
         return [*globals(), *__all__]
 
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Breakage",
