@@ -24,7 +24,7 @@ def _finding(evidence: Evidence, moved: MovedFiles) -> Finding:
     former, owner = moved.former.of, moved.owner
     files = {module_name(file) or "": file for file in moved.files}
     outermost = sorted(name for name in files if files.keys().isdisjoint(lineage(name)[:-1]))
-    is_certain = evidence.requires(former.path, owner.path) and not evidence.requires(owner.path, former.path)
+    is_certain = evidence.requires(former.path, owner.path)
     when = f"`pip install -U {former.name}` installs" if is_certain else "Where pip installs"
     return Finding(
         rule=RULE.name,

@@ -156,6 +156,10 @@ def test_reproduce_fails_and_verify_confirms(tmp_path, make):
 FORWARDING = {"core/src/acme/tax/__init__.py": "from acme.taxes import RATE"}
 SPLITS = {
     "the fault": (member("core", "1.1", requires=["acme-tax"]) | member("tax", "1.1", "RATE = 1"), False),
+    "each requires the other": (
+        member("core", "1.1", requires=["acme-tax"]) | member("tax", "1.1", "RATE = 1", ["acme-core>1.0"]),
+        False,
+    ),
     "a new name": (
         member("core", "1.1", requires=["acme-taxes"]) | member("taxes", "1.1", "RATE = 1") | FORWARDING,
         True,
@@ -176,7 +180,7 @@ def test_what_survives_an_upgrade_with_pip(tmp_path, files, survives):
     folders = sorted({path.partition("/")[0] for path in files})
     for folder in folders:
         build(root / folder, shell.wheels)
-    upgrade = "pip install -U " + " ".join(f"acme-{folder}" for folder in folders)
+    upgrade = "pip install -U acme-core" + " acme-tax" * ("acme-tax" not in files["core/pyproject.toml"])
     error = shell.paste(["pip install acme-core==1.0", upgrade, "python -I -c 'from acme.tax import RATE'"])
     assert (error is None, findings(root) == []) == (survives, survives)
     if not survives:

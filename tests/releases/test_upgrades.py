@@ -77,6 +77,15 @@ def test_a_split_is_reported_at_its_own_tag_and_no_longer(tmp_path):
     assert findings(commit(tmp_path, split)) == []
 
 
+def test_the_harm_may_begin_a_release_after_the_split(tmp_path):
+    commit(tmp_path, member("core", "1.0") | {"core/src/acme/tax/__init__.py": "RATE = 1"}, "v1.0")
+    commit(tmp_path, member("core", "1.1") | member("tax", "1.1", "RATE = 1", ["acme-core>=1.1"]), "v1.1")
+    commit(tmp_path, member("core", "1.2", requires=["acme-tax>=1.1"]) | member("tax", "1.2", "RATE = 1"))
+    [finding] = findings(tmp_path)
+    assert finding["severity"] == "error"
+    assert finding["notes"][0].startswith("acme-core 1.0 (the tag v1.0) ships the same files.")
+
+
 def test_a_tag_is_not_the_last_release_if_versions_have_followed_it(tmp_path):
     for number, tags in (1, ["v1.0b1"]), (2, []), (3, []):
         old = member("core", f"1.0b{number}", "old = 1" if tags else "")

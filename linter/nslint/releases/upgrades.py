@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Mix
-from nslint.model.names import module_name, normalise
+from nslint.model.names import module_name, normalise, required_name
 from nslint.releases.bounds import admits, requirements_on
 from nslint.releases.catalogue import Release
 from nslint.releases.mixed_install import Lack
 from nslint.releases.past import Past
 from nslint.releases.resolver import Choice
+
+_OLDER_RELEASES = 5
 
 
 class BrokenRelease(NamedTuple):
@@ -98,15 +100,30 @@ def _is_version_of_base(past: Past, release: Release) -> bool:
 def moved_files(past: Past) -> Iterator[MovedFiles]:
     shippers = {source: member for member in past.members.values() for source in member.files.values()}
     for former in past.in_question:
-        last = past.catalogue.last(former)
-        if last is None or former.doubts:
-            continue
-        # A tag at HEAD is the release that is being published, and its users come from the one before.
-        before = past.catalogue.before(last) if last.tag and last.places[0].commit == past.commits.head else None
-        for release in filter(None, (last, before)):
-            if moves := _may_have_lost_files(past, release, shippers) and list(_moved_since(past, release)):
-                yield from moves
-                break
+        reported = set()
+        for release, owners in () if former.doubts else _upgraded_from(past, former):
+            for moved in _moved_since(past, release) if _may_have_lost_files(past, release, shippers) else ():
+                if moved.owner not in reported and (owners is None or normalise(moved.owner.name) in owners):
+                    reported.add(moved.owner)
+                    yield moved
+
+
+def _upgraded_from(past: Past, former: Distribution) -> Iterator[tuple[Release, set[str] | None]]:
+    """The releases whose users the next one could harm. For the older ones, through which new owners."""
+    release = past.catalogue.last(former)
+    if release and release.tag and release.places[0].commit == past.commits.head:
+        yield release, None
+        release = past.catalogue.before(release)  # the one at HEAD is being published
+    if release is None:
+        return
+    yield release, None
+    # A module may have left some releases ago, and the harm begins only as its new owner comes to be required.
+    required = past.members.keys() & set(map(required_name, former.metadata.requires))
+    released = past.sources.read(release, release.places[0]) if release.tag and required else None
+    if released and (new := required.difference(map(required_name, released.metadata.requires))):
+        for _ in range(_OLDER_RELEASES):
+            if release := release and past.catalogue.before(release):
+                yield release, new
 
 
 def _moved_since(past: Past, release: Release) -> Iterator[MovedFiles]:
