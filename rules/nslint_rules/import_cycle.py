@@ -3,9 +3,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from nslint.analysis.scan import FailingImport
-from nslint.analysis.starts import Start
+from nslint.analysis.starts import packages_of
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding
+from nslint.model.names import parent_name
 from nslint.model.wording import counted
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
@@ -14,20 +15,31 @@ from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for skimmed in grouped(evidence, _subject):
-        if imports := list(evidence.imports.confirmed(skimmed)):
+        imports = list(evidence.imports.confirmed(skimmed))
+        if imports and (_is_unavoidable(imports) or _has_likely_start(evidence, imports)):
             yield _finding(evidence, imports)
 
 
 def _subject(failing: FailingImport) -> str | None:
     """Entered at another module, the same cycle fails at another statement. That is one finding."""
-    return (
-        failing.problem.cycle if failing.problem.kind == "cycle" and any(map(_may_come_first, failing.starts)) else None
+    return failing.problem.cycle if failing.problem.kind == "cycle" else None
+
+
+def _is_unavoidable(imports: Sequence[FailingImport]) -> bool:
+    """Whether a package or an entry point runs into the cycle, or it fails from whichever end it is entered."""
+    unfinished = {parent_name(failing.problem.module) for failing in imports}
+    return any(start_of(failing) or failing.site.importer in unfinished for failing in imports)
+
+
+def _has_likely_start(evidence: Evidence, imports: Sequence[FailingImport]) -> bool:
+    """Whether it fails from a public module directly in a package. A deeper one is reached through the others."""
+    wheels = evidence.imports.wheels
+    return any(
+        parent_name(start.module) in packages_of(wheels, wheels.distributions[start.distribution])
+        and not start.module.rpartition(".")[2].startswith("_")
+        for failing in imports
+        for start in failing.starts
     )
-
-
-def _may_come_first(start: Start) -> bool:
-    """Nobody imports a private module before the code that it serves."""
-    return start.role != "module" or not any(part.startswith("_") for part in start.module.split("."))
 
 
 def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
@@ -53,7 +65,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy="move one of these imports into the function that needs it, or move what both need into a third module",
         instances=instances_of(imports),
         failure=failure_of(first),
-        concerns=None if start_of(first) else "release",  # the project's own code enters the cycle where it works
+        concerns=None if _is_unavoidable(imports) else "release",
         breaks=broken_by_imports(evidence, imports),
     )
 

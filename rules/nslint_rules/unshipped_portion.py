@@ -18,7 +18,7 @@ from nslint.model.support import is_test_name
 from nslint.model.wording import listed
 from nslint.rule import Question, Repair, Rule
 from nslint_rules.common.breakages import broken_by_imports
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of
 from nslint_rules.common.packaging_advice import how_to_ship
 from nslint_rules.common.projects import Projects
 
@@ -129,9 +129,13 @@ def _finding(
     is_portion = not levels.isdisjoint((*evidence.shared_levels, *evidence.namespaces))
     first_absent = next(step for step in lineage(outermost[0]) if step not in shipped or step == outermost[0])
     cause = distribution.selection.cause
+    # A module that nothing loads, and that needs the tests, only serves them.
+    is_test_support = bool(imported) and all(
+        is_test_name(failing.absence.name) and not start_of(failing) for failing in imported
+    )
     return Finding(
         rule=RULE.name,
-        severity="error" if is_portion or use else "warning",
+        severity="error" if is_portion or (use and not is_test_support) else "warning",
         path=distribution.project_file,
         message=f"the wheel lacks {listed(outermost)}",
         level=min(levels),

@@ -213,10 +213,37 @@ def test_a_package_that_only_has_the_name_of_a_siblings_is_no_portion(tmp_path):
     assert verdicts(tmp_path, files | project("daily", {"tasks/__init__.py": "", "tasks/daily.py": CODE})) == []
 
 
-@pytest.mark.parametrize(("module", "expected"), [("page", [("warning", "import-cycle")]), ("_page", [])])
-def test_a_cycle_that_only_a_private_module_runs_into_is_not_reported(tmp_path, module, expected):
-    sources = {
-        "src/shop/cart.py": f"CART = 1\nfrom .{module} import PAGE\n",
-        f"src/shop/{module}.py": "from .cart import CART\nPAGE = 1\n",
-    }
+@pytest.mark.parametrize(
+    ("package", "module", "cart", "expected"),
+    [
+        ("shop", "page", "CART = 1\nfrom .page import PAGE\n", [("warning", "import-cycle")]),
+        ("shop", "_page", "CART = 1\nfrom ._page import PAGE\n", []),
+        ("shop/views", "page", "CART = 1\nfrom .page import PAGE\n", []),
+        ("shop/views", "_page", "from ._page import PAGE\nCART = 1\n", [("warning", "import-cycle")]),
+    ],
+)
+def test_a_cycle_counts_if_it_always_fails_or_is_likely_to(tmp_path, package, module, cart, expected):
+    sources = {f"src/{package}/cart.py": cart, f"src/{package}/{module}.py": "from .cart import CART\nPAGE = 1\n"}
     assert verdicts(tmp_path, shop(sources)) == expected
+
+
+@pytest.mark.parametrize(
+    ("beside", "severity"),
+    [
+        ({"Dockerfile": "RUN pip install ."}, "error"),
+        ({"Dockerfile": "RUN pip install .\nENV PYTHONPATH=/app"}, "warning"),
+        ({"Dockerfile": "RUN uv sync"}, "warning"),
+        ({"Dockerfile": "RUN uv sync --no-editable"}, "error"),
+        ({"main.py": "", "poetry.lock": ""}, "warning"),
+    ],
+)
+def test_a_command_that_the_wheel_lacks_works_in_an_editable_install(tmp_path, beside, severity):
+    files = shop(beside | {"scripts/lint.py": "main = print"}, tail='scripts.lint = "scripts.lint:main"')
+    assert verdicts(tmp_path, files) == [(severity, "broken-entry-point")]
+
+
+def test_a_requirement_by_path_means_only_that_one_of_two_namesakes(tmp_path):
+    files = shop(IMAGE) | project("inner", {"inner.py": ""}, name="shop")
+    files |= project("web", {"web.py": ""}, ["shop"], tail='[tool.uv.sources]\nshop = { path = "../inner" }')
+    roles = {record["path"]: record["role"] for record in nslint_json(write(tmp_path, files), "list")["distributions"]}
+    assert (roles["inner"], roles["shop"]) == ("library", "application")

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nslint.discovery.projects import is_workspace_root
-from nslint.discovery.references import development_requirements, locally_required
+from nslint.discovery.references import development_requirements, locally_required, paths_in
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
-from nslint.model.paths import ROOT
+from nslint.model.paths import ROOT, join
 from nslint.repository import Repository
 
 
@@ -26,11 +26,31 @@ class Requirers:
     def of(self, distribution: Distribution) -> Sequence[Requirer]:
         """The other projects that require it, also through an extra."""
         requirers = self._by_required_name.get(normalise(distribution.name), ())
-        return [requirer for requirer in requirers if requirer.folder != distribution.path]
+        return [
+            requirer
+            for requirer in requirers
+            if requirer.folder != distribution.path and not self._means_namesake(requirer, distribution)
+        ]
 
     def for_development(self, distribution: Distribution) -> str | None:
         """The name of a sibling that has it in a dependency group."""
         return self._development_users.get(normalise(distribution.name))
+
+    def _means_namesake(self, requirer: Requirer, distribution: Distribution) -> bool:
+        """Whether the requirer points at the folder of another distribution of that name."""
+        pyproject = self._repository.pyprojects.get(requirer.folder)
+        namesakes = self._folders_by_name.get(normalise(distribution.name), set()) - {distribution.path}
+        if not pyproject or not namesakes:
+            return False
+        named = {join(requirer.folder, path) for path in paths_in(pyproject)}
+        return distribution.path not in named and not named.isdisjoint(namesakes)
+
+    @cached_property
+    def _folders_by_name(self) -> dict[str, set[str]]:
+        folders: dict[str, set[str]] = {}
+        for distribution in self._repository.kept:
+            folders.setdefault(normalise(distribution.name), set()).add(distribution.path)
+        return folders
 
     @cached_property
     def _by_required_name(self) -> dict[str, list[Requirer]]:

@@ -146,7 +146,9 @@ class Roles:
         if signs.image_installs_wheel(self._tree, distribution.path):
             relied_on, evidence = _WHEEL | _REQUIREMENTS, f"{evidence}, and its image installs its wheel"
         elif distribution.metadata.entry_points:
-            relied_on, evidence = _WHEEL | _REQUIREMENTS, f"{evidence}, and is installed for its entry points"
+            is_editable = signs.runs_from_sources(self._tree, distribution.path)
+            relied_on = _REQUIREMENTS if is_editable else _WHEEL | _REQUIREMENTS
+            evidence += f", and is installed {'editable ' if is_editable else ''}for its entry points"
         elif signs.image_installs_requirements(self._tree, distribution.path):
             relied_on, evidence = _REQUIREMENTS, f"{evidence}, and its image installs its requirements"
         if self._file_with_all_requirements(distribution):

@@ -40,6 +40,7 @@ _PLACES_OF_COMMANDS = ("*makefile", "*justfile", "*dockerfile*", "*.md", "*.rst"
 # After a plain `pip install .`, an image may still run the sources that it has copied.
 _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
 _INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* \.(?:\s|$)")
+_USES_SOURCES = re.compile(r"PYTHONPATH|\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* -e ")
 _INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r ")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
 _PIN = re.compile(r"(?:==|~=|<=?) *\d")
@@ -112,6 +113,12 @@ def image_installs_requirements(tree: Tree, folder: str) -> bool:
     """Whether an image has what the project file requires, and nothing else that a list or a workspace could bring."""
     recipes = _image_recipes(tree, folder)
     return any(_INSTALLS_PROJECT.search(text) and not _INSTALLS_MORE.search(text) for text in recipes)
+
+
+def runs_from_sources(tree: Tree, folder: str) -> bool:
+    """Whether its image imports from its folder. Without one, a lock file shows an editable install."""
+    recipes = _image_recipes(tree, folder)
+    return any(map(_USES_SOURCES.search, recipes)) if recipes else lock_file(tree, folder) is not None
 
 
 def installs_all_members(tree: Tree, root: str) -> bool:
