@@ -4,6 +4,7 @@ import pytest
 
 from nslint.model.errors import FileError
 from tests.backends.oracle import assert_agrees, lay_out, read, repository, settings
+from tests.support.trees import write
 
 SOURCES = ["src/acme_one/__init__.py", "src/acme_one/old.py", "src/other/__init__.py"]
 
@@ -105,3 +106,12 @@ def test_what_pdm_leaves_to_chance_is_a_doubt():
     build = {"includes": ["src/*/old.py"], "excludes": ["**/old.py", "src/acme_one/old.py"]}
     (doubt,) = read(repository(settings("pdm", {"pdm": {"build": build}}), SOURCES)).doubts
     assert "varies from build to build" in doubt.reason
+
+
+@pytest.mark.parametrize(("boundary", "is_shipped"), [(".hg/requires", False), ("repository/.hg/requires", True)])
+def test_hatchling_reads_an_hgignore_above_the_root(tmp_path, boundary, is_shipped):
+    root = lay_out(
+        tmp_path / "repository", repository(settings("hatchling", hatch(packages=["src/acme_one"])), SOURCES)
+    )
+    write(tmp_path, {".hgignore": "syntax: glob\nold.py\n", boundary: ""})
+    assert ("acme_one/old.py" in assert_agrees(root).files) is is_shipped

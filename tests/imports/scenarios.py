@@ -238,6 +238,14 @@ WORKS_AT_RUN_TIME = {
         "import acme.core.old\n",
         {f"{CORE}/__init__.py": "__path__.append(__path__[0] + '/more')\n", f"{CORE}/more/old.py": ""},
     ),
+    "a longer __path__ by a helper": Scenario(
+        "import acme.core.old\n",
+        {
+            f"{CORE}/__init__.py": "from .paths import widen\nwiden(__path__)\n",
+            f"{CORE}/paths.py": "def widen(path):\n    path.append(path[0] + '/more')\n",
+            f"{CORE}/more/old.py": "",
+        },
+    ),
     "a context manager that may catch the error": with_own(
         "from .helper import optional\nwith optional():\n    import acme.core.old\n",
         helper="import contextlib\ndef optional():\n    return contextlib.suppress(ImportError)\n",

@@ -1,5 +1,9 @@
 """What an `__init__.py` holds decides whether it is stray, and how much is lost when it does not run."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from tests.support.acme import HEALTHY, STRAY, found
@@ -47,3 +51,38 @@ def test_the_rule_that_speaks_fits_the_cause(tmp_path, name, rule):
     findings = nslint_json(write(tmp_path, case["files"]), "check")["findings"]
     [finding] = [found for found in findings if found["rule"] == rule and found["path"].endswith("__init__.py")]
     assert "rename the file" not in finding["fix"]
+
+
+EXTENDS = "import pkgutil, sys\ndef share({}):\n    {}\n"
+BY_NAME = EXTENDS.format("name", "sys.modules[name].__path__ = pkgutil.extend_path(sys.modules[name].__path__, name)")
+IN_PLACE = EXTENDS.format("path, name", "path[:] = pkgutil.extend_path(path, name)")
+LISTS_ONLY = EXTENDS.format("path, name", "print(list(pkgutil.iter_modules(path)))")
+
+
+@pytest.mark.parametrize(
+    ("init", "helper", "is_extended"),
+    [
+        (
+            EXTENDS.format("", "global __path__; __path__ = pkgutil.extend_path(__path__, __name__)") + "share()",
+            "",
+            True,
+        ),
+        (BY_NAME + "def start():\n    share(__name__)\nstart()", "", True),
+        ("from ._paths import share\nshare(__name__)", BY_NAME, True),
+        ("import acme._paths\nacme._paths.share(__path__, __name__)", IN_PLACE, True),
+        ("from . import _paths as paths\npaths.share(__path__, __name__)", IN_PLACE, True),
+        ("import pkgutil\n__spec__.submodule_search_locations[:] = pkgutil.extend_path(__path__, __name__)", "", True),
+        (BY_NAME, "", False),
+        (LISTS_ONLY + "share(__path__, __name__)", "", False),
+        ("from ._paths import share\nshare(__path__, __name__)", LISTS_ONLY, False),
+    ],
+)
+def test_a_helper_that_extends_the_path_hides_nothing(tmp_path, init, helper, is_extended):
+    root = write(tmp_path, HEALTHY | {STRAY: init, "libs/b/src/acme/_paths.py": helper})
+    search_path = os.pathsep.join(str(root / "libs" / name / "src") for name in "abc")
+    command = [sys.executable, "-B", "-c", "import acme.a"]
+    imported = subprocess.run(command, env=os.environ | {"PYTHONPATH": search_path}, capture_output=True)
+    assert (imported.returncode == 0) is is_extended
+    findings = found(root)
+    assert any(severity == "error" for _, severity, _ in findings) is not is_extended
+    assert (("undetermined", "warning", STRAY) in findings) is is_extended

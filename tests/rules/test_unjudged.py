@@ -28,6 +28,18 @@ LACKS_OWN_MODULE = CORE | member("web", "from .made import RATE\n")
 LACKS_SIBLINGS_MODULE = CORE | member("web", "import acme.core.made\n", ["acme-core"])
 UNDECLARED = CORE | member("web", "import acme.core\n")
 PLAIN_SETUP = "from setuptools import setup\nsetup(name='web', packages=['acme.web'], package_dir={'': 'src'})\n"
+GENERATING_SETUP = f"import subprocess, sys\nsubprocess.check_call([sys.executable, 'tools/make.py'])\n{PLAIN_SETUP}"
+ASKS_AND_PUBLISHES = """\
+import setuptools, subprocess, sys
+built = subprocess.check_output(["date"])
+subprocess.run(["git", "describe"])
+subprocess.run(["protoc", "--python_out=src", "rates.proto"])
+if sys.argv[-1] == "publish":
+    os.system("python setup.py sdist upload")
+class Lint(setuptools.Command):
+    def run(self):
+        os.system("flake8")
+"""
 BY_SETUP_PY = CORE | {INIT: "import acme.core\n", "web/setup.py": DYNAMIC_SETUP % "[]"}
 
 # A repository with an error, the change that puts it in doubt, and words of the reason that is given.
@@ -39,6 +51,16 @@ DOUBTS = {
         {"web/setup.py": PLAIN_SETUP, INIT: "from .made import RATE\n"},
         {"web/setup.py": f"import os\nos.system('generate --out=src/acme/web/made.py')\n{PLAIN_SETUP}"},
         "web/setup.py names it",
+    ),
+    "a program that works out the names": (
+        {"web/setup.py": GENERATING_SETUP, "web/tools/make.py": "print('checked')\n", INIT: "import acme.web.made"},
+        {"web/tools/make.py": "for name in ['made']:\n    open(f'src/acme/web/{name}.py', 'w').write('')\n"},
+        "web/setup.py starts a program",
+    ),
+    "a program that is out of sight": (
+        {"web/setup.py": f"import os\n{ASKS_AND_PUBLISHES}{PLAIN_SETUP}", INIT: "import acme.web.made"},
+        {"web/setup.py": f"from subprocess import run\nrun(['make', 'models'], check=True)\n{PLAIN_SETUP}"},
+        "web/setup.py starts a program",
     ),
     "a helper of setup.py": (
         {"web/setup.py": f"import steps\n{PLAIN_SETUP}", "web/steps.py": "", INIT: "import acme.web.made"},

@@ -8,10 +8,12 @@ from contextlib import suppress
 from nslint.analysis.source_folders import source_places
 from nslint.analysis.wheels import Wheels, is_built
 from nslint.backends.gitignore import ignore_patterns, matching
+from nslint.backends.scripts import effects, generating_commands
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import lineage
 from nslint.model.paths import ancestors, join, prefix, relative
+from nslint.pysource.parsing import parse_python
 
 # Files from which a build makes the module of the same name.
 _SOURCES_OF_MODULES = (".pyx", ".pyi", ".c", ".cc", ".cpp", ".rs", ".f90", ".py.in", ".py.j2", ".py.tmpl")
@@ -49,10 +51,9 @@ class Generated:
         sources = (place + suffix for place in places for suffix in _SOURCES_OF_MODULES)
         if source := next(filter(self._tree.is_file, sources), None) or self._proto_file(name):
             return f"it may be generated from {source}"
-        file = self._ignoring_file(distribution, name) or self._recipe_with(distribution, name)
-        if file := file or self._build_script_with(distribution, name):
+        if file := self._ignoring_file(distribution, name) or self._recipe_with(distribution, name):
             return f"{file} names it, so it may be generated"
-        return None
+        return self._way_of_build_script(distribution, name)
 
     def _proto_file(self, name: str) -> str | None:
         """The name of a file of the repository from which protoc makes this module."""
@@ -99,20 +100,35 @@ class Generated:
                 return recipe
         return None
 
-    def _build_script_with(self, distribution: Distribution, name: str) -> str | None:
-        """`setup.py`, or a helper beside it, that names the module's file and so may have it written."""
+    def _build_scripts(self, distribution: Distribution) -> list[str]:
+        """`setup.py`, and the helpers beside it that it names."""
         folder = distribution.path
         files = self._tree.listdir(folder).files
         if "setup.py" not in files:
-            return None
+            return []
+        words = set(re.findall(r"\w+", self._tree.text(join(folder, "setup.py"))))
+        helpers = sorted(file for file in files if file.endswith(".py") and file.removesuffix(".py") in words)
+        return [join(folder, file) for file in ("setup.py", *helpers)]
+
+    def _way_of_build_script(self, distribution: Distribution, name: str) -> str | None:
+        """A script may have a module written if it names the file, or starts a program that could write it."""
         file_name = re.compile(rb"[\"'/ =]%b\.py\b" % re.escape(name.rpartition(".")[2].encode()))
         with suppress(FileError):
-            words = set(re.findall(r"\w+", self._tree.text(join(folder, "setup.py"))))
-            helpers = sorted(file for file in files if file.endswith(".py") and file.removesuffix(".py") in words)
-            for script in (join(folder, file) for file in ("setup.py", *helpers)):
-                if file_name.search(self._tree.read(script)):
-                    return script
+            for script in self._build_scripts(distribution):
+                source = self._tree.read(script)
+                if file_name.search(source):
+                    return f"{script} names it, so it may be generated"
+                commands = generating_commands(parse_python(source, script))
+                if any(self._could_write(distribution, words, name) for words in commands):
+                    return f"{script} starts a program, which may generate it"
         return None
+
+    def _could_write(self, distribution: Distribution, command: list[str], name: str) -> bool:
+        if any(word.endswith("protoc") for word in command):
+            return is_made_by_protoc(name)
+        paths = (join(distribution.path, word) for word in command if word.endswith(".py"))
+        script = next(filter(self._tree.is_file, paths), None)
+        return script is None or bool(effects(parse_python(self._tree.read(script), script), ()))
 
     def _ignoring_file(self, distribution: Distribution, name: str) -> str | None:
         """The `.gitignore` that names the module, or its absent package, as it would a generated one."""

@@ -39,6 +39,8 @@ def _made_by_package(missing: str, installation: Installation, importer: FoundMo
                 return _by(package, missing, is_likely=importer is not None)
         elif may_make_submodule(code.hook_text, last) or _poses_as_package(package):
             return _by(package, missing, is_likely=is_own or last in quoted_words(code.hook_text))
+        elif package.module.extended and installation.python.sources.effect(code.path) == "unknown":
+            return _by(package, missing, is_likely=is_own)
         elif b"__name__" in code.kept_text and code.parsed:
             unseen = code.parsed.unseen_bindings
             if unseen.way_to_bind_any and last in unseen.strings_for_helpers:  # a table of moved modules

@@ -9,6 +9,7 @@ import ast
 import re
 import sys
 from collections.abc import Collection, Iterator
+from itertools import compress
 
 from nslint.backends.project import Project
 from nslint.backends.settings import stating_hint
@@ -28,6 +29,10 @@ _CALLED_BY_BUILD = re.compile(
     r"build|pdm_build|get_build_hook|hatch_register_|get_requires_for|prepare_metadata_for|__getattr__"
 )
 _RUNS_PROGRAM = re.compile(r"subprocess\.(?:run|call|check_\w+|Popen|get\w+)|os\.(?:system|popen|(?:spawn|exec)\w+)")
+_RETURNS_OUTPUT = re.compile(r"subprocess\.(?:check_output|get\w+)|os\.popen")
+# A command with one of these words asks, tests, installs, cleans or publishes, and makes no module of the project.
+_MAKES_NO_MODULE = _HARMLESS_PROGRAMS | {"git", "hg", "svn", "rm", "pip", "twine", "setup.py", "pytest", "pandoc"}
+_COMMANDS_OF_BUILD = re.compile(r"build|egg_info|sdist")
 _RUNS_CODE = re.compile(
     r"exec|eval|__import__|runpy\..+|importlib\.(?:import_module|util\..+)|(?:py_)?compile(?:all)?\..+"
 )
@@ -64,6 +69,23 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
 def effects(module: ast.Module, harmless: Collection[str]) -> list[tuple[int, str]]:
     """What in the code could add or remove a module, by line. Calls into the `harmless` modules do not."""
     return sorted(_effects(module, _HARMLESS_LIBRARIES.union(harmless)))
+
+
+def generating_commands(module: ast.Module) -> Iterator[list[str]]:
+    """The literal words of each command that a `setup.py` starts during a build, and that could write a module."""
+    is_of_build = (
+        not isinstance(node, ast.ClassDef) or any(_COMMANDS_OF_BUILD.search(_dotted(base)) for base in node.bases)
+        for node in module.body
+    )
+    nodes = _reachable(ast.Module(list(compress(module.body, is_of_build)), []))
+    script = _BuildScript(nodes, _HARMLESS_LIBRARIES)
+    for_effect = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        name = script.full_name(call.func)
+        if _RUNS_PROGRAM.fullmatch(name) and (call in for_effect or not _RETURNS_OUTPUT.fullmatch(name)):
+            words = [word for node in ast.walk(call) for word in (_text(node) or "").split()]
+            if _MAKES_NO_MODULE.isdisjoint(words):
+                yield words
 
 
 def _effects(module: ast.Module, harmless: frozenset[str]) -> Iterator[tuple[int, str]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, cached_property, lru_cache
@@ -10,15 +12,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from nslint.files.tree import ListedTree, Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.names import MODULE_SUFFIXES, module_stem
-from nslint.model.paths import ancestors, basename, parent, prefix
+from nslint.model.names import MODULE_SUFFIXES, module_stem, top_name
+from nslint.model.paths import ancestors, basename, join, parent, prefix
 from nslint.pysource.parsing import parse_python
 from nslint.pysource.path_effect import Code, PathEffect, classify
+from nslint.pysource.path_helpers import ImportedCall, function_changes_path
 from nslint.pysource.sameness import fingerprint, outline
 from nslint.requirements.pkg_resources import keepers_of_pkg_resources
 
 if TYPE_CHECKING:
     from nslint.importsystem.locations import Entry, Folder
+
+# A top-level call from which a function can learn the package: by an argument, or from its caller's frame.
+_MAY_CALL_HELPER = re.compile(rb"\n[\w.]+\(\s*(?:\w+=)?(?:\)|__name__|__package__|__spec__|globals\(|sys\.modules)")
 
 
 class FolderContents(NamedTuple):
@@ -121,9 +127,10 @@ class Sources:
     def effect(self, path: str) -> PathEffect:
         effect = self._effects.get(path)
         if effect is None:
-            # Most packages mention neither word, and need no parsing.
+            # Most packages show no sign of a change, and need no parsing.
             source = self.read(path)
             mentions = path in self._errors if source is None else _mentions_namespace(source)
+            mentions = mentions or bool(source and _MAY_CALL_HELPER.search(source))
             effect = self._effects[path] = self.code(path).effect if mentions else "plain"
         return effect
 
@@ -132,7 +139,35 @@ class Sources:
         # Where `pkg_resources` is there, `declare_namespace` collects the other portions as `extend_path` does.
         if code.effect == "raises" and path in self._files_with_pkg_resources:
             return code._replace(effect="extends")
+        if any(self._may_change_path(path, call) for call in code.imported_calls):
+            return code._replace(effect="unknown")
         return code
+
+    def _may_change_path(self, init: str, call: ImportedCall) -> bool:
+        """A function that is out of sight may, if it is handed `__path__` and is not of the standard library."""
+        if not call.module.level and top_name(call.module.module) in sys.stdlib_module_names:
+            return False
+        file = self._file_with(init, call)
+        source = self.read(file) if file else None
+        if file is None or source is None:
+            return call.is_given_path
+        if not call.is_given_path and b"__path__" not in source:
+            return False
+        try:
+            changes = function_changes_path(parse_python(source, file), call.function, is_given_path=call.is_given_path)
+        except FileError:
+            return True
+        return call.is_given_path if changes is None else changes
+
+    def _file_with(self, init: str, call: ImportedCall) -> str | None:
+        """The source of the module from which `init` takes a function, if it is among the checked files."""
+        place = call.module.module.replace(".", "/")
+        endings = (join(place, "__init__.py"), f"{place}.py")
+        if call.module.level:
+            package = join(parent(init), *[".."] * (call.module.level - 1))
+            return next(filter(self.tree.is_file, (join(package, ending) for ending in endings)), None)
+        shipped = (member.files.get(ending) for member in self._distributions for ending in endings)
+        return next(filter(None, shipped), None)
 
     @cached_property
     def _files_with_pkg_resources(self) -> set[str]:

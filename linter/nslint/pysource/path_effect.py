@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from nslint.pysource.actions import Handler, caught_by
 from nslint.pysource.bindings import running_nodes
+from nslint.pysource.path_helpers import ImportedCall, calls_own_helper, changes_list, imported_calls, sets_path
 
 # `raises`: it needs `pkg_resources`, which is gone. `unknown`: it changes `__path__` in a way of its own.
 PathEffect = Literal["plain", "extends", "raises", "unknown"]
@@ -100,11 +101,12 @@ def _called(node: ast.AST) -> str:
 
 
 def _changes_path(node: ast.AST) -> bool:
-    if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
-        return _identifier(node.value) == "__path__"
-    if isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
-        return isinstance(node.value, ast.Name) and node.value.id == "__path__"
-    return isinstance(node, ast.Name) and node.id == "__path__" and isinstance(node.ctx, ast.Store)
+    """At the top level, `other.__path__` is another package's, unless `other` is looked up by `__name__`."""
+    if not changes_list(node) and not sets_path(node):
+        return False
+    owners = (inner.value for inner in ast.walk(node) if isinstance(inner, ast.Attribute) and inner.attr == "__path__")
+    owner = None if isinstance(node, ast.AugAssign) else next(owners, None)
+    return owner is None or "__name__" in ast.unparse(owner)
 
 
 def _imported(node: ast.AST) -> list[str]:
@@ -178,6 +180,7 @@ class Code(NamedTuple):
     effect: PathEffect
     substance: Substance
     declares_namespace: bool = False
+    imported_calls: tuple[ImportedCall, ...] = ()  # where the effect is plain, one of these may yet change `__path__`
 
     @property
     def matters(self) -> bool:
@@ -187,4 +190,8 @@ class Code(NamedTuple):
 
 def classify(module: ast.Module) -> Code:
     declares = any(_called(node) == "declare_namespace" for node in running_nodes(module))
-    return Code(_PathEffectReader(module, declares).effect, _greatest_substance(module.body, "empty"), declares)
+    effect = _PathEffectReader(module, declares).effect
+    if effect == "plain" and calls_own_helper(module):
+        effect = "unknown"
+    calls = tuple(imported_calls(module)) if effect == "plain" else ()
+    return Code(effect, _greatest_substance(module.body, "empty"), declares, calls)

@@ -2,39 +2,34 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import os
 from typing import NamedTuple
 
 from nslint.backends.gitignore import ignore_patterns, matching
 from nslint.backends.hatchling.options import HatchlingOptions
 from nslint.backends.project import Project
 from nslint.files.disk_tree import DiskTree
-from nslint.files.git import top_of_checkout
 from nslint.model.paths import ancestors, join, prefix
 
 _ALWAYS_EXCLUDED = ("*.py[cdo]", "/dist")
 
 
-class _OuterIgnoreFile(NamedTuple):
-    patterns: list[str]
-    way_to_root: str  # from the folder that holds the file
+class _IgnoreFile(NamedTuple):
+    lines: list[str]
+    way_to_project: str  # from the root, or from the folder above it that holds the file
+    path: str = ""  # if it is in the tree
 
 
 def standing_exclusions(project: Project, options: HatchlingOptions) -> list[str]:
     """The patterns that precede those of `exclude`."""
-    patterns: list[str] = []
-    if not options.boolean("ignore-vcs"):
-        folder = project.folder
-        if git_file := nearest_file(project, ".gitignore"):
-            patterns += ignore_patterns(project.tree, git_file)
-        elif outer_file := _gitignore_above_root(project.tree.root_on_disk):
-            patterns += outer_file.patterns
-            folder = join(outer_file.way_to_root, folder)
-        if hg_file := nearest_file(project, ".hgignore"):
-            patterns += _glob_sections(ignore_patterns(project.tree, hg_file))
-        # hatchling drops them all if they match the project's absolute path, of which only the end is known here.
-        if matching(patterns, [f"?/{folder}".removesuffix("/.")], git_file or hg_file or project.folder):
-            patterns = []
+    if options.boolean("ignore-vcs"):
+        return list(_ALWAYS_EXCLUDED)
+    of_git, of_hg = _ignore_file(project, ".gitignore", ".git"), _ignore_file(project, ".hgignore", ".hg")
+    patterns = [*of_git.lines, *_glob_sections(of_hg.lines)]
+    # hatchling drops them all if they match the project's absolute path, of which only the end is known here.
+    folder = max(of_git.way_to_project, of_hg.way_to_project, key=len)
+    if matching(patterns, [f"?/{folder}".removesuffix("/.")], of_git.path or of_hg.path or project.folder):
+        patterns = []
     return [*_ALWAYS_EXCLUDED, *patterns]
 
 
@@ -43,16 +38,17 @@ def nearest_file(project: Project, name: str) -> str | None:
     return next(filter(project.tree.is_file, paths), None)
 
 
-def _gitignore_above_root(root: Path | None) -> _OuterIgnoreFile | None:
-    """Where the checked root is a folder of a checkout, hatchling searches on, up to the top of that."""
-    top = root and top_of_checkout(root)
-    if root is None or top is None:
-        return None
-    for folder in root.parents:
-        if folder.is_relative_to(top) and (folder / ".gitignore").is_file():
-            patterns = ignore_patterns(DiskTree(str(folder)), ".gitignore")
-            return _OuterIgnoreFile(patterns, root.relative_to(folder).as_posix())
-    return None
+def _ignore_file(project: Project, name: str, boundary: str) -> _IgnoreFile:
+    """hatchling searches upwards, also past the checked root, and gives up in the folder that holds `boundary`."""
+    if path := nearest_file(project, name):
+        return _IgnoreFile(ignore_patterns(project.tree, path), project.folder, path)
+    folder = root = project.tree.root_on_disk
+    while root and folder and folder != folder.parent and not os.path.exists(os.path.join(folder, boundary)):
+        folder = folder.parent
+        if os.path.isfile(os.path.join(folder, name)):
+            way_to_project = join(root.relative_to(folder).as_posix(), project.folder)
+            return _IgnoreFile(ignore_patterns(DiskTree(str(folder)), name), way_to_project)
+    return _IgnoreFile([], project.folder)
 
 
 def _glob_sections(lines: list[str]) -> list[str]:
