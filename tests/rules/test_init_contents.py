@@ -71,7 +71,11 @@ LISTS_ONLY = EXTENDS.format("path, name", "print(list(pkgutil.iter_modules(path)
         ("from ._paths import share\nshare(__name__)", BY_NAME, True),
         ("import acme._paths\nacme._paths.share(__path__, __name__)", IN_PLACE, True),
         ("from . import _paths as paths\npaths.share(__path__, __name__)", IN_PLACE, True),
-        ("import pkgutil\n__spec__.submodule_search_locations[:] = pkgutil.extend_path(__path__, __name__)", "", True),
+        (
+            "import pkgutil\n__spec__.submodule_search_locations.extend(pkgutil.extend_path(__path__, __name__))",
+            "",
+            True,
+        ),
         (BY_NAME, "", False),
         (LISTS_ONLY + "share(__path__, __name__)", "", False),
         ("from ._paths import share\nshare(__path__, __name__)", LISTS_ONLY, False),
