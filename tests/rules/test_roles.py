@@ -52,6 +52,11 @@ ROLES = {
     "somebody else's": (shop(folder="third_party/shop"), "sample", "third_party"),
     "a list of requirements": (shop({"requirements.txt": "idna"}), "application", "requirements.txt"),
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
+    "a released one of many tools": (
+        shop(folder="tools/shop", tail=CLASSIFIERS) | shop(folder="tools/web"),
+        "library",
+        "classifiers",
+    ),
     "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
     "no code": (CORE | {"shop/pyproject.toml": pyproject("shop", requires=["acme-core"])}, "metapackage", "no package"),
     "a portion": (

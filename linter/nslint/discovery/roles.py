@@ -173,7 +173,12 @@ class Roles:
 
     def _is_among_tools(self, folder: str) -> bool:
         """Whether a project lies in a folder of tools, beside the projects that the repository is about."""
-        return _is_tool_folder(folder) and self._has_projects_besides_tools
+        if not _is_tool_folder(folder):
+            return False
+        tools, others = self._tools_and_others
+        distribution = self._distributions.get(folder)
+        is_product = tools > others and distribution and signs.release_sign(self._tree, distribution)
+        return others > 0 and not is_product
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):
@@ -192,8 +197,9 @@ class Roles:
         return showing >= max(_FEWEST_FOR_HABIT, len(kept) // 2 + 1)
 
     @cached_property
-    def _has_projects_besides_tools(self) -> bool:
-        return not all(_is_tool_folder(distribution.path) for distribution in self._repository.kept)
+    def _tools_and_others(self) -> tuple[int, int]:
+        tools = sum(_is_tool_folder(distribution.path) for distribution in self._repository.kept)
+        return tools, len(self._repository.kept) - tools
 
     @cached_property
     def _configured(self) -> dict[str, Role]:
