@@ -39,12 +39,14 @@ def _finding(evidence: Evidence, low: LowBound) -> Finding:
         notes.append(f"{importer.name} does not require {sibling.name} itself: another sibling brings it.")
     elif low.is_open:
         notes.append("The requirement has no lower bound. That does no harm if the release job adds one.")
+    elif low.follows_version:
+        notes.append(f"The bound has followed the version of {sibling.name} so far. If it does again, no harm is done.")
     elif low.extra:
         notes.append(f"The requirement is that of the extra {low.extra}.")
     remedy, change, cure = _remedy(evidence, low, path)
     return Finding(
         rule=RULE.name,
-        severity="error" if first.is_grave and not low.is_open and not low.extra else "warning",
+        severity="error" if first.is_grave and not (low.is_open or low.follows_version or low.extra) else "warning",
         path=path,
         line=line,
         message=f"{importer.name} allows {oldest}, which lacks {lacking_names(low.lacks)}",

@@ -93,6 +93,16 @@ def test_an_unreleased_name_in_a_function_does_not_hold_up_the_cure_of_the_error
     assert finding.fixable
 
 
+@pytest.mark.parametrize(("earlier_bound", "severity"), [("1.0", "warning"), ("0.9", "error")])
+def test_a_bound_that_each_release_raises(tmp_path, earlier_bound, severity):
+    for version, bound in ("1.0", earlier_bound), ("1.1", "1.1"):
+        commit(tmp_path, member("core", version) | member("web", version, "", [f"acme-core>={bound}"]), f"v{version}")
+    write(
+        tmp_path, member("core", "1.1", "B = 1") | member("web", "1.1", "from acme.core import B", ["acme-core>=1.1"])
+    )
+    assert [finding.severity for finding in check(tmp_path).findings] == [severity]
+
+
 def test_twenty_plugins_are_one_problem(root):
     files = member("core", "1.3", "A = B = C = 1")
     for number in range(20):

@@ -27,6 +27,7 @@ class LowBound(NamedTuple):
     members: Sequence[Distribution]  # those of the install that are no release
     mix: Mix
     is_open: bool = False  # the release is allowed for want of any lower bound
+    follows_version: bool = False  # the bound has been raised with each release, so it is likely to be again
     enough: Release | None = None  # the first release that has all that is needed
     unreleased: Sequence[Lack] = ()  # where that one cures only the gravest lacks, the others
 
@@ -76,9 +77,20 @@ class LowerBounds:
                 mix = past.mix_of(chosen.values())
                 enough = self._first_releases.curing(importer, release, lacks)
                 left = (enough and self._first_releases.lacks_with(importer, enough)) or ()
-                yield LowBound(
-                    source, release.of, requirement, extra, release, lacks, members, mix, is_open, enough, left
+                low = LowBound(source, release.of, requirement, extra, release, lacks, members, mix, is_open)
+                yield low._replace(
+                    follows_version=self._follows_version(source, release), enough=enough, unreleased=left
                 )
+
+    def _follows_version(self, source: Distribution, release: Release) -> bool:
+        """Whether the bound names the sibling's present version, and did so at the release before."""
+        past, name = self._past, normalise(release.of.name)
+        is_present = (
+            lower_bound(*requirements_on(name, source)) == release.version == past.catalogue.current(release.of)
+        )
+        before = past.catalogue.before(release) if is_present else None
+        then = before and past.read_at(before.places[0].commit, source, before.version)
+        return before is not None and then is not None and lower_bound(*requirements_on(name, then)) == before.version
 
     def _is_open(self, importer: Distribution, chosen: Choice, name: str) -> bool:
         if own := requirements_on(name, importer):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import ChainMap, Counter
 from collections.abc import Collection
 
+from packaging.version import Version
+
 from nslint.analysis.wheels import Wheels
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Mix
@@ -89,8 +91,12 @@ class Past:
     def at_fork(self, release: Release, sibling: Distribution) -> Distribution | None:
         """A distribution as it was where a release left HEAD's line. What came later, HEAD has not taken away."""
         commit = self.commits.common_ancestor(release.places[0].commit)
-        place = self.catalogue.history.place_in(commit, sibling) if commit else None
-        return place and self.sources.read(Release(sibling, release.version, None, (place,)), place)
+        return self.read_at(commit, sibling, release.version) if commit else None
+
+    def read_at(self, commit: str, member: Distribution, version: Version) -> Distribution | None:
+        """A distribution at a commit that need not be a release of it. `version` only names its folder."""
+        place = self.catalogue.history.place_in(commit, member)
+        return self.sources.read(Release(member, version, None, (place,)), place) if place else None
 
     def mix_of(self, members: Collection[Distribution]) -> Mix:
         """How to install these together, from the repository's own history."""
