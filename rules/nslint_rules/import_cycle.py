@@ -16,7 +16,7 @@ from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 def check(evidence: Evidence) -> Iterator[Finding]:
     for skimmed in grouped(evidence, _subject):
         imports = list(evidence.imports.confirmed(skimmed))
-        if imports and (_is_unavoidable(imports) or _has_likely_start(evidence, imports)):
+        if imports and (_is_unavoidable(evidence, imports) or _has_likely_start(evidence, imports)):
             yield _finding(evidence, imports)
 
 
@@ -25,10 +25,9 @@ def _subject(failing: FailingImport) -> str | None:
     return failing.problem.cycle if failing.problem.kind == "cycle" else None
 
 
-def _is_unavoidable(imports: Sequence[FailingImport]) -> bool:
-    """Whether a package or an entry point runs into the cycle, or it fails from whichever end it is entered."""
-    unfinished = {parent_name(failing.problem.module) for failing in imports}
-    return any(start_of(failing) or failing.site.importer in unfinished for failing in imports)
+def _is_unavoidable(evidence: Evidence, imports: Sequence[FailingImport]) -> bool:
+    """Whether a package or an entry point runs into the cycle, or it fails from its other end too."""
+    return any(map(start_of, imports)) or evidence.imports.runs_into_cycle(imports[0].site)
 
 
 def _has_likely_start(evidence: Evidence, imports: Sequence[FailingImport]) -> bool:
@@ -65,7 +64,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy="move one of these imports into the function that needs it, or move what both need into a third module",
         instances=instances_of(imports),
         failure=failure_of(first),
-        concerns=None if _is_unavoidable(imports) else "release",
+        concerns=None if _is_unavoidable(evidence, imports) else "release",
         breaks=broken_by_imports(evidence, imports),
     )
 

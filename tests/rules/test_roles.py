@@ -93,6 +93,21 @@ def test_a_deleted_module_is_an_error_for_every_role(tmp_path, role):
     assert verdicts(tmp_path, files) == [("error", "missing-module")]
 
 
+@pytest.mark.parametrize(("beside", "severity"), [(IMAGE, "error"), ({}, "warning")])
+def test_an_application_is_started_at_its_main_module(tmp_path, beside, severity):
+    files = shop(beside | {"src/shop/main.py": "from . import gone\n"})
+    assert verdicts(tmp_path, files) == [(severity, "missing-module")]
+
+
+def test_a_cycle_that_its_package_always_enters_at_one_end_is_reported(tmp_path):
+    sources = {
+        "src/shop/views/__init__.py": "from .cart import CART\n",
+        "src/shop/views/cart.py": "from .page import PAGE\nCART = 1\n",
+        "src/shop/views/page.py": "from .cart import CART\nPAGE = 1\n",
+    }
+    assert verdicts(tmp_path, shop(IMAGE | sources)) == [("warning", "import-cycle")]
+
+
 IN_GROUP = '[dependency-groups]\ndev = ["acme-core"]'
 UNDECLARED = {
     "a library": ({}, "", "error"),

@@ -154,6 +154,15 @@ class ImportScan:
         name = problem.module.rpartition(".")[2]
         return next((similar for similar in similar_words(name, bound) if similar != name), None)
 
+    def runs_into_cycle(self, frame: Frame) -> bool:
+        """Whether a module fails in an import cycle where it is the first to be imported."""
+        member = self.wheels.distributions.get(frame.distribution)
+        if member is None:
+            return False
+        installation = self._environment if member.is_installed else self.installations[member.path]
+        problems = self._survey.problems_in(self._survey.follow(installation, frame.importer))
+        return any(problem.kind == "cycle" for _, problem in problems)
+
     def loaded_modules(self, distribution: Distribution) -> dict[str, Start]:
         """The modules of a distribution that its packages and entry points load, each with the first that does."""
         follower = _OwnModules(distribution.path)

@@ -11,6 +11,8 @@ from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.names import normalise, parent_name
 from nslint.model.support import is_support
 
+_MAIN_MODULES = ("__main__", "main", "app", "wsgi", "asgi")
+
 StartKind = Literal[
     "main package",  # the one that bears the distribution's name, or else its only one
     "package",
@@ -36,11 +38,21 @@ def starts_of(wheels: Wheels, distribution: Distribution) -> list[Start]:
     starts = [Start(distribution.path, name, "package") for name in packages]
     if has_main:
         starts[0] = starts[0]._replace(role="main package")
+    starts += (Start(distribution.path, name, "package") for name in _main_modules(wheels, distribution, packages))
     for entry_point in sorted(distribution.metadata.entry_points, key=lambda entry_point: not is_command(entry_point)):
         if all(map(str.isidentifier, entry_point.module.split("."))):
             role: StartKind = "command" if is_command(entry_point) else "plugin"
             starts.append(Start(distribution.path, entry_point.module, role, entry_point))
     return starts
+
+
+def _main_modules(wheels: Wheels, distribution: Distribution, packages: list[str]) -> list[str]:
+    """The modules that a server or `python -m` starts in an application that has no command."""
+    names = (f"{package}.{stem}" for package in packages for stem in _MAIN_MODULES)
+    found = [name for name in names if wheels.shipped.module(distribution.path, name)]
+    if not found or any(map(is_command, distribution.metadata.entry_points)):
+        return []
+    return found if wheels.roles[distribution.path].role == "application" else []
 
 
 def packages_of(wheels: Wheels, distribution: Distribution) -> list[str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from nslint.analysis.known_namespaces import declared_namespaces
 from nslint.analysis.shipped import ShippedNames
+from nslint.discovery.roles import Roles
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
@@ -40,6 +41,10 @@ class Wheels:
     @cached_property
     def shipped(self) -> ShippedNames:
         return ShippedNames(self.distributions.values())
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self.repository, self.settings)
 
     @cached_property
     def sources(self) -> Sources:
