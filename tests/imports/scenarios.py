@@ -28,6 +28,10 @@ def takes_rate_from(module):
     return with_core("from acme.core.rates import RATE\n", rates=module)
 
 
+def takes_rate_by_star(module, **others):
+    return with_core("from acme.core.rates import RATE\n", rates="from .all import *\n", all=module, **others)
+
+
 def locked(**requirements):
     entries = "".join(
         f'\n[[package]]\nname = "{name}"\nversion = "1.0"\nsource = {{ registry = "index" }}\n'
@@ -81,6 +85,10 @@ MISTAKES = {
         "beside an unrelated alias": Scenario(ALIAS_MODULE.format("'legacy'") + "import acme.core.old\n"),
         "a neighbour without its package": with_own("from tariffs import RATE\n", tariffs="RATE = 1\n"),
         "by its path in the checkout": with_own("from src.acme.web.tariffs import RATE\n", tariffs="RATE = 1\n"),
+        "between comments that hold quotes": Scenario('# from """\nimport acme.core.old\n# to """\n'),
+        "in the else of a try with a flag": Scenario(
+            "try:\n    import acme.core\n    OK = 1\nexcept ImportError:\n    pass\nelse:\n    import acme.core.old\n"
+        ),
         "too many dots": Scenario("from ....core import RATE\n"),
     },
     "missing-name": {
@@ -96,6 +104,19 @@ MISTAKES = {
         "where globals are only read": takes_rate_from("NAMES = list(globals())\n"),
         "left out of __all__": with_core(
             "from acme.core.rates import RATE\n", rates="from .all import *\n", all="__all__ = ['A']\nA = RATE = 1\n"
+        ),
+        "left out of a longer __all__": takes_rate_by_star("__all__ = ['A']\n__all__ += ['B']\nA = B = RATE = 1\n"),
+        "private, behind a star": with_core(
+            "from acme.core.rates import _RATE\n", rates="from .all import *\n", all="_RATE = 1\n"
+        ),
+        "only in a comprehension": takes_rate_from("RATES = [RATE for RATE in range(3)]\n"),
+        "deleted among others": takes_rate_from("RATE = LOW = 1\ndel (RATE, LOW)\n"),
+        "only read by a function": takes_rate_from("def load():\n    global RATE\n    return RATE\n"),
+        "only by a guarded import that fails": takes_rate_from(
+            "try:\n    from .old import RATE\nexcept ImportError:\n    pass\n"
+        ),
+        "added to __all__ and not defined": with_core(
+            "from acme.core.rates import *\n", rates="# See __all__.\n__all__ = 'A',\n__all__ += ('RATE',)\nA = 1\n"
         ),
         "listed in __all__ and not defined": with_core("from acme.core.rates import *\n", rates="__all__ = ['RATE']\n"),
     },
@@ -116,6 +137,9 @@ MISTAKES = {
         "plain": Scenario("import acme.mail\n"),
         "from the namespace": Scenario("from acme import mail\n"),
         "only in an extra": Scenario("import acme.mail\n", settings=EXTRA),
+        "under a handler that is too narrow": Scenario(
+            "try:\n    from acme import mail\nexcept ModuleNotFoundError:\n    pass\n"
+        ),
         "only for an old Python": Scenario("import acme.mail\n", requires=("acme-mail; python_version < '3.6'",)),
     },
     "undeclared-dependency": {
@@ -158,7 +182,16 @@ WORKS = {
     "a name by global": takes_rate_from("def load():\n    global RATE\n    RATE = 1\nload()\n"),
     "a name bound again": takes_rate_from("RATE = 1\ndel RATE\nRATE = 2\n"),
     "a name by a star": takes_rate_from("from acme.core import *\n"),
-    "a name of every module": Scenario("from acme.core import __file__, __doc__\n"),
+    "a name that a function lists": takes_rate_by_star(
+        "__all__ = []\ndef add(names):\n    names.append('RATE')\nadd(__all__)\nRATE = 1\n"
+    ),
+    "a name before the one that a guarded import lacks": takes_rate_from(
+        "try:\n    from acme.core import RATE, TARIFF\nexcept ImportError:\n    pass\n"
+    ),
+    "a name that is deleted after the cycle": with_own(
+        "from . import LOW\n", __init__="LOW = 1\nfrom . import page\ndel LOW\n"
+    ),
+    "a name of every module": Scenario("from acme.core import __file__, __doc__, __cached__\n"),
     "a submodule as a name": with_core("from acme.core import rates\n", rates=""),
     "a submodule in __all__": with_core("from acme.core import *\n", __init__="__all__ = ['rates']\n", rates=""),
     "a cycle of modules": with_own(
@@ -190,6 +223,26 @@ WORKS_AT_RUN_TIME = {
     ),
     "a name by globals": takes_rate_from("globals().update({'rate'.upper(): 1})\n"),
     "a name by setattr": takes_rate_from("import sys\nsetattr(sys.modules[__name__], 'rate'.upper(), 1)\n"),
+    "a name by an imported sys.modules": takes_rate_from(
+        "from sys import modules\nown = modules[__name__]\nown.RATE = 1\n"
+    ),
+    "a name by a function that another calls": takes_rate_from(
+        "def load():\n    global RATE\n    RATE = 1\ndef start():\n    load()\nstart()\n"
+    ),
+    "a name that a decorator exports": takes_rate_by_star(
+        "from .helper import export\n__all__ = []\n@export\ndef RATE(): ...\n",
+        helper="import sys\ndef export(it):\n    sys.modules[it.__module__].__all__.append(it.__name__)\n",
+    ),
+    "a name by a decorator": with_core(
+        "from acme.core.rates import RATE\n",
+        rates="from .helper import shout\n@shout\ndef rate(): ...\n",
+        helper="import sys\ndef shout(it):\n    setattr(sys.modules[it.__module__], it.__name__.upper(), it)\n",
+    ),
+    "a name through the caller's frame": with_core(
+        "from acme.core.rates import RATE\n",
+        rates="from .helper import fill\nfill()\n",
+        helper="import sys\ndef fill():\n    sys._getframe(1).f_globals['RATE'] = 1\n",
+    ),
     "a name by exec": takes_rate_from("exec('RATE = 1')\n"),
     "a name by a helper": with_core(
         "from acme.core.rates import RATE\n",

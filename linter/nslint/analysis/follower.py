@@ -52,6 +52,7 @@ class Follower:
         self._bits: dict[object, int] = {}
         self._hooks: list[FoundModule] = []
         self._at_hand = ModulesAtHand()
+        self._left_unbound: dict[tuple[FoundModule, str], Import] = {}  # names, by the guarded import that has failed
         self._rehearsed: dict[tuple[FoundModule, bool], set[str]] = {}
 
     def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
@@ -158,9 +159,21 @@ class Follower:
                 return self._reworded(failures, unknown=Unknown(f"{' or '.join(handler.errors)} may catch the error"))
             # Where the failure is in doubt, so is whether the clause runs at all.
             is_in_doubt = first.absence is not None and bool(first.absence.doubt)
+            if not is_in_doubt:
+                self._note_unbound(run, first)
             clause = [action for action in handler.body if isinstance(action, Raise) or not is_in_doubt]
             return self._run_block(run, clause, failures)
         return problems
+
+    def _note_unbound(self, run: ModuleRun, failure: Problem) -> None:
+        """A guard keeps a module going, but without the names of an import that no install can satisfy."""
+        assert run.found is not None
+        absence, statement = failure.absence, run.statement
+        is_gone = absence is not None and absence.cause is Cause.NOWHERE and "." in absence.missing
+        if statement and failure.frames[-1:] == (_frame(run),) and (is_gone or failure.kind == "no-name"):
+            name = failure.module.rpartition(".")[2]
+            first_lost = statement.names.index(name) if name in statement.names else 0
+            self._left_unbound.update({(run.found, bound): statement for bound in statement.binds[first_lost:]})
 
     def _forget_failed(self, loaded_before: int) -> None:
         """Python drops a module that fails, and runs it again at the next import."""
@@ -216,19 +229,20 @@ class Follower:
         """`from HOLDER import *` takes each name of `__all__`, if the module has got as far as that."""
         problems = 0
         if holder.code and shows_name(holder, "__all__", self._position_of(holder)):
-            for name in holder.code.listed_in("__all__") or ():
+            for name in holder.code.listed_in("__all__").names:
                 problems |= self._take(run, holder, name)
         return problems
 
     def _take(self, run: ModuleRun, holder: FoundModule, name: str) -> int:
         """`from HOLDER import NAME`."""
         reached = self._position_of(holder)
-        if shows_name(holder, name, reached):
+        failed = self._left_unbound.get((holder, name)) if self._left_unbound else None
+        if failed is None and shows_name(holder, name, reached):
             return 0
         full_name = f"{holder.name}.{name}"
         if holder.module.has_submodules and (route := run.installation.route(full_name)).stop is None:
             return self._enter(run, route, full_name)
-        answer = has_name(holder, name, reached)
+        answer = has_name(holder, name, reached, failed)
         if answer is True:
             return 0
         absence = run.installation.absence(full_name, full_name, run.found) if holder.module.has_submodules else None
@@ -341,7 +355,7 @@ def _is_lazy(run: ModuleRun, statement: Import, name: str) -> bool:
     if isinstance(code.actions[run.position], Try) or not shows_name(run.found, "__lazy_modules__", run.position):
         return False
     listed = code.listed_in("__lazy_modules__")
-    return listed is None or name in listed
+    return not listed.is_complete or name in listed.names
 
 
 def _runs_under_way(run: ModuleRun | None) -> Iterator[ModuleRun]:

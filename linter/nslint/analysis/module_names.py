@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -10,12 +11,18 @@ from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Unknown
 from nslint.model.names import top_name
 from nslint.pysource.actions import Import
+from nslint.pysource.bindings import Bindings
 from nslint.pysource.import_hooks import replaces_itself
 from nslint.pysource.module_code import ModuleCode
 
 _OF_EVERY_MODULE = frozenset(
     {"__name__", "__doc__", "__file__", "__path__", "__package__", "__spec__", "__loader__", "__dict__", "__builtins__"}
+    | {"__cached__", "__annotations__"}
 )
+_WRITES_TO_OTHER_MODULE = re.compile(
+    rb"(?:f_globals|__globals__)(?:\[[^\n]*\]\s*=[^=]|\.update\()|__module__\]\.__dict__"
+)
+_TOUCHES_OTHER_ALL = re.compile(rb"""\.__all__\s*(?:\.append|\.extend|\+=)|["']__all__["']""")
 TO_THE_END = sys.maxsize
 
 
@@ -30,8 +37,11 @@ def shows_name(holder: FoundModule, name: str, before: int = TO_THE_END) -> bool
     return bool(bindings.star_imports) and _NameSearch(name, is_thorough=False).in_module(holder, before) is True
 
 
-def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END) -> bool | Unknown:
-    """The full answer, which takes a parse. `reached` is the position of the action that the module is running."""
+def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END, failed: Import | None = None) -> bool | Unknown:
+    """The full answer, which takes a parse.
+
+    `reached` is the position of the action that the module is running, and `failed` a guarded import that has failed.
+    """
     code = holder.code
     if name in _OF_EVERY_MODULE:
         return True
@@ -40,7 +50,7 @@ def has_name(holder: FoundModule, name: str, reached: int = TO_THE_END) -> bool 
         action = code.actions[reached]
         # Of a block that is under way, any part may have run.
         before = code.parsed.actions.index(action) + (not isinstance(action, Import))
-    return _NameSearch(name, is_thorough=True).in_module(holder, before)
+    return _NameSearch(name, is_thorough=True).in_module(holder, before, failed)
 
 
 class _NameSearch:
@@ -51,7 +61,7 @@ class _NameSearch:
         self._is_thorough = is_thorough
         self._seen: set[FoundModule] = set()
 
-    def in_module(self, holder: FoundModule, before: int = TO_THE_END) -> bool | Unknown:
+    def in_module(self, holder: FoundModule, before: int = TO_THE_END, failed: Import | None = None) -> bool | Unknown:
         code = holder.code
         if holder.module.result == "namespace" or holder in self._seen:
             return False
@@ -59,7 +69,9 @@ class _NameSearch:
         if code is None or not code.is_source:
             return Unknown(f"{holder.name} is compiled, or is made by a build", is_likely_to_work=True)
         bindings = code.bindings(holder.installation.conditions, parsed=self._is_thorough)
-        if bindings.positions.get(self._name, TO_THE_END) < before:
+        if failed and code.parsed:
+            bindings = Bindings(code.parsed.actions, holder.installation.conditions, failed)
+        if bindings.positions.get(self._name, TO_THE_END) < before or before in bindings.deleted.get(self._name, ()):
             return True
         unknown = None
         for statement, position in bindings.star_imports:
@@ -79,19 +91,36 @@ class _NameSearch:
         if source is None:
             reason = f"{holder.name} imports * from {statement.written}, which is out of sight"
             return Unknown(reason, is_likely_to_work=True)
-        listed = source.code.listed_in("__all__") if source.code else None
-        if listed is not None:
-            return self._name in listed
+        code = source.code
+        if code and code.is_read:
+            listed = code.listed_in("__all__")
+            if self._name in listed.names:
+                return True
+            if listed.is_complete:
+                return self._is_thorough and self._added_to_all(source, code)
+            if self._name.startswith("_") and b"__all__" not in code.text():
+                return False  # without `__all__`, a star leaves private names behind
         if source.module.has_submodules and holder.installation.route(f"{name}.{self._name}").target:
             return True  # a submodule that has been imported is an attribute of its package
         return self.in_module(source)
+
+    def _added_to_all(self, source: FoundModule, code: ModuleCode) -> bool | Unknown:
+        """A decorator or a helper may put a name that the module has into its `__all__`."""
+        if code.parsed is None or not shows_name(source, self._name):
+            return False
+        unseen = code.parsed.unseen_bindings
+        for helper in _modules_that_give(source, code, unseen.helpers | unseen.decorators):
+            if helper.code and _TOUCHES_OTHER_ALL.search(helper.code.kept_text):
+                return Unknown(f"{helper.name} may add the name to `__all__` of {source.name}", is_likely_to_work=True)
+        return False
 
     def _unseen(self, holder: FoundModule, code: ModuleCode) -> bool | Unknown:
         if code.parsed is None or code.error:
             return Unknown(f"{code.path} could not be read")
         unseen = code.parsed.unseen_bindings
         if self._name in unseen.by_functions:
-            return True
+            reason = f"only a function of {holder.name} binds the name, and may not have run"
+            return unseen.by_functions[self._name] or Unknown(reason, is_likely_to_work=True)
         if unseen.way_to_bind_any:
             return Unknown(f"{holder.name} may bind any name, by {unseen.way_to_bind_any}", is_likely_to_work=True)
         if replaces_itself(code.hook_text, holder.name):
@@ -101,7 +130,15 @@ class _NameSearch:
         for helper in _modules_that_give(holder, code, unseen.helpers):
             if helper.code and helper.distribution == holder.distribution and b"setattr(" in helper.code.kept_text:
                 return Unknown(f"{holder.name} calls {helper.name}, which may bind the name", is_likely_to_work=True)
+        for helper in _modules_that_give(holder, code, unseen.helpers | unseen.decorators):
+            if helper.code and _writes_to_caller(helper.code.kept_text):
+                return Unknown(f"{holder.name} calls {helper.name}, which may bind the name", is_likely_to_work=True)
         return False
+
+
+def _writes_to_caller(code: bytes) -> bool:
+    """Whether code binds names in the module of its caller, or of what it decorates."""
+    return (b"setattr(" in code and b"__module__]" in code) or _WRITES_TO_OTHER_MODULE.search(code) is not None
 
 
 def _modules_that_give(holder: FoundModule, code: ModuleCode, names: set[str]) -> Iterator[FoundModule]:

@@ -92,4 +92,12 @@ class Problem(NamedTuple):
     def error(self) -> str:
         """The name of the exception's class."""
         own = self.action.error if isinstance(self.action, Raise) else None
-        return self.raised_as or own or ERRORS[self.kind]
+        return self.raised_as or own or ERRORS["no-name" if self._is_taken_as_name else self.kind]
+
+    @property
+    def _is_taken_as_name(self) -> bool:
+        """`from acme import mail` raises a plain ImportError, even where `mail` is an absent module."""
+        if self.absence is None or not self.frames:
+            return False
+        statement, last = self.frames[-1].statement, self.absence.missing.rpartition(".")[2]
+        return "." in self.absence.missing and last in statement.names and last not in statement.module.split(".")

@@ -133,7 +133,8 @@ class ActionReader:
                 yield from _bindings_in(*(case.pattern for case in cases))
                 yield from (If("", self.read(case.body)) for case in cases)
             case ast.Delete(targets):
-                yield Delete(tuple(target.id for target in targets if isinstance(target, ast.Name)))
+                deleted = (inner for target in targets for inner in getattr(target, "elts", [target]))
+                yield Delete(tuple(target.id for target in deleted if isinstance(target, ast.Name)))
             case ast.AnnAssign(value=None):
                 pass  # it binds nothing
             case _ if hasattr(statement, "handlers"):  # `try`, with `except` or `except*`
@@ -166,8 +167,8 @@ class ActionReader:
     def _try(self, statement: ast.stmt) -> Iterator[Action]:
         parts = vars(statement)
         handlers = tuple(Handler(caught_by(handler), self.read(handler.body)) for handler in parts["handlers"])
-        # Any statement but an import may raise an error that is caught. Then neither the rest nor the `else` runs.
-        imports = list(takewhile(lambda inner: isinstance(inner, (ast.Import, ast.ImportFrom)), parts["body"]))
+        # Any other statement may raise an error that is caught. Then neither the rest nor the `else` runs.
+        imports = list(takewhile(_is_import_or_flag, parts["body"]))
         rest, if_no_error = self.read(parts["body"][len(imports) :]), self.read(parts["orelse"])
         if rest or len(imports) < len(parts["body"]):
             is_about_imports = any(handler.catches("ModuleNotFoundError") for handler in handlers)
@@ -194,6 +195,14 @@ class ActionReader:
                     yield self._noted(VersionLookup(name), statement)
                 case [ast.Name("__name__")] | [ast.BoolOp(ast.Or(), [ast.Name("__package__"), ast.Name("__name__")])]:
                     yield self._noted(VersionLookup(None), statement)
+
+
+def _is_import_or_flag(statement: ast.stmt) -> bool:
+    """An import, or an assignment that cannot fail, such as `HAS_CORE = True`."""
+    match statement:
+        case ast.Import() | ast.ImportFrom() | ast.Assign([ast.Name()], ast.Constant()):
+            return True
+    return False
 
 
 def imports_of(statement: ast.Import | ast.ImportFrom) -> list[Import]:
@@ -225,7 +234,10 @@ def class_name(expression: ast.expr) -> str:
 
 def _bindings_in(*nodes: ast.AST) -> Iterator[Bind]:
     names = []
-    for inner in (inner for node in nodes for inner in ast.walk(node)):
+    pending = list(nodes)
+    for inner in pending:  # grows as it goes
+        # The variable of a comprehension is its own.
+        pending += [inner.iter, *inner.ifs] if isinstance(inner, ast.comprehension) else ast.iter_child_nodes(inner)
         if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
             names.append(inner.id)
         elif isinstance(inner, (ast.MatchAs, ast.MatchStar)) and inner.name:

@@ -14,8 +14,11 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 class Bindings:
     """A name counts as bound if any branch that may run binds it. A position is an index among the actions."""
 
-    def __init__(self, actions: Sequence[Action], conditions: Conditions) -> None:
+    def __init__(self, actions: Sequence[Action], conditions: Conditions, failed: Import | None = None) -> None:
+        """`failed` is a guarded import that is known to fail, and so binds nothing."""
         self._conditions = conditions
+        self._failed = failed
+        self.deleted: dict[str, range] = {}  # the positions of the actions during which a name was still there
         self.positions: dict[str, int] = {}  # where each name is first bound
         self.star_imports: list[tuple[Import, int]] = []
         for position, action in enumerate(actions):
@@ -24,7 +27,7 @@ class Bindings:
                     self.positions.setdefault(name, position)
             elif type(action) is Delete:
                 for name in action.names:
-                    self.positions.pop(name, None)
+                    self.deleted[name] = range(self.positions.pop(name, position) + 1, position + 1)
             else:
                 self._add(action, position)
 
@@ -32,7 +35,7 @@ class Bindings:
         if isinstance(action, Import) and action.binds == ("*",):
             self.star_imports.append((action, position))
         elif isinstance(action, (Import, Bind)):
-            for name in action.binds:
+            for name in action.binds if action != self._failed else ():
                 self.positions.setdefault(name, position)
         else:
             for inner in self._inner_actions(action):
@@ -50,9 +53,29 @@ class Bindings:
         return action.body if holds else action.otherwise
 
 
-def declared_global(module: ast.Module) -> set[str]:
-    """The names that a module's functions can bind in it."""
-    return {name for node in ast.walk(module) if isinstance(node, ast.Global) for name in node.names}
+def bound_by_functions(module: ast.Module) -> dict[str, bool]:
+    """The names that a module's functions can bind in it, each with whether the module itself calls such a function."""
+    called = {ast.unparse(node.func) for node in running_nodes(module) if isinstance(node, ast.Call)}
+    bound: dict[str, bool] = {}
+    for scope in ast.walk(module):
+        if isinstance(scope, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            nodes = (node for statement in scope.body for node in running_nodes(statement))
+            for name in (name for node in nodes if isinstance(node, ast.Global) for name in node.names):
+                if any(_binds(node, name) for node in ast.walk(scope)):
+                    bound[name] = bound.get(name) or scope.name in called or isinstance(scope, ast.ClassDef)
+    return bound
+
+
+def _binds(node: ast.AST, name: str) -> bool:
+    if isinstance(node, ast.Name):
+        return node.id == name and isinstance(node.ctx, ast.Store)
+    return (getattr(node, "asname", None) or getattr(node, "name", None) or "").partition(".")[0] == name
+
+
+def decorator_names(module: ast.Module) -> set[str]:
+    """The first name of each decorator of a top-level definition: `tools`, for `@tools.export()`."""
+    decorators = (decorator for statement in module.body for decorator in getattr(statement, "decorator_list", ()))
+    return {ast.unparse(decorator).partition("(")[0].partition(".")[0] for decorator in decorators}
 
 
 def way_to_bind_any_name(module: ast.Module) -> str | None:
@@ -122,7 +145,8 @@ def _is_own_namespace(call: ast.Call) -> bool:
 def _is_own_module(subscript: ast.Subscript) -> bool:
     """`sys.modules[__name__]`, or with any other key that is worked out."""
     is_literal = isinstance(subscript.slice, ast.Constant)
-    return not is_literal and ast.unparse(subscript.value).endswith("sys.modules")
+    is_of_modules = ast.unparse(subscript.value).endswith("sys.modules")
+    return (is_of_modules and not is_literal) or ast.unparse(subscript) == "modules[__name__]"
 
 
 def _only_read_by(node: ast.AST) -> Sequence[ast.AST]:

@@ -13,7 +13,8 @@ from nslint.model.errors import FileError
 from nslint.pysource.actions import Action, ActionReader, Import, Raise, imports_anywhere, imports_of
 from nslint.pysource.bindings import (
     Bindings,
-    declared_global,
+    bound_by_functions,
+    decorator_names,
     names_called_for_effect,
     running_nodes,
     strings_handed_to_calls,
@@ -21,11 +22,11 @@ from nslint.pysource.bindings import (
 )
 from nslint.pysource.conditions import Conditions
 from nslint.pysource.import_hooks import changes_imports
+from nslint.pysource.listed_names import ListedNames, listed_names, skim_listed_names
 from nslint.pysource.parsing import parse_python
 from nslint.pysource.skim import Skimmer, code_lines, knows_metadata
 
 _FUNCTION_WITH_IMPORT = re.compile(rb"\ndef .*(?:\n(?:[ \t)#].*)?)*?\n[ \t]+(?:import|from) ")
-_ASSIGNS_LITERAL = rb"[ \t]*(?::[^=\n]*)?=\s*([\[({](?:[^\])}#]|#.*\n)*[\])}])[ \t]*(?:#|\n|;|\Z)"
 
 
 class CodeReader:
@@ -47,10 +48,11 @@ class CodeReader:
 class UnseenBindings(NamedTuple):
     """How a module may come by names that none of its actions binds."""
 
-    by_functions: set[str]
+    by_functions: dict[str, bool]  # each with whether the module calls such a function as it is imported
     strings_for_helpers: set[str]
     way_to_bind_any: str | None
     helpers: set[str]
+    decorators: set[str]
 
 
 class ParsedCode:
@@ -71,10 +73,11 @@ class ParsedCode:
     def unseen_bindings(self) -> UnseenBindings:
         module = parse_python(self._source, self._path)  # a tree takes a hundred times the memory of its source
         return UnseenBindings(
-            declared_global(module),
+            bound_by_functions(module),
             strings_handed_to_calls(module),
             way_to_bind_any_name(module),
             names_called_for_effect(module),
+            decorator_names(module),
         )
 
 
@@ -90,7 +93,7 @@ class ModuleCode:
         self.hook_text = b""  # its text, if it changes what can be imported
         self.may_name_data = False
         self._bindings: dict[tuple[Conditions, bool], Bindings] = {}
-        self._listed: dict[str, tuple[str, ...] | None] = {}
+        self._listed: dict[str, ListedNames] = {}
         if self.is_source:
             self._skim(skimmer)
         if is_script and self.parsed:  # the skim passes over `if __name__ == "__main__"`
@@ -139,10 +142,14 @@ class ModuleCode:
             bindings = self._bindings[conditions, parsed] = Bindings(actions, conditions)
         return bindings
 
-    def listed_in(self, variable: str) -> tuple[str, ...] | None:
-        """The strings of `__all__` or the like. None unless one assignment of a literal gives them all."""
+    def listed_in(self, variable: str) -> ListedNames:
+        """The strings of `__all__` or the like."""
         if variable not in self._listed:
-            self._listed[variable] = _literal_strings(self.text(), variable.encode())
+            listed = skim_listed_names(self.text(), variable)
+            try:
+                self._listed[variable] = listed or listed_names(parse_python(self.source(), self.path), variable)
+            except (FileError, RecursionError):
+                self._listed[variable] = ListedNames()
         return self._listed[variable]
 
     def line_of(self, action: Action) -> int | None:
@@ -188,16 +195,3 @@ def _may_name_data(code: bytes) -> bool:
     if b"__file__" in code or b"importlib" in code:
         return True
     return b"pkg" in code and (b"pkgutil" in code or b"pkg_resources" in code)  # one pass, for most files
-
-
-def _literal_strings(code: bytes, variable: bytes) -> tuple[str, ...] | None:
-    changes = re.findall(rb"%b\s*(?:[:.\[]|\+?=[^=])" % variable, code)
-    assignment = re.search(b"\n" + variable + _ASSIGNS_LITERAL, code)
-    if assignment is None or len(changes) > 1:
-        return None
-    try:
-        strings = ast.literal_eval(assignment[1].decode())
-    except (ValueError, SyntaxError, TypeError):
-        return None
-    is_strings = isinstance(strings, (list, tuple, set)) and all(isinstance(item, str) for item in strings)
-    return tuple(strings) if is_strings else None

@@ -31,6 +31,7 @@ _IMPORT_LINES = rb"((?:\n+    (?:from|import) [^\n(]*)+)\s*"
 _TRY_OF_IMPORTS = re.compile(rb"try:%b\nexcept \(?([\w, ]+)\)?:%b" % (_IMPORT_LINES, _IMPORT_LINES))
 _FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
 _COMMENT = re.compile(r"#.*")
+_QUOTES_IN_COMMENT = re.compile(rb'#[^\n"#]*""')
 _IMPORT_AFTER_SEMICOLON = re.compile(rb";[ \t]*(?:import|from)[ \t]")
 _IMPORT_ON_CONTINUED_LINE = re.compile(rb"\\\n(?:import|from) ")
 _INDENTED_IMPORTS = (b"\n    import ", b"\n    from ", b"\n\timport ", b"\n\tfrom ", b"\n  import ", b"\n  from ")
@@ -48,10 +49,10 @@ def code_lines(source: bytes) -> bytes:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     pieces = text.split(b'"""')
     code = b'""'.join(pieces[::2])
-    # Cutting at the quotes is quick, and right unless some of them stand in another string.
+    # Cutting at the quotes is quick, and right unless some of them stand in another string or a comment.
     is_in_string = any(piece.endswith(b"'") for piece in pieces[:-1:2]) or len(pieces) % 2 == 0
     is_escaped = b"\\" in text and any(piece.endswith(b"\\") for piece in pieces)
-    if is_in_string or is_escaped or b"'''" in code:
+    if is_in_string or is_escaped or b"'''" in code or (len(pieces) > 1 and _QUOTES_IN_COMMENT.search(code)):
         return _STRING_OR_COMMENT.sub(_emptied_if_long, text)
     return code
 
