@@ -78,7 +78,7 @@ class Evidence:
     @cached_property
     def is_installed_environment(self) -> bool:
         """Whether the distributions were found installed (`--venv`), so that any damage is done already."""
-        return any(each.is_installed for each in self.repository.distributions)
+        return any(member.is_installed for member in self.repository.distributions)
 
     @cached_property
     def releases(self) -> ReleaseChecks | None:
@@ -95,12 +95,12 @@ class Evidence:
     @cached_property
     def distributions(self) -> Mapping[str, Distribution]:
         """All that take part, by folder."""
-        return {each.path: each for each in self.repository.kept}
+        return {member.path: member for member in self.repository.kept}
 
     @cached_property
     def authored(self) -> list[Distribution]:
         """The distributions whose packaging is the user's to change: not those of an installed environment."""
-        return [each for each in self.repository.kept if not each.is_installed]
+        return [member for member in self.repository.kept if not member.is_installed]
 
     @cached_property
     def roles(self) -> Roles:
@@ -109,10 +109,6 @@ class Evidence:
 
     def distributions_named(self, name: str) -> list[str]:
         return [self._graph.folders[index] for index in self._graph.by_name.get(normalise(name), ())]
-
-    def direct_requirements(self, folder: str) -> list[str]:
-        """The siblings that a distribution names in its requirements, extras aside."""
-        return [self._graph.folders[index] for index in self._graph.requires[self._graph.index[folder]]]
 
     def installed_with(self, folder: str) -> list[str]:
         """A distribution and all siblings that it requires, however indirectly. To test for one, use `requires`."""

@@ -27,7 +27,6 @@ class Question(Enum):
     """What `verify` asks about a rule's findings, besides the claims and the failure that they carry."""
 
     WHEEL_CONTENTS = auto()  # does the real wheel hold, under the finding's level, what was predicted?
-    MODULE_ABSENT = auto()  # is the finding's level missing from a clean install of its distribution?
 
 
 @dataclass(frozen=True, slots=True)

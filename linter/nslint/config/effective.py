@@ -25,7 +25,7 @@ class Configuration(NamedTuple):
     source: Source | None
 
     def baseline_file(self, root: Path) -> Path | None:
-        """A path in the file starts at the root; that of a flag or a variable, at the working directory."""
+        """Return the baseline's path. In the file it starts at the root; in a flag or variable, where nslint runs."""
         if self.baseline is None:
             return None
         return root / self.baseline if self.values["baseline"].layer is Layer.FILE else Path(self.baseline)
@@ -42,7 +42,7 @@ def load_configuration(
     """`flags` holds those that were given, by configuration key: `{"target-python": "3.12", "select": [...]}`."""
     source = find_source(tree, config_file)
     values = layered_values(options_for(rule_names), source, flags, environ)
-    chosen = {key: each.value for key, each in values.items()}
+    chosen = {key: setting.value for key, setting in values.items()}
     return Configuration(
         settings=_settings(chosen, _rules(values, frozenset(rule_names).difference(opt_in))),
         strict=chosen["strict"],

@@ -33,10 +33,10 @@ def render_listing(format: str, context: Context, roles: Roles, releases: Mappin
         records = [_record(project, roles[project.path], releases.get(project.path)) for project in distributions]
         return dump_json({"distributions": records})
     screen = Screen(context.color)
-    kept, aside = context.repository.kept, [each for each in distributions if each.set_aside]
+    kept, aside = context.repository.kept, [distribution for distribution in distributions if distribution.set_aside]
     if context.verbose:
-        for each in distributions:
-            _write_details(screen, each, roles[each.path])
+        for distribution in distributions:
+            _write_details(screen, distribution, roles[distribution.path])
     else:
         _write_kept(screen, kept, roles)
         _write_aside(screen, aside)
@@ -94,7 +94,7 @@ def _write_aside(screen: Screen, aside: Sequence[Distribution]) -> None:
     if aside:
         screen.gap()
         screen.line(("Not checked, and why:", "bold"))
-        screen.table([(each.path, (each.set_aside or "", "dim")) for each in aside], "  ")
+        screen.table([(project.path, (project.set_aside or "", "dim")) for project in aside], "  ")
 
 
 def _write_details(screen: Screen, distribution: Distribution, purpose: Purpose) -> None:
@@ -128,7 +128,7 @@ def _ships(distribution: Distribution) -> Span:
     for name in sorted(files.keys() - parents):
         holder = parent_name(name) if parent_name(name) in files and "/__init__." not in files[name] else name
         by_top.setdefault(top_name(name), []).append(holder.replace(".", "/"))
-    shipped = listed([posixpath.commonpath(each).replace("/", ".") for each in by_top.values()], 2)
+    shipped = listed([posixpath.commonpath(folders).replace("/", ".") for folders in by_top.values()], 2)
     if distribution.doubts:
         return f"{shipped} (undetermined)".lstrip(), "yellow"
     return shipped or ("nothing importable", "dim")

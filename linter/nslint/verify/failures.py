@@ -51,12 +51,12 @@ class FailurePlans:
         install = self._requirements.clean_install(planned)
         others = (install.on_members[folder] for folder in install.members if folder not in planned)
         dynamic = [] if install.is_known else ["what the build adds"]
-        return [*install.outside, *(each for requirements in others for each in requirements), *dynamic]
+        return [*install.outside, *(text for requirements in others for text in requirements), *dynamic]
 
     def is_in_sibling(self, failure: Failure) -> bool:
         """Whether the missing module is another distribution's, which a dependency might bring."""
-        others = (each for each in self._kept if each.path != failure.distribution)
-        names = (module_name(file) or "" for each in others for file in each.files)
+        others = (member for member in self._kept if member.path != failure.distribution)
+        names = (module_name(file) or "" for member in others for file in member.files)
         return any(is_at_or_below(name, failure.missing) for name in names)
 
 

@@ -54,10 +54,10 @@ def verify(
     asked = [list(questions.about(finding)) for finding in findings]
     failures = list(dict.fromkeys(finding.failure for finding in findings if finding.failure))
     compared = repository.kept if options.wheels else []
-    steps = {step for each in asked for question in each for step in question.builds}
+    steps = {step for questions in asked for question in questions for step in question.builds}
     steps.update(step for failure in failures for step in plans.plan(failure))
     steps.update(Step("wheel", distribution.path) for distribution in compared)
-    modules = _modules_by_setup(question for each in asked for question in each)
+    modules = _modules_by_setup(question for questions in asked for question in questions)
     modes: set[Mode] = {step.mode for step in steps}
     modes.update("path" for setup in modules if setup.python_path)
     modes.update("path" for failure in failures if failure.kind == "uv-sync")
@@ -76,7 +76,7 @@ def verify(
         copies = _copies(root.resolve(), repository, sorted(modes), processes.scratch, did)
         builds = Builds(repository, copies, processes, installer, root=root.resolve(), isolated=options.isolated)
         # The sdists come first, or they would take in what a wheel's build leaves behind.
-        processes.each(partial(_build, builds.from_sdist), from_sdist, lambda each: did(f"build: {each} (sdist)"))
+        processes.each(partial(_build, builds.from_sdist), from_sdist, lambda folder: did(f"build: {folder} (sdist)"))
         for wave in _outermost_first(steps):
             processes.each(partial(_build, builds.wheels), wave, lambda step: did(f"build: {_named([step])}"))
 
@@ -93,8 +93,10 @@ def verify(
 
         judge = Judge(root.resolve(), repository, builds)
         results = []
-        for finding, each in zip(findings, asked, strict=True):
-            answers = [judge.answer(question, located[question.setup] if question.setup else {}) for question in each]
+        for finding, questions in zip(findings, asked, strict=True):
+            answers = [
+                judge.answer(question, located[question.setup] if question.setup else {}) for question in questions
+            ]
             results.append(FindingResult(finding, (*answers, *([tried[finding.failure]] if finding.failure else []))))
         return Verification(tuple(results), tuple(map(judge.wheel, compared)))
 

@@ -26,7 +26,9 @@ def plan_of(failure: Failure, requirements: Requirements) -> Plan:
         return stated
     folders = [step.distribution for step in stated]
     install = requirements.clean_install(folders)
-    required = (each for each in install.members if each not in folders and not install.wants_another_release(each))
+    required = (
+        folder for folder in install.members if folder not in folders and not install.wants_another_release(folder)
+    )
     return (*(Step("wheel", folder) for folder in required), *stated)
 
 

@@ -54,7 +54,7 @@ class PipCommands:
             mode, member = batch[0]
             command = f"{self.command} --no-deps{_options(mode, member)}"
             if self._is_plain(member):
-                yield " ".join((command, *(self.argument(*each) for each in batch)))
+                yield " ".join((command, *(self.argument(*install) for install in batch)))
             else:
                 path = self._viewpoint.path(member.path)
                 folder, rest = (parent(path), basename(path)) if is_archive(member) else (path, ROOT)
