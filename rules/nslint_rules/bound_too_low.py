@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for low in evidence.releases.low_bounds if evidence.releases else ():
-        yield _finding(evidence, low)
+    if evidence.releases:
+        for low in evidence.releases.low_bounds:
+            yield _finding(evidence, low)
 
 
 def _finding(evidence: Evidence, low: LowBound) -> Finding:

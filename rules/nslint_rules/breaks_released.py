@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for broken in evidence.releases.broken_releases if evidence.releases else ():
-        yield _finding(evidence, broken)
+    if evidence.releases:
+        for broken in evidence.releases.broken_releases:
+            yield _finding(evidence, broken)
 
 
 def _finding(evidence: Evidence, broken: BrokenRelease) -> Finding:

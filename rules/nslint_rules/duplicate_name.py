@@ -7,7 +7,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding
 from nslint.model.installs import Step
-from nslint.model.names import lineage, module_name, normalise, underscored
+from nslint.model.names import importable_names, module_name, normalise, underscored
 from nslint.model.paths import basename, join
 from nslint.rule import Rule
 
@@ -21,12 +21,12 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             namesakes.setdefault(normalise(member.name), []).append(member)
         for group in (group for group in namesakes.values() if len(group) > 1):
             original = max(group, key=_fits_its_name)
-            copies |= {each.path: _finding(evidence, each, original) for each in group if each is not original}
+            copies |= {copy.path: _finding(evidence, copy, original) for copy in group if copy is not original}
     return iter(copies.values())
 
 
 def _fits_its_name(member: Distribution) -> tuple[bool, bool]:
-    """The copy is the one whose package and folder were renamed."""
+    """Rank namesakes. The original's package and folder fit the name, and the copy's were renamed."""
     name = underscored(member.name)
     modules = filter(None, map(module_name, member.files))
     return name in map(underscored, modules), f"_{name}".endswith(f"_{underscored(basename(member.path))}")
@@ -50,7 +50,7 @@ def _finding(evidence: Evidence, copy: Distribution, original: Distribution) -> 
 
 def _replacement(first: Distribution, second: Distribution) -> Failure | None:
     """A module of the first is gone once the second is installed. None while the two ship the same modules."""
-    kept = {step for path in second.files if (name := module_name(path)) for step in lineage(name)}
+    kept = importable_names(second.files)
     lost = sorted(name for path in first.files if (name := module_name(path)) and name not in kept)
     if not lost or "wheel" not in second.installs:
         return None

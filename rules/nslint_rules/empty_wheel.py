@@ -58,7 +58,7 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
 
 
 def _only_holds_namespaces(evidence: Evidence, distribution: Distribution, code: OwnCode) -> bool:
-    """Packages such as `acme-nspkg` ship a shared `__init__.py` for Python 2 alone, and otherwise nothing."""
+    """Whether the only code is shared `__init__.py` files, which the likes of `acme-nspkg` ship for Python 2."""
     is_deliberate = distribution.selection.wants_nothing
     return all(
         source.endswith("/__init__.py")
@@ -120,7 +120,7 @@ def _is_overlooked(distribution: Distribution, code: OwnCode) -> bool:
 
 
 def _without_code(projects: Projects, distribution: Distribution, project: Project) -> Finding | None:
-    """There is nothing to ship. That is right for a metapackage, a data package, and one that reserves a name."""
+    """Report a project with nothing to ship, unless it is a metapackage, holds data, or reserves a name."""
     if not _has_no_purpose(distribution) or distribution.selection.wants_nothing:
         return None
     if distribution.backend in _COMPILING_BACKENDS or _OTHER_PURPOSE.search(
@@ -194,7 +194,7 @@ def _wrong_depth(distribution: Distribution, project: Project | None, misplaced:
 
 
 def _own_folder(evidence: Evidence, projects: Projects, distribution: Distribution, project: Project) -> Finding | None:
-    """An `__init__.py` stands beside the project file, though a backend ships only what is inside that folder."""
+    """Report an `__init__.py` beside the project file: a backend ships only what is inside that folder."""
     init = project.path("__init__.py")
     package = projects.own_folder_package(distribution, project)
     if not package or not projects.is_built(distribution, project) or distribution.selection.wants_nothing:
@@ -204,15 +204,8 @@ def _own_folder(evidence: Evidence, projects: Projects, distribution: Distributi
     is_needed = projects.is_required(distribution) or bool(distribution.metadata.entry_points)
     if project.tree.is_file(project.path("__main__.py")) and not is_needed:
         return None  # an application that is started as `python FOLDER`
-    files = list(projects.python_files(project.folder))
-    beside = [path for path in files if parent(path) == project.folder]
-    is_used_as_package = projects.any_imports(beside, ".") or projects.any_imports(files, package)
-    ships_package = not distribution.is_empty and any("/" in path for path in distribution.importable_files())
-    if ships_package and not is_used_as_package:
-        return None  # the file is only a leftover
-    targets = {top_name(each.module) for each in distribution.metadata.entry_points}
-    if not is_used_as_package and not targets.isdisjoint(map(module_name, distribution.files)):
-        return None  # its entry points go by the short names
+    if not _is_used_as_package(projects, project, package) and _works_by_short_names(distribution):
+        return None
     result = "is empty" if distribution.is_empty else "installs what is in that folder at the top level"
     return _finding(
         distribution,
@@ -224,6 +217,20 @@ def _own_folder(evidence: Evidence, projects: Projects, distribution: Distributi
     )
 
 
+def _is_used_as_package(projects: Projects, project: Project, package: str) -> bool:
+    files = list(projects.python_files(project.folder))
+    beside = [path for path in files if parent(path) == project.folder]
+    return projects.any_imports(beside, ".") or projects.any_imports(files, package)
+
+
+def _works_by_short_names(distribution: Distribution) -> bool:
+    """Whether the wheel has a package of its own, or its entry points name its top-level modules."""
+    if not distribution.is_empty and any("/" in path for path in distribution.importable_files()):
+        return True
+    targets = {top_name(point.module) for point in distribution.metadata.entry_points}
+    return not targets.isdisjoint(map(module_name, distribution.files))
+
+
 def _finding(
     distribution: Distribution,
     severity: Severity,
@@ -232,7 +239,7 @@ def _finding(
     advice: Advice,
     notes: Sequence[str],
 ) -> Finding:
-    """`absent` are the import names that the wheel is meant to provide."""
+    """Make a finding. `absent` are the import names that the wheel is meant to provide."""
     return Finding(
         rule=RULE.name,
         severity=severity,

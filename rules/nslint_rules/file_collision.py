@@ -22,7 +22,7 @@ _Owners = tuple[str, ...]  # the distributions that ship a file under one name, 
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    """The modules that the same distributions have in common make one finding."""
+    """Yield one finding for all the modules that the same distributions have in common."""
     differing: dict[_Owners, list[Fault]] = {}
     for fault in evidence.faults_of(RULE.speaks_for):
         if fault.kind is FaultKind.PTH_OVERWRITTEN:
@@ -73,8 +73,10 @@ def _with_different_code(
 
 def _pinned_apart(evidence: Evidence, owners: _Owners) -> str | None:
     """A requirement that each of the distributions pins to another version, so that no installer takes two of them."""
+    if evidence.checks_one_install:
+        return None
     versions: dict[str, set[str]] = {}
-    for owner in owners if not evidence.checks_one_install else ():
+    for owner in owners:
         for requirement in evidence.distributions[owner].metadata.requires:
             if pin := _EXACT_PIN.search(requirement):
                 versions.setdefault(required_name(requirement), set()).add(pin[1])

@@ -21,7 +21,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _subject(failing: FailingImport) -> str | None:
-    """Entered at another module, the same cycle fails at another statement. That is one finding."""
+    """Name the cycle, which is one finding though it fails at another statement for each way into it."""
     return failing.problem.cycle if failing.problem.kind == "cycle" else None
 
 

@@ -8,7 +8,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import lineage, module_name
+from nslint.model.names import importable_names, module_name, outermost_of
 from nslint.model.paths import basename
 from nslint.model.support import is_support
 from nslint.model.wording import listed
@@ -51,11 +51,9 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: SdistLos
         if path.endswith(".py") and (name := module_name(path)) and not any(map(is_support, name.split(".")))
     }
     # A package that loses only its `__init__.py` still imports.
-    kept = distribution.files.keys() - loss.files
-    present = {step for path in kept if (name := module_name(path)) for step in lineage(name)}
+    present = importable_names(distribution.files.keys() - loss.files)
     absent = lost.keys() - present
-    unshared = absent - evidence.shared_levels.keys() or absent
-    outermost = sorted(name for name in unshared if unshared.isdisjoint(lineage(name)[:-1]))
+    outermost = outermost_of(absent - evidence.shared_levels.keys() or absent)
     inits = [path for name, path in lost.items() if name in present and evidence.code(distribution.files[path]).matters]
     if outermost:
         failure = Failure(
@@ -87,7 +85,7 @@ def _incomplete_wheel(distribution: Distribution, loss: SdistLoss, names: list[s
 
 
 def _lost_data(evidence: Evidence, distribution: Distribution, loss: SdistLoss) -> Finding | None:
-    """For data files that the wheel's modules name, and py.typed. An sdist often drops the others on purpose."""
+    """Report py.typed, and the data files that modules name. An sdist often drops the others on purpose."""
     data = [path for path in loss.files if "/" in path and not module_name(path)]
     data = [path for path in data if not any(map(is_support, path.split("/")[:-1]))]
     modules = (source for path, source in distribution.files.items() if data and path.endswith(".py"))
@@ -104,7 +102,7 @@ def _is_named_in(code: bytes, file_name: str) -> bool:
 
 
 def _no_wheel(refused: list[tuple[Distribution, SdistLoss]]) -> Finding:
-    """A warning: this build fails aloud, so nothing broken is published unnoticed."""
+    """Warn that no wheel builds from the sdist. That fails aloud, so nothing broken is published unnoticed."""
     (distribution, loss), *others = refused
     cause = loss.cause
     alike = [f"It is the same in {listed([other.name for other, _ in others])}."] if others else []

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from nslint.evidence import Evidence
@@ -13,7 +12,9 @@ from nslint.rule import Rule
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for name, namespace in evidence.settings.namespaces.items():
-        for folder in evidence.distributions_named(namespace.host) if namespace.host else ():
+        if not namespace.host:
+            continue
+        for folder in evidence.distributions_named(namespace.host):
             host, shipped = evidence.distributions[folder], evidence.shipped(folder, name)
             if "wheel" in host.installs and not host.doubts and not (shipped and shipped.source):
                 yield _finding(evidence, host, name)
@@ -46,13 +47,14 @@ def _finding(evidence: Evidence, host: Distribution, name: str) -> Finding:
 
 
 def _name_taken_from(evidence: Evidence, host: Distribution, package: str) -> str | None:
-    """The first name that shipped code imports from the package, and that is no module below it."""
-    statement = re.compile(rb"^from %b import[ (\s]+(\w+)" % re.escape(package.encode()), re.MULTILINE)
+    """Return the first name that shipped code imports from the package, and that is no module below it."""
+    reader = evidence.imports.wheels.reader
     for folder in dict.fromkeys([host.path, *evidence.shippers(package)]):
         for source in evidence.distributions[folder].importable_files().values():
-            names: Iterator[str] = (name.decode() for name in statement.findall(evidence.read(source) or b""))
-            if used := next((name for name in names if not evidence.shippers(f"{package}.{name}")), None):
-                return used
+            statements = reader.code(source).imports_from(package)
+            for name in (name for statement in statements if statement.module == package for name in statement.names):
+                if name != "*" and not evidence.shippers(f"{package}.{name}"):
+                    return name
     return None
 
 

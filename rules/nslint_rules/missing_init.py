@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _bare_folders(evidence: Evidence, distribution: Distribution) -> dict[str, str]:
-    """Source folder -> import name."""
+    """Map each source folder that lacks its `__init__.py` to its import name."""
     pending = [
         (parent(source), name)
         for path, source in distribution.files.items()

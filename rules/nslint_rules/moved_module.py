@@ -7,7 +7,7 @@ from nslint.evidence import Evidence
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
-from nslint.model.names import lineage, module_name
+from nslint.model.names import module_name, outermost_of
 from nslint.model.wording import listed
 from nslint.rule import Rule
 
@@ -16,14 +16,15 @@ if TYPE_CHECKING:
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for moved in evidence.releases.moved_files if evidence.releases else ():
-        yield _finding(evidence, moved)
+    if evidence.releases:
+        for moved in evidence.releases.moved_files:
+            yield _finding(evidence, moved)
 
 
 def _finding(evidence: Evidence, moved: MovedFiles) -> Finding:
     former, owner = moved.former.of, moved.owner
     files = {module_name(file) or "": file for file in moved.files}
-    outermost = sorted(name for name in files if files.keys().isdisjoint(lineage(name)[:-1]))
+    outermost = outermost_of(files)
     is_certain = evidence.requires(former.path, owner.path)
     when = f"`pip install -U {former.name}` installs" if is_certain else "Where pip installs"
     return Finding(

@@ -21,7 +21,9 @@ class _Departure(NamedTuple):
 def check(evidence: Evidence) -> Iterator[Finding]:
     for name, declared in evidence.settings.namespaces.items():
         level = evidence.level(name)
-        for portion in level.portions if level else ():
+        if level is None:
+            continue
+        for portion in level.portions:
             owner = evidence.distributions[portion.distribution]
             if owner.is_installed or normalise(owner.name) == normalise(declared.host or ""):
                 continue

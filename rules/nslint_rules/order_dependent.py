@@ -62,7 +62,7 @@ def _with_owners_in_common(evidence: Evidence, names: Iterable[str]) -> list[lis
 
 
 def _owners(evidence: Evidence, names: Sequence[str], faults: Sequence[Fault]) -> list[str]:
-    """An editable install shows folders that its wheel lacks, so a culprit need not ship the name."""
+    """Return who has the names. A culprit need not ship one: an editable install shows more than its wheel."""
     shippers = {folder for name in names for folder in evidence.shippers(name)}
     return sorted(shippers.union(fault.distribution for fault in faults) - {""})
 

@@ -24,10 +24,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield finding_for(
             evidence, fault, RULE.name, message, [why], remedy, evidence.tree.line_of(fault.path, "pkg_resources")
         )
-    if uses := [use for each in evidence.authored for use in _uses_of_the_setting(evidence, each)]:
+    if uses := [use for member in evidence.authored for use in _uses_of_the_setting(evidence, member)]:
         yield _about_the_setting(evidence, uses)
     keepers = keepers_of_pkg_resources(evidence.tree, evidence.authored)
-    if calls := [call for each in keepers for call in _calls_kept_alive(evidence, each)]:
+    if calls := [call for keeper in keepers for call in _calls_kept_alive(evidence, keeper)]:
         yield _about_the_pin(evidence, sorted(calls))
 
 

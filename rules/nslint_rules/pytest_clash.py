@@ -34,10 +34,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _configured(evidence: Evidence) -> list[Environment]:
-    """Only a run that the configuration declares counts: most repositories run pytest in one member at a time."""
+    """Return the configured environments. No others count: most repositories run pytest member by member."""
     if evidence.repository.only_environment:
         return [evidence.repository.only_environment]
-    if all(each.pytest is None for each in evidence.settings.environments.values()):
+    if all(described.pytest is None for described in evidence.settings.environments.values()):
         return []
     declared = declared_environments(evidence.repository, evidence.settings)
     return [declared[name] for name in declared.configured]
@@ -51,7 +51,7 @@ def _finding(taken: _TakenName, evidence: Evidence) -> Finding:
         notes.append(f"The same goes for {counted(len(others), 'more file')}: {listed(others)}.")
     if not clash.is_certain:
         notes.append("A conftest.py decides in code what is collected, so pytest may never reach these files.")
-    files = dict.fromkeys(path for each in clashes for path in (each.path, each.holder if each.lost else ""))
+    files = dict.fromkeys(path for other in clashes for path in (other.path, other.holder if other.lost else ""))
     return Finding(
         rule=RULE.name,
         severity="error" if clash.is_certain else "warning",

@@ -35,7 +35,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _without_victims(evidence: Evidence, level: Level, implied: Mapping[str, str]) -> Iterator[Finding]:
-    """Files that hide nothing in sight: their victims are in other repositories, or something else comes first."""
+    """Report files that hide nothing in sight: the victims are elsewhere, or another file comes first."""
     for portion in level.portions:
         if portion.kind != "regular" or portion.distribution == level.host or evidence.faults_in(portion.path):
             continue
@@ -141,7 +141,7 @@ def _is_host(evidence: Evidence, level: Level, portion: Portion) -> bool:
         return True
     # A library that has the whole name to itself, as `airflow` and `llama_index` once had, is no plugin.
     above = filter(None, (evidence.portion(name, owner.path) for name in lineage(level.name)[:-1]))
-    return any(each.kind == "regular" and _has_code(evidence, each) for each in above)
+    return any(outer.kind == "regular" and _has_code(evidence, outer) for outer in above)
 
 
 def _has_code(evidence: Evidence, portion: Portion) -> bool:

@@ -15,14 +15,15 @@ from nslint.rule import Rule
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     for level in evidence.shared_levels.values():
-        for portion in level.portions if not is_support(top_name(level.name)) else ():
+        if is_support(top_name(level.name)):
+            continue
+        for portion in level.portions:
             # Beside a plain `__init__.py` the stub changes nothing: that file already hides the siblings from Python.
             if portion.kind not in ("native", "pkgutil") or portion.distribution == level.host:
                 continue
             folder = portion.path if portion.kind == "native" else parent(portion.path)
-            if evidence.tree.is_file(stub := f"{folder}/__init__.pyi") and (
-                finding := _finding(evidence, level, portion, stub)
-            ):
+            stub = f"{folder}/__init__.pyi"
+            if evidence.tree.is_file(stub) and (finding := _finding(evidence, level, portion, stub)):
                 yield finding
 
 

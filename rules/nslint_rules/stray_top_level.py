@@ -41,13 +41,22 @@ def _check_authored(
     kept_to: Collection[str],
     meant: Collection[str],
 ) -> Iterator[Finding]:
-    others = [name for name in names if name not in kept_to and name != underscored(distribution.name)]
-    accidents = [name for name in others if _is_accident(name, names) and name not in meant]
-    rest = [name for name in others if name not in accidents and not name.startswith("_")]
-    packages = [name for name in names if name in meant or name not in SUPPORT_NAMES]
-    namespaces = [name for name in packages if len(names) > 1 and _is_guest_in(evidence, distribution, name)]
+    """Report names such as `tests`, and names that stand beside a namespace which the distribution fills.
+
+    `kept_to` are the namespaces beside which most siblings ship nothing. `meant` are all that several wheels ship.
+    """
+    packages = [name for name in names if name in meant or name not in SUPPORT_NAMES] if len(names) > 1 else []
+    namespaces = [name for name in packages if _is_guest_in(evidence, distribution, name)]
     habits = [name for name in namespaces if name in kept_to]
-    beside = [name for name in rest if habits or (namespaces and name in _HELPER_NAMES)]
+
+    accidents, beside = [], []
+    for name in names:
+        if name in kept_to or name == underscored(distribution.name):
+            continue
+        if _is_accident(name, names) and name not in meant:
+            accidents.append(name)
+        elif not name.startswith("_") and (habits or (namespaces and name in _HELPER_NAMES)):
+            beside.append(name)
     if accidents or beside:
         why = _SHARED_BY_ALL if accidents or not habits else f"Its siblings keep to {listed(habits)}."
         yield _finding(distribution, "warning", [*accidents, *beside], why)
@@ -62,7 +71,7 @@ def _is_guest_in(evidence: Evidence, distribution: Distribution, name: str) -> b
 
 
 def _check_installed(evidence: Evidence, distribution: Distribution, names: Sequence[str]) -> Iterator[Finding]:
-    """A dependency's packaging is not the user's to change, so only what can get in the user's way is reported."""
+    """Report only what can get in the user's way, since a dependency's packaging is not theirs to change."""
     if "wheel" not in distribution.installs or distribution.name == UNOWNED:
         return
     accidents = [name for name in names if _is_accident(name, names) and name != underscored(distribution.name)]
@@ -84,7 +93,7 @@ def _check_installed(evidence: Evidence, distribution: Distribution, names: Sequ
 
 
 def _is_accident(name: str, top_level: Sequence[str]) -> bool:
-    """A wheel's only name, even `example` or `scripts`, is what it is for, unless discovery found only the tests."""
+    """Whether a name such as `docs` slipped into a wheel. A wheel's only name did not, unless it is the tests."""
     return name in SUPPORT_NAMES and (len(top_level) > 1 or name.startswith("test"))
 
 

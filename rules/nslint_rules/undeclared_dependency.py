@@ -31,7 +31,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
-    """A module that nothing loads may be meant to be optional, and the host of a plugin brings its own packages."""
+    """Name the missing requirement, unless only a plugin needs it, or a module that nothing loads.
+
+    Such a module may be meant to be optional, and the host of a plugin brings its own packages.
+    """
     start = start_of(failing)
     if failing.absence.cause is not Cause.OUTSIDE or start is None or start.role == "plugin":
         return None

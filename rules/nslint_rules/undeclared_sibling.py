@@ -83,7 +83,7 @@ class _Importer:
         if len(imports) > 1:
             notes.append(f"{counted(len(imports) - 1, 'more import')} of {sibling.name} would fail likewise.")
         if covered:
-            names = listed([each.sibling.name for each in covered], None)
+            names = listed([lower.sibling.name for lower in covered], None)
             notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
         return Finding(
             rule=RULE.name,
@@ -99,7 +99,7 @@ class _Importer:
             if is_cycle
             else how_to_require(self._evidence, importer, sibling),
             instances=tuple(
-                Instance(importer.project_file, each.sibling.name, importer.path) for each in (undeclared, *covered)
+                Instance(importer.project_file, part.sibling.name, importer.path) for part in (undeclared, *covered)
             ),
             failure=self._failure(undeclared, every),
             concerns="requirements",
@@ -109,13 +109,13 @@ class _Importer:
         )
 
     def _failure(self, undeclared: _Undeclared, every: Sequence[_Undeclared]) -> Failure:
-        """With the other siblings that the same import needs, so that it fails for this one."""
+        """Return the failing install, with the other siblings that the import needs, so that it fails for this one."""
         failure = failure_of(undeclared.first)
         others = [
-            Step("wheel", each.sibling.path)
-            for each in every
-            if failure_of(each.first).module == failure.module
-            and not self._brings(each.sibling.path, undeclared.sibling.path)
+            Step("wheel", other.sibling.path)
+            for other in every
+            if failure_of(other.first).module == failure.module
+            and not self._brings(other.sibling.path, undeclared.sibling.path)
         ]
         if others or self._importer.is_installed:
             return replace(failure, install=(*others, Step("wheel", failure.distribution)))

@@ -63,7 +63,7 @@ def _shared_cause(evidence: Evidence, helper: str, owners: dict[Doubt, str]) -> 
 
 
 def _unknown_path_changes(evidence: Evidence, level: Level) -> dict[Doubt, str]:
-    """With the distribution that each belongs to."""
+    """Map a doubt for each `__path__` change that is not understood to its distribution."""
     doubts = {}
     for portion in level.portions:
         is_unknown = portion.kind == "pkgutil" and evidence.path_effect(portion.path) == "unknown"
@@ -79,8 +79,12 @@ def _files_that_decide(evidence: Evidence) -> dict[str, str]:
     """The source files whose contents settle who hides whom, each with its distribution."""
     files: dict[str, str] = {}
     for level in evidence.shared_levels.values():
-        with_file = (each for each in level.portions if each.kind != "native")
-        unknown = {each.path: each.distribution for each in with_file if evidence.path_effect(each.path) == "unknown"}
+        with_file = (portion for portion in level.portions if portion.kind != "native")
+        unknown = {
+            portion.path: portion.distribution
+            for portion in with_file
+            if evidence.path_effect(portion.path) == "unknown"
+        }
         if unknown and _is_really_shared(evidence, level):
             files |= unknown
     for fault in evidence.faults:

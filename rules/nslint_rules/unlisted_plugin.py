@@ -68,7 +68,7 @@ def _bare_plugins(evidence: Evidence, level: Level) -> Iterator[_Plugin]:
 
 def _is_searched(evidence: Evidence, level: Level) -> bool:
     """Whether the code of a distribution that fills the level, or of one that they require, lists modules."""
-    folders = {each for portion in level.portions for each in evidence.installed_with(portion.distribution)}
+    folders = {folder for portion in level.portions for folder in evidence.installed_with(portion.distribution)}
     sources = (source for folder in folders for source in evidence.distributions[folder].files.values())
     return any(_LISTS_MODULES.search(evidence.read(source) or b"") for source in sources if source.endswith(".py"))
 

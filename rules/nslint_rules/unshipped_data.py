@@ -65,9 +65,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
     found = list(_lacking(evidence, distribution))
     loaded = evidence.imports.loaded_modules(distribution) if found else {}
-    found = [each for each in found if each.module.name in loaded or is_meant_for_import(each.module.name)]
-    found.sort(key=lambda each: (each.file.use != "read on import", each.module.name not in loaded))
-    by_path = {each.file.path: each for each in reversed(found)}
+    found = [lack for lack in found if lack.module.name in loaded or is_meant_for_import(lack.module.name)]
+    found.sort(key=lambda lack: (lack.file.use != "read on import", lack.module.name not in loaded))
+    by_path = {lack.file.path: lack for lack in reversed(found)}
     holding = {folder for path in by_path for folder in ancestors(path)} - {ROOT}
     for path, (module, file, source) in by_path.items():
         if path in holding:
@@ -154,7 +154,7 @@ def _is_left_out(evidence: Evidence, distribution: Distribution, file: DataFile,
     exists = evidence.tree.is_file(source) or evidence.tree.is_dir(source)
     if not is_built(distribution):
         return exists  # what the tree lacks as well is made later, by a build or at run time
-    is_in_sibling = any(file.path in each.files for each in evidence.distributions.values())
+    is_in_sibling = any(file.path in member.files for member in evidence.distributions.values())
     return not exists and not is_in_sibling and file.use != "named"
 
 

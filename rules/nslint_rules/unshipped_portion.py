@@ -12,7 +12,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import lineage, module_name, parent_name
+from nslint.model.names import importable_names, lineage, module_name, parent_name
 from nslint.model.paths import parent, prefix
 from nslint.model.support import is_test_name
 from nslint.model.wording import listed
@@ -63,14 +63,14 @@ class _Search:
 
     @cached_property
     def _shipped(self) -> set[str]:
-        return {source for each in self._evidence.repository.distributions for source in each.files.values()}
+        return {source for member in self._evidence.repository.distributions for source in member.files.values()}
 
     @cached_property
     def _projects(self) -> set[str]:
-        return {each.path for each in self._evidence.repository.distributions}
+        return {member.path for member in self._evidence.repository.distributions}
 
     def dropped_modules(self, distribution: Distribution) -> dict[str, str]:
-        """Import name -> source file, apart from tests."""
+        """Map import name to source file, for the modules that look meant for the wheel and are not in it."""
         own, dropped = set(distribution.files.values()), {}
         for folder, name in self._folders(distribution).items():
             for path in self._tree.walk(folder):
@@ -122,7 +122,7 @@ def _finding(
     evidence: Evidence, distribution: Distribution, dropped: dict[str, str], imported: Sequence[FailingImport], use: str
 ) -> Finding:
     """Name each outermost package that the wheel lacks. `use` says where shipped code imports one, if it does."""
-    shipped = {step for path in distribution.files if (name := module_name(path)) for step in lineage(name)}
+    shipped = importable_names(distribution.files)
     present = shipped.union(evidence.shared_levels, evidence.namespaces)
     outermost = sorted({_outermost(module, present, dropped) for module in dropped})
     levels = {parent_name(name) for name in outermost}

@@ -34,9 +34,11 @@ def matching(patterns: Sequence[str], paths: Collection[str], origin: str) -> se
     # pathspec tries every pattern on every path. Most are ruled out by a plain search for a part that they must match.
     all_paths = "\n".join(paths)
     possible = [(pattern, text) for pattern, text in _with_fixed_text(tuple(patterns)) if text in all_paths]
+    if not possible:
+        return set()
     selected = set()
     try:
-        for path in paths if possible else ():
+        for path in paths:
             applying = tuple([pattern for pattern, text in possible if text in path])
             if applying and _matcher(applying)(path):
                 selected.add(path)

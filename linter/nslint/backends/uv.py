@@ -14,7 +14,7 @@ from nslint.backends.releases import Release
 from nslint.backends.settings import one_or_more_strings
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Selection
-from nslint.model.names import lineage, normalise, top_name, underscored
+from nslint.model.names import normalise, outermost_of, top_name, underscored
 from nslint.model.paths import is_within, join, leaves_tree, parent, prefix, relative
 
 _PORTABLE_GLOB = re.compile(r"(?:[\w./?-]|\*(?!\*)|\*\*(?=/|$)|\[[\w.-]+\]|\\[^/\\])*")
@@ -88,8 +88,7 @@ def _module_names(table: Table, project_name: str, is_namespace: bool) -> list[s
         stem = normalise(project_name).removesuffix("-stubs")
         is_stubs = stem != normalise(project_name) and not is_namespace
         return [f"{underscored(stem)}-stubs" if is_stubs else underscored(project_name)]
-    listed = set(names)
-    return sorted(name for name in listed if listed.isdisjoint(lineage(name)[:-1]))
+    return outermost_of(names)
 
 
 def _refuse_newer_settings(project: Project, table: Table, root: str, names: list[str]) -> None:

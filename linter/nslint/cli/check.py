@@ -59,7 +59,7 @@ def run(options: Namespace) -> int:
 
 
 def _list_while_importing(target: Target) -> Tree:
-    """The rest of nslint takes as long to import as git takes to list a large repository.
+    """List the files while another thread imports the rest of nslint, which takes about as long.
 
     The listing stays in this thread, where Ctrl-C and its errors arrive as usual.
     """

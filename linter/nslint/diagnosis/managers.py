@@ -155,8 +155,9 @@ class Manager:
     def _locked(self) -> dict[str, list[Table]]:
         """The entries of the lock file by name. A lock may hold several versions of one name."""
         entries: dict[str, list[Table]] = {}
-        for entry in self._lock.tables_among("package") if self._lock.peek(list, "package") else ():
-            entries.setdefault(normalise(entry.peek(str, "name") or ""), []).append(entry)
+        if self._lock.peek(list, "package"):
+            for entry in self._lock.tables_among("package"):
+                entries.setdefault(normalise(entry.peek(str, "name") or ""), []).append(entry)
         return entries
 
     def _read(self, name: str) -> Table:

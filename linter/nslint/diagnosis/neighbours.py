@@ -10,7 +10,7 @@ from nslint.importsystem.interpreter import Module
 from nslint.installed.shell import Shell, lies_in
 from nslint.installed.shell_installs import ShellInstalls
 from nslint.model.installs import PathLine
-from nslint.model.names import lineage, module_name, parent_name
+from nslint.model.names import importable_names, parent_name
 from nslint.model.paths import join, parent
 
 
@@ -27,7 +27,7 @@ def clashes_of(shell: Shell, installs: ShellInstalls, members: Members, member: 
     editable, files = member.distribution.installs.get("editable"), member.distribution.files
     if editable is None or not all(isinstance(line, PathLine) for line in editable.lines):
         return  # an import hook serves its modules whichever folder wins
-    shipped = {name for module in filter(None, map(module_name, files)) for name in lineage(module)}
+    shipped = importable_names(files)
     for name in sorted(set(map(parent_name, shipped)) - {""}):
         package = shell.python.import_module(name)
         if others := dict(_modules_of_others(shell, installs, member, package, shipped)):

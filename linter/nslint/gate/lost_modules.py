@@ -9,7 +9,7 @@ from nslint.gate.baseline_facts import LOST_MODULE, instances_of
 from nslint.gate.moves import Moves, Pair
 from nslint.model.errors import FileError
 from nslint.model.findings import Finding, Instance, Report
-from nslint.model.names import lineage, module_name, top_name
+from nslint.model.names import module_name, outermost_of, top_name
 from nslint.model.paths import basename, is_within
 from nslint.model.support import is_support
 from nslint.model.viewpoint import Viewpoint
@@ -95,7 +95,7 @@ def _is_test_or_sample(name: str) -> bool:
 
 def _finding(pair: Pair, modules: Modules, ref: str, viewpoint: Viewpoint) -> Finding:
     old, new = pair
-    outermost = [name for name in modules if modules.keys().isdisjoint(lineage(name)[:-1])]
+    outermost = outermost_of(modules)
     notes = [f"Still in the repository: {listed(list(map(viewpoint.path, modules.values())), 2)}."]
     if old.backend != new.backend:
         notes.append(f"The backend was {old.backend}, and {new.backend} chooses the files in another way.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 _SEPARATORS = re.compile(r"[-_.]+")
@@ -61,6 +62,17 @@ def lineage(name: str) -> list[str]:
     """The names that importing this one imports, in order: `a`, `a.b`, `a.b.c`."""
     parts = name.split(".")
     return [".".join(parts[: end + 1]) for end in range(len(parts))]
+
+
+def outermost_of(names: Iterable[str]) -> list[str]:
+    """Return the dotted names that lie below none of the others, sorted."""
+    distinct = set(names)
+    return sorted(name for name in distinct if distinct.isdisjoint(lineage(name)[:-1]))
+
+
+def importable_names(wheel_paths: Iterable[str]) -> set[str]:
+    """Return the import names of these files, and of all packages above them."""
+    return {step for path in wheel_paths if (name := module_name(path)) for step in lineage(name)}
 
 
 def is_at_or_below(name: str, level: str) -> bool:

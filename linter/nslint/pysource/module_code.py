@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
+from nslint.model.names import is_at_or_below
 from nslint.pysource.actions import Action, ActionReader, Import, Raise, imports_anywhere, imports_of
 from nslint.pysource.bindings import (
     Bindings,
@@ -177,6 +178,21 @@ class ModuleCode:
         called = {ast.unparse(node.func) for node in running_nodes(module) if isinstance(node, ast.Call)}
         functions = (node for node in module.body if isinstance(node, ast.FunctionDef) and node.name in called)
         return [statement for function in functions for statement, _ in imports_anywhere(function)]
+
+    def imports_from(self, package: str) -> list[Import]:
+        """Return the statements, anywhere in the file, that import a package or something below it.
+
+        `.` stands for any relative import. Only a file with a line that may be such a statement is parsed.
+        """
+        if not re.search(rb"(?:from|import)\b.*" + re.escape(package.encode(errors="replace")), self.source()):
+            return []
+        try:
+            statements = [statement for statement, _ in self.imports_anywhere()]
+        except FileError:
+            return []
+        if package == ".":
+            return [statement for statement in statements if statement.level]
+        return [statement for statement in statements if is_at_or_below(statement.written, package)]
 
     def imports_in_functions(self) -> list[tuple[Import, int]]:
         """The imports that run whenever their function does, with their lines. None in a file that does not parse."""

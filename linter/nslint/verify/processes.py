@@ -66,7 +66,9 @@ class Processes:
             raise ExitedWithError(_complaint(output) or f"it ended with status {process.returncode}")
         return output
 
-    def each(self, work: Callable[[Key], Value], items: Sequence[Key], done: Callable[[Key], None]) -> dict[Key, Value]:
+    def in_parallel(
+        self, work: Callable[[Key], Value], items: Sequence[Key], done: Callable[[Key], None]
+    ) -> dict[Key, Value]:
         """The result for each item. `done` hears of each as it finishes."""
         with ThreadPoolExecutor(self._jobs) as pool:
             try:

@@ -7,12 +7,14 @@ import os
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain, count, groupby
 from pathlib import Path
 from typing import NamedTuple
 
+from nslint.model.distribution import Distribution
 from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
+from nslint.model.failures import Failure
 from nslint.model.findings import Finding
 from nslint.model.installs import Mode, Step
 from nslint.model.paths import ancestors
@@ -49,45 +51,34 @@ def verify(
     options: VerifyOptions,
     progress: CountedProgress,
 ) -> Verification:
-    """`repository` is the working tree at `root`, and `environments` has those that the findings name."""
-    questions, plans = Questions(repository, environments, rules), FailurePlans(repository)
-    asked = [list(questions.about(finding)) for finding in findings]
+    """Try findings for real. `repository` is the working tree at `root`; `environments` has those that they name."""
+    asker, plans = Questions(repository, environments, rules), FailurePlans(repository)
+    asked = [list(asker.about(finding)) for finding in findings]
     failures = list(dict.fromkeys(finding.failure for finding in findings if finding.failure))
     compared = repository.kept if options.wheels else []
-    steps = {step for questions in asked for question in questions for step in question.builds}
-    steps.update(step for failure in failures for step in plans.plan(failure))
-    steps.update(Step("wheel", distribution.path) for distribution in compared)
-    modules = _modules_by_setup(question for questions in asked for question in questions)
-    modes: set[Mode] = {step.mode for step in steps}
-    modes.update("path" for setup in modules if setup.python_path)
-    modes.update("path" for failure in failures if failure.kind == "uv-sync")
-    from_sdist = sorted({failure.distribution for failure in failures if failure.from_sdist})
-
-    total = len(modes) + len(from_sdist) + len(steps) + len(modules) + len(failures)
-    counter = iter(range(1, total + 1))
+    work = _work_for(list(chain.from_iterable(asked)), failures, plans, compared)
+    total = len(work.modes) + len(work.from_sdist) + len(work.steps) + len(work.modules) + len(failures)
+    counter = count(1)
 
     def did(what: str) -> None:
         progress(next(counter), total, what)
 
-    with tempfile.TemporaryDirectory(prefix="nslint-", ignore_cleanup_errors=True) as folder:
-        processes = Processes(Path(folder).resolve(), options.jobs, options.timeout)
+    with tempfile.TemporaryDirectory(prefix="nslint-", ignore_cleanup_errors=True) as scratch:
+        processes = Processes(Path(scratch).resolve(), options.jobs, options.timeout)
         fence_in(processes.scratch)
         installer = Installer(processes)
-        copies = _copies(root.resolve(), repository, sorted(modes), processes.scratch, did)
+        copies = _copies(root.resolve(), repository, work.modes, processes.scratch, did)
         builds = Builds(repository, copies, processes, installer, root=root.resolve(), isolated=options.isolated)
-        # The sdists come first, or they would take in what a wheel's build leaves behind.
-        processes.each(partial(_build, builds.from_sdist), from_sdist, lambda folder: did(f"build: {folder} (sdist)"))
-        for wave in _outermost_first(steps):
-            processes.each(partial(_build, builds.wheels), wave, lambda step: did(f"build: {_named([step])}"))
+        _build_all(work, builds, processes, did)
 
         sandboxes = Sandboxes(copies, builds, processes, installer)
-        located = processes.each(
-            lambda setup: sandboxes.locate(setup, modules[setup]),
-            list(modules),
+        located = processes.in_parallel(
+            lambda setup: sandboxes.locate(setup, work.modules[setup]),
+            list(work.modules),
             lambda setup: did(f"install: {_named(setup.installs) or 'PYTHONPATH alone'}"),
         )
         trials = FailureTrials(plans, copies, builds, processes, installer, may_download=options.isolated)
-        tried = processes.each(
+        tried = processes.in_parallel(
             trials.trial, failures, lambda failure: did(f"install: {_named(plans.plan(failure)) or 'with uv sync'}")
         )
 
@@ -97,8 +88,42 @@ def verify(
             answers = [
                 judge.answer(question, located[question.setup] if question.setup else {}) for question in questions
             ]
-            results.append(FindingResult(finding, (*answers, *([tried[finding.failure]] if finding.failure else []))))
+            if finding.failure:
+                answers.append(tried[finding.failure])
+            results.append(FindingResult(finding, tuple(answers)))
         return Verification(tuple(results), tuple(map(judge.wheel, compared)))
+
+
+class _Work(NamedTuple):
+    """What has to be made before anything is judged. Each item is one task of the progress bar."""
+
+    modes: list[Mode]  # each needs a copy of the repository
+    from_sdist: list[str]  # the folders to build by way of their sdists
+    steps: set[Step]  # the other builds
+    modules: dict[Setup, set[str]]  # the environments, each with the modules to locate in it
+
+
+def _work_for(
+    questions: Sequence[Question], failures: Sequence[Failure], plans: FailurePlans, compared: Sequence[Distribution]
+) -> _Work:
+    steps = {step for question in questions for step in question.builds}
+    steps.update(step for failure in failures for step in plans.plan(failure))
+    steps.update(Step("wheel", distribution.path) for distribution in compared)
+    modules = _modules_by_setup(questions)
+    modes: set[Mode] = {step.mode for step in steps}
+    if any(setup.python_path for setup in modules) or any(failure.kind == "uv-sync" for failure in failures):
+        modes.add("path")
+    from_sdist = {failure.distribution for failure in failures if failure.from_sdist}
+    return _Work(sorted(modes), sorted(from_sdist), steps, modules)
+
+
+def _build_all(work: _Work, builds: Builds, processes: Processes, did: Callable[[str], None]) -> None:
+    # The sdists come first, or they would take in what a wheel's build leaves behind.
+    processes.in_parallel(
+        partial(_build, builds.from_sdist), work.from_sdist, lambda folder: did(f"build: {folder} (sdist)")
+    )
+    for wave in _outermost_first(work.steps):
+        processes.in_parallel(partial(_build, builds.wheels), wave, lambda step: did(f"build: {_named([step])}"))
 
 
 def _copies(

@@ -76,7 +76,7 @@ def _module_as(module: str, variable: str, package: str) -> str:
 
 
 def _from(module: str, aliases: list[ast.alias], package: str) -> str:
-    """A package whose name holds a keyword, such as `acme.lambda`, can only be reached by a relative import."""
+    """Spell a `from` import. It is relative where a name holds a keyword, as `acme.lambda` does."""
     if not module:
         return f"import {_names(aliases)}"
     if any(map(keyword.iskeyword, module.split("."))):
@@ -92,7 +92,7 @@ def _names(aliases: list[ast.alias]) -> str:
 
 
 def _advice(*statements: str) -> str:
-    """SyntaxError where Python would not accept the statements."""
+    """Word the advice to write these statements. Raise SyntaxError where Python would not accept them."""
     code = "; ".join(statements)
     ast.parse(code)
     return f"write `{code}`"

@@ -10,7 +10,7 @@ from nslint.model.paths import ancestors, join, parent
 
 
 def how_to_require(evidence: Evidence, importer: Distribution, required: Distribution | str) -> str:
-    """`required` is a sibling, or the name of an outside distribution."""
+    """Say how to add a requirement. `required` is a sibling, or the name of an outside distribution."""
     name = required if isinstance(required, str) else required.name
     if is_built(importer):
         return f'add "{name}" to the dependencies of {importer.name}, and build it again'
@@ -28,7 +28,7 @@ def how_to_require(evidence: Evidence, importer: Distribution, required: Distrib
 
 
 def _workspace_source(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:
-    """uv refuses a requirement on a member of the workspace that has no source."""
+    """Return the clause that adds a uv source, without which uv refuses a requirement on a workspace's member."""
     pyprojects, name = evidence.repository.pyprojects, normalise(sibling.name)
     folders = (importer.path, *ancestors(importer.path))
     tables = [pyprojects[folder].table("tool").table("uv") for folder in folders if folder in pyprojects]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Severity
-from nslint.model.names import is_at_or_below, lineage, module_name, top_name, underscored
+from nslint.model.names import is_at_or_below, lineage, module_name, outermost_of, top_name, underscored
 from nslint.model.paths import is_within, join, parent, relative
 from nslint.model.support import SOURCE_FOLDERS, is_support
 from nslint_rules.common.projects import Projects, is_in_name
@@ -37,38 +37,39 @@ class Depths:
         return self._too_shallow(distribution, tops) or self._against_convention(distribution, tops)
 
     def _too_deep(self, distribution: Distribution, top: str) -> Misplaced | None:
-        """The folder that holds the packages is shipped as a package: `src/acme/tax`."""
+        """Find code whose source folder is shipped as a package, as in `src/acme/tax`."""
         start = f"{top}/"
-        sources = {
-            name: source
-            for path, source in distribution.files.items()
-            if path.startswith(start) and (name := module_name(path.removeprefix(start)))
-        }
+        sources = _modules_below(distribution, start)
         if not sources or is_in_name(top, distribution):
             return None
         root = _root_of(distribution, start)
         inner = sorted(name for name in set(map(top_name, sources)) if not is_support(name))
         shared = [name for name in inner if self._projects.is_namespace(distribution, name, join(root, name))]
         named = [name for name in inner if _is_whole_name(name, distribution, sources)]
-        imported = [name for name in (*shared, *named) if self._uses(distribution, name)]
-        if not imported and self._uses(distribution, top):
+        uses_short_names = any(self._uses(distribution, name) for name in (*shared, *named))
+        if not uses_short_names and self._uses(distribution, top):
             return None  # an application that calls its package `src`, and works that way
-        meant = shared or named
-        if meant:
-            why = f"Its siblings ship under {shared[0]}." if shared else f"The project is named after {named[0]}."
-            is_sure = bool(shared or imported) or not self._others_import(distribution, top)
-            return Misplaced(top, _outermost(sources, meant, shared), root, why, "error" if is_sure else "warning")
+        if shared:
+            return Misplaced(top, _outermost(sources, shared, shared), root, f"Its siblings ship under {shared[0]}.")
+        if named:
+            is_sure = uses_short_names or not self._others_import(distribution, top)
+            why = f"The project is named after {named[0]}."
+            return Misplaced(top, _outermost(sources, named, []), root, why, "error" if is_sure else "warning")
         if top != "src" or not inner or self._others_import(distribution, top):
             return None
         why = "src is the usual name of the folder that holds the packages, and any other wheel may ship one too."
         return Misplaced(top, _outermost(sources, inner, []), root, why, "warning")
 
     def _too_shallow(self, distribution: Distribution, tops: list[str]) -> Misplaced | None:
-        """The wheel starts inside the package: `tax/` from `src/acme/tax`."""
+        """Find a wheel that starts inside its package, as one with `tax/` from `src/acme/tax` does."""
+        if not tops or distribution.backend == "wheel":
+            return None
         folder = parent(distribution.project_file)
-        for root in distribution.source_roots if tops and distribution.backend != "wheel" else ():
-            parts = relative(root, folder).split("/") if is_within(root, folder) and root != folder else []
-            above = parts[1:] if parts and parts[0] in SOURCE_FOLDERS else parts
+        for root in distribution.source_roots:
+            if root == folder or not is_within(root, folder):
+                continue
+            parts = relative(root, folder).split("/")
+            above = parts[1:] if parts[0] in SOURCE_FOLDERS else parts
             if above and above[0] not in tops and all(map(str.isidentifier, above)):
                 outer = join(root, *[".."] * len(above))
                 if found := self._cut_off(distribution, outer, above, tops):
@@ -76,7 +77,7 @@ class Depths:
         return None
 
     def _cut_off(self, distribution: Distribution, outer: str, above: list[str], tops: list[str]) -> Misplaced | None:
-        """`above` are the folders between `outer` and the wheel's top-level names."""
+        """Judge whether the folders `above`, between `outer` and the wheel's top level, are meant as packages."""
         package, root = ".".join(above), join(outer, *above)
         tree, own_name = self._evidence.tree, underscored(distribution.name)
         inside = [top for top in tops if tree.is_dir(join(root, top)) or tree.is_file(join(root, f"{top}.py"))]
@@ -98,7 +99,7 @@ class Depths:
         return Misplaced(inside[0], meant, outer, why)
 
     def _against_convention(self, distribution: Distribution, tops: list[str]) -> Misplaced | None:
-        """`acme-tax` ships `tax`, where `acme-core` ships `acme.core` and `acme-mail` ships `acme.mail`."""
+        """Find an `acme-tax` that ships `tax`, where `acme-core` ships `acme.core` and `acme-mail` `acme.mail`."""
         if len(tops) != 1 or not (name := underscored(distribution.name)).endswith(f"_{tops[0]}"):
             return None
         level = self._conventions.get(name.removesuffix(f"_{tops[0]}"))
@@ -129,7 +130,7 @@ class Depths:
 
     def _uses(self, distribution: Distribution, name: str) -> bool:
         """Whether the wheel's own code, or an entry point, refers to this name."""
-        is_target = any(is_at_or_below(each.module, name) for each in distribution.metadata.entry_points)
+        is_target = any(is_at_or_below(point.module, name) for point in distribution.metadata.entry_points)
         return is_target or self._projects.any_imports(distribution.files.values(), name)
 
     def _others_import(self, distribution: Distribution, name: str) -> bool:
@@ -137,10 +138,19 @@ class Depths:
         return self._projects.any_imports(self._projects.python_files(distribution.path), name)
 
 
+def _modules_below(distribution: Distribution, start: str) -> dict[str, str]:
+    """Map import name to source file, as if the wheel's folder `start` were its top."""
+    return {
+        name: source
+        for path, source in distribution.files.items()
+        if path.startswith(start) and (name := module_name(path.removeprefix(start)))
+    }
+
+
 def _root_of(distribution: Distribution, start: str) -> str:
     """The source folder that is shipped as the wheel's folder `start`."""
-    path, source = next(each for each in distribution.files.items() if each[0].startswith(start))
-    return source.removesuffix(path.removeprefix(start)).rstrip("/") or "."
+    path = next(path for path in distribution.files if path.startswith(start))
+    return distribution.files[path].removesuffix(path.removeprefix(start)).rstrip("/") or "."
 
 
 def _is_whole_name(top: str, distribution: Distribution, modules: dict[str, str]) -> bool:
@@ -153,5 +163,4 @@ def _is_whole_name(top: str, distribution: Distribution, modules: dict[str, str]
 
 def _outermost(modules: dict[str, str], tops: list[str], namespaces: list[str]) -> list[str]:
     names = {name for name in modules if top_name(name) in tops}
-    names = names.difference(namespaces) or names
-    return sorted(name for name in names if names.isdisjoint(lineage(name)[:-1]))
+    return outermost_of(names.difference(namespaces) or names)

@@ -17,7 +17,10 @@ from nslint_rules.common.projects import Projects
 
 
 def grouped(evidence: Evidence, subject_of: Callable[[FailingImport], Hashable]) -> Iterator[list[FailingImport]]:
-    """The failing imports that count, by distribution and subject, the gravest first. No subject, not this rule's."""
+    """Group the failing imports that count by distribution and subject, the gravest of each group first.
+
+    An import for which `subject_of` gives nothing is another rule's.
+    """
     groups: dict[tuple[str, Hashable], list[FailingImport]] = {}
     misplaced: dict[str, bool] = {}
     for failing in evidence.imports.failing_imports:
@@ -39,13 +42,14 @@ def start_of(failing: FailingImport) -> Start | None:
 
 
 def _cannot_do_without(start: Start) -> bool:
-    """An extra is there for optional modules and plugins, and for a command that names it."""
+    """Whether a start must work without extras. A plugin, or a command that names an extra, need not."""
     if start.entry_point:
         return start.role == "command" and not start.entry_point.extras
     return start.role in ("main package", "every module")
 
 
 def _counts(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether a failing import is worth a finding."""
     start, absence, folder = start_of(failing), failing.absence, failing.site.distribution
     if folder not in evidence.distributions or (start is None and absence.condition):
         return False
@@ -70,7 +74,7 @@ def _is_mismatch(evidence: Evidence, failing: FailingImport) -> bool:
 
 
 def _is_misplaced(evidence: Evidence, folder: str) -> bool:
-    """A wheel with its code at the wrong depth lacks every module under its own name. That is one fault."""
+    """Whether a wheel has its code at the wrong depth. That is one fault, however many imports fail by it."""
     projects, distribution = Projects(evidence), evidence.distributions[folder]
     if distribution.is_installed or not projects.has_known_wheel(distribution):
         return False
@@ -130,6 +134,6 @@ def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str
 
 
 def instances_of(imports: Sequence[FailingImport]) -> tuple[Instance, ...]:
-    """One for each file, and each thing that it lacks."""
+    """Return an instance for each file, and each thing that it lacks."""
     lines = {(failing.site.path, failing.absence.missing): failing.line for failing in reversed(imports)}
     return tuple(Instance(path, name, imports[0].site.distribution, line) for (path, name), line in lines.items())

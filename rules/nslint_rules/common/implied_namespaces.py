@@ -34,13 +34,13 @@ def _own_package(evidence: Evidence, distribution: Distribution) -> str:
     for top in evidence.top_level_names.get(distribution.path, ()):
         if name.startswith(normalise(top) + "-"):
             spellings = (path.removesuffix(".py").removesuffix("/__init__") for path in distribution.files)
-            packages = (each.replace("/", ".") for each in spellings if len(each) == len(name))
+            packages = (spelling.replace("/", ".") for spelling in spellings if len(spelling) == len(name))
             return next((package for package in packages if normalise(package) == name), "")
     return ""
 
 
 def _outside_requirement_in(evidence: Evidence, distribution: Distribution, level: str) -> str | None:
-    """As it is written, and one with dots if there is any."""
+    """Return an outside requirement that is named after the level, as written. One with dots is preferred."""
     names = [
         written[0]
         for requirement in distribution.metadata.requires

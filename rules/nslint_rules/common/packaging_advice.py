@@ -16,7 +16,7 @@ from nslint_rules.common.projects import Projects
 
 
 def how_to_ship(evidence: Evidence, distribution: Distribution, missing: Mapping[str, str]) -> str:
-    """`missing` gives the source file of each import name. Empty where the backend's reader knows no way."""
+    """Say how to ship the `missing` modules, given by name and source file. Empty if no way is known."""
     selection = distribution.selection
     if selection.hint_widens_search:
         return f"{selection.hint}, {limited_search(distribution, missing)}"

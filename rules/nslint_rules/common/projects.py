@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +14,7 @@ from nslint.evidence import Evidence
 from nslint.files.toml import read_toml
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.names import lineage, module_name, normalise, top_name, underscored
+from nslint.model.names import module_name, normalise, outermost_of, top_name, underscored
 from nslint.model.paths import ancestors, basename, is_within, join, parent, relative
 from nslint.model.support import SOURCE_FOLDERS, is_support
 
@@ -42,7 +40,7 @@ class Projects:
         self._tree = evidence.tree
 
     def project(self, distribution: Distribution) -> Project | None:
-        """None for a built wheel, and for whatever else no backend builds."""
+        """Return the project that a backend builds the distribution from. None for a built wheel and the like."""
         repository = self._evidence.repository
         if (
             distribution.backend in ("wheel", "pants", "inventory", "polylith")
@@ -67,7 +65,7 @@ class Projects:
         return self._evidence.is_required(distribution.path) or normalise(distribution.name) in self._local_requirements
 
     def is_built(self, distribution: Distribution, project: Project) -> bool:
-        """False for an application that keeps a project file only for its dependencies."""
+        """Whether anybody builds the project. An application may keep a project file only for its dependencies."""
         return asks_to_be_built(self._tree, project.folder, project.pyproject) or self.is_required(distribution)
 
     @cached_property
@@ -84,18 +82,19 @@ class Projects:
             return False
         is_named = is_in_name(name, distribution)
         level = evidence.level(name) if name in evidence.outer_names else None
-        others = (each for each in (level.portions if level else ()) if each.distribution != distribution.path)
+        others = (portion for portion in (level.portions if level else ()) if portion.distribution != distribution.path)
         if is_named:
             return any(others) or name in evidence.namespaces
         # Two services can each have a folder `utils`. A namespace's folder holds packages, and no modules of its own.
         has_modules = any(file.endswith(".py") and file != "__init__.py" for file in self._tree.listdir(folder).files)
-        return not has_modules and any(each.kind in ("native", "pkgutil", "pkg_resources") for each in others)
+        return not has_modules and any(portion.kind in ("native", "pkgutil", "pkg_resources") for portion in others)
 
     def own_code(self, distribution: Distribution, project: Project) -> OwnCode | None:
+        """Find the code that looks meant for the wheel: by its name, by its source folder, or as the only package."""
         stated = [root for root in distribution.source_roots if is_within(root, project.folder)]
         roots = dict.fromkeys([*stated, *map(project.path, SOURCE_FOLDERS), project.folder])
         tops = {root: self._top_level_names(project, root) for root in roots}
-        targets = {top_name(each.module) for each in distribution.metadata.entry_points}
+        targets = {top_name(point.module) for point in distribution.metadata.entry_points}
 
         def is_named(root: str, name: str) -> bool:
             is_own = is_in_name(name, distribution) or name in targets
@@ -126,8 +125,7 @@ class Projects:
             top for top in set(map(top_name, modules)) if self.is_namespace(distribution, top, join(root, top))
         }
         shared = namespaces.union(self._evidence.shared_levels, self._evidence.namespaces)
-        own = modules.keys() - shared or modules.keys()
-        outermost = sorted(name for name in own if own.isdisjoint(lineage(name)[:-1]))
+        outermost = outermost_of(modules.keys() - shared or modules)
         return OwnCode(root, modules, outermost, is_plainly_meant=True, fills_namespace=bool(namespaces))
 
     def _top_level_names(self, project: Project, root: str) -> list[str]:
@@ -142,7 +140,7 @@ class Projects:
     @cached_property
     def _project_folders(self) -> set[str]:
         repository = self._evidence.repository
-        folders = {parent(each.project_file) for each in repository.distributions}
+        folders = {parent(member.project_file) for member in repository.distributions}
         return folders.union(folder for folder, table in repository.pyprojects.items() if "project" in table)
 
     def own_folder_package(self, distribution: Distribution, project: Project) -> str | None:
@@ -156,23 +154,21 @@ class Projects:
         return folder_name if folder_name.isidentifier() else underscored(distribution.name)
 
     def move_advice(self, project: Project, package: str) -> str:
-        """For a project whose folder is meant to be its package."""
+        """Say how to make a package of a project whose own folder is meant to be one."""
         place = self._evidence.shown(project.path(f"src/{package}"))
         return f"move __init__.py and the code beside it into {place}/, and ship that package"
 
     def python_files(self, folder: str) -> Iterator[str]:
-        """Those of a project, without those of the projects inside it."""
+        """Yield the Python files of a project, without those of the projects inside it."""
         return (path for path in self._tree.walk(folder) if path.endswith(".py") and self._owner(path) == folder)
 
     def any_imports(self, paths: Iterable[str], name: str) -> bool:
         """Whether one of these files imports this name, or something below it. `.` stands for any relative import."""
-        after = rb"" if name == "." else rb"\b"
-        statement = re.compile(rb"^[ \t]*(?:from|import)[ \t]+" + re.escape(name.encode()) + after, re.MULTILINE)
-        sources = (self._evidence.read(path) or b"" for path in paths if path.endswith(".py"))
-        return any(statement.search(source.removeprefix(codecs.BOM_UTF8)) for source in sources)
+        reader = self._evidence.imports.wheels.reader
+        return any(reader.code(path).imports_from(name) for path in paths if path.endswith(".py"))
 
 
 def is_in_name(import_name: str, distribution: Distribution) -> bool:
-    """`acme`, `tax`, `acme_tax` and `acmetax` are all in the name `acme-tax`."""
+    """Whether an import name is part of a distribution's: `acme`, `tax`, `acme_tax` and `acmetax` of `acme-tax`."""
     name, part = underscored(distribution.name), import_name.lower()
     return f"_{part}_" in f"_{name}_" or part == name.replace("_", "")

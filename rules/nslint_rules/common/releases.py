@@ -31,12 +31,12 @@ def what_fails(lack: Lack) -> str:
 
 
 def main_package(evidence: Evidence, sibling: Distribution) -> str:
-    """As a finding's level, it makes one problem of all that concern the sibling."""
+    """Return a sibling's main package. As the level of findings, it makes one problem of all about that sibling."""
     return next(iter(packages_of(evidence.imports.wheels, sibling)), "")
 
 
 def failure_of(lack: Lack, folder: str, members: Iterable[Distribution], mix: Mix) -> Failure:
-    """An import in a function is shown by the statement itself."""
+    """Return the install and the import that show a lack. For an import in a function, that is the statement."""
     problem, install = lack.problem, tuple(Step("wheel", member.path) for member in members)
     missing = problem.absence.missing if problem.absence else lack.name
     if lack.start:

@@ -11,7 +11,7 @@ from nslint.backends.setuptools.places import LinePlace, OptionPlace
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_NAME_LENGTH
-from nslint.model.names import lineage
+from nslint.model.names import outermost_of
 from nslint.model.paths import join, prefix
 
 _NEVER = ("ez_setup", "*__pycache__")
@@ -76,10 +76,5 @@ def search_folders(tree: Tree, searches: dict[str, PackageSearch], package_dir: 
         found = search.packages(tree)
         packages += found
         if package_dir.get("") != where and join(where) != ".":
-            package_dir.update({name: join(where, *name.split(".")) for name in outermost(found)})
+            package_dir.update({name: join(where, *name.split(".")) for name in outermost_of(found)})
     return packages
-
-
-def outermost(packages: Iterable[str]) -> list[str]:
-    names = set(packages)
-    return sorted(name for name in names if names.isdisjoint(lineage(name)[:-1]))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError
 from nslint.backends.releases import pin_before
-from nslint.backends.setuptools.find_packages import PackageSearch, fits, outermost
+from nslint.backends.setuptools.find_packages import PackageSearch, fits
 from nslint.backends.setuptools.options import SETUPTOOLS_61, SetupOptions
 from nslint.backends.setuptools.referenced_files import locate
 from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import ExtensionModule, PathValue, UnknownValue
-from nslint.model.names import lineage, parent_name
+from nslint.model.names import lineage, outermost_of, parent_name
 from nslint.model.paths import is_within, join, relative
 
 _CHORES = (
@@ -153,7 +153,7 @@ def _discover(project: Project, package_dir: dict[str, str], project_file: str) 
         return PackageSearch(source, True).packages(tree), _modules(project, source)
 
     packages = _flat_packages(project)
-    if tops := [name for name in outermost(packages) if not name.endswith("-stubs")]:
+    if tops := [name for name in outermost_of(packages) if not name.endswith("-stubs")]:
         _refuse_several("packages", tops, project_file)
         return packages, []
     modules = [name for name in _modules(project, project.folder) if not fits(name, _NOT_FLAT_MODULES)]

@@ -96,7 +96,9 @@ def _without_open_version(requirement: Any) -> Any:
 def _requirements(options: SetupOptions) -> tuple[tuple[str, ...], bool]:
     requires, known = _requirement_lines(options.value("install_requires") or [])
     extras = options.value("extras_require")
-    for extra, value in extras.items() if isinstance(extras, dict) else ():
+    if not isinstance(extras, dict):
+        extras = {}
+    for extra, value in extras.items():
         if isinstance(extra, str) and extra.startswith(":"):  # no extra: the old way to give a marker
             lines, all_known = _requirement_lines(value)
             requires += [_with_marker(line, extra[1:]) for line in lines]
@@ -136,7 +138,9 @@ def _entry_points(options: SetupOptions) -> tuple[EntryPoint, ...]:
     groups = value.items() if isinstance(value, dict) else [("", value)]
     found = []
     for group, entries in groups:
-        for line in _lines(entries)[0] if isinstance(group, str) else ():
+        if not isinstance(group, str):
+            continue
+        for line in _lines(entries)[0]:
             name, equals, target = line.partition("=")
             if equals:
                 found.append(entry_point(group, name.strip(), target, options.given["entry_points"].place.path))

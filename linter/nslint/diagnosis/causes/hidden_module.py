@@ -15,7 +15,9 @@ from nslint.model.paths import join, parent
 def hidden(question: ImportQuestion) -> ImportCause | None:
     for step in question.steps:
         below = question.module.removeprefix(step.name).lstrip(".")
-        for folder in _passed_over(question.shell, step) if below else ():
+        if not below:
+            continue
+        for folder in _passed_over(question.shell, step):
             if place := place_of(question.shell.sources.tree, folder, below):
                 return _cause(question, step, place, is_shared=not question.shell.tree.is_file(f"{folder}/__init__.py"))
     return None

@@ -13,7 +13,7 @@ from nslint.installed.distributions import InstalledDistribution
 from nslint.installed.editables import served_places
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
-from nslint.model.names import lineage, module_name, parent_name, top_name, underscored
+from nslint.model.names import lineage, module_name, outermost_of, parent_name, top_name, underscored
 from nslint.model.support import is_support
 from nslint.model.wording import listed
 from nslint.requirements.import_names import usual_distribution, usual_import_name
@@ -102,8 +102,7 @@ def _files_of(question: ImportQuestion, installed: InstalledDistribution) -> lis
 
 def import_names_of(files: Iterable[str]) -> list[str]:
     """The outermost modules and regular packages, without private ones and tests where there are others."""
-    modules = set(filter(None, map(module_name, files)))
-    outermost = sorted(name for name in modules if modules.isdisjoint(lineage(name)[:-1]))
+    outermost = outermost_of(filter(None, map(module_name, files)))
     return [name for name in outermost if not name.startswith("_") and not is_support(top_name(name))] or outermost
 
 
