@@ -26,7 +26,7 @@ else:
             "model.diagnoses",
             "api.public",
         )
-        return next(vars(home)[name] for each in homes if name in vars(home := import_module(f"nslint.{each}")))
+        return next(vars(home)[name] for module in homes if name in vars(home := import_module(f"nslint.{module}")))
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

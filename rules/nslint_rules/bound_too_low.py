@@ -29,11 +29,11 @@ def _finding(evidence: Evidence, low: LowBound) -> Finding:
     place = place_of(evidence.repository, importer, low.requirement) if low.requirement else None
     path, line = place or (importer.project_file, 1)
     if isinstance(low.oldest, Distribution):
-        oldest, source = f"{sibling.name} {low.oldest.metadata.version}", low.oldest.path
+        oldest, source = f"{sibling.name} {low.oldest.metadata.version}", evidence.shown(low.oldest.path)
     else:
         oldest, source = str(low.oldest), low.oldest.source
-    site = first.problem.frames[-1]
-    notes = [f"{site.path}:{first.line} imports {first.name}. Beside {oldest} ({source}), {what_fails(first)}."]
+    file = evidence.shown(first.problem.frames[-1].path)
+    notes = [f"{file}:{first.line} imports {first.name}. Beside {oldest} ({source}), {what_fails(first)}."]
     if (count := len({lack.name for lack in low.lacks})) > 3:
         notes.append(f"It lacks {counted(count, 'name')} in all: {lacking_names(low.lacks, 8)}.")
     if low.requirement is None:
@@ -91,7 +91,7 @@ def _remedy(evidence: Evidence, low: LowBound, path: str) -> tuple[str, SettingC
         cure, newest = f"No release of {name} has all that is needed yet: the next one will.", last.version
     if current and (newest is None or current > newest):
         return _line_to_write(evidence, low, path, current)[0] + f", and release {name} first", None, cure
-    return f"release {name} first, and require that version in {path}", None, cure
+    return f"release {name} first, and require that version in {evidence.shown(path)}", None, cure
 
 
 def _version_of_archive(archive: Distribution) -> Version | None:
@@ -106,7 +106,7 @@ def _line_to_write(evidence: Evidence, low: LowBound, path: str, version: Versio
     if low.requirement is None:
         return f'add "{low.sibling.name}>={version}" to the requirements in {path}', None
     line, change = line_with_bound(evidence.repository, low.importer, low.requirement, version)
-    return f"write {line} in {path}", change if path.endswith("pyproject.toml") else None
+    return f"write {line} in {evidence.shown(path)}", change if path.endswith("pyproject.toml") else None
 
 
 RULE = Rule(

@@ -108,7 +108,7 @@ def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: 
         is_excluded = evidence.imports.is_excluded(absence)
         hint = "" if is_excluded else how_to_ship(evidence, owner, {absence.name: absence.source})
         return (
-            f"{absence.source} exists, but the wheel leaves it out.",
+            f"{evidence.shown(absence.source)} exists, but the wheel leaves it out.",
             hint or "ship that module, or remove the entry point",
         )
     if similar := similar_module(evidence.imports.wheels, distribution.path, absence.name):

@@ -46,9 +46,10 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
     module, _, name = first.problem.module.rpartition(".")
     importers = [frame.importer for frame in first.problem.frames]
     circle = [*importers[importers.index(module) :], module]
+    holder = evidence.shown(first.problem.holder)
     notes = [
         consequence(evidence, first),
-        f"The imports go round: {' -> '.join(circle)}. By then {first.problem.holder} has not got as far as {name}.",
+        f"The imports go round: {' -> '.join(circle)}. By then {holder} has not got as far as {name}.",
     ]
     if len(imports) > 1:
         notes.append(f"{counted(len(imports) - 1, 'more import')} of this cycle can fail likewise.")

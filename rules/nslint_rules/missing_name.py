@@ -24,7 +24,7 @@ def _subject(failing: FailingImport) -> str | None:
 def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
     first = imports[0]
     module, _, name = first.problem.module.rpartition(".")
-    holder, is_star = first.problem.holder, "*" in first.site.statement.names
+    holder, is_star = evidence.shown(first.problem.holder), "*" in first.site.statement.names
     notes = [consequence(evidence, first)]
     remedy = f"correct the import, or define {name} in {holder}"
     if is_star:

@@ -14,6 +14,7 @@ from nslint.rule import Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     for member in uninstalled_members(evidence.imports.wheels):
         path = join(member.folder, "pyproject.toml")
+        requirer_file = join(member.requirer, "pyproject.toml")
         importer, module = member.imports[0]
         is_built = member.requirer in evidence.distributions and member.requirer not in evidence.repository.never_built
         has_backend = "build-system" in evidence.repository.pyprojects[member.folder]
@@ -23,17 +24,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             severity="error" if is_built else "warning",
             path=path,
             line=evidence.tree.line_of(path, "package"),
-            message=f"uv never installs {member.name}, though {importer} imports {module} from it",
+            message=f"uv never installs {member.name}, though {evidence.shown(importer)} imports {module} from it",
             level=module,
             distribution=member.requirer if member.requirer in evidence.distributions else "",
             notes=(
-                f"{join(member.requirer, 'pyproject.toml')} requires it, but with `package = false` uv installs only "
+                f"{evidence.shown(requirer_file)} requires it, but with `package = false` uv installs only "
                 "its dependencies. So the import raises ModuleNotFoundError.",
             ),
-            remedy=f"remove `package = false` from {path}"
+            remedy=f"remove `package = false` from {evidence.shown(path)}"
             + ("" if has_backend else ", and give that project a [build-system]"),
             failure=Failure(kind="uv-sync", distribution=member.requirer, module=module, missing=top_name(module)),
-            instances=(Instance(join(member.requirer, "pyproject.toml"), member.name, member.requirer),),
+            instances=(Instance(requirer_file, member.name, member.requirer),),
             breaks=tuple(
                 Breakage(member.requirer, "import", _import_name(file, member.requirer), imported)
                 for file, imported in member.imports

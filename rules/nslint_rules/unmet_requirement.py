@@ -63,7 +63,7 @@ def _finding(evidence: Evidence, importer: Distribution, text: str, sibling: Dis
             f"The two cannot be installed together: users of {importer.name} get another release of {sibling.name}, if "
             "there is one. `uv sync` ignores a bound on a workspace's member, so tests may pass all the same."
         )
-    remedy = f"write {line_with_bound(evidence.repository, importer, text, version)[0]} in {path}"
+    remedy = f"write {line_with_bound(evidence.repository, importer, text, version)[0]} in {evidence.shown(path)}"
     if (bound := lower_bound(text)) and bound >= version:
         remedy = f"raise the version of {sibling.name}, or {remedy}"
     installed = (sibling, *(rival[:1] if rival else ()), importer)

@@ -38,7 +38,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         dropped |= {failing.absence.name: failing.absence.source for failing in imported}
         use = _use_on_import(evidence, imported[0]) if imported else ""
         if not use and (late := _late_import(evidence, distribution, left_out)):
-            use = f"{late.importer}:{late.line} imports {late.name}, in a function that will fail."
+            use = f"{evidence.shown(late.importer)}:{late.line} imports {late.name}, in a function that will fail."
             dropped[late.name] = left_out[late.name]
         if dropped:
             yield _finding(evidence, distribution, dropped, imported, use)
@@ -143,7 +143,7 @@ def _finding(
         distribution=distribution.path,
         notes=(
             *([use] if use else []),
-            f"Left out: {listed(sorted(dropped.values()), 2)}.",
+            f"Left out: {listed(evidence.all_shown(sorted(dropped.values())), 2)}.",
             *([f"{cause}."] if cause else []),
             "Tests that run from the source tree do not notice.",
         ),
@@ -161,7 +161,8 @@ def _finding(
 
 
 def _use_on_import(evidence: Evidence, failing: FailingImport) -> str:
-    return f"{failing.site.path}:{failing.line} imports {failing.absence.name}. {consequence(evidence, failing)}"
+    file = evidence.shown(failing.site.path)
+    return f"{file}:{failing.line} imports {failing.absence.name}. {consequence(evidence, failing)}"
 
 
 def _late_import(evidence: Evidence, distribution: Distribution, dropped: dict[str, str]) -> _LateImport | None:

@@ -88,7 +88,7 @@ def file_outside_sparse_checkout(loaded: Loaded) -> str | None:
 
 
 def rules_not_run(loaded: Loaded) -> set[str]:
-    """Those that are selected in vain: only `--releases` finds all that they report."""
+    """Return the rules that are selected in vain: only `--releases` finds all that they report."""
     history = loaded.settings.history
     rules = () if history and history.is_demanded else nslint_rules.RULES.values()
     return {rule.name for rule in rules if rule.reads_history}

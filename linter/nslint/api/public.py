@@ -97,17 +97,17 @@ def list_distributions(
     target = _target(Target.at(_given(path)), None, venv, target_python, config, {})
     return tuple(
         DistributionInfo(
-            name=each.name,
-            path=each.path,
-            backend=each.backend,
-            files=MappingProxyType(each.importable_files()),
-            set_aside=each.set_aside,
-            version=each.metadata.version,
-            requires=each.metadata.requires,
-            requires_known=each.metadata.requires_known,
-            source_roots=each.source_roots,
+            name=member.name,
+            path=member.path,
+            backend=member.backend,
+            files=MappingProxyType(member.importable_files()),
+            set_aside=member.set_aside,
+            version=member.metadata.version,
+            requires=member.metadata.requires,
+            requires_known=member.metadata.requires_known,
+            source_roots=member.source_roots,
         )
-        for each in load(target).repository.distributions
+        for member in load(target).repository.distributions
     )
 
 

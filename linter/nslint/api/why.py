@@ -40,13 +40,20 @@ def run_why(
     if script is None and asked.shown and asked.shown.script and os.path.isfile(asked.shown.script):
         script = asked.shown.script
     diagnosis = diagnose_in(start_shell(venvs, script), asked)
-    is_unheard_of = diagnosis.cause and diagnosis.cause.kind in ("not-found", "misspelling") and not diagnosis.chain
-    if is_output and is_unheard_of and text and len(text.split()) == 1:
+    if text:
+        _refuse_what_is_no_name(text, diagnosis, is_output=is_output)
+    return diagnosis
+
+
+def _refuse_what_is_no_name(text: str, diagnosis: Diagnosis, *, is_output: bool) -> None:
+    """Raise where a word was taken for a module that nothing has, and is more likely output or a mistyped file."""
+    if not diagnosis.cause or diagnosis.cause.kind not in ("not-found", "misspelling") or diagnosis.chain:
+        return
+    if is_output and len(text.split()) == 1:
         raise NslintError(f"this text shows no import: {text.strip()!r}", "If it is a name, give it in place of `-`.")
     is_file_name = diagnosis.module == text and text.endswith(".py")
-    if is_file_name and is_unheard_of and diagnosis.trace.modules[0].steps[0].result == "missing":
+    if is_file_name and diagnosis.trace.modules[0].steps[0].result == "missing":
         raise NslintError(f"{text}: there is no such file")
-    return diagnosis
 
 
 def start_shell(venvs: Sequence[Path], script: Path | None = None, *, is_isolated: bool = False) -> Shell:

@@ -15,7 +15,7 @@ from nslint.backends.settings import one_or_more_strings
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Selection
 from nslint.model.names import normalise, outermost_of, top_name, underscored
-from nslint.model.paths import is_within, join, leaves_tree, parent, prefix, relative
+from nslint.model.paths import is_within, join, leaves_tree, parent, prefix
 
 _PORTABLE_GLOB = re.compile(r"(?:[\w./?-]|\*(?!\*)|\*\*(?=/|$)|\[[\w.-]+\]|\\[^/\\])*")
 _FOLDERS_ABOVE = re.compile(r"^(?:\*\*?/)+")  # an absolute path has enough of them
@@ -70,7 +70,7 @@ def _module_folders(project: Project, table: Table, root: str, names: list[str])
     folders = [join(root, *name.split(".")) for name in names]
     for folder in folders:
         if not is_within(folder, root) or not project.tree.is_dir(folder):
-            complaint = f"needs the folder {folder}, so uv_build does not build"
+            complaint = f"needs the folder {project.written(folder)}, so uv_build does not build"
             raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=folder, finds_no_code=True)
     return folders
 
@@ -78,7 +78,8 @@ def _module_folders(project: Project, table: Table, root: str, names: list[str])
 def _refuse_linked_folders(project: Project, table: Table, folders: list[str], paths: list[str]) -> None:
     behind_links = set(paths).difference(*(walk_without_links(project.tree, folder) for folder in folders))
     if behind_links:
-        complaint = f"holds {min(behind_links)}, behind a link to a folder, so uv_build does not build"
+        linked = project.written(min(behind_links))
+        complaint = f"holds {linked}, behind a link to a folder, so uv_build does not build"
         raise refusal(table, "module-name", complaint, "replace the link by the folder itself")
 
 
@@ -114,13 +115,13 @@ def _check_package(project: Project, table: Table, root: str, name: str) -> None
     folder = join(root, top, *below)
     init = join(folder, "__init__.pyi" if top_name(name).endswith("-stubs") else "__init__.py")
     if not project.tree.is_file(init):
-        complaint = f"needs {relative(init, project.folder)}, so uv_build does not build"
+        complaint = f"needs {project.written(init)}, so uv_build does not build"
         raise refusal(table, "module-name", complaint, _NAME_THE_PACKAGE, missing=init, finds_no_code=True)
     while folder != root and "module-name" in table:  # it does not look above a module that it found by itself
         folder = parent(folder)
         for stray in (join(folder, "__init__.py"), join(folder, "__init__.pyi")):
             if project.tree.is_file(stray):
-                complaint = f"is {name}, but {relative(stray, project.folder)} stands above it"
+                complaint = f"is {name}, but {project.written(stray)} stands above it"
                 raise refusal(table, "module-name", f"{complaint}, so uv_build does not build", "delete that file")
 
 

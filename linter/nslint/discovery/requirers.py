@@ -11,17 +11,19 @@ from nslint.discovery.references import development_requirements, locally_requir
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import ROOT, join
+from nslint.model.viewpoint import Viewpoint
 from nslint.repository import Repository
 
 
 class Requirer(NamedTuple):
     folder: str
-    name: str  # for a project that is no distribution, the path of its pyproject.toml
+    name: str  # for a project that is no distribution, the path of its pyproject.toml, as it is shown
 
 
 class Requirers:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, viewpoint: Viewpoint) -> None:
         self._repository = repository
+        self._viewpoint = viewpoint
 
     def of(self, distribution: Distribution) -> Sequence[Requirer]:
         """The other projects that require it, also through an extra."""
@@ -63,7 +65,7 @@ class Requirers:
         for folder, pyproject in self._repository.pyprojects.items():
             if folder not in kept:
                 for name in locally_required(pyproject):
-                    requirers.setdefault(name, []).append(Requirer(folder, pyproject.path))
+                    requirers.setdefault(name, []).append(Requirer(folder, self._viewpoint.path(pyproject.path)))
         return requirers
 
     @cached_property

@@ -42,7 +42,7 @@ class Roles:
         self._tree = repository.tree
         self._distributions = {distribution.path: distribution for distribution in repository.distributions}
         self._code = ProjectCode(repository, settings)
-        self._requirers = Requirers(repository)
+        self._requirers = Requirers(repository, settings.viewpoint)
         self._purposes: dict[str, Purpose] = {}
 
     def __getitem__(self, folder: str) -> Purpose:

@@ -62,7 +62,9 @@ def image_file(tree: Tree, folder: str) -> str | None:
 
 def image_from_above(tree: Tree, folder: str) -> str | None:
     """Return a Dockerfile in a folder above the project's that copies the project, or goes into it."""
-    for above in ancestors(folder) if folder != ROOT else ():
+    if folder == ROOT:
+        return None
+    for above in ancestors(folder):
         place = re.escape(relative(folder, above))
         naming = re.compile(rf"^\s*(?:COPY|ADD|WORKDIR)\b[^\n]*[\s/]{place}/?(?:src/?)?(?:\s|$)", re.MULTILINE)
         for path in (join(above, file) for file in sorted(_image_files(tree, above))):

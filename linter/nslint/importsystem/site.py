@@ -76,7 +76,8 @@ class Startup:
         self._append(StandardLibrary(standard_library(python)), "")
         self.displaced: dict[str, tuple[str, str]] = {}  # the loser -> the winner, and the file's name
         for site in sorted({SitePlace(), *(install.site for _, install in installed)}):
-            self._add_site(site.place, [each for each in installed if each[1].site == site], python)
+            in_site = [(owner, install) for owner, install in installed if install.site == site]
+            self._add_site(site.place, in_site, python)
         if site_packages:
             self._append(site_packages, "")
         for pinned in self.pinned.values():
@@ -89,7 +90,9 @@ class Startup:
     def _add_site(self, place: str, installed: Sequence[OwnedInstall], python: PythonVersion) -> None:
         """`site.addsitedir`: the folder itself, then what its `.pth` files say."""
         sources = self._sources
-        layers = [Folder(sources.index_of(each.files), ROOT, (owner,)) for owner, each in installed if each.files]
+        layers = [
+            Folder(sources.index_of(install.files), ROOT, (owner,)) for owner, install in installed if install.files
+        ]
         self._site = SiteFolder(place, layers)
         self._append(self._site, "")
 

@@ -70,7 +70,7 @@ class Claim:
         return hash((self.module, self.distribution, self.source))  # without writing the plan out
 
     def relocated(self, move: Callable[[str], str]) -> Claim:
-        """The same claim, with every folder and file as `move` spells it."""
+        """Return a copy with every folder and file as `move` spells it."""
         return replace(
             self,
             distribution=move(self.distribution),

@@ -44,7 +44,7 @@ class NamedEnvironment(NamedTuple):
 
 
 class HistoryRequest(NamedTuple):
-    """That the siblings' releases be read from git."""
+    """A request to read the siblings' releases from git."""
 
     root: Path  # absolute
     is_demanded: bool  # by `--releases`, so that it is an error if they cannot be read

@@ -57,7 +57,7 @@ class Catalogue:
         self._untagged: dict[tuple[Distribution, Version], Release] = {}
 
     def _versions(self, distribution: Distribution, bound: Version | None) -> list[Version]:
-        """Those that may have a release, ascending. From the history, only as far back as a lower bound needs."""
+        """Return the versions that may have a release, ascending. The history is read only as far back as `bound`."""
         tagged = self._tagged_range(distribution)
         if bound == self.current(distribution) is not None or (
             tagged and (not bound or tagged[0] <= bound <= tagged[1])

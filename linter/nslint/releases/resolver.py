@@ -48,7 +48,7 @@ class Resolver:
         )
 
     def newest(self, importer: Distribution) -> Choice | None:
-        """The same, with the release to come of each sibling where that is allowed."""
+        """Return the importer and all that it brings, with each sibling's release to come where that is allowed."""
         return self._complete({normalise(importer.name): importer}, _Search(importer, self._newest_first, "", count()))
 
     def coming_version(self, sibling: Distribution) -> Version | None:
@@ -76,7 +76,7 @@ class Resolver:
         yield from self._read(self.releases(sibling, requirements, step=-1))
 
     def releases(self, sibling: Distribution, requirements: tuple[str, ...], *, step: int = 1) -> Iterator[Release]:
-        """Those that the requirements allow: oldest first, or with a step of -1 newest first."""
+        """Return a sibling's releases that the requirements allow: oldest first, or newest with a step of -1."""
         versions = self._allowed(sibling, requirements)[::step]
         return filter(None, (self._catalogue.release(sibling, version) for version in versions))
 

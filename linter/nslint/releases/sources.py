@@ -23,7 +23,7 @@ from nslint.releases.project_history import Place
 
 
 class ReleasedSources(CodeReader):
-    """It reads today's code through the check's own reader, and a file that many releases share only once."""
+    """A reader of releases. Today's code comes from the check's own reader, and a file that many share is read once."""
 
     def __init__(self, commits: Commits, tree: Tree, reader: CodeReader, settings: Settings) -> None:
         self.mounts: dict[str, Tree] = {}

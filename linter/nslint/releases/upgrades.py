@@ -45,9 +45,8 @@ def broken_releases(past: Past) -> Iterator[BrokenRelease]:
         released = release and past.sources.has_other_code(release) and past.sources.read(release, release.places[0])
         if release and released and (chosen := past.resolver.newest(released)):
             lacks = _lacks_of(past, released, chosen)
-            for name in dict.fromkeys(
-                lack.sibling for lack in lacks if chosen[lack.sibling] is past.members[lack.sibling]
-            ):
+            unreleased = [lack.sibling for lack in lacks if chosen[lack.sibling] is past.members[lack.sibling]]
+            for name in dict.fromkeys(unreleased):
                 if past.is_certain(chosen, name) and (broken := _broken_by(past, release, chosen, name)):
                     yield broken
 
@@ -68,11 +67,7 @@ def _broken_by(past: Past, release: Release, chosen: Choice, name: str) -> Broke
         return {lack.key for lack in past.installs.survey(released, {**chosen, name: other}.values()).failing}
 
     lacks = [lack for lack in _lacks_of(past, released, chosen) if lack.sibling == name]
-    for place in release.places[1:]:
-        other = past.sources.read(release, place)
-        its_choice = other and past.resolver.newest(other)
-        also = {lack.key for lack in _lacks_of(past, other, its_choice)} if other and its_choice else set()
-        lacks = [lack for lack in lacks if lack.key in also]
+    lacks = _whichever_was_published(past, release, lacks)
     at_fork = past.at_fork(release, sibling) if lacks else None
     if at_fork is None:
         return None
@@ -90,8 +85,20 @@ def _broken_by(past: Past, release: Release, chosen: Choice, name: str) -> Broke
     return BrokenRelease(release, requirement, sibling, new or lacks, is_last, bool(new), members, mix)
 
 
+def _whichever_was_published(past: Past, release: Release, lacks: list[Lack]) -> list[Lack]:
+    """Return the lacks that a release has at its other commits too. Without a tag, any of them may be the one."""
+    for place in release.places[1:]:
+        released = past.sources.read(release, place)
+        chosen = released and past.resolver.newest(released)
+        if not (released and chosen):
+            return []
+        keys = {lack.key for lack in _lacks_of(past, released, chosen)}
+        lacks = [lack for lack in lacks if lack.key in keys]
+    return lacks
+
+
 def _is_version_of_base(past: Past, release: Release) -> bool:
-    """Then the branch has brought the present version, which is therefore not out."""
+    """Whether the branch started from this release. Then it brings the present version, which is not out yet."""
     history, base = past.catalogue.history, past.request.base
     place = history.place_in(base, release.of) if base else None
     return place is not None and history.version_at(place, release.of) == release.version
@@ -100,9 +107,13 @@ def _is_version_of_base(past: Past, release: Release) -> bool:
 def moved_files(past: Past) -> Iterator[MovedFiles]:
     shippers = {source: member for member in past.members.values() for source in member.files.values()}
     for former in past.in_question:
+        if former.doubts:
+            continue
         reported = set()
-        for release, owners in () if former.doubts else _upgraded_from(past, former):
-            for moved in _moved_since(past, release) if _may_have_lost_files(past, release, shippers) else ():
+        for release, owners in _upgraded_from(past, former):
+            if not _may_have_lost_files(past, release, shippers):
+                continue
+            for moved in _moved_since(past, release):
                 if moved.owner not in reported and (owners is None or normalise(moved.owner.name) in owners):
                     reported.add(moved.owner)
                     yield moved

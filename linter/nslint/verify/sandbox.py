@@ -105,7 +105,7 @@ def _batches(wheels: Sequence[Wheel]) -> Iterator[list[Wheel]]:
     written: dict[str, int] = {}
     for wheel in wheels:
         overwrites = any(written.get(path, checksum) != checksum for path, checksum in wheel.checksums.items())
-        if overwrites or any(normalise(each.project_name) == normalise(wheel.project_name) for each in batch):
+        if overwrites or any(normalise(other.project_name) == normalise(wheel.project_name) for other in batch):
             yield batch
             batch, written = [], {}
         batch.append(wheel)

@@ -19,12 +19,12 @@ def how_to_require(evidence: Evidence, importer: Distribution, required: Distrib
     project = pyproject.table("project") if pyproject else None
     if project and project.string("name") and "dependencies" not in (project.strings("dynamic") or ()):
         source = "" if isinstance(required, str) else _workspace_source(evidence, importer, required)
-        return f'add "{name}" to project.dependencies in {file}{source}'
+        return f'add "{name}" to project.dependencies in {evidence.shown(file)}{source}'
     if importer.backend == "poetry":
         key = f'"{name}"' if "." in name else name
-        return f'add `{key} = "*"` under [tool.poetry.dependencies] in {file}'
+        return f'add `{key} = "*"` under [tool.poetry.dependencies] in {evidence.shown(file)}'
     setting = "dependencies" if importer.project_file == file else "install_requires"
-    return f'add "{name}" to the {setting} of {importer.project_file}'
+    return f'add "{name}" to the {setting} of {evidence.shown(importer.project_file)}'
 
 
 def _workspace_source(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:

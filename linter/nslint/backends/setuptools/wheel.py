@@ -68,7 +68,7 @@ def _folder(project: Project, options: SetupOptions, layout: PackageLayout, pack
     init = prefix(folder) + "__init__.py"
     declared = package in layout.namespace_packages and project.tree.is_file(init)
     if declared and b"declare_namespace" not in project.tree.read(init):
-        complaint = f"covers {package!r}, but {init} does not call declare_namespace()"
+        complaint = f"covers {package!r}, but {project.written(init)} does not call declare_namespace()"
         raise options.error("namespace_packages", complaint, _DROP_OPTION)
     return folder
 
