@@ -105,7 +105,7 @@ class Evidence:
     @cached_property
     def roles(self) -> Roles:
         """By folder, what each distribution is for."""
-        return Roles(self.repository, self.settings)
+        return self.imports.wheels.roles
 
     def distributions_named(self, name: str) -> list[str]:
         return [self._graph.folders[index] for index in self._graph.by_name.get(normalise(name), ())]

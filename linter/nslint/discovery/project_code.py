@@ -49,6 +49,13 @@ class ProjectCode:
         packages = (name for name, _, rest in inits if rest == "__init__.py" and not is_support(name))
         return min((name for name in packages if len(self._shippers_of_folder.get(name, ())) > 1), default=None)
 
+    def shares_bare_folder(self, distribution: Distribution) -> bool:
+        """Whether its wheel and a sibling's have a top-level folder in common, to which it adds no `__init__.py`."""
+        names = {path.partition("/")[0] for path in distribution.files if path.endswith(".py")}
+        own = (name for name in names if not is_support(name) and name not in self._settings.application_names)
+        bare = (name for name in own if not name.endswith(".py") and f"{name}/__init__.py" not in distribution.files)
+        return any(len(self._shippers_of_folder.get(name, ())) > 1 for name in bare)
+
     def _is_namespace(self, distribution: Distribution, folder: str) -> bool:
         """Whether others share the name of this top-level source folder on purpose."""
         name = basename(folder)

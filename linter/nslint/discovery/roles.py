@@ -91,7 +91,7 @@ class Roles:
     def _by_own_folder(self, distribution: Distribution) -> Purpose:
         """Decide by the files in its folder, for a distribution that no sibling needs."""
         tree, folder = self._tree, distribution.path
-        if self._is_among_tools(folder):
+        if self._is_among_tools(folder) and not self._code.shares_bare_folder(distribution):
             return Purpose("application", "it lies among the repository's own tools", _NOTHING)
         system_file = signs.system_package_file(tree, folder)
         released = signs.release_sign(tree, distribution)
