@@ -156,6 +156,9 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
         return _Advice(
             f"It may have been renamed: {failing.problem.holder} has {similar}.", f"import {similar}, if that is meant"
         )
+    if absence.owner and absence.owner in evidence.distributions and "." not in absence.missing:
+        namesake = evidence.distributions[absence.owner].name
+        return _Advice(f"{namesake} ships no package of that name.", "import it by the name that it has now")
     if absence.owner and absence.owner in evidence.distributions:
         where = f"{evidence.distributions[absence.owner].name} ships the package {parent_name(absence.missing)}"
         return _Advice(f"{where}, without such a module.", "correct or remove the import, or add the module")

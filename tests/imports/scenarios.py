@@ -89,6 +89,10 @@ MISTAKES = {
         "in the else of a try with a flag": Scenario(
             "try:\n    import acme.core\n    OK = 1\nexcept ImportError:\n    pass\nelse:\n    import acme.core.old\n"
         ),
+        "by the name that the sibling's package had": Scenario("import acme_core\n", requires=("client",)),
+        "on some of the supported Pythons": Scenario(
+            "import sys\nif sys.version_info < (3, 15):\n    import acme.core.old\nelse:\n    import acme.core\n"
+        ),
         "too many dots": Scenario("from ....core import RATE\n"),
     },
     "missing-name": {
@@ -207,6 +211,14 @@ WORKS = {
     ),
     "a sibling for every supported Python": Scenario(
         "import acme.mail\n", requires=("acme-mail; python_version > '3.6'",)
+    ),
+    "a sibling for each Python by itself": Scenario(
+        "import acme.mail\n",
+        requires=("acme-mail>=1; python_version >= '3.12'", "acme-mail; python_version < '3.12'"),
+    ),
+    "a sibling for the Pythons that import it": Scenario(
+        "import sys\nif sys.version_info >= (3, 12):\n    import acme.mail\n",
+        requires=("acme-mail; python_version >= '3.12'",),
     ),
     "an optional module": with_own("", fast="import fastjson\n", plain="def main(): ...\n")._replace(settings=EXTRA),
     "an outside package that another brings": Scenario("import fastjson\n", requires=("client",)),

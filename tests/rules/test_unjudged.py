@@ -261,3 +261,28 @@ def test_a_package_that_gives_its_place_to_another_module_may_hide_nothing(tmp_p
     written_environment(tmp_path, files)
     [finding] = nslint.check(tmp_path, venv=tmp_path / "env").findings
     assert (finding.rule, finding.severity) == ("module-shadows-namespace", severity)
+
+
+@pytest.mark.parametrize(
+    ("module", "severities"), [("testing", ["warning"]), ("scripts/run", ["warning"]), ("tests/a", [])]
+)
+def test_what_a_package_offers_is_judged_and_its_tests_are_not(tmp_path, module, severities):
+    files = member("web", "RATE = 1\n") | {f"web/src/acme/web/{module}.py": "import acme.web.old\n"}
+    assert [finding.severity for finding in nslint.check(write(tmp_path, files)).findings] == severities
+
+
+@pytest.mark.parametrize(
+    ("statement", "rules"),
+    [
+        ("from acme.core import RATE, tariffs", []),
+        ("from acme.core import TARIFF", ["missing-name"]),
+        ("import acme.core.old", ["missing-module"]),
+        ("try:\n    import acme.core.old\nexcept ImportError:\n    pass", []),
+    ],
+)
+def test_an_optional_module_is_judged_beside_the_sibling_of_its_extra(tmp_path, statement, rules):
+    files = CORE | member("web", "PAGE = 1\n", tail='[project.optional-dependencies]\nrates = ["acme-core"]')
+    files |= {"core/src/acme/core/tariffs.py": "", "web/src/acme/web/rates.py": statement}
+    findings = nslint_json(write(tmp_path, files), "check")["findings"]
+    assert [(finding["rule"], finding["severity"]) for finding in findings] == [(rule, "warning") for rule in rules]
+    assert all("./core ./web" in str(finding["reproduce"]) for finding in findings)

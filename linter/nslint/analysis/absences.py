@@ -199,7 +199,20 @@ class Absences:
             providers = names_that_may_provide(absent.name)
             if unread := next((name for name in contents.unread_members if normalise(name) in providers), None):
                 return Unknown(f"only a build can tell what {unread} ships")
+        if normalise(absent.missing) in self._wheels.member_names and (answer := self._of_renamed_package(absent)):
+            return answer
         return absence_of_outside_package(contents, absent)
+
+    def _of_renamed_package(self, absent: Absence) -> Answer:
+        """A member of the install bears the name of a package that it does not ship, and no other would."""
+        contents = self._contents
+        folders = (folder for folder in contents.install.members if self._name_of(folder) == normalise(absent.missing))
+        member = self._wheels.distributions.get(next(folders, ""))
+        if member is None or member.is_empty or contents.relatives_of(absent.missing):
+            return None
+        if reason := self._generated.way_to_make(member, absent.name):
+            return Unknown(reason)
+        return self.doubt_about(member.path) or absent._replace(owner=member.path)
 
     def _set_aside_with(self, name: str) -> str | None:
         paths = [name.replace(".", "/") + ending for ending in (".py", "/__init__.py")]

@@ -80,6 +80,15 @@ class CleanInstallation(Installation):
         sibling = contents.wheels.distributions[found.distribution]
         return Unknown(f"only a build can tell whether {contents.distribution.name} requires {sibling.name}")
 
+    def optional_sibling_with(self, name: str, importer: FoundModule, names: tuple[str, ...]) -> Installation | None:
+        stop = self.route(name).stop
+        absence = self.absence(name, stop.name, importer, names) if stop else None
+        if not isinstance(absence, Absence) or absence.cause is not Cause.SIBLING or not absence.owner:
+            return None
+        with_extras = self.contents.with_extras
+        is_this_release = absence.owner in with_extras.members and not with_extras.wants_another_release(absence.owner)
+        return self._siblings[absence.owner] if is_this_release else None
+
     def suffers(self, problem: Problem) -> bool:
         if problem.frames and self.absences.doubt_about(problem.frames[-1].distribution):
             return False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nslint.analysis.installation import Installation
 from nslint.analysis.problems import Problem
 from nslint.analysis.shipped import ShippedModule
-from nslint.analysis.starts import Start, is_meant_for_import, starts_of
+from nslint.analysis.starts import Start, is_judged, starts_of
 from nslint.analysis.survey import Survey
 from nslint.analysis.wheels import Wheels
 from nslint.model.distribution import Distribution
@@ -46,7 +46,7 @@ class DistributionSurvey:
                 self._note_stopped(problems, start)
         by_module = {}
         for module in wheels.shipped.modules(self._folder):
-            if is_meant_for_import(module.name):
+            if is_judged(module.name):
                 by_module[module] = problems = survey.follow(installation, module.name)
                 if problems & ~self._seen:
                     self._note(problems & ~self._seen, Start(self._folder, module.name, "module"))

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from nslint.analysis.installation import FoundModule, Installation, Route
 from nslint.analysis.module_names import TO_THE_END, has_name, shows_name
 from nslint.analysis.modules_at_hand import ModulesAtHand, are_related
+from nslint.analysis.optional_siblings import problems_with_extra
 from nslint.analysis.problems import Absence, Cause, Frame, Problem, Unknown
 from nslint.analysis.runtime_modules import provided_at_run_time
 from nslint.importsystem.interpreter import Module
@@ -127,7 +128,9 @@ class Follower:
         if isinstance(action, If):
             test = action.test.replace("__name__", "'__main__'") if run.found.name == "__main__" else action.test
             holds = run.installation.conditions.holds(test)
-            return 0 if holds is None else self._run_block(run, action.body if holds else action.otherwise, handling)
+            if holds is None:
+                return self._on_some_pythons(run, action) if run.installation.conditions.splits_versions(test) else 0
+            return self._run_block(run, action.body if holds else action.otherwise, handling)
         if isinstance(action, Try):
             return self._try(run, action)
         if isinstance(action, Raise) and handling:  # whatever the clause raises, the cause is what it caught
@@ -139,6 +142,14 @@ class Follower:
         if not run.installation.has_metadata(action.distribution or run.found.name):
             return self._record(Problem("no-metadata", run.found.name, _frames(run.importer), action=action))
         return 0
+
+    def _on_some_pythons(self, run: ModuleRun, choice: If) -> int:
+        """Each branch runs on some supported Python. What a marker may bring for that one is not missed."""
+        problems = self._run_block(run, choice.body) | self._run_block(run, choice.otherwise)
+        for bit, problem in self.problems_in(problems):
+            if problem.kind not in ("absent", "no-name") or (problem.absence and problem.absence.condition):
+                problems &= ~bit
+        return problems
 
     def _try(self, run: ModuleRun, statement: Try) -> int:
         loaded_before, loads_before = len(self.loaded), run.loads
@@ -192,11 +203,19 @@ class Follower:
         route = run.installation.route(name)
         problems = self._enter(run, route, name, statement.names)
         if route.target is None:
-            return problems | _OUT_OF_SIGHT
+            return problems | _OUT_OF_SIGHT | (self._with_extra(run, name) if problems & self.failing else 0)
         for taken in statement.names:
             if problems & self.failing and not self.goes_on_after_failure:
                 break
             problems |= self._take_all(run, route.target) if taken == "*" else self._take(run, route.target, taken)
+        return problems
+
+    def _with_extra(self, run: ModuleRun, name: str) -> int:
+        assert run.statement is not None
+        problems = 0
+        if run.found and (sibling := run.installation.optional_sibling_with(name, run.found, run.statement.names)):
+            for problem in problems_with_extra(sibling, run.found, name, _frames(run)):
+                problems |= self._record(problem)
         return problems
 
     def _enter(self, run: ModuleRun, route: Route, name: str, names: tuple[str, ...] = ()) -> int:

@@ -102,6 +102,10 @@ class Installation:
         """Why a module that was found may not be installed."""
         return None
 
+    def optional_sibling_with(self, name: str, importer: FoundModule, names: tuple[str, ...]) -> Installation | None:
+        """The installation of the sibling that an absent module would come from, if an extra were asked for."""
+        return None
+
     def suffers(self, problem: Problem) -> bool:
         """Whether a failure that was found in another installation happens in this one too."""
         return True

@@ -87,6 +87,7 @@ class Problem(NamedTuple):
     holder_distribution: str = ""  # and the folder of the distribution that ships that file
     cycle: str = ""  # the first, by name, of the modules that import one another
     raised_as: str = ""  # the error that a handler raises in its place
+    optional_sibling: str = ""  # the folder of a sibling that only an extra brings, if it fails even beside that one
 
     @property
     def error(self) -> str:

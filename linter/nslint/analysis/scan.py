@@ -14,7 +14,7 @@ from nslint.analysis.follower import Follower, ModuleRun
 from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Absence, Cause, Frame, Problem
 from nslint.analysis.similar_names import similar_words
-from nslint.analysis.starts import Start, is_meant_for_import, starts_of
+from nslint.analysis.starts import Start, is_judged, starts_of
 from nslint.analysis.survey import Survey
 from nslint.analysis.wheels import Wheels, is_built
 from nslint.model.distribution import Distribution, Doubt
@@ -90,15 +90,16 @@ class ImportScan:
     @cached_property
     def failing_imports(self) -> list[FailingImport]:
         """Each statement once. Its file was only skimmed, so a rule reports what is `confirmed`."""
-        by_statement: dict[tuple[Frame, str], list[Met]] = {}
+        by_statement: dict[tuple[Frame, str, str], list[Met]] = {}
         for surveyed in self.surveyed.values():
             for met in surveyed.failures:
                 if met.problem.frames:
-                    by_statement.setdefault((met.problem.frames[-1], met.problem.module), []).append(met)
+                    key = met.problem.frames[-1], met.problem.module, met.problem.optional_sibling
+                    by_statement.setdefault(key, []).append(met)
         failing_imports = []
-        for (site, _), meetings in by_statement.items():
+        for (site, _, _), meetings in by_statement.items():
             meetings.sort(key=lambda met: (met.start.role == "module", met.start.distribution != site.distribution))
-            if meetings[0].start.role != "module" or is_meant_for_import(site.importer):
+            if meetings[0].start.role != "module" or is_judged(site.importer):
                 failing_imports.append(FailingImport(meetings[0].problem, tuple(met.start for met in meetings)))
         return failing_imports
 
@@ -210,7 +211,7 @@ class ImportScan:
         """What could not be read: lock files and the modules that something loads, and the other modules."""
         errors = {}
         for module in self.wheels.shipped.modules(distribution.path):
-            if is_meant_for_import(module.name):
+            if is_judged(module.name):
                 code = self.wheels.reader.code(module.source)
                 if code.error and not code.is_read:
                     errors[module.name] = code.error

@@ -22,6 +22,10 @@ StartKind = Literal[
     "module",  # one that none of the others loads
 ]
 
+_OFFERED_INSIDE_PACKAGE = frozenset(
+    {"testing", "test_utils", "scripts", "build", "setup", "dist", "doc", "documentation"}
+)
+
 
 class Start(NamedTuple):
     distribution: str
@@ -88,6 +92,12 @@ def is_command(entry_point: EntryPoint) -> bool:
 def is_meant_for_import(module: str) -> bool:
     """Tests and samples are not, and no import statement can name a folder such as `lambda`."""
     return not any(is_support(part) or keyword.iskeyword(part) for part in module.split("."))
+
+
+def is_judged(module: str) -> bool:
+    """Whether its imports count though nothing loads it. Inside a package, `testing` or `scripts` is code on offer."""
+    top, *inner = module.split(".")
+    return is_meant_for_import(".".join([top, *(part for part in inner if part not in _OFFERED_INSIDE_PACKAGE)]))
 
 
 def _is_placeholder(wheels: Wheels, package: str, init: str) -> bool:

@@ -18,17 +18,25 @@ class Conditions:
 
     def __init__(self, releases: Sequence[tuple[int, int, int]], is_windows: bool | None = None) -> None:
         self._values = [_values_of_release(release) | _values_of_platform(is_windows) for release in releases]
-        self._outcomes: dict[str, bool | None] = {"": None}
+        self._outcomes: dict[str, set[bool | None]] = {"": {None}}
+        self._spans_versions = len({release[:2] for release in releases}) > 1
 
     def holds(self, test: str) -> bool | None:
         """Whether the source of an expression is true. None where only running the code would tell."""
+        outcomes = self._outcomes_of(test)
+        return next(iter(outcomes)) if len(outcomes) == 1 else None
+
+    def splits_versions(self, test: str) -> bool:
+        """Whether a test is true for some of the Pythons, and false for the others."""
+        return self._spans_versions and self._outcomes_of(test) == {True, False}
+
+    def _outcomes_of(self, test: str) -> set[bool | None]:
         if test not in self._outcomes:
             try:
                 expression = ast.parse(test, mode="eval").body
-                outcomes = {_holds(expression, values) for values in self._values}
+                self._outcomes[test] = {_holds(expression, values) for values in self._values}
             except (SyntaxError, RecursionError):
-                outcomes = {None}
-            self._outcomes[test] = outcomes.pop() if len(outcomes) == 1 else None
+                self._outcomes[test] = {None}
         return self._outcomes[test]
 
 

@@ -176,16 +176,22 @@ class Requirements:
             always = (*member.metadata.requires, *self._repository.required_elsewhere.get(member.path, ()))
             texts = member.metadata.extras.get(wanted.extra, ()) if wanted.extra else always
             stated = [_ResolvedRequirement(text, self._named(required_name(text), member)) for text in texts]
-            self._stated[wanted] = [need for need in stated if not need.sibling or self._applies(need.text, member)]
+            self._stated[wanted] = [need for need in stated if not need.sibling or self._applies(need, stated, member)]
         return self._stated[wanted]
 
-    def _applies(self, requirement: str, requirer: Distribution) -> bool:
-        if ";" not in requirement:
+    def _applies(self, need: _ResolvedRequirement, stated: list[_ResolvedRequirement], requirer: Distribution) -> bool:
+        """Several lines may require one sibling, each for other Pythons. They count together."""
+        if ";" not in need.text:
             return True
-        marker = requirement.rpartition(";")[2]
+        marker = need.text.rpartition(";")[2]
         if self._repository.only_environment:
             return holds(marker, self._repository.python)
-        return holds_for_each(marker, self.pythons_of(requirer.path))
+        pythons = self.pythons_of(requirer.path)
+        alike = [
+            other.text.rpartition(";")[2] for other in stated if other.sibling is need.sibling and ";" in other.text
+        ]
+        is_ever_used = any(holds_for_each(marker, (python,)) for python in pythons)
+        return is_ever_used and all(any(holds_for_each(other, (python,)) for other in alike) for python in pythons)
 
     def _named(self, name: str, requirer: Distribution) -> Distribution | None:
         """Of several siblings with one name, the nearest to the requirer. A project prefers projects to archives."""

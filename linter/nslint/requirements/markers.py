@@ -31,5 +31,9 @@ def pythons_allowed_by(requires_python: str | None) -> tuple[PythonVersion, ...]
 
 
 def holds_for_each(marker: str, pythons: tuple[PythonVersion, ...]) -> bool:
-    """Whether a marker holds for each of these Pythons, on some platform."""
-    return all(any(holds(marker, python, **platform) for platform in _PLATFORMS) for python in pythons)
+    """Whether a marker holds for the latest release of each of these Pythons, on some platform."""
+    latest = {python: "{}.{}.99".format(*python) for python in pythons}
+    return all(
+        any(holds(marker, python, python_full_version=release, **platform) for platform in _PLATFORMS)
+        for python, release in latest.items()
+    )

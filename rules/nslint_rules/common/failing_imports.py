@@ -10,6 +10,7 @@ from nslint.analysis.starts import Start
 from nslint.evidence import Evidence
 from nslint.model.failures import Failure
 from nslint.model.findings import Instance
+from nslint.model.installs import Step
 from nslint.model.names import top_name
 from nslint.model.wording import listed
 from nslint_rules.common.depth import Depths
@@ -38,7 +39,8 @@ def grouped(evidence: Evidence, subject_of: Callable[[FailingImport], Hashable])
 def start_of(failing: FailingImport) -> Start | None:
     """The package or entry point that fails with an import. None if only a module does that nothing loads."""
     starts = (start for start in failing.starts if start.role != "module")
-    return next(filter(_cannot_do_without, starts) if failing.absence.condition else starts, None)
+    is_optional = failing.absence.condition or failing.problem.optional_sibling
+    return next(filter(_cannot_do_without, starts) if is_optional else starts, None)
 
 
 def _cannot_do_without(start: Start) -> bool:
@@ -102,8 +104,9 @@ def _shown_by(failing: FailingImport) -> Start:
 
 
 def failure_of(failing: FailingImport) -> Failure:
-    start = _shown_by(failing)
+    start, sibling = _shown_by(failing), failing.problem.optional_sibling
     return Failure(
+        install=(Step("wheel", sibling), Step("wheel", start.distribution)) if sibling else (),
         kind="entry-point" if start.entry_point else "import",
         distribution=start.distribution,
         module=start.module,
@@ -123,6 +126,8 @@ def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str
     is_as_installed = evidence.is_installed_environment and failing.absence.cause is not Cause.SIBLING
     name = evidence.distributions[start.distribution].name
     when = "In this environment" if is_as_installed else f"After a clean install of {name}"
+    if sibling := failing.problem.optional_sibling:
+        when = f"Even with the extra that brings {evidence.distributions[sibling].name}"
     if start.entry_point:
         kind = "command" if start.role == "command" else f"{start.entry_point.group} entry point"
         return f"{when}, the {kind} {start.entry_point.name} fails to load."
