@@ -102,7 +102,7 @@ def raised_clauses(written: str, version: Version) -> str:
     """For a list such as `>=1.0, <2`, or Poetry's `^1.0`."""
     kept, has_bound = [], False
     for clause in filter(str.strip, written.split(",")):
-        lead, operator, gap, named = re.split(r"([<>=!~^]*)(\s*)(?=[\w*])", clause, maxsplit=1)
+        lead, operator, gap, named = re.findall(r"(?s)(\s*)([<>=!~^]*)(\s*)(.*)", clause)[0]
         old = parsed_version(named.strip().removesuffix(".*"))
         if operator in ("<", "<=", "!="):
             kept += [clause] if admits(f"x{operator}{named}", version) else []

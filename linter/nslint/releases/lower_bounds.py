@@ -15,6 +15,7 @@ from nslint.releases.first_release import FirstReleases
 from nslint.releases.mixed_install import Lack
 from nslint.releases.past import Past
 from nslint.releases.resolver import Choice
+from nslint.requirements.markers import holds_for_each
 
 
 class LowBound(NamedTuple):
@@ -62,7 +63,8 @@ class LowerBounds:
         for name in sorted(names):
             requirements = requirements_on(name, importer)
             oldest = next(past.resolver.oldest_first(past.members[name], requirements), None) if choice else None
-            self._count(requirements, oldest)
+            if name in choice or any(self._may_apply(text, source) for text in requirements):
+                self._count(requirements, oldest if name in choice else None)
             if name in choice:  # the oldest of another sibling may have ruled out the oldest of this one
                 choices[name] = choice if choice[name] is oldest else past.resolver.oldest(importer, name) or choice
         for name, chosen in choices.items():
@@ -100,6 +102,12 @@ class LowerBounds:
             *importer.metadata.requires,
         )
         return any(lower_bound(text) is None for text in ways if required_name(text) in chosen)
+
+    def _may_apply(self, requirement: str, source: Distribution) -> bool:
+        marker = requirement.partition(";")[2]
+        return any(
+            holds_for_each(marker, (python,)) for python in self._past.today.requirements.pythons_of(source.path)
+        )
 
     def _count(self, requirements: tuple[str, ...], oldest: Distribution | None) -> None:
         if bound := lower_bound(*requirements):

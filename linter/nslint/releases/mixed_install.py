@@ -212,7 +212,8 @@ class _MixedAbsences(Absences):
     def _of_module(self, name: str, missing: str) -> Answer:
         sibling = self._bringing(name)
         if sibling is None:
-            return super()._of_module(name, missing) if "." in missing else None
+            is_of_sibling = "." in missing and self._contents.owner_of(missing) != self._contents.folder
+            return super()._of_module(name, missing) if is_of_sibling else None
         if reason := self._generated.way_to_make(sibling, name):
             return Unknown(reason)
         contents = self._contents

@@ -116,7 +116,8 @@ class ProjectHistory:
         if self._holds(same := Place(change.parent, folder), distribution):
             return same
         # A folder that a project leaves loses its project files, unless it becomes the root of a workspace.
-        for other in dict.fromkeys((*change.emptied_folders, *ancestors(folder))):
+        changed_above = (above for above in ancestors(folder) if join(above, "pyproject.toml") in change.files)
+        for other in dict.fromkeys((*change.emptied_folders, *changed_above)):
             place = Place(change.parent, other)
             if self._holds(place, distribution) and self._name_at(place) == normalise(distribution.name):
                 return place
