@@ -54,7 +54,8 @@ def gather_evidence(
 
 
 def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
-    in_turn = sorted(rules, key=lambda rule: rule.reads_imports)  # the others run while the scan is still at work
+    # The first run while the scan is still at work. The last want the second core for themselves.
+    in_turn = sorted(rules, key=lambda rule: (rule.reads_history, rule.reads_imports))
     found = (finding for rule in in_turn for finding in rule.check(evidence))
     findings, unreported = [], []
     for finding in _said_once(found, rules):

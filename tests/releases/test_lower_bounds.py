@@ -117,6 +117,10 @@ OLD_CORES = {
     "it contradicts an outside requirement": {"requires": ["pydantic<2"]},
     "it pins an older plugin": {"requires": ["acme-web==0.1"]},
     "it is a pre-release": {"version": "1.0.1rc1"},
+    "it sets the name from another module": {
+        "code": "from . import patches",
+        "patches": "import acme.core\nacme.core.limits = 1\n",
+    },
     "it registers the module as it runs": {
         "code": "from . import aliases",
         "aliases": "import sys\nsys.modules['acme.core.limits'] = sys\n",
@@ -128,8 +132,9 @@ OLD_CORES = {
 def test_a_release_that_cannot_be_chosen_or_that_works_is_no_fault(tmp_path, old):
     old = {"version": "1.0"} | old
     commit(tmp_path, member("core", **old), f"v{old['version']}")
+    statement = "from acme.core import limits" if "patches" in old else "import acme.core.limits"
     new = member("core", "1.1", limits="X = 1")
-    commit(tmp_path, new | member("web", "1.1", "import acme.core.limits", ["acme-core>=1.0", "pydantic>=2"]), "v1.1")
+    commit(tmp_path, new | member("web", "1.1", statement, ["acme-core>=1.0", "pydantic>=2"]), "v1.1")
     assert check(tmp_path).findings == ()
 
 

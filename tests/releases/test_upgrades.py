@@ -51,6 +51,12 @@ def test_without_tags_only_the_branch_shows_which_version_is_the_last(tmp_path):
     assert said(tmp_path, "--since", "HEAD^") == [("error", DROPPED)]
 
 
+def test_a_large_repository_is_screened_on_a_second_core_with_the_same_result(tmp_path):
+    others = {path: text for number in range(100) for path, text in member(f"p{number}", "1.0").items()}
+    commit(commit(tmp_path, before_rename() | others, "v1.0"), after_rename() | others)
+    assert said(tmp_path) == [("error", DROPPED)]
+
+
 def test_a_top_level_package_that_is_gone(tmp_path):
     old = member("core", "1.0") | member("web", "1.0", "import acme.tax.rates", ["acme-core>=1.0", "requests"])
     commit(tmp_path, old | {"core/src/acme/tax/rates.py": ""}, "v1.0")

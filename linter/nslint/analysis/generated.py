@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from nslint.analysis.source_folders import source_places
 from nslint.analysis.wheels import Wheels, is_built
@@ -28,6 +29,11 @@ _OVERRIDES_OF_GITIGNORE = {
 
 def is_made_by_protoc(name: str) -> bool:
     return name.endswith(("_pb2", "_pb2_grpc"))
+
+
+@lru_cache(maxsize=64)  # it is asked for each absent module
+def _commands_of(source: bytes, script: str) -> list[list[str]]:
+    return list(generating_commands(parse_python(source, script)))
 
 
 class Generated:
@@ -118,7 +124,7 @@ class Generated:
                 source = self._tree.read(script)
                 if file_name.search(source):
                     return f"{script} names it, so it may be generated"
-                commands = generating_commands(parse_python(source, script))
+                commands = _commands_of(source, script)
                 if any(self._could_write(distribution, words, name) for words in commands):
                     return f"{script} starts a program, which may generate it"
         return None

@@ -37,12 +37,12 @@ class ModulesAtHand:
         """These modules, then all of the holder's relatives that they lead to."""
         seen = set(modules)
         for importer in modules:  # grows as it goes
-            further = [found for found in self._imported_by(importer) if found not in seen]
+            further = [found for found in self.imported_by(importer) if found not in seen]
             seen.update(further)
             modules += [found for found in further if are_related(found, holder)]
         return modules
 
-    def _imported_by(self, importer: FoundModule) -> list[FoundModule]:
+    def imported_by(self, importer: FoundModule) -> list[FoundModule]:
         if importer not in self._imported:
             names = _imported_names(importer.code.actions if importer.code else (), importer.package)
             files = (found for name in names for found in importer.installation.route(name).files)

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from nslint.analysis.wheels import Wheels
 from nslint.files.git import GitError
+from nslint.files.second_core import start_on_second_core
+from nslint.model.distribution import Distribution
 from nslint.model.findings import Unjudged
 from nslint.model.names import required_name
 from nslint.model.wording import counted, listed
 from nslint.releases.given_archives import beside_archives
 from nslint.releases.lower_bounds import LowBound, LowerBounds
-from nslint.releases.past import Past
+from nslint.releases.past import Past, source_members
 from nslint.releases.upgrades import BrokenRelease, MovedFiles, broken_releases, moved_files
 
 Found = TypeVar("Found")
+
+_MANY_MEMBERS = 100  # below this, a second process costs what it saves
 
 
 class ReleaseChecks:
@@ -25,6 +30,12 @@ class ReleaseChecks:
         self._request = today.settings.history
         self.notes: list[str] = []  # on what has been asked so far
         self.unjudged: list[Unjudged] = []
+        self._screening = None
+        names = list(source_members(today))
+        is_large = self._request and self._request.changed is None and len(names) >= _MANY_MEMBERS
+        if is_large and today.tree.is_on_disk and threading.active_count() == 1:
+            # Before git is started, since the copy needs pipes of its own.
+            self._screening = start_on_second_core(self._has_upgrade_fault, names)
 
     @cached_property
     def past(self) -> Past:
@@ -39,11 +50,24 @@ class ReleaseChecks:
 
     @cached_property
     def broken_releases(self) -> Sequence[BrokenRelease]:
-        return self._from_history(broken_releases)
+        return self._from_history(partial(self._of_suspects, broken_releases))
 
     @cached_property
     def moved_files(self) -> Sequence[MovedFiles]:
-        return self._from_history(moved_files)
+        return self._from_history(partial(self._of_suspects, moved_files))
+
+    def _has_upgrade_fault(self, name: str) -> bool:
+        member = self.past.members[name]
+        return any(broken_releases(self.past, member)) or any(moved_files(self.past, member))
+
+    @cached_property
+    def _suspects(self) -> list[Distribution]:
+        """All members, less those that a second core has cleared meanwhile."""
+        has_fault = self._screening() if self._screening else {}
+        return [member for name, member in self.past.members.items() if has_fault.get(name, True)]
+
+    def _of_suspects(self, check: Callable[[Past, Distribution], Iterable[Found]], past: Past) -> Iterable[Found]:
+        return (found for member in self._suspects for found in check(past, member))
 
     def _low_bounds(self, past: Past) -> Sequence[LowBound]:
         bounds = LowerBounds(past)

@@ -40,7 +40,8 @@ class LowerBounds:
         self.bounds = 0
         self.unfound: list[str] = []  # the requirements for which no release was found
         self.unjudged: list[Unjudged] = []
-        self.too_low = [low for importer in past.in_question for low in self._of_importer(importer)]
+        importers = filter(past.is_in_question, past.members.values())
+        self.too_low = [low for importer in importers for low in self._of_importer(importer)]
 
     def _of_importer(self, source: Distribution) -> Iterator[LowBound]:
         siblings = self._past.members.keys() - {normalise(source.name)}

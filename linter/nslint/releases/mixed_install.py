@@ -13,6 +13,7 @@ from nslint.analysis.contents import InstallContents
 from nslint.analysis.distribution_survey import DistributionSurvey
 from nslint.analysis.follower import ModuleRun
 from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.modules_at_hand import ModulesAtHand
 from nslint.analysis.problems import Absence, Cause, Problem, Unknown
 from nslint.analysis.runtime_modules import provided_at_run_time
 from nslint.analysis.shipped import ShippedNames
@@ -22,7 +23,7 @@ from nslint.analysis.wheels import Wheels
 from nslint.files.mounted import MountedTree
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
-from nslint.model.names import normalise, top_name
+from nslint.model.names import normalise, parent_name, top_name
 from nslint.pysource.actions import Import
 from nslint.pysource.module_code import ModuleCode
 from nslint.pysource.skim import Skimmer
@@ -82,7 +83,7 @@ class MixedInstalls:
 
     def confirmed(self, lacks: Sequence[Lack]) -> list[Lack]:
         """Those that the parser finds too, each with its line, and that no hook of the sibling's supplies."""
-        lacks = [lack for lack in lacks if not _may_be_registered(lack)]
+        lacks = [lack for lack in lacks if not _may_be_supplied(lack)]
         lines = (lack.line or self._line_of(lack) for lack in lacks)
         return [lack._replace(line=line) for lack, line in zip(lacks, lines, strict=True) if line]
 
@@ -148,19 +149,25 @@ class MixedInstalls:
         return wheels
 
 
-def _may_be_registered(lack: Lack) -> bool:
-    """Whether a package above an absent module, or a module that such a package imports, puts it into `sys.modules`."""
-    absence, route = lack.problem.absence, lack.installation.route
-    if absence is None or lack.problem.kind != "absent":
-        return False
-    loaded = list(packages := route(absence.missing).files)
-    for package in packages:
-        for action in package.code.actions if package.code else ():
-            if isinstance(action, Import) and (module := action.absolute(package.package)):
-                names = (module, *(f"{module}.{name}" for name in action.names))
-                loaded += (found for name in names for found in route(name).files)
+def _may_be_supplied(lack: Lack) -> bool:
+    """Whether a module that the sibling's packages import registers the absent module, or sets the name."""
+    problem, route = lack.problem, lack.installation.route
+    holder = route(parent_name(problem.absence.missing if problem.absence else lack.name) or lack.name)
+    loaded = [found for package in holder.files for found in (package, *_NearestModules().imported_by(package))]
+    if problem.kind == "no-name" and holder.target:
+        return _NearestModules().that_assign(holder.target, lack.name.rpartition(".")[2], loaded) is not None
     hooks = [found for found in loaded if found.code and found.code.hook_text]
-    return provided_at_run_time(absence, lack.installation, None, hooks) is not None
+    return (
+        problem.absence is not None
+        and provided_at_run_time(problem.absence, lack.installation, None, hooks) is not None
+    )
+
+
+class _NearestModules(ModulesAtHand):
+    """Does not go through a whole release for each name that it lacks."""
+
+    def _reached_from(self, modules: list[FoundModule], holder: FoundModule) -> list[FoundModule]:
+        return modules
 
 
 def _gravity(lack: Lack) -> tuple[bool, bool, bool, bool]:
@@ -178,6 +185,7 @@ class _OwnModules(Survey):
     def __init__(self, folder: str) -> None:
         super().__init__()
         self._folder = folder
+        self._at_hand = _NearestModules()
 
     def _load(self, found: FoundModule, importer: ModuleRun) -> int:
         return super()._load(found, importer) if found.distribution == self._folder else 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap, Counter
 from collections.abc import Collection
+from functools import cached_property
 
 from packaging.version import Version
 
@@ -38,11 +39,14 @@ class Past:
         self.resolver = Resolver(today.repository, self.members, self.catalogue, self.sources)
         self.installs = MixedInstalls(today, self.sources)
 
-    @property
-    def in_question(self) -> list[Distribution]:
-        """All members, or under `--since` alone those that the branch has changed."""
-        changed = self.request.changed
-        return [member for name, member in self.members.items() if changed is None or name in changed]
+    def is_in_question(self, member: Distribution) -> bool:
+        """Under `--since` alone, only what the branch has changed is."""
+        return self.request.changed is None or normalise(member.name) in self.request.changed
+
+    @cached_property
+    def shippers(self) -> dict[str, Distribution]:
+        """By source file, a member whose wheel has it today."""
+        return {source: member for member in self.members.values() for source in member.files.values()}
 
     def lacks_today(self, importer: Distribution) -> Lacks:
         named = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nslint.model.distribution import Distribution
@@ -35,20 +35,19 @@ class MovedFiles(NamedTuple):
     mix: Mix
 
 
-def broken_releases(past: Past) -> Iterator[BrokenRelease]:
-    in_question = {member.path for member in past.in_question}
-    for plugin in past.members.values():
-        if in_question.isdisjoint(past.today.requirements.clean_install([plugin.path]).members.keys() - {plugin.path}):
-            continue
-        # What today's plugin imports in vain, other rules report.
-        release = past.catalogue.last(plugin)
-        released = release and past.sources.has_other_code(release) and past.sources.read(release, release.places[0])
-        if release and released and (chosen := past.resolver.newest(released)):
-            lacks = _lacks_of(past, released, chosen)
-            unreleased = [lack.sibling for lack in lacks if chosen[lack.sibling] is past.members[lack.sibling]]
-            for name in dict.fromkeys(unreleased):
-                if past.is_certain(chosen, name) and (broken := _broken_by(past, release, chosen, name)):
-                    yield broken
+def broken_releases(past: Past, plugin: Distribution) -> Iterator[BrokenRelease]:
+    brought = past.today.requirements.clean_install([plugin.path]).members.values()
+    if not any(sibling is not plugin and past.is_in_question(sibling) for sibling in brought):
+        return
+    # What today's plugin imports in vain, other rules report.
+    release = past.catalogue.last(plugin)
+    released = release and past.sources.has_other_code(release) and past.sources.read(release, release.places[0])
+    if release and released and (chosen := past.resolver.newest(released)):
+        lacks = _lacks_of(past, released, chosen)
+        unreleased = [lack.sibling for lack in lacks if chosen[lack.sibling] is past.members[lack.sibling]]
+        for name in dict.fromkeys(unreleased):
+            if past.is_certain(chosen, name) and (broken := _broken_by(past, release, chosen, name)):
+                yield broken
 
 
 def _lacks_of(past: Past, released: Distribution, chosen: Choice) -> list[Lack]:
@@ -104,19 +103,17 @@ def _is_version_of_base(past: Past, release: Release) -> bool:
     return place is not None and history.version_at(place, release.of) == release.version
 
 
-def moved_files(past: Past) -> Iterator[MovedFiles]:
-    shippers = {source: member for member in past.members.values() for source in member.files.values()}
-    for former in past.in_question:
-        if former.doubts:
+def moved_files(past: Past, former: Distribution) -> Iterator[MovedFiles]:
+    if former.doubts or not past.is_in_question(former):
+        return
+    reported = set()
+    for release, owners in _upgraded_from(past, former):
+        if not _may_have_lost_files(past, release):
             continue
-        reported = set()
-        for release, owners in _upgraded_from(past, former):
-            if not _may_have_lost_files(past, release, shippers):
-                continue
-            for moved in _moved_since(past, release):
-                if moved.owner not in reported and (owners is None or normalise(moved.owner.name) in owners):
-                    reported.add(moved.owner)
-                    yield moved
+        for moved in _moved_since(past, release):
+            if moved.owner not in reported and (owners is None or normalise(moved.owner.name) in owners):
+                reported.add(moved.owner)
+                yield moved
 
 
 def _upgraded_from(past: Past, former: Distribution) -> Iterator[tuple[Release, set[str] | None]]:
@@ -154,12 +151,13 @@ def _moved_since(past: Past, release: Release) -> Iterator[MovedFiles]:
             yield MovedFiles(release, owner, files, past.mix_of([released]))
 
 
-def _may_have_lost_files(past: Past, release: Release, shippers: Mapping[str, Distribution]) -> bool:
+def _may_have_lost_files(past: Past, release: Release) -> bool:
     """Whether one of its modules is gone, excluded, or in another's wheel. Otherwise the release need not be read."""
     modules = (path for path, _, _ in past.commits.walk(*release.places[0]) if path.endswith(".py"))
     own, is_file = release.of, past.today.tree.is_file
     return any(
-        not is_file(path) or path in own.selection.excluded or shippers.get(path, own) is not own for path in modules
+        not is_file(path) or path in own.selection.excluded or past.shippers.get(path, own) is not own
+        for path in modules
     )
 
 
