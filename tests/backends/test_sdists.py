@@ -19,7 +19,8 @@ from tests.support.real import SCALE
 from tests.support.sdist_oracle import really_built
 
 EXAMPLES = {"hatchling": 60, "poetry": 40, "flit": 40, "setuptools": 14, "pdm": 10, "uv": 10}
-RARE = {"hatchling": [148, 160, 220], "poetry": [45, 50], "setuptools": [38]}  # seeds that only the long mode reaches
+# Seeds that only the long mode reaches.
+RARE = {"hatchling": [148, 160, 181, 220, 259], "poetry": [45, 50, 176], "setuptools": [38]}
 PYPROJECT = f"{FOLDER}/pyproject.toml"
 
 

@@ -95,6 +95,8 @@ def _why_out_of_sight(project: Project, path: str) -> str | None:
         return "it lies outside the folder that is being checked"
     if place := next((place for place in (path, *ancestors(path)) if place in tree.unlisted), None):
         return f"{project.written(place)}: {tree.unlisted[place]}"
+    if tree.is_file(project.path("PKG-INFO")):
+        return None  # it is an sdist, so the steps before the build have run
     for folder in ancestors(path):
         name = relative(path, folder)
         ignore_file, submodules = join(folder, ".gitignore"), join(folder, ".gitmodules")

@@ -62,6 +62,7 @@ def _may_ship_ignored_files(project: Project, wheel: HatchlingOptions, paths: Co
     return (
         any(wheel.home(key).values.get(key) for key in _BEAT_IGNORE_FILES)
         or bool(wheel.matched("artifacts", paths))
+        or any(path.endswith((".pyc", ".pyd", ".pyo")) for path in paths)  # only a `!` pattern lets these in
         or any(pattern.startswith("!") for pattern in wheel.strings("exclude") or ())
         or any(project.tree.is_file(project.path(path)) for path in named)
     )
