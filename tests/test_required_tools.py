@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import QUICK
 from tests.support.trees import clean_environment, write
 
 SKIPS = {
@@ -18,9 +19,11 @@ SKIPS = {
 
 def run_pytest(root, test, tools):
     write(root, {"test_skipped.py": f"import pytest\n{test}\n", "test_other.py": "def test_other(): ...\n"})
+    write(root, {Path(folder, f"test_{name}.py"): "" for folder, names in QUICK.items() for name in names})
     shutil.copy(Path(__file__).with_name("conftest.py"), root)
     environment = clean_environment(NSLINT_TEST_TOOLS=tools, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    return subprocess.run([sys.executable, "-m", "pytest"], cwd=root, env=environment, capture_output=True, text=True)
+    command = [sys.executable, "-m", "pytest", "test_skipped.py", "test_other.py"]
+    return subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("how", SKIPS)

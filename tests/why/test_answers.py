@@ -68,7 +68,6 @@ def cause_of(answer):
         ({}, {"a.py": "from importlib.metadata import version\nVERSION = version('gone')\n"}, "a", 1, "not-installed"),
         ({}, {"requirements.txt": "some-library\n"}, "some_library", 1, "not-installed"),
         ({}, {}, "pkg_resources", 1, "not-installed"),
-        ({}, {}, "nothing_like_it.py", 1, "misspelling"),
         ({}, {"a.py": "from . import b\n", "b.py": ""}, "a", 1, "broken-module"),
         ({}, {"a.py": "from b import B\nA = 1\n", "b.py": "from a import A\nB = 1\n"}, "a", 1, "missing-name"),
         ({}, {"a.py": "A = 1\nfrom b import B\n", "b.py": "from a import A\nB = 1\n"}, "a", 0, None),
@@ -98,6 +97,11 @@ def test_the_status_is_the_interpreters(here, installed, local, module, status, 
 
     assert (answer.status, cause_of(answer)) == (status, kind)
     assert here.real_status(module) == status
+
+
+def test_a_statement_that_imports_a_file_by_its_whole_name(here):
+    answer = nslint.why("import nothing_like_it.py")
+    assert (answer.status, cause_of(answer)) == (here.real_status("nothing_like_it.py"), "misspelling")
 
 
 def test_an_old_file_far_down_is_parsed_unless_this_python_has_compiled_it(here):
