@@ -154,6 +154,17 @@ def test_a_package_that_is_new_in_an_open_namespace_is_missed(root):
     assert said(root) == [("error", "acme-web allows acme-core 1.0, which lacks acme.tax")]
 
 
+@pytest.mark.parametrize("folder", ["examples", "plugins/acme-tax"])
+def test_a_release_that_shipped_from_a_folder_which_it_no_longer_does(tmp_path, folder):
+    old = {path.removeprefix("./"): text for path, text in member("core", "1.0", folder=".").items()}
+    old["pyproject.toml"] += f'[tool.hatch.build.targets.wheel.force-include]\n"{folder}/tax" = "acme/tax"\n'
+    commit(tmp_path, old | {f"{folder}/tax/__init__.py": "RATE = 1", f"{folder}/setup.cfg": ""}, "v1.0")
+    new = {path.removeprefix("./"): text for path, text in member("core", "1.1", folder=".").items()}
+    web = member("web", "0.1", "from acme.tax import RATE", ["acme-core>=1.0"])
+    report = check(commit(tmp_path, new | web | {"src/acme/tax/__init__.py": "RATE = 1"}))
+    assert (report.findings, report.unjudged, report.notes) == ((), (), ())
+
+
 def test_a_name_that_the_release_may_supply_is_counted_as_unjudged(tmp_path):
     commit(tmp_path, member("core", "1.0", "def __getattr__(name): ..."), "v1.0")
     report = check(with_plugin(tmp_path, "from acme.core import B"))

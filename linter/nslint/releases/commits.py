@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from nslint.files.snapshots import GitEntry, git_answer, tree_of_entries
 from nslint.files.tree import Tree
 from nslint.files.working_tree import LINK_MODE, SUBMODULE_MODE
 from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
+
+FolderTest = Callable[[str, Mapping[str, TreeEntry]], bool]  # given its path, and what is directly in it
 
 
 class Change(NamedTuple):
@@ -32,6 +34,7 @@ class Commits:
         self._objects = GitObjects(root)
         self._listing = cache(self._objects.listing)  # neighbouring commits share most of their folders
         self._blobs: dict[tuple[str | None, str], str | None] = {}  # by commit and path, those that the log has named
+        self.read = cache(self._objects.read)  # for project files, which many commits share
         self.listdir = cache(self._listdir)
 
     def _lines(self, *arguments: str) -> list[str]:
@@ -88,27 +91,26 @@ class Commits:
         entry = self.listdir(commit, parent(path)).get(basename(path))
         return entry.name if entry and entry.mode.startswith("100") else None
 
-    def read(self, blob: str, path: str) -> bytes:
-        return self._objects.read(blob, path)
-
-    def walk(self, commit: str, folder: str) -> Iterator[GitEntry]:
+    def walk(self, commit: str, folder: str, skips: FolderTest = lambda path, listing: False) -> Iterator[GitEntry]:
         """The files below a folder. A submodule's history is its own, and is not read."""
         pending = [(prefix(folder), self.listdir(commit, folder))]
         for above, listing in pending:  # grows as it goes
             for file, (mode, name) in listing.items():
                 if mode == "40000":
-                    pending.append((f"{above}{file}/", self._listing(name)))
+                    if not skips(above + file, inner := self._listing(name)):
+                        pending.append((f"{above}{file}/", inner))
                 elif mode != SUBMODULE_MODE:
                     yield above + file, mode, name
 
-    def project_tree(self, commit: str, folder: str) -> Tree:
+    def settings_text(self, commit: str, folder: str) -> bytes:
+        """All files in which a project tells its backend what to ship."""
+        paths = (prefix(folder) + name for name in (*PROJECT_FILES, "hatch.toml"))
+        return b"\n".join(self.read(blob, path) for path in paths if (blob := self.blob(commit, path)))
+
+    def project_tree(self, commit: str, folder: str, skips: FolderTest = lambda path, listing: False) -> Tree:
         """As much of a commit as a project's build can see: the rest only where a link or a `..` leads out."""
-        entries = list(self.walk(commit, folder))
-        own = {prefix(folder) + name for name in (*PROJECT_FILES, "hatch.toml")}
-        leads_out = (
-            mode == LINK_MODE or (path in own and b"../" in self.read(blob, path)) for path, mode, blob in entries
-        )
-        if folder != ROOT and any(leads_out):
+        entries = list(self.walk(commit, folder, skips))
+        if any(mode == LINK_MODE for _, mode, _ in entries) or b"../" in self.settings_text(commit, folder):
             return tree_of_entries(self._root, self.walk(commit, ROOT), self._objects)
         for above in ancestors(folder):
             listing = self.listdir(commit, above).items()

@@ -150,10 +150,12 @@ class MixedInstalls:
 
 
 def _may_be_supplied(lack: Lack) -> bool:
-    """Whether a module that the sibling's packages import registers the absent module, or sets the name."""
+    """Whether a package on the way, or a module that it holds and imports, registers the module or sets the name."""
     problem, route = lack.problem, lack.installation.route
     holder = route(parent_name(problem.absence.missing if problem.absence else lack.name) or lack.name)
-    loaded = [found for package in holder.files for found in (package, *_NearestModules().imported_by(package))]
+    loaded = list(holder.files)
+    for package in holder.files:
+        loaded += (found for found in _NearestModules().imported_by(package) if parent_name(found.name) == package.name)
     if problem.kind == "no-name" and holder.target:
         return _NearestModules().that_assign(holder.target, lack.name.rpartition(".")[2], loaded) is not None
     hooks = [found for found in loaded if found.code and found.code.hook_text]

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import os
+import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
+from nslint.backends.project import PROJECT_FILES
 from nslint.discovery.read_project import read_folder
 from nslint.discovery.unlisted_paths import with_unlisted
+from nslint.files.git_objects import TreeEntry
 from nslint.files.mounted import MountedTree
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.installs import Install
 from nslint.model.names import normalise
-from nslint.model.paths import join
+from nslint.model.paths import basename, join, parent
 from nslint.model.settings import Settings
+from nslint.model.support import is_support
 from nslint.pysource.module_code import CodeReader, ModuleCode
 from nslint.releases.catalogue import Release
 from nslint.releases.changes import differs_today
-from nslint.releases.commits import Commits
+from nslint.releases.commits import Commits, FolderTest
 from nslint.releases.project_history import Place
 
 
@@ -37,16 +43,19 @@ class ReleasedSources(CodeReader):
         self._commit_of: dict[str, str] = {}  # by mount
         self.origins: dict[Distribution, tuple[Release, Place]] = {}
         self.pyprojects: dict[str, Table] = {}
+        self._shipped_folders = cache(lambda today: {name for path in today.files.values() for name in path.split("/")})
         self.read = cache(self._read)
         self.has_other_code = cache(self._has_other_code)
 
     def _read(self, release: Release, place: Place) -> Distribution | None:
         """None where the files of its wheel cannot be told."""
-        tree = self._commits.project_tree(*place)
-        stated = (
-            {place.folder: self._settings.stated[release.of.path]} if release.of.path in self._settings.stated else {}
-        )
-        reading = read_folder(tree, place.folder, self._settings._replace(stated=stated))
+        own = self._settings.stated.get(release.of.path)
+        settings = self._settings._replace(stated={place.folder: own} if own else {})
+        tree = self._commits.project_tree(*place, self._foreign_folders(release.of, place))
+        reading = read_folder(tree, place.folder, settings)
+        if reading.distribution and (reading.distribution.doubts or reading.distribution.is_empty):
+            tree = self._commits.project_tree(*place)
+            reading = read_folder(tree, place.folder, settings)
         found = reading.distribution
         if found is None or "wheel" not in found.installs or normalise(found.name) != normalise(release.of.name):
             return None
@@ -64,6 +73,22 @@ class ReleasedSources(CodeReader):
         )
         self.origins[distribution], self.pyprojects[distribution.path] = (release, place), reading.pyproject
         return distribution
+
+    def _foreign_folders(self, today: Distribution, place: Place) -> FolderTest:
+        """Tests, docs and nested projects are most of a project at the root, and no sibling imports them from it."""
+        shipped, settings = self._shipped_folders(today), self._commits.settings_text(*place)
+
+        def is_foreign(path: str, listing: Mapping[str, TreeEntry]) -> bool:
+            name = basename(path)
+            if name in shipped:
+                return False
+            if parent(path) == place.folder and is_support(name):  # unless a setting reaches into it
+                return not re.search(rb"%b/\w" % re.escape(os.fsencode(name)), settings)
+            glob = "*/" if parent(path) == place.folder else f"{basename(parent(path))}/*"
+            may_be_shipped = name.isidentifier() or any(os.fsencode(text) in settings for text in (name, glob))
+            return not may_be_shipped and not listing.keys().isdisjoint(PROJECT_FILES)
+
+        return is_foreign
 
     def _has_other_code(self, release: Release) -> bool:
         """False if each of its modules is there today, byte for byte. That spares reading the release."""

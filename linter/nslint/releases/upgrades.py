@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from nslint.backends.project import PROJECT_FILES
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Mix
 from nslint.model.names import module_name, normalise, required_name
 from nslint.releases.bounds import admits, requirements_on
 from nslint.releases.catalogue import Release
+from nslint.releases.changes import differs_today
 from nslint.releases.mixed_install import Lack
 from nslint.releases.past import Past
 from nslint.releases.resolver import Choice
@@ -127,7 +129,10 @@ def _upgraded_from(past: Past, former: Distribution) -> Iterator[tuple[Release, 
     yield release, None
     # A module may have left some releases ago, and the harm begins only as its new owner comes to be required.
     required = past.members.keys() & set(map(required_name, former.metadata.requires))
-    released = past.sources.read(release, release.places[0]) if release.tag and required else None
+    may_be_new = (
+        release.tag and required and differs_today(past.commits, release.places[0], past.today.tree, PROJECT_FILES)
+    )
+    released = past.sources.read(release, release.places[0]) if may_be_new else None
     if released and (new := required.difference(map(required_name, released.metadata.requires))):
         for _ in range(_OLDER_RELEASES):
             if release := release and past.catalogue.before(release):
