@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from packaging.version import Version
+
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
 from nslint.releases.bounds import admits, lower_bound, names_prerelease, requirements_on, requiring, with_specifier
@@ -15,45 +17,44 @@ from nslint.releases.past import Past
 class FirstReleases:
     def __init__(self, past: Past) -> None:
         self._past = past
-        self._answers: dict[tuple[str, frozenset[str]], Release] = {}
+        # Many importers need the same names. By a sibling's folder and version, those that it is known to lack.
+        self._lacking: dict[tuple[str, Version], set[str]] = {}
 
     def curing(self, importer: Distribution, oldest: Release, lacks: Sequence[Lack]) -> Release | None:
         """Where none has all, the first with which the package and the entry points work."""
-        # Many importers lack the same, and then the search is over if the last answer holds.
-        need = oldest.of.path, frozenset(lack.name for lack in lacks)
-        known = self._answers.get(need)
-        if known and known.version > oldest.version and self.lacks_with(importer, known) == []:
-            return known
-        if enough := self._search(importer, oldest, lambda lack: True):
-            self._answers[need] = enough
-            return enough
-        return self._search(importer, oldest, lambda lack: lack.is_grave) if lacks[0].is_grave else None
+        enough = self._search(importer, oldest, lacks, lambda lack: True)
+        if enough is None and lacks[0].is_grave:
+            return self._search(importer, oldest, lacks, lambda lack: lack.is_grave)
+        return enough
 
-    def _search(self, importer: Distribution, oldest: Release, matters: Callable[[Lack], bool]) -> Release | None:
+    def _search(
+        self, importer: Distribution, oldest: Release, lacks: Sequence[Lack], matters: Callable[[Lack], bool]
+    ) -> Release | None:
         """By bisection. A pre-release is the last resort, and only for a requirement that names one."""
-        catalogue, texts = self._past.catalogue, requirements_on(normalise(oldest.of.name), importer)
-        every = catalogue.versions(oldest.of, lower_bound(*texts))
+        catalogue, sibling = self._past.catalogue, oldest.of
+        texts = requirements_on(normalise(sibling.name), importer)
+        needed = {lack.name for lack in lacks if matters(lack)}
+
+        def suffices(version: Version) -> bool | None:
+            """None for a version that has no release which can be installed."""
+            lacking = self._lacking.setdefault((sibling.path, version), set())
+            if version <= oldest.version or needed & lacking:
+                return False
+            release = catalogue.release(sibling, version)
+            found = self.lacks_with(importer, release) if release else None
+            lacking.update(lack.name for lack in found or ())
+            return None if found is None else not any(map(matters, found))
+
+        # Each search starts from the whole list, so that all importers try, and have read, the same few releases.
+        every = catalogue.versions(sibling, lower_bound(*texts))
         finals = [version for version in every if not version.is_prerelease]
         # The releases that the requirement allows come first: beyond those, a name may be gone again.
         allowed = [
             version for version in finals if version <= oldest.version or all(admits(text, version) for text in texts)
         ]
-        # Each search starts from the whole list, so that all importers try, and have read, the same few releases.
         for versions in (allowed, finals, every if names_prerelease(texts) else []):
-            found = None
-            while versions:
-                middle = len(versions) // 2
-                is_too_old = versions[middle] <= oldest.version
-                release = None if is_too_old else catalogue.release(oldest.of, versions[middle])
-                lacks = self.lacks_with(importer, release) if release else None
-                if is_too_old or any(map(matters, lacks or ())):
-                    versions = versions[middle + 1 :]
-                elif lacks is None:
-                    versions = versions[:middle] + versions[middle + 1 :]
-                else:
-                    found, versions = release, versions[:middle]
-            if found:
-                return found
+            if first := _first_with(suffices, versions):
+                return catalogue.release(sibling, first)
         return None
 
     def lacks_with(self, importer: Distribution, release: Release) -> list[Lack] | None:
@@ -69,3 +70,15 @@ class FirstReleases:
         members = [member for other, member in chosen.items() if other != name and member is not pinned]
         lacks = (lack for reading in readings for lack in past.installs.survey(importer, [*members, reading]).failing)
         return [lack for lack in lacks if lack.sibling == name and lack.key not in excused]
+
+
+def _first_with(suffices: Callable[[Version], bool | None], versions: list[Version]) -> Version | None:
+    first = None
+    while versions:
+        middle = len(versions) // 2
+        answer = suffices(versions[middle])
+        if answer:
+            first, versions = versions[middle], versions[:middle]
+        else:
+            versions = (versions[:middle] if answer is None else []) + versions[middle + 1 :]
+    return first
