@@ -30,6 +30,7 @@ def verdicts(root, files):
 ROLES = {
     "no sign": (shop(), "library", "set up to be built"),
     "an image": (shop(IMAGE), "application", "Dockerfile"),
+    "an image for its tests": (shop({"Dockerfile.test": ""}), "library", "set up to be built"),
     "an image, but required": (shop(IMAGE) | project("web", {"web.py": ""}, ["shop"]), "library", "web requires it"),
     "an image, but a released command": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "library", "classifiers"),
     "an image above": (shop() | {"docker/Dockerfile": "COPY shop/ /app"}, "application", "docker/Dockerfile"),
@@ -116,6 +117,9 @@ UNDECLARED = {
     "a private library": ({}, 'classifiers = ["Private :: Do Not Upload"]', "warning"),
     "an application": (IMAGE, "", "warning"),
     "an image that installs the project": ({"Dockerfile": "RUN uv sync --no-dev"}, IN_GROUP, "error"),
+    "the same, over two lines": ({"Dockerfile": "RUN pip install -q \\\r\n  '.[fast]'\r\n"}, IN_GROUP, "error"),
+    "the same, from its copy": ({"Dockerfile": "COPY . /app/\nRUN pip install /app"}, IN_GROUP, "error"),
+    "an image that installs something else": ({"Dockerfile": "RUN pip install idna && cp /a ."}, IN_GROUP, "warning"),
     "an image that installs all members": ({"Dockerfile": "RUN uv sync --all-packages"}, "", "warning"),
     "an image that installs its folder too": ({"Dockerfile": "RUN pip install ../core ."}, "", None),
     "an application with it in a list": (IMAGE | {"requirements.txt": "Acme_Core>=1"}, "", None),

@@ -9,7 +9,7 @@ from functools import cache
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.paths import ROOT, ancestors, join, relative
+from nslint.model.paths import ROOT, ancestors, basename, join, relative
 
 # With one of these, a platform or a server starts the code that lies beside it.
 _DEPLOYMENT_FILES = (
@@ -39,9 +39,14 @@ _PLACES_OF_COMMANDS = ("*makefile", "*justfile", "*dockerfile*", "*.md", "*.rst"
 
 # After a plain `pip install .`, an image may still run the sources that it has copied.
 _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
-_INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* \.(?:\s|$)")
+_INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b")
+_PIP_ARGUMENTS = re.compile(r"pip3? install([^\n&;|]*)")
+_COPIES_PROJECT_TO = re.compile(r"^\s*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)", re.MULTILINE)
+_CONTINUED_LINE = re.compile(r"\\[ \t\r]*\n")
+# Such an image is for working on the project, and is not how it is run.
+_FOR_DEVELOPMENT = re.compile(r"(?:^|[._-])(?:tests?|dev|ci|docs|lint)(?:$|[._-])", re.IGNORECASE)
 _USES_SOURCES = re.compile(r"PYTHONPATH|\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* -e ")
-_INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r ")
+_INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r | --requirement")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
 _PIN = re.compile(r"(?:==|~=|<=?) *\d")
 _WORD = re.compile(r"[\w.][\w./-]*")
@@ -114,7 +119,15 @@ def image_installs_wheel(tree: Tree, folder: str) -> bool:
 def image_installs_requirements(tree: Tree, folder: str) -> bool:
     """Whether an image has what the project file requires, and nothing else that a list or a workspace could bring."""
     recipes = _image_recipes(tree, folder)
-    return any(_INSTALLS_PROJECT.search(text) and not _INSTALLS_MORE.search(text) for text in recipes)
+    return any(_installs_project(text) and not _INSTALLS_MORE.search(text) for text in recipes)
+
+
+def _installs_project(recipe: str) -> bool:
+    """By a project manager, or by giving pip the project's folder: `.`, `".[extra]"` or the place of its copy."""
+    folders = {".", *(place.rstrip("/") for place in _COPIES_PROJECT_TO.findall(recipe))}
+    arguments = (word for words in _PIP_ARGUMENTS.findall(recipe) for word in words.split())
+    targets = {word.strip("'\"").partition("[")[0].rstrip("/") for word in arguments}
+    return _INSTALLS_PROJECT.search(recipe) is not None or not targets.isdisjoint(folders)
 
 
 def runs_from_sources(tree: Tree, folder: str) -> bool:
@@ -150,11 +163,13 @@ def _lists_in_folder(tree: Tree, folder: str) -> list[str]:
 
 def _image_files(tree: Tree, folder: str) -> list[str]:
     apart = _files_like(tree, join(folder, "docker"), _IMAGE_FILES)
-    return [*_files_like(tree, folder, _IMAGE_FILES), *(f"docker/{file}" for file in apart)]
+    files = [*_files_like(tree, folder, _IMAGE_FILES), *(f"docker/{file}" for file in apart)]
+    return [file for file in files if not _FOR_DEVELOPMENT.search(basename(file))]
 
 
 def _image_recipes(tree: Tree, folder: str) -> list[str]:
-    return [_without_comments(tree, join(folder, file)) for file in _image_files(tree, folder)]
+    texts = (_without_comments(tree, join(folder, file)) for file in _image_files(tree, folder))
+    return [_CONTINUED_LINE.sub(" ", text) for text in texts]
 
 
 def _files_like(tree: Tree, folder: str, patterns: tuple[str, ...]) -> list[str]:
