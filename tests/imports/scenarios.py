@@ -220,6 +220,10 @@ WORKS = {
         "import sys\nif sys.version_info >= (3, 12):\n    import acme.mail\n",
         requires=("acme-mail; python_version >= '3.12'",),
     ),
+    "what a sibling for those Pythons brings": Scenario(
+        "import sys\nif sys.version_info >= (3, 12):\n    import fastjson\n",
+        requires=("acme-mail; python_version >= '3.12'",),
+    ),
     "an optional module": with_own("", fast="import fastjson\n", plain="def main(): ...\n")._replace(settings=EXTRA),
     "an outside package that another brings": Scenario("import fastjson\n", requires=("client",)),
     "the same, by the lock file": Scenario("import fastjson\n", locked(client=["fastjson"], fastjson=()), ("client",)),

@@ -144,10 +144,11 @@ class Follower:
         return 0
 
     def _on_some_pythons(self, run: ModuleRun, choice: If) -> int:
-        """Each branch runs on some supported Python. What a marker may bring for that one is not missed."""
+        """Each branch runs on some supported Python. A marker may bring another distribution for just that one."""
         problems = self._run_block(run, choice.body) | self._run_block(run, choice.otherwise)
         for bit, problem in self.problems_in(problems):
-            if problem.kind not in ("absent", "no-name") or (problem.absence and problem.absence.condition):
+            may_be_required = problem.absence is not None and problem.absence.cause in (Cause.SIBLING, Cause.OUTSIDE)
+            if problem.kind not in ("absent", "no-name") or may_be_required:
                 problems &= ~bit
         return problems
 
