@@ -252,3 +252,20 @@ def test_hatchling_reads_a_gitignore_above_a_root_with_its_own_configuration(tmp
     assert python_files(build(tmp_path / "python/tax", tmp_path / "dist")) == {"tax/__init__.py"}
     [finding] = nslint_json(tmp_path / "python", "check", *flags)["findings"]
     assert finding["message"] == "the wheel lacks tax.lib"
+
+
+def test_sentences_name_files_from_the_checked_folder(tmp_path):
+    core = project("libs/core", {"acme/core/__init__.py": ""})
+    sources = {
+        "acme/web/__init__.py": "from acme.web.views import absent\n",
+        "acme/web/views.py": "",
+        "acme/web/fast.py": "import acme.web._speedups\n",
+        "acme/web/_speedups.pyi": "",
+        "acme/web/shop.py": "import acme.core\n",
+    }
+    root = commit_all(write(tmp_path, core | project("libs/web", sources)))
+    report = nslint_json(root / "libs/web", "check")
+    remedies = {finding["rule"]: finding["fix"] for finding in report["findings"]}
+    assert remedies["missing-name"].endswith("define absent in src/acme/web/views.py")
+    assert remedies["undeclared-sibling"].endswith("to project.dependencies in pyproject.toml")
+    assert [entry["reason"] for entry in report["unjudged"]] == ["it may be generated from src/acme/web/_speedups.pyi"]

@@ -116,13 +116,13 @@ def _advice(evidence: Evidence, failing: FailingImport) -> _Advice:
     owner = evidence.distributions.get(absence.owner or "")
     if absence.cause is Cause.LEFT_OUT and owner:
         return _Advice(
-            f"{absence.source} exists, but {_exclude_setting(evidence, owner)} leaves it out.",
+            f"{evidence.shown(absence.source)} exists, but {_exclude_setting(evidence, owner)} leaves it out.",
             "narrow that setting, or remove the import",
         )
     if absence.cause is Cause.IGNORED and owner:
         setting = "tool.poetry.include" if owner.backend == "poetry" else "tool.hatch.build.artifacts"
         return _Advice(
-            f"{absence.source} names its file, so {owner.backend} leaves it out even where it exists.",
+            f"{evidence.shown(absence.source)} names its file, so {owner.backend} leaves it out even where it exists.",
             f"if it is generated, list it in {setting}; otherwise narrow the pattern and commit it",
         )
     if failing.problem.kind == "relative":
@@ -153,9 +153,8 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
         remedy = f"{_how_to_import(evidence, failing, similar)}, if that is meant"
         return _Advice(f"It may have been renamed or moved: there is {similar}.", remedy)
     if failing.problem.kind == "no-name" and (similar := evidence.imports.similar_name(failing.problem)):
-        return _Advice(
-            f"It may have been renamed: {failing.problem.holder} has {similar}.", f"import {similar}, if that is meant"
-        )
+        holder = evidence.shown(failing.problem.holder)
+        return _Advice(f"It may have been renamed: {holder} has {similar}.", f"import {similar}, if that is meant")
     if absence.owner and absence.owner in evidence.distributions and "." not in absence.missing:
         namesake = evidence.distributions[absence.owner].name
         return _Advice(f"{namesake} ships no package of that name.", "import it by the name that it has now")
@@ -183,7 +182,8 @@ def _exclude_setting(evidence: Evidence, owner: Distribution) -> str:
         key: evidence.tree.line_of(path, key) for key in ("wheel-exclude", "source-exclude", "exclude", "excludes")
     }
     key = next((key for key, line in lines.items() if line > 1), None)
-    return f"`{key}` at {path}:{lines[key]}" if key else f"the choice of packages in {path}"
+    file = evidence.shown(path)
+    return f"`{key}` at {file}:{lines[key]}" if key else f"the choice of packages in {file}"
 
 
 RULE = Rule(

@@ -24,6 +24,7 @@ class Absences:
         self._contents = contents
         self._wheels = contents.wheels
         self._shipped = contents.wheels.shipped
+        self._shown = contents.wheels.settings.viewpoint.path
         self._generated = Generated(contents.wheels)
         self.of_module = cache(self._of_module)
         self.doubt_about = cache(self._doubt_about)
@@ -98,7 +99,7 @@ class Absences:
             if not parent and contents.has_requirement_named_for(absent.name, absent.missing):
                 return None
             if owner.doubts or owner.is_empty:
-                reason = f"{source} is not among the files that the wheel of {owner.name} is known to hold"
+                reason = f"{self._shown(source)} is not among the files that the wheel of {owner.name} is known to hold"
                 return Unknown(reason, empty_wheel="" if owner.doubts else folder)
             return self.doubt_about(folder) or absent._replace(cause=Cause.LEFT_OUT, owner=folder, source=source)
         return None
@@ -177,7 +178,7 @@ class Absences:
                     else Unknown(reason)
                 )
         if owner is None and (set_aside := self._set_aside_with(name)):
-            return Unknown(f"{set_aside} ships it, and is not checked")
+            return Unknown(f"{self._shown(set_aside)} ships it, and is not checked")
         portions = contents.relatives_of(package) if is_shared or normalise(package) in contents.outside_names else []
         doubt_sentence = f"Its requirement {portions[0]} may bring another part of {package}." if portions else ""
         return absent._replace(owner=owner, doubt=doubt_sentence)

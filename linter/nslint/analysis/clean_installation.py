@@ -46,6 +46,7 @@ class CleanInstallation(Installation):
         self.contents = InstallContents(wheels, folder)
         python = Interpreter(wheels.sources, oldest, (), site=_WheelsFolder(self.contents))
         super().__init__(python, wheels.reader, conditions)
+        self.viewpoint = wheels.settings.viewpoint
         self.has_lazy_imports = oldest >= (3, 15)
         self.is_followed = folder not in wheels.from_index
         self.absences = Absences(self.contents)

@@ -48,9 +48,9 @@ def data_files(tree: ast.Module, module: ShippedModule) -> list[DataFile]:
     """Each path once, with its most certain use. Those that the module tests for, writes or can do without are not."""
     reader = _DataFileReader(module)
     reader.read_module(tree)
-    found = sorted(reader.found, key=lambda each: (_USES.index(each.use), each.line))
-    first = {each.path: each for each in reversed(found) if each.path not in reader.optional}
-    return sorted(first.values(), key=lambda each: each.line)
+    found = sorted(reader.found, key=lambda file: (_USES.index(file.use), file.line))
+    first = {file.path: file for file in reversed(found) if file.path not in reader.optional}
+    return sorted(first.values(), key=lambda file: file.line)
 
 
 class _DataFileReader:
@@ -66,7 +66,7 @@ class _DataFileReader:
         self.optional: set[str] = set()
 
     def read_module(self, tree: ast.Module) -> None:
-        self._functions = {each.name: each for each in tree.body if isinstance(each, ast.FunctionDef)}
+        self._functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
         self._read(tree, _CodeContext(runs_on_import=True))
         while self._bodies:
             function, is_guarded = self._bodies.popleft()
@@ -77,11 +77,11 @@ class _DataFileReader:
         for default in (*function.args.defaults, *filter(None, function.args.kw_defaults)):
             self._read(default, place)
         self._variables.update(
-            (each.arg, KnownValue()) for each in ast.walk(function.args) if isinstance(each, ast.arg)
+            (parameter.arg, KnownValue()) for parameter in ast.walk(function.args) if isinstance(parameter, ast.arg)
         )
         for statement in function.body if isinstance(function.body, list) else [function.body]:
             self._read(statement, place)
-            if place.runs_on_import and any(isinstance(each, ast.Return) for each in ast.walk(statement)):
+            if place.runs_on_import and any(isinstance(node, ast.Return) for node in ast.walk(statement)):
                 place = place._replace(runs_on_import=False)
         self._variables.clear()
         self._variables.update(outer)
@@ -118,7 +118,7 @@ class _DataFileReader:
 
     def _read_call(self, function: ast.FunctionDef, place: _CodeContext) -> None:
         """The body of one of the module's functions runs where it is called."""
-        is_generator = any(isinstance(each, (ast.Yield, ast.YieldFrom)) for each in ast.walk(function))
+        is_generator = any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in ast.walk(function))
         if (place.runs_on_import or place.is_guarded) and not is_generator:
             del self._functions[function.name]
             self._read_body(function, place)
@@ -148,7 +148,9 @@ class _DataFileReader:
         return None
 
     def _writes(self, call: ast.Call) -> bool:
-        modes = [self._paths.text(each) or "" for each in (*call.args, *(named.value for named in call.keywords))]
+        modes = [
+            self._paths.text(argument) or "" for argument in (*call.args, *(named.value for named in call.keywords))
+        ]
         return self._paths.called(call) == "open" and any(mode.strip("bt+") in ("w", "a", "x") for mode in modes)
 
 
@@ -166,12 +168,12 @@ def _assignment(node: ast.AST) -> tuple[str, ast.expr] | None:
 
 def _survives_absence(node: ast.AST) -> bool:
     if isinstance(node, ast.With):
-        return any("'suppress'" in ast.dump(each.context_expr) for each in node.items)
+        return any("'suppress'" in ast.dump(item.context_expr) for item in node.items)
     if isinstance(node, ast.If):
         return "'__main__'" in ast.dump(node.test)
     handlers = node.handlers if isinstance(node, ast.Try) else []
     return any(
-        Handler(caught_by(each)).catches("FileNotFoundError")
-        for each in handlers
-        if not isinstance(each.body[-1], ast.Raise)
+        Handler(caught_by(handler)).catches("FileNotFoundError")
+        for handler in handlers
+        if not isinstance(handler.body[-1], ast.Raise)
     )

@@ -113,5 +113,5 @@ def _below(path: str | None, parts: Sequence[str | None]) -> str | None:
 
 
 def _arguments(call: ast.Call, parameters: Sequence[str]) -> list[ast.expr]:
-    named = {each.arg: each.value for each in call.keywords}
+    named = {keyword.arg: keyword.value for keyword in call.keywords}
     return [*call.args, *(named[name] for name in parameters if name in named)]

@@ -30,7 +30,6 @@ class DistributionSurvey:
     def __init__(self, wheels: Wheels, survey: Survey, installation: Installation, distribution: Distribution) -> None:
         self._wheels = wheels
         self._survey = survey
-        self._installation = installation
         self._folder = distribution.path
         self._extras = distribution.metadata.extras
         self._seen = 0

@@ -27,6 +27,7 @@ class EnvironmentInstallation(Installation):
         python = Interpreter.of(sources, repository.python, repository.only_environment, by_path)
         conditions = Conditions([(*repository.python, 0), (*repository.python, 99)], repository.is_for_windows)
         super().__init__(python, wheels.reader, conditions)
+        self.viewpoint = wheels.settings.viewpoint
         self.has_lazy_imports = repository.python >= (3, 15)
         self._clean = clean
         self._wheels = wheels
@@ -44,7 +45,7 @@ class EnvironmentInstallation(Installation):
             return None  # setuptools' start-up file supplies it
         endings = tuple("/" + step.replace(".", "/") for step in lineage(missing))
         if unreadable := next((folder for folder in wheels.tree.unlisted if folder.endswith(endings)), None):
-            return Unknown(f"{unreadable} cannot be read")
+            return Unknown(f"{self.viewpoint.path(unreadable)} cannot be read")
         above = self.route(missing).files
         owner = above[-1].distribution if above and not above[-1].module.extended else None
         if owner is None and (editable := self._editable_in_doubt):
@@ -52,13 +53,20 @@ class EnvironmentInstallation(Installation):
         absent = Absence(Cause.NOWHERE, name, missing, owner)
         if importer is None or importer.distribution not in wheels.distributions:
             return absent
+        return self._for_installed_importer(absent, importer, names)
+
+    def _for_installed_importer(
+        self, absent: Absence, importer: FoundModule, names: tuple[str, ...]
+    ) -> Absence | Unknown:
+        """Explain an absence by what the importer's own distribution ships, or requires through an extra."""
+        wheels, name, missing = self._wheels, absent.name, absent.missing
         member = wheels.distributions[importer.distribution]
         if "." not in missing and member.path in wheels.from_index:
             if wheels.shipped.modules_called(member.path, missing):
                 return Unknown(f"{member.name} has a module of that name inside, which it may put on sys.path")
         elif "." not in missing and (meant := misnamed(self._clean[member.path].contents, importer, name, names, None)):
             return meant
-        if owner is None and self._has_absent_extra(member.path, missing):
+        if absent.owner is None and self._has_absent_extra(member.path, missing):
             return absent._replace(condition="It may come with an extra that is not installed.")
         return absent
 

@@ -40,6 +40,7 @@ class Generated:
     def __init__(self, wheels: Wheels) -> None:
         self._wheels = wheels
         self._tree = wheels.tree
+        self._shown = wheels.settings.viewpoint.path
 
     def way_to_make(self, distribution: Distribution, name: str) -> str | None:
         """A clause on how a release may come by a module that the tree lacks, if the files show a way."""
@@ -51,14 +52,16 @@ class Generated:
         if self._has_compiler(distribution):
             return f"the build of {distribution.name} compiles modules, whose names are not known"
         if folder := next(filter(self._is_data_folder, places), None):
-            return f"{folder} holds only data files, and is not known to be shipped"
+            return f"{self._shown(folder)} holds only data files, and is not known to be shipped"
         if self._tree.is_file(join(distribution.path, "PKG-INFO")):
             return None  # it is an sdist, so the steps before the build have run
         sources = (place + suffix for place in places for suffix in _SOURCES_OF_MODULES)
-        if source := next(filter(self._tree.is_file, sources), None) or self._proto_file(name):
-            return f"it may be generated from {source}"
+        if source := next(filter(self._tree.is_file, sources), None):
+            return f"it may be generated from {self._shown(source)}"
+        if proto_file := self._proto_file(name):
+            return f"it may be generated from {proto_file}"
         if file := self._ignoring_file(distribution, name) or self._recipe_with(distribution, name):
-            return f"{file} names it, so it may be generated"
+            return f"{self._shown(file)} names it, so it may be generated"
         return self._way_of_build_script(distribution, name)
 
     def _proto_file(self, name: str) -> str | None:
@@ -90,7 +93,7 @@ class Generated:
         return "setuptools-rust" in (tool or ()) or "build" in (poetry or ())
 
     def _is_data_folder(self, place: str) -> bool:
-        """It imports as a package, though a backend's reader may not know that the wheel holds it."""
+        """Whether a folder holds only data. It imports as a package, and may be shipped unknown to nslint."""
         files = self._tree.walk(place)
         return bool(files) and not any(path.endswith(".py") for path in files)
 
@@ -123,10 +126,10 @@ class Generated:
             for script in self._build_scripts(distribution):
                 source = self._tree.read(script)
                 if file_name.search(source):
-                    return f"{script} names it, so it may be generated"
+                    return f"{self._shown(script)} names it, so it may be generated"
                 commands = _commands_of(source, script)
                 if any(self._could_write(distribution, words, name) for words in commands):
-                    return f"{script} starts a program, which may generate it"
+                    return f"{self._shown(script)} starts a program, which may generate it"
         return None
 
     def _could_write(self, distribution: Distribution, command: list[str], name: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from nslint.analysis.problems import Absence, Cause, Problem, Unknown
 from nslint.importsystem.interpreter import Interpreter, Module
 from nslint.model.names import parent_name, top_name
+from nslint.model.viewpoint import AT_ROOT
 from nslint.pysource.conditions import Conditions
 from nslint.pysource.module_code import CodeReader, ModuleCode
 
@@ -27,6 +28,11 @@ class FoundModule:
         """None for a folder without `__init__.py`, and for a module that is built into Python."""
         return self.installation.reader.code(self.module.origin) if self.module.origin else None
 
+    @property
+    def shown_file(self) -> str:
+        """The module's file, as a sentence names it."""
+        return self.installation.viewpoint.path(self.module.origin or "")
+
 
 class Route(NamedTuple):
     """The way to a module through the packages above it."""
@@ -40,6 +46,7 @@ class Route(NamedTuple):
 class Installation:
     """A started Python with its packages. As it stands, this class knows only what the interpreter finds."""
 
+    viewpoint = AT_ROOT  # from where sentences name paths
     sees_standard_library = False
     is_followed = True  # whether the imports of its own modules are
     has_lazy_imports = False  # `__lazy_modules__` counts, as it does from Python 3.15 on

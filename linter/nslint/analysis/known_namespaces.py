@@ -21,5 +21,5 @@ def known_namespaces() -> Mapping[str, Namespace]:
 
 def declared_namespaces(repository: Repository, settings: Settings) -> Mapping[str, Namespace]:
     """The levels that are shared whether or not a sibling is in sight: known, configured or in `import-namespaces`."""
-    stated = {name for each in repository.kept for name in each.metadata.import_namespaces or ()}
+    stated = {name for member in repository.kept for name in member.metadata.import_namespaces or ()}
     return {**dict.fromkeys(stated, Namespace("native")), **known_namespaces(), **settings.namespaces}

@@ -116,7 +116,7 @@ class _NameSearch:
 
     def _unseen(self, holder: FoundModule, code: ModuleCode) -> bool | Unknown:
         if code.parsed is None or code.error:
-            return Unknown(f"{code.path} could not be read")
+            return Unknown(f"{holder.shown_file} could not be read")
         unseen = code.parsed.unseen_bindings
         if self._name in unseen.by_functions:
             reason = f"only a function of {holder.name} binds the name, and may not have run"

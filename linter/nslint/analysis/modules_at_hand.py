@@ -30,11 +30,11 @@ class ModulesAtHand:
             if word not in text or not (b"setattr(" in text or b".%b" % word in text):
                 continue
             if re.search(assignment, text) or (b"setattr(" in text and all(re.search(part, text) for part in table)):
-                return Unknown(f"{other.module.origin} sets {holder.name}.{name}", is_likely_to_work=True)
+                return Unknown(f"{other.shown_file} sets {holder.name}.{name}", is_likely_to_work=True)
         return None
 
     def _reached_from(self, modules: list[FoundModule], holder: FoundModule) -> list[FoundModule]:
-        """These modules, then all of the holder's relatives that they lead to."""
+        """Return the given modules, then all of the holder's relatives that they lead to."""
         seen = set(modules)
         for importer in modules:  # grows as it goes
             further = [found for found in self.imported_by(importer) if found not in seen]

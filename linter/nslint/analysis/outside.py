@@ -13,41 +13,53 @@ _ASK_VERIFY = "`nslint verify` tries it."
 
 
 def absence_of_outside_package(contents: InstallContents, absent: Absence) -> Absence | None:
-    """For a package that only an extra, or only a sibling, requires. Any other is deptry's concern."""
-    wheels, folder = contents.wheels, contents.folder
+    """Explain the absence of a package that only an extra, or only a sibling, requires. Any other is left to deptry."""
+    wheels = contents.wheels
     named = wheels.requirements_named_for(absent.name)
-    if not named or any(wheels.requirements.brings_outside(folder, name) for name in named):
+    if not named or any(wheels.requirements.brings_outside(contents.folder, name) for name in named):
+        return None
+    if not contents.install.is_known:
         return None
     named = [name for name in named if name not in wheels.member_names]
-    in_extra = next((name for name in named if name in contents.outside_names), None)
-    requirement = in_extra or next((name for name in named if wheels.requirers[name]), None)
-    if requirement is None or not contents.install.is_known:
-        return None
-    if in_extra and _extra_names_host(contents.distribution, in_extra):
+    if of_extra := next((name for name in named if name in contents.outside_names), None):
+        return _required_by_extra(contents, absent, of_extra)
+    if of_sibling := next((name for name in named if wheels.requirers[name]), None):
+        return _required_by_sibling(contents, absent, of_sibling)
+    return None
+
+
+def _required_by_extra(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
+    if _extra_names_host(contents.distribution, requirement):
         return None
     brought = contents.all_from_outside
-    if not in_extra and _plugin_names(contents.distribution):  # an extra may name its host, which brings its own
-        brought = wheels.locks.brought_by(folder, contents.with_extras.outside) if contents.outside_names else brought
-    if brought is None and not in_extra:
-        return None
     if brought and not brought.isdisjoint(names_that_may_provide(absent.name)):
         return None
-    # `foo-slim` and `foo-binary` have the modules of `foo`.
-    relatives = contents.relatives_of(absent.missing, among=brought or contents.install.outside_names)
-    if relatives and not in_extra:
-        return None
     doubt = ""
-    if relatives or brought is None:
-        doubt = f"No lock file rules out that another requirement brings it. {_ASK_VERIFY}"
-    if relatives:
+    if relatives := _relatives(contents, absent, brought):
         doubt = f"Its requirement {relatives[0]} may have it too. {_ASK_VERIFY}"
-    return absent._replace(
-        cause=Cause.OUTSIDE,
-        owner=None if in_extra else wheels.requirers[requirement][0],
-        real_name=requirement,
-        doubt=doubt,
-        condition=condition_for(contents, requirement),
-    )
+    elif brought is None:
+        doubt = f"No lock file rules out that another requirement brings it. {_ASK_VERIFY}"
+    condition = condition_for(contents, requirement)
+    return absent._replace(cause=Cause.OUTSIDE, owner=None, real_name=requirement, doubt=doubt, condition=condition)
+
+
+def _required_by_sibling(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
+    """Return the absence only where it is certain that no requirement brings the package."""
+    brought = contents.all_from_outside
+    if _plugin_names(contents.distribution) and contents.outside_names:
+        # An extra may name the plugin's host, which brings requirements of its own.
+        brought = contents.wheels.locks.brought_by(contents.folder, contents.with_extras.outside)
+    if brought is None or not brought.isdisjoint(names_that_may_provide(absent.name)):
+        return None
+    if _relatives(contents, absent, brought):
+        return None
+    owner, condition = contents.wheels.requirers[requirement][0], condition_for(contents, requirement)
+    return absent._replace(cause=Cause.OUTSIDE, owner=owner, real_name=requirement, doubt="", condition=condition)
+
+
+def _relatives(contents: InstallContents, absent: Absence, brought: frozenset[str] | None) -> list[str]:
+    """Return the requirements that may have the module under another name, as `foo-slim` has those of `foo`."""
+    return contents.relatives_of(absent.missing, among=brought or contents.install.outside_names)
 
 
 def _extra_names_host(distribution: Distribution, requirement: str) -> bool:

@@ -85,5 +85,5 @@ def _names_folder_with(hook: FoundModule, name: str) -> bool:
 
 
 def _by(provider: FoundModule, name: str, *, is_likely: bool) -> Unknown:
-    reason = f"{provider.module.origin} may provide {name} in a way that only running it would show"
+    reason = f"{provider.shown_file} may provide {name} in a way that only running it would show"
     return Unknown(reason, is_likely)

@@ -105,7 +105,7 @@ class ImportScan:
 
     @property
     def failing_entry_points(self) -> Iterator[Met]:
-        """Those whose own module or attribute is absent."""
+        """The entry points whose own module or attribute is absent."""
         failures = (met for surveyed in self.surveyed.values() for met in surveyed.failures)
         return (met for met in failures if met.start.entry_point and not met.problem.frames)
 
@@ -135,7 +135,7 @@ class ImportScan:
         return meetings
 
     def confirmed(self, imports: Iterable[FailingImport]) -> Iterator[FailingImport]:
-        """Those that Python's parser finds too, each with its line. A file is parsed only when its turn comes."""
+        """Yield the imports that Python's parser finds too, with their lines. A file is parsed when its turn comes."""
         for failing in imports:
             if line := self.wheels.reader.code(failing.site.path).line_of(failing.site.statement):
                 yield failing._replace(line=line)

@@ -36,7 +36,7 @@ class Start(NamedTuple):
 
 
 def starts_of(wheels: Wheels, distribution: Distribution) -> list[Start]:
-    """Its packages, then its commands, then its other entry points. Some groups hold values that are no module."""
+    """Return a distribution's packages, then its commands, then those of its other entry points that name a module."""
     packages = packages_of(wheels, distribution)
     has_main = len(packages) == 1 or (bool(packages) and normalise(packages[0]) == normalise(distribution.name))
     starts = [Start(distribution.path, name, "package") for name in packages]

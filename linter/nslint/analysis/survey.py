@@ -125,7 +125,7 @@ class Survey(Follower):
         return provided_at_run_time(problem.absence, importer.installation, failing_module, hooks) is not None
 
     def _hooks_before(self, run: ModuleRun) -> Sequence[FoundModule]:
-        """Those that the module has loaded by itself, or the packages above it have."""
+        """Return the import hooks that the module has loaded by itself, or the packages above it have."""
         loads = run.loads
         for package in run.installation.route(run.found.name).files if run.found else ():
             package_run = self.loaded.get(package) or self._results.get(package)

@@ -63,11 +63,15 @@ def _top_level_names(wheels: Wheels, folder: str) -> set[str]:
 def _imports_of(wheels: Wheels, folder: str, names: set[str]) -> Iterator[tuple[str, str]]:
     """Each file of a project that always imports one of these top-level names, which it has not got itself."""
     names = names - _top_level_names(wheels, folder)
-    for path in wheels.tree.walk(folder) if names else ():
+    if not names:
+        return
+    for path in wheels.tree.walk(folder):
         owner = next((above for above in ancestors(path) if above in wheels.repository.pyprojects), None)
         if not path.endswith(".py") or owner != folder or any(map(is_support, path.removesuffix(".py").split("/"))):
             continue
         code = wheels.reader.code(path)
-        for action in () if code.hook_text else code.actions:
+        if code.hook_text:
+            continue
+        for action in code.actions:
             if isinstance(action, Import) and not action.level and top_name(action.module) in names:
                 yield path, action.module

@@ -17,7 +17,6 @@ from nslint.fixes.remedies import edit_descriptions
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 from nslint.model.paths import parent
-from nslint.reports.relocation import shown_sentence
 
 _MAX_PASSES = 10
 
@@ -59,7 +58,7 @@ def plan_changes(loaded: Loaded, since: str | None = None) -> Fixing:
             tree = ChangedTree(loaded.repository.tree, bounds.contents)
             descriptions = bounds.descriptions
             repository = reread(loaded.repository, tree, map(parent, bounds.contents), loaded.settings)
-        done += [shown_sentence(description, loaded.viewpoint, loaded.repository.tree) for description in descriptions]
+        done += descriptions
         loaded = loaded._replace(repository=repository)
     changes = [checkout.change(path, contents[path]) for path in sorted(contents)]
     changes = [change for change in changes if change.before != change.after]

@@ -36,7 +36,7 @@ def plan_for(examination: Examination, shown: Report, loaded: Loaded, checkout: 
 
 def raised_bounds(shown: Report, loaded: Loaded, checkout: Checkout | None = None) -> RaisedBounds:
     tree = loaded.repository.tree
-    return raise_bounds(shown.findings, tree, checkout or Checkout(loaded.root, tree), loaded.guard)
+    return raise_bounds(shown.findings, tree, checkout or Checkout(loaded.root, tree), loaded.guard, loaded.viewpoint)
 
 
 def with_remedies(report: Report, plan: FixPlan) -> Report:

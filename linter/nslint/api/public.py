@@ -74,7 +74,7 @@ def check(
     progress("read")
     loaded = load(target._replace(staged=staged, archives=(*target.archives, *archives_at(list(map(Path, archives))))))
     report = _with_reproductions(run_check(loaded, since, progress), loaded)
-    return shown_report(report, loaded.viewpoint, loaded.repository.tree)
+    return shown_report(report, loaded.viewpoint)
 
 
 def _with_reproductions(report: Report, loaded: Loaded) -> Report:

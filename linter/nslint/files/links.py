@@ -47,7 +47,7 @@ def linked_tree(
 
 
 def _shallow(files: list[str], refused: dict[str, str]) -> list[str]:
-    """Those within the limit of depth. The folders that hold the others are noted in `refused`."""
+    """Return the files within the limit of depth. The folders that hold the others are noted in `refused`."""
     deep = {path for path in files if len(path) > 2 * MAX_FOLDER_DEPTH and path.count("/") > MAX_FOLDER_DEPTH}
     refused.update(("/".join(path.split("/")[: MAX_FOLDER_DEPTH + 1]), TOO_DEEP) for path in deep)
     return [path for path in files if path not in deep] if deep else files
@@ -87,7 +87,7 @@ class _Links:
                     return _refusal(start, f"that leads to more than {MAX_NESTED_LINKS:,} others, which is the limit")
                 followed[name] = target
                 aliases.update((f"{name}/{relative(path, target)}", path) for path in files)
-                pending += [(f"{name}/{relative(each, target)}", each, (*passed, link)) for each in inner]
+                pending += [(f"{name}/{relative(path, target)}", path, (*passed, link)) for path in inner]
             else:
                 refused[name] = f"{A_LINK} to a missing or ignored file"
         return reach

@@ -79,7 +79,7 @@ class Table:
         return value if isinstance(value, kind) else None
 
     def with_value(self, key: str, value: object) -> Table:
-        """The same table with one value replaced: a setting's short form, spelled out."""
+        """Return a copy with one value replaced, such as a setting's short form by its long one."""
         return Table({**self.values, key: value}, self.path, self.text, self._keys)
 
     def dotted(self, key: str) -> str:

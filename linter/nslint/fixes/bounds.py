@@ -18,7 +18,8 @@ from nslint.fixes.simulation import Guard
 from nslint.model.errors import FileError
 from nslint.model.findings import Finding, SettingChange
 from nslint.model.names import normalise
-from nslint.model.paths import ancestors, join, parent
+from nslint.model.paths import ancestors, basename, join, parent
+from nslint.model.viewpoint import Viewpoint
 
 _LOCK_COMMANDS = {"uv.lock": "uv lock", "poetry.lock": "poetry lock", "pdm.lock": "pdm lock"}
 
@@ -29,7 +30,9 @@ class RaisedBounds(NamedTuple):
     descriptions: list[str]
 
 
-def raise_bounds(findings: Sequence[Finding], tree: Tree, checkout: Checkout, guard: Guard) -> RaisedBounds:
+def raise_bounds(
+    findings: Sequence[Finding], tree: Tree, checkout: Checkout, guard: Guard, viewpoint: Viewpoint
+) -> RaisedBounds:
     contents: dict[str, bytes] = {}
     judged, descriptions, locks = [], [], set[str]()
     for finding in findings:
@@ -45,11 +48,14 @@ def raise_bounds(findings: Sequence[Finding], tree: Tree, checkout: Checkout, gu
                 finding = replace(finding, notes=(*finding.notes, f"Raising the bound is left to you: {error.reason}."))
             else:
                 finding = replace(finding, fixable=True)
-                descriptions.append(f"in {path}, raise the bound on {finding.subject} to `{change.new}`")
+                descriptions.append(
+                    f"in {viewpoint.path(path)}, raise the bound on {finding.subject} to `{change.new}`"
+                )
                 locks.update(_outdated_locks(tree, finding))
         judged.append(finding)
     for lock in sorted(locks):
-        descriptions.append(f"not changed: {lock}, which needs renewing with `{_LOCK_COMMANDS[lock.split('/')[-1]]}`")
+        command = _LOCK_COMMANDS[basename(lock)]
+        descriptions.append(f"not changed: {viewpoint.path(lock)}, which needs renewing with `{command}`")
     return RaisedBounds(tuple(judged), contents, descriptions)
 
 

@@ -11,11 +11,15 @@ from nslint.model.environments import Environment
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
 from nslint.model.installs import Plan
 from nslint.model.names import parent_name
+from nslint.model.viewpoint import AT_ROOT, Viewpoint
 from nslint.repository import Repository
 
 
-def explain_imports(repository: Repository, environment: Environment, modules: Sequence[str]) -> Explanation:
-    return trace_imports(interpreter_of(repository, environment), environment.plan, modules)
+def explain_imports(
+    repository: Repository, environment: Environment, modules: Sequence[str], viewpoint: Viewpoint = AT_ROOT
+) -> Explanation:
+    """Trace some imports in an environment. `viewpoint` is for the paths in sentences: fields start at the root."""
+    return trace_imports(interpreter_of(repository, environment), environment.plan, modules, viewpoint)
 
 
 def interpreter_of(repository: Repository, environment: Environment) -> Interpreter:
@@ -24,7 +28,9 @@ def interpreter_of(repository: Repository, environment: Environment) -> Interpre
     return Interpreter.of(Sources(repository.tree, by_path.values()), repository.python, environment, by_path)
 
 
-def trace_imports(python: Interpreter, plan: Plan, modules: Sequence[str]) -> Explanation:
+def trace_imports(
+    python: Interpreter, plan: Plan, modules: Sequence[str], viewpoint: Viewpoint = AT_ROOT
+) -> Explanation:
     startup = python.startup
     sys_path = []
     for location in startup.sys_path.items:
@@ -38,12 +44,12 @@ def trace_imports(python: Interpreter, plan: Plan, modules: Sequence[str]) -> Ex
 
     traces = []
     for name in modules:
-        steps = tuple(_step(python, module) for module in python.trace(name))
+        steps = tuple(_step(python, module, viewpoint) for module in python.trace(name))
         traces.append(ModuleTrace(name, python.import_module(name).origin, steps))
     return Explanation(plan=plan, sys_path=tuple(sys_path), meta_path=tuple(meta_path), modules=tuple(traces))
 
 
-def _step(python: Interpreter, module: Module) -> ImportStep:
+def _step(python: Interpreter, module: Module, viewpoint: Viewpoint) -> ImportStep:
     locations = tuple(location.place for location in module.path.items)
     joined = frozenset(locations)
     looks: dict[str, Look] = {}
@@ -57,7 +63,7 @@ def _step(python: Interpreter, module: Module) -> ImportStep:
         search_locations=locations,
         searched=tuple(location.place for location in python.search_path(module.name).items),
         looks=tuple(looks.values()),
-        reason=_reason(python, module),
+        reason=_reason(python, module, viewpoint),
     )
 
 
@@ -70,7 +76,7 @@ def _look(entry: Entry, module: Module, joined: frozenset[str]) -> Look | None:
     return Look(entry.place, owner, entry.kind, "joins" if entry.place in joined else "hidden", entry.finder)
 
 
-def _reason(python: Interpreter, module: Module) -> str:
+def _reason(python: Interpreter, module: Module, viewpoint: Viewpoint) -> str:
     """Say in a sentence why one step of an import ends as it does."""
     above, entry = parent_name(module.name), module.entry
     if module.pinned_by:
@@ -83,19 +89,22 @@ def _reason(python: Interpreter, module: Module) -> str:
     if module.result == "stdlib":
         return "The standard library has this name, and comes before everything that is installed."
     if module.result == "raises":
-        return f"{entry.origin} imports pkg_resources, which setuptools no longer ships: ModuleNotFoundError."
-    reason = _why_it_wins(python, module)
+        file = viewpoint.path(entry.origin or "")
+        return f"{file} imports pkg_resources, which setuptools no longer ships: ModuleNotFoundError."
+    reason = _why_it_wins(python, module, viewpoint)
     if entry.finder:
         return f"It comes from {entry.finder}, code that the install runs as Python starts. {reason}"
     return reason
 
 
-def _why_it_wins(python: Interpreter, module: Module) -> str:
+def _why_it_wins(python: Interpreter, module: Module, viewpoint: Viewpoint) -> str:
     if module.result == "namespace":
         for offer in python.offers(module.name):
             if offer.origin:
                 later = f"asks {offer.finder}" if offer.finder else "searches the path"
-                return f"Python has a namespace package before it {later}, so {offer.origin} never runs."
+                return (
+                    f"Python has a namespace package before it {later}, so {viewpoint.path(offer.origin)} never runs."
+                )
         return "None of these folders has an __init__.py, so Python joins them into one package."
     if module.result == "module":
         return "Python takes the first file of this name, or folder with an __init__.py."

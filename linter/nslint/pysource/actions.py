@@ -148,7 +148,7 @@ class ActionReader:
         return action
 
     def _in_class_body(self, actions: tuple[Action, ...]) -> tuple[Action, ...]:
-        """The same actions, without their bindings: those belong to the class."""
+        """Return the actions of a class's body without their bindings, which belong to the class."""
         kept: list[Action] = []
         for action in actions:
             match action:

@@ -35,8 +35,9 @@ class Bindings:
         if isinstance(action, Import) and action.binds == ("*",):
             self.star_imports.append((action, position))
         elif isinstance(action, (Import, Bind)):
-            for name in action.binds if action != self._failed else ():
-                self.positions.setdefault(name, position)
+            if action != self._failed:
+                for name in action.binds:
+                    self.positions.setdefault(name, position)
         else:
             for inner in self._inner_actions(action):
                 self._add(inner, position)
@@ -82,9 +83,7 @@ def way_to_bind_any_name(module: ast.Module) -> str | None:
     """The expression by which a module may bind names that stand nowhere in its text, if it has one."""
     only_read = {id(inner) for node in ast.walk(module) for inner in _only_read_by(node)}
     for node in ast.walk(module):
-        if isinstance(node, ast.Call) and id(node) not in only_read and _is_own_namespace(node):
-            return ast.unparse(node)
-        if isinstance(node, ast.Subscript) and id(node) not in only_read and _is_own_module(node):
+        if id(node) not in only_read and _is_own_namespace(node):
             return ast.unparse(node)
     classes = {statement.name for statement in module.body if isinstance(statement, ast.ClassDef)}
     for node in running_nodes(module):
@@ -133,12 +132,15 @@ def running_nodes(root: ast.AST) -> Iterator[ast.AST]:
             pending += ast.iter_child_nodes(node)
 
 
-def _is_own_namespace(call: ast.Call) -> bool:
-    match call:
+def _is_own_namespace(node: ast.AST) -> bool:
+    """Whether an expression gives the module's own variables, or the module itself."""
+    match node:
         case ast.Call(ast.Name("globals"), []):
             return True
         case ast.Call(function, [ast.Name("__name__")]):
             return ast.unparse(function).endswith(("import_module", "modules.get", "__import__"))
+        case ast.Subscript():
+            return _is_own_module(node)
     return False
 
 

@@ -125,7 +125,7 @@ class ModuleCode:
 
     @cached_property
     def kept_text(self) -> bytes:
-        """The same, for a file that is searched again for each import that seems to fail."""
+        """The source without its long strings, kept for a file that is searched for each import that seems to fail."""
         return self.text()
 
     @cached_property
@@ -195,7 +195,7 @@ class ModuleCode:
         return [statement for statement in statements if is_at_or_below(statement.written, package)]
 
     def imports_in_functions(self) -> list[tuple[Import, int]]:
-        """The imports that run whenever their function does, with their lines. None in a file that does not parse."""
+        """The imports that run whenever their function does, with their lines. Empty if the file does not parse."""
         try:
             nodes = ast.walk(parse_python(self.source(), self.path))
         except FileError:

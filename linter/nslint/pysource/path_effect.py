@@ -48,7 +48,7 @@ class _PathEffectReader:
             if isinstance(statement, ast.Try):
                 self._run_try(statement)
             elif isinstance(statement, ast.With) and any(
-                _called(i.context_expr) == "suppress" for i in statement.items
+                _called(item.context_expr) == "suppress" for item in statement.items
             ):
                 self._attempt(statement.body)
             elif self._extends(statement):
@@ -145,31 +145,36 @@ def _imports_only_metadata(statement: ast.Import | ast.ImportFrom) -> bool:
 
 
 def substance(statement: ast.stmt) -> Substance:
-    if isinstance(statement, ast.Pass) or (
-        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    ):
-        return "empty"
-    if isinstance(statement, (ast.Try, ast.If, ast.With)):
-        handlers = getattr(statement, "handlers", ())
-        blocks = [statement.body, getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
-        inner = [each for block in (*blocks, *(handler.body for handler in handlers)) for each in block]
-        return _greatest_substance(inner, "boilerplate")
-    if isinstance(statement, (ast.Import, ast.ImportFrom)):
-        if _NAMESPACE_LIBRARIES.issuperset(_imported(statement)):
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return "empty"
+        case ast.Try(body, handlers, otherwise, final):
+            in_handlers = [inner for handler in handlers for inner in handler.body]
+            return _greatest_substance([*body, *in_handlers, *otherwise, *final], "boilerplate")
+        case ast.If(_, body, otherwise):
+            return _greatest_substance([*body, *otherwise], "boilerplate")
+        case ast.With(_, body):
+            return _greatest_substance(body, "boilerplate")
+        case ast.Import() | ast.ImportFrom():
+            if _NAMESPACE_LIBRARIES.issuperset(_imported(statement)):
+                return "boilerplate"
+            return "metadata" if _imports_only_metadata(statement) else "code"
+        case ast.Expr(value) if _called(value) in ("declare_namespace", "extend_path"):
             return "boilerplate"
-        return "metadata" if _imports_only_metadata(statement) else "code"
-    if isinstance(statement, ast.Expr):
-        return "boilerplate" if _called(statement.value) in ("declare_namespace", "extend_path") else "code"
-    if isinstance(statement, ast.Delete):
-        return "boilerplate"
-    if isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign)):
-        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-        names = {_identifier(target.value if isinstance(target, ast.Subscript) else target) for target in targets}
-        exports_nothing = names == {"__all__"} and not getattr(statement.value, "elts", True)
-        if names == {"__path__"} or exports_nothing:
+        case ast.Delete():
             return "boilerplate"
-        return "metadata" if all(_is_metadata(name) or name == "VERSION" for name in names) else "code"
+        case ast.Assign() | ast.AnnAssign() | ast.AugAssign():
+            return _substance_of_assignment(statement)
     return "code"
+
+
+def _substance_of_assignment(statement: ast.Assign | ast.AnnAssign | ast.AugAssign) -> Substance:
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    names = {_identifier(target.value if isinstance(target, ast.Subscript) else target) for target in targets}
+    exports_nothing = names == {"__all__"} and not getattr(statement.value, "elts", True)
+    if names == {"__path__"} or exports_nothing:
+        return "boilerplate"
+    return "metadata" if all(_is_metadata(name) or name == "VERSION" for name in names) else "code"
 
 
 def _greatest_substance(statements: list[ast.stmt], least: Substance) -> Substance:

@@ -68,20 +68,28 @@ def calls_own_helper(module: ast.Module) -> bool:
 
 def imported_calls(module: ast.Module) -> Iterator[ImportedCall]:
     nodes = list(running_nodes(module))
-    origins: dict[str, tuple[int, str]] = {}  # for each imported name, the number of dots and its full name
-    for node in nodes:
-        for statement in imports_of(node) if isinstance(node, (ast.Import, ast.ImportFrom)) else ():
-            for taken, bound in zip(statement.names, statement.binds, strict=False):
-                origins[bound] = statement.level, f"{statement.module}.{taken}".lstrip(".")
-            if not statement.names:
-                bound = statement.binds[0]
-                origins[bound] = 0, bound if statement.module.startswith(f"{bound}.") else statement.module
+    origins = _origins_of_names(nodes)
     for call in (node.value for node in nodes if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
         first, dot, rest = ast.unparse(call.func).partition(".")
         if first in origins and "(" not in rest:
             level, origin = origins[first]
             holder, _, function = (origin + dot + rest).rpartition(".")
             yield ImportedCall(Import(holder, level=level), function, _is_given_path(call))
+
+
+def _origins_of_names(nodes: list[ast.AST]) -> dict[str, tuple[int, str]]:
+    """Return, for each name that an import among the nodes binds, the number of leading dots and the full name."""
+    origins: dict[str, tuple[int, str]] = {}
+    for node in nodes:
+        if not isinstance(node, (ast.Import, ast.ImportFrom)):
+            continue
+        for statement in imports_of(node):
+            for taken, bound in zip(statement.names, statement.binds, strict=False):
+                origins[bound] = statement.level, f"{statement.module}.{taken}".lstrip(".")
+            if not statement.names:
+                bound = statement.binds[0]
+                origins[bound] = 0, bound if statement.module.startswith(f"{bound}.") else statement.module
+    return origins
 
 
 def _is_given_path(call: ast.Call) -> bool:

@@ -59,16 +59,7 @@ class LowerBounds:
     ) -> Iterator[LowBound]:
         """`importer` is the source with the requirements of the extra. `names` are the siblings whose bounds count."""
         past = self._past
-        choice = past.resolver.oldest(importer) or {}
-        choices = {name: choice for name in choice if not extra}
-        for name in sorted(names):
-            requirements = requirements_on(name, importer)
-            oldest = next(past.resolver.oldest_first(past.members[name], requirements), None) if choice else None
-            if name in choice or any(self._may_apply(text, source) for text in requirements):
-                self._count(requirements, oldest if name in choice else None)
-            if name in choice:  # the oldest of another sibling may have ruled out the oldest of this one
-                choices[name] = choice if choice[name] is oldest else past.resolver.oldest(importer, name) or choice
-        for name, chosen in choices.items():
+        for name, chosen in self._oldest_installs(source, importer, extra, names).items():
             release = past.release_of(chosen[name])
             is_open = release is not None and self._is_open(importer, chosen, name)
             # That the first version in a project's file ever came out, only a tag or a bound shows.
@@ -84,6 +75,22 @@ class LowerBounds:
                 yield low._replace(
                     follows_version=self._follows_version(source, release), enough=enough, unreleased=left
                 )
+
+    def _oldest_installs(
+        self, source: Distribution, importer: Distribution, extra: str, names: Collection[str]
+    ) -> dict[str, Choice]:
+        """Return, by each sibling's name, the install in which it is oldest. The bounds are counted on the way."""
+        resolver = self._past.resolver
+        choice = resolver.oldest(importer) or {}
+        choices = {} if extra else dict.fromkeys(choice, choice)
+        for name in sorted(names):
+            requirements = requirements_on(name, importer)
+            oldest = next(resolver.oldest_first(self._past.members[name], requirements), None) if choice else None
+            if name in choice or any(self._may_apply(text, source) for text in requirements):
+                self._count(requirements, oldest if name in choice else None)
+            if name in choice:  # the oldest of another sibling may have ruled out the oldest of this one
+                choices[name] = choice if choice[name] is oldest else resolver.oldest(importer, name) or choice
+        return choices
 
     def _follows_version(self, source: Distribution, release: Release) -> bool:
         """Whether the bound names the sibling's present version, and did so at the release before."""
@@ -133,14 +140,16 @@ class LowerBounds:
         lacks = [
             lack for lack in failing if lack.sibling == name and lack.key not in past.excused(importer, release.of)
         ]
-        for place in release.places[1:] if lacks else ():
+        if not lacks:
+            return []
+        for place in release.places[1:]:
             other = past.sources.read(release, place)
             also = past.installs.survey(importer, {**chosen, name: other}.values()).failing if other else ()
             lacks = [lack for lack in lacks if lack.key in {found.key for found in also}]
         return past.installs.confirmed(lacks)
 
     def _note_unjudged(self, importer: Distribution, release: Release, lacks: Sequence[Lack]) -> None:
-        """Those that are no clearer beside today's sibling are counted already."""
+        """Note the lacks that cannot be judged, unless they are as unclear beside today's sibling."""
         today = {lack.key for found in self._past.lacks_today(importer) for lack in found} if lacks else ()
         for lack in lacks:
             if lack.problem.unknown and lack.key not in today:

@@ -24,6 +24,7 @@ from nslint.files.mounted import MountedTree
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, parent_name, top_name
+from nslint.model.viewpoint import Viewpoint
 from nslint.pysource.actions import Import
 from nslint.pysource.module_code import ModuleCode
 from nslint.pysource.skim import Skimmer
@@ -82,7 +83,7 @@ class MixedInstalls:
         return self._survey(importer, frozenset(members) - {importer}, frozenset(earlier))
 
     def confirmed(self, lacks: Sequence[Lack]) -> list[Lack]:
-        """Those that the parser finds too, each with its line, and that no hook of the sibling's supplies."""
+        """Return the lacks that the parser finds too and that no hook of the sibling's supplies, with their lines."""
         lacks = [lack for lack in lacks if not _may_be_supplied(lack)]
         lines = (lack.line or self._line_of(lack) for lack in lacks)
         return [lack._replace(line=line) for lack, line in zip(lacks, lines, strict=True) if line]
@@ -133,7 +134,7 @@ class MixedInstalls:
         return [action for actions in statements for action in actions or () if isinstance(action, Import)]
 
     def _wheels(self, members: tuple[Distribution, ...]) -> Wheels:
-        repository = self._today.repository._replace(distributions=members)
+        repository, settings = self._today.repository._replace(distributions=members), self._today.settings
         if sources := self._sources:
             mounts = {
                 name: tree for member in members if (tree := sources.mounts.get(name := member.path.split("/")[0]))
@@ -143,7 +144,10 @@ class MixedInstalls:
                 member.path: table[member.path] for table in known for member in members if member.path in table
             }
             repository = repository._replace(tree=MountedTree(repository.tree, mounts), pyprojects=pyprojects)
-        wheels = Wheels(repository, self._today.settings)
+            # A release's files are named as an archive's are: the same from any folder.
+            viewpoint = Viewpoint(settings.viewpoint.folder, (*settings.viewpoint.archives, *mounts))
+            settings = settings._replace(viewpoint=viewpoint)
+        wheels = Wheels(repository, settings)
         wheels.reader, wheels.locks, wheels.sources = self.reader, self._today.locks, self._python_files
         wheels.shipped = ShippedNames.joined(map(self._shipped, members))
         return wheels

@@ -17,7 +17,6 @@ FORMATS: tuple[str, ...] = get_args(Format)
 
 
 def render(format: str, report: Report, context: Context) -> str:
-    unjudged = shown_unjudged(report, context.viewpoint, context.repository.tree)
-    report = replace(report, notes=tuple(map(context.shown_sentence, report.notes)), unjudged=unjudged)
+    report = replace(report, unjudged=shown_unjudged(report, context.viewpoint))
     output: str = import_module(f"{__name__}.formats.{format}").render(report, context)
     return output

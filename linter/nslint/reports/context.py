@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from nslint.model.findings import Finding
 from nslint.model.viewpoint import Viewpoint
-from nslint.reports.relocation import shown_finding, shown_sentence
+from nslint.reports.relocation import shown_finding
 from nslint.repository import Repository
 
 
@@ -40,7 +40,4 @@ class Context(NamedTuple):
 
     def shown(self, finding: Finding) -> Finding:
         """Return a finding with its paths as seen from the checked folder. Formats get them from the root."""
-        return shown_finding(finding, self.viewpoint, self.repository.tree)
-
-    def shown_sentence(self, sentence: str) -> str:
-        return shown_sentence(sentence, self.viewpoint, self.repository.tree)
+        return shown_finding(finding, self.viewpoint)

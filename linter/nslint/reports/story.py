@@ -11,6 +11,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace, PathEntry
 from nslint.model.names import is_at_or_below, module_name, parent_name
 from nslint.model.paths import is_within
+from nslint.model.viewpoint import AT_ROOT, Viewpoint
 from nslint.model.wording import counted, listed
 from nslint.repository import Repository
 
@@ -23,6 +24,7 @@ RESULTS = {
     "missing": "not found",
     "raises": "raises an error",
 }
+_STAND_IN = ".__path_hook__"  # how setuptools ends the name of a place that stands for an editable install's folder
 _ROOM = 8  # a list no longer than this is shown whole
 _FOLLOWED = 2  # of the distributions that ship a module; a namespace may have hundreds
 
@@ -33,7 +35,7 @@ def imports(trace: ModuleTrace) -> bool:
 
 
 def found(look: Look) -> str:
-    if look.place.endswith(".__path_hook__"):
+    if look.place.endswith(_STAND_IN):
         return "no __init__.py: an editable install's stand-in for a folder"
     idle = " (not run)" if look.found == "package" and look.outcome != "wins" else ""
     return _FOUND[look.found] + idle + (f", through {look.finder}" if look.finder else "")
@@ -45,9 +47,12 @@ def searched(step: ImportStep) -> str:
 
 
 class ExplanationSummary:
-    def __init__(self, explanation: Explanation, repository: Repository, verbose: bool = False) -> None:
+    def __init__(
+        self, explanation: Explanation, repository: Repository, verbose: bool = False, viewpoint: Viewpoint = AT_ROOT
+    ) -> None:
         self.explanation = explanation
         self.verbose = verbose
+        self._shown = viewpoint.path
         self._tree = repository.tree
         self._modes = {folder: mode for mode, folder in explanation.plan}
         self._shippers = {
@@ -85,6 +90,11 @@ class ExplanationSummary:
         verbs = {"joins": "joined", "hidden": "hidden"}
         return shown, listed([f"{count:,} more {verbs[outcome]}" for outcome, count in rest.items()])
 
+    def place(self, look: Look) -> str:
+        """Return a place as it is shown. One that is no path of the repository reads the same from any folder."""
+        is_label = _in_site(look) or look.place.startswith("<") or look.place.endswith(_STAND_IN)
+        return look.place if is_label else self._shown(look.place)
+
     def holds(self, look: Look, step: ImportStep, trace: ModuleTrace) -> bool:
         """Whether what was asked for is in a place that was found on the way to it."""
         if _in_site(look):
@@ -100,8 +110,9 @@ class ExplanationSummary:
         """Say whether a module imports, and if not, why. `known_cause` serves for a module that nothing hides."""
         name, last = trace.module, trace.steps[-1]
         if imports(trace):
-            outcome = f"imports from {trace.origin}" if trace.origin else f"imports, and is {RESULTS[last.result]}"
-            rivals = [look.place for look in last.looks if look.outcome == "hidden"]
+            origin = trace.origin and self._shown(trace.origin)
+            outcome = f"imports from {origin}" if origin else f"imports, and is {RESULTS[last.result]}"
+            rivals = [self.place(look) for look in last.looks if look.outcome == "hidden"]
             return f"{name} {outcome}." + (f" That hides {listed(rivals, 1)}." if rivals else "")
         if last.result == "stdlib":
             return f"{name} can only come from the standard library, which takes the name {last.name}."
@@ -113,14 +124,16 @@ class ExplanationSummary:
         for step in trace.steps:
             for look in step.looks:
                 if look.outcome == "hidden" and self.holds(look, step, trace):
-                    obstacle = f"{step.origin} hides it" if step.origin else f"Python never looks in {look.place}"
-                    return f"It is installed, but {obstacle}."
+                    if step.origin:
+                        return f"It is installed, but {self._shown(step.origin)} hides it."
+                    return f"It is installed, but Python never looks in {self.place(look)}."
         if known_cause:
             return known_cause
         if installed := self._installed(trace.module):
-            return f"{installed[0]} is installed and has it, but in no place that Python searches."
+            return f"{self._shown(installed[0])} is installed and has it, but in no place that Python searches."
         if shippers := self._shippers[trace.module]:
-            return f"It is shipped by {listed(list(shippers), 2)}, which is not among these installs."
+            folders = [self._shown(folder) for folder in shippers]
+            return f"It is shipped by {listed(folders, 2)}, which is not among these installs."
         return "No distribution ships it."
 
     def _installed(self, module: str) -> list[str]:

@@ -15,7 +15,7 @@ _FIRST_WITHOUT = "82"
 
 
 def keepers_of_pkg_resources(tree: Tree, distributions: Collection[Distribution]) -> list[Distribution]:
-    """Those that pin such a setuptools, or bring a sibling that does."""
+    """Return the distributions that pin a setuptools with `pkg_resources`, or bring a sibling that does."""
     pinning = [member.path for member in distributions if any(map(_pins_old_setuptools, member.metadata.requires))]
     if not pinning:
         return []
@@ -34,6 +34,6 @@ def _pins_old_setuptools(requirement: str) -> bool:
     except InvalidRequirement:
         return False
     # A range that reaches the versions without it holds one of its own bounds, or else a far later version.
-    bounds = [each.version.removesuffix(".*") for each in specifier if each.operator != "==="]
+    bounds = [clause.version.removesuffix(".*") for clause in specifier if clause.operator != "==="]
     probes = [_FIRST_WITHOUT, "9999", *bounds, *(f"{bound}.1" for bound in bounds if bound.replace(".", "").isdigit())]
-    return not any(Version(each) >= Version(_FIRST_WITHOUT) and specifier.contains(each) for each in probes)
+    return not any(Version(probe) >= Version(_FIRST_WITHOUT) and specifier.contains(probe) for probe in probes)

@@ -71,7 +71,9 @@ class UvLock:
         packages = [self._parse(entry) for entry in self._entries.get(name, ())]
         if not packages or None in packages:
             return None
-        lists = (each.requires if extra is None else each.extras.get(extra, ()) for each in packages if each)
+        lists = (
+            package.requires if extra is None else package.extras.get(extra, ()) for package in packages if package
+        )
         return [requirement for requirements in lists for requirement in requirements]
 
     def brought_by(self, requirements: Iterable[str]) -> frozenset[str] | None:
@@ -175,7 +177,7 @@ def _locked_package(package: Table) -> LockedPackage:
     extras = package.table("optional-dependencies")
     # Some versions of uv leave the metadata of a dynamic project out.
     stated = package.table("metadata").tables("requires-dist")
-    unconditional = [each for each in stated if "extra ==" not in (each.string("marker") or "")]
+    unconditional = [dependency for dependency in stated if "extra ==" not in (dependency.string("marker") or "")]
     return LockedPackage(
         requires=requires,
         extras={normalise(extra): tuple(_requirements(extras.tables(extra))) for extra in extras},

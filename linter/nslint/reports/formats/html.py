@@ -103,7 +103,7 @@ class _Page:
     def tell(self, reproduction: Reproduction) -> story.ExplanationSummary:
         assert reproduction.explanation is not None  # the template asks only then
         repository = self._context.repository._replace(distributions=reproduction.members)
-        return story.ExplanationSummary(reproduction.explanation, repository)
+        return story.ExplanationSummary(reproduction.explanation, repository, viewpoint=self._context.viewpoint)
 
     def is_at_fault(self, look: Look, step: ImportStep, finding: Finding) -> bool:
         """Whether a place that Python looked at is, or holds, the file that the finding blames."""

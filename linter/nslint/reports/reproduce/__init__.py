@@ -128,7 +128,7 @@ class Reproducer:
 
     @cached_property
     def _witnesses(self) -> Witnesses:
-        return Witnesses(self._repository)
+        return Witnesses(self._repository, self._viewpoint)
 
     @cached_property
     def _requirements(self) -> Requirements:

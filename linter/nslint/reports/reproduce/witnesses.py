@@ -9,18 +9,21 @@ from nslint.model.environments import Environment
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Claim
 from nslint.model.installs import Plan
+from nslint.model.viewpoint import AT_ROOT, Viewpoint
 from nslint.repository import Repository
 
 
 class Witnesses:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, viewpoint: Viewpoint = AT_ROOT) -> None:
         self._repository = repository
+        self._viewpoint = viewpoint
         self.by_path = {member.path: member for member in repository.distributions}
 
     def explain(self, claim: Claim, plan: Plan) -> Explanation:
         members = tuple(self.by_path[folder] for _, folder in plan)
         environment = Environment("witness", plan, claim.python_path)
-        return explain_imports(self._repository._replace(distributions=members), environment, [claim.module])
+        repository = self._repository._replace(distributions=members)
+        return explain_imports(repository, environment, [claim.module], self._viewpoint)
 
     def shortened(self, claim: Claim, whole: Explanation, needed: Iterable[str]) -> Explanation:
         """Shorten a plan to the victim, the winners and those `needed`, if the import then goes the same way."""
