@@ -23,6 +23,7 @@ import nslint
 Changes = dict[str, str | None]  # a file's new text, or None to delete it
 
 _NOT_FOR_USERS = re.compile(r"\b(tests?|examples?|samples?|docs?|scripts|benchmarks?|conftest|setup|__main__)\b")
+_MODULE = re.compile(r"[\w/]+\.py")
 _NEWER_SYNTAX = "\ntype Planted[T = int] = list[T]\n"
 
 
@@ -58,7 +59,7 @@ class Checkout:
             Module(path.removesuffix(".py").removesuffix("/__init__").replace("/", "."), source, distribution)
             for distribution in self.distributions
             for path, source in sorted(distribution.files.items())
-            if path.endswith(".py") and not _NOT_FOR_USERS.search(path) and (root / source).is_file()
+            if _MODULE.fullmatch(path) and not _NOT_FOR_USERS.search(path) and (root / source).is_file()
         ]
         copies = Counter(module.name for module in self.shipped)
         self.modules = {module.name: module for module in self.shipped if copies[module.name] == 1}

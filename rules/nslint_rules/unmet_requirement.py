@@ -34,7 +34,20 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     version_of = cache(partial(current_version, evidence.repository))
     for importer, text, sibling in bounded:
         if (version := version_of(sibling)) and not is_met_by(text, version):
-            yield _finding(evidence, importer, text, sibling, version)
+            finding = _finding(evidence, importer, text, sibling, version)
+            if finding.severity == "error" or not _lags_on_purpose(evidence, importer, text, sibling, version):
+                yield finding
+
+
+def _lags_on_purpose(
+    evidence: Evidence, importer: Distribution, text: str, sibling: Distribution, version: Version
+) -> bool:
+    """Whether the importer allows an older release, and takes something from it that the sibling no longer has."""
+    from nslint.releases.bounds import lower_bound
+
+    bound, doubt = lower_bound(text), evidence.imports.installations[importer.path].absences.doubt_about(sibling.path)
+    reasons = {unjudged.reason for unjudged in evidence.imports.surveyed[importer.path].unjudged}
+    return (bound is None or bound < version) and doubt is not None and doubt.reason in reasons
 
 
 def _on_siblings(evidence: Evidence, importer: Distribution) -> Iterator[tuple[str, Distribution]]:
@@ -103,4 +116,6 @@ def _rival(evidence: Evidence, importer: Distribution, text: str) -> tuple[Distr
     return None
 
 
-RULE = Rule("unmet-requirement", "A requirement rules out the version that the sibling has here", check)
+RULE = Rule(
+    "unmet-requirement", "A requirement rules out the version that the sibling has here", check, reads_imports=True
+)

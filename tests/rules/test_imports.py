@@ -47,9 +47,10 @@ def test_look_alikes_get_no_finding(tmp_path, files):
     assert verdicts(write(tmp_path, files)) == []
 
 
-def test_an_older_release_of_the_sibling_may_have_the_module(tmp_path):
-    files = web("import acme.core.old\n", ["acme-core<1"])
-    assert verdicts(write(tmp_path, files)) == [("unmet-requirement", "warning", "web/pyproject.toml", 9)]
+@pytest.mark.parametrize(("module", "rules"), [("acme.core", ["unmet-requirement"]), ("acme.core.old", [])])
+def test_a_bound_lags_on_purpose_where_only_an_older_release_can_have_the_module(tmp_path, module, rules):
+    files = web(f"import {module}\n", ["acme-core<1"])
+    assert [verdict[0] for verdict in verdicts(write(tmp_path, files))] == rules
 
 
 @pytest.mark.parametrize("text", ["\nimport acme.core\n", "\ufeff\r\nimport acme.core\r\n", "\rimport acme.core\r"])
@@ -161,6 +162,11 @@ def test_a_submodule_that_is_not_checked_out_may_hold_the_module(tmp_path):
 def test_a_loaded_module_whose_imports_cannot_be_read_is_named(tmp_path):
     files = web("from . import page\n", page="import os; import acme.core\nimport (\n", spare="import os; (\n")
     assert verdicts(write(tmp_path, files)) == [("undetermined", "warning", "web/src/acme/web/page.py", 2)]
+
+
+@pytest.mark.parametrize("statement", ["import acme-core", "from acme-core import RATE"])
+def test_an_import_of_a_distributions_name_is_no_pass(tmp_path, statement):
+    assert [verdict[2:] for verdict in verdicts(write(tmp_path, web(f"\n{statement}\n")))] == [(INIT, 2)]
 
 
 def test_a_command_in_a_module_that_is_left_out_gets_the_advice_that_ships_it(tmp_path):

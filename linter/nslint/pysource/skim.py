@@ -135,6 +135,8 @@ def _imports_in(statement: str) -> tuple[Import, ...]:
     listed = _COMMENT.sub("", listed) if "#" in listed else listed
     aliases = [words for alias in listed.strip(" \t()").split(",") if (words := alias.split())]
     if match is None:
+        if not all(words[0].replace(".", "").isidentifier() for words in aliases):
+            raise FileError("", "that is no name of a module")
         return tuple(Import(words[0], binds=(words[-1].partition(".")[0],)) for words in aliases)
     names, binds = tuple([words[0] for words in aliases]), tuple([words[-1] for words in aliases])
     return (Import(match[2], names, len(match[1]), binds),)
