@@ -263,17 +263,21 @@ class Follower:
         if holder.module.has_submodules and (route := run.installation.route(full_name)).stop is None:
             return self._enter(run, route, full_name)
         answer = has_name(holder, name, reached, failed)
-        if answer is True:
-            return 0
+        return 0 if answer is True else self._lacking_name(run, holder, name, answer or None)
+
+    def _lacking_name(self, run: ModuleRun, holder: FoundModule, name: str, doubt: Unknown | None) -> int:
+        """Record why a name cannot be taken from a module: an absent submodule, an import cycle, or no such name."""
+        full_name = f"{holder.name}.{name}"
         absence = run.installation.absence(full_name, full_name, run.found) if holder.module.has_submodules else None
         if holder.module.result == "namespace" or (isinstance(absence, Absence) and absence.cause is Cause.LEFT_OUT):
             return self._absent(run, full_name, absence)
-        problem = Problem("no-name", full_name, _frames(run), answer or None)
+        problem = Problem("no-name", full_name, _frames(run), doubt)
         problem = problem._replace(holder=holder.module.origin or "", holder_distribution=holder.distribution)
-        if not answer and reached != TO_THE_END and holder is not run.found and has_name(holder, name):
+        is_under_way = self._position_of(holder) != TO_THE_END and holder is not run.found
+        if not doubt and is_under_way and has_name(holder, name):
             importers = [frame.importer for frame in problem.frames]
             problem = problem._replace(kind="cycle", cycle=min(importers[importers.index(holder.name) :]))
-        elif not answer and holder.module.has_submodules:
+        elif not doubt and holder.module.has_submodules:
             if not isinstance(absence, Absence) or absence.is_explained:
                 return self._absent(run, full_name, absence)
             unknown = provided_at_run_time(absence, run.installation, run.found, self._hooks_before(run))

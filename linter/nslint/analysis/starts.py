@@ -64,6 +64,15 @@ def packages_of(wheels: Wheels, distribution: Distribution) -> list[str]:
 
     The one that bears the distribution's name comes first.
     """
+    own_name = normalise(distribution.name)
+    outermost = _outermost_with_code(wheels, distribution)
+    wanted = [name for name in outermost if normalise(name) == own_name or not _is_for_developers(name)]
+    public = [name for name in wanted if not name.rpartition(".")[2].startswith("_")]
+    return sorted(public or wanted, key=lambda name: (normalise(name) != own_name, name))
+
+
+def _outermost_with_code(wheels: Wheels, distribution: Distribution) -> list[str]:
+    """Go down through a wheel's namespace levels, and return the first package or module on each way."""
     packages = wheels.shipped.packages(distribution.path)
     children: dict[str, list[str]] = {}
     for name in filter(None, packages):
@@ -80,9 +89,7 @@ def packages_of(wheels: Wheels, distribution: Distribution) -> list[str]:
         is_namespace = not package or INIT in modules or len(wheels.shipped.holders(package)) > 1
         loose = (module_in(distribution.path, package, *item).name for item in modules.items())
         found += [name for name in loose if name != package and (is_namespace or normalise(name) == own_name)]
-    wanted = [name for name in found if normalise(name) == own_name or not _is_for_developers(name)]
-    public = [name for name in wanted if not name.rpartition(".")[2].startswith("_")]
-    return sorted(public or wanted, key=lambda name: (normalise(name) != own_name, name))
+    return found
 
 
 def is_command(entry_point: EntryPoint) -> bool:

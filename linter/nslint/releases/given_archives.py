@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nslint.analysis.wheels import Wheels
+from nslint.model.distribution import Distribution
 from nslint.model.failures import Mix
 from nslint.model.names import ARCHIVE_SUFFIXES, normalise
 from nslint.model.wording import listed
@@ -15,7 +16,7 @@ from nslint.requirements.clean_install import Requirements
 
 
 def beside_archives(today: Wheels) -> tuple[list[LowBound], list[str]]:
-    """Also a note for each archive that a requirement rules out."""
+    """Return what the members lack beside each given archive, and a note for each that a requirement rules out."""
     members, installs = source_members(today), MixedInstalls(today, None)
     found, notes = [], []
     for archive in today.distributions.values():
@@ -31,14 +32,9 @@ def beside_archives(today: Wheels) -> tuple[list[LowBound], list[str]]:
             if version and not all(admits(text, version) for text in install.on_members.get(archive.path, ())):
                 refusing.append(importer.name)
                 continue
-            lacks = [
-                lack for lack in installs.survey(importer, install.members.values()).failing if lack.sibling == name
-            ]
-            # What the source lacks too, other rules report: unless the requirements rule its version out.
-            from_source = today.requirements.clean_install([importer.path])
-            is_judged = lacks and not from_source.wants_another_release(members[name].path)
-            failing = installs.survey(importer, from_source.members.values()).failing if is_judged else ()
-            excused = {lack.key for lack in failing}
+            failing = installs.survey(importer, install.members.values()).failing
+            lacks = [lack for lack in failing if lack.sibling == name]
+            excused = _lacking_in_source(today, installs, importer, members[name]) if lacks else set()
             if lacks := installs.confirmed([lack for lack in lacks if lack.key not in excused]):
                 requirement = next(iter(requirements_on(name, importer)), None)
                 installed = list(install.members.values())
@@ -46,3 +42,13 @@ def beside_archives(today: Wheels) -> tuple[list[LowBound], list[str]]:
         if refusing:
             notes.append(f"{archive.path} is not compared with {listed(refusing)}, whose requirements rule it out.")
     return found, notes
+
+
+def _lacking_in_source(
+    today: Wheels, installs: MixedInstalls, importer: Distribution, sibling: Distribution
+) -> set[tuple[str, str]]:
+    """Return the keys of what other rules report: the lacks beside a sibling's source, if its version is allowed."""
+    install = today.requirements.clean_install([importer.path])
+    if install.wants_another_release(sibling.path):
+        return set()
+    return {lack.key for lack in installs.survey(importer, install.members.values()).failing}
