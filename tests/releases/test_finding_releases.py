@@ -112,7 +112,8 @@ def test_a_shallow_clone_is_no_pass(origin, tmp_path):
     done = run(tmp_path, "check", "--releases")
     assert done.returncode == 2
     assert "`git fetch --unshallow --tags`" in done.stderr
-    assert run(tmp_path, "check", "--since", "HEAD").returncode == 0
+    done = run(write(tmp_path, {"web/src/acme/web/more.py": ""}), "check", "--since", "HEAD")
+    assert (done.returncode, "No release was found for 1 of 1 lower bound" in done.stdout) == (0, True)
     git(tmp_path, "fetch", "-q", "--unshallow", "--tags")
     assert said(tmp_path) == LACKS_B
 

@@ -59,9 +59,9 @@ class Catalogue:
     def _versions(self, distribution: Distribution, bound: Version | None) -> list[Version]:
         """Return the versions that may have a release, ascending. The history is read only as far back as `bound`."""
         tagged = self._tagged_range(distribution)
-        if bound == self.current(distribution) is not None or (
-            tagged and (not bound or tagged[0] <= bound <= tagged[1])
-        ):
+        is_todays = bound is not None and bound == self.current(distribution)
+        do_tags_reach = tagged is not None and (bound is None or tagged[0] <= bound <= tagged[1])
+        if is_todays or do_tags_reach:
             return list(self._tags(distribution)) if tagged else []
         untagged = []
         for release in self._from_history(distribution):

@@ -72,7 +72,7 @@ class ReleaseChecks:
     def _low_bounds(self, past: Past) -> Sequence[LowBound]:
         bounds = LowerBounds(past)
         self.unjudged += bounds.unjudged
-        if bounds.unfound and past.request.is_demanded:
+        if bounds.unfound:
             names = listed(sorted(set(map(required_name, bounds.unfound))))
             self.notes.append(
                 f"No release was found for {len(bounds.unfound):,} of {counted(bounds.bounds, 'lower bound')} on "
