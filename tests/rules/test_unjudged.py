@@ -286,3 +286,10 @@ def test_an_optional_module_is_judged_beside_the_sibling_of_its_extra(tmp_path, 
     findings = nslint_json(write(tmp_path, files), "check")["findings"]
     assert [(finding["rule"], finding["severity"]) for finding in findings] == [(rule, "warning") for rule in rules]
     assert all("./core ./web" in str(finding["reproduce"]) for finding in findings)
+
+
+@pytest.mark.parametrize(("asked", "paths"), [("'Acme_Web'", []), ("__name__", []), ("'acme-site'", [INIT])])
+def test_the_version_of_a_distribution_that_may_not_be_installed(tmp_path, asked, paths):
+    code = f"from importlib.metadata import version\n__version__ = version({asked})\n"
+    report = nslint.check(write(tmp_path, member("web", code)))
+    assert [unjudged.path for unjudged in report.unjudged] == paths

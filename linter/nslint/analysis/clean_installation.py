@@ -14,7 +14,7 @@ from nslint.analysis.wheels import Wheels
 from nslint.importsystem.interpreter import Interpreter, Module
 from nslint.importsystem.locations import SITE_PACKAGES, Entry
 from nslint.importsystem.stdlib import in_any_standard_library
-from nslint.model.names import top_name
+from nslint.model.names import normalise, top_name
 from nslint.model.settings import PythonVersion
 from nslint.pysource.conditions import Conditions
 
@@ -99,6 +99,14 @@ class CleanInstallation(Installation):
         stop = self.route(absence.name).stop
         here = self.absences.of_module(absence.name, stop.name) if stop else None
         return isinstance(here, Absence) and (bool(absence.doubt) or not here.doubt)
+
+    def has_metadata(self, distribution: str) -> bool | Unknown:
+        install = self.contents.with_extras
+        members = {normalise(member.name) for member in install.members.values()}
+        if normalise(distribution) in members | install.outside_names:
+            return True
+        name = self.contents.distribution.name
+        return Unknown(f"it asks for the version of {distribution}, which is neither {name} nor required by it")
 
     def serves(self, hook: FoundModule, importer: FoundModule | None) -> bool:
         return importer is not None and hook.distribution == importer.distribution

@@ -70,6 +70,10 @@ class EnvironmentInstallation(Installation):
             return absent._replace(condition="It may come with an extra that is not installed.")
         return absent
 
+    def has_metadata(self, distribution: str) -> bool | Unknown:
+        is_installed = normalise(distribution) in self._wheels.member_names
+        return is_installed or Unknown(f"it asks for the version of {distribution}, which was not found installed")
+
     @cached_property
     def _editable_in_doubt(self) -> str | None:
         members = self._wheels.distributions.values()

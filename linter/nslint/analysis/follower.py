@@ -20,6 +20,7 @@ from nslint.pysource.actions import Action, Bind, If, Import, Raise, Try, Versio
 
 # The bit for an import that is out of sight and nobody's problem, such as that of an outside package.
 _OUT_OF_SIGHT = 1
+_METADATA = Import("importlib.metadata")
 
 
 class ModuleRun:
@@ -139,9 +140,13 @@ class Follower:
             return self._record(Problem("raises", run.found.name, _frames(run.importer), action=action))
         if not isinstance(action, VersionLookup):
             return 0
-        if not run.installation.has_metadata(action.distribution or run.found.name):
-            return self._record(Problem("no-metadata", run.found.name, _frames(run.importer), action=action))
-        return 0
+        answer = run.installation.has_metadata(action.distribution or run.found.name)
+        if answer is True:
+            return 0
+        if isinstance(answer, Unknown):  # its last frame is the module that asks, where it is listed
+            asking = Frame(run.found.name, run.found.module.origin or "", _METADATA, run.found.distribution)
+            return self._record(Problem("no-metadata", _METADATA.module, (*_frames(run.importer), asking), answer))
+        return self._record(Problem("no-metadata", run.found.name, _frames(run.importer), action=action))
 
     def _on_some_pythons(self, run: ModuleRun, choice: If) -> int:
         """Each branch runs on some supported Python. A marker may bring another distribution for just that one."""

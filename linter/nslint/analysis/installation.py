@@ -117,7 +117,8 @@ class Installation:
         """Whether a failure that was found in another installation happens in this one too."""
         return True
 
-    def has_metadata(self, distribution: str) -> bool:
+    def has_metadata(self, distribution: str) -> bool | Unknown:
+        """Whether `importlib.metadata` finds a distribution of this name."""
         return True
 
     def serves(self, hook: FoundModule, importer: FoundModule | None) -> bool:
