@@ -140,7 +140,8 @@ def installs_all_members(tree: Tree, root: str) -> bool:
     """Whether a script, a workflow or a page beside a uv workspace's root asks for all its members at once."""
     paths = [join(root, file) for file in _files_like(tree, root, _PLACES_OF_COMMANDS)]
     paths += tree.walk(".github/workflows")
-    return any("--all-packages" in _without_comments(tree, path) for path in paths)
+    mentioning = (path for path in paths if "--all-packages" in _text_of(tree, path))
+    return any("--all-packages" in _without_comments(tree, path) for path in mentioning)
 
 
 def words_in_manifests(tree: Tree, folder: str, *, with_pins: bool = True) -> set[str]:
@@ -182,7 +183,11 @@ def _as_one_expression(patterns: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def _without_comments(tree: Tree, path: str) -> str:
+    return _COMMENT.sub("", _text_of(tree, path))
+
+
+def _text_of(tree: Tree, path: str) -> str:
     try:
-        return _COMMENT.sub("", tree.text(path)) if tree.is_file(path) else ""
+        return tree.text(path) if tree.is_file(path) else ""
     except FileError:
         return ""  # a file that cannot be read is no sign of anything

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,9 +25,10 @@ from nslint.pysource.bindings import (
 from nslint.pysource.conditions import Conditions
 from nslint.pysource.import_hooks import changes_imports
 from nslint.pysource.listed_names import ListedNames, listed_names, skim_listed_names
-from nslint.pysource.parsing import parse_python
+from nslint.pysource.parsing import OWN_PYTHON, parse_python
 from nslint.pysource.skim import Skimmer, code_lines, knows_metadata
 
+_FIRST_DEFINITION = re.compile(rb"\n(?:class |def |@)")
 _FUNCTION_WITH_IMPORT = re.compile(rb"\ndef .*(?:\n(?:[ \t)#].*)?)*?\n[ \t]+(?:import|from) ")
 
 
@@ -155,12 +157,23 @@ class ModuleCode:
 
     def line_of(self, action: Action) -> int | None:
         """None for a statement that the skim took from a string."""
+        if line := self._lines_of_head.get(action):
+            return line
         if self.parsed is None:
             return self._tree.line_of(self.path, action.written) if isinstance(action, Import) else 1
         lines = self.parsed.lines
         if isinstance(action, Raise) and action not in lines:  # the skim has emptied a long string in it
             return next((line for other, line in lines.items() if other[:1] == action[:1]), None)
         return lines.get(action)
+
+    @cached_property
+    def _lines_of_head(self) -> dict[Action, int]:
+        """Most imports stand above the first definition, and that part alone is quick to parse."""
+        source, reader = self.source(), ActionReader(knows_metadata=False)
+        if definition := _FIRST_DEFINITION.search(source):
+            with suppress(FileError, RecursionError):  # the cut may lie in a string
+                reader.read(parse_python(source[: definition.start()], self.path, OWN_PYTHON).body)
+        return reader.lines
 
     def imports_anywhere(self) -> list[tuple[Import, int]]:
         """Every import with its line, also in functions and under conditions. FileError if the file does not parse."""
