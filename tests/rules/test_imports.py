@@ -4,7 +4,7 @@ import pytest
 
 import nslint
 from tests.audit.support import wheel_files, written_environment
-from tests.support.trees import commit_all, git, project, pyproject, write
+from tests.support.trees import EXTEND_PATH, commit_all, git, project, pyproject, write
 
 INIT = "web/src/acme/web/__init__.py"
 CORE = project("core", {"acme/core/__init__.py": "RATE = 1\n"}, name="acme-core")
@@ -175,3 +175,12 @@ def test_a_command_in_a_module_that_is_left_out_gets_the_advice_that_ships_it(tm
     files |= {"web/commands/__init__.py": "", "web/commands/run.py": "def main(): ...\n"}
     [finding] = nslint.check(write(tmp_path, files), select=["broken-entry-point"]).findings
     assert finding.remedy == "add the missing ones to `packages`"
+
+
+@pytest.mark.parametrize(("requires", "rules"), [(["acme-host"], []), ([], ["undeclared-sibling"])])
+def test_among_many_copies_of_an_init_only_the_installed_ones_count(tmp_path, requires, rules):
+    files = project("host", {"acme/__init__.py": f"{EXTEND_PATH}RATE = 1\n"}, name="acme-host")
+    for number in range(12):
+        files |= project(f"p{number}", {"acme/__init__.py": EXTEND_PATH, f"acme/p{number}.py": ""}, ["acme-host"])
+    files |= project("web", {"acme/web/__init__.py": "from acme import RATE\n"}, requires, "acme-web")
+    assert [verdict[0] for verdict in verdicts(write(tmp_path, files)) if verdict[2] == INIT] == rules

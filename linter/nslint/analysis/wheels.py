@@ -30,6 +30,7 @@ class Wheels:
         self.reader = CodeReader(repository.tree)
         self.requirements = Requirements(repository)
         self.locks = UvLocks(repository.tree)
+        self.shippers: dict[str, int] = {}  # for a name that many wheels have a file for, those wheels as bits
         self._providers: dict[str, list[str]] = {}
 
     @cached_property

@@ -55,6 +55,7 @@ class Requirements:
             self._by_name.setdefault(normalise(member.name), []).append(member)
         self._stated: dict[_RequirementGroup, list[_ResolvedRequirement]] = {}
         self._bits: dict[tuple[str, str], int] = {}
+        self._names_of_bits: list[str] = []
 
     def pythons_of(self, folder: str) -> tuple[PythonVersion, ...]:
         """The versions for which a distribution is judged, oldest first."""
@@ -67,6 +68,18 @@ class Requirements:
     def brings(self, folder: str, other: str) -> bool:
         """Whether installing the first distribution installs the other, or is the other."""
         return bool(self._brought[folder] & self._bit("member", other))
+
+    def as_bits(self, folders: Iterable[str]) -> int:
+        """A set of distributions, for `brought_among`."""
+        return sum(self._bit("member", folder) for folder in set(folders))
+
+    def brought_among(self, folder: str, others: int) -> Iterator[str]:
+        """Those of the others that a distribution brings. The time does not grow with those that it does not."""
+        brought = self._brought[folder] & others
+        while brought:
+            lowest = brought & -brought
+            brought ^= lowest
+            yield self._names_of_bits[lowest.bit_length() - 1]
 
     def brings_outside(self, folder: str, name: str) -> bool:
         """Whether a distribution, or a sibling that it brings, requires this one from outside the repository."""
@@ -93,7 +106,11 @@ class Requirements:
         return dict(zip(self._by_path, gather(edges, own), strict=False))
 
     def _bit(self, kind: str, name: str = "") -> int:
-        return self._bits.get((kind, name)) or self._bits.setdefault((kind, name), 1 << len(self._bits))
+        bit = self._bits.get((kind, name))
+        if bit is None:
+            bit = self._bits[kind, name] = 1 << len(self._bits)
+            self._names_of_bits.append(name)
+        return bit
 
     # Lists
 

@@ -63,7 +63,11 @@ class ModuleReaders:
 
     def _hosts(self, owner: Distribution) -> set[str]:
         """What the owner requires. Any of them may look for it as a plugin."""
-        return set(self._requirements.clean_install([owner.path]).members)
+        return set(self._requirements.brought_among(owner.path, self._all_projects))
+
+    @cached_property
+    def _all_projects(self) -> int:
+        return self._requirements.as_bits(self._projects)
 
     def _has_another_init(self, user: _SourceFile, package: str, owner: Distribution) -> bool:
         """Whether the user's install never holds the owner, and gets the package's file from elsewhere."""
