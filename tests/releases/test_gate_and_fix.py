@@ -1,24 +1,12 @@
 """`--since`, baselines, ignores and `--fix` for the findings about releases."""
 
-import shutil
-
 import pytest
 
-from tests.releases.support import commit, core_history, findings, member, said, with_plugin
+from tests.releases.support import commit, findings, member, said, with_plugin
 from tests.support.trees import nslint, nslint_json, write
 
 NEEDS_B = "from acme.core import B"
 PROJECT = "web/pyproject.toml"
-
-
-@pytest.fixture(scope="module")
-def history(tmp_path_factory):
-    return core_history(tmp_path_factory.mktemp("history"))
-
-
-@pytest.fixture
-def root(history, tmp_path):
-    return shutil.copytree(history, tmp_path / "repository")
 
 
 def test_since_reports_only_what_the_branch_adds(root):

@@ -1,26 +1,14 @@
 """Which bounds are too low, and what is said of them."""
 
-import shutil
-
 import pytest
 
 import nslint
 from tests.audit.support import wheel_files, write_zip
-from tests.releases.support import commit, core_history, findings, member, said, with_plugin
+from tests.releases.support import commit, findings, member, said, with_plugin
 from tests.support.trees import nslint as run
 from tests.support.trees import nslint_json, write
 
 LACKS_B = "acme-web allows acme-core 1.0, which lacks acme.core.B"
-
-
-@pytest.fixture(scope="module")
-def history(tmp_path_factory):
-    return core_history(tmp_path_factory.mktemp("history"))
-
-
-@pytest.fixture
-def root(history, tmp_path):
-    return shutil.copytree(history, tmp_path / "repository")
 
 
 def check(root):
