@@ -65,10 +65,8 @@ class InstallContents:
         """Those of the files for one name that are installed. Every wheel may have one, in a pkgutil namespace."""
         if len(shipped) <= _FEW_FILES:
             return [file for file in shipped if self.brings(file.distribution)]
-        name, requirements = shipped[0].name, self.wheels.requirements
-        if name not in self.wheels.shippers:
-            self.wheels.shippers[name] = requirements.as_bits(file.distribution for file in shipped)
-        folders = sorted(requirements.brought_among(self.folder, self.wheels.shippers[name]))
+        name = shipped[0].name
+        folders = sorted(self.wheels.requirements.brought_among(self.folder, self.wheels.shippers_of(name)))
         return list(filter(None, (self._shipped.module(folder, name) for folder in folders)))
 
     def first_missing(self, name: str) -> str:

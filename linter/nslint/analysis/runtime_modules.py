@@ -62,13 +62,17 @@ def _registers(hook: FoundModule, absence: Absence) -> bool:
     text = _text(hook)
     if not registers_modules(text):
         return False
-    if any(f"{quote}{name}{quote}".encode() in text for quote in "'\"" for name in (absence.name, absence.missing)):
+    if _spells_out(text, absence.name) or _spells_out(text, absence.missing):
         return True
     above, _, last = absence.missing.rpartition(".")
     if not above or top_name(hook.name) != top_name(above):
         return False
-    is_finder_for_package = b"meta_path" in text and any(f"{quote}{above}{quote}".encode() in text for quote in "'\"")
+    is_finder_for_package = b"meta_path" in text and _spells_out(text, above)
     return is_finder_for_package or last in quoted_words(text)
+
+
+def _spells_out(text: bytes, name: str) -> bool:
+    return any(f"{quote}{name}{quote}".encode() in text for quote in "'\"")
 
 
 def _adds_modules(hook: FoundModule, name: str) -> bool:

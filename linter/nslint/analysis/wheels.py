@@ -30,7 +30,7 @@ class Wheels:
         self.reader = CodeReader(repository.tree)
         self.requirements = Requirements(repository)
         self.locks = UvLocks(repository.tree)
-        self.shippers: dict[str, int] = {}  # for a name that many wheels have a file for, those wheels as bits
+        self._shippers: dict[str, int] = {}
         self._providers: dict[str, list[str]] = {}
 
     @cached_property
@@ -69,6 +69,12 @@ class Wheels:
             return True  # Debian's packages name no installer
         notes = self.tree.listdir(parent(distribution.project_file)).files
         return "INSTALLER" in notes and "direct_url.json" not in notes
+
+    def shippers_of(self, name: str) -> int:
+        """The distributions whose wheel has a file for an import name, as bits for `Requirements.brought_among`."""
+        if name not in self._shippers:
+            self._shippers[name] = self.requirements.as_bits(file.distribution for file in self.shipped.files(name))
+        return self._shippers[name]
 
     def requirements_named_for(self, module: str) -> list[str]:
         """The names among anybody's requirements here that stand for a module, as `pyyaml` does for `yaml`."""
