@@ -1,6 +1,11 @@
 """Which folders are distributions, and which of those take part."""
 
+import json
+import random
+from contextlib import suppress
+
 import pytest
+from packaging.requirements import InvalidRequirement, Requirement
 
 from nslint.discovery import discover, reread
 from nslint.files.changed import ChangedTree
@@ -196,3 +201,19 @@ def test_a_lone_setup_cfg_is_never_passed_over(tmp_path, encoding, line_end, is_
     root = write(tmp_path, {"a/setup.cfg": text.encode(encoding), "a/one.py": ""})
     [found] = nslint_json(root, "list")["distributions"]
     assert (found["files"], bool(found["undetermined"])) == ({"one.py": "a/one.py"} if is_read else {}, not is_read)
+
+
+def test_a_requirement_is_refused_just_where_packaging_refuses_it():
+    rng = random.Random(0)
+    pieces = ["a", "B1", "é", "_", "-", ".", " ", ",", ">=", "<", "==", "!=", "~=", "=", "1", "2.0", "\u0663", "*"]
+    texts = sorted(
+        {rng.choice(["a", "a>=1", ""]) + "".join(rng.choices(pieces, k=rng.randint(1, 4))) for _ in range(4000)}
+    )
+    files = {"pyproject.toml": f"{BARE}dependencies = {json.dumps(texts)}\n", "bare.py": ""}
+    (distribution,) = found(files).distributions
+    accepted = []
+    for text in texts:
+        with suppress(InvalidRequirement):
+            Requirement(text.strip())
+            accepted.append(text)
+    assert list(distribution.metadata.requires) == accepted

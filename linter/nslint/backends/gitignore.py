@@ -10,7 +10,8 @@ from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.errors import FileError
 
-_NOT_FIXED = re.compile(r"[!*?/\s]|\[.*")
+_NOT_FIXED = re.compile(r"[!*?\s]|//+|\[.*")
+_FEW_LETTERS = re.compile(r"([^[\\]*)\[([a-zA-Z]{1,4})\](.*)")
 
 
 def matched_by(table: Table, key: str, paths: Collection[str], before: Sequence[str] = ()) -> set[str]:
@@ -32,14 +33,15 @@ def matching(patterns: Sequence[str], paths: Collection[str], origin: str) -> se
     if not patterns or not paths:
         return set()
     # pathspec tries every pattern on every path. Most are ruled out by a plain search for a part that they must match.
-    all_paths = "\n".join(paths)
+    all_paths = "/" + "/\n/".join(paths) + "/"
     possible = [(pattern, text) for pattern, text in _with_fixed_text(tuple(patterns)) if text in all_paths]
     if not possible:
         return set()
     selected = set()
     try:
         for path in paths:
-            applying = tuple([pattern for pattern, text in possible if text in path])
+            enclosed = f"/{path}/"
+            applying = tuple([pattern for pattern, text in possible if text in enclosed])
             if applying and _matcher(applying)(path):
                 selected.add(path)
     except (ValueError, re.error) as error:
@@ -49,9 +51,20 @@ def matching(patterns: Sequence[str], paths: Collection[str], origin: str) -> se
 
 @lru_cache(maxsize=128)  # the projects of a repository mostly share one .gitignore
 def _with_fixed_text(lines: tuple[str, ...]) -> list[tuple[str, str]]:
-    """Each pattern, with its longest part that stands in every path that it matches."""
-    patterns = (line for line in lines if line.strip() and not line.startswith("#"))
-    return [(pattern, "" if "\\" in pattern else max(_NOT_FIXED.split(pattern), key=len)) for pattern in patterns]
+    """Each pattern, with its longest part that stands in every path that it matches, once that is put in slashes."""
+    patterns = [
+        pattern for line in lines if line.strip() and not line.startswith("#") for pattern in _spelled_out(line)
+    ]
+    return [
+        (pattern, "" if "\\" in pattern else max(_NOT_FIXED.split(f"/{pattern.strip('/')}/"), key=len))
+        for pattern in patterns
+    ]
+
+
+def _spelled_out(pattern: str) -> list[str]:
+    """`*.pyc` and `*.pyo` for `*.py[co]`, whose own fixed text would rule out no module."""
+    match = _FEW_LETTERS.fullmatch(pattern)
+    return [match[1] + letter + match[3] for letter in match[2]] if match else [pattern]
 
 
 @lru_cache(maxsize=1024)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
 from nslint.backends.project import PROJECT_FILES, Project
 from nslint.model.distribution import Distribution, Doubt
 from nslint.requirements.uv_lock import UvLocks
+
+# A name with bounds that are mere numbers, as most requirements are. `packaging` is slow to import, and to ask.
+_BOUND = r" *(?:[<>]=?|[=!]=) *\d+(?:\.\d+)*"
+_PLAIN_REQUIREMENT = re.compile(rf"[^\W_]+(?:[._-][^\W_]+)*(?:{_BOUND}(?:,{_BOUND})*)?", re.ASCII)
 
 
 def with_valid_requirements(distribution: Distribution, project: Project) -> Distribution:
@@ -44,7 +49,9 @@ def with_locked_requirements(distribution: Distribution, locks: UvLocks) -> Dist
 @lru_cache(maxsize=4096)  # siblings repeat one another's requirements
 def _complaint_about(requirement: str) -> str | None:
     """Why installers refuse a requirement; None if they accept it."""
-    from packaging.requirements import Requirement  # slow to import
+    if _PLAIN_REQUIREMENT.fullmatch(requirement):
+        return None
+    from packaging.requirements import Requirement
 
     try:
         Requirement(requirement.strip())
