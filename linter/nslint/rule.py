@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from nslint.evidence import Evidence
 from nslint.model.faults import FaultKind
@@ -29,8 +29,7 @@ class Question(Enum):
     WHEEL_CONTENTS = auto()  # does the real wheel hold, under the finding's level, what was predicted?
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     summary: str
     check: Callable[[Evidence], Iterable[Finding]]

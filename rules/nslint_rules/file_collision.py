@@ -110,8 +110,7 @@ def _combined(faults: Sequence[Fault], claims: list[Claim]) -> Fault:
     skipped_ids = {id(claim) for fault in distinct for claim in fault.skipped}
     claims.sort(key=lambda claim: (claim.module, claim.distribution))
     hidden = tuple(claim for claim in claims if id(claim) not in skipped_ids)
-    return replace(
-        distinct[0],
+    return distinct[0]._replace(
         hidden=hidden,
         skipped=tuple(claim for claim in claims if id(claim) in skipped_ids),
         hidden_count=len(hidden),

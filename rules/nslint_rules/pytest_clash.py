@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from nslint.environments import declared_environments
 from nslint.evidence import Evidence
@@ -12,13 +12,12 @@ from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 
 
-@dataclass
-class _TakenName:
+class _TakenName(NamedTuple):
     """All files that want one import name, in all declared runs."""
 
     run: PytestRun  # the first run in which they clash
-    clashes: dict[str, CollectionClash] = field(default_factory=dict)  # by file
-    environments: dict[str, None] = field(default_factory=dict)
+    clashes: dict[str, CollectionClash]  # by file
+    environments: dict[str, None]
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -27,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if environment.pytest is None:
             continue
         for clash in environment.pytest.clashes:
-            name = taken.setdefault(clash.name, _TakenName(environment.pytest))
+            name = taken.setdefault(clash.name, _TakenName(environment.pytest, {}, {}))
             name.clashes.setdefault(clash.path, clash)
             name.environments[environment.name] = None
     return (_finding(name, evidence) for name in taken.values())

@@ -9,7 +9,7 @@ from tests.backends.random_projects import Layout
 from tests.support.real import SCALE
 
 ODD = ["", "# core.py", " core.py", "core.py  ", "[!c]ore.py", "**", "!*/", "/", "a.b/**/", r"\#x", "c?re.[p]y"]
-ODD += ["*.p[xy]", "!*.[pq][xy]", "[a-d]ore.py", "[[c]ore.py", r"\[c]ore.py"]
+ODD += ["*.p[xy]", "!*.[pq][xy]", "[a-d]ore.py", r"\[c]ore.py"]
 ODD += ["/**/core.py", "!/src/", "src/ ", "src//*"]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,9 +15,6 @@ from nslint.config.layers import Layer
 from nslint.config.unmatched_settings import unmatched_settings
 from nslint.discovery import NoDistributionError
 from nslint.files.disk_tree import DiskTree
-from nslint.gate.baseline_facts import LOST_MODULE
-from nslint.gate.earlier_releases import is_outdated
-from nslint.gate.narrow import apply_ignores, narrow
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 from nslint.search.budget import Progress
@@ -62,7 +58,9 @@ def shown_of(examination: Examination, loaded: Loaded, since: str | None) -> Rep
         report = _less_baseline(report, loaded, file)
     if history and report.findings:
         report = history.less_known(report, whole, unaccepted(history.earlier))
-    if _applies(loaded, "only"):
+    if loaded.configuration.only and _applies(loaded, "only"):
+        from nslint.gate.narrow import narrow
+
         report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
     if loaded.part:
         report = loaded.part.narrow(report)
@@ -96,11 +94,16 @@ def rules_not_run(loaded: Loaded) -> set[str]:
 
 def _less_ignored(examination: Examination, loaded: Loaded) -> Report:
     report, evidence = examination
-    ran: Collection[str] = ()
     if loaded.target.is_whole_checkout:
-        ran = () if report.untried else evidence.settings.rules - {LOST_MODULE} - rules_not_run(loaded)
         notes = unmatched_settings(loaded.settings, loaded.repository, evidence.outer_names)
         report = replace(report, notes=(*report.notes, *notes))
+    if not loaded.configuration.ignores:
+        return report
+    from nslint.gate.baseline_facts import LOST_MODULE
+    from nslint.gate.narrow import apply_ignores
+
+    is_complete = loaded.target.is_whole_checkout and not report.untried
+    ran = evidence.settings.rules - {LOST_MODULE} - rules_not_run(loaded) if is_complete else ()
     return apply_ignores(report, loaded.configuration.ignores, loaded.settings, ran)
 
 
@@ -108,6 +111,7 @@ def _less_baseline(report: Report, loaded: Loaded, file: Path) -> Report:
     from nslint.api.baseline_paths import as_read
     from nslint.gate.baseline import stale_notes, subtract
     from nslint.gate.baseline_file import parse_baseline, read_baseline
+    from nslint.gate.earlier_releases import is_outdated
 
     tree, path = loaded.repository.tree, DiskTree(os.path.abspath(loaded.root)).path(os.path.abspath(file))
     # A commit is judged by the baseline that it holds.

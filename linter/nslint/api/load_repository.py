@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import nslint_rules
 from nslint.api.decisions import log_configuration, log_repository, log_root
 from nslint.api.find_root import enclosing_repository, holds_a_project
 from nslint.api.relative_flags import environment_name, with_patterns_from_root
-from nslint.api.report_scope import CheckedPart, ProjectFolders, checked_part, projects_at
 from nslint.api.target import Target, folder_tree, tree_of
 from nslint.config import Configuration, load_configuration
 from nslint.discovery import NoDistributionError, discover
@@ -21,6 +20,9 @@ from nslint.model.paths import ROOT
 from nslint.model.settings import Settings
 from nslint.model.viewpoint import Viewpoint
 from nslint.repository import Repository
+
+if TYPE_CHECKING:
+    from nslint.api.report_scope import CheckedPart, ProjectFolders
 
 _CHECKED_ALONE = "the check of the repository around it leaves it out"
 
@@ -79,6 +81,8 @@ def repository_of(target: Target, tree: Tree, settings: Settings) -> Repository:
 
 def _load_from_below(target: Target, tree: Tree, configuration: Configuration) -> Loaded:
     """The whole repository, for a report on some of its folders and files."""
+    from nslint.api.report_scope import checked_part, projects_at
+
     assert target.root is not None
     try:
         whole = _read_distributions(target, tree, configuration.settings)

@@ -10,7 +10,6 @@ import nslint
 import nslint_rules
 from nslint.api.load_repository import Loaded
 from nslint.cli.streams import encoded_for, write
-from nslint.files.atomic_write import write_atomically
 from nslint.model.errors import NslintError
 from nslint.model.findings import Report
 from nslint.reports import Context, render
@@ -57,6 +56,8 @@ def emit(options: Namespace, text: str, format: str = "text") -> None:
 
 def emit_bytes(options: Namespace, data: bytes) -> None:
     if options.output:
+        from nslint.files.atomic_write import write_atomically
+
         write_atomically(options.output, data)
         return
     try:

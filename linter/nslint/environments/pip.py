@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -34,15 +33,15 @@ class _LocalRequirement(NamedTuple):
     path: str  # from the folder that its start leads to
 
 
-@dataclass
 class _RequirementsFile:
     """What one file has to do with the repository. Its outside packages, often hundreds, are dropped on reading."""
 
-    # By start, which leads from the working directory: `.`, `..`, `../..`. Then by the first name after it.
-    paths: dict[str, dict[str, list[_LocalRequirement]]] = field(default_factory=dict)
-    siblings: list[Need] = field(default_factory=list)
-    includes: list[str] = field(default_factory=list)
-    error: FileError | None = None
+    def __init__(self) -> None:
+        # By start, which leads from the working directory: `.`, `..`, `../..`. Then by the first name after it.
+        self.paths: dict[str, dict[str, list[_LocalRequirement]]] = {}
+        self.siblings: list[Need] = []
+        self.includes: list[str] = []
+        self.error: FileError | None = None
 
 
 class _RequestedSet(NamedTuple):

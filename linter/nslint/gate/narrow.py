@@ -27,8 +27,6 @@ def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings,
 
     `ran` names the rules that saw the whole repository: only their ignores can be called unused.
     """
-    if not ignores:
-        return report
     paths_by_rule: dict[str, set[str]] = {}
     for finding in report.findings:
         for rule, path in _ways_to_ignore(finding):
@@ -80,8 +78,6 @@ def _unused(ignore: Ignore, other_rules: list[str], settings: Settings) -> Findi
 
 def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribution]) -> Report:
     """Keep the findings whose culprit, or one of whose victims, is among the distributions that `only` picks."""
-    if not only:
-        return report
     wanted = [pattern for pattern in only if not pattern.startswith("!")]
     # What belongs to no distribution (the folder "") stays, unless particular ones are asked for.
     folders = set() if wanted else {"", *(distribution.path for distribution in distributions)}

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from nslint.model.findings import Claim
 
@@ -30,8 +30,7 @@ class FaultKind(Enum):
     STRAY_INIT = auto()  # a plain `__init__.py` where the others have none
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Fault:
+class Fault(NamedTuple):
     """One thing that is wrong with one file. A file with two things wrong has two faults."""
 
     kind: FaultKind

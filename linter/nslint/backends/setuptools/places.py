@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nslint.files.toml import Table
 
 
-@dataclass(frozen=True, slots=True)
-class LinePlace:
+class LinePlace(NamedTuple):
     """A line of setup.py or setup.cfg."""
 
     path: str
     line: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class KeyPlace:
+class KeyPlace(NamedTuple):
     """A key of pyproject.toml. Finding its line takes a scan of the file, so that waits until a message needs it."""
 
     table: Table

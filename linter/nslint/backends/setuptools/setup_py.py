@@ -5,18 +5,19 @@ from __future__ import annotations
 import ast
 import re
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nslint.backends.project import Project
 from nslint.backends.setuptools.options import SetupOption, SetupOptions
 from nslint.backends.setuptools.places import LinePlace
-from nslint.backends.setuptools.script.calls import SetupCall
-from nslint.backends.setuptools.script.statements import Statements
 from nslint.backends.setuptools.script.values import OutOfSteps, ScriptBudget, Unknowable, UnknownValue
 from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_STEPS
 from nslint.pysource.parsing import parse_python
+
+if TYPE_CHECKING:
+    from nslint.backends.setuptools.script.calls import SetupCall
 
 _WANTED = frozenset(
     {"name", "version", "install_requires", "extras_require", "entry_points", "setup_requires", "classifiers"}
@@ -77,6 +78,8 @@ def read_setup_py(project: Project, options: SetupOptions) -> None:
     path = project.path("setup.py")
     if not project.tree.is_file(path):
         return
+    from nslint.backends.setuptools.script.statements import Statements  # large, and many projects have no setup.py
+
     script = Statements(project, _WANTED)
     try:
         left = script.run(_parse(project.tree.read(path), path).body, script.module)
@@ -113,7 +116,7 @@ def _agreed(calls: list[SetupCall]) -> SetupCall:
         for key in _WANTED & {*arguments, *call.arguments}:
             if not _equal(*(given.get(key, (None,))[0] for given in (arguments, call.arguments))):
                 arguments[key] = either, last.line
-    return SetupCall(last.line, arguments, next((call.rest for call in calls if call.rest), None))
+    return last._replace(arguments=arguments, rest=next((call.rest for call in calls if call.rest), None))
 
 
 def _equal(first: Any, second: Any) -> bool:
