@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 from collections.abc import Collection
 
 from nslint.backends.described_files import USUAL_LICENCE_FILES, described_files, licence_patterns
@@ -76,7 +77,9 @@ def excluding_line(project: Project, name: str) -> int:
 
 def _matching(pattern: str, names: Collection[str]) -> set[str]:
     parts = pattern.split("/")
-    return {name for name in names if matches_glob(parts, name.split("/"))}
+    # A quick first pass, in which `*` reaches across folders. Most commands match few files.
+    candidates = fnmatch.filter(names, pattern.replace("**/", "*").replace("/**", "*"))
+    return {name for name in candidates if matches_glob(parts, name.split("/"))}
 
 
 def has_version_control_plugin(project: Project, options: SetupOptions) -> bool:
