@@ -44,10 +44,18 @@ def _finding(evidence: Evidence, low: LowBound) -> Finding:
         notes.append(f"The bound has followed the version of {sibling.name} so far. If it does again, no harm is done.")
     elif low.extra:
         notes.append(f"The requirement is that of the extra {low.extra}.")
+    if low.system:
+        notes.append(f"Markers decide the requirements. That release is allowed for {low.system}, for one.")
+    if low.outside_requirer:
+        notes.append(
+            f"{low.outside_requirer} is not in this repository, and may require a later {sibling.name}. "
+            "If each of its versions does, no harm is done."
+        )
+    may_be_harmless = low.is_open or low.follows_version or low.extra or low.outside_requirer
     remedy, change, cure = _remedy(evidence, low, path)
     return Finding(
         rule=RULE.name,
-        severity="error" if first.is_grave and not (low.is_open or low.follows_version or low.extra) else "warning",
+        severity="error" if first.is_grave and not may_be_harmless else "warning",
         path=path,
         line=line,
         message=f"{importer.name} allows {oldest}, which lacks {lacking_names(low.lacks)}",

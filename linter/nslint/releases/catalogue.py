@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -32,13 +32,18 @@ class Release(NamedTuple):
     def __str__(self) -> str:
         return f"{self.of.name} {self.version}"
 
+    @property
+    def place(self) -> Place:
+        """The tag's commit, or the last that had the version."""
+        return self.places[0]
+
     def located(self, commits: Commits) -> ReleaseSource:
-        commit, folder = self.places[0]
+        commit, folder = self.place
         return ReleaseSource(self.of.name, str(self.version), self.tag, commit, join(commits.from_top, folder))
 
     @property
     def source(self) -> str:
-        return f"the tag {self.tag}" if self.tag else f"commit {self.places[0].commit[:10]}, the last with that version"
+        return f"the tag {self.tag}" if self.tag else f"commit {self.place.commit[:10]}, the last with that version"
 
 
 class Catalogue:
@@ -58,34 +63,39 @@ class Catalogue:
 
     def _versions(self, distribution: Distribution, bound: Version | None) -> list[Version]:
         """Return the versions that may have a release, ascending. The history is read only as far back as `bound`."""
-        tagged = self._tagged_range(distribution)
-        is_todays = bound is not None and bound == self.current(distribution)
-        do_tags_reach = tagged is not None and (bound is None or tagged[0] <= bound <= tagged[1])
-        if is_todays or do_tags_reach:
-            return list(self._tags(distribution)) if tagged else []
+        tagged_range = self._tagged_range(distribution)
+        tagged = list(self._tags(distribution)) if tagged_range else []
+
+        def is_among_tags(version: Version) -> bool:
+            return tagged_range is not None and tagged_range[0] <= version <= tagged_range[1]
+
+        if bound is None:
+            return tagged or sorted(release.version for release in self._from_history(distribution))
+        if bound == self.current(distribution) or is_among_tags(bound):
+            return tagged
         untagged = []
         for release in self._from_history(distribution):
             untagged.append(release.version)
-            if bound and release.version <= bound:
+            if release.version <= bound:
                 break
-        if not tagged:
-            return sorted(untagged)
-        # Where releases get tags, a version without one counts only if the bound shows that it came out.
-        outside = [version for version in untagged if bound in untagged and not tagged[0] <= version <= tagged[1]]
-        return sorted({*self._tags(distribution), *outside})
+        if tagged and bound not in untagged:
+            return (
+                tagged  # where releases get tags, a version without one counts only if the bound shows that it came out
+            )
+        return sorted({*tagged, *filterfalse(is_among_tags, untagged)})
 
     def release(self, distribution: Distribution, version: Version) -> Release | None:
         return self._tagged(distribution, version) or self._untagged.get((distribution, version))
 
     def all(self, distribution: Distribution) -> list[Release]:
-        """Oldest first, with those without a tag that today's requirements lead to."""
+        """Return its releases, oldest first. Of those without a tag, only what today's requirements lead to."""
         texts = (text for member in self._members for text in requirements_on(normalise(distribution.name), member))
         bounds = {None, *map(lower_bound, texts)}
         versions = sorted({version for bound in bounds for version in self.versions(distribution, bound)})
         return [release for version in versions if (release := self.release(distribution, version))]
 
     def _last(self, distribution: Distribution) -> Release | None:
-        """The newest. It has no tag where the version has changed more than once since the last one."""
+        """Return the newest release. It has no tag where the version has changed more than once since the last tag."""
         current = self.current(distribution)
         tagged = self._newest_tagged(distribution, lambda version: not current or version <= current)
         if current is None or (tagged and tagged.version == current):
@@ -100,7 +110,7 @@ class Catalogue:
         return self._newest_tagged(release.of, lambda version: version < release.version)
 
     def _newest_tagged(self, distribution: Distribution, counts: Callable[[Version], bool]) -> Release | None:
-        """A pre-release only where the project makes nothing else."""
+        """Return the newest tagged release that counts. It is a pre-release only where there is no other."""
         versions = list(filter(counts, reversed(self._tags(distribution))))
         finals = (version for version in versions if not version.is_prerelease)
         return next(filter(None, (self._tagged(distribution, version) for version in chain(finals, versions))), None)
@@ -130,7 +140,7 @@ class Catalogue:
         return None
 
     def _from_history(self, distribution: Distribution) -> Iterator[Release]:
-        """Descending: a version that was taken back did not come out."""
+        """Yield the versions that a project has had as releases, descending. One taken back did not come out."""
         later = self.current(distribution)
         for version, first, last in self.history.spans(distribution, later):
             if not version.is_devrelease and (later is None or version < later):

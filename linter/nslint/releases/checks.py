@@ -14,7 +14,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.findings import Unjudged
 from nslint.model.names import required_name
 from nslint.model.wording import counted, listed
-from nslint.releases.given_archives import beside_archives
+from nslint.releases.given_archives import GivenArchives
 from nslint.releases.lower_bounds import LowBound, LowerBounds
 from nslint.releases.past import Past, source_members
 from nslint.releases.upgrades import BrokenRelease, MovedFiles, broken_releases, moved_files
@@ -44,9 +44,9 @@ class ReleaseChecks:
 
     @cached_property
     def low_bounds(self) -> Sequence[LowBound]:
-        given, notes = beside_archives(self._today)
-        self.notes += notes
-        return [*given, *self._from_history(self._low_bounds)]
+        given = GivenArchives(self._today)
+        self.notes += given.notes
+        return [*given.too_low, *self._from_history(self._low_bounds)]
 
     @cached_property
     def broken_releases(self) -> Sequence[BrokenRelease]:
@@ -72,10 +72,10 @@ class ReleaseChecks:
     def _low_bounds(self, past: Past) -> Sequence[LowBound]:
         bounds = LowerBounds(past)
         self.unjudged += bounds.unjudged
-        if bounds.unfound:
-            names = listed(sorted(set(map(required_name, bounds.unfound))))
+        if unfound := [text for (_, text), is_found in bounds.has_release.items() if not is_found]:
+            names = listed(sorted(set(map(required_name, unfound))))
             self.notes.append(
-                f"No release was found for {len(bounds.unfound):,} of {counted(bounds.bounds, 'lower bound')} on "
+                f"No release was found for {len(unfound):,} of {counted(len(bounds.has_release), 'lower bound')} on "
                 f"siblings, so older versions of {names} are not checked. `nslint list` shows what was found."
             )
         return bounds.too_low

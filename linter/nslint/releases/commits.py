@@ -20,7 +20,7 @@ from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
 FolderTest = Callable[[str, Mapping[str, TreeEntry]], bool]  # given its path, and what is directly in it
 
 
-class Change(NamedTuple):
+class LoggedCommit(NamedTuple):
     commit: str
     parent: str | None
     files: dict[str, str]  # each with git's letter for what happened: A, D, M or T
@@ -57,25 +57,30 @@ class Commits:
     def common_ancestor(self, commit: str) -> str | None:
         return git_answer(self._root, "merge-base", commit, "HEAD")
 
-    def changes(self, patterns: Sequence[str]) -> Iterator[Change]:
-        """The commits on HEAD's own line that change these files, newest first. git goes only as far as is read."""
+    def log(self, patterns: Sequence[str]) -> Iterator[LoggedCommit]:
+        """Yield the commits on HEAD's own line that change these files, newest first. git goes as far as is read."""
         line = ("--first-parent", "-m", "--root", "--no-follow", "--no-show-signature", "--format=%H %P")
         files = ("--raw", "--no-abbrev", "--no-renames", "--relative", "-z")
         records = _records(start_git(self._root, "log", *line, *files, "--", *patterns))
-        change = None
+        logged = None
         for record in map(str.strip, records):
-            if change and record.startswith(":"):
-                _, _, before, after, status = record.split()
-                change.files[path := next(records)] = status
-                if status == "D" and basename(path) in PROJECT_FILES:
-                    change.emptied_folders.append(parent(path))
-                self._blobs[change.commit, path] = after if status != "D" else None
-                self._blobs[change.parent, path] = before if status != "A" else None
-            else:
-                yield from [change] if change else []
-                commit, *parents = record.split()
-                change = Change(commit, parents[0] if parents else None, {}, [])
-        yield from [change] if change else []
+            if logged and record.startswith(":"):
+                self._add_file(logged, record, path=next(records))
+                continue
+            if logged:
+                yield logged
+            commit, *parents = record.split()
+            logged = LoggedCommit(commit, parents[0] if parents else None, {}, [])
+        if logged:
+            yield logged
+
+    def _add_file(self, logged: LoggedCommit, record: str, path: str) -> None:
+        _, _, before, after, status = record.split()
+        logged.files[path] = status
+        if status == "D" and basename(path) in PROJECT_FILES:
+            logged.emptied_folders.append(parent(path))
+        self._blobs[logged.commit, path] = after if status != "D" else None
+        self._blobs[logged.parent, path] = before if status != "A" else None
 
     def _listdir(self, commit: str, folder: str) -> dict[str, TreeEntry]:
         listing = self._listing(f"{commit}^{{tree}}")

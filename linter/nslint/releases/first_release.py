@@ -21,7 +21,7 @@ class FirstReleases:
         self._lacking: dict[tuple[str, Version], set[str]] = {}
 
     def curing(self, importer: Distribution, oldest: Release, lacks: Sequence[Lack]) -> Release | None:
-        """Where none has all, the first with which the package and the entry points work."""
+        """Return the first release that lacks nothing, or else the first with which package and entry points work."""
         enough = self._search(importer, oldest, lacks, lambda lack: True)
         if enough is None and lacks[0].is_grave:
             return self._search(importer, oldest, lacks, lambda lack: lack.is_grave)
@@ -30,20 +30,22 @@ class FirstReleases:
     def _search(
         self, importer: Distribution, oldest: Release, lacks: Sequence[Lack], matters: Callable[[Lack], bool]
     ) -> Release | None:
-        """By bisection. A pre-release is the last resort, and only for a requirement that names one."""
+        """Bisect for the first release with no lack that matters. A pre-release counts only if a bound names one."""
         catalogue, sibling = self._past.catalogue, oldest.of
         texts = requirements_on(normalise(sibling.name), importer)
         needed = {lack.name for lack in lacks if matters(lack)}
 
         def suffices(version: Version) -> bool | None:
-            """None for a version that has no release which can be installed."""
+            """Whether a version has all that matters, or None if it has no release that can be installed."""
             lacking = self._lacking.setdefault((sibling.path, version), set())
             if version <= oldest.version or needed & lacking:
                 return False
             release = catalogue.release(sibling, version)
             found = self.lacks_with(importer, release) if release else None
-            lacking.update(lack.name for lack in found or ())
-            return None if found is None else not any(map(matters, found))
+            if found is None:
+                return None
+            lacking.update(lack.name for lack in found)
+            return not any(map(matters, found))
 
         # Each search starts from the whole list, so that all importers try, and have read, the same few releases.
         every = catalogue.versions(sibling, lower_bound(*texts))
@@ -58,27 +60,36 @@ class FirstReleases:
         return None
 
     def lacks_with(self, importer: Distribution, release: Release) -> list[Lack] | None:
-        """What any reading of a release lacks. None if it cannot be installed with the importer."""
+        """Return what any reading of a release lacks, or None if it cannot be installed with the importer."""
         past, name = self._past, normalise(release.of.name)
-        others = (text for text in importer.metadata.requires if required_name(text) != name)
-        pins = (with_specifier(text, f"=={release.version}") for text in requirements_on(name, importer) or [name])
-        pinned = requiring(importer, *pins, *others)
+        pinned = _pinning(importer, name, release.version)
         chosen, readings = past.resolver.oldest(pinned), past.readings(release)
         if chosen is None or readings is None:
             return None
-        excused = past.excused(importer, release.of)
-        members = [member for other, member in chosen.items() if other != name and member is not pinned]
-        lacks = (lack for reading in readings for lack in past.installs.survey(importer, [*members, reading]).failing)
-        return [lack for lack in lacks if lack.sibling == name and lack.key not in excused]
+        others = [member for other, member in chosen.items() if other != name and member is not pinned]
+        lacks = []
+        for reading in readings:
+            lacks += past.installs.survey(importer, [*others, reading]).failing
+        return past.owed_to_version(lacks, importer, release.of)
+
+
+def _pinning(importer: Distribution, name: str, version: Version) -> Distribution:
+    """Return the importer as it would be if it required just this version of a sibling."""
+    pins = (with_specifier(text, f"=={version}") for text in requirements_on(name, importer) or [name])
+    others = (text for text in importer.metadata.requires if required_name(text) != name)
+    return requiring(importer, *pins, *others)
 
 
 def _first_with(suffices: Callable[[Version], bool | None], versions: list[Version]) -> Version | None:
     first = None
     while versions:
         middle = len(versions) // 2
+        earlier, later = versions[:middle], versions[middle + 1 :]
         answer = suffices(versions[middle])
-        if answer:
-            first, versions = versions[middle], versions[:middle]
+        if answer is None:
+            versions = earlier + later
+        elif answer:
+            first, versions = versions[middle], earlier
         else:
-            versions = (versions[:middle] if answer is None else []) + versions[middle + 1 :]
+            versions = later
     return first

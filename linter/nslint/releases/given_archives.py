@@ -2,53 +2,69 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from nslint.analysis.wheels import Wheels
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Mix
 from nslint.model.names import ARCHIVE_SUFFIXES, normalise
 from nslint.model.wording import listed
-from nslint.releases.bounds import admits, requirements_on
+from nslint.releases.bounds import binding_requirement
 from nslint.releases.lower_bounds import LowBound
 from nslint.releases.mixed_install import MixedInstalls
+from nslint.releases.outside_bounds import outside_package_that_may_require
 from nslint.releases.past import source_members
 from nslint.releases.versions import parsed_version
 from nslint.requirements.clean_install import Requirements
 
 
-def beside_archives(today: Wheels) -> tuple[list[LowBound], list[str]]:
-    """Return what the members lack beside each given archive, and a note for each that a requirement rules out."""
-    members, installs = source_members(today), MixedInstalls(today, None)
-    found, notes = [], []
-    for archive in today.distributions.values():
-        name, version = normalise(archive.name), parsed_version(archive.metadata.version)
-        if name not in members or not archive.path.lower().endswith(ARCHIVE_SUFFIXES):
-            continue
-        swapped = Requirements(today.repository._replace(distributions=tuple({**members, name: archive}.values())))
+class GivenArchives:
+    def __init__(self, today: Wheels) -> None:
+        self._today = today
+        self._members = source_members(today)
+        self._installs = MixedInstalls(today, None)
+        self.notes: list[str] = []  # one for each archive that a requirement rules out
+        self.too_low: list[LowBound] = []
+        for archive in today.distributions.values():
+            if archive.path.lower().endswith(ARCHIVE_SUFFIXES) and normalise(archive.name) in self._members:
+                self.too_low += self._beside(archive)
+
+    def _beside(self, archive: Distribution) -> Iterator[LowBound]:
+        today, name = self._today, normalise(archive.name)
+        sibling = self._members[name]
+        with_archive = {**self._members, name: archive}
+        requirements = Requirements(today.repository._replace(distributions=tuple(with_archive.values())))
         refusing = []
-        for importer in members.values():
-            if importer is members[name] or not today.requirements.brings(importer.path, members[name].path):
+        for importer in self._members.values():
+            if importer is sibling or not today.requirements.brings(importer.path, sibling.path):
                 continue
-            install = swapped.clean_install([importer.path])
-            if version and not all(admits(text, version) for text in install.on_members.get(archive.path, ())):
+            install = requirements.clean_install([importer.path])
+            if parsed_version(archive.metadata.version) and install.wants_another_release(archive.path):
                 refusing.append(importer.name)
-                continue
-            failing = installs.survey(importer, install.members.values()).failing
-            lacks = [lack for lack in failing if lack.sibling == name]
-            excused = _lacking_in_source(today, installs, importer, members[name]) if lacks else set()
-            if lacks := installs.confirmed([lack for lack in lacks if lack.key not in excused]):
-                requirement = next(iter(requirements_on(name, importer)), None)
-                installed = list(install.members.values())
-                found.append(LowBound(importer, members[name], requirement, "", archive, lacks, installed, Mix()))
+            elif low := self._of_importer(importer, archive, list(install.members.values())):
+                yield low
         if refusing:
-            notes.append(f"{archive.path} is not compared with {listed(refusing)}, whose requirements rule it out.")
-    return found, notes
+            self.notes.append(
+                f"{archive.path} is not compared with {listed(refusing)}, whose requirements rule it out."
+            )
 
+    def _of_importer(
+        self, importer: Distribution, archive: Distribution, installed: list[Distribution]
+    ) -> LowBound | None:
+        name = normalise(archive.name)
+        sibling = self._members[name]
+        lacks = [lack for lack in self._installs.survey(importer, installed).failing if lack.sibling == name]
+        excused = self._lacking_in_source(importer, sibling) if lacks else set()
+        lacks = self._installs.confirmed([lack for lack in lacks if lack.key not in excused])
+        if not lacks:
+            return None
+        requirer = outside_package_that_may_require(archive, lacks[0].name, importer, installed, self._today)
+        requirement = binding_requirement(name, importer)
+        return LowBound(importer, sibling, requirement, archive, lacks, installed, Mix(), requirer)
 
-def _lacking_in_source(
-    today: Wheels, installs: MixedInstalls, importer: Distribution, sibling: Distribution
-) -> set[tuple[str, str]]:
-    """Return the keys of what other rules report: the lacks beside a sibling's source, if its version is allowed."""
-    install = today.requirements.clean_install([importer.path])
-    if install.wants_another_release(sibling.path):
-        return set()
-    return {lack.key for lack in installs.survey(importer, install.members.values()).failing}
+    def _lacking_in_source(self, importer: Distribution, sibling: Distribution) -> set[tuple[str, str]]:
+        """Return the keys of the lacks beside a sibling's source, if its version is allowed. Other rules have those."""
+        install = self._today.requirements.clean_install([importer.path])
+        if install.wants_another_release(sibling.path):
+            return set()
+        return {lack.key for lack in self._installs.survey(importer, install.members.values()).failing}

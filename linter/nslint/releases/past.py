@@ -1,9 +1,9 @@
-"""The parts with which the checks look at a repository's releases."""
+"""A repository's past releases, with what both the check of lower bounds and that of upgrades ask about them."""
 
 from __future__ import annotations
 
-from collections import ChainMap, Counter
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from packaging.version import Version
@@ -16,8 +16,8 @@ from nslint.model.settings import HistoryRequest
 from nslint.releases.bounds import is_met_by, place_of, requirements_on, specifier_of
 from nslint.releases.catalogue import Catalogue, Release
 from nslint.releases.commits import Commits
-from nslint.releases.mixed_install import Lacks, MixedInstalls
-from nslint.releases.resolver import Choice, Resolver
+from nslint.releases.mixed_install import Lack, Lacks, MixedInstalls
+from nslint.releases.resolver import ChosenVersions, Resolver
 from nslint.releases.sources import ReleasedSources
 
 
@@ -49,52 +49,63 @@ class Past:
         return {source: member for member in self.members.values() for source in member.files.values()}
 
     def lacks_today(self, importer: Distribution) -> Lacks:
-        named = (
-            self.members[name].path for name in map(required_name, importer.metadata.requires) if name in self.members
-        )
-        siblings = self.today.requirements.clean_install(named).members.values()
+        """Return what an importer lacks beside today's source of the siblings that it requires."""
+        required = map(required_name, importer.metadata.requires)
+        folders = [self.members[name].path for name in required if name in self.members]
+        siblings = self.today.requirements.clean_install(folders).members.values()
         return self.installs.survey(importer, (sibling for sibling in siblings if sibling.path != importer.path))
 
-    def excused(self, importer: Distribution, sibling: Distribution) -> set[tuple[str, str]]:
-        """What today's sibling lacks too is no matter of its version, if that version is allowed."""
-        current = self.catalogue.current(sibling)
-        if current and not all(is_met_by(text, current) for text in requirements_on(normalise(sibling.name), importer)):
-            return set()
-        return {lack.key for lack in self.lacks_today(importer).failing}
+    def keys_lacking(self, importer: Distribution, chosen: ChosenVersions) -> set[tuple[str, str]]:
+        return {lack.key for lack in self.installs.survey(importer, chosen.values()).failing}
 
-    def is_certain(self, chosen: Choice, name: str) -> bool:
-        """False where a member may hold the sibling to a version that only its build would reveal."""
-        brings, sibling = self.today.requirements.brings, self.members[name]
+    def owed_to_version(self, lacks: Iterable[Lack], importer: Distribution, sibling: Distribution) -> list[Lack]:
+        """Keep the lacks of one sibling, less those that its source has too, where the importer allows that source."""
+        name, current = normalise(sibling.name), self.catalogue.current(sibling)
+        lacks = [lack for lack in lacks if lack.sibling == name]
+        if not lacks or (current and not all(is_met_by(text, current) for text in requirements_on(name, importer))):
+            return lacks
+        lacking_today = {lack.key for lack in self.lacks_today(importer).failing}
+        return [lack for lack in lacks if lack.key not in lacking_today]
+
+    def is_certain(self, chosen: ChosenVersions, name: str) -> bool:
+        """Whether a sibling's version is surely allowed. A member may have a bound that only its build reveals."""
+
+        def leads_to_sibling(other: str) -> bool:
+            return other in chosen and self.today.requirements.brings(self.members[other].path, self.members[name].path)
+
         for other, member in chosen.items():
-            if other != name and brings(self.members[other].path, sibling.path):
-                on_the_way = (text for text in member.metadata.requires if required_name(text) in chosen)
-                leading = [text for text in on_the_way if brings(self.members[required_name(text)].path, sibling.path)]
-                is_known = member.metadata.requires_known or requirements_on(name, member)
-                if not is_known or not all(self._is_stated(member, text) for text in leading):
+            if other == name or not leads_to_sibling(other):
+                continue
+            if not member.metadata.requires_known and not requirements_on(name, member):
+                return False
+            for text in member.metadata.requires:
+                if leads_to_sibling(required_name(text)) and not self._is_stated(member, text):
                     return False
         return True
 
     def _is_stated(self, member: Distribution, requirement: str) -> bool:
-        """A path, or a version that the build fills in, looks like a requirement for any version."""
+        """Whether a requirement is as it reads. A path, or a version that a build fills in, looks like none."""
         if specifier_of(requirement):
             return True
-        pyprojects = ChainMap(self.sources.pyprojects, dict(self.today.repository.pyprojects))
-        return bool(
-            place_of(self.today.repository._replace(tree=self.sources.tree, pyprojects=pyprojects), member, requirement)
-        )
+        pyprojects = {**self.today.repository.pyprojects, **self.sources.pyprojects}
+        with_releases = self.today.repository._replace(tree=self.sources.tree, pyprojects=pyprojects)
+        return place_of(with_releases, member, requirement) is not None
 
     def release_of(self, member: Distribution) -> Release | None:
-        """None for today's source."""
+        """Return the release that a distribution was read from, or None for today's source."""
         return self.sources.origins[member][0] if member in self.sources.origins else None
 
+    def unreleased_among(self, chosen: ChosenVersions) -> list[Distribution]:
+        return [member for member in chosen.values() if not self.release_of(member)]
+
     def readings(self, release: Release) -> list[Distribution] | None:
-        """All that may have been published under its version. None if one of them cannot be read."""
+        """Return all that may have been published as a release, or None if one of those cannot be read."""
         found = [self.sources.read(release, place) for place in release.places]
         return list(filter(None, found)) if all(found) else None
 
     def at_fork(self, release: Release, sibling: Distribution) -> Distribution | None:
         """A distribution as it was where a release left HEAD's line. What came later, HEAD has not taken away."""
-        commit = self.commits.common_ancestor(release.places[0].commit)
+        commit = self.commits.common_ancestor(release.place.commit)
         return self.read_at(commit, sibling, release.version) if commit else None
 
     def read_at(self, commit: str, member: Distribution, version: Version) -> Distribution | None:
@@ -104,13 +115,12 @@ class Past:
 
     def mix_of(self, members: Collection[Distribution]) -> Mix:
         """How to install these together, from the repository's own history."""
-        releases = tuple(release.located(self.commits) for release in filter(None, map(self.release_of, members)))
+        releases = tuple(release.located(self.commits) for release in map(self.release_of, members) if release)
         names = {normalise(member.name) for member in members}
-        needs = {member: set(map(required_name, member.metadata.requires)) & names for member in members}
-        required = [member for member in members if any(normalise(member.name) in needed for needed in needs.values())]
-        if all(map(self._builds_with_its_version, required)):
+        required = {required_name(text) for member in members for text in member.metadata.requires}
+        if all(self._builds_with_its_version(member) for member in members if normalise(member.name) in required):
             return Mix(releases)
-        forced = [member for member in members if needs[member]]
+        forced = [member for member in members if not names.isdisjoint(map(required_name, member.metadata.requires))]
         outside = (text for member in forced for text in member.metadata.requires if required_name(text) not in names)
         return Mix(releases, tuple(member.name for member in forced), tuple(dict.fromkeys(outside)))
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from copy import copy
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import tee
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -20,7 +19,7 @@ from nslint.model.errors import FileError
 from nslint.model.names import normalise
 from nslint.model.paths import ancestors, basename, join
 from nslint.model.settings import Settings
-from nslint.releases.commits import Change, Commits
+from nslint.releases.commits import Commits, LoggedCommit
 from nslint.releases.versions import (
     assigned_version,
     named_version_file,
@@ -38,12 +37,34 @@ class Place(NamedTuple):
     folder: str
 
 
-class Span(NamedTuple):
+class VersionSpan(NamedTuple):
     """The commits at which a project had a version that it has since left."""
 
     version: Version
     first: Place
     last: Place
+
+
+class _IndexedLog:
+    """One log for all projects. It is read only as far back as one of them asks."""
+
+    def __init__(self, unread: Iterator[LoggedCommit]) -> None:
+        self._unread = unread
+        self.commits: list[LoggedCommit] = []  # newest first
+        self._positions: dict[str, list[int]] = {}  # by path, those of the commits that change it
+
+    def next_change(self, paths: Sequence[str], after: int) -> int | None:
+        """Return the position of the next commit that changes one of these files, if there is one."""
+        known = [self._positions.get(path, ()) for path in paths]
+        if later := [places[bisect(places, after)] for places in known if places and places[-1] > after]:
+            return min(later)
+        for position, logged in enumerate(self._unread, len(self.commits)):
+            self.commits.append(logged)
+            for path in logged.files:
+                self._positions.setdefault(path, []).append(position)
+            if not logged.files.keys().isdisjoint(paths):
+                return position
+        return None
 
 
 class ProjectHistory:
@@ -56,8 +77,7 @@ class ProjectHistory:
         self._assigned = cache(lambda blob, path: assigned_version(commits.read(blob, path)))
         self._name_at = cache(self._read_name)
         self._folders = cache(self._all_folders)
-        # One log serves all projects, and is read only as far back as one of them asks.
-        self._log = tee(self._start_log())[0]
+        self._log = _IndexedLog(self._start_log())
 
     def place_in(self, commit: str, distribution: Distribution) -> Place | None:
         if self._holds(here := Place(commit, distribution.path), distribution):
@@ -66,7 +86,7 @@ class ProjectHistory:
         return next((place for place in places if self._holds(place, distribution)), None)
 
     def version_at(self, place: Place, distribution: Distribution) -> Version | None:
-        """None where the files leave it to the tag, or to the release job."""
+        """Return the version that a project's files state there, or None if they leave it to a tag or a job."""
         pyproject = self._pyproject(place)
         if takes_version_from_tags(pyproject):
             return None
@@ -78,28 +98,28 @@ class ProjectHistory:
                 return parsed_version(stated)
         return None
 
-    def spans(self, distribution: Distribution, current: Version | None) -> Iterator[Span]:
-        """Newest first. A version that never gave way to another may never have been released."""
+    def spans(self, distribution: Distribution, current: Version | None) -> Iterator[VersionSpan]:
+        """Yield the versions that have given way to another, newest first. Any other may never have been released."""
         last = Place(self._commits.head, distribution.path) if self._commits.head else None
         version = last and self.version_at(last, distribution)
         for after, before in self._steps(distribution):
             earlier = before and self.version_at(before, distribution)
             if earlier != version:
                 if last and version and version != current and version == self.version_at(after, distribution):
-                    yield Span(version, after, last)
+                    yield VersionSpan(version, after, last)
                 last, version = before, earlier
 
     def _all_folders(self, distribution: Distribution) -> list[str]:
         return [after.folder for after, _ in self._steps(distribution, only_moves=True)]
 
     def _steps(self, distribution: Distribution, *, only_moves: bool = False) -> Iterator[tuple[Place, Place | None]]:
-        """The project after and before each change to its settings, back to the one that made it."""
+        """Yield the project's place after and before each change to its settings, back to the one that made it."""
         folder = distribution.path
         files = [*PROJECT_FILES, *filter(None, [self._version_file(distribution)])]
         watched = [join(folder, file) for file in files]
-        for change in copy(self._log):
-            if change.files.keys().isdisjoint(watched):
-                continue
+        position = -1
+        while (found := self._log.next_change(watched, position)) is not None:
+            position, change = found, self._log.commits[found]
             # Where its files were there before, the project can have come only from a folder that has lost its own.
             if only_moves and "A" not in map(change.files.get, watched) and not change.emptied_folders:
                 continue
@@ -110,7 +130,7 @@ class ProjectHistory:
             folder = before.folder
             watched = [join(folder, file) for file in files]
 
-    def _place_before(self, change: Change, folder: str, distribution: Distribution) -> Place | None:
+    def _place_before(self, change: LoggedCommit, folder: str, distribution: Distribution) -> Place | None:
         if change.parent is None:
             return None
         if self._holds(same := Place(change.parent, folder), distribution):
@@ -145,8 +165,8 @@ class ProjectHistory:
         except FileError:
             return Table({}, path)
 
-    def _start_log(self) -> Iterator[Change]:
+    def _start_log(self) -> Iterator[LoggedCommit]:
         files = filter(None, map(self._version_file, self._repository.kept))
         endings = {"/".join(file.split("/")[-2:]) if file.endswith("__init__.py") else basename(file) for file in files}
         if self._commits.head:
-            yield from self._commits.changes([f"*{ending}" for ending in sorted({*PROJECT_FILES, *endings})])
+            yield from self._commits.log([f"*{ending}" for ending in sorted({*PROJECT_FILES, *endings})])

@@ -12,6 +12,7 @@ from packaging.version import Version
 
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
+from nslint.model.settings import PythonVersion
 from nslint.releases.bounds import admits, contradict, has_upper_bound, is_met_by, lower_bound, names_prerelease
 from nslint.releases.catalogue import Catalogue, Release
 from nslint.releases.sources import ReleasedSources
@@ -19,21 +20,21 @@ from nslint.repository import Repository
 from nslint.requirements.clean_install import CleanInstall, Requirements
 from nslint.requirements.markers import holds_for_each, pythons_allowed_by
 
-Choice = Mapping[str, Distribution]  # by normalised name: a release, or today's source for the release to come
+ChosenVersions = Mapping[str, Distribution]  # by normalised name: a release, or today's source for the release to come
 
 _MAX_STEPS = 2000
 
 
-class _Search(NamedTuple):
+class _Goal(NamedTuple):
     importer: Distribution
-    candidates: Callable[[Distribution, tuple[str, ...]], Iterator[Distribution]]
-    first: str
-    steps: Iterator[int]
+    candidates: Callable[[Distribution, tuple[str, ...]], Iterator[Distribution]]  # a sibling's versions, best first
+    first: str  # the sibling that gets its turn before the others
+    steps: Iterator[int]  # counts the candidates that have been tried
 
 
 class Resolver:
     def __init__(
-        self, repository: Repository, siblings: Choice, catalogue: Catalogue, sources: ReleasedSources
+        self, repository: Repository, siblings: ChosenVersions, catalogue: Catalogue, sources: ReleasedSources
     ) -> None:
         self._repository = repository
         self._siblings = siblings
@@ -41,18 +42,16 @@ class Resolver:
         self._sources = sources
         self._allowed = cache(self._allowed_versions)
 
-    def oldest(self, importer: Distribution, first: str = "") -> Choice | None:
-        """The importer and all that it brings. The sibling named `first` gets its turn before the others."""
-        return self._complete(
-            {normalise(importer.name): importer}, _Search(importer, self.oldest_first, first, count())
-        )
+    def oldest(self, importer: Distribution, first: str = "") -> ChosenVersions | None:
+        """Return the importer and all that it brings, each as old as may be. `first` names the one to choose first."""
+        return self._complete({normalise(importer.name): importer}, _Goal(importer, self.oldest_first, first, count()))
 
-    def newest(self, importer: Distribution) -> Choice | None:
+    def newest(self, importer: Distribution) -> ChosenVersions | None:
         """Return the importer and all that it brings, with each sibling's release to come where that is allowed."""
-        return self._complete({normalise(importer.name): importer}, _Search(importer, self._newest_first, "", count()))
+        return self._complete({normalise(importer.name): importer}, _Goal(importer, self._newest_first, "", count()))
 
     def coming_version(self, sibling: Distribution) -> Version | None:
-        """The least that the next release is likely to have."""
+        """Return the lowest version that a sibling's next release is likely to have."""
         current, last = self._catalogue.current(sibling), self._catalogue.last(sibling)
         if current and (not last or current > last.version):
             return Version(current.base_version)
@@ -81,7 +80,7 @@ class Resolver:
         return filter(None, (self._catalogue.release(sibling, version) for version in versions))
 
     def _read(self, releases: Iterable[Release]) -> Iterator[Distribution]:
-        return filter(None, (self._sources.read(release, release.places[0]) for release in releases))
+        return filter(None, (self._sources.read(release, release.place) for release in releases))
 
     def _allowed_versions(self, sibling: Distribution, requirements: tuple[str, ...]) -> list[Version]:
         versions = self._catalogue.versions(sibling, lower_bound(*requirements))
@@ -89,36 +88,43 @@ class Resolver:
         usable = (version for version in versions if takes_prereleases or not version.is_prerelease)
         return [version for version in usable if all(admits(text, version) for text in requirements)]
 
-    def _complete(self, chosen: Choice, search: _Search) -> Choice | None:
-        importer, candidates, first, steps = search
-        members = self._repository._replace(distributions=tuple(chosen.values()))
-        requirements = Requirements(members)
-        install, pythons = requirements.clean_install([importer.path]), requirements.pythons_of(importer.path)
-        wanted: dict[str, list[str]] = {}
+    def _complete(self, chosen: ChosenVersions, goal: _Goal) -> ChosenVersions | None:
+        """Add a version of each sibling that is still required, by backtracking. None if the requirements conflict."""
+        requirements = Requirements(self._repository._replace(distributions=tuple(chosen.values())))
+        install, pythons = requirements.clean_install([goal.importer.path]), requirements.pythons_of(goal.importer.path)
+        wanted: dict[str, list[str]] = {}  # the requirements on all that is not chosen yet, by name
         for text in install.outside:
             if ";" not in text or holds_for_each(text.rpartition(";")[2], pythons):
                 wanted.setdefault(required_name(text), []).append(text)
-        if self._has_conflict(install, wanted):
+        if any(len(texts) > 1 and contradict(*texts) for texts in wanted.values()):
+            return None
+        if not self._are_allowed(install, pythons):
             return None
         unchosen = [name for name in wanted if name in self._siblings]
         if not unchosen:
-            return chosen
-        name = first if first in unchosen else unchosen[0]
-        for candidate in candidates(self._siblings[name], tuple(wanted[name])):
-            if next(steps) > _MAX_STEPS:
+            return {name: member for name, member in chosen.items() if member.path in install.members}
+        name = goal.first if goal.first in unchosen else unchosen[0]
+        for candidate in goal.candidates(self._siblings[name], tuple(wanted[name])):
+            if next(goal.steps) > _MAX_STEPS:
                 break
-            if _runs_on_any(candidate.metadata.requires_python, importer.metadata.requires_python) and (
-                complete := self._complete({**chosen, name: candidate}, search)
-            ):
+            if not _share_a_python(candidate.metadata.requires_python, goal.importer.metadata.requires_python):
+                continue
+            if complete := self._complete({**chosen, name: candidate}, goal):
                 return complete
         return None
 
-    def _has_conflict(self, install: CleanInstall, wanted: Mapping[str, list[str]]) -> bool:
-        if any(len(texts) > 1 and contradict(*texts) for texts in wanted.values()):
-            return True
-        return not all(self._meets(install.members[folder], texts) for folder, texts in install.on_members.items())
+    def _are_allowed(self, install: CleanInstall, pythons: tuple[PythonVersion, ...]) -> bool:
+        """Whether the members meet the requirements on them. One with a marker binds if it holds for any Python."""
+        marked = [text for member in install.members.values() for text in member.metadata.requires if ";" in text]
+        for folder, stated in install.on_members.items():
+            member = install.members[folder]
+            texts = [*stated, *(text for text in marked if required_name(text) == normalise(member.name))]
+            if not self._meets(member, [text for text in texts if _may_apply(text, pythons)]):
+                return False
+        return True
 
     def _meets(self, member: Distribution, requirements: Sequence[str]) -> bool:
+        """Whether a release meets requirements. Today's source may also do so with the version that it will get."""
         version = self.version_of(member)
         if version is None:
             coming = self.coming_version(self._siblings[normalise(member.name)])
@@ -129,7 +135,12 @@ class Resolver:
         return coming is not None and all(admits(text, coming) for text in requirements)
 
 
+def _may_apply(requirement: str, pythons: tuple[PythonVersion, ...]) -> bool:
+    _, has_marker, marker = requirement.rpartition(";")
+    return not has_marker or any(holds_for_each(marker, (python,)) for python in pythons)
+
+
 @cache
-def _runs_on_any(requires_python: str | None, of_importer: str | None) -> bool:
+def _share_a_python(requires_python: str | None, of_importer: str | None) -> bool:
     allowed = SpecifierSet(requires_python or "")
     return any(f"3.{minor}.{patch}" in allowed for _, minor in pythons_allowed_by(of_importer) for patch in (0, 99))

@@ -48,30 +48,25 @@ class ReleasedSources(CodeReader):
         self.has_other_code = cache(self._has_other_code)
 
     def _read(self, release: Release, place: Place) -> Distribution | None:
-        """None where the files of its wheel cannot be told."""
-        own = self._settings.stated.get(release.of.path)
-        settings = self._settings._replace(stated={place.folder: own} if own else {})
+        """Read a release at one of its commits. None where the files of its wheel cannot be told."""
+        stated = self._settings.stated.get(release.of.path)
+        settings = self._settings._replace(stated={place.folder: stated} if stated else {})
         tree = self._commits.project_tree(*place, self._foreign_folders(release.of, place))
         reading = read_folder(tree, place.folder, settings)
         if reading.distribution and (reading.distribution.doubts or reading.distribution.is_empty):
-            tree = self._commits.project_tree(*place)
+            tree = self._commits.project_tree(*place)  # a folder that was left out may be the cause
             reading = read_folder(tree, place.folder, settings)
         found = reading.distribution
         if found is None or "wheel" not in found.installs or normalise(found.name) != normalise(release.of.name):
             return None
-        found = with_unlisted({place.folder: found}, tree)[place.folder]
         mount = f"{release.of.name}@{release.version}"
         while mount in self.mounts:
             mount += "~"
-        self.mounts[mount], self._commit_of[mount] = tree, place.commit
-        distribution = replace(
-            found,
-            path=join(mount, place.folder),
-            files={file: f"{mount}/{source}" for file, source in found.files.items()},
-            installs={"wheel": Install()},  # the analysis asks only whether there is a wheel
-            source_roots=tuple(join(mount, root) for root in found.source_roots),
-        )
-        self.origins[distribution], self.pyprojects[distribution.path] = (release, place), reading.pyproject
+        self.mounts[mount] = tree
+        self._commit_of[mount] = place.commit
+        distribution = _mounted(with_unlisted({place.folder: found}, tree)[place.folder], mount)
+        self.origins[distribution] = release, place
+        self.pyprojects[distribution.path] = reading.pyproject
         return distribution
 
     def _foreign_folders(self, today: Distribution, place: Place) -> FolderTest:
@@ -91,8 +86,8 @@ class ReleasedSources(CodeReader):
         return is_foreign
 
     def _has_other_code(self, release: Release) -> bool:
-        """False if each of its modules is there today, byte for byte. That spares reading the release."""
-        return differs_today(self._commits, release.places[0], self._todays_tree, (".py",))
+        """Whether a module of a release has since changed or gone. This is much quicker than reading the release."""
+        return differs_today(self._commits, release.place, self._todays_tree, (".py",))
 
     def code(self, path: str, *, is_script: bool = False) -> ModuleCode:
         mount, _, inner = path.partition("/")
@@ -102,3 +97,13 @@ class ReleasedSources(CodeReader):
         if blob not in self._by_blob:
             self._by_blob[blob] = super().code(path)
         return self._by_blob[blob]
+
+
+def _mounted(distribution: Distribution, mount: str) -> Distribution:
+    return replace(
+        distribution,
+        path=join(mount, distribution.path),
+        files={file: f"{mount}/{source}" for file, source in distribution.files.items()},
+        installs={"wheel": Install()},  # the analysis asks only whether there is a wheel
+        source_roots=tuple(join(mount, root) for root in distribution.source_roots),
+    )

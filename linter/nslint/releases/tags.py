@@ -28,27 +28,13 @@ class Tags:
     def __init__(self, tags: Iterable[str], distributions: Sequence[Distribution], patterns: Sequence[str]) -> None:
         self._tags = sorted(tags)
         self._patterns = patterns
-        self._by_label: dict[str, list[tuple[Version, str]]] = {}
-        for tag in () if patterns else self._tags:
-            for start in _VERSION_START.finditer(tag):
-                if version := parsed_version(tag[start.end() :]):
-                    self._by_label.setdefault(_label(tag[: start.start()]), []).append((version, tag))
-                    break
+        self._by_label = {} if patterns else _by_label(self._tags)
         self._shared = [(version, Tag(tag, False)) for version, tag in self._by_label.get("", ())]
         self._shared_by_version = _by_version(self._shared)
-        # A label belongs to the one distribution that it fits best.
-        fits: dict[str, list[tuple[int, str]]] = {}
-        for distribution in distributions:
-            for label, distance in _labels_of(distribution).items():
-                fits.setdefault(label, []).append((distance, distribution.path))
-        self._labels: dict[str, list[str]] = {}
-        for label in fits.keys() & self._by_label.keys() - {""}:
-            (distance, folder), *others = sorted(fits[label])
-            if not others or others[0][0] > distance:
-                self._labels.setdefault(folder, []).append(label)
+        self._labels = _assign_labels(self._by_label.keys() - {""}, distributions)
 
     def of(self, distribution: Distribution) -> dict[Version, list[Tag]]:
-        """By version, ascending. The distribution's own tags come first."""
+        """Return a distribution's tags by version, ascending. Its own come before those of the repository."""
         if self._patterns:
             return _by_version(self._configured(distribution))
         labels = sorted(self._labels.get(distribution.path, ()))
@@ -64,6 +50,31 @@ class Tags:
             for match in filter(None, map(spelling.fullmatch, self._tags)):
                 if version := parsed_version(match[1]):
                     yield version, Tag(match[0], pattern.partition("{version}")[::2] not in (("", ""), ("v", "")))
+
+
+def _by_label(tags: Iterable[str]) -> dict[str, list[tuple[Version, str]]]:
+    """Group the tags that end in a version by their label, which is what stands before it."""
+    groups: dict[str, list[tuple[Version, str]]] = {}
+    for tag in tags:
+        for start in _VERSION_START.finditer(tag):
+            if version := parsed_version(tag[start.end() :]):
+                groups.setdefault(_label(tag[: start.start()]), []).append((version, tag))
+                break
+    return groups
+
+
+def _assign_labels(labels: set[str], distributions: Sequence[Distribution]) -> dict[str, list[str]]:
+    """Return each distribution's labels, by its folder. A label belongs to the one distribution that it fits best."""
+    fits: dict[str, list[tuple[int, str]]] = {}
+    for distribution in distributions:
+        for label, distance in _labels_of(distribution).items():
+            fits.setdefault(label, []).append((distance, distribution.path))
+    by_folder: dict[str, list[str]] = {}
+    for label in labels & fits.keys():
+        (distance, folder), *others = sorted(fits[label])
+        if not others or others[0][0] > distance:
+            by_folder.setdefault(folder, []).append(label)
+    return by_folder
 
 
 def _by_version(tags: Iterable[tuple[Version, Tag]]) -> dict[Version, list[Tag]]:

@@ -9,12 +9,12 @@ from nslint.backends.project import PROJECT_FILES
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Mix
 from nslint.model.names import module_name, normalise, required_name
-from nslint.releases.bounds import admits, requirements_on
+from nslint.releases.bounds import admits, binding_requirement, requirements_on
 from nslint.releases.catalogue import Release
 from nslint.releases.changes import differs_today
 from nslint.releases.mixed_install import Lack
 from nslint.releases.past import Past
-from nslint.releases.resolver import Choice
+from nslint.releases.resolver import ChosenVersions
 
 _OLDER_RELEASES = 5
 
@@ -38,52 +38,69 @@ class MovedFiles(NamedTuple):
 
 
 def broken_releases(past: Past, plugin: Distribution) -> Iterator[BrokenRelease]:
+    """Yield what a plugin's last release imports, and the coming release of a sibling will not have."""
     brought = past.today.requirements.clean_install([plugin.path]).members.values()
     if not any(sibling is not plugin and past.is_in_question(sibling) for sibling in brought):
         return
-    # What today's plugin imports in vain, other rules report.
     release = past.catalogue.last(plugin)
-    released = release and past.sources.has_other_code(release) and past.sources.read(release, release.places[0])
-    if release and released and (chosen := past.resolver.newest(released)):
-        lacks = _lacks_of(past, released, chosen)
-        unreleased = [lack.sibling for lack in lacks if chosen[lack.sibling] is past.members[lack.sibling]]
-        for name in dict.fromkeys(unreleased):
-            if past.is_certain(chosen, name) and (broken := _broken_by(past, release, chosen, name)):
-                yield broken
+    released = _read_if_changed(past, release)  # what today's plugin imports in vain, other rules report
+    chosen = past.resolver.newest(released) if released else None
+    if not (release and released and chosen):
+        return
+    for name in dict.fromkeys(lack.sibling for lack in _lacks_of(past, released, chosen)):
+        is_unreleased = chosen[name] is past.members[name]
+        if is_unreleased and past.is_certain(chosen, name) and (broken := _broken_by(past, release, chosen, name)):
+            yield broken
 
 
-def _lacks_of(past: Past, released: Distribution, chosen: Choice) -> list[Lack]:
-    earlier = []
-    for member in chosen.values():
-        last = None if past.release_of(member) else past.catalogue.last(member)
-        if last and past.sources.has_other_code(last):
-            earlier.append(past.sources.read(last, last.places[0]))
-    return past.installs.survey(released, chosen.values(), filter(None, earlier)).failing
+def _read_if_changed(past: Past, release: Release | None) -> Distribution | None:
+    """Read a release, unless each of its modules is there today, byte for byte."""
+    return past.sources.read(release, release.place) if release and past.sources.has_other_code(release) else None
 
 
-def _broken_by(past: Past, release: Release, chosen: Choice, name: str) -> BrokenRelease | None:
+def _lacks_of(past: Past, released: Distribution, chosen: ChosenVersions) -> list[Lack]:
+    last_releases = [_read_if_changed(past, past.catalogue.last(member)) for member in past.unreleased_among(chosen)]
+    return past.installs.survey(released, chosen.values(), filter(None, last_releases)).failing
+
+
+def _broken_by(past: Past, release: Release, chosen: ChosenVersions, name: str) -> BrokenRelease | None:
+    """Judge a plugin's release beside today's source of the sibling with this name."""
     released, sibling = chosen[normalise(release.of.name)], past.members[name]
-
-    def keys_lacking_in(other: Distribution) -> set[tuple[str, str]]:
-        return {lack.key for lack in past.installs.survey(released, {**chosen, name: other}.values()).failing}
-
     lacks = [lack for lack in _lacks_of(past, released, chosen) if lack.sibling == name]
     lacks = _whichever_was_published(past, release, lacks)
-    at_fork = past.at_fork(release, sibling) if lacks else None
-    if at_fork is None:
+    sibling_then = past.at_fork(release, sibling) if lacks else None
+    if sibling_then is None:
         return None
-    excused = keys_lacking_in(at_fork) | {lack.key for lack in past.lacks_today(release.of).failing}
+    excused = past.keys_lacking(released, {**chosen, name: sibling_then})
+    excused.update(lack.key for lack in past.lacks_today(release.of).failing)
     lacks = past.installs.confirmed([lack for lack in lacks if lack.key not in excused])
-    last = past.catalogue.last(sibling)
-    lost_earlier = set().union(*map(keys_lacking_in, past.readings(last) or ())) if last and lacks else set()
-    new = [lack for lack in lacks if lack.key not in lost_earlier]
-    is_last = release.tag is not None or _is_version_of_base(past, release)
-    if not (new or (lacks and is_last)):
+    if not lacks:
         return None
-    requirement = next(iter(requirements_on(name, released)), None)
-    members = [member for member in chosen.values() if not past.release_of(member)]
-    mix = past.mix_of(chosen.values())
-    return BrokenRelease(release, requirement, sibling, new or lacks, is_last, bool(new), members, mix)
+    lost_earlier = _lacking_in_last_release(past, released, chosen, sibling)
+    newly_lost = [lack for lack in lacks if lack.key not in lost_earlier]
+    is_last = release.tag is not None or _is_version_of_base(past, release)
+    if not newly_lost and not is_last:
+        return None
+    return BrokenRelease(
+        plugin=release,
+        requirement=binding_requirement(name, released),
+        sibling=sibling,
+        lacks=newly_lost or lacks,
+        is_last=is_last,
+        is_still_out=bool(newly_lost),
+        members=past.unreleased_among(chosen),
+        mix=past.mix_of(chosen.values()),
+    )
+
+
+def _lacking_in_last_release(
+    past: Past, released: Distribution, chosen: ChosenVersions, sibling: Distribution
+) -> set[tuple[str, str]]:
+    last = past.catalogue.last(sibling)
+    keys: set[tuple[str, str]] = set()
+    for reading in (last and past.readings(last)) or ():
+        keys |= past.keys_lacking(released, {**chosen, normalise(sibling.name): reading})
+    return keys
 
 
 def _whichever_was_published(past: Past, release: Release, lacks: list[Lack]) -> list[Lack]:
@@ -119,46 +136,57 @@ def moved_files(past: Past, former: Distribution) -> Iterator[MovedFiles]:
 
 
 def _upgraded_from(past: Past, former: Distribution) -> Iterator[tuple[Release, set[str] | None]]:
-    """The releases whose users the next one could harm. For the older ones, through which new owners."""
+    """Yield the releases whose users the next one could harm, each with the new owners that count. None is all."""
     release = past.catalogue.last(former)
-    if release and release.tag and release.places[0].commit == past.commits.head:
+    if release and release.tag and release.place.commit == past.commits.head:
         yield release, None
         release = past.catalogue.before(release)  # the one at HEAD is being published
     if release is None:
         return
     yield release, None
     # A module may have left some releases ago, and the harm begins only as its new owner comes to be required.
-    required = past.members.keys() & set(map(required_name, former.metadata.requires))
-    may_be_new = (
-        release.tag and required and differs_today(past.commits, release.places[0], past.today.tree, PROJECT_FILES)
-    )
-    released = past.sources.read(release, release.places[0]) if may_be_new else None
-    if released and (new := required.difference(map(required_name, released.metadata.requires))):
+    if new_siblings := _required_since(past, release):
         for _ in range(_OLDER_RELEASES):
-            if release := release and past.catalogue.before(release):
-                yield release, new
+            if (release := past.catalogue.before(release)) is None:
+                break
+            yield release, new_siblings
+
+
+def _required_since(past: Past, release: Release) -> set[str]:
+    """Return the siblings that a distribution requires today, and did not at a tagged release."""
+    required = past.members.keys() & set(map(required_name, release.of.metadata.requires))
+    if not (release.tag and required and differs_today(past.commits, release.place, past.today.tree, PROJECT_FILES)):
+        return set()
+    released = past.sources.read(release, release.place)
+    return required.difference(map(required_name, released.metadata.requires)) if released else set()
 
 
 def _moved_since(past: Past, release: Release) -> Iterator[MovedFiles]:
-    released = past.sources.read(release, release.places[0])
+    released = past.sources.read(release, release.place)
     if released is None:
         return
     by_owner: dict[Distribution, list[str]] = {}
     for file in sorted(released.files.keys() - release.of.files.keys()):
         for owner in _owners(past, file):
             by_owner.setdefault(owner, []).append(file)
-    for owner, files in by_owner.items():
-        readings = [*(past.sources.read(release, place) for place in release.places), past.at_fork(release, release.of)]
-        files = [file for file in files if all(reading and file in reading.files for reading in readings)]
-        owner_then = past.at_fork(release, owner)
-        files = [file for file in files if not owner_then or file not in owner_then.files]
+    for owner, candidates in by_owner.items():
+        files = _surely_moved(past, release, owner, set(candidates))
         if files and not _upgrades_former_first(past, owner, release):
-            yield MovedFiles(release, owner, files, past.mix_of([released]))
+            yield MovedFiles(release, owner, sorted(files), past.mix_of([released]))
+
+
+def _surely_moved(past: Past, release: Release, owner: Distribution, files: set[str]) -> set[str]:
+    """Keep the files that a release has whichever commit was published, and that their owner did not have then."""
+    readings = [past.sources.read(release, place) for place in release.places]
+    for reading in (*readings, past.at_fork(release, release.of)):
+        files = files.intersection(reading.files if reading else ())
+    owner_then = past.at_fork(release, owner)
+    return files.difference(owner_then.files if owner_then else ())
 
 
 def _may_have_lost_files(past: Past, release: Release) -> bool:
     """Whether one of its modules is gone, excluded, or in another's wheel. Otherwise the release need not be read."""
-    modules = (path for path, _, _ in past.commits.walk(*release.places[0]) if path.endswith(".py"))
+    modules = (path for path, _, _ in past.commits.walk(*release.place) if path.endswith(".py"))
     own, is_file = release.of, past.today.tree.is_file
     return any(
         not is_file(path) or path in own.selection.excluded or past.shippers.get(path, own) is not own
@@ -167,7 +195,7 @@ def _may_have_lost_files(past: Past, release: Release) -> bool:
 
 
 def _owners(past: Past, file: str) -> Iterator[Distribution]:
-    """An `__init__.py` without code is not missed: its folder imports all the same."""
+    """Yield the members that ship a file today. An `__init__.py` without code is not missed, and so has none."""
     today = past.today
     for module in today.shipped.files(module_name(file) or ""):
         owner = today.distributions[module.distribution]
@@ -177,7 +205,7 @@ def _owners(past: Past, file: str) -> Iterator[Distribution]:
 
 
 def _upgrades_former_first(past: Past, owner: Distribution, former: Release) -> bool:
-    """pip installs what is required before what requires it."""
+    """Whether the new owner requires a later release of the former one. pip then upgrades that first."""
     texts = requirements_on(normalise(former.of.name), owner)
     rules_it_out = any(not admits(text, former.version) for text in texts)
     return rules_it_out and not past.today.requirements.brings(former.of.path, owner.path)

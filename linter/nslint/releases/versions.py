@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from packaging.version import Version
 
 from nslint.files.toml import Table
+from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.paths import basename, is_within, join, relative
@@ -19,12 +19,12 @@ _ASSIGNMENT = re.compile(
     rb"""(?:__version__[ \t]*=[ \t]*)?(?:["'](\d[^"'\s]*)["']|(\d+\.[\w.+!-]+)\r?$)|\A(\d+\.[\w.+!-]+)\s*\Z"""
 )
 _VERSION_FILES = ("_version.py", "version.py", "__about__.py", "__version__.py", "__init__.py")
-_FROM_TAGS = re.compile(r"scm|vcs|dynamic.version|git.version|versioningit|versioneer", re.IGNORECASE)
+_FROM_TAGS = re.compile(r"scm|vcs|dynamic.version|git.version|versioningit|versioneer")
 
 
 @lru_cache(maxsize=4096)
 def parsed_version(text: str | None) -> Version | None:
-    """None also for a placeholder such as `0.0.0+develop`, which is filled in at the release."""
+    """Parse a version. None if it is invalid, or a placeholder such as `0.0.0+develop` that a release fills in."""
     try:
         version = Version(text or "")
     except ValueError:
@@ -33,18 +33,20 @@ def parsed_version(text: str | None) -> Version | None:
 
 
 def assigned_version(source: bytes) -> str | None:
-    """The first in a module, `setup.py` or `setup.cfg`; or all that a file such as `VERSION` holds."""
+    """Return the first version that a module, `setup.py` or `setup.cfg` assigns, or all that `VERSION` holds."""
     match = _ASSIGNMENT.search(source.removeprefix(b"\xef\xbb\xbf"))
     return match[match.lastindex or 0].decode(errors="replace") if match else None
 
 
 def takes_version_from_tags(pyproject: Table) -> bool:
+    if pyproject.peek(str, "project", "version"):
+        return False
     plugins = str(pyproject.peek(dict, "build-system")) + str(pyproject.peek(str, "tool", "pdm", "version", "source"))
-    return not pyproject.peek(str, "project", "version") and bool(_FROM_TAGS.search(plugins))
+    return bool(_FROM_TAGS.search(plugins.lower()))
 
 
 def named_version_file(pyproject: Table) -> str | None:
-    """From the project's folder."""
+    """Return the file from which pyproject.toml takes the version, relative to the project's folder."""
     file = pyproject.peek(object, "tool", "setuptools", "dynamic", "version", "file")
     for path in (
         *(file if isinstance(file, list) else [file]),
@@ -56,34 +58,36 @@ def named_version_file(pyproject: Table) -> str | None:
 
 
 def version_file(repository: Repository, distribution: Distribution) -> str | None:
-    """From the project's folder, the file that has its version, where the project file has not."""
+    """Return the file that has the version in place of the project file, relative to the project's folder."""
     pyproject = repository.pyprojects.get(distribution.path) or Table({}, "")
     if distribution.metadata.version or takes_version_from_tags(pyproject):
         return None
-    if named := named_version_file(pyproject):
-        return named
+    return named_version_file(pyproject) or _module_with_version(repository.tree, distribution)
+
+
+def _module_with_version(tree: Tree, distribution: Distribution) -> str | None:
     # A file below the outermost package may give the version of something else, such as a vendored library.
     modules = [file for file in distribution.files if file.endswith(".py")]
     depth = min((file.count("/") for file in modules if basename(file) != "__init__.py"), default=99)
     files = [file for file in modules if basename(file) in _VERSION_FILES and file.count("/") <= depth]
     for file in sorted(files, key=lambda file: (_VERSION_FILES.index(basename(file)), file)):
         source = distribution.files[file]
-        if is_within(source, distribution.path) and _version_in(repository.tree.read, source):
+        if is_within(source, distribution.path) and _version_in(tree, source):
             return relative(source, distribution.path)
     return None
 
 
 def current_version(repository: Repository, distribution: Distribution) -> Version | None:
-    """None where only the release will tell."""
+    """Return the version that today's files state, or None where only the release will tell."""
     if takes_version_from_tags(repository.pyprojects.get(distribution.path) or Table({}, "")):
         return None
     if file := version_file(repository, distribution):
-        return parsed_version(_version_in(repository.tree.read, join(distribution.path, file)))
+        return parsed_version(_version_in(repository.tree, join(distribution.path, file)))
     return parsed_version(distribution.metadata.version)
 
 
-def _version_in(read: Callable[[str], bytes], path: str) -> str | None:
+def _version_in(tree: Tree, path: str) -> str | None:
     try:
-        return assigned_version(read(path))
+        return assigned_version(tree.read(path))
     except FileError:
         return None

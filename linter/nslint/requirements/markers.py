@@ -9,7 +9,7 @@ from nslint.model.settings import PythonVersion
 
 KNOWN_PYTHONS: tuple[PythonVersion, ...] = tuple((3, minor) for minor in range(10, 16))
 # A requirement that is for one system is taken to be met: code that needs it is meant for that system.
-_PLATFORMS = (
+PLATFORMS = (
     {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "platform_machine": "x86_64"},
     {"sys_platform": "darwin", "platform_system": "Darwin", "os_name": "posix", "platform_machine": "arm64"},
     {"sys_platform": "win32", "platform_system": "Windows", "os_name": "nt", "platform_machine": "AMD64"},
@@ -30,10 +30,11 @@ def pythons_allowed_by(requires_python: str | None) -> tuple[PythonVersion, ...]
     return tuple(allowed) or KNOWN_PYTHONS
 
 
+def holds_on(marker: str, python: PythonVersion, platform: dict[str, str]) -> bool:
+    """Whether a marker holds for the latest release of a Python, on one of the platforms."""
+    return holds(marker, python, python_full_version="{}.{}.99".format(*python), **platform)
+
+
 def holds_for_each(marker: str, pythons: tuple[PythonVersion, ...]) -> bool:
-    """Whether a marker holds for the latest release of each of these Pythons, on some platform."""
-    latest = {python: "{}.{}.99".format(*python) for python in pythons}
-    return all(
-        any(holds(marker, python, python_full_version=release, **platform) for platform in _PLATFORMS)
-        for python, release in latest.items()
-    )
+    """Whether a marker holds for each of these Pythons, on some platform."""
+    return all(any(holds_on(marker, python, platform) for platform in PLATFORMS) for python in pythons)
