@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import Literal
 
 from nslint.analysis.absences import Absences
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.installation import FoundModule, Installation
 from nslint.analysis.problems import Absence, Cause, Problem, Unknown
+from nslint.analysis.shipped import INIT
 from nslint.analysis.wheels import Wheels
-from nslint.importsystem.interpreter import Interpreter, Module
-from nslint.importsystem.locations import SITE_PACKAGES, Entry
-from nslint.importsystem.stdlib import in_any_standard_library
+from nslint.importsystem.interpreter import Module
+from nslint.importsystem.locations import Entry
+from nslint.importsystem.stdlib import in_any_standard_library, standard_library
 from nslint.model.names import normalise, top_name
 from nslint.model.settings import PythonVersion
 from nslint.pysource.conditions import Conditions
@@ -44,8 +44,8 @@ class CleanInstallation(Installation):
     ) -> None:
         wheels = siblings.wheels
         self.contents = InstallContents(wheels, folder)
-        python = Interpreter(wheels.sources, oldest, (), site=_WheelsFolder(self.contents))
-        super().__init__(python, wheels.reader, conditions)
+        super().__init__(wheels.sources, wheels.reader, conditions)
+        self._standard_library = standard_library(oldest)
         self.viewpoint = wheels.settings.viewpoint
         self.has_lazy_imports = oldest >= (3, 15)
         self.is_followed = folder not in wheels.from_index
@@ -53,16 +53,24 @@ class CleanInstallation(Installation):
         self._siblings = siblings
 
     def find(self, name: str) -> Module:
-        top = top_name(name)
-        if top in in_any_standard_library() and not self.contents.holds(top):
+        """All wheels are unpacked into one folder, so no `__path__` matters, and the index of their names tells all."""
+        contents, top = self.contents, top_name(name)
+        if top in self._standard_library or (top in in_any_standard_library() and not contents.holds(top)):
             return Module(name, "stdlib")
-        if "." not in name and not self.contents.wheels.shipped.holders(name):
-            return Module(name, "missing")  # an outside package, as most are
-        return super().find(name)
+        package, _, last = name.rpartition(".")
+        above = self.route(package).target if package else None
+        if above and not above.module.has_submodules:
+            return Module(name, "missing")
+        # `from .__init__ import x` runs the package's own file again, as a module.
+        file = contents.file(package if last == INIT else name)
+        if file is None:
+            return Module(name, "namespace" if contents.holds(name) else "missing")
+        kind: Literal["package", "module"] = "package" if file.package == name else "module"
+        return Module(name, kind, Entry(kind, file.source, file.source, (), (file.distribution,)))
 
     def home_of(self, module: Module) -> Installation:
         """A module is followed once, in the install of its own distribution. What fails there may work here."""
-        return self._siblings[module.entry.owners[0]] if module.entry and module.origin else self
+        return self._siblings[module.entry.owners[0]] if module.entry else self
 
     def absence(
         self, name: str, missing: str, importer: FoundModule | None, names: tuple[str, ...] = ()
@@ -110,35 +118,3 @@ class CleanInstallation(Installation):
 
     def serves(self, hook: FoundModule, importer: FoundModule | None) -> bool:
         return importer is not None and hook.distribution == importer.distribution
-
-
-class _WheelsFolder(NamedTuple):
-    """A folder of site-packages, looked up in the index of all wheels. Merging each install's would take too long."""
-
-    contents: InstallContents
-    package: str = ""
-
-    @property
-    def place(self) -> str:
-        return f"{SITE_PACKAGES}/{self.package.replace('.', '/')}".rstrip("/")
-
-    @property
-    def owners(self) -> tuple[str, ...]:
-        return ()
-
-    def names(self) -> Iterable[str]:
-        return ()  # only a long search path is indexed
-
-    def find(self, name: str) -> Entry | None:
-        part = name.rpartition(".")[2]
-        name = f"{self.package}.{part}" if self.package else part
-        # `from .__init__ import x` runs the package's own file again, as a module.
-        file = self.contents.file(self.package if part == "__init__" else name)
-        if file and file.package != name:
-            return Entry("module", file.source, file.source, (), (file.distribution,))
-        child = _WheelsFolder(self.contents, name)
-        if file:
-            return Entry("package", child.place, file.source, (child,), (file.distribution,))
-        if name == "pkg_resources":  # a rule of its own speaks for the namespaces that need it
-            return Entry("stdlib", self.place)
-        return Entry("portion", child.place, None, (child,)) if self.contents.holds(name) else None

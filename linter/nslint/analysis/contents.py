@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from nslint.analysis.shipped import ShippedModule
@@ -11,8 +11,6 @@ from nslint.model.names import lineage, normalise, top_name
 from nslint.model.paths import ancestors, prefix
 from nslint.requirements.clean_install import CleanInstall
 from nslint.requirements.import_names import names_that_may_provide
-
-_FEW_FILES = 8
 
 
 class InstallContents:
@@ -53,21 +51,15 @@ class InstallContents:
     def file(self, name: str) -> ShippedModule | None:
         """The file that runs for an import name. Where wheels write over one another's, that with the most to lose."""
         shipped = self._shipped.files(name)
-        files = self._brought_of(shipped)
-        if not files and len(shipped) == 1 and self._may_bring_any(name):
-            return shipped[0]
+        if len(shipped) < 2:
+            return (
+                shipped[0] if shipped and (self.brings(shipped[0].distribution) or self._may_bring_any(name)) else None
+            )
+        files = self.wheels.files_brought(self.folder, name)
         if len(files) < 2:
             return files[0] if files else None
         read = self.wheels.sources.read
         return max(files, key=lambda file: (len(read(file.source) or b""), file.distribution == self.folder))
-
-    def _brought_of(self, shipped: Sequence[ShippedModule]) -> list[ShippedModule]:
-        """Those of the files for one name that are installed. Every wheel may have one, in a pkgutil namespace."""
-        if len(shipped) <= _FEW_FILES:
-            return [file for file in shipped if self.brings(file.distribution)]
-        name = shipped[0].name
-        folders = sorted(self.wheels.requirements.brought_among(self.folder, self.wheels.shippers_of(name)))
-        return list(filter(None, (self._shipped.module(folder, name) for folder in folders)))
 
     def first_missing(self, name: str) -> str:
         """For an absent module, the outermost part of its name that is absent."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from nslint.analysis.clean_installation import CleanInstallations
-from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.installation import FoundModule, SimulatedInstallation
 from nslint.analysis.misnamed import misnamed
 from nslint.analysis.problems import Absence, Cause, Unknown
 from nslint.importsystem.interpreter import Interpreter, Module
@@ -18,7 +18,7 @@ from nslint.pysource.conditions import Conditions
 _FOR_DEVELOPERS = frozenset({"dev", "develop", "test", "tests", "testing", "doc", "docs", "lint", "typing", "types"})
 
 
-class EnvironmentInstallation(Installation):
+class EnvironmentInstallation(SimulatedInstallation):
     def __init__(self, clean: CleanInstallations) -> None:
         wheels, repository = clean.wheels, clean.wheels.repository
         assert repository.only_environment is not None

@@ -54,7 +54,7 @@ class Follower:
         self._bits: dict[object, int] = {}
         self._hooks: list[FoundModule] = []
         self._at_hand = ModulesAtHand()
-        self._left_unbound: dict[tuple[FoundModule, str], Import] = {}  # names, by the guarded import that has failed
+        self._left_unbound: dict[FoundModule, dict[str, Import]] = {}  # names, with the guarded import that has failed
         self._rehearsed: dict[tuple[FoundModule, bool], set[str]] = {}
 
     def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
@@ -190,7 +190,7 @@ class Follower:
         if statement and failure.frames[-1:] == (_frame(run),) and (is_gone or failure.kind == "no-name"):
             name = failure.module.rpartition(".")[2]
             first_lost = statement.names.index(name) if name in statement.names else 0
-            self._left_unbound.update({(run.found, bound): statement for bound in statement.binds[first_lost:]})
+            self._left_unbound.setdefault(run.found, {}).update(dict.fromkeys(statement.binds[first_lost:], statement))
 
     def _forget_failed(self, loaded_before: int) -> None:
         """Python drops a module that fails, and runs it again at the next import."""
@@ -210,6 +210,8 @@ class Follower:
         problems = self._enter(run, route, name, statement.names)
         if route.target is None:
             return problems | _OUT_OF_SIGHT | (self._with_extra(run, name) if problems & self.failing else 0)
+        if not statement.names or self._has_all_names(route.target, statement.names):
+            return problems
         for taken in statement.names:
             if problems & self.failing and not self.goes_on_after_failure:
                 break
@@ -250,6 +252,12 @@ class Follower:
 
     # Names
 
+    def _has_all_names(self, holder: FoundModule, names: Sequence[str]) -> bool:
+        """The usual case, in one step: the module has run to its end, and binds them all."""
+        if holder.code is None or holder in self._left_unbound or self._position_of(holder) != TO_THE_END:
+            return False
+        return holder.code.bindings(holder.installation.conditions).positions.keys() >= set(names)
+
     def _take_all(self, run: ModuleRun, holder: FoundModule) -> int:
         """`from HOLDER import *` takes each name of `__all__`, if the module has got as far as that."""
         problems = 0
@@ -261,7 +269,7 @@ class Follower:
     def _take(self, run: ModuleRun, holder: FoundModule, name: str) -> int:
         """`from HOLDER import NAME`."""
         reached = self._position_of(holder)
-        failed = self._left_unbound.get((holder, name)) if self._left_unbound else None
+        failed = self._left_unbound[holder].get(name) if holder in self._left_unbound else None
         if failed is None and shows_name(holder, name, reached):
             return 0
         full_name = f"{holder.name}.{name}"

@@ -33,7 +33,13 @@ def is_made_by_protoc(name: str) -> bool:
 
 @lru_cache(maxsize=64)  # it is asked for each absent module
 def _commands_of(source: bytes, script: str) -> list[list[str]]:
-    return list(generating_commands(parse_python(source, script)))
+    may_start_program = any(word in source for word in (b"subprocess", b"system", b"popen", b"spawn", b"exec"))
+    return list(generating_commands(parse_python(source, script))) if may_start_program else []
+
+
+@lru_cache(maxsize=64)
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 class Generated:
@@ -115,7 +121,7 @@ class Generated:
         files = self._tree.listdir(folder).files
         if "setup.py" not in files:
             return []
-        words = set(re.findall(r"\w+", self._tree.text(join(folder, "setup.py"))))
+        words = _words_in(self._tree.text(join(folder, "setup.py")))
         helpers = sorted(file for file in files if file.endswith(".py") and file.removesuffix(".py") in words)
         return [join(folder, file) for file in ("setup.py", *helpers)]
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import NamedTuple
 
 from nslint.analysis.problems import Absence, Cause, Problem, Unknown
 from nslint.importsystem.interpreter import Interpreter, Module
+from nslint.importsystem.sources import Sources
 from nslint.model.names import parent_name, top_name
 from nslint.model.viewpoint import AT_ROOT
 from nslint.pysource.conditions import Conditions
@@ -43,16 +45,19 @@ class Route(NamedTuple):
     doubt: Unknown | None = None  # why the target may not be installed
 
 
-class Installation:
-    """A started Python with its packages. As it stands, this class knows only what the interpreter finds."""
+_NO_ROUTE = Route(())
+
+
+class Installation(ABC):
+    """A Python with its packages."""
 
     viewpoint = AT_ROOT  # from where sentences name paths
     sees_standard_library = False
     is_followed = True  # whether the imports of its own modules are
     has_lazy_imports = False  # `__lazy_modules__` counts, as it does from Python 3.15 on
 
-    def __init__(self, python: Interpreter, reader: CodeReader, conditions: Conditions) -> None:
-        self.python = python
+    def __init__(self, sources: Sources, reader: CodeReader, conditions: Conditions) -> None:
+        self.sources = sources
         self.reader = reader
         self.conditions = conditions
         self._routes: dict[str, Route] = {}
@@ -65,14 +70,14 @@ class Installation:
         return route
 
     def _find_route(self, name: str) -> Route:
-        above = self.route(parent_name(name)) if "." in name else Route(())
+        above = self.route(parent_name(name)) if "." in name else _NO_ROUTE
         if above.stop:
             return above
         module = self.find(name)
         if module.result in ("missing", "raises"):
             return Route(above.files, stop=module)
         if module.result == "stdlib" and not self.sees_standard_library:
-            return Route(())
+            return _NO_ROUTE
         home = self.home_of(module)
         found = home._found.get((name, module.origin))
         if found is None:
@@ -84,12 +89,11 @@ class Installation:
             self.doubt_about_presence(found),
         )
 
-    # What a subclass may know better
-
+    @abstractmethod
     def find(self, name: str) -> Module:
         """One step of an import, after its parents."""
-        top = self.python.import_module(top_name(name))
-        return top._replace(name=name) if top.result == "stdlib" else self.python.import_module(name)
+
+    # What a subclass may know better
 
     def home_of(self, module: Module) -> Installation:
         """The installation in which a module's own imports are looked up."""
@@ -124,3 +128,15 @@ class Installation:
     def serves(self, hook: FoundModule, importer: FoundModule | None) -> bool:
         """Whether a module that changes `sys.path` may do so for the importer's sake."""
         return importer is not None and top_name(hook.name) == top_name(importer.name)
+
+
+class SimulatedInstallation(Installation):
+    """One with a search path, start-up files or finders, so that it takes the model of the interpreter."""
+
+    def __init__(self, python: Interpreter, reader: CodeReader, conditions: Conditions) -> None:
+        super().__init__(python.sources, reader, conditions)
+        self.python = python
+
+    def find(self, name: str) -> Module:
+        top = self.python.import_module(top_name(name))
+        return top._replace(name=name) if top.result == "stdlib" else self.python.import_module(name)

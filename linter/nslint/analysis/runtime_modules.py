@@ -39,7 +39,7 @@ def _made_by_package(missing: str, installation: Installation, importer: FoundMo
                 return _by(package, missing, is_likely=importer is not None)
         elif may_make_submodule(code.hook_text, last) or _poses_as_package(package):
             return _by(package, missing, is_likely=is_own or last in quoted_words(code.hook_text))
-        elif package.module.extended and installation.python.sources.effect(code.path) == "unknown":
+        elif package.module.has_submodules and installation.sources.effect(code.path) == "unknown":
             return _by(package, missing, is_likely=is_own)
         elif b"__name__" in code.kept_text and code.parsed:
             unseen = code.parsed.unseen_bindings
@@ -82,7 +82,7 @@ def _adds_modules(hook: FoundModule, name: str) -> bool:
 
 def _names_folder_with(hook: FoundModule, name: str) -> bool:
     """Whether a file spells the name of a folder beside it that holds the module."""
-    tree, here = hook.installation.python.sources.tree, parent(hook.module.origin or "")
+    tree, here = hook.installation.sources.tree, parent(hook.module.origin or "")
     folders = [join(here, folder) for folder in quoted_words(_text(hook)) & tree.listdir(here).folders]
     places = (join(folder, *name.split(".")) for folder in folders)
     return any(tree.is_dir(place) or tree.is_file(f"{place}.py") for place in places)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.installation import FoundModule, SimulatedInstallation
 from nslint.analysis.problems import Absence, Cause, Unknown
 from nslint.importsystem.interpreter import Module
 from nslint.installed.shell import Shell
@@ -14,7 +14,7 @@ from nslint.pysource.module_code import CodeReader
 _BUILT_IN_WITH_SUBMODULES = ("os.path", "pyexpat", "encodings")
 
 
-class ShellInstallation(Installation):
+class ShellInstallation(SimulatedInstallation):
     sees_standard_library = True
 
     def __init__(self, shell: Shell, installs: ShellInstalls) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+from functools import cache
 from typing import Literal, NamedTuple
 
 from nslint.analysis.shipped import INIT, module_in
@@ -96,15 +97,19 @@ def is_command(entry_point: EntryPoint) -> bool:
     return entry_point.group in ("console_scripts", "gui_scripts")
 
 
+@cache
 def is_meant_for_import(module: str) -> bool:
     """Tests and samples are not, and no import statement can name a folder such as `lambda`."""
     return not any(is_support(part) or keyword.iskeyword(part) for part in module.split("."))
 
 
+@cache
 def is_judged(module: str) -> bool:
     """Whether its imports count though nothing loads it. Inside a package, `testing` or `scripts` is code on offer."""
-    top, *inner = module.split(".")
-    return is_meant_for_import(".".join([top, *(part for part in inner if part not in _OFFERED_INSIDE_PACKAGE)]))
+    package, _, last = module.rpartition(".")
+    if package and not is_judged(package):
+        return False
+    return is_meant_for_import(last) or (bool(package) and last in _OFFERED_INSIDE_PACKAGE)
 
 
 def _is_placeholder(wheels: Wheels, package: str, init: str) -> bool:

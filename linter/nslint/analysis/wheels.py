@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from nslint.analysis.known_namespaces import declared_namespaces
-from nslint.analysis.shipped import ShippedNames
+from nslint.analysis.shipped import ShippedModule, ShippedNames
 from nslint.discovery.roles import Roles
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
@@ -30,7 +30,7 @@ class Wheels:
         self.reader = CodeReader(repository.tree)
         self.requirements = Requirements(repository)
         self.locks = UvLocks(repository.tree)
-        self._shippers: dict[str, int] = {}
+        self._shippers: dict[str, Callable[[str], Iterator[str]]] = {}
         self._providers: dict[str, list[str]] = {}
 
     @cached_property
@@ -70,11 +70,13 @@ class Wheels:
         notes = self.tree.listdir(parent(distribution.project_file)).files
         return "INSTALLER" in notes and "direct_url.json" not in notes
 
-    def shippers_of(self, name: str) -> int:
-        """The distributions whose wheel has a file for an import name, as bits for `Requirements.brought_among`."""
+    def files_brought(self, folder: str, name: str) -> list[ShippedModule]:
+        """The files for an import name in a distribution's install. In a pkgutil namespace, each wheel has one."""
         if name not in self._shippers:
-            self._shippers[name] = self.requirements.as_bits(file.distribution for file in self.shipped.files(name))
-        return self._shippers[name]
+            self._shippers[name] = self.requirements.brought_among(
+                file.distribution for file in self.shipped.files(name)
+            )
+        return list(filter(None, (self.shipped.module(shipper, name) for shipper in self._shippers[name](folder))))
 
     def requirements_named_for(self, module: str) -> list[str]:
         """The names among anybody's requirements here that stand for a module, as `pyyaml` does for `yaml`."""

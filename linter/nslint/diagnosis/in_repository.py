@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from nslint.analysis.follower import Follower
-from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.installation import FoundModule, SimulatedInstallation
 from nslint.analysis.problems import Absence, Cause
 from nslint.diagnosis.causes.projects import why_left_out
 from nslint.diagnosis.causes.question import holds_python, place_of
@@ -71,7 +71,7 @@ def failing_own_import(repository: Repository, python: Interpreter, module: str)
     return None
 
 
-class _PlannedInstallation(Installation):
+class _PlannedInstallation(SimulatedInstallation):
     """Some installs of the repository's distributions, without what they require from outside."""
 
     def __init__(self, repository: Repository, python: Interpreter) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from nslint.importsystem.locations import Entry, Location, NameIndex, SearchPath
+from nslint.importsystem.locations import Entry, NameIndex, SearchPath
 from nslint.importsystem.site import OwnedInstall, Startup
 from nslint.importsystem.sources import Sources
 from nslint.importsystem.stdlib import BEFORE_SYS_PATH
@@ -46,10 +46,9 @@ class Interpreter:
         installed: Sequence[OwnedInstall],
         python_path: Sequence[str] = (),
         appended_path: Sequence[str] = (),
-        site: Location | None = None,
     ) -> None:
         self.sources = sources
-        self.startup = Startup(sources, python, installed, python_path, appended_path, site)
+        self.startup = Startup(sources, python, installed, python_path, appended_path)
         self._front = NameIndex(self.startup.front)
         self._back = NameIndex(self.startup.back)
         self._modules: dict[str, Module] = {}

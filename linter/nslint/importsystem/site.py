@@ -58,7 +58,6 @@ class Startup:
         installed: Sequence[OwnedInstall],
         python_path: Sequence[str] = (),
         appended_path: Sequence[str] = (),
-        site_packages: Location | None = None,  # in place of `installed`, for wheels without start-up files
     ) -> None:
         self._sources = sources
         self._entries: dict[str, Location] = {}
@@ -78,8 +77,6 @@ class Startup:
         for site in sorted({SitePlace(), *(install.site for _, install in installed)}):
             in_site = [(owner, install) for owner, install in installed if install.site == site]
             self._add_site(site.place, in_site, python)
-        if site_packages:
-            self._append(site_packages, "")
         for pinned in self.pinned.values():
             if pinned.parent_places and SITE_PACKAGES in pinned.parent_places:
                 pinned.parent_places = []  # the working directory is put on `sys.path` last, which changes it

@@ -22,11 +22,14 @@ _QUOTED_WORD = re.compile(rb"""["'/.](\w+)(?=["'])""")
 _HOOKS_REMEMBERED = 1024  # each is asked about again for every import that fails after it
 
 
-def changes_imports(code: bytes) -> bool:
-    """Whether code adds to `sys.path`, `sys.meta_path`, `sys.modules` or its own `__path__`."""
+def changes_imports(code: bytes, imports: bytes) -> bool:
+    """Whether code adds to `sys.path`, `sys.meta_path`, `sys.modules` or its own `__path__`.
+
+    `imports` is the part of it that holds its import statements.
+    """
     if b"__path__" in code and _CHANGES_OWN_PATH.search(code):
         return True
-    if b"sys." not in code and b"addsitedir" not in code:
+    if b"sys." not in code and b"site" not in imports:
         return False
     return any(pattern.search(code) for pattern in (*_ADDS_PLACES, *_MAKES_MODULES))
 

@@ -26,8 +26,9 @@ from nslint.pysource.conditions import Conditions
 from nslint.pysource.import_hooks import changes_imports
 from nslint.pysource.listed_names import ListedNames, listed_names, skim_listed_names
 from nslint.pysource.parsing import OWN_PYTHON, parse_python
-from nslint.pysource.skim import Skimmer, code_lines, knows_metadata
+from nslint.pysource.skim import Skimmer, code_lines, hides_an_import, knows_metadata, through_last_import
 
+_LIBRARIES_FOR_DATA = (b"importlib", b"pkgutil", b"pkg_resources")
 _FIRST_DEFINITION = re.compile(rb"\n(?:class |def |@)")
 _FUNCTION_WITH_IMPORT = re.compile(rb"\ndef .*(?:\n(?:[ \t)#].*)?)*?\n[ \t]+(?:import|from) ")
 
@@ -94,7 +95,7 @@ class ModuleCode:
         self.error: FileError | None = None  # why it cannot be read, or has turned out not to parse
         self.actions: Sequence[Action] = ()
         self.hook_text = b""  # its text, if it changes what can be imported
-        self.may_name_data = False
+        self.may_name_data = False  # whether it may build a path from `__file__`, or ask a library for a file
         self._bindings: dict[tuple[Conditions, bool], Bindings] = {}
         self._listed: dict[str, ListedNames] = {}
         if self.is_source:
@@ -105,9 +106,10 @@ class ModuleCode:
 
     def _skim(self, skimmer: Skimmer) -> None:
         code = self.text()
-        self.hook_text = code if changes_imports(code) else b""
-        self.may_name_data = _may_name_data(code)
-        actions = skimmer.actions(code)
+        imports = through_last_import(code)  # each search of the whole text costs a twentieth of the skim
+        self.hook_text = code if changes_imports(code, imports) else b""
+        self.may_name_data = b"__file__" in code or any(library in imports for library in _LIBRARIES_FOR_DATA)
+        actions = None if hides_an_import(imports) else skimmer.actions(code)
         if actions is not None:
             self.actions = actions
         elif self.parsed:
@@ -217,10 +219,3 @@ class ModuleCode:
         statements = (statement for function in functions for statement in function.body)
         imports = (statement for statement in statements if isinstance(statement, (ast.Import, ast.ImportFrom)))
         return [(action, statement.lineno) for statement in imports for action in imports_of(statement)]
-
-
-def _may_name_data(code: bytes) -> bool:
-    """Whether a module may build a path from `__file__`, or ask `importlib.resources` or `pkgutil` for a file."""
-    if b"__file__" in code or b"importlib" in code:
-        return True
-    return b"pkg" in code and (b"pkgutil" in code or b"pkg_resources" in code)  # one pass, for most files

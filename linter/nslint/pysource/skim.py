@@ -31,11 +31,10 @@ _IMPORT_LINES = rb"((?:\n+    (?:from|import) [^\n(]*)+)\s*"
 _TRY_OF_IMPORTS = re.compile(rb"try:%b\nexcept \(?([\w, ]+)\)?:%b" % (_IMPORT_LINES, _IMPORT_LINES))
 _FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
 _COMMENT = re.compile(r"#.*")
-_QUOTES_IN_COMMENT = re.compile(rb'#[^\n"#]*""')
 _IMPORT_AFTER_SEMICOLON = re.compile(rb";[ \t]*(?:import|from)[ \t]")
 _IMPORT_ON_CONTINUED_LINE = re.compile(rb"\\\n(?:import|from) ")
-_INDENTED_IMPORTS = (b"\n    import ", b"\n    from ", b"\n\timport ", b"\n\tfrom ", b"\n  import ", b"\n  from ")
-_IMPORT_IN_CLASS = re.compile(rb"\nclass .*(?:\n(?:[ \t)#].*)?)*?\n(?:    |\t|  )(?:import|from) ")
+_IMPORT_INDENTED_ONCE = re.compile(rb"\n(?:    |\t|  )(?:import|from) ")
+_STARTS_OF_OTHER_BLOCKS = (b"\ndef ", b"\nasync def ", b"\nif ", b"\ntry:")
 _STRING_OR_COMMENT = re.compile(
     rb"""\#.*|(?s:\"\"\"(?:[^"\\]+|\\.|"(?!""))*(?:\"\"\")?|'''(?:[^'\\]+|\\.|'(?!''))*(?:''')?)"""
     rb"""|"(?:[^"\\\n]|\\(?s:.))*"?|'(?:[^'\\\n]|\\(?s:.))*'?"""
@@ -50,15 +49,22 @@ def code_lines(source: bytes) -> bytes:
     pieces = text.split(b'"""')
     code = b'""'.join(pieces[::2])
     # Cutting at the quotes is quick, and right unless some of them stand in another string or a comment.
-    is_in_string = any(piece.endswith(b"'") for piece in pieces[:-1:2]) or len(pieces) % 2 == 0
+    before_quotes = b"".join([piece[piece.rfind(b"\n") + 1 :] for piece in pieces[:-1:2]])
+    may_be_text = b"#" in before_quotes or b"'" in before_quotes or len(pieces) % 2 == 0
     is_escaped = b"\\" in text and any(piece.endswith(b"\\") for piece in pieces)
-    if is_in_string or is_escaped or b"'''" in code or (len(pieces) > 1 and _QUOTES_IN_COMMENT.search(code)):
+    if may_be_text or is_escaped or code.rfind(b"'''") >= 0:
         return _STRING_OR_COMMENT.sub(_emptied_if_long, text)
     return code
 
 
 def _emptied_if_long(token: re.Match[bytes]) -> bytes:
     return b'""' if token[0].startswith((b'"""', b"'''")) else token[0]
+
+
+def through_last_import(code: bytes) -> bytes:
+    """The code up to the end of the last line that may import something. In most files, that is a small part."""
+    end = code.find(b"\n", code.rfind(b"import") + 1)
+    return code if end < 0 else code[:end]
 
 
 def knows_metadata(code: bytes) -> bool:
@@ -73,8 +79,6 @@ class Skimmer:
 
     def actions(self, code: bytes) -> list[Action] | None:
         """The actions in the `code_lines` of a module. None if only a parse of the whole file can tell."""
-        if _hides_an_import(code):
-            return None
         found: list[Action] = []
         known = self._actions
         try:
@@ -109,17 +113,26 @@ class Skimmer:
         return actions
 
 
-def _hides_an_import(code: bytes) -> bool:
+def hides_an_import(code: bytes) -> bool:
     """Whether an import that always runs may not start its line, or a line that starts like one may be none."""
     if b"\f" in code or (b";" in code and _IMPORT_AFTER_SEMICOLON.search(code)):
         return True
     if b"\\" in code and _IMPORT_ON_CONTINUED_LINE.search(code):
         return True
-    first_class = code.find(b"\nclass ")
-    if first_class < 0 or code.find(b"import ", first_class) < 0:
+    return _has_import_in_class_body(code)
+
+
+def _has_import_in_class_body(code: bytes) -> bool:
+    """Whether a class is the last block to start before an import that is indented by one step."""
+    searched = code.find(b"\nclass ")
+    if searched < 0:
         return False
-    is_indented = any(code.find(start, first_class) >= 0 for start in _INDENTED_IMPORTS)
-    return is_indented and _IMPORT_IN_CLASS.search(code, first_class) is not None
+    for indented in _IMPORT_INDENTED_ONCE.finditer(code, searched):
+        _, is_after_class, since_class = code[searched : indented.start()].rpartition(b"\nclass ")
+        if is_after_class and not any(start in since_class for start in _STARTS_OF_OTHER_BLOCKS):
+            return True
+        searched = indented.start()
+    return False
 
 
 def _imports_in_lines(block: bytes) -> tuple[Import, ...]:

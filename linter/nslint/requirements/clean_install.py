@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,8 +54,11 @@ class Requirements:
         for member in repository.kept:
             self._by_name.setdefault(normalise(member.name), []).append(member)
         self._stated: dict[_RequirementGroup, list[_ResolvedRequirement]] = {}
-        self._bits: dict[tuple[str, str], int] = {}
-        self._names_of_bits: list[str] = []
+        # What an install brings is an integer, with a bit for each member, for doubt, and for each outside name.
+        self._folders = list(self._by_path)
+        self._member_bits = {folder: 1 << number for number, folder in enumerate(self._folders)}
+        self._unknown_bit = 1 << len(self._folders)
+        self._outside_bits: dict[str, int] = {}
 
     def pythons_of(self, folder: str) -> tuple[PythonVersion, ...]:
         """The versions for which a distribution is judged, oldest first."""
@@ -67,27 +70,31 @@ class Requirements:
 
     def brings(self, folder: str, other: str) -> bool:
         """Whether installing the first distribution installs the other, or is the other."""
-        return bool(self._brought[folder] & self._bit("member", other))
+        return bool(self._brought[folder] & self._member_bits[other])
 
-    def as_bits(self, folders: Iterable[str]) -> int:
-        """A set of distributions, for `brought_among`."""
-        return sum(self._bit("member", folder) for folder in set(folders))
+    def brought_among(self, others: Iterable[str]) -> Callable[[str], Iterator[str]]:
+        """Return a function that lists those of the others that a distribution brings.
 
-    def brought_among(self, folder: str, others: int) -> Iterator[str]:
-        """Those of the others that a distribution brings. The time does not grow with those that it does not."""
-        brought = self._brought[folder] & others
-        while brought:
-            lowest = brought & -brought
-            brought ^= lowest
-            yield self._names_of_bits[lowest.bit_length() - 1]
+        Its time does not grow with those that the distribution does not bring.
+        """
+        among = sum(self._member_bits[other] for other in set(others))
+
+        def brought_by(folder: str) -> Iterator[str]:
+            brought = self._brought[folder] & among
+            while brought:
+                lowest = brought & -brought
+                brought ^= lowest
+                yield self._folders[lowest.bit_length() - 1]
+
+        return brought_by
 
     def brings_outside(self, folder: str, name: str) -> bool:
         """Whether a distribution, or a sibling that it brings, requires this one from outside the repository."""
-        return bool(self._brought[folder] & self._bits.get(("outside", name), 0))
+        return bool(self._brought[folder] & self._outside_bits.get(name, 0))
 
     def are_known(self, folder: str) -> bool:
         """Whether all that a distribution brings can be told without a build."""
-        return not self._brought[folder] & self._bit("unknown")
+        return not self._brought[folder] & self._unknown_bit
 
     @cached_property
     def _brought(self) -> dict[str, int]:
@@ -99,18 +106,14 @@ class Requirements:
                 if numbers.setdefault(further, len(nodes)) == len(nodes):
                     nodes.append(further)
             edges.append([numbers[further] for further in self._further(wanted)])
-            bits = self._bit("member", wanted.folder) | (0 if self._is_known(wanted) else self._bit("unknown"))
+            bits = self._member_bits[wanted.folder] | (0 if self._is_known(wanted) else self._unknown_bit)
             for text, sibling in self._requirements(wanted):
-                bits |= 0 if sibling else self._bit("outside", required_name(text))
+                bits |= 0 if sibling else self._outside_bit(required_name(text))
             own.append(bits)
         return dict(zip(self._by_path, gather(edges, own), strict=False))
 
-    def _bit(self, kind: str, name: str = "") -> int:
-        bit = self._bits.get((kind, name))
-        if bit is None:
-            bit = self._bits[kind, name] = 1 << len(self._bits)
-            self._names_of_bits.append(name)
-        return bit
+    def _outside_bit(self, name: str) -> int:
+        return self._outside_bits.setdefault(name, self._unknown_bit << (len(self._outside_bits) + 1))
 
     # Lists
 

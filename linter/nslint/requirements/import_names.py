@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from nslint.model.names import is_at_or_below, normalise
+from functools import lru_cache
+
+from nslint.model.names import lineage, normalise
 
 # Widely used distributions whose import name cannot be told from their own.
 _USUAL_DISTRIBUTIONS = {
@@ -31,11 +33,13 @@ _USUAL_DISTRIBUTIONS = {
     "yaml": "PyYAML",
     "zmq": "pyzmq",
 }
-_FLAVOURS = ("-binary", "-headless", "-python", "-py")  # endings that are no part of the import name
+# What a distribution's name may have before and after the import name.
+_PREFIXES = ("", "py", "python-")
+_FLAVOURS = ("", "-binary", "-headless", "-python", "-py")
 
 
 def usual_distribution(module: str) -> str | None:
-    return next((name for top, name in _USUAL_DISTRIBUTIONS.items() if is_at_or_below(module, top)), None)
+    return next(filter(None, map(_USUAL_DISTRIBUTIONS.get, lineage(module))), None)
 
 
 def usual_import_name(distribution: str) -> str | None:
@@ -43,9 +47,10 @@ def usual_import_name(distribution: str) -> str | None:
     return next((top for top, name in _USUAL_DISTRIBUTIONS.items() if normalise(name) == wanted), None)
 
 
-def names_that_may_provide(module: str) -> set[str]:
+@lru_cache(maxsize=4096)  # siblings import the same outside modules
+def names_that_may_provide(module: str) -> frozenset[str]:
     """Normalised: `pyyaml` for `yaml`, `psycopg2-binary` for `psycopg2.sql`, `azure-core` for `azure.core.pipeline`."""
     parts = module.split(".")
     stems = [normalise("-".join(parts[:end])) for end in range(1, len(parts) + 1)]
     stems += [normalise(name) for name in [usual_distribution(module)] if name]
-    return {start + stem + end for stem in stems for start in ("", "py", "python-") for end in ("", *_FLAVOURS)}
+    return frozenset([start + stem + end for stem in stems for start in _PREFIXES for end in _FLAVOURS])

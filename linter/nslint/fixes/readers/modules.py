@@ -5,7 +5,7 @@ A module that cannot be read is taken to need the file, if it can be installed t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -63,11 +63,11 @@ class ModuleReaders:
 
     def _hosts(self, owner: Distribution) -> set[str]:
         """What the owner requires. Any of them may look for it as a plugin."""
-        return set(self._requirements.brought_among(owner.path, self._all_projects))
+        return set(self._projects_brought_by(owner.path))
 
     @cached_property
-    def _all_projects(self) -> int:
-        return self._requirements.as_bits(self._projects)
+    def _projects_brought_by(self) -> Callable[[str], Iterator[str]]:
+        return self._requirements.brought_among(self._projects)
 
     def _has_another_init(self, user: _SourceFile, package: str, owner: Distribution) -> bool:
         """Whether the user's install never holds the owner, and gets the package's file from elsewhere."""
