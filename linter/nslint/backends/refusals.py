@@ -14,11 +14,11 @@ from nslint.model.errors import FileError, MalformedFileError
 from nslint.model.paths import ancestors, basename, is_within, join, leaves_tree, parent, relative
 
 # The settings that lead to the packages, of the backends that check their types.
-_TYPE_CHECKED = re.compile(
+_TYPE_CHECKED = (
     r"(?:tool\.hatch\.)?build\.(?:targets\.wheel\.)?(?:packages|only-include)|tool\.poetry\.packages"
     r"|tool\.setuptools\.(?:packages(?:\.find\.where)?|py-modules|package-dir)|tool\.uv\.build-backend\.module-root"
 )
-_SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.*\S)", re.MULTILINE)
+_SUBMODULE_PATH = r"(?m)^\s*path\s*=\s*(.*\S)"
 
 
 class BuildError(FileError):
@@ -63,7 +63,7 @@ def weighed(error: BuildError, project: Project) -> FileError:
 
 def judge_wrong_type(error: WrongTypeError) -> FileError:
     """A BuildError where the backend is known to check this setting's type too."""
-    if not _TYPE_CHECKED.fullmatch(error.key):
+    if not re.fullmatch(_TYPE_CHECKED, error.key):
         return error
     reason = f"{error.reason}, so the project does not build"
     return BuildError(error.path, reason, error.line, "correct its value", finds_no_code=True)
@@ -102,7 +102,7 @@ def _why_out_of_sight(project: Project, path: str) -> str | None:
         ignore_file, submodules = join(folder, ".gitignore"), join(folder, ".gitmodules")
         if tree.is_file(ignore_file) and matching(ignore_patterns(tree, ignore_file), [name, f"{name}/"], ignore_file):
             return f"{project.written(ignore_file)} ignores it"
-        listed = _SUBMODULE_PATH.findall(tree.text(submodules)) if tree.is_file(submodules) else ()
+        listed = re.findall(_SUBMODULE_PATH, tree.text(submodules)) if tree.is_file(submodules) else ()
         if any(is_within(name, submodule) or is_within(submodule, name) for submodule in listed):
             return "it belongs to a git submodule"
     return None

@@ -11,11 +11,10 @@ import tomli
 
 Keys = tuple[str | int, ...]  # the way to a value: the names of tables, and the indexes of list items
 
-_TOKEN = re.compile(
+_TOKEN = (
     r'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"'''  # basic strings
     r"""|'''.*?'{3,5}|'[^']*'"""  # literal strings
-    r"|\#[^\n]*|[\w-]+|[^ \t]",
-    re.DOTALL,
+    r"|\#[^\n]*|[\w-]+|[^ \t]"
 )
 
 
@@ -40,7 +39,7 @@ class _Scanner:
 
     def mentions(self, text: str) -> Iterator[tuple[Keys, int]]:
         line = 1
-        for token in _TOKEN.findall(text):
+        for token in re.findall(_TOKEN, text, re.DOTALL):
             if token == "\n" or token[0] == "#":
                 self._value = self._value if self._enclosing else None
             elif token in ("}", "]") and self._enclosing:

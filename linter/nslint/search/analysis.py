@@ -29,7 +29,6 @@ from nslint.search.names import NameNode, NameTree, Victim
 from nslint.search.namespace_intent import Purposes
 from nslint.search.rivals import Rivals
 from nslint.search.simulations import Simulations
-from nslint.search.suspects import SuspectSearch
 from nslint.search.trials import Loss, VictimTrials, Workbench
 from nslint.search.twins import Twins
 from nslint.search.witnesses import WitnessSearch
@@ -162,6 +161,8 @@ class Analysis:
         return trials if self._culprits.add(loss) else None
 
     def _find_further_culprits(self, node: NameNode, victims: Sequence[VictimTrials]) -> None:
+        from nslint.search.suspects import SuspectSearch  # a healthy repository never gets here
+
         search = SuspectSearch(self.graph, self.sources, self._rivals, self.meetings, node, victims)
         for done, suspect in enumerate(search.suspects):
             self._budget.report(f"trying each __init__.py of {node.name}", done, len(search.suspects))

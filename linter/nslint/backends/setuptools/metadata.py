@@ -17,7 +17,7 @@ from nslint.model.paths import basename, join
 
 _DYNAMIC_GROUPS = {"console_scripts": "scripts", "gui_scripts": "gui-scripts"}
 # A requirement of which only the version, or the URL, is not known: its name and extras, and its marker.
-_OPEN_VERSION = re.compile(rf"\s*([\w.-]+\s*(?:\[[\w\s,.-]*\])?)\s*\(?\s*[<>=!~@][^;\n]*(;[^{GAP}\n]*)?")
+_OPEN_VERSION = rf"\s*([\w.-]+\s*(?:\[[\w\s,.-]*\])?)\s*\(?\s*[<>=!~@][^;\n]*(;[^{GAP}\n]*)?"
 
 
 def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> Metadata:
@@ -89,7 +89,7 @@ def _requirement_lines(value: Any) -> tuple[list[str], bool]:
 
 
 def _without_open_version(requirement: Any) -> Any:
-    match = _OPEN_VERSION.fullmatch(requirement.text) if isinstance(requirement, UnknownValue) else None
+    match = re.fullmatch(_OPEN_VERSION, requirement.text) if isinstance(requirement, UnknownValue) else None
     return match[1].strip() + (match[2] or "") if match else requirement
 
 

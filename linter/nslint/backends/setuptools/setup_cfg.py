@@ -14,10 +14,10 @@ from nslint.backends.setuptools.places import LinePlace, OptionPlace
 from nslint.backends.setuptools.referenced_files import DYNAMIC, locate, read_referenced
 from nslint.model.errors import FileError, MalformedFileError
 
-_HEADING = r"^[ \t]*\["
-_OWN_SECTION = re.compile(_HEADING + r"(?:metadata|options)[].]", re.MULTILINE)
+_HEADING = r"(?m)^[ \t]*\["
+_OWN_SECTION = _HEADING + r"(?:metadata|options)[].]"
 _NAME_IN_METADATA = r"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
-_DECLARES = re.compile(_HEADING + r"(?:options[].]|" + _NAME_IN_METADATA + r")", re.MULTILINE)
+_DECLARES = _HEADING + rf"(?:options[].]|{_NAME_IN_METADATA})"
 _METADATA_KEYS = ("name", "version", "classifiers", "license_files", "license_file")
 _FIND = "options.packages.find"
 _SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
@@ -27,7 +27,7 @@ def declares_project(project: Project) -> bool:
     """Whether setup.cfg describes a distribution, and holds more than the settings of tools."""
     path = project.path("setup.cfg")
     try:
-        return project.tree.is_file(path) and bool(_DECLARES.search(_text(project, path)))
+        return project.tree.is_file(path) and bool(re.search(_DECLARES, _text(project, path)))
     except FileError:
         return True  # reading it says what is wrong
 
@@ -45,7 +45,7 @@ def read_setup_cfg(project: Project, options: SetupOptions) -> None:
     if data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, which setuptools refuses"
         raise BuildError(path, reason, 1, "save it as UTF-8 without one")
-    if data and _OWN_SECTION.search(_text(project, path)):
+    if data and re.search(_OWN_SECTION, _text(project, path)):
         _SetupCfg(project, path).apply(options)
 
 

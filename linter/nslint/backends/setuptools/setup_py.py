@@ -26,7 +26,7 @@ _WANTED = frozenset(
     | {"cmdclass", "distclass", "pbr", "rust_extensions", "cffi_modules", "use_scm_version", "python_requires"}
     | {"scripts", "license_files", "license_file", "use_2to3"}
 )
-_MAKES_FILES = re.compile(rb"subprocess|os\.system|makedirs|mkdir|shutil|protoc|cmdclass")
+_MAKES_FILES = rb"subprocess|os\.system|makedirs|mkdir|shutil|protoc|cmdclass"
 _BUILD_TOOLS = ("setuptools", "distutils", "skbuild")
 
 _parse = lru_cache(maxsize=1)(parse_python)  # a script is read right after it is recognised
@@ -71,7 +71,7 @@ def _calls_setup(module: ast.Module) -> bool:
 def may_make_files(project: Project) -> bool:
     """Whether setup.py names anything that could make a folder of modules, as a call of `protoc` does."""
     path = project.path("setup.py")
-    return project.tree.is_file(path) and bool(_MAKES_FILES.search(project.tree.read(path)))
+    return project.tree.is_file(path) and bool(re.search(_MAKES_FILES, project.tree.read(path)))
 
 
 def read_setup_py(project: Project, options: SetupOptions) -> None:
