@@ -1,7 +1,5 @@
 """What is being checked: a tree, and the distributions in it. Checkouts, environments and archives become one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -14,6 +12,16 @@ from nslint.model.settings import PythonVersion
 
 # In an installed environment, the name under which the files that no distribution claims are listed.
 UNOWNED = "(files that no distribution owns)"
+
+
+class Leftover(NamedTuple):
+    """Damage that installing and uninstalling left in a real environment."""
+
+    kind: Literal["overwritten", "deleted", "stale-editable", "cache-only"]
+    path: str  # the file or folder to look at
+    distribution: str  # the one that suffers; for a `cache-only` folder that hides nothing, the unowned files
+    others: tuple[str, ...] = ()  # those whose files took its place
+    files: tuple[str, ...] = ()  # what is lost or left, as paths in site-packages; for `stale-editable`, in the tree
 
 
 class Repository(NamedTuple):
@@ -41,7 +49,7 @@ class Repository(NamedTuple):
     def kept(self) -> list[Distribution]:
         return [distribution for distribution in self.distributions if distribution.set_aside is None]
 
-    def confined_to(self, environment: Environment) -> Repository:
+    def confined_to(self, environment: Environment) -> "Repository":
         """Return the repository with one plan to check. All that the plan installs takes part, samples too."""
         planned = {folder for _, folder in environment.plan}
         distributions = tuple(
@@ -49,13 +57,3 @@ class Repository(NamedTuple):
             for member in self.distributions
         )
         return self._replace(distributions=distributions, only_environment=environment)
-
-
-class Leftover(NamedTuple):
-    """Damage that installing and uninstalling left in a real environment."""
-
-    kind: Literal["overwritten", "deleted", "stale-editable", "cache-only"]
-    path: str  # the file or folder to look at
-    distribution: str  # the one that suffers; for a `cache-only` folder that hides nothing, the unowned files
-    others: tuple[str, ...] = ()  # those whose files took its place
-    files: tuple[str, ...] = ()  # what is lost or left, as paths in site-packages; for `stale-editable`, in the tree

@@ -1,7 +1,5 @@
 """All that the rest of nslint knows of a rule. Each module of `nslint_rules` declares one."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterable
 from enum import Enum, auto

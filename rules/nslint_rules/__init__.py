@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 
 from nslint.rule import Rule
 
@@ -12,7 +12,7 @@ __all__: list[str] = []  # programs use `nslint`; this package is internal
 
 
 def _declared_rules() -> list[Rule]:
-    names = [module.name for module in iter_modules(__path__) if not module.ispkg]
+    names = sorted(module.stem for module in Path(__file__).parent.glob("[a-z]*.py"))
     return [import_module(f"{__name__}.{name}").RULE for name in names]
 
 

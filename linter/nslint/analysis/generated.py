@@ -9,7 +9,6 @@ from functools import lru_cache
 from nslint.analysis.source_folders import source_places
 from nslint.analysis.wheels import Wheels, is_built
 from nslint.backends.gitignore import ignore_patterns, matching
-from nslint.backends.scripts import effects, generating_commands
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import lineage
@@ -33,6 +32,8 @@ def is_made_by_protoc(name: str) -> bool:
 
 @lru_cache(maxsize=64)  # it is asked for each absent module
 def _commands_of(source: bytes, script: str) -> list[list[str]]:
+    from nslint.backends.scripts import generating_commands
+
     may_start_program = any(word in source for word in (b"subprocess", b"system", b"popen", b"spawn", b"exec"))
     return list(generating_commands(parse_python(source, script))) if may_start_program else []
 
@@ -141,6 +142,8 @@ class Generated:
     def _could_write(self, distribution: Distribution, command: list[str], name: str) -> bool:
         if any(word.endswith("protoc") for word in command):
             return is_made_by_protoc(name)
+        from nslint.backends.scripts import effects
+
         paths = (join(distribution.path, word) for word in command if word.endswith(".py"))
         script = next(filter(self._tree.is_file, paths), None)
         return script is None or bool(effects(parse_python(self._tree.read(script), script), ()))

@@ -1,7 +1,5 @@
 """From the winning values to what the rest of nslint takes."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple

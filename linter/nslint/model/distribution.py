@@ -1,7 +1,5 @@
 """One installable project, as its backend would build it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType

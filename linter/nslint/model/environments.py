@@ -1,7 +1,5 @@
 """An environment that a team really uses: one exact plan, and what else stands on `sys.path`."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from nslint.model.installs import Plan

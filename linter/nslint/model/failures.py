@@ -1,7 +1,5 @@
 """What really fails after which install, for a finding that is not about one distribution hiding another's module."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """What the search hands to the rules: a culprit file, what is lost through it, and the kind of fault that this is."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What `check` reports."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -43,13 +41,13 @@ class Witness(NamedTuple):
 class _PlanField:
     """A field that holds a Witness as it is, and writes its plan out whenever it is read."""
 
-    def __get__(self, claim: Claim | None, owner: type) -> Plan:
+    def __get__(self, claim: "Claim | None", owner: type) -> Plan:
         if claim is None:
             raise AttributeError("install")  # this tells `dataclass` that the field has no default
         stored: Witness | Plan = vars(claim)["install"]
         return stored.plan() if isinstance(stored, Witness) else stored
 
-    def __set__(self, claim: Claim, value: Witness | Plan) -> None:
+    def __set__(self, claim: "Claim", value: Witness | Plan) -> None:
         vars(claim)["install"] = value
 
 
@@ -69,7 +67,7 @@ class Claim:
     def __hash__(self) -> int:
         return hash((self.module, self.distribution, self.source))  # without writing the plan out
 
-    def relocated(self, move: Callable[[str], str]) -> Claim:
+    def relocated(self, move: Callable[[str], str]) -> "Claim":
         """Return a copy with every folder and file as `move` spells it."""
         return replace(
             self,
@@ -166,7 +164,7 @@ class Report:
     untried: tuple[str, ...] = ()  # what a limit kept from being checked; with any, the check is incomplete
     left_out: tuple[LeftOut, ...] = ()  # by ignores, a baseline, `--since` or `--only`
 
-    def leaving_out(self, count: int, reason: str) -> Report:
+    def leaving_out(self, count: int, reason: str) -> "Report":
         """The report, with a record that it lacks `count` findings."""
         return replace(self, left_out=(*self.left_out, LeftOut(count, reason))) if count else self
 

@@ -3,8 +3,6 @@
 Every folder and source file named here is a path in the tree.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple

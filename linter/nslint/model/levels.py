@@ -1,7 +1,5 @@
 """The import names that several distributions fill."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 # `native`: a folder without `__init__.py`. `regular`: with a plain one. `module`: a single file in the level's place.

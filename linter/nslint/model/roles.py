@@ -1,7 +1,5 @@
 """What a distribution is for, which decides how much a fault in its packaging matters."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 Role = Literal[

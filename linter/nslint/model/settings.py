@@ -1,7 +1,5 @@
 """The effective configuration, as the engine and the rules see it."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What a format needs besides the findings."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol

@@ -1,7 +1,5 @@
 """The results of a search that hold for any tree. Trying a fix searches much the same repository again."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from nslint.importsystem.sources import Readings

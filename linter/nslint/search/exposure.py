@@ -1,7 +1,5 @@
 """What one install shows the import system along one dotted name, reduced to what can decide an import."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
