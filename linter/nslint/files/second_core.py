@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from types import MappingProxyType
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-_BATCHES = 48  # enough for both processes to finish together
 _pools: ExitStack | None = None  # None unless forking is allowed
-_inherited_work: Callable[[str], Any]  # set only in the copy
+_inherited_work: Callable[[], dict[str, Any]]  # set only in the copy
 
 
 @contextmanager
@@ -39,29 +39,36 @@ def start_on_second_core(work: Callable[[str], Result], tasks: Sequence[str]) ->
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     copyreg.pickle(MappingProxyType, lambda mapping: (_read_only, (dict(mapping),)))
-    batches = [tasks[first::_BATCHES] for first in range(min(_BATCHES, len(tasks)))]
+    context = multiprocessing.get_context("fork")
+
+    def work_off(in_turn: Iterable[str]) -> dict[str, Result]:
+        """The copy starts at the front and this process at the back, so they have met when the tickets run out."""
+        return {task: work(task) for task in takewhile(lambda _: tickets.acquire(block=False), in_turn)}
+
+    def stop_copy() -> None:
+        while tickets.acquire(block=False):
+            pass
+        pool.shutdown()
+
     try:
-        pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _prepare_copy, (work,))
-        _pools.callback(pool.shutdown, cancel_futures=True)
-        futures = [pool.submit(_work_off, batch) for batch in batches]
-    except (OSError, NotImplementedError, BrokenExecutor):  # a sandbox may have no semaphores or no processes to spare
+        tickets = context.Semaphore(len(tasks))
+        pool = ProcessPoolExecutor(1, context, _prepare_copy, (lambda: work_off(tasks),))
+        _pools.callback(stop_copy)
+        of_copy = pool.submit(_work_in_copy)
+    except (OSError, ImportError, NotImplementedError, BrokenExecutor):  # a sandbox may lack semaphores or processes
         return None
 
     def results() -> dict[str, Result]:
-        done: dict[str, Result] = {}
-        for batch, future in zip(reversed(batches), reversed(futures), strict=True):
-            if future.cancel():
-                done |= {task: work(task) for task in batch}
-            else:
-                with suppress(Exception):  # its tasks are done again below, where an error can be reported
-                    done |= future.result()
+        done = work_off(reversed(tasks))
+        with suppress(Exception):  # its tasks are done again below, where an error can be reported
+            done |= of_copy.result()
         pool.shutdown()
         return {task: done[task] if task in done else work(task) for task in tasks}
 
     return results
 
 
-def _prepare_copy(work: Callable[[str], Any]) -> None:
+def _prepare_copy(work: Callable[[], dict[str, Any]]) -> None:
     import signal
     from threading import Thread
 
@@ -80,8 +87,8 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work_off(batch: Sequence[str]) -> dict[str, Any]:
-    return {task: _inherited_work(task) for task in batch}
+def _work_in_copy() -> dict[str, Any]:
+    return _inherited_work()
 
 
 def _read_only(values: dict[Any, Any]) -> MappingProxyType[Any, Any]:
