@@ -63,6 +63,12 @@ MISTAKES = {
         "after a backslash": Scenario("import\\\n    acme.core.old\n"),
         "under with": Scenario("import warnings\nwith warnings.catch_warnings():\n    import acme.core.old\n"),
         "in a class": Scenario("class Holder:\n    size = 1\n    import acme.core.old\n"),
+        "in a class after a function": Scenario(
+            "class First: ...\ndef later():\n    import os\nclass Holder:\n    def size(self): ...\n"
+            "    import acme.core.old\n"
+        ),
+        "between quotes in comments": Scenario('# a """ opens it\nimport acme.core.old\n# and a """ ends it\n'),
+        "between quotes in strings": Scenario('first = \'a """ b\'\nimport acme.core.old\nlast = \'a """ b\'\n'),
         "in a finally": Scenario("try:\n    pass\nfinally:\n    import acme.core.old\n"),
         "in the else of a try": Scenario(
             "try:\n    import acme.core\nexcept ImportError:\n    pass\nelse:\n    import acme.core.old\n"
@@ -100,6 +106,7 @@ MISTAKES = {
         "only annotated": takes_rate_from("RATE: int\n"),
         "deleted": takes_rate_from("RATE = 1\ndel RATE\n"),
         "only in a string": takes_rate_from('"""\nRATE = 1\n"""\n'),
+        "beside a translator": takes_rate_from("def make(domain): return str\n_ = make(__name__)\nTARIFF = _('1')\n"),
         "only in a class": takes_rate_from("class Rates:\n    RATE = 1\n"),
         "only in a function": takes_rate_from("def load():\n    RATE = 1\n"),
         "only for type checkers": takes_rate_from("import typing\nif typing.TYPE_CHECKING:\n    RATE = 1\n"),
@@ -264,6 +271,15 @@ WORKS_AT_RUN_TIME = {
         "from acme.core.rates import RATE\n",
         rates="from .helper import fill\nfill(__name__)\n",
         helper="import sys\ndef fill(name):\n    sys.modules[name].RATE = 1\n",
+    ),
+    "a name by a helper whose result is thrown away": with_core(
+        "from acme.core.rates import RATE\n",
+        rates="from .helper import fill\n_ = fill(__name__)\n",
+        helper="import sys\ndef fill(name):\n    sys.modules[name].RATE = 1\n",
+    ),
+    "a name through an import of itself": takes_rate_from("import acme.core.rates as own\nown.RATE = 1\n"),
+    "a name through an alias": with_core(
+        "from acme.core import rates as table\ntable.RATE = 1\nfrom acme.core.rates import RATE\n", rates=""
     ),
     "a name from another module": with_core(
         "from acme.core import rates\nrates.RATE = 1\nfrom acme.core.rates import RATE\n", rates=""

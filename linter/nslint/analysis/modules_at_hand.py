@@ -22,14 +22,17 @@ class ModulesAtHand:
 
     def that_assign(self, holder: FoundModule, name: str, under_way: Iterable[FoundModule]) -> Unknown | None:
         """Where one sets the attribute, as in `settings.DEBUG = True`, or has it in a table for `setattr`."""
-        module, attribute, word = re.escape(holder.name.rpartition(".")[2]), re.escape(name), name.encode()
-        assignment = rf"""\b{module}\.{attribute}\s*=[^=]|setattr\([\w.]*\b{module}, ["']{attribute}["']""".encode()
+        attribute, word = re.escape(name), name.encode()
         table = [rb"""["']%b["']""" % re.escape(text).encode() for text in (holder.name, name)]
         for other in self._reached_from([*under_way, *holder.installation.route(holder.name).files], holder):
             text = other.code.kept_text if other.code else b""
             if word not in text or not (b"setattr(" in text or b".%b" % word in text):
                 continue
-            if re.search(assignment, text) or (b"setattr(" in text and all(re.search(part, text) for part in table)):
+            module = "|".join(map(re.escape, _names_for(holder, other)))
+            assignment = rf"""\b({module})\.{attribute}\s*=[^=]|setattr\([\w.]*\b({module}), ["']{attribute}["']"""
+            if re.search(assignment.encode(), text) or (
+                b"setattr(" in text and all(re.search(part, text) for part in table)
+            ):
                 return Unknown(f"{other.shown_file} sets {holder.name}.{name}", is_likely_to_work=True)
         return None
 
@@ -50,13 +53,29 @@ class ModulesAtHand:
         return self._imported[importer]
 
 
+def _names_for(module: FoundModule, importer: FoundModule) -> Iterator[str]:
+    """The names by which an importer may know a module: the last part of its own, and those given with `as`."""
+    yield module.name.rpartition(".")[2]
+    for statement in _imports_among(importer.code.actions if importer.code else ()):
+        source = statement.absolute(importer.package)
+        imported = [f"{source}.{name}" for name in statement.names] or [source or ""]
+        yield from (bound for name, bound in zip(imported, statement.binds, strict=False) if name == module.name)
+
+
 def _imported_names(actions: Sequence[Action], package: str) -> Iterator[str]:
-    """Under any condition. What a `from` takes may be a module too."""
+    """What a `from` takes may be a module too."""
+    for statement in _imports_among(actions):
+        if module := statement.absolute(package):
+            yield from (module, *(f"{module}.{name}" for name in statement.names))
+
+
+def _imports_among(actions: Sequence[Action]) -> Iterator[Import]:
+    """Under any condition."""
     for action in actions:
-        if isinstance(action, Import) and (module := action.absolute(package)):
-            yield from (module, *(f"{module}.{name}" for name in action.names))
+        if isinstance(action, Import):
+            yield action
         elif isinstance(action, If):
-            yield from _imported_names((*action.body, *action.otherwise), package)
+            yield from _imports_among((*action.body, *action.otherwise))
         elif isinstance(action, Try):
             in_handlers = (inner for handler in action.handlers for inner in handler.body)
-            yield from _imported_names((*action.body, *in_handlers, *action.if_no_error), package)
+            yield from _imports_among((*action.body, *in_handlers, *action.if_no_error))

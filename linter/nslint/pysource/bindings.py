@@ -94,8 +94,8 @@ def way_to_bind_any_name(module: ast.Module) -> str | None:
                 return "exec()"
             case ast.Call(ast.Name("setattr"), [ast.Name(target), *_]) if target not in classes:
                 return "setattr()"
-            case ast.Expr(ast.Call(function) as call) if hands_over_own_name(call):
-                return f"{ast.unparse(function)}(__name__)"
+    if call := next(filter(hands_over_own_name, _calls_for_effect(module)), None):
+        return f"{ast.unparse(call.func)}(__name__)"
     for statement in module.body:
         if isinstance(statement, ast.ClassDef) and "global_enum" in "".join(map(ast.unparse, statement.decorator_list)):
             return "enum.global_enum"
@@ -110,15 +110,29 @@ def hands_over_own_name(call: ast.Call) -> bool:
 
 def strings_handed_to_calls(module: ast.Module) -> set[str]:
     """The strings in a module's top-level calls whose result is dropped, such as a table of names for a helper."""
-    calls = (node for node in running_nodes(module) if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
-    constants = (node for call in calls for node in ast.walk(call) if isinstance(node, ast.Constant))
+    constants = (
+        node for call in _calls_for_effect(module) for node in ast.walk(call) if isinstance(node, ast.Constant)
+    )
     return {constant.value for constant in constants if isinstance(constant.value, str)}
 
 
 def names_called_for_effect(module: ast.Module) -> set[str]:
     """The first name of each top-level call whose result is dropped: `helpers`, for `helpers.fill()`."""
-    calls = (node.value for node in running_nodes(module) if isinstance(node, ast.Expr))
-    return {ast.unparse(call.func).partition(".")[0] for call in calls if isinstance(call, ast.Call)}
+    return {ast.unparse(call.func).partition(".")[0] for call in _calls_for_effect(module)}
+
+
+def _calls_for_effect(module: ast.Module) -> Iterator[ast.Call]:
+    """The calls whose result is dropped: `fill()`, or `_ = fill()` unless `_` is called, as gettext's is."""
+    for node in running_nodes(module):
+        match node:
+            case ast.Expr(ast.Call() as call):
+                yield call
+            case ast.Assign([ast.Name("_")], ast.Call() as call) if not _calls_underscore(module):
+                yield call
+
+
+def _calls_underscore(module: ast.Module) -> bool:
+    return any(isinstance(node, ast.Call) and getattr(node.func, "id", "") == "_" for node in ast.walk(module))
 
 
 def running_nodes(root: ast.AST) -> Iterator[ast.AST]:
