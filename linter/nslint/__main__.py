@@ -9,6 +9,7 @@ import sys
 
 
 def run() -> None:
+    import atexit
     import gc
 
     # A run builds many small objects and drops few. Looking for cycles among them would cost a fifth of its time.
@@ -18,8 +19,9 @@ def run() -> None:
 
     with second_core_allowed():
         status = main()
-    gc.freeze()  # Python collects as it exits, even so
-    sys.exit(status)
+    # All output is flushed as it is written. Python's own way out would go on to free each module and object.
+    atexit._run_exitfuncs()
+    os._exit(status)
 
 
 def _drop_working_directory() -> None:

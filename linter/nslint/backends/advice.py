@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from nslint.backends import backend_name
 from nslint.backends.project import Project
-from nslint.files.toml import Table
+from nslint.files.toml import Table, toml_literal
 from nslint.model.names import lineage, top_name
 from nslint.model.paths import ROOT, basename, join, relative
 from nslint.model.wording import listed
@@ -74,7 +73,7 @@ def _toml(value: object) -> str:
         return "{ " + ", ".join(f"{key or _toml('')} = {_toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
         return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+    return toml_literal(value)
 
 
 def _hatchling(project: Project, wanted: _WantedPackages) -> _SuggestedSettings:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
 from nslint.backends.project import Project
-from nslint.files.toml import Table
+from nslint.files.toml import Table, toml_literal
 from nslint.model.distribution import Doubt
 from nslint.model.names import module_name
 from nslint.model.paths import basename, join, leaves_tree
@@ -13,7 +11,7 @@ from nslint.model.paths import basename, join, leaves_tree
 
 def stating_hint(folder: str) -> str:
     """Return the advice that settles any doubt about a project: to state its packages in the configuration."""
-    table = f"[tool.nslint.distributions.{json.dumps(folder, ensure_ascii=False)}]"
+    table = f"[tool.nslint.distributions.{toml_literal(folder)}]"
     return f"tell nslint what the wheel holds: list its import names as `packages` under {table}"
 
 

@@ -10,6 +10,7 @@ from nslint.config.effective import Configuration
 from nslint.config.layers import Layer
 from nslint.config.option_types import Keys
 from nslint.config.source import dotted
+from nslint.files.toml import toml_literal
 
 _MAX_COLUMN = 60  # one long value must not push every origin off the screen
 
@@ -60,7 +61,7 @@ def _toml(value: Any) -> str:
         return "{ " + ", ".join(f"{key} = {_toml(inner)}" for key, inner in value.items()) + " }"
     if isinstance(value, list):
         return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+    return toml_literal(value)
 
 
 def _escaped(line: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import Any
 
 from nslint.config.option_types import Invalid
 from nslint.files.disk import read_file
-from nslint.files.toml import Table, parse_toml
+from nslint.files.toml import Table, parse_toml, toml_literal
 from nslint.files.toml_lines import Keys, lines_of_keys
 from nslint.files.tree import Tree, decoded
 from nslint.model.errors import FileError
@@ -19,7 +18,7 @@ from nslint.model.paths import basename
 
 OWN_FILE = "nslint.toml"
 PROJECT_FILE = "pyproject.toml"
-_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_BARE_KEY = r"[A-Za-z0-9_-]+"
 
 
 class Source:
@@ -43,7 +42,7 @@ class Source:
 def dotted(keys: Keys) -> str:
     """Spell a key as TOML does. Items of a list go unnumbered: the line tells them apart."""
     names = (key for key in keys if isinstance(key, str))
-    return ".".join(name if _BARE_KEY.fullmatch(name) else json.dumps(name, ensure_ascii=False) for name in names)
+    return ".".join(name if re.fullmatch(_BARE_KEY, name) else toml_literal(name) for name in names)
 
 
 def find_source(tree: Tree, config_file: str | Path | None) -> Source | None:

@@ -124,6 +124,13 @@ def parse_toml(text: str, path: str) -> Table:
         raise FileError(path, "the file is not valid TOML: a value is too deeply nested or too long") from None
 
 
+def toml_literal(value: object) -> str:
+    """Spell a string, a boolean or a list of those as TOML does, which for these is as JSON does."""
+    import json  # a healthy check needs none
+
+    return json.dumps(value, ensure_ascii=False)
+
+
 def read_toml(tree: Tree, path: str) -> Table:
     """The file's top table; an empty one if there is no such file."""
     return parse_toml(tree.text(path), path) if tree.is_file(path) else Table({}, path)

@@ -81,6 +81,8 @@ class Selection(NamedTuple):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Distribution:
+    """A project's wheel, and what each way of installing it leaves."""
+
     path: str  # its folder, which identifies it: names repeat in real repositories
     backend: str
     project_file: str  # the file that says what is shipped

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 
@@ -23,6 +22,8 @@ def without_log_commands(text: str, bracket: str) -> str:
 
 def dump_json(document: Any) -> str:
     """Dump JSON in ASCII only, and without loss: a parser gets the real names back."""
+    import json  # the text format, and `--version`, do without
+
     return without_log_commands(json.dumps(document, indent=2), r"\u005b") + "\n"
 
 

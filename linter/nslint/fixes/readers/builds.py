@@ -149,4 +149,5 @@ def _find_mentions(file: str, source: bytes) -> _Mentions | None:
     if b"__init__" not in source or not re.search(_FILE_NAME.encode(), source):
         return None
     text = plain_text(source, file)
-    return _Mentions(text, [mention["folder"] for mention in _MENTION.finditer(text)])
+    lines = (line for line in text.split("\n") if "__init__" in line)  # the pattern is slow over a whole file
+    return _Mentions(text, [mention["folder"] for line in lines for mention in _MENTION.finditer(line)])
