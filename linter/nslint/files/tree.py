@@ -6,7 +6,6 @@ import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,7 +97,8 @@ class ListedTree(Tree):
     ) -> None:
         self._paths = sorted(paths)
         self._known = frozenset(self._paths)
-        self._read = cache(read)  # also, a file that changes meanwhile looks the same throughout
+        self._read = read
+        self._contents: dict[str, bytes] = {}  # so a file that changes meanwhile looks the same throughout
         self._listings: dict[str, Listing] = {}
         self.links = links
         self.unlisted = unlisted
@@ -135,16 +135,17 @@ class ListedTree(Tree):
         return path in self._known
 
     def is_dir(self, path: str) -> bool:
-        start, end = self._span(path)
-        return start < end or path == ROOT
+        first = bisect_left(self._paths, path + "/")
+        return path == ROOT or (first < len(self._paths) and self._paths[first].startswith(path + "/"))
 
     def read(self, path: str) -> bytes:
-        if path not in self._known:
-            raise FileError(path, self.unlisted.get(path, "there is no such file"))
-        return self._read(path)
+        data = self._contents[path] = self.read_once(path)
+        return data
 
     def read_once(self, path: str) -> bytes:
-        return self._read.__wrapped__(path) if path in self._known else self.read(path)
+        if path not in self._known:
+            raise FileError(path, self.unlisted.get(path, "there is no such file"))
+        return self._contents[path] if path in self._contents else self._read(path)
 
 
 def memory_tree(files: Mapping[str, bytes]) -> ListedTree:
