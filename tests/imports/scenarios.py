@@ -107,6 +107,7 @@ MISTAKES = {
         "deleted": takes_rate_from("RATE = 1\ndel RATE\n"),
         "only in a string": takes_rate_from('"""\nRATE = 1\n"""\n'),
         "beside a translator": takes_rate_from("def make(domain): return str\n_ = make(__name__)\nTARIFF = _('1')\n"),
+        "on a continued line": with_core("from acme.core.rates import LOW, \\\n    RATE\n", rates="LOW = 1\n"),
         "only in a class": takes_rate_from("class Rates:\n    RATE = 1\n"),
         "only in a function": takes_rate_from("def load():\n    RATE = 1\n"),
         "only for type checkers": takes_rate_from("import typing\nif typing.TYPE_CHECKING:\n    RATE = 1\n"),

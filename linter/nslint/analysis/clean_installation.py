@@ -84,7 +84,7 @@ class CleanInstallation(Installation):
 
     def doubt_about_presence(self, found: FoundModule) -> Unknown | None:
         contents = self.contents
-        if not found.module.origin or contents.brings(found.distribution):
+        if contents.brings(found.distribution):
             return None
         sibling = contents.wheels.distributions[found.distribution]
         return Unknown(f"only a build can tell whether {contents.distribution.name} requires {sibling.name}")

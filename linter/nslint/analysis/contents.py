@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from nslint.analysis.shipped import ShippedModule
 from nslint.analysis.wheels import Wheels
@@ -19,6 +19,7 @@ class InstallContents:
         self.folder = folder
         self.distribution = wheels.distributions[folder]
         self._shipped = wheels.shipped
+        self.brings = cache(partial(wheels.requirements.brings, folder))  # whether it installs the sibling in a folder
 
     @cached_property
     def install(self) -> CleanInstall:
@@ -29,9 +30,6 @@ class InstallContents:
         return self.wheels.requirements.clean_install([self.folder], with_extras=True)
 
     # What it holds
-
-    def brings(self, folder: str) -> bool:
-        return self.wheels.requirements.brings(self.folder, folder)
 
     def holders(self, name: str) -> list[str]:
         """The installed distributions that have a module or a folder of this name."""

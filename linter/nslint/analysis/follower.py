@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nslint.analysis.installation import FoundModule, Installation, Route
+from nslint.analysis.installation import NO_ROUTE, FoundModule, Installation, Route
 from nslint.analysis.module_names import TO_THE_END, has_name, shows_name
 from nslint.analysis.modules_at_hand import ModulesAtHand, are_related
 from nslint.analysis.optional_siblings import problems_with_extra
@@ -207,6 +207,8 @@ class Follower:
         if run.installation.has_lazy_imports and _is_lazy(run, statement, name):
             return _OUT_OF_SIGHT
         route = run.installation.route(name)
+        if route is NO_ROUTE:
+            return _OUT_OF_SIGHT
         problems = self._enter(run, route, name, statement.names)
         if route.target is None:
             return problems | _OUT_OF_SIGHT | (self._with_extra(run, name) if problems & self.failing else 0)

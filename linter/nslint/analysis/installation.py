@@ -45,7 +45,7 @@ class Route(NamedTuple):
     doubt: Unknown | None = None  # why the target may not be installed
 
 
-_NO_ROUTE = Route(())
+NO_ROUTE = Route(())  # to a module of the standard library, where that is out of sight
 
 
 class Installation(ABC):
@@ -70,24 +70,22 @@ class Installation(ABC):
         return route
 
     def _find_route(self, name: str) -> Route:
-        above = self.route(parent_name(name)) if "." in name else _NO_ROUTE
+        above = self.route(parent_name(name)) if "." in name else NO_ROUTE
         if above.stop:
             return above
         module = self.find(name)
         if module.result in ("missing", "raises"):
             return Route(above.files, stop=module)
         if module.result == "stdlib" and not self.sees_standard_library:
-            return _NO_ROUTE
-        home = self.home_of(module)
-        found = home._found.get((name, module.origin))
+            return NO_ROUTE
+        home, origin = self.home_of(module), module.origin
+        found = home._found.get((name, origin))
         if found is None:
-            found = home._found[name, module.origin] = FoundModule(module, home)
-        return Route(
-            (*above.files, found) if module.origin and home.is_followed else above.files,
-            found,
-            None,
-            self.doubt_about_presence(found),
-        )
+            found = home._found[name, origin] = FoundModule(module, home)
+        if origin is None:
+            return Route(above.files, found)
+        files = (*above.files, found) if home.is_followed else above.files
+        return Route(files, found, None, self.doubt_about_presence(found))
 
     @abstractmethod
     def find(self, name: str) -> Module:
@@ -110,7 +108,7 @@ class Installation(ABC):
         return None
 
     def doubt_about_presence(self, found: FoundModule) -> Unknown | None:
-        """Why a module that was found may not be installed."""
+        """Why a file that was found may not be installed."""
         return None
 
     def optional_sibling_with(self, name: str, importer: FoundModule, names: tuple[str, ...]) -> Installation | None:

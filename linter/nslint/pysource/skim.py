@@ -16,8 +16,8 @@ from nslint.pysource.parsing import OWN_PYTHON, parse_python
 _STATEMENT = re.compile(
     rb"""\n(?=[^\s\#])(
         (?:class|def|async\ def)\ \w+
-      | from[ \t.\\][^\n(\#]*(?:\([^)\#]*(?:\#[^\n]*[^)\#]*)*\))?
-      | import[ \t\\][^\n\#]*
+      | from(?=[ \t.\\])[^\n(\#\\]*(?:\\\n[^\n(\#\\]*)*(?:\([^)\#]*(?:\#[^\n]*[^)\#]*)*\))?
+      | import(?=[ \t\\])[^\n\#\\]*(?:\\\n[^\n\#\\]*)*
       | (?:(?:try|if|with|raise|assert|del|__version__|VERSION)\b|sys\.exit\(|<<<<<<<)
         [^\n]*(?:\n(?=[\s)\]}\#]|except\b|else\b|elif\b|finally\b)[^\n]*)*
       | \w+(?=[ \t]*(?::[^=\n]*)?=(?!=))
@@ -92,7 +92,7 @@ class Skimmer:
     def _read(self, statement: bytes, code: bytes) -> tuple[Action, ...]:
         actions: tuple[Action, ...]
         if statement.startswith((b"from ", b"from\t", b"from.", b"from\\", b"import ", b"import\t", b"import\\")):
-            actions = _imports_in(statement.decode())
+            actions = _imports_in(statement.decode().replace("\\\n", " "))
         elif not _BLOCK_STARTS.match(statement):
             actions = (Bind((statement.rpartition(b" ")[2].decode(),)),)
         elif _NEVER_RUNS.match(statement) and b"\nel" not in statement:
