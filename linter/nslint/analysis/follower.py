@@ -1,4 +1,4 @@
-"""The one follower: it runs an import over the model of the interpreter, through all that each module does.
+"""The one follower: it runs an import in an installation, through all that each module does.
 
 A set of problems is the bits of an integer, since each module's set joins that of every module that imports it.
 """

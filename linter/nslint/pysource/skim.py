@@ -29,6 +29,7 @@ _WORTH_PARSING = re.compile(rb"import|raise|assert|version\(|exit\(|^del|^<")
 _NEVER_RUNS = re.compile(rb"if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):")
 _IMPORT_LINES = rb"((?:\n+    (?:from|import) [^\n(]*)+)\s*"
 _TRY_OF_IMPORTS = re.compile(rb"try:%b\nexcept \(?([\w, ]+)\)?:%b" % (_IMPORT_LINES, _IMPORT_LINES))
+_FROM_OF_ONE_NAME = re.compile(r"from (\.*)([\w.]*) import (\w+)")
 _FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
 _COMMENT = re.compile(r"#.*")
 _IMPORT_AFTER_SEMICOLON = re.compile(rb";[ \t]*(?:import|from)[ \t]")
@@ -141,6 +142,9 @@ def _imports_in_lines(block: bytes) -> tuple[Import, ...]:
 
 
 def _imports_in(statement: str) -> tuple[Import, ...]:
+    if match := _FROM_OF_ONE_NAME.fullmatch(statement):  # as most are
+        name = (match[3],)
+        return (Import(match[2], name, len(match[1]), name),)
     match = _FROM.match(statement)
     if "\\" in statement or ";" in statement or not (match or statement.startswith("import")):
         raise FileError("", "the statement goes on")
