@@ -1,6 +1,7 @@
 """The benchmarks run, and on trees that hold the faults that they are meant to."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import nslint
+from nslint.model.names import lineage
+from tests.support import trees
 from tests.support.trees import project, write
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
@@ -55,3 +58,15 @@ def test_every_kind_of_mistake_is_planted_in_a_copy_and_reported(tmp_path):
     table = run("planted.py", "--count", "1", tmp_path)
     assert "| all | 11 | 11 | 10 | 2 | 0 |" in table  # requiring the sibling would make a cycle, so that is a warning
     assert nslint.check(tmp_path).findings == ()
+
+
+def test_a_healthy_check_loads_nothing_that_only_rarer_runs_need(tmp_path):
+    """Most of a small check's time goes to imports."""
+    run("generate.py", tmp_path / "healthy", "--distributions", "3", "--shape", "healthy")
+    log = trees.nslint(tmp_path / "healthy", "check", PYTHONVERBOSE="1").stderr
+    loaded = {package for name in re.findall(r"^import '(.*)' #", log, re.MULTILINE) for package in lineage(name)}
+    assert {"nslint.backends.setuptools", "nslint.analysis.follower"} <= loaded
+    libraries = {"libcst", "tomlkit", "rich", "jinja2", "pathspec", "packaging.requirements", "multiprocessing"}
+    own = {"fixes", "gate", "releases", "installed", "diagnosis", "verify", "reports.reproduce", "search.suspects"}
+    own |= {"backends.scripts", "backends.setuptools.script.statements"}
+    assert loaded & {*libraries, *(f"nslint.{name}" for name in own)} == set()
