@@ -1,7 +1,5 @@
 """What following an import can run into. An import works, or has a `Problem`: one that fails, or that is unknown."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 

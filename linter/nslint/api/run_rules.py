@@ -1,7 +1,5 @@
 """Run the selected rules on a repository."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The readme and licence files that a project's metadata names, and where each backend lets them lie."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 

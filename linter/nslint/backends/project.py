@@ -1,7 +1,5 @@
 """A folder with project files in it: what a backend's reader is given."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from nslint.files.toml import Table

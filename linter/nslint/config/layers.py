@@ -1,7 +1,5 @@
 """Which value wins: a flag, then an `NSLINT_*` variable, then the file, then the default."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Read one project folder. Whatever is wrong in it becomes a doubt of its own, and costs no other folder."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from nslint.backends import read_distribution

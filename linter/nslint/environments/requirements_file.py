@@ -1,7 +1,5 @@
 """The lines of one requirements file, as pip reads them."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import re

@@ -1,7 +1,5 @@
 """The finders that editable installs put on `sys.meta_path`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Build hooks: what the well-known ones add, and a doubt for any other that could change the wheel's modules."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from nslint.backends.hatchling.layout import tidy

@@ -1,7 +1,5 @@
 """The files that `packages`, `include` and `exclude` choose for the wheel or the sdist."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """Where an option is given."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from nslint.files.toml import Table
