@@ -94,7 +94,7 @@ def _finding(
         remedy=remedy,
         instances=tuple(Instance(broken.path, broken.name, distribution.path, line) for broken in entry_points),
         failure=failure,
-        concerns=_CONCERNS.get(problem.absence.cause) if problem.absence else None,
+        concerns=_CONCERNS.get(problem.absence.cause, "entry points") if problem.absence else "entry points",
         breaks=tuple(broken_entry_point(distribution.path, broken) for broken in entry_points),
     )
 

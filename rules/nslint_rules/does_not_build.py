@@ -52,11 +52,10 @@ def _finding(
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
     # A backend that finds no code has never built the project, so classifiers prove no release.
     stops_release = "release" in purpose.relied_on and not purpose.is_presumed and not refusal.finds_no_code
-    stops_other_tools = refusal.is_malformed or projects.is_required(distribution)
     remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,
-        severity="error" if notes or stops_release or stops_other_tools else "warning",
+        severity="error" if notes or stops_release or refusal.is_malformed else "warning",
         path=refusal.path,
         line=refusal.line,
         message=refusal.reason,
@@ -64,7 +63,7 @@ def _finding(
         notes=tuple(notes),
         remedy=remedy or refusal.hint,
         failure=Failure(kind="build", distribution=distribution.path),
-        concerns=None if stops_other_tools else "wheel",
+        concerns=None if refusal.is_malformed else "wheel",
     )
 
 

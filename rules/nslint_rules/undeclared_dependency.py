@@ -43,10 +43,14 @@ def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
 
 
 def _is_part_of_extra(evidence: Evidence, start: Start, requirement: str) -> bool:
-    """Whether a command lies in a subpackage for which an extra of that name is there, as `acme.worker.main` may."""
-    extras = evidence.distributions[start.distribution].metadata.extras
-    subpackages = start.module.split(".")[1:-1] if start.role == "command" else []
-    return any(requirement in map(required_name, extras.get(normalise(name), ())) for name in subpackages)
+    """Whether a command is named after the extra that it needs, as `acme-worker` and `acme.worker.main` may be."""
+    if start.role != "command" or start.entry_point is None:
+        return False
+    distribution = evidence.distributions[start.distribution]
+    words = set(normalise(f"{start.entry_point.name}-{start.module}").split("-"))
+    words -= set(normalise(distribution.name).split("-"))
+    extras = (texts for extra, texts in distribution.metadata.extras.items() if words.issuperset(extra.split("-")))
+    return any(requirement in map(required_name, texts) for texts in extras)
 
 
 def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:

@@ -11,6 +11,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
+from nslint.model.names import normalise, required_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
@@ -74,7 +75,7 @@ class _Importer:
 
     def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
         importer, first, (sibling, imports, is_cycle) = self._importer, undeclared.first, undeclared
-        doubt = first.absence.doubt
+        doubt = first.absence.doubt or self._comes_with_host(sibling)
         notes = [consequence(self._evidence, first), first.absence.condition]
         if is_cycle:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
@@ -107,6 +108,16 @@ class _Importer:
                 self._evidence, (failing for part in (undeclared, *covered) for failing in part.imports)
             ),
         )
+
+    def _comes_with_host(self, host: Distribution) -> str:
+        """A sentence, if a host's extras bring the importer among several add-ons, and none requires the host."""
+        offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
+        named_after_it = (name for name in offered if name.startswith(f"{normalise(host.name)}-"))
+        add_ons = {folder for name in named_after_it for folder in self._evidence.distributions_named(name)}
+        is_habit = len(add_ons) > 1 and not any(self._brings(add_on, host.path) for add_on in add_ons)
+        if is_habit and self._importer.path in add_ons:
+            return f"It may be meant to come only through an extra of {host.name}, whose other add-ons do the same."
+        return ""
 
     def _failure(self, undeclared: _Undeclared, every: Sequence[_Undeclared]) -> Failure:
         """Return the failing install, with the other siblings that the import needs, so that it fails for this one."""

@@ -92,6 +92,7 @@ def _finding(evidence: Evidence, importer: Distribution, text: str, sibling: Dis
         notes=(note,),
         remedy=remedy,
         concerns="requirements",
+        common_cause=sibling.name,
         failure=Failure(
             kind="conflict",
             distribution=importer.path,

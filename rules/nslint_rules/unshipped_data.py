@@ -181,6 +181,7 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
             distribution=distribution.path,
             notes=(_WHY_MARKER,),
             remedy=f"move it to {place}",
+            common_cause="a misplaced marker",
             concerns="release",
             failure=Failure(kind="data-file", distribution=distribution.path, missing=marker),
         )

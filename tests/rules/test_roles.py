@@ -13,6 +13,7 @@ CORE = project("core", {"acme_core/__init__.py": CODE}, name="acme-core")
 CLASSIFIERS = 'classifiers = ["Programming Language :: Python"]'
 COMMAND = 'scripts.shop = "shop:VALUE"'
 IMAGE = {"Dockerfile": "FROM python\nCOPY . .\n"}
+OFFER = {"README.md": "Run `pip install shop`."}
 WORKSPACE = {"pyproject.toml": '[tool.uv.workspace]\nmembers = ["*"]\n'}
 USES_CORE = "from acme_core import VALUE\n"
 
@@ -32,7 +33,8 @@ ROLES = {
     "an image": (shop(IMAGE), "application", "Dockerfile"),
     "an image for its tests": (shop({"Dockerfile.test": ""}), "library", "set up to be built"),
     "an image, but required": (shop(IMAGE) | project("web", {"web.py": ""}, ["shop"]), "library", "web requires it"),
-    "an image, but a released command": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "library", "classifiers"),
+    "an image, and a template's classifiers": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "application", "Docker"),
+    "an image, but a command on offer": (shop(IMAGE | OFFER, tail=COMMAND), "library", "readme"),
     "an image above": (shop() | {"docker/Dockerfile": "COPY shop/ /app"}, "application", "docker/Dockerfile"),
     "an image above that only locks it": (shop() | {"Dockerfile": "COPY shop/pyproject.toml ."}, "library", "built"),
     "a target of Bazel": (shop({"BUILD.bazel": ""}), "managed", "BUILD.bazel"),
@@ -53,11 +55,9 @@ ROLES = {
     "somebody else's": (shop(folder="third_party/shop"), "sample", "third_party"),
     "a list of requirements": (shop({"requirements.txt": "idna"}), "application", "requirements.txt"),
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
-    "a released one of many tools": (
-        shop(folder="tools/shop", tail=CLASSIFIERS) | shop(folder="tools/web"),
-        "library",
-        "classifiers",
-    ),
+    "a tool with classifiers": (shop(folder="tools/shop", tail=CLASSIFIERS), "application", "tools"),
+    "a tool on offer": (shop(OFFER, folder="tools/shop"), "library", "readme"),
+    "an experiment": (shop(folder="tools/sandbox/shop"), "sample", "sandbox"),
     "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
     "no code": (CORE | {"shop/pyproject.toml": pyproject("shop", requires=["acme-core"])}, "metapackage", "no package"),
     "a portion": (
@@ -86,6 +86,88 @@ def test_the_list_shows_a_role_and_its_evidence(tmp_path, files, role, evidence)
     [record] = [record for record in listed if record["name"] == "shop"]
     assert record["role"] == role
     assert evidence in record["role_evidence"]
+
+
+@pytest.mark.parametrize(
+    ("readme", "role"),
+    [
+        ("    uv tool install -U 'Shop[all]>=1'\r\n", "library"),
+        ("$ pip install idna shop==1.0", "library"),
+        ("[![](https://img.shields.io/pypi/v/shop.svg)]", "library"),
+        ("https://pypi.org/project/shop/", "library"),
+        ("pip install -e shop", "application"),
+        ("pip install shop/ ./shop shop-tools", "application"),
+        ("pip install idna && shop --help", "application"),
+    ],
+)
+def test_the_readme_at_the_root_may_offer_a_project(tmp_path, readme, role):
+    listed = nslint.list_distributions(write(tmp_path, shop({"main.py": ""}) | {"README.md": readme}))
+    assert [(info.role, "readme" in info.role_evidence) for info in listed[1:]] == [(role, role == "library")]
+
+
+def test_a_sandbox_may_be_the_product(tmp_path):
+    listed = nslint.list_distributions(
+        write(tmp_path, CORE | project("sandbox/sdk", {"a.py": ""}, name="acme-sandbox"))
+    )
+    assert [info.role for info in listed] == ["library", "library"]
+
+
+@pytest.mark.parametrize(
+    ("start", "severity"),
+    [("", "error"), ('CMD ["/venv/bin/shop", "run"]', "error"), ('CMD ["gunicorn", "shop.web:app"]', "warning")],
+)
+def test_a_stale_command_is_an_error_unless_the_image_starts_something_else(tmp_path, start, severity):
+    files = shop({"Dockerfile": f"RUN uv sync\n{start}\n"}, tail='scripts.shop = "shop.gone:main"')
+    assert verdicts(tmp_path, files) == [(severity, "broken-entry-point")]
+
+
+def test_a_development_root_runs_its_commands_from_its_folder(tmp_path):
+    files = {"pyproject.toml": pyproject("dev", "poetry", ["acme-core"], tail='scripts.lint = "scripts.lint:main"')}
+    files |= {"dev/__init__.py": "", "scripts/lint.py": "main = print"}
+    assert verdicts(tmp_path, CORE | files | {"nslint.toml": 'roles."." = "metapackage"'}) == [
+        ("warning", "broken-entry-point")
+    ]
+
+
+@pytest.mark.parametrize(("requires", "severity"), [([], "warning"), (["acme"], "error")])
+def test_add_ons_may_all_come_through_their_hosts_extras(tmp_path, requires, severity):
+    extras = 'optional-dependencies = { pool = ["acme-pool"], fast = ["acme-fast"] }'
+    files = project("host", {"acme/__init__.py": CODE}, name="acme", tail=extras)
+    files |= project("pool", {"acme_pool.py": "import acme\n"}, name="acme-pool")
+    files |= project("fast", {"acme_fast.py": CODE}, requires, name="acme-fast")
+    assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling")]
+
+
+@pytest.mark.parametrize(("module", "errors", "unjudged"), [("config", 0, ["config"]), ("other", 1, [])])
+def test_the_users_of_a_library_may_supply_a_module(tmp_path, module, errors, unjudged):
+    files = {"shop/pyproject.toml": pyproject("shop", "poetry"), "shop/shop/__init__.py": "import config\n"}
+    files |= {"shop/config.py": CODE} | project("job", {"job.py": "import shop\n", f"{module}.py": CODE}, ["shop"])
+    report = nslint.check(write(tmp_path, files))
+    assert (len(report.errors), [found.module for found in report.unjudged]) == (errors, unjudged)
+
+
+def test_a_package_of_protocs_modules_may_bear_the_projects_name(tmp_path):
+    files = project("lte", {"gateway/__init__.py": "from lte.protos import calls_pb2\n"}) | {"protos/calls.proto": ""}
+    report = nslint.check(write(tmp_path, CORE | files))
+    assert (report.findings, len(report.unjudged)) == ((), 1)
+
+
+def test_entry_points_alone_are_no_project(tmp_path):
+    files = {"generator/setup.cfg": "[options.entry_points]\nhost =\n  c = generator:C\n", "generator/generator.py": ""}
+    assert [info.name for info in nslint.list_distributions(write(tmp_path, CORE | files))] == ["acme-core"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "requires", "beside"),
+    [("unmet-requirement", ["acme-core<0.0.1"], "a"), ("unshipped-data", [], "py.typed")],
+)
+def test_one_mistake_in_many_projects_is_one_warning(tmp_path, rule, requires, beside):
+    files = dict(CORE)
+    for name in ("fees", "shop", "tax"):
+        files |= project(name, {f"{name}/__init__.py": CODE}, requires) | {f"{name}/{beside}": ""}
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert (finding.rule, [instance.distribution for instance in finding.instances]) == (rule, ["fees", "shop", "tax"])
+    assert [found.distribution for found in nslint.check(tmp_path, only=["tax"]).findings] == ["tax"]
 
 
 @pytest.mark.parametrize("role", ["library", "application", "managed", "metapackage", "sample"])
@@ -159,7 +241,9 @@ def test_plugins_may_all_count_on_their_host(tmp_path, requiring, expected):
     assert verdicts(tmp_path, files) == expected
 
 
-@pytest.mark.parametrize(("extra", "expected"), [("worker", []), ("dev", [("error", "undeclared-dependency")])])
+@pytest.mark.parametrize(
+    ("extra", "expected"), [("worker", []), ("work", []), ("dev", [("error", "undeclared-dependency")])]
+)
 def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
     tail = f'scripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
     assert verdicts(tmp_path, shop({"src/shop/worker/main.py": "import celery"}, tail=tail)) == expected
@@ -256,9 +340,10 @@ def test_a_cycle_counts_if_it_always_fails_or_is_likely_to(tmp_path, package, mo
     [
         ({"Dockerfile": "RUN pip install ."}, "error"),
         ({"Dockerfile": "RUN pip install .\nENV PYTHONPATH=/app"}, "warning"),
+        ({"Dockerfile": "RUN pip install .\nCMD python -m shop"}, "warning"),
         ({"Dockerfile": "RUN uv sync"}, "warning"),
         ({"Dockerfile": "RUN uv sync --no-editable"}, "error"),
-        ({"main.py": "", "poetry.lock": ""}, "warning"),
+        ({"main.py": ""}, "warning"),
     ],
 )
 def test_a_command_that_the_wheel_lacks_works_in_an_editable_install(tmp_path, beside, severity):

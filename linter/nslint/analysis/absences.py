@@ -11,6 +11,7 @@ from nslint.analysis.misnamed import is_meant_as_own, misnamed
 from nslint.analysis.outside import absence_of_outside_package, condition_for, doubt_about_sibling
 from nslint.analysis.problems import Absence, Cause, Unknown
 from nslint.analysis.source_folders import unshipped_source
+from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, normalise, parent_name, top_name
 from nslint.model.paths import is_within
 from nslint.pysource.conditions import ANY_PYTHON
@@ -32,7 +33,7 @@ class Absences:
     def of_import(self, name: str, missing: str, importer: FoundModule, names: tuple[str, ...]) -> Answer:
         """For `import NAME`, or `from NAME import NAMES`, in a module of the distribution."""
         answer = self.of_module(name, missing)
-        if names and ("." in missing or self._shipped.holders(missing)):
+        if names and ("." in missing or self._shipped.holders(missing) or any(map(is_made_by_protoc, names))):
             answer = self._of_inner_module(name, missing, names) or answer
         if "." not in missing and not (isinstance(answer, Absence) and answer.cause is Cause.LEFT_OUT):
             answer = misnamed(self._contents, importer, name, names, answer)
@@ -98,11 +99,23 @@ class Absences:
                 continue
             if not parent and contents.has_requirement_named_for(absent.name, absent.missing):
                 return None
+            if not parent and self._is_supplied_by_users(owner, absent.missing):
+                return Unknown(f"most projects that require {owner.name} have a module of that name, and may supply it")
             if owner.doubts or owner.is_empty:
                 reason = f"{self._shown(source)} is not among the files that the wheel of {owner.name} is known to hold"
                 return Unknown(reason, empty_wheel="" if owner.doubts else folder)
             return self.doubt_about(folder) or absent._replace(cause=Cause.LEFT_OUT, owner=folder, source=source)
         return None
+
+    def _is_supplied_by_users(self, library: Distribution, name: str) -> bool:
+        """Whether most of the siblings that require it have a top-level module of that name, as `config` may be."""
+        folders = self._wheels.requirers.get(normalise(library.name), ())
+        users = [self._wheels.distributions[folder] for folder in folders if folder in self._wheels.distributions]
+        supplying = sum(
+            self._shipped.holds(user.path, name) or unshipped_source(self._wheels, user, name) is not None
+            for user in users
+        )
+        return 2 * supplying > len(users)
 
     # A sibling ships it
 

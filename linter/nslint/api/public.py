@@ -13,10 +13,12 @@ from nslint.api.explain import run_explain
 from nslint.api.load_repository import Loaded, load
 from nslint.api.paths import archives_at
 from nslint.api.target import Target
+from nslint.discovery.roles import Roles
 from nslint.model.diagnoses import Diagnosis
 from nslint.model.explanations import Explanation
 from nslint.model.findings import Report
 from nslint.model.installs import Mode
+from nslint.model.roles import Role
 from nslint.reports.context import Context
 from nslint.reports.relocation import shown_report
 from nslint.reports.reproduce import Reproducer
@@ -36,6 +38,8 @@ class DistributionInfo:
     requires: tuple[str, ...] = ()
     requires_known: bool = True
     source_roots: tuple[str, ...] = ()
+    role: Role = "library"
+    role_evidence: str = ""  # a clause: "it has a Dockerfile"
 
 
 def check(
@@ -95,6 +99,8 @@ def list_distributions(
 ) -> tuple[DistributionInfo, ...]:
     """What `nslint list` shows, sorted by folder."""
     target = _target(Target.at(_given(path)), None, venv, target_python, config, {})
+    loaded = load(target)
+    roles = Roles(loaded.repository, loaded.settings)
     return tuple(
         DistributionInfo(
             name=member.name,
@@ -106,8 +112,10 @@ def list_distributions(
             requires=member.metadata.requires,
             requires_known=member.metadata.requires_known,
             source_roots=member.source_roots,
+            role=roles[member.path].role,
+            role_evidence=roles[member.path].evidence,
         )
-        for member in load(target).repository.distributions
+        for member in loaded.repository.distributions
     )
 
 

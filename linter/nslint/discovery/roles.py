@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from nslint.discovery import signs
 from nslint.discovery.pants import PANTS
@@ -12,25 +12,28 @@ from nslint.discovery.projects import asks_to_be_built, is_workspace_root
 from nslint.discovery.requirers import Requirers
 from nslint.discovery.set_aside import matching_folders
 from nslint.model.distribution import Distribution
+from nslint.model.names import normalise
 from nslint.model.paths import ROOT, parent
 from nslint.model.roles import Artifact, Purpose, Role
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
 _NOTHING: frozenset[Artifact] = frozenset()
-_WHEEL: frozenset[Artifact] = frozenset({"wheel"})
-_REQUIREMENTS: frozenset[Artifact] = frozenset({"requirements"})
-_EVERYTHING: frozenset[Artifact] = frozenset({"wheel", "requirements", "release"})
+_ENTRY_POINTS: frozenset[Artifact] = frozenset({"entry points"})
+_CONTENTS: frozenset[Artifact] = frozenset({"wheel", "entry points"})
+_EVERYTHING: frozenset[Artifact] = frozenset({"wheel", "entry points", "requirements", "release"})
 _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "library": _EVERYTHING,
-    "application": _NOTHING,
-    "managed": _WHEEL,
-    "metapackage": _NOTHING,
-    "sample": _NOTHING,
+    "application": _ENTRY_POINTS,
+    "managed": _CONTENTS,
+    "metapackage": _ENTRY_POINTS,
+    "sample": _ENTRY_POINTS,
 }
 
 _FEWEST_FOR_HABIT = 3
-_TOOL_FOLDERS = frozenset({"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts", "docs", "doc", "benchmarks"})
+_TOOL_FOLDERS = frozenset(
+    {"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts", "docs", "doc", "benchmarks", "benches"}
+)
 
 
 class Roles:
@@ -43,6 +46,7 @@ class Roles:
         self._distributions = {distribution.path: distribution for distribution in repository.distributions}
         self._code = ProjectCode(repository, settings)
         self._requirers = Requirers(repository, settings.viewpoint)
+        self._names_offered_in = cache(partial(signs.names_offered_in_readme, self._tree))
         self._purposes: dict[str, Purpose] = {}
 
     def __getitem__(self, folder: str) -> Purpose:
@@ -71,15 +75,15 @@ class Roles:
         if distribution.is_installed:
             return Purpose("library", "it is installed", _EVERYTHING)
         if distribution.backend == PANTS:
-            return Purpose("managed", "Pants builds it", _WHEEL | {"release"})
+            return Purpose("managed", "Pants builds it", _CONTENTS | {"release"})
         if parent(distribution.project_file) != folder:
             return self._library(distribution, "it has been built")
         if folder in self._repository.samples:
-            return Purpose("sample", self._repository.samples[folder], _NOTHING)
+            return Purpose("sample", self._repository.samples[folder], _ENTRY_POINTS)
         if manifest := signs.foreign_manifest(self._tree, folder):
-            return Purpose("managed", f"another system installs it from its {manifest}", _WHEEL)
-        if (file := signs.build_file(self._tree, folder)) and not signs.release_sign(self._tree, distribution):
-            return Purpose("managed", f"another system builds it from its {file}", _NOTHING)
+            return Purpose("managed", f"another system installs it from its {manifest}", _CONTENTS)
+        if (file := signs.build_file(self._tree, folder)) and not self._sign_of_releases(distribution):
+            return Purpose("managed", f"another system builds it from its {file}", _ENTRY_POINTS)
         if self._code.is_absent(distribution):
             return self._metapackage(distribution)
         if requirer := self._requirer_of(distribution):
@@ -92,15 +96,16 @@ class Roles:
         """Decide by the files in its folder, for a distribution that no sibling needs."""
         tree, folder = self._tree, distribution.path
         if self._is_among_tools(folder) and not self._code.shares_bare_folder(distribution):
-            return Purpose("application", "it lies among the repository's own tools", _NOTHING)
+            return Purpose("application", "it lies among the repository's own tools", _ENTRY_POINTS)
         system_file = signs.system_package_file(tree, folder)
-        released = signs.release_sign(tree, distribution)
-        if system_file and not distribution.metadata.requires:
-            return Purpose("managed", f"another system packages it from its {system_file}", _WHEEL)
+        released = self._sign_of_releases(distribution)
+        if system_file and not (released and distribution.metadata.requires):
+            return Purpose("managed", f"another system packages it from its {system_file}", _CONTENTS)
         if (pyproject := self._repository.pyprojects.get(folder)) and pyproject.peek(dict, "tool", "briefcase"):
             return Purpose("application", "Briefcase bundles it", _NOTHING)
-        if released and distribution.metadata.entry_points:
-            return self._library(distribution, released)
+        # Templates give services classifiers and a changelog too, so those do not outweigh an image.
+        if distribution.metadata.entry_points and (offer := self._offer(distribution)):
+            return self._library(distribution, offer)
         # An image of one project among several is a service's. At the root, it may be a library's place to run tests.
         if file := signs.deployment_file(tree, folder) or (folder != ROOT and signs.image_file(tree, folder)):
             return self._application(distribution, f"it has a {file}")
@@ -112,8 +117,6 @@ class Roles:
             return self._application(distribution, f"it has a {file}")
         if file := signs.image_from_above(tree, folder):
             return self._application(distribution, f"{file} builds an image from its folder")
-        if system_file:
-            return Purpose("managed", f"another system packages it from its {system_file}", _WHEEL)
         return self._by_project_file(distribution)
 
     def _by_project_file(self, distribution: Distribution) -> Purpose:
@@ -132,37 +135,49 @@ class Roles:
             return self._application(distribution, f"its requirements are in {file}, and not in its metadata")
         has_commands = any(entry.group == "console_scripts" for entry in distribution.metadata.entry_points)
         if not has_commands and (user := self._requirers.for_development(distribution)):
-            return Purpose("application", f"it serves only to develop {user}", _NOTHING)
+            return Purpose("application", f"it serves only to develop {user}", _ENTRY_POINTS)
         return self._library(distribution, "it is set up to be built")._replace(is_presumed=True)
 
     def _library(self, distribution: Distribution, evidence: str) -> Purpose:
         if distribution.metadata.is_private:
-            return Purpose("library", f"{evidence}, but a classifier keeps it private", _WHEEL)
+            return Purpose("library", f"{evidence}, but a classifier keeps it private", _CONTENTS)
         return Purpose("library", evidence, _EVERYTHING)
 
     def _application(self, distribution: Distribution, evidence: str) -> Purpose:
-        """Return an application's purpose. Its image or its commands may rely on more than the code in its folder."""
-        relied_on = _NOTHING
-        if signs.image_installs_wheel(self._tree, distribution.path):
-            relied_on, evidence = _WHEEL | _REQUIREMENTS, f"{evidence}, and its image installs its wheel"
-        elif distribution.metadata.entry_points:
-            is_editable = signs.runs_from_sources(self._tree, distribution.path)
-            relied_on = _REQUIREMENTS if is_editable else _WHEEL | _REQUIREMENTS
-            evidence += f", and is installed {'editable ' if is_editable else ''}for its entry points"
-        elif signs.image_installs_requirements(self._tree, distribution.path):
-            relied_on, evidence = _REQUIREMENTS, f"{evidence}, and its image installs its requirements"
+        """Return an application's purpose. Its image shows what it relies on. Without one, its entry points do."""
+        image = signs.image_of(self._tree, distribution)
+        relied_on: set[Artifact] = set()
+        if image is None or not image.starts_something_else:
+            relied_on.add("entry points")
+        if image and image.runs_wheel:
+            relied_on |= {"wheel", "requirements"}
+            evidence += ", and its image installs its wheel"
+        elif image and image.has_only_project_requirements:
+            relied_on.add("requirements")
+            evidence += ", and its image installs its requirements"
+        elif image is None and distribution.metadata.entry_points:
+            relied_on.add("requirements")
+            evidence += ", and is installed for its entry points"
         if self._file_with_all_requirements(distribution):
-            relied_on -= _REQUIREMENTS
-        return Purpose("application", evidence, relied_on)
+            relied_on.discard("requirements")
+        return Purpose("application", evidence, frozenset(relied_on))
 
     def _metapackage(self, distribution: Distribution) -> Purpose:
         evidence = "it has no package of its own"
         if requirer := self._requirer_of(distribution):
             return Purpose("metapackage", f"{evidence}, and {requirer} requires it", _EVERYTHING)
-        if released := signs.release_sign(self._tree, distribution):
+        if released := self._sign_of_releases(distribution):
             return Purpose("metapackage", f"{evidence}, and {released}", _EVERYTHING)
-        has_entry_points = bool(distribution.metadata.entry_points)
-        return Purpose("metapackage", evidence, _WHEEL | _REQUIREMENTS if has_entry_points else _NOTHING)
+        return Purpose("metapackage", evidence, _ENTRY_POINTS)
+
+    def _sign_of_releases(self, distribution: Distribution) -> str | None:
+        return signs.release_sign(self._tree, distribution) or self._offer(distribution)
+
+    def _offer(self, distribution: Distribution) -> str | None:
+        """A clause on the readme, its own or the repository's, that tells readers to install it by name."""
+        name = normalise(distribution.name)
+        is_offered = any(name in self._names_offered_in(folder) for folder in (distribution.path, ROOT))
+        return "a readme says to install it by name" if is_offered else None
 
     def _file_with_all_requirements(self, distribution: Distribution) -> str | None:
         """The list of requirements beside a project whose metadata has none."""
@@ -173,17 +188,15 @@ class Roles:
 
     def _is_among_tools(self, folder: str) -> bool:
         """Whether a project lies in a folder of tools, beside the projects that the repository is about."""
-        if not _is_tool_folder(folder):
-            return False
-        tools, others = self._tools_and_others
         distribution = self._distributions.get(folder)
-        is_product = tools > others and distribution and signs.release_sign(self._tree, distribution)
-        return others > 0 and not is_product
+        return (
+            _is_tool_folder(folder) and self._has_more_than_tools and not (distribution and self._offer(distribution))
+        )
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):
             is_root = self._code.holds_projects(folder) and self._code.is_absent(distribution)
-            return is_root and not signs.release_sign(self._tree, distribution)
+            return is_root and not self._sign_of_releases(distribution)
         return is_workspace_root(self._repository.pyprojects[folder])
 
     @cached_property
@@ -191,15 +204,14 @@ class Roles:
         """Whether most distributions are applications or have releases, so that silence means something."""
         kept = self._repository.kept
         showing = sum(
-            self._by_own_signs(member.path).role == "application" or bool(signs.release_sign(self._tree, member))
+            self._by_own_signs(member.path).role == "application" or bool(self._sign_of_releases(member))
             for member in kept
         )
         return showing >= max(_FEWEST_FOR_HABIT, len(kept) // 2 + 1)
 
     @cached_property
-    def _tools_and_others(self) -> tuple[int, int]:
-        tools = sum(_is_tool_folder(distribution.path) for distribution in self._repository.kept)
-        return tools, len(self._repository.kept) - tools
+    def _has_more_than_tools(self) -> bool:
+        return not all(_is_tool_folder(distribution.path) for distribution in self._repository.kept)
 
     @cached_property
     def _configured(self) -> dict[str, Role]:

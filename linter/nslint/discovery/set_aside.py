@@ -22,6 +22,7 @@ from nslint.model.settings import Settings
 _SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
+_TRIAL_FOLDER = re.compile(r"(?:^|/)(sandbox|playground|scratch)/", re.IGNORECASE)
 _VENDOR_FOLDER = re.compile(r"(?:^|/)(_?vendor(?:ed)?|(?:third|3rd)[-_]?party)/", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
@@ -109,6 +110,9 @@ def _as_sample(distribution: Distribution, found: Iterable[str], nesting: _Nesti
         root = distribution.source_roots[0]
         return _by_folder("/".join(part for part in root.split("/") if part not in ("test", "tests")))
     folder = distribution.path
+    # Sandboxes and playgrounds are products too, and such a project has the word in its name.
+    if (trial := _TRIAL_FOLDER.search(folder)) and trial[1].lower() not in distribution.name.lower():
+        return f"the folder name {trial[1]!r} suggests an experiment"
     return _by_folder(folder) or _holder_of_samples(distribution, found) or nesting.reason(folder, tree)
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import fnmatch
 import re
 from functools import cache
+from typing import NamedTuple
 
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
+from nslint.model.names import normalise
 from nslint.model.paths import ROOT, ancestors, basename, join, relative
 
 # With one of these, a platform or a server starts the code that lies beside it.
@@ -47,6 +49,13 @@ _CONTINUED_LINE = re.compile(r"\\[ \t\r]*\n")
 _FOR_DEVELOPMENT = re.compile(r"(?:^|[._-])(?:tests?|dev|ci|docs|lint)(?:$|[._-])", re.IGNORECASE)
 _USES_SOURCES = re.compile(r"PYTHONPATH|\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* -e ")
 _INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r | --requirement")
+_STARTS = re.compile(r"^(?:CMD|ENTRYPOINT)\b(.*)", re.MULTILINE)
+_OFFER = re.compile(
+    r"(?:\b(?:pip[3x]?|uv tool) install|\b(?:uv|poetry|pdm) add|\buvx)\b([^\n`#&;|]*)"
+    r"|(?:pypi\.org/project|pypi\.python\.org/pypi|/pypi/v)/([\w.-]+?)(?:\.svg|(?![\w.-]))"
+)
+# Not a path, an option, nor the folder after `-e`.
+_NAMED_ARGUMENT = re.compile(r"(?<!-e)\s[\"']?(\w[\w.-]*)(?![\w./:+-])")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
 _PIN = re.compile(r"(?:==|~=|<=?) *\d")
 _WORD = re.compile(r"[\w.][\w./-]*")
@@ -112,14 +121,37 @@ def release_sign(tree: Tree, distribution: Distribution) -> str | None:
     return None
 
 
-def image_installs_wheel(tree: Tree, folder: str) -> bool:
-    return any(_INSTALLS_WHEEL.search(text) for text in _image_recipes(tree, folder))
+def names_offered_in_readme(tree: Tree, folder: str) -> set[str]:
+    """The normalised names that a folder's readme tells its readers to install from an index, or links to there."""
+    texts = (_text_of(tree, join(folder, file)) for file in _files_like(tree, folder, ("readme*",)))
+    offers = (offer for text in texts for offer in _OFFER.findall(text))
+    return {normalise(name) for offer in offers for name in _NAMED_ARGUMENT.findall(" ".join(offer))}
 
 
-def image_installs_requirements(tree: Tree, folder: str) -> bool:
-    """Whether an image has what the project file requires, and nothing else that a list or a workspace could bring."""
-    recipes = _image_recipes(tree, folder)
-    return any(_installs_project(text) and not _INSTALLS_MORE.search(text) for text in recipes)
+class Image(NamedTuple):
+    """How a project's Dockerfiles install and start it."""
+
+    runs_wheel: bool
+    has_only_project_requirements: bool  # no list or workspace brings more than the project file requires
+    starts_something_else: bool  # it has a command to start, and names none of the project's entry points
+
+
+def image_of(tree: Tree, distribution: Distribution) -> Image | None:
+    recipes = _image_recipes(tree, distribution.path)
+    if not recipes:
+        return None
+    commands = {entry.name for entry in distribution.metadata.entry_points}
+    started = {basename(word) for text in recipes for line in _STARTS.findall(text) for word in _WORD.findall(line)}
+    starts_something_else = bool(started) and started.isdisjoint(commands)
+    # A command imports from the install. `python -m` and a server would find the sources that the image has copied.
+    runs_command = bool(commands) and not starts_something_else and not any(map(_USES_SOURCES.search, recipes))
+    return Image(
+        runs_wheel=runs_command or any(map(_INSTALLS_WHEEL.search, recipes)),
+        has_only_project_requirements=any(
+            _installs_project(text) and not _INSTALLS_MORE.search(text) for text in recipes
+        ),
+        starts_something_else=starts_something_else,
+    )
 
 
 def _installs_project(recipe: str) -> bool:
@@ -128,12 +160,6 @@ def _installs_project(recipe: str) -> bool:
     arguments = (word for words in _PIP_ARGUMENTS.findall(recipe) for word in words.split())
     targets = {word.strip("'\"").partition("[")[0].rstrip("/") for word in arguments}
     return _INSTALLS_PROJECT.search(recipe) is not None or not targets.isdisjoint(folders)
-
-
-def runs_from_sources(tree: Tree, folder: str) -> bool:
-    """Whether its image imports from its folder. Without one, a lock file shows an editable install."""
-    recipes = _image_recipes(tree, folder)
-    return any(map(_USES_SOURCES.search, recipes)) if recipes else lock_file(tree, folder) is not None
 
 
 def installs_all_members(tree: Tree, root: str) -> bool:

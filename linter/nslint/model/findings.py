@@ -127,6 +127,7 @@ class Finding:
     failure: Failure | None = None  # what fails after which install, where no claim says so
     breaks: tuple[Breakage, ...] = ()  # all that fails through it, where `failure` is one example. The gate judges this
     concerns: Artifact | None = None  # what must be relied on for it to matter; None if it fails however the code runs
+    common_cause: str = ""  # a rule's warnings with the same one are reported as one finding
     reproduce: tuple[str, ...] = ()  # shell commands that show it; filled in for `nslint.check`
     narrowed_from: Identity | None = None  # where the gate kept only some instances, the identity of the whole
 

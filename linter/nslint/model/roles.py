@@ -14,6 +14,7 @@ Role = Literal[
 Artifact = Literal[
     "wheel",  # the files that its build backend chooses
     "requirements",  # those in the wheel's metadata
+    "entry points",  # they are how it is started, or how a host finds it
     "release",  # strangers build it from its sdist, import any of its modules, and install it beside anything
 ]
 

@@ -18,7 +18,7 @@ _TEST_PACKAGES = frozenset({"test", "tests", "unittests", "unit_tests", "integra
 @cache
 def is_support(part: str) -> bool:
     """Whether one part of a dotted name marks tests, docs, samples or build scripts."""
-    return part in SUPPORT_NAMES or part.startswith("test_") or part.endswith(("_test", "_tests"))
+    return part in SUPPORT_NAMES or part.startswith(("test_", "tests_")) or part.endswith(("_test", "_tests"))
 
 
 def is_test_name(name: str) -> bool:

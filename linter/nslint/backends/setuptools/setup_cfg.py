@@ -17,7 +17,7 @@ from nslint.model.errors import FileError, MalformedFileError
 _HEADING = r"(?m)^[ \t]*\["
 _OWN_SECTION = _HEADING + r"(?:metadata|options)[].]"
 _NAME_IN_METADATA = r"metadata\].*\n(?:(?![ \t]*\[).*\n)*?[ \t]*(?i:name)[ \t]*[=:]"
-_DECLARES = _HEADING + rf"(?:options[].]|{_NAME_IN_METADATA})"
+_DECLARES = _HEADING + rf"(?:options(?:]|\.(?!entry_points))|{_NAME_IN_METADATA})"
 _METADATA_KEYS = ("name", "version", "classifiers", "license_files", "license_file")
 _FIND = "options.packages.find"
 _SECTIONS_OF_NAMES = ("entry_points", "package_data", "exclude_package_data", "extras_require", "data_files")
