@@ -39,10 +39,12 @@ class Table:
         return bool(self.values)
 
     def table(self, *keys: str) -> Table:
-        table = self
-        for key in keys:
-            table = table._child(table._typed(key, dict, "a table") or {}, key)
-        return table
+        values = self.values
+        for depth, key in enumerate(keys):
+            values = values.get(key, {})
+            if not isinstance(values, dict):
+                raise self.table(*keys[:depth])._wrong_type(key, "a table")
+        return Table(values, self.path, self.text, self._keys + keys)
 
     def tables(self, key: str) -> list[Table]:
         self._list(key, dict, "a list of tables")
@@ -51,7 +53,8 @@ class Table:
     def tables_among(self, key: str) -> list[Table]:
         """The tables in a list that may hold other items too."""
         items = enumerate(self._typed(key, list, "a list") or ())
-        return [self._child(item, key, index) for index, item in items if isinstance(item, dict)]
+        tables = ((index, item) for index, item in items if isinstance(item, dict))
+        return [Table(item, self.path, self.text, (*self._keys, key, index)) for index, item in tables]
 
     def one_or_more_tables(self, key: str) -> list[Table]:
         return self.tables(key) if isinstance(self.values.get(key), list) else [self.table(key)]
@@ -98,9 +101,6 @@ class Table:
         error = WrongTypeError(self.path, f"{self.dotted(key)} must be {allowed}", self.line(key))
         error.key = self.dotted(key)
         return error
-
-    def _child(self, values: Mapping[str, Any], *keys: str | int) -> Table:
-        return Table(values, self.path, self.text, (*self._keys, *keys))
 
     def _typed(self, key: str, kind: type, allowed: str) -> Any:
         value = self.values.get(key)
