@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nslint.diagnosis.installers import InstallCommands, argument, command_line
+from nslint.diagnosis.installers import InstallCommands, argument, command_line, option
 from nslint.diagnosis.managers import Manager, WantedDistribution, managers_in, managers_of
 from nslint.diagnosis.members import Member, Members
 from nslint.diagnosis.neighbours import Clash, clashes_of
-from nslint.diagnosis.requirements import DeclaredRequirement, is_met_by, stated_in_file, unmet_python_requirement
-from nslint.files.toml import Table, read_toml
+from nslint.diagnosis.requirements import (
+    DeclaredRequirement,
+    is_left_in_place,
+    stated_in_file,
+    toml_or_empty,
+    unmet_python_requirement,
+)
+from nslint.files.toml import Table
 from nslint.installed.distributions import InstalledDistribution, recorded_address
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import ShellInstalls
-from nslint.model.errors import FileError
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import basename, join, parent
 from nslint.model.requirements import applies
@@ -62,14 +67,9 @@ class Commands:
         elif not again and (manager := self._that_only_adds(managers)):
             return InstallAdvice(remedy, manager.install(wanted))
 
-        words = []
-        for project in projects:
-            if project.name not in copied:
-                words.append("-e")
-            words.append(argument(project.folder))
         # pip always reinstalls a folder, and with --force-reinstall it would do so to all dependencies too.
         forced = member.name if again and self._installer.is_uv else None
-        return InstallAdvice(remedy, self._installer.install(*self._with_dependencies(projects, words), again=forced))
+        return InstallAdvice(remedy, self._installer.install(*self._requests_for(projects, copied), again=forced))
 
     def _obstacle(self, member: Member, projects: Sequence[Member], remedy: str) -> str | None:
         """Return what the user must do first, where no installer can add these projects to the environment."""
@@ -108,10 +108,11 @@ class Commands:
             return self._installer.by_conda(conda)
         if folder := installed.project or installed.built_from:
             member = self._members.named(name)
-            folder = member.folder if member and not tree.is_dir(folder) else folder
-            words = [*(["-e"] if installed.project else []), argument(folder)]
+            if member and not tree.is_dir(folder):
+                folder = member.folder
             if not tree.is_dir(folder):
                 return None
+            words = ["-e", argument(folder)] if installed.project else [argument(folder)]
         elif address := recorded_address(tree, installed):
             words = [f"{name} @ {address}"]
         else:
@@ -128,26 +129,36 @@ class Commands:
         conda = self._installs.conda_package_of(name)
         return self._installer.by_conda(conda, versions) if conda else self._installer.install([name + versions])
 
-    def _with_dependencies(self, projects: Sequence[Member], words: list[str]) -> list[list[str]]:
-        """Return the arguments of each `pip install` that the projects and their dependencies take.
+    def _requests_for(self, projects: Sequence[Member], copied: Container[str]) -> list[list[str]]:
+        """Return the arguments of each `pip install` that the projects take. Those not `copied` are editable.
 
         Left to itself, an installer replaces what it finds unfit. Where it would, it is only asked for what is absent.
         """
-        python = self._shell.stack.release[:2]
-        texts = [
-            text for project in projects for text in project.distribution.metadata.requires if applies(text, python)
-        ]
-        # pip refuses a sibling that is given as editable, and also required by its address.
-        is_addressed = any("@" in text and self._members.named(required_name(text)) for text in texts)
-        is_copied_in = self._shell.layout.kind == "packages" and not self._installer.is_uv
-        if not is_addressed and not is_copied_in and not any(map(self._would_replace, texts)):
+        words: list[str] = []
+        texts: list[str] = []
+        for project in projects:
+            if project.name not in copied:
+                words.append("-e")
+            words.append(argument(project.folder))
+            requires = project.distribution.metadata.requires
+            texts += (text for text in requires if applies(text, self._shell.stack.release[:2]))
+        if self._can_resolve(texts):
             return [words]
-        absent = [
-            text.partition(";")[0].strip()
-            for text in texts
-            if required_name(text) not in self._installs and not self._members.named(required_name(text))
-        ]
-        return [["--no-deps", *words], *([list(dict.fromkeys(absent))] if absent else [])]
+        absent = [text.partition(";")[0].strip() for text in texts if self._is_from_index(required_name(text))]
+        requests = [["--no-deps", *words]]
+        if absent:
+            requests.append(list(dict.fromkeys(absent)))
+        return requests
+
+    def _can_resolve(self, requirements: Sequence[str]) -> bool:
+        """Whether the installer may see to these requirements by itself, and would only add to the environment."""
+        # pip refuses a sibling that is given as editable, and also required by its address.
+        is_addressed = any("@" in text and self._members.named(required_name(text)) for text in requirements)
+        is_copied_in = self._shell.layout.kind == "packages" and not self._installer.is_uv
+        return not (is_addressed or is_copied_in or any(map(self._would_replace, requirements)))
+
+    def _is_from_index(self, name: str) -> bool:
+        return name not in self._installs and not self._members.named(name)
 
     def _would_replace(self, requirement: str) -> bool:
         installed = self._installs.named(required_name(requirement))
@@ -156,7 +167,7 @@ class Commands:
         member = self._members.named(installed.metadata.name)
         if member and self._installer.is_uv and installed.project != member.folder:
             return True  # uv follows `tool.uv.sources` to the member's folder
-        return not is_met_by(requirement, installed.metadata.version)
+        return not is_left_in_place(requirement, installed.metadata.version)
 
     def _words_for(self, requirement: DeclaredRequirement) -> list[str]:
         """Return the installer's arguments for a requirement.
@@ -171,7 +182,7 @@ class Commands:
         elif self._installer.is_uv and requirement.name in self._names_with_uv_source(requirement):
             if requirement.group:
                 return ["--group", f"{argument(path)}:{requirement.group}"]
-            return ["-r", argument(path), *(["--extra", requirement.extra] if requirement.extra else [])]
+            return ["-r", argument(path), *option("--extra", requirement.extra)]
         return [requirement.without_marker]
 
     def _names_with_uv_source(self, requirement: DeclaredRequirement) -> Iterator[str]:
@@ -186,10 +197,7 @@ class Commands:
         return next((manager.index_options for manager in managers), [])
 
     def _pyproject(self, folder: str) -> Table:
-        try:
-            return read_toml(self._shell.tree, join(folder, "pyproject.toml"))
-        except FileError:
-            return Table({}, folder)  # `check` reports such a file
+        return toml_or_empty(self._shell.tree, join(folder, "pyproject.toml"))
 
     @property
     def _has_no_environment(self) -> bool:

@@ -23,6 +23,11 @@ def argument(path: str) -> str:
     return path if path == ROOT or leaves_tree(path) else f"./{path}"
 
 
+def option(flag: str, value: str | None) -> list[str]:
+    """Return a flag with its value, or nothing where there is no value."""
+    return [flag, value] if value else []
+
+
 def program(path: str) -> str:
     """Spell a program's path for a command line. cmd.exe takes a slash in it for the start of an option."""
     return argument(path).replace("/", os.sep)
@@ -60,20 +65,25 @@ class InstallCommands:
         """
         shell = self._shell
         requests = tuple([*self._index_options(), *words] for words in requests)
-        if site and any(folder.path == site and not folder.reads_pth_files for folder in shell.stack.sites):
-            return " && ".join(self._into_folder(site, words, again) for words in requests)
-        if shell.layout.kind == "packages":
-            return " && ".join(self._into_folder(shell.layout.sites[0].path, words, again) for words in requests)
+        if target := self._plain_folder(site):
+            return " && ".join(self._into_folder(target, words, again) for words in requests)
         preparation: list[str] = []
         if self.is_uv:
             # Never `uv sync`. Even with --inexact and --python, it deletes an environment that it finds unfit, as
             # after a patch release of Python.
             start = ["uv", "pip", "install", "--python", argument(shell.layout.folder)]
-            start += ["--reinstall-package", again] if again else []
+            start += option("--reinstall-package", again)
         else:
             preparation, pip = self._pip()
             start = [*pip, "install", *(["--force-reinstall"] if again else [])]
         return " && ".join([*preparation, *(command_line(*start, *words) for words in requests)])
+
+    def _plain_folder(self, site: str | None) -> str | None:
+        """Return the folder of packages to install into, where that has no Python of its own."""
+        shell = self._shell
+        if any(folder.path == site and not folder.reads_pth_files for folder in shell.stack.sites):
+            return site
+        return shell.layout.sites[0].path if shell.layout.kind == "packages" else None
 
     def by_conda(self, package: CondaPackage, versions: str | None = None) -> str | None:
         """Reinstall a package, or with `versions` replace it. None where pixi keeps the environment."""
@@ -83,8 +93,7 @@ class InstallCommands:
         # Activation leaves `micromamba` as a function of the shell, and its file may be off PATH.
         fallback = "micromamba" if "micromamba" in variables.get("MAMBA_EXE", "") else "conda"
         tool = next(filter(self._find, ("conda", "mamba", "micromamba")), fallback)
-        options = ["--yes", "--prefix", argument(package.prefix)]
-        options += ["--channel", package.channel] if package.channel else []
+        options = ["--yes", "--prefix", argument(package.prefix), *option("--channel", package.channel)]
         if versions:
             return command_line(tool, "install", *options, package.name + versions)
         exact = f"{package.name}={package.version}={package.build}"
@@ -112,7 +121,7 @@ class InstallCommands:
         release = self._shell.layout.release
         if self._find("uv"):
             options = ["--python-version", "{}.{}".format(*release)] if release else []
-            options += ["--reinstall-package", again] if again else []
+            options += option("--reinstall-package", again)
             return command_line("uv", "pip", "install", "--target", argument(folder), *options, *words)
         beside = argument(self._unused_name("new-packages"))
         merge = "import shutil, sys; shutil.copytree(*sys.argv[1:], dirs_exist_ok=True); shutil.rmtree(sys.argv[1])"

@@ -10,13 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from nslint.diagnosis.installers import argument, command_line
+from nslint.diagnosis.installers import argument, command_line, option
 from nslint.diagnosis.members import Member, Members
-from nslint.diagnosis.requirements import unmet_python_requirement
-from nslint.files.toml import Table, read_toml
+from nslint.diagnosis.requirements import toml_or_empty, unmet_python_requirement
+from nslint.files.toml import Table
 from nslint.installed.shell import Shell
 from nslint.installed.shell_installs import ShellInstalls
-from nslint.model.errors import FileError
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, ancestors, join
 
@@ -90,9 +89,13 @@ class Manager:
         return " && ".join(command_line(self.tool, *words, *self._project_option) for words in commands)
 
     def _by_uv(self, wanted: WantedDistribution) -> Iterator[list[str]]:
-        options = ["--package", wanted.owner.name] if wanted.owner else []
-        options += ["--extra", wanted.extra] if wanted.extra else []
-        yield ["sync", *options, *(["--group", wanted.group] if wanted.group else [])]
+        package = wanted.owner.name if wanted.owner else None
+        yield [
+            "sync",
+            *option("--package", package),
+            *option("--extra", wanted.extra),
+            *option("--group", wanted.group),
+        ]
 
     def _by_poetry(self, wanted: WantedDistribution) -> Iterator[list[str]]:
         if self._lock.peek(str, "metadata", "content-hash") != _poetry_hash(self._read("pyproject.toml")):
@@ -102,14 +105,15 @@ class Manager:
             markers = (entry.values.get("markers") for entry in self._locked.get(normalise(wanted.name), ()))
             extra = next(iter(_EXTRA_IN_MARKER.findall(str(list(markers)))), None)
         options = [] if self._is_own_project(wanted) else ["--no-root"]
-        yield ["install", *options, *(["--with", group] if group else []), *(["--extras", extra] if extra else [])]
+        yield ["install", *options, *option("--with", group), *option("--extras", extra)]
 
     def _by_pdm(self, wanted: WantedDistribution) -> Iterator[list[str]]:
         group = wanted.group or wanted.extra or self._locked_group(wanted.name, "default")
-        locked = [str(name) for name in self._lock.peek(list, "metadata", "groups") or ["default"]]
-        if not (self.locks(wanted.name) or self._is_own_project(wanted)) or (group and group not in locked):
-            yield ["lock", "--update-reuse", "-G", ",".join(dict.fromkeys([*locked, group or "default"]))]
-        yield ["sync", *([] if self._is_own_project(wanted) else ["--no-self"]), *(["-G", group] if group else [])]
+        locked_groups = [str(name) for name in self._lock.peek(list, "metadata", "groups") or ["default"]]
+        is_own = self._is_own_project(wanted)
+        if not (is_own or self.locks(wanted.name)) or (group and group not in locked_groups):
+            yield ["lock", "--update-reuse", "-G", ",".join(dict.fromkeys([*locked_groups, group or "default"]))]
+        yield ["sync", *([] if is_own else ["--no-self"]), *option("-G", group)]
 
     def _is_own_project(self, wanted: WantedDistribution) -> bool:
         return wanted.owner is not None and (wanted.owner.name, wanted.owner.folder) == (wanted.name, self.folder)
@@ -161,10 +165,7 @@ class Manager:
         return entries
 
     def _read(self, name: str) -> Table:
-        try:
-            return read_toml(self._shell.tree, join(self.folder, name))
-        except FileError:
-            return Table({}, name)  # the tool itself will say what is wrong with it
+        return toml_or_empty(self._shell.tree, join(self.folder, name))
 
     def _text(self, path: str) -> str:
         return self._shell.tree.text(path) if self._shell.tree.is_file(path) else ""

@@ -59,12 +59,14 @@ def _modules_of_others(
     for location in package.path.items:
         place, is_in_site = location.place, shell.site_of(location.place) is not None
         search_folder = join(parent(place), *[".."] * package.name.count("."))
-        if not is_in_site and shell.roles.get(search_folder, "PYTHONPATH") != "PYTHONPATH":
-            continue  # a folder that happens to lie where Python is started
-        if not is_in_site and any(lies_in(place, folder) for folder in own_folders):
+        is_where_python_starts = shell.roles.get(search_folder, "PYTHONPATH") != "PYTHONPATH"
+        is_own_source = any(lies_in(place, folder) for folder in own_folders)
+        if not is_in_site and (is_where_python_starts or is_own_source):
             continue
         for last in location.names():
             module = f"{package.name}.{last}"
-            is_other = not last.startswith("__") and module not in shipped
-            if is_other and not (is_in_site and earlier and earlier in installs.listing(module)):
+            if last.startswith("__") or module in shipped:
+                continue
+            is_left_by_earlier_install = is_in_site and earlier and earlier in installs.listing(module)
+            if not is_left_by_earlier_install:
                 yield module, place

@@ -32,7 +32,8 @@ def read_question(text: str) -> Asked:
     text = text.strip()
     if not text:
         raise NslintError("there is no name or traceback to answer for", FORMS)
-    bare = text[1:-1].strip() if len(text) > 2 and text[0] == text[-1] and text[0] in _QUOTES else text
+    is_quoted = len(text) > 2 and text[0] == text[-1] and text[0] in _QUOTES
+    bare = text[1:-1].strip() if is_quoted else text
     if _is_path(bare):
         return Asked(file=Path(bare))
     if re.fullmatch(_NAME, bare):
@@ -45,11 +46,15 @@ def read_question(text: str) -> Asked:
         return Asked(tuple(statements))
     if shown := read_failure(text):
         return Asked(shown.statements, shown.module_file, shown)
+    raise _not_a_question(text, bare)
+
+
+def _not_a_question(text: str, unquoted: str) -> NslintError:
     last_line = text.splitlines()[-1].strip()
     quoted = repr(last_line if len(last_line) <= _SHOWN_LENGTH else last_line[:_SHOWN_LENGTH] + "...")
-    if re.fullmatch(r"\S*[/\\]\S*", bare):
-        raise NslintError(f"{quoted}: there is no such module file or package folder")
-    raise NslintError(f"this text shows no import: {'it ends in ' if last_line != text else ''}{quoted}", FORMS)
+    if re.fullmatch(r"\S*[/\\]\S*", unquoted):
+        return NslintError(f"{quoted}: there is no such module file or package folder")
+    return NslintError(f"this text shows no import: {'it ends in ' if last_line != text else ''}{quoted}", FORMS)
 
 
 def _is_path(text: str) -> bool:

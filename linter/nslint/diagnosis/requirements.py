@@ -15,6 +15,7 @@ from nslint.model.distribution import Metadata
 from nslint.model.errors import FileError
 from nslint.model.names import required_name
 from nslint.model.paths import join
+from nslint.requirements.clean_install import allows
 
 
 class DeclaredRequirement(NamedTuple):
@@ -95,18 +96,20 @@ def stated_in_file(tree: DiskTree, path: str) -> Iterator[DeclaredRequirement]:
     return (DeclaredRequirement(line.target, path) for line in read_lines(tree.read(path)) if line.target)
 
 
-def is_met_by(requirement: str, version: str | None) -> bool:
-    """Whether an installer would leave that version in place. For a requirement with an address, it would not."""
-    from packaging.requirements import Requirement  # slow to import
+def is_left_in_place(requirement: str, version: str | None) -> bool:
+    """Whether an installer keeps an installed version for a requirement. For one with an address, it does not."""
+    return "@" not in requirement.partition(";")[0] and allows(requirement, version or "0")
 
+
+def toml_or_empty(tree: DiskTree, path: str) -> Table:
+    """Read a TOML file, and take a damaged one for empty. `check`, or its own tool, says what is wrong with it."""
     try:
-        parsed = Requirement(requirement)
-        return parsed.url is None and parsed.specifier.contains(version or "0", prereleases=True)
-    except ValueError:
-        return True
+        return read_toml(tree, path)
+    except FileError:
+        return Table({}, path)
 
 
 def unmet_python_requirement(pyproject: Table, release: tuple[int, int, int]) -> str | None:
     """A project's `requires-python`, if this release of Python is outside it."""
     stated = pyproject.peek(str, "project", "requires-python")
-    return stated if stated and not is_met_by(f"python{stated}", "{}.{}.{}".format(*release)) else None
+    return stated if stated and not is_left_in_place(f"python{stated}", "{}.{}.{}".format(*release)) else None

@@ -51,16 +51,13 @@ def diagnose(shell: Shell, installs: ShellInstalls, members: Members, asked: Ask
             f"PYTHONHOME makes Python take its library from {home}, which nslint has not read. Unset it, and ask again."
         )
         verdict = verdict._replace(imports=None, notes=(*verdict.notes, note))
-    notes = list(verdict.notes)
     module = statement.module
     origin = None if shell.standard_library.is_built_in(module) else shell.python.import_module(module).origin
+    notes = list(verdict.notes)
     if asked.file and origin and not Path(origin).resolve().is_relative_to(asked.file.resolve()):
         notes.append(f"Python takes {origin} for {module}, and not {asked.file}.")
     if asked.shown:
         notes += notes_on(shell, asked.shown, verdict.imports)
-    version = "{}.{}".format(*shell.stack.release)
-    if not shell.layout.release:
-        notes.append(f"No file there tells the version of Python, so {version} is assumed.")
     traced = [name for name in (module, verdict.failing) if name and name != SCRIPT]
     return Diagnosis(
         module=module,
@@ -70,10 +67,19 @@ def diagnose(shell: Shell, installs: ShellInstalls, members: Members, asked: Ask
         origin=shell.script if module == SCRIPT else origin,
         chain=verdict.chain,
         cause=verdict.cause,
-        notes=(*notes, *filter(None, [shell.choice.note])),
-        environment=PythonEnvironment(shell.layout.folder, version, shell.choice.chosen_by),
+        notes=(*notes, *_notes_on_environment(shell)),
+        environment=PythonEnvironment(
+            shell.layout.folder, "{}.{}".format(*shell.stack.release), shell.choice.chosen_by
+        ),
         trace=shell.trace(list(dict.fromkeys(traced))),
     )
+
+
+def _notes_on_environment(shell: Shell) -> Iterator[str]:
+    if not shell.layout.release:
+        yield "No file there tells the version of Python, so {}.{} is assumed.".format(*shell.stack.release)
+    if shell.choice.note:
+        yield shell.choice.note
 
 
 def _foreign_home(shell: Shell) -> str | None:
@@ -87,17 +93,26 @@ def _first_that_fails(question: ImportQuestion, asked: Asked) -> tuple[Import, _
     shell, shown = question.shell, asked.shown
     answers = []
     for statement in asked.statements or [Import(SCRIPT)]:
-        leading = lines_leading_to(shell, shown, statement.module) if shown and asked.statements else ()
-        importer = leading[-1].path if leading else None
-        verdict = _verdict(question._replace(module=statement.module, importer=importer), statement.names)
-        answers.append((statement, verdict._replace(chain=(*leading, *verdict.chain))))
+        verdict = _verdict_after_traceback(question, statement, shown if asked.statements else None)
         if verdict.imports is False:
-            return answers[-1]
-    statement, verdict = next((answer for answer in answers if answer[1].imports is None), answers[0])
+            return statement, verdict
+        answers.append((statement, verdict))
+    in_doubt = [(statement, verdict) for statement, verdict in answers if verdict.imports is None]
+    statement, verdict = (in_doubt or answers)[0]
     if shown and _only_running_shows(shown, statement, verdict) and is_from_here(shell, shown):
-        cause = verdict.cause if verdict.imports is None else None
-        return statement, verdict._replace(imports=False, cause=cause or shown_cause(shell, shown), notes=())
-    return statement, verdict._replace(chain=()) if verdict.imports else verdict
+        cause = verdict.cause if in_doubt else None
+        verdict = verdict._replace(imports=False, cause=cause or shown_cause(shell, shown), notes=())
+    elif verdict.imports:
+        verdict = verdict._replace(chain=())
+    return statement, verdict
+
+
+def _verdict_after_traceback(question: ImportQuestion, statement: Import, shown: ShownFailure | None) -> _ImportVerdict:
+    """Judge a statement. Its chain starts with the lines of the traceback that lead to it, if there is one."""
+    leading = lines_leading_to(question.shell, shown, statement.module) if shown else ()
+    importer = leading[-1].path if leading else None
+    verdict = _verdict(question._replace(module=statement.module, importer=importer), statement.names)
+    return verdict._replace(chain=(*leading, *verdict.chain))
 
 
 def _only_running_shows(shown: ShownFailure, statement: Import, verdict: _ImportVerdict) -> bool:

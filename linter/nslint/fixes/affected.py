@@ -33,7 +33,8 @@ def affected_by(tasks: Sequence[Task], before: CheckedRepository, simulation: Si
         if new.path not in simulation.touched:
             continue
         old = before.evidence.distributions[new.path]
-        if new.installs.keys() != old.installs.keys() or _unnamed_lines(new) != _unnamed_lines(old):
+        affects_all_names = new.installs.keys() != old.installs.keys() or _unnamed_lines(new) != _unnamed_lines(old)
+        if affects_all_names:
             return Affected(None, rules)
         names.update(name for name, _ in _named_entries(old) ^ _named_entries(new))
         names.update(_changed_modules(old, new, simulation))

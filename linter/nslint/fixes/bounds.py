@@ -36,23 +36,23 @@ def raise_bounds(
     contents: dict[str, bytes] = {}
     judged, descriptions, locks = [], [], set[str]()
     for finding in findings:
-        if change := finding.change:
-            path = finding.path
-            try:
-                guard(path)
-                checkout.ensure_changeable(path)
-                if tree.real_path(path) != path:
-                    raise FileError(path, "the file is reached through a link")
-                contents[path] = rewritten(contents.get(path) or tree.read(path), partial(_changed, change, path))
-            except FileError as error:
-                finding = replace(finding, notes=(*finding.notes, f"Raising the bound is left to you: {error.reason}."))
-            else:
-                finding = replace(finding, fixable=True)
-                descriptions.append(
-                    f"in {viewpoint.path(path)}, raise the bound on {finding.subject} to `{change.new}`"
-                )
-                locks.update(_outdated_locks(tree, finding))
-        judged.append(finding)
+        change, path = finding.change, finding.path
+        if change is None:
+            judged.append(finding)
+            continue
+        try:
+            guard(path)
+            checkout.ensure_changeable(path)
+            if tree.real_path(path) != path:
+                raise FileError(path, "the file is reached through a link")
+            contents[path] = rewritten(contents.get(path) or tree.read(path), partial(_changed, change, path))
+        except FileError as error:
+            note = f"Raising the bound is left to you: {error.reason}."
+            judged.append(replace(finding, notes=(*finding.notes, note)))
+            continue
+        judged.append(replace(finding, fixable=True))
+        descriptions.append(f"in {viewpoint.path(path)}, raise the bound on {finding.subject} to `{change.new}`")
+        locks.update(_outdated_locks(tree, finding))
     for lock in sorted(locks):
         command = _LOCK_COMMANDS[basename(lock)]
         descriptions.append(f"not changed: {viewpoint.path(lock)}, which needs renewing with `{command}`")

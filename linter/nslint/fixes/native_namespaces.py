@@ -26,10 +26,12 @@ def go_native(evidence: Evidence, owner: Distribution) -> Fix:
         return ()
     setup_files = (prefix(owner.path) + name for name in SETUP_FILES)
     settings = [path for path in setup_files if evidence.tree.is_file(path) and _names_the_setting(evidence, path)]
-    portions = (evidence.portion(name, owner.path) for name in names)
-    inits = [portion.path for portion in portions if portion and portion.kind not in ("native", "module")]
-    drops = (Edit(EditAction.DROP_NAMESPACE_PACKAGES, path) for path in settings)
-    return (*drops, *(Edit(EditAction.DELETE, path) for path in inits))
+    edits = [Edit(EditAction.DROP_NAMESPACE_PACKAGES, path) for path in settings]
+    for name in names:
+        portion = evidence.portion(name, owner.path)
+        if portion and portion.kind not in ("native", "module"):
+            edits.append(Edit(EditAction.DELETE, portion.path))
+    return tuple(edits)
 
 
 def _is_declared_native(evidence: Evidence, name: str) -> bool:

@@ -10,7 +10,7 @@ from nslint.fixes.affected import Affected, judging_rules
 from nslint.fixes.checked import CheckedRepository
 from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.faults import Fault
-from nslint.model.findings import Claim, Finding
+from nslint.model.findings import Finding
 from nslint.model.names import lineage
 from nslint.model.wording import listed
 from nslint.rule import Repair
@@ -120,7 +120,8 @@ def blame(tasks: Sequence[Task], objections: Iterable[Objection]) -> dict[Task, 
     for objection in objections:
         levels = (*reversed(lineage(objection.name)), None)
         candidates = (_Suspects(level, folder) for level in levels for folder in (*objection.distributions, None))
-        accused.setdefault((next(filter(suspects.__contains__, candidates)), objection.kind), objection)
+        narrowest = next(group for group in candidates if group in suspects)
+        accused.setdefault((narrowest, objection.kind), objection)
     # Trading an error for a warning about the same modules is a gain.
     return {
         task: objection
@@ -152,8 +153,6 @@ def _still_reported(findings: Iterable[Finding | None]) -> str | None:
 
 
 def _losses_of(fault: Fault) -> Iterator[_LostModule]:
-    def loss(claim: Claim, *, is_hidden: bool) -> _LostModule:
-        return _LostModule(is_hidden, claim.module, claim.distribution, claim.uniform)
-
-    yield from (loss(claim, is_hidden=True) for claim in fault.hidden)
-    yield from (loss(claim, is_hidden=False) for claim in fault.skipped)
+    for is_hidden, claims in (True, fault.hidden), (False, fault.skipped):
+        for claim in claims:
+            yield _LostModule(is_hidden, claim.module, claim.distribution, claim.uniform)

@@ -80,11 +80,7 @@ def _meant_for_wheel(evidence: Evidence, shipped: set[str], others: set[str]) ->
 
 def _ignored_modules(checkout: Checkout, wheel: Distribution, tops: set[str], is_flat: bool) -> Iterator[str]:
     """Paths that stand for the folders on the disk that were not checked, and that the new search could find."""
-    sources = (source for path, source in wheel.files.items() if path.partition("/")[0] in tops)
-    above = {folder for source in sources for folder in ancestors(source) if is_within(folder, wheel.path)}
-    pending = sorted(above - {wheel.path})
-    if not is_flat:
-        pending += set(wheel.source_roots) - above
+    pending = _searched_folders(wheel, tops, is_flat)
     seen = set(pending)
     while pending:
         folder = pending.pop()
@@ -98,6 +94,13 @@ def _ignored_modules(checkout: Checkout, wheel: Distribution, tops: set[str], is
                 pending.append(child)
             else:
                 yield f"{child}/{_ANY_MODULE}"
+
+
+def _searched_folders(wheel: Distribution, tops: set[str], is_flat: bool) -> list[str]:
+    """Return the source folders of these top-level names, and the source roots unless those are the project itself."""
+    sources = (source for path, source in wheel.files.items() if path.partition("/")[0] in tops)
+    folders = {folder for source in sources for folder in ancestors(source) if is_within(folder, wheel.path)}
+    return sorted(folders.union(() if is_flat else wheel.source_roots) - {wheel.path})
 
 
 def _exclusions(wanted: set[str], unwanted: set[str], is_flat: bool) -> tuple[str, ...]:

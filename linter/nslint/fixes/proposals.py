@@ -65,6 +65,7 @@ class Proposals:
         return bool(task.finding.hidden or task.finding.skipped) and any(fault.level == task.level for fault in faults)
 
     def _edits_of_init(self, path: str, level: str, owner: Distribution) -> list[Edit]:
+        """Return the edits that could make one `__init__.py` share its level, best first."""
         declared = self._evidence.settings.namespaces.get(level)
         style, template = (declared.style, declared.template) if declared else (None, None)
         if not self._evidence.tree.is_file(path):
@@ -73,12 +74,18 @@ class Proposals:
         delete = self._deletion(path, is_declared_native=style == "native")
         if style:
             return extend if style == "pkgutil" else delete or extend
+        return self._in_style_of_neighbours(level, extend, delete)
+
+    def _in_style_of_neighbours(self, level: str, extend: list[Edit], delete: list[Edit]) -> list[Edit]:
+        """Order the two kinds of edit, so that the style which most portions of a level have comes first."""
         styles = self._styles_at(level)
+        pkgutil, native = styles["pkgutil"], styles["native"]
+        if native:
+            return extend + delete if pkgutil >= native else delete + extend
         known = self._evidence.namespaces.get(level)
-        if styles["pkgutil"] > styles["native"] or (known and known.style == "pkgutil" and not styles["native"]):
-            can_do_without = styles["host"] or styles["native"]
-            return extend + delete if can_do_without else extend
-        return extend + delete if styles["pkgutil"] == styles["native"] > 0 else delete + extend
+        if pkgutil or (known and known.style == "pkgutil"):
+            return extend + delete if styles["host"] else extend
+        return delete + extend
 
     def _extension(self, path: str, owner: Distribution, template: str | None) -> list[Edit]:
         effect, faults = self._evidence.code(path).effect, self._evidence.faults_in(path)

@@ -173,21 +173,25 @@ class _Comparison:
 
 
 def _stale(baseline: Baseline, now: Baseline, viewpoint: Viewpoint) -> list[str]:
-    culprits = {culprit.path for culprit in now.culprits}
+    """Name the culprits, entries, victims and failures of a baseline that today's findings no longer have."""
     places = {(entry.level, entry.path) for entry in now.entries}
-    gone = {culprit.path for culprit in baseline.culprits if (culprit.level, culprit.path) not in places} - culprits
-    before = Counter((entry.path, entry.rule, entry.level) for entry in baseline.entries)
-    after = Counter((entry.path, entry.rule, entry.level) for entry in now.entries)
+    mended_files = {culprit.path for culprit in baseline.culprits if (culprit.level, culprit.path) not in places}
+    mended_files -= {culprit.path for culprit in now.culprits}
+    stale = [viewpoint.path(path) for path in sorted(mended_files)]
+
+    gone_entries = _without_severity(baseline.entries) - _without_severity(now.entries)
+    stale += (f"{viewpoint.path(path)} ({rule})" for path, rule, _ in sorted(gone_entries.elements()))
+
     losses = _Losses(now.victims)
-    healed = {
-        victim.module
-        for victim in baseline.victims
-        if not losses.cover(victim.harm, victim.module, victim.distribution)
-    }
-    entries = (f"{viewpoint.path(path)} ({rule})" for path, rule, _ in sorted((before - after).elements()))
+    stale += sorted({module for _, harm, module, folder in baseline.victims if not losses.cover(harm, module, folder)})
+
     failures = KnownFailures(now.failing)
-    working = {described(breakage) for breakage, _ in baseline.failing if not failures.severity_of(breakage)}
-    return [*map(viewpoint.path, sorted(gone)), *entries, *sorted(healed), *sorted(working)]
+    stale += sorted({described(breakage) for breakage, _ in baseline.failing if not failures.severity_of(breakage)})
+    return stale
+
+
+def _without_severity(entries: Iterable[BaselineEntry]) -> Counter[tuple[str, str, str]]:
+    return Counter((entry.path, entry.rule, entry.level) for entry in entries)
 
 
 def _noted(finding: Finding, note: str) -> Finding:

@@ -83,12 +83,12 @@ def baseline_of(report: Report, shared_levels: Iterable[Level] = ()) -> Baseline
     entries: list[BaselineEntry] = []
     for finding in report.findings:
         if has_victims(finding):
-            culprits.update(
-                BaselineCulprit(instance.name, instance.path, finding.severity) for instance in instances_of(finding)
-            )
-            victims.update(victim_of(finding, harm, claim) for harm, claim in claims_of(finding))
+            for instance in instances_of(finding):
+                culprits.add(BaselineCulprit(instance.name, instance.path, finding.severity))
+            for harm, claim in claims_of(finding):
+                victims.add(BaselineVictim(finding.level, harm, claim.module, claim.distribution))
         else:
-            entries += (entry_of(finding, instance) for instance in instances_of(finding))
+            entries += entries_of(finding)
     masked, failing = _masked_files(culprits, shared_levels), failing_through(report.findings)
     return Baseline(frozenset(culprits), frozenset(victims), tuple(sorted(entries)), frozenset(masked), failing)
 
@@ -117,12 +117,12 @@ def claims_of(finding: Finding) -> Iterator[tuple[Harm, Claim]]:
     yield from (("skipped", claim) for claim in finding.skipped)
 
 
-def victim_of(finding: Finding, harm: Harm, claim: Claim) -> BaselineVictim:
-    return BaselineVictim(finding.level, harm, claim.module, claim.distribution)
-
-
 def entry_of(finding: Finding, instance: Instance) -> BaselineEntry:
     return BaselineEntry(instance.path, finding.rule, instance.name, finding.severity)
+
+
+def entries_of(finding: Finding) -> list[BaselineEntry]:
+    return [entry_of(finding, instance) for instance in instances_of(finding)]
 
 
 def narrowed_to(finding: Finding, instances: Sequence[Instance]) -> Finding:

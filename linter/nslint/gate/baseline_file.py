@@ -75,18 +75,15 @@ def _baseline(document: dict[str, Any]) -> Baseline:
     levels = document.get("levels")
     if not isinstance(levels, dict) or not all(isinstance(level, dict) for level in levels.values()):
         raise ValueError('"levels" must be an object of objects')
-    culprits = [
-        BaselineCulprit(name, path, _severity(severity))
-        for name, level in levels.items()
-        for path, severity in _rows(level, "culprits", "path", "severity")
-    ]
-    victims = [
-        BaselineVictim(name, harm, module, distribution)
-        for name, level in levels.items()
-        for harm in get_args(Harm)
-        for module, distribution in _rows(level, harm, "module", "distribution")
-    ]
-    masked = [MaskedFile(name, path) for name, level in levels.items() for [path] in _rows(level, "masked", "path")]
+    culprits, victims, masked = [], [], []
+    for name, facts in levels.items():
+        for path, severity in _rows(facts, "culprits", "path", "severity"):
+            culprits.append(BaselineCulprit(name, path, _severity(severity)))
+        for harm in get_args(Harm):
+            for module, distribution in _rows(facts, harm, "module", "distribution"):
+                victims.append(BaselineVictim(name, harm, module, distribution))
+        for [path] in _rows(facts, "masked", "path"):
+            masked.append(MaskedFile(name, path))
     entries = [
         BaselineEntry(path, rule, level, _severity(severity))
         for path, rule, level, severity in _rows(document, "findings", *BaselineEntry._fields)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from nslint.gate.baseline_facts import (
     Baseline,
@@ -12,7 +13,7 @@ from nslint.gate.baseline_facts import (
     BaselineEntry,
     baseline_of,
     claims_of,
-    entry_of,
+    entries_of,
     failing_through,
     has_victims,
     instances_of,
@@ -77,23 +78,23 @@ def _parties(baseline: Baseline, finding: Finding) -> Iterator[BaselineCulprit]:
 
 
 def _entries(baseline: Baseline, report: Report, empty_wheels: Collection[str]) -> tuple[BaselineEntry, ...]:
-    """An entry for each instance of a recorded finding, and the old entries that stand for no finding."""
-    findings = [finding for finding in report.findings if not has_victims(finding)]
-    regrouped = [finding for finding in findings if finding.instances or finding.rule in SPLIT_FROM]
-    unchanged = Counter(
-        entry_of(finding, instance)
-        for finding in findings
-        if not finding.instances and finding.rule not in SPLIT_FROM
-        for instance in instances_of(finding)
-    )
-    to_convert = Counter(baseline.entries) - unchanged
-    entries = list((Counter(baseline.entries) & unchanged).elements())
+    """Return an entry for each instance of a recorded finding, and the old entries that stand for no finding."""
+    regrouped = []  # the findings that format 1 recorded in another way
+    as_before: Counter[BaselineEntry] = Counter()  # the entries of the others
+    for finding in filterfalse(has_victims, report.findings):
+        if finding.instances or finding.rule in SPLIT_FROM:
+            regrouped.append(finding)
+        else:
+            as_before.update(entries_of(finding))
+    stored = Counter(baseline.entries)
+    to_convert = stored - as_before
+    entries = list((stored & as_before).elements())
     used: set[BaselineEntry] = set()
     for finding in regrouped:
         is_empty = finding.distribution in empty_wheels
         if recorded := [entry for entry in to_convert if _stands_for(entry, finding, is_empty)]:
             used.update(recorded)
-            entries += (entry_of(finding, instance) for instance in instances_of(finding))
+            entries += entries_of(finding)
     return (*entries, *(entry for entry in to_convert.elements() if entry not in used))
 
 

@@ -31,9 +31,7 @@ def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings,
     for finding in report.findings:
         for rule, path in _ways_to_ignore(finding):
             paths_by_rule.setdefault(rule, set()).add(path)
-    # An ignore may be there for a rule that has taken over its finding, and that did not run.
-    unjudged = {earlier for rule, earlier in SPLIT_FROM.items() if rule not in ran}
-    judged = set(ran) - unjudged if _UNUSED_IGNORE in ran else set()
+    judged = _rules_whose_ignores_are_judged(ran)
     accepted: set[tuple[str, str]] = set()
     unused = []
     for ignore in ignores:
@@ -48,6 +46,13 @@ def apply_ignores(report: Report, ignores: Sequence[Ignore], settings: Settings,
     findings = sorted([*kept, *unused], key=lambda finding: finding.severity != "error")
     report = report.leaving_out(count, "that the configuration ignores")
     return replace(report, findings=tuple(findings), notes=(*report.notes, *notes))
+
+
+def _rules_whose_ignores_are_judged(ran: Collection[str]) -> set[str]:
+    if _UNUSED_IGNORE not in ran:
+        return set()
+    # An ignore may be there for a rule that has taken over its finding, and that did not run.
+    return set(ran) - {earlier for rule, earlier in SPLIT_FROM.items() if rule not in ran}
 
 
 def _ways_to_ignore(finding: Finding) -> Iterable[tuple[str, str]]:
@@ -78,6 +83,15 @@ def _unused(ignore: Ignore, other_rules: list[str], settings: Settings) -> Findi
 
 def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribution]) -> Report:
     """Keep the findings whose culprit, or one of whose victims, is among the distributions that `only` picks."""
+    folders = _folders_picked_by(only, distributions)
+    kept = tuple(filter(None, (part_within(finding, folders) for finding in report.findings)))
+    count = len(report.findings) - len(kept)
+    notes = [f"--only leaves out {counted(count, 'finding')} of other distributions."] if count else []
+    report = report.leaving_out(count, "outside --only")
+    return replace(report, findings=kept, notes=(*report.notes, *notes))
+
+
+def _folders_picked_by(only: Sequence[str], distributions: Sequence[Distribution]) -> set[str]:
     wanted = [pattern for pattern in only if not pattern.startswith("!")]
     # What belongs to no distribution (the folder "") stays, unless particular ones are asked for.
     folders = set() if wanted else {"", *(distribution.path for distribution in distributions)}
@@ -90,11 +104,7 @@ def narrow(report: Report, only: Sequence[str], distributions: Sequence[Distribu
     for pattern in only:
         if pattern.startswith("!"):
             folders -= _picked(pattern[1:], distributions)
-    kept = tuple(filter(None, (part_within(finding, folders) for finding in report.findings)))
-    count = len(report.findings) - len(kept)
-    notes = [f"--only leaves out {counted(count, 'finding')} of other distributions."] if count else []
-    report = report.leaving_out(count, "outside --only")
-    return replace(report, findings=kept, notes=(*report.notes, *notes))
+    return folders
 
 
 def part_within(finding: Finding, folders: Collection[str]) -> Finding | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nslint.backends import read_distribution
-from nslint.backends.project import Project
+from nslint.backends.project import PROJECT_FILES, Project
 from nslint.backends.refusals import doubt_of
 from nslint.files.archives import archive_tree
 from nslint.files.disk_tree import DiskTree
@@ -18,6 +18,7 @@ from nslint.files.tree import Tree, memory_tree
 from nslint.installed.metadata import parse_metadata
 from nslint.installed.wheels import read_wheel
 from nslint.model.distribution import Distribution
+from nslint.model.environments import Environment
 from nslint.model.errors import FileError, NslintError
 from nslint.model.installs import (
     FrontFinder,
@@ -57,26 +58,29 @@ def with_archives(repository: Repository, paths: Sequence[Path]) -> Repository:
             if error.path == ROOT:
                 raise NslintError(f"{path}: {error.reason}") from None
             raise FileError(join(path, error.path), error.reason, error.line, error.hint) from None
-    environment = repository.only_environment
-    if environment is not None:
-        # As an installer does, an archive replaces the distribution of its name.
-        names = {normalise(distribution.name) for distribution in added}
-        replaced = {
-            distribution.path for distribution in repository.distributions if normalise(distribution.name) in names
-        }
-        kept = (step for step in environment.plan if step.distribution not in replaced)
-        environment = environment._replace(plan=(*kept, *(Step("wheel", distribution.path) for distribution in added)))
     return repository._replace(
         tree=MountedTree(repository.tree, mounts),
         distributions=tuple(sorted((*repository.distributions, *added), key=lambda distribution: distribution.path)),
-        only_environment=environment,
+        only_environment=_environment_with(repository, added),
     )
+
+
+def _environment_with(repository: Repository, archives: Sequence[Distribution]) -> Environment | None:
+    """Add archives to the one environment that is checked. Each replaces its namesake, as with an installer."""
+    environment = repository.only_environment
+    if environment is None:
+        return None
+    names = {normalise(archive.name) for archive in archives}
+    replaced = {member.path for member in repository.distributions if normalise(member.name) in names}
+    plan = [step for step in environment.plan if step.distribution not in replaced]
+    plan += (Step("wheel", archive.path) for archive in archives)
+    return environment._replace(plan=tuple(plan))
 
 
 def _read_sdist(tree: Tree, python: PythonVersion) -> Distribution:
     files, folders = tree.listdir(ROOT)
     folder = min(folders) if len(folders) == 1 and not files else ROOT
-    if tree.listdir(folder).files.isdisjoint(("pyproject.toml", "setup.py", "setup.cfg")):
+    if tree.listdir(folder).files.isdisjoint(PROJECT_FILES):
         raise FileError(ROOT, "this is not an sdist: it holds neither pyproject.toml nor setup.py")
     info = join(folder, "PKG-INFO")
     built = parse_metadata(tree.read(info), info) if tree.is_file(info) else None

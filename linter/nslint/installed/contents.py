@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import os
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,13 +32,10 @@ def read_contents(
     cache_only: list[str] = []
     _scan(tree, site, "", found, cache_only)
     claimants: dict[str, list[InstalledDistribution]] = {}
-    by_top_level: dict[str, list[InstalledDistribution]] = {}
     for distribution in installed:
         for path in distribution.claims:
             claimants.setdefault(path, []).append(distribution)
-        if not distribution.project:
-            for name in distribution.top_level:
-                by_top_level.setdefault(name, []).append(distribution)
+    guessed_owners = _sole_owners_by_top_level(installed)
 
     owned: dict[str, list[str]] = {site: []} | {distribution.info: [] for distribution in installed}
     overwritten: dict[str, dict[str, list[str]]] = {}
@@ -46,8 +44,8 @@ def read_contents(
             continue
         owners = claimants.get(path)
         if owners is None:
-            guessed = by_top_level.get(path.partition("/")[0].partition(".")[0], ())
-            owned[guessed[0].info if len(guessed) == 1 else site].append(path)
+            top = path.partition("/")[0].partition(".")[0]
+            owned[guessed_owners.get(top, site)].append(path)
             continue
         if len(owners) > 1 and module_stem(basename(path)):
             winners = _last_writers(tree.location(join(site, path)), path, owners)
@@ -58,6 +56,13 @@ def read_contents(
         for owner in owners:
             owned[owner.info].append(path)
     return SiteContents(frozenset(found), owned, overwritten, cache_only)
+
+
+def _sole_owners_by_top_level(installed: Sequence[InstalledDistribution]) -> dict[str, str]:
+    """Return the metadata folder for each name that only one distribution lists in place of its files."""
+    listed = [(name, member.info) for member in installed if not member.project for name in member.top_level]
+    counts = Counter(name for name, _ in listed)
+    return {name: info for name, info in listed if counts[name] == 1}
 
 
 def _scan(tree: DiskTree, site: str, above: str, found: list[str], cache_only: list[str]) -> bool:

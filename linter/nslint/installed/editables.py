@@ -18,7 +18,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.installs import FrontFinder, MappingFinder, PathLine, PthLine, RedirectFinder
 from nslint.model.names import module_name, module_stem, normalise, top_name, underscored
-from nslint.model.paths import basename, join, parent, prefix, relative
+from nslint.model.paths import ancestors, basename, join, parent, prefix, relative
 from nslint.model.settings import PythonVersion
 from nslint.model.support import is_support
 
@@ -116,15 +116,12 @@ def _predict(tree: DiskTree, project: str, name: str, python: PythonVersion) -> 
 
 def _as_served(tree: DiskTree, target: str, source: str, places: Mapping[str, list[str]]) -> str:
     """Return the path by which the install reaches a source file. A link on the way can make it another."""
-    above = target
-    while True:
+    for above in (target, *ancestors(target)):
         for place in places.get(above, ()):
             path = join(place, relative(target, above))
             if path == source or (tree.is_file(path) and os.path.samefile(tree.location(path), tree.location(source))):
                 return path
-        if above == ".":
-            return source
-        above = parent(above)
+    return source
 
 
 def _exposed(

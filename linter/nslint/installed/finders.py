@@ -92,11 +92,16 @@ def _meson(tree: DiskTree, module: ast.Module) -> FrontFinder:
     for entries in read_json(tree, tree.path(build, "meson-info", "intro-install_plan.json")).values():
         for place, entry in entries.items():
             scheme, _, target = entry["destination"].replace("\\", "/").partition("/")
-            if scheme not in _MESON_SITE:
-                continue
-            source = tree.path(place)
-            excluded = [join(source, name) for key in ("exclude_files", "exclude_dirs") for name in entry.get(key, ())]
-            for path in tree.walk(source) if tree.is_dir(source) else [source]:
-                if not any(is_within(path, exclusion) for exclusion in excluded):
+            if scheme in _MESON_SITE:
+                source = tree.path(place)
+                for path in _planned_files(tree, source, entry):
                     files[join(target, relative(path, source))] = path
     return FrontFinder("meson-python", files, merges_namespaces=False)
+
+
+def _planned_files(tree: DiskTree, source: str, entry: dict[str, Any]) -> list[str]:
+    """Return the files that one entry of meson's install plan takes from a file or a folder."""
+    if not tree.is_dir(source):
+        return [source]
+    excluded = [join(source, name) for key in ("exclude_files", "exclude_dirs") for name in entry.get(key, ())]
+    return [path for path in tree.walk(source) if not any(is_within(path, exclusion) for exclusion in excluded)]

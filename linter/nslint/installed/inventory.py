@@ -10,7 +10,7 @@ from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Metadata
 from nslint.model.errors import FileError, NslintError
 from nslint.model.installs import Install
-from nslint.model.paths import ROOT, is_within, join, leaves_tree, parent, relative
+from nslint.model.paths import ROOT, ancestors, is_within, join, leaves_tree, relative
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
@@ -27,6 +27,24 @@ class _InventoryItem(NamedTuple):
 
 
 def read_inventory(text: str, source: str, tree: Tree, settings: Settings) -> Repository:
+    entries = _read_entries(_listed_distributions(text, source), source, tree)
+    roots = {root for entry in entries for root in entry.roots}
+    distributions = tuple(
+        Distribution(
+            path=entry.path,
+            backend="inventory",
+            project_file=source,
+            metadata=Metadata(entry.name, requires=entry.requires),
+            files=dict(_files(entry, tree, roots)),
+            installs={"path": Install(python_path=entry.roots)},
+            source_roots=entry.roots,
+        )
+        for entry in entries
+    )
+    return Repository(tree, distributions, settings.target_python, is_python_given=settings.is_python_given)
+
+
+def _listed_distributions(text: str, source: str) -> list[Any]:
     try:
         document = json.loads(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
@@ -36,6 +54,11 @@ def read_inventory(text: str, source: str, tree: Tree, settings: Settings) -> Re
     listed = document.get("distributions") if isinstance(document, dict) else None
     if not isinstance(listed, list) or not listed:
         raise FileError(source, 'the inventory has no list of "distributions"', hint=f"It should look like {_SHAPE}")
+    return listed
+
+
+def _read_entries(listed: list[Any], source: str, tree: Tree) -> list[_InventoryItem]:
+    """Return the entries, sorted by their paths."""
     entries: dict[str, _InventoryItem] = {}
     for index, values in enumerate(listed):
         try:
@@ -45,20 +68,7 @@ def read_inventory(text: str, source: str, tree: Tree, settings: Settings) -> Re
         except ValueError as error:
             name = values.get("name") if isinstance(values, dict) else None
             raise NslintError(f"{source}: distributions[{index}]{f' ({name})' if name else ''}: {error}") from None
-    roots = {root for entry in entries.values() for root in entry.roots}
-    distributions = tuple(
-        Distribution(
-            path=path,
-            backend="inventory",
-            project_file=source,
-            metadata=Metadata(entry.name, requires=entry.requires),
-            files=dict(_files(entry, tree, roots)),
-            installs={"path": Install(python_path=entry.roots)},
-            source_roots=entry.roots,
-        )
-        for path, entry in sorted(entries.items())
-    )
-    return Repository(tree, distributions, settings.target_python, is_python_given=settings.is_python_given)
+    return [entries[path] for path in sorted(entries)]
 
 
 def _read_entry(values: Any, tree: Tree) -> _InventoryItem:
@@ -123,8 +133,6 @@ def _files(entry: _InventoryItem, tree: Tree, all_roots: set[str]) -> Iterator[t
     for root in reversed(entry.roots):
         roots = all_roots if entry.files is None else set(entry.roots)
         for file in tree.walk(root) if entry.files is None else entry.files:
-            folder = parent(file)
-            while folder not in roots and folder != ROOT:
-                folder = parent(folder)
-            if folder == root:
+            nearest_root = next((folder for folder in ancestors(file) if folder in roots), ROOT)
+            if nearest_root == root:
                 yield relative(file, root), file

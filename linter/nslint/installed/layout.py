@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -52,6 +53,11 @@ class Stack(NamedTuple):
     release: tuple[int, int, int]
     doubts: tuple[Doubt, ...]
 
+    @property
+    def on_python_path(self) -> tuple[str, ...]:
+        """The plain folders of packages that stand before all others, as PYTHONPATH puts them."""
+        return tuple(site.path for site in takewhile(lambda site: not site.reads_pth_files, self.sites))
+
 
 def stack_layouts(layouts: Sequence[EnvironmentLayout], assumed: PythonVersion, user_site: str | None = None) -> Stack:
     """Join layouts into one environment.
@@ -61,18 +67,22 @@ def stack_layouts(layouts: Sequence[EnvironmentLayout], assumed: PythonVersion, 
     python = min(layouts, key=lambda layout: (layout.kind == "packages", layout.release is None))
     sites: dict[str, SiteDirectory] = {}
     for layout in layouts:
-        if python.release and layout.release and layout.release[:2] != python.release[:2]:
-            versions = ["{}.{}".format(*release) for release in (python.release, layout.release)]
-            raise NslintError(
-                f"{python.folder} is for Python {versions[0]} and {layout.folder} for {versions[1]}, "
-                "so they cannot be used together"
-            )
+        _ensure_same_python(python, layout)
         user = [SiteDirectory(user_site)] if user_site and layout is python else []
         own = [*layout.sites, *user] if layout.kind == "venv" else [*user, *layout.sites]
         for site in (*own, *(layout.system_sites or ())):
             sites.setdefault(site.path, site)
     doubts = tuple(doubt for layout in layouts for doubt in layout.doubts)
     return Stack(python, tuple(sites.values()), python.release or (*assumed, _LATEST_MICRO), doubts)
+
+
+def _ensure_same_python(one: EnvironmentLayout, other: EnvironmentLayout) -> None:
+    if one.release and other.release and one.release[:2] != other.release[:2]:
+        version, other_version = "{}.{}".format(*one.release), "{}.{}".format(*other.release)
+        raise NslintError(
+            f"{one.folder} is for Python {version} and {other.folder} for {other_version}, "
+            "so they cannot be used together"
+        )
 
 
 def find_layout(tree: DiskTree, path: str) -> EnvironmentLayout:
@@ -184,9 +194,7 @@ def _of_venv(tree: DiskTree, folder: str) -> EnvironmentLayout:
 def _own_prefix(tree: DiskTree, folder: str, stated: str, source: str) -> tuple[Prefix, re.Match[str]]:
     """The library of the Python version that the file `source` states, and that version."""
     prefixes = [prefix for prefix in prefixes_in(tree, folder) if prefix.site_folders(tree)]
-    version = _VERSION.search(stated) or next(
-        filter(None, (_VERSION.search(prefix.library) for prefix in prefixes)), None
-    )
+    version = _VERSION.search(" ".join([stated, *(prefix.library for prefix in prefixes)]))
     if version is None:
         raise FileError(source, "it does not say which version of Python the environment has")
     # An upgraded environment keeps the folder of its earlier Python, and conda links python3.1 to python3.12.

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nslint.backends.metadata import entry_point, import_names, python_specifiers
-from nslint.files.tree import Tree
+from nslint.files.tree import Tree, decoded
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.errors import FileError
 from nslint.model.names import normalise
@@ -92,10 +92,7 @@ def _egg_requirements(tree: Tree, path: str) -> dict[str, tuple[str, ...]]:
 
 def parse_record(data: bytes, path: str) -> dict[str, Recorded]:
     """The files that a RECORD lists, without bytecode caches."""
-    try:
-        rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), strict=True)
-    except UnicodeDecodeError as error:
-        raise FileError(path, "the file is not UTF-8 text", data.count(b"\n", 0, error.start) + 1) from None
+    rows = csv.reader(io.StringIO(decoded(data, path), newline=""), strict=True)
     files = {}
     try:
         for row in rows:

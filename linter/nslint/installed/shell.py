@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -137,8 +136,7 @@ class Shell:
             else:
                 roles[self.tree.path(self.script, "..")] = "the script's folder"
         stated = variables["PYTHONPATH"].split(os.pathsep) if variables.get("PYTHONPATH") else []
-        targets = takewhile(lambda site: not site.reads_pth_files, self.stack.sites)
-        for folder in (*map(self.tree.path, stated), *(site.path for site in targets)):
+        for folder in (*map(self.tree.path, stated), *self.stack.on_python_path):
             roles.setdefault(folder, "PYTHONPATH")
         for folder in self.standard_library.folders:
             roles.setdefault(folder, "the standard library")

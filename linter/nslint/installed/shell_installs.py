@@ -9,6 +9,7 @@ from functools import cached_property
 from nslint.files.disk import read_file
 from nslint.installed.conda import CondaPackage, conda_package_with
 from nslint.installed.distributions import InstalledDistribution, metadata_names, name_in, read_installed
+from nslint.installed.editables import served_places
 from nslint.installed.shell import Shell
 from nslint.installed.startup import StartupFile
 from nslint.model.errors import FileError
@@ -35,8 +36,7 @@ class ShellInstalls:
     def has_metadata(self, name: str) -> bool:
         """Whether `importlib.metadata` finds a distribution. It searches all of `sys.path`, source folders too."""
         places = (location.place for location in self._shell.python.startup.sys_path.items)
-        infos = (info for place in places for info in metadata_names(self._tree, place))
-        return name in self or any(normalise(name_in(info)) == normalise(name) for info in infos)
+        return name in self or any(self.copy_in(place, name) for place in places)
 
     def copy_in(self, folder: str, name: str) -> InstalledDistribution | None:
         """The distribution of that name in any one folder of `sys.path`."""
@@ -72,6 +72,11 @@ class ShellInstalls:
             for file in self._shell.startup_files[parent(installed.info)]
             if basename(file.path) in installed.claims
         )
+
+    def served_targets(self, installed: InstalledDistribution) -> list[str]:
+        """Return the paths in the wheel that an editable install's start-up files spell out."""
+        lines = [line for file in self.startup_files(installed) for line in file.lines]
+        return [served.target for served in served_places(self._tree, lines) if served.target != "."]
 
     @cached_property
     def local(self) -> list[InstalledDistribution]:

@@ -108,24 +108,24 @@ def read_startup_file(site: Site, path: str) -> StartupFile:
         encoding = _encoding_of(site, data)
         texts = _decoded(data, encoding, path).splitlines()
     except FileError as error:
-        return StartupFile(path, (UnknownLine(""),), doubts=(_doubt(error),))
-    parts = []
+        return _not_understood(path, "", error)
+    lines: list[PthLine] = []
+    missing: list[str] = []
+    doubts = []
     if site.release < _READS_UTF8 and data.startswith(codecs.BOM_UTF8):
         reason = "the file starts with a byte order mark, so Python before 3.12.4 skips its first line"
-        parts.append(StartupFile(path, doubts=(Doubt(path, 1, reason, "save it without one"),)))
+        doubts.append(Doubt(path, 1, reason, "save it without one"))
         texts[:1] = [""]
     for number, raw in enumerate(texts, 1):
         text = raw.strip() if site.release >= _HAS_START_FILES else raw.rstrip()
         try:
-            parts.append(_read_line(site, text, encoding, path, number))
+            part = _read_line(site, text, encoding, path, number)
         except FileError as error:
-            parts.append(StartupFile(path, (UnknownLine(text),), doubts=(_doubt(error),)))
-    return StartupFile(
-        path,
-        tuple(line for part in parts for line in part.lines),
-        tuple(folder for part in parts for folder in part.missing),
-        tuple(doubt for part in parts for doubt in part.doubts),
-    )
+            part = _not_understood(path, text, error)
+        lines += part.lines
+        missing += part.missing
+        doubts += part.doubts
+    return StartupFile(path, tuple(lines), tuple(missing), tuple(doubts))
 
 
 def _encoding_of(site: Site, data: bytes) -> str | None:
@@ -144,6 +144,7 @@ def _decoded(data: bytes, encoding: str | None, path: str) -> str:
 
 
 def _read_line(site: Site, text: str, encoding: str | None, path: str, number: int) -> StartupFile:
+    """Return what one line does, as a start-up file that has only that line."""
     if not text or text.startswith("#"):
         return StartupFile(path)
     if encoding is None and not text.isascii():
@@ -159,18 +160,15 @@ def _read_line(site: Site, text: str, encoding: str | None, path: str, number: i
         return StartupFile(path, (PathLine(folder),))
     if site.tree.is_file(folder):
         raise FileError(path, f"it puts the archive {folder} on sys.path, which nslint has not read", number)
-    if (
-        encoding
-        and not text.isascii()
-        and site.tree.is_dir(site.locate(text.encode(encoding).decode(errors="replace")))
-    ):
+    as_utf8 = text.encode(encoding).decode(errors="replace") if encoding and not text.isascii() else None
+    if as_utf8 and site.tree.is_dir(site.locate(as_utf8)):
         reason = f"this line is written in UTF-8, but this Python reads it as {encoding}, and so skips it"
         return StartupFile(path, doubts=(Doubt(path, number, reason, _ASCII_ADVICE),))
     return StartupFile(path, missing=(folder,))
 
 
-def _doubt(error: FileError) -> Doubt:
-    return Doubt(error.path, error.line, error.reason, error.hint)
+def _not_understood(path: str, text: str, error: FileError) -> StartupFile:
+    return StartupFile(path, (UnknownLine(text),), doubts=(Doubt(error.path, error.line, error.reason, error.hint),))
 
 
 def _effect_of_code(site: Site, text: str, path: str, number: int) -> tuple[PthLine, ...]:

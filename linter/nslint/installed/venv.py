@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 from nslint.files.disk_tree import DiskTree
@@ -34,15 +33,16 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
     """Read environments, stacked in the order of `paths`. `assumed_python` serves where none tells its version."""
     tree = DiskTree(os.getcwd())
     stack = stack_layouts([find_layout(tree, tree.path(str(path))) for path in paths], assumed_python)
-    on_python_path = [site.path for site in takewhile(lambda site: not site.reads_pth_files, stack.sites)]
     installed = {site: find_installed(tree, site) for site in stack.sites}
-    if unreadable := next((site.path for site in stack.sites if site.path in tree.unlisted), None):
-        raise FileError(unreadable, tree.unlisted[unreadable], hint=_ASK_FOR_ACCESS)
+    for site in stack.sites:
+        if site.path in tree.unlisted:
+            raise FileError(site.path, tree.unlisted[site.path], hint=_ASK_FOR_ACCESS)
     identities = _identities([distribution for found in installed.values() for distribution in found])
     distributions: list[Distribution] = []
     leftovers: list[Leftover] = []
-    for rank, site in enumerate(stack.sites, -len(on_python_path)):
-        reader = _SiteReader(tree, stack, site, SitePlace(rank, site.path) if rank else SitePlace(), installed[site])
+    for rank, site in enumerate(stack.sites, -len(stack.on_python_path)):  # 0 is the environment's own site-packages
+        place = SitePlace(rank, site.path) if rank else SitePlace()
+        reader = _SiteReader(tree, stack, site, place, installed[site])
         found = reader.distributions(identities)
         leftovers += reader.leftovers(identities, found)
         distributions += list(_with_superseded(found, distributions))
@@ -53,7 +53,7 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
         tree,
         tuple(distributions),
         stack.release[:2],
-        only_environment=Environment(name, plan, tuple(on_python_path)),
+        only_environment=Environment(name, plan, stack.on_python_path),
         doubts=(*stack.doubts, *(Doubt(path, 1, reason, _ASK_FOR_ACCESS) for path, reason in tree.unlisted.items())),
         leftovers=tuple(leftovers),
         is_python_given=True,

@@ -25,8 +25,9 @@ def read_wheel(tree: Tree, python: PythonVersion) -> Distribution:
     files, roots = _files_and_roots(tree, infos[0])
     startup = _startup_files(tree, python, files, roots)
 
-    doubts = [doubt for file in startup.values() for doubt in file.doubts]
+    doubts: list[Doubt] = []
     for file in startup.values():
+        doubts += file.doubts
         for folder in filter(leaves_tree, file.missing):
             doubts.append(Doubt(file.path, 1, f"it puts {folder} on sys.path, which is outside the wheel"))
     if absent := [path for path in recorded if not tree.is_file(path) and module_name(path)]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from nslint.files.git import top_of_checkout
 from nslint.model.findings import Finding
-from nslint.model.paths import ROOT, join, parent, relative
+from nslint.model.paths import join
 from nslint.reports.context import Context
 
 
@@ -26,7 +26,7 @@ def anchors(findings: Sequence[Finding], context: Context) -> Iterator[Anchor]:
     above = root.relative_to(top_of_checkout(root) or root).as_posix()
 
     def from_top(path: str) -> str:
-        return join(above, _behind_links(path, context))
+        return join(above, context.repository.tree.real_path(path))  # code hosts show nothing behind a link
 
     seen: Counter[tuple[str, ...]] = Counter()
     for finding in findings:
@@ -36,12 +36,3 @@ def anchors(findings: Sequence[Finding], context: Context) -> Iterator[Anchor]:
         seen[parts] += 1
         fingerprint = hashlib.sha256(ascii((*parts, seen[parts])).encode()).hexdigest()[:32]
         yield Anchor(finding, from_top(finding.path), fingerprint)
-
-
-def _behind_links(path: str, context: Context) -> str:
-    """Resolve the links in a path, since code hosts show nothing on a path that goes through one."""
-    links = context.repository.tree.links
-    place = path
-    while place != ROOT and place not in links:
-        place = parent(place)
-    return path if place == ROOT else join(links[place], relative(path, place))

@@ -41,12 +41,7 @@ def render_listing(format: str, context: Context, roles: Roles, releases: Mappin
         _write_kept(screen, kept, roles)
         _write_aside(screen, aside)
     if any(releases.values()):
-        screen.gap()
-        screen.line(
-            ("Releases found in git", "bold"), " (without --releases, only the last where no sibling requires it):"
-        )
-        found = ((member.name, releases[member.path]) for member in kept if member.path in releases)
-        screen.table([(name, _in_words(sources, context.verbose)) for name, sources in found], "  ")
+        _write_releases(screen, kept, releases, context.verbose)
     screen.gap()
     rest = f", and {len(aside):,} not checked (--include PATTERN brings one in)" if aside else ""
     screen.line((f"{counted(len(kept), 'distribution')}{rest}.", "bold"))
@@ -81,6 +76,15 @@ def _write_kept(screen: Screen, kept: Sequence[Distribution], roles: Roles) -> N
         for member in kept
     ]
     screen.table([heading, *rows] if rows else [])
+
+
+def _write_releases(
+    screen: Screen, kept: Sequence[Distribution], releases: Mapping[str, Sequence[ReleaseSource]], verbose: bool
+) -> None:
+    screen.gap()
+    screen.line(("Releases found in git", "bold"), " (without --releases, only the last where no sibling requires it):")
+    rows = [(member.name, _in_words(releases[member.path], verbose)) for member in kept if member.path in releases]
+    screen.table(rows, "  ")
 
 
 def _in_words(releases: Sequence[ReleaseSource], verbose: bool) -> Span:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nslint.model.errors import NslintError
 from nslint.model.findings import Finding, Instance, Report
 from nslint.model.levels import Level, Portion
-from nslint.model.names import lineage, parent_name
+from nslint.model.names import lineage
 from nslint.model.paths import ancestors
 from nslint.model.spelling import suggestion
 from nslint.model.wording import counted
@@ -44,7 +44,7 @@ class MarkedPortion(NamedTuple):
 
     @property
     def traits(self) -> list[str]:
-        return ["host"] * self.host + [_KINDS[self.portion.kind]] * self.odd
+        return [trait for trait, has_it in (("host", self.host), (_KINDS[self.portion.kind], self.odd)) if has_it]
 
 
 class Node(NamedTuple):
@@ -64,8 +64,8 @@ class Node(NamedTuple):
     @property
     def description(self) -> str:
         kinds = Counter(portion.kind for portion in self.level.portions).most_common()
-        styles = ", ".join(f"{count:,} {_KINDS[kind]}" for kind, count in kinds) if kinds[1:] else _KINDS[kinds[0][0]]
-        return f"{counted(len(self.portions), 'distribution')}: {styles}"
+        styles = [f"{count:,} {_KINDS[kind]}" if len(kinds) > 1 else _KINDS[kind] for kind, count in kinds]
+        return f"{counted(len(self.portions), 'distribution')}: {', '.join(styles)}"
 
     def walk(self) -> Iterator[Node]:
         yield self
@@ -100,11 +100,9 @@ def namespace_map(levels: Sequence[Level], report: Report, name: str | None = No
         portions = [marks.marked(portion, level) for portion in level.portions]
         portions.sort(key=lambda marked: (not marked.findings, not marked.host, not marked.odd, marked.names))
         node = nodes[level.name] = Node(level, portions, [])
-        above = next(
-            (nodes[above_name] for above_name in reversed(lineage(parent_name(level.name))) if above_name in nodes),
-            None,
-        )
-        (above.children if above else roots).append(node)
+        outer_nodes = [nodes[outer] for outer in lineage(level.name)[:-1] if outer in nodes]
+        siblings = outer_nodes[-1].children if outer_nodes else roots
+        siblings.append(node)
     return NamespaceMap(roots, marks.elsewhere) if name is None else NamespaceMap([nodes[name]], {})
 
 

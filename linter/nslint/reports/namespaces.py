@@ -64,16 +64,22 @@ def _draw(screen: Screen, node: Node, branch: str, margin: str, whole: set[str],
     if node.level.name in whole:
         screen.table([_row(marked, node.level, verbose) for marked in node.portions if marked.belongs_here], indent)
     else:
-        notable = [marked for marked in node.portions if marked.stands_out]
-        screen.table([_row(marked, node.level, verbose) for marked in notable[:_NAMED]], indent)
-        if notable[_NAMED:]:
-            screen.line(indent, (f"... and {len(notable) - _NAMED:,} more that stand out", "dim"))
-        hidden = node.hidden
-        if not {name for marked in notable[:_NAMED] for name in marked.hidden}.issuperset(hidden):
-            screen.line(indent, (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, _NAMED))
+        _draw_in_short(screen, node, indent)
     for child in node.children:
         fork, below = ("`-- ", "    ") if child is node.children[-1] else ("|-- ", "|   ")
         _draw(screen, child, margin + fork, margin + below, whole, verbose)
+
+
+def _draw_in_short(screen: Screen, node: Node, indent: Span) -> None:
+    """Draw the first few portions of a level that stand out, and count what the others have."""
+    notable = [marked for marked in node.portions if marked.stands_out]
+    drawn = notable[:_NAMED]
+    screen.table([_row(marked, node.level, verbose=False) for marked in drawn], indent)
+    if len(notable) > len(drawn):
+        screen.line(indent, (f"... and {len(notable) - len(drawn):,} more that stand out", "dim"))
+    hidden = node.hidden
+    if not {name for marked in drawn for name in marked.hidden}.issuperset(hidden):
+        screen.line(indent, (f"{len(hidden):,} hidden: ", "bold red"), _below(node.level, hidden, _NAMED))
 
 
 def _row(marked: MarkedPortion, level: Level, verbose: bool) -> Sequence[Span]:

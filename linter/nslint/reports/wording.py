@@ -79,10 +79,7 @@ def left_out(report: Report) -> str:
 
 
 def verdict(report: Report, context: Context) -> str:
-    checked = counted(report.checked, "distribution")
-    if context.members is not None:
-        reported = sum(member.path in context.members for member in context.repository.kept)
-        checked = f"{reported:,} of {checked}" if reported else f"the given files, which are in none of the {checked}"
+    checked = _what_was_checked(report, context)
     counts = [(len(report.errors), "error"), (len(report.warnings), "warning")]
     found = listed([counted(number, noun) for number, noun in counts if number])
     if not found and report.untried:
@@ -99,6 +96,14 @@ def verdict(report: Report, context: Context) -> str:
     if report.untried:
         sentences.append("The check is incomplete, so there may be more.")
     return " ".join(sentences)
+
+
+def _what_was_checked(report: Report, context: Context) -> str:
+    checked = counted(report.checked, "distribution")
+    if context.members is None:
+        return checked
+    reported = sum(member.path in context.members for member in context.repository.kept)
+    return f"{reported:,} of {checked}" if reported else f"the given files, which are in none of the {checked}"
 
 
 def shortened(text: str, length: int) -> str:

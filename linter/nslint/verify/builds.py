@@ -55,11 +55,6 @@ class _Job(NamedTuple):
     system: Table  # its [build-system]
 
 
-class _Built(NamedTuple):
-    file: Path
-    environment: VirtualEnvironment
-
-
 class Builds:
     def __init__(
         self,
@@ -88,27 +83,28 @@ class Builds:
         with self._explained(step, "from its history"):
             source = check_out(self._root, release, self._processes.scratch)
             system = read_toml(DiskTree(str(source)), "pyproject.toml").table("build-system")
-            built = self._call_backend(_Job(step, source, system), "wheel")
-            return Wheel(built.file, _checksums(built.file), built.environment)
+            return self._build_wheel(_Job(step, source, system))
 
     def _wheel(self, step: Step) -> Wheel:
         with self._explained(step, step.mode):
-            built = self._call_backend(self._job(step), "wheel" if step.mode == "wheel" else "editable")
-            return Wheel(built.file, _checksums(built.file), built.environment)
+            return self._build_wheel(self._job(step))
 
     def _wheel_from_sdist(self, folder: str) -> Wheel:
         step = Step("wheel", folder)
         with self._explained(step, "from its sdist"):
             job = self._job(step)
-            sdist = self._call_backend(job, "sdist").file
+            sdist, _ = self._call_backend(job, "sdist")
             unpacked = sdist.with_name("unpacked")
             with tarfile.open(sdist) as archive:
                 archive.extraction_filter = getattr(tarfile, "data_filter", None)
                 archive.extractall(unpacked)
             source = next(unpacked.iterdir())
             keep_ignore_files_in_force(unpacked, [source.name])
-            built = self._call_backend(job._replace(source=source), "wheel")
-            return Wheel(built.file, _checksums(built.file), built.environment)
+            return self._build_wheel(job._replace(source=source))
+
+    def _build_wheel(self, job: _Job) -> Wheel:
+        file, environment = self._call_backend(job, "wheel" if job.step.mode == "wheel" else "editable")
+        return Wheel(file, _checksums(file), environment)
 
     def _job(self, step: Step) -> _Job:
         system = read_toml(self._tree, join(step.distribution, "pyproject.toml")).table("build-system")
@@ -133,7 +129,8 @@ class Builds:
             reason = str(error).replace(f"{self._copies[step.mode]}{os.sep}", "")
         raise kind(f"{step.distribution} does not build ({how}): {reason}")
 
-    def _call_backend(self, job: _Job, kind: str) -> _Built:
+    def _call_backend(self, job: _Job, kind: str) -> tuple[Path, VirtualEnvironment]:
+        """Build a wheel, an editable or an sdist. Return its file, and the environment that it was built in."""
         mode = job.step.mode
         settings = {"editable_mode": mode} if mode in ("compat", "strict") else None
         environment = own_environment()
@@ -145,7 +142,7 @@ class Builds:
             environment = self._environments[requirements]
         folder = tempfile.mkdtemp(prefix="built-", dir=self._processes.scratch)
         name = getattr(self._hooks(job, environment), f"build_{kind}")(folder, settings)
-        return _Built(Path(folder, name), environment)
+        return Path(folder, name), environment
 
     def _resolved(self, requirements: Sequence[str], step: Step) -> frozenset[str]:
         """A build plugin that the repository itself holds is taken from there, since it may be published nowhere."""

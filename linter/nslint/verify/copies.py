@@ -40,9 +40,14 @@ def copy_repository(root: Path, repository: Repository, destination: Path) -> Pa
 def _clone(top: Path, copy: Path) -> None:
     """Give the copy the history and the index, from which backends take versions and lists of files."""
     copy.parent.mkdir(parents=True)
-    clone = ("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(top), str(copy))
-    run_git(copy.parent, "-c", "protocol.file.allow=always", *clone)
+    clone_without_files(top, copy)
     run_git(copy, "update-index", "-z", "--index-info", given=run_git(top, "ls-files", "-z", "--stage"))
+
+
+def clone_without_files(top: Path, clone: Path) -> None:
+    """Clone a checkout's history, which the clone then shares. It gets no files, and no hooks."""
+    options = ("--quiet", "--shared", "--no-checkout", "--template=")
+    run_git(clone.parent, "-c", "protocol.file.allow=always", "clone", *options, str(top), str(clone))
 
 
 def _copy_tree(root: Path, tree: Tree, copy: Path) -> None:

@@ -13,7 +13,7 @@ from nslint.model.wording import listed
 from nslint.repository import Repository
 from nslint.verify.builds import Builds
 from nslint.verify.processes import StepFailed
-from nslint.verify.questions import Question
+from nslint.verify.questions import TrialQuestion
 from nslint.verify.results import Outcome, Trial, WheelResult
 from nslint.verify.sandbox import ProbedLocation
 
@@ -35,7 +35,7 @@ class Judge:
         differences = tuple(sorted(predicted - real)), tuple(sorted(real - predicted))
         return WheelResult(distribution.path, "undetermined" if distribution.doubts else "differs", *differences)
 
-    def answer(self, question: Question, locations: Mapping[str, ProbedLocation]) -> Trial:
+    def answer(self, question: TrialQuestion, locations: Mapping[str, ProbedLocation]) -> Trial:
         try:
             outcome = self._contents(question) if question.kind == "contents" else self._lost(question, locations)
         except StepFailed as problem:
@@ -45,7 +45,7 @@ class Judge:
     def _real_files(self, folder: str) -> Mapping[str, int]:
         return self._builds.wheels[Step("wheel", folder)].checksums
 
-    def _contents(self, question: Question) -> Outcome:
+    def _contents(self, question: TrialQuestion) -> Outcome:
         wheel = self.wheel(self._by_path[question.distribution])
         if wheel.verdict == "not-built":
             return Outcome("not-tried", wheel.reason)
@@ -59,7 +59,7 @@ class Judge:
                 return Outcome("refuted", f"the real wheel {verb} {listed(wrong, 3)}")
         return Outcome("confirmed", "the real wheel is as the finding says")
 
-    def _lost(self, question: Question, locations: Mapping[str, ProbedLocation]) -> Outcome:
+    def _lost(self, question: TrialQuestion, locations: Mapping[str, ProbedLocation]) -> Outcome:
         for name in question.sources:
             if self._is_own(locations[name], question.sources[name], question.distribution):
                 return Outcome("refuted", f"{name} imports from its own file")
@@ -75,7 +75,7 @@ class Judge:
             return Outcome("refuted", f"it was said not to import, but {_described(location)}")
         return Outcome("confirmed", _described(location))
 
-    def _may_ship(self, question: Question) -> bool:
+    def _may_ship(self, question: TrialQuestion) -> bool:
         try:
             real = self._real_files(question.distribution)
         except StepFailed:

@@ -18,7 +18,7 @@ from nslint.verify.sandbox import Setup
 _FEW_RIVALS = 8  # of more packages that lose a name, none is installed
 
 
-class Question(NamedTuple):
+class TrialQuestion(NamedTuple):
     # `lost`: does none of `sources` import? `contents`: is the wheel as predicted?
     kind: Literal["lost", "contents"]
     module: str
@@ -43,21 +43,21 @@ class Questions:
         self._witnesses = Witnesses(repository)
         self._by_path = self._witnesses.by_path
 
-    def about(self, finding: Finding) -> Iterator[Question]:
+    def about(self, finding: Finding) -> Iterator[TrialQuestion]:
         for claim in finding.hidden:
             yield self._lost(claim, finding, self._modules_below(claim))
         for claim in finding.skipped:
             yield self._lost(claim, finding, {claim.module: claim.source})
         if self._rules[finding.rule].question is rule.Question.WHEEL_CONTENTS:
             wheel = (Step("wheel", finding.distribution),)
-            yield Question("contents", finding.level, finding.distribution, wheel, None)
+            yield TrialQuestion("contents", finding.level, finding.distribution, wheel, None)
 
     def _modules_below(self, claim: Claim) -> dict[str, str]:
         named = ((module_name(path), source) for path, source in self._by_path[claim.distribution].files.items())
         below = {name: source for name, source in named if name and is_at_or_below(name, claim.module)}
         return below | {claim.module: claim.source}
 
-    def _lost(self, claim: Claim, finding: Finding, sources: Mapping[str, str]) -> Question:
+    def _lost(self, claim: Claim, finding: Finding, sources: Mapping[str, str]) -> TrialQuestion:
         explanation = self._decisive_part(claim)
         plan, last = explanation.plan, explanation.modules[0].steps[-1]
         installs = tuple(
@@ -66,7 +66,7 @@ class Questions:
         roots = [root for mode, folder in plan if mode == "path" for root in self._by_path[folder].source_roots]
         setup = Setup(installs, (*self._declared_path(claim.install, finding), *roots))
         missing = {"missing": last.name, "raises": "pkg_resources"}.get(last.result, "")
-        return Question("lost", claim.module, claim.distribution, plan, setup, sources, missing)
+        return TrialQuestion("lost", claim.module, claim.distribution, plan, setup, sources, missing)
 
     def _decisive_part(self, claim: Claim) -> Explanation:
         """Shorten a witness to what must be built: the distributions with a file on the way to the module.

@@ -12,6 +12,7 @@ from nslint.installed.metadata import parse_metadata
 from nslint.model.failures import ReleaseSource
 from nslint.model.names import normalise, required_name
 from nslint.requirements.clean_install import allows
+from nslint.verify.copies import clone_without_files
 from nslint.verify.processes import StepFailed
 from nslint.verify.results import Outcome
 
@@ -19,9 +20,8 @@ from nslint.verify.results import Outcome
 def check_out(root: Path, release: ReleaseSource, scratch: Path) -> Path:
     """The project's folder in a new clone, which has the tags from which a backend may take the version."""
     clone = Path(tempfile.mkdtemp(prefix="release-", dir=scratch))
-    options = ("--quiet", "--shared", "--no-checkout", "--template=")
     try:
-        run_git(scratch, "-c", "protocol.file.allow=always", "clone", *options, str(top_of_checkout(root)), str(clone))
+        clone_without_files(top_of_checkout(root) or root, clone)
         run_git(clone, "checkout", "--quiet", "--detach", release.commit)
     except GitError as error:
         raise StepFailed(error.lines[0]) from None

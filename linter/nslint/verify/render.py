@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+from nslint.model.installs import Step
 from nslint.model.wording import counted, listed
 from nslint.reports.escaping import dump_json
 from nslint.reports.terminal import Screen, Span
 from nslint.reports.wording import location
-from nslint.verify.results import FindingResult, Verdict, Verification, WheelResult, WheelVerdict
+from nslint.verify.results import FindingResult, Trial, Verdict, Verification, WheelResult, WheelVerdict
 
 _STYLES = {"confirmed": "bold green", "refuted": "bold red", "differs": "bold red"}
 _SHOWN = 3
@@ -57,15 +58,22 @@ def _write_finding(screen: Screen, result: FindingResult, verbose: bool) -> None
         screen.line(f"   = {_NO_WITNESS}")
     for verdict in get_args(Verdict):
         trials = [trial for trial in result.trials if trial.verdict == verdict]
-        shown = trials if verbose or verdict == "refuted" else trials[:_SHOWN]
-        for trial in shown:
-            subject = trial.module or trial.distribution
-            screen.line("   = ", _label(verdict), f": {subject}: {trial.observed}")
-            if trial.install and (verbose or verdict == "refuted"):
-                screen.line("     with " + listed([f"{folder} ({mode})" for mode, folder in trial.install]))
-        if len(trials) > len(shown):
-            screen.line("   = ", _label(verdict), f": {len(trials) - len(shown):,} more (--verbose lists them)")
+        _write_trials(screen, verdict, trials, in_full=verbose or verdict == "refuted")
     screen.gap()
+
+
+def _write_trials(screen: Screen, verdict: str, trials: Sequence[Trial], *, in_full: bool) -> None:
+    shown = trials if in_full else trials[:_SHOWN]
+    for trial in shown:
+        screen.line("   = ", _label(verdict), f": {trial.module or trial.distribution}: {trial.observed}")
+        if trial.install and in_full:
+            screen.line(f"     with {named_steps(trial.install)}")
+    if len(trials) > len(shown):
+        screen.line("   = ", _label(verdict), f": {len(trials) - len(shown):,} more (--verbose lists them)")
+
+
+def named_steps(steps: Sequence[Step]) -> str:
+    return listed([f"{folder} ({mode})" for mode, folder in steps])
 
 
 def _write_wheel(screen: Screen, wheel: WheelResult, verbose: bool) -> None:

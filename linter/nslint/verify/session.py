@@ -18,7 +18,6 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Finding
 from nslint.model.installs import Mode, Step
 from nslint.model.paths import ancestors
-from nslint.model.wording import listed
 from nslint.repository import Repository
 from nslint.rule import Rule
 from nslint.verify.builds import Builds, Wheel
@@ -27,7 +26,8 @@ from nslint.verify.failures import FailurePlans, FailureTrials
 from nslint.verify.installers import Installer
 from nslint.verify.judge import Judge
 from nslint.verify.processes import Key, Processes, Shared, StepFailed
-from nslint.verify.questions import Question, Questions
+from nslint.verify.questions import Questions, TrialQuestion
+from nslint.verify.render import named_steps
 from nslint.verify.results import FindingResult, Verification
 from nslint.verify.sandbox import Sandboxes, Setup
 from nslint.verify.surroundings import fence_in
@@ -75,11 +75,13 @@ def verify(
         located = processes.in_parallel(
             lambda setup: sandboxes.locate(setup, work.modules[setup]),
             list(work.modules),
-            lambda setup: did(f"install: {_named(setup.installs) or 'PYTHONPATH alone'}"),
+            lambda setup: did(f"install: {named_steps(setup.installs) or 'PYTHONPATH alone'}"),
         )
         trials = FailureTrials(plans, copies, builds, processes, installer, may_download=options.isolated)
         tried = processes.in_parallel(
-            trials.trial, failures, lambda failure: did(f"install: {_named(plans.plan(failure)) or 'with uv sync'}")
+            trials.trial,
+            failures,
+            lambda failure: did(f"install: {named_steps(plans.plan(failure)) or 'with uv sync'}"),
         )
 
         judge = Judge(root.resolve(), repository, builds)
@@ -104,7 +106,10 @@ class _Work(NamedTuple):
 
 
 def _work_for(
-    questions: Sequence[Question], failures: Sequence[Failure], plans: FailurePlans, compared: Sequence[Distribution]
+    questions: Sequence[TrialQuestion],
+    failures: Sequence[Failure],
+    plans: FailurePlans,
+    compared: Sequence[Distribution],
 ) -> _Work:
     steps = {step for question in questions for step in question.builds}
     steps.update(step for failure in failures for step in plans.plan(failure))
@@ -123,7 +128,7 @@ def _build_all(work: _Work, builds: Builds, processes: Processes, did: Callable[
         partial(_build, builds.from_sdist), work.from_sdist, lambda folder: did(f"build: {folder} (sdist)")
     )
     for wave in _outermost_first(work.steps):
-        processes.in_parallel(partial(_build, builds.wheels), wave, lambda step: did(f"build: {_named([step])}"))
+        processes.in_parallel(partial(_build, builds.wheels), wave, lambda step: did(f"build: {named_steps([step])}"))
 
 
 def _copies(
@@ -140,7 +145,7 @@ def _copies(
     return copies
 
 
-def _modules_by_setup(questions: Iterable[Question]) -> dict[Setup, set[str]]:
+def _modules_by_setup(questions: Iterable[TrialQuestion]) -> dict[Setup, set[str]]:
     modules: dict[Setup, set[str]] = {}
     for question in questions:
         if question.setup:
@@ -160,7 +165,3 @@ def _outermost_first(steps: Collection[Step]) -> list[list[Step]]:
 def _build(wheels: Shared[Key, Wheel], key: Key) -> None:
     with contextlib.suppress(StepFailed):  # it is raised again for whatever needs this build
         wheels[key]
-
-
-def _named(steps: Sequence[Step]) -> str:
-    return listed([f"{folder} ({mode})" for mode, folder in steps], 3)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.installed.distributions import InstalledDistribution
-from nslint.installed.editables import gone_places, served_places
+from nslint.installed.editables import gone_places
 from nslint.model.diagnoses import ImportCause
 from nslint.model.names import is_at_or_below, module_name, module_stem, top_name, underscored
 from nslint.model.paths import join, parent
@@ -30,9 +30,10 @@ def deleted(question: ImportQuestion) -> ImportCause | None:
         site, name = parent(installed.info), installed.metadata.name
         files = sorted(file for file in installed.claims if is_at_or_below(module_name(file) or "", question.module))
         own_files = [file for file in files if module_name(file) == question.module]
-        gone = [join(site, file) for file in files if not question.shell.tree.is_file(join(site, file))]
+        absent = [file for file in files if not question.shell.tree.is_file(join(site, file))]
         # A namespace package has no file of its own, and is gone only with all that was below it.
-        if gone and {join(site, file) for file in own_files or files} <= set(gone):
+        if absent and set(own_files or files) <= set(absent):
+            gone = [join(site, file) for file in absent]
             message = (
                 f"{name} installed {listed(gone, 1)}, as its RECORD says, but that has been deleted. Uninstalling or "
                 "upgrading a distribution with the same files does this"
@@ -88,9 +89,7 @@ def _provided(question: ImportQuestion, installed: InstalledDistribution) -> boo
 
 def _stated_names(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     """The import names that an editable install's start-up files spell out."""
-    lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
-    targets = (served.target for served in served_places(question.shell.tree, lines) if served.target != ".")
-    return [module_name(target) or target.replace("/", ".") for target in targets]
+    return [module_name(target) or target.replace("/", ".") for target in question.installs.served_targets(installed)]
 
 
 def _moved(question: ImportQuestion, installed: InstalledDistribution, introduction: str = "") -> ImportCause:

@@ -42,10 +42,11 @@ def rival_of(shell: Shell, module: Module) -> Entry | None:
     offers = shell.python.offers(module.name)
     if _is_standard(shell, module):
         return next((entry for entry in offers if entry.origin and not shell.is_installed(entry.origin)), None)
-    rivals = (
-        entry for entry in offers if entry.origin or (entry.kind == "stdlib" and not shell.standard_library.folders)
-    )
-    return next((entry for entry in rivals if not shell.is_same_place(entry.place, won.place)), None)
+    for entry in offers:
+        is_in_unseen_library = entry.kind == "stdlib" and not shell.standard_library.folders
+        if (entry.origin or is_in_unseen_library) and not shell.is_same_place(entry.place, won.place):
+            return entry
+    return None
 
 
 def _is_standard(shell: Shell, module: Module) -> bool:
@@ -79,18 +80,16 @@ def _cause(question: ImportQuestion, winner: Module, lost: str, *, is_shared: bo
     if winner.result == "package" and is_shared and not winner.extended and not _is_foreign(question, file, role):
         return _stray_init(question, name, file, lost)
     if role == "PYTHONPATH":
-        remedy = f"take {_search_folder(winner)} out of PYTHONPATH, or rename {_folder_or_file(winner)}"
-        return ImportCause("shadowed", f"{file}, which is on PYTHONPATH, hides {lost}", file, remedy)
-    if role:
-        return ImportCause(
-            "shadowed", f"{file}, in {role}, hides {lost}", file, f"rename or move {_folder_or_file(winner)}"
-        )
-    owner = question.installs.owner_of(file)
-    remedy = f"uninstall {owner.metadata.name}, or rename" if owner else "delete or rename"
-    whose = f", of {owner.metadata.name}," if owner else ""
-    return ImportCause(
-        "shadowed", f"{file}{whose} is found first, and hides {lost}", file, f"{remedy} {_folder_or_file(winner)}"
-    )
+        subject = f"{file}, which is on PYTHONPATH,"
+        action = f"take {_search_folder(winner)} out of PYTHONPATH, or rename"
+    elif role:
+        subject, action = f"{file}, in {role},", "rename or move"
+    elif owner := question.installs.owner_of(file):
+        subject = f"{file}, of {owner.metadata.name}, is found first, and"
+        action = f"uninstall {owner.metadata.name}, or rename"
+    else:
+        subject, action = f"{file} is found first, and", "delete or rename"
+    return ImportCause("shadowed", f"{subject} hides {lost}", file, f"{action} {_folder_or_file(winner)}")
 
 
 def _two_versions(question: ImportQuestion, winner: Module, file: str, lost: str) -> ImportCause | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from nslint.diagnosis.causes.question import ImportQuestion, place_of
+from nslint.diagnosis.causes.question import ImportQuestion, holds_python_directly, place_of
 from nslint.diagnosis.installers import argument, command_line
 from nslint.installed.find_python import other_environments
 from nslint.installed.layout import find_layout
@@ -46,7 +46,7 @@ def in_a_folder_that_is_not_searched(question: ImportQuestion) -> ImportCause | 
     tree = question.shell.tree
     for folder in _nearby_folders(question):
         place = place_of(tree, folder, question.module) if folder not in question.shell.roles else None
-        if place and any(name.endswith(".py") for name in (place, *tree.listdir(place).files)):
+        if place and holds_python_directly(tree, place):
             return _not_on_path(question, folder, place)
     return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nslint.diagnosis.causes.question import ImportQuestion, holds_python, place_of
+from nslint.diagnosis.causes.question import ImportQuestion, holds_python, holds_python_directly, place_of
 from nslint.diagnosis.members import Member
 from nslint.installed.distributions import InstalledDistribution
 from nslint.model.diagnoses import ImportCause
@@ -90,7 +90,7 @@ def in_a_project_that_is_never_installed(question: ImportQuestion) -> ImportCaus
             if root == ROOT or root in shell.roles:
                 continue
             source = place_of(shell.tree, root, question.module)
-            if source and any(name.endswith(".py") for name in (source, *shell.tree.listdir(source).files)):
+            if source and holds_python_directly(shell.tree, source):
                 path = join(folder, "pyproject.toml")
                 message = f"{source} is in a project that is never installed, as {path} says `{switches[0]}`"
                 remedy = (

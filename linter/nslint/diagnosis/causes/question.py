@@ -38,6 +38,11 @@ def holds_python(tree: Tree, place: str) -> bool:
     return any(path.endswith(".py") for path in tree.walk(place) or [place])
 
 
+def holds_python_directly(tree: Tree, place: str) -> bool:
+    """Whether a place is a Python file, or a folder with one directly in it."""
+    return any(name.endswith(".py") for name in (place, *tree.listdir(place).files))
+
+
 def place_of(tree: Tree, folder: str, module: str) -> str | None:
     """The file or folder below `folder` that has the path of a dotted name."""
     *above, last = module.split(".")

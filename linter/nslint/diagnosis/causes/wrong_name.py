@@ -10,7 +10,6 @@ from nslint.analysis.shell_installation import ShellInstallation
 from nslint.diagnosis.causes.question import ImportQuestion
 from nslint.diagnosis.causes.unmet_requirements import with_unmet_requirements
 from nslint.installed.distributions import InstalledDistribution
-from nslint.installed.editables import served_places
 from nslint.model.diagnoses import ImportCause
 from nslint.model.distribution import Distribution
 from nslint.model.names import lineage, module_name, outermost_of, parent_name, top_name, underscored
@@ -53,21 +52,22 @@ def below_a_single_file(question: ImportQuestion) -> ImportCause | None:
 
 
 def distribution_name(question: ImportQuestion) -> ImportCause | None:
+    """Return the cause if the name, or its start, is that of a distribution whose modules have other names."""
     for name in reversed(lineage(question.module)):
         installed, member = question.installs.named(name), question.members.named(name)
         if member:
-            title, names = member.name, import_names_of(member.distribution.files)
+            title, path, names = member.name, member.folder, import_names_of(member.distribution.files)
         elif installed:
-            title, names = installed.metadata.name, import_names_of(_files_of(question, installed))
+            title, path = installed.metadata.name, installed.info
+            names = import_names_of(_files_of(question, installed))
         else:
             continue
         if names and not any(known in lineage(question.module) or known.startswith(f"{name}.") for known in names):
             message = f"{title} is the name of a distribution, whose import name is {listed(names)}"
-            path = member.folder if member else installed and installed.info
             if member and not installed:
                 advice = question.commands.install_member(member, f"write `import {names[0]}`, and install it")
                 return ImportCause("distribution-name", message, path, *advice)
-            return ImportCause("distribution-name", message, path or None, f"write `import {names[0]}`")
+            return ImportCause("distribution-name", message, path, f"write `import {names[0]}`")
     return None
 
 
@@ -94,10 +94,10 @@ def well_known(question: ImportQuestion) -> ImportCause | None:
 
 def _files_of(question: ImportQuestion, installed: InstalledDistribution) -> list[str]:
     """Paths in the wheel, or for an install that keeps no list of files, what stands for its top-level names."""
-    lines = [line for file in question.installs.startup_files(installed) for line in file.lines]
-    served = [served.target for served in served_places(question.shell.tree, lines) if served.target != "."]
-    files = [] if installed.project else list(installed.claims)
-    return files or [f"{name.removesuffix('.py')}.py" for name in served or installed.top_level]
+    if installed.claims and not installed.project:
+        return list(installed.claims)
+    names = question.installs.served_targets(installed) or installed.top_level
+    return [f"{name.removesuffix('.py')}.py" for name in names]
 
 
 def import_names_of(files: Iterable[str]) -> list[str]:

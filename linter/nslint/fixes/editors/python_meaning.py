@@ -19,6 +19,7 @@ NAMESPACE_FINDER = "find_namespace_packages"
 FINDER_PARAMETERS = ("where", "exclude", "include")  # of both finders, in order
 NAMESPACE_SETTING = "namespace_packages"
 
+_NAME_FIELDS: dict[type, str] = {ast.alias: "name", ast.Name: "id", ast.Attribute: "attr"}
 _LIBRARY = "pkg_resources"
 _GUARDED = f"try:\n    {EXTEND_PATH}\nexcept NameError:  # the build also runs this file outside its package\n    pass"
 
@@ -176,12 +177,9 @@ def _find_namespaces(module: ast.Module, edit: Edit) -> bool:
     for call in calls:
         _add_patterns(call, edit)
     for node in nodes:
-        if isinstance(node, ast.alias) and node.name == REGULAR_FINDER:
-            node.name = NAMESPACE_FINDER
-        elif isinstance(node, ast.Name) and node.id == REGULAR_FINDER:
-            node.id = NAMESPACE_FINDER
-        elif isinstance(node, ast.Attribute) and node.attr == REGULAR_FINDER:
-            node.attr = NAMESPACE_FINDER
+        field = _NAME_FIELDS.get(type(node))
+        if field and getattr(node, field) == REGULAR_FINDER:
+            setattr(node, field, NAMESPACE_FINDER)
     return bool(calls)
 
 

@@ -53,12 +53,19 @@ class PackageListing(NamedTuple):
         return self.package in lineage(parent_name(name)) if self.is_recursive else self.package == parent_name(name)
 
 
+def may_need_a_file(source: bytes) -> bool:
+    """Whether a module is worth passing to `packages_needing_a_file`."""
+    return any(sign in source for sign in _SIGNS)
+
+
 def packages_needing_a_file(source: bytes, path: str, wheel_path: str) -> set[str]:
     """The packages that this module locates through their `__init__.py`: `acme.__file__` and the like."""
-    if not (nodes := _nodes(source, path, _SIGNS)):
-        return set()
+    nodes = _nodes(source, path, _SIGNS)
     names = _ModuleNames(nodes, path, module_name(wheel_path) or "")
-    needed = {name for node in nodes if (subject := _located_by_file(node, names)) for name in names.meanings(subject)}
+    needed: set[str] = set()
+    for node in nodes:
+        if subject := _located_by_file(node, names):
+            needed |= names.meanings(subject)
     for imported in names.imported:
         package, _, last = imported.rpartition(".")
         if last in ("__file__", "__doc__", "__init__") or package.endswith(".__init__"):
@@ -67,16 +74,18 @@ def packages_needing_a_file(source: bytes, path: str, wheel_path: str) -> set[st
 
 
 def package_listings(source: bytes, path: str, wheel_path: str) -> list[PackageListing]:
-    if not (nodes := _nodes(source, path, map(str.encode, _LISTING_FUNCTIONS))):
+    """Return the packages whose contents a module asks pkgutil for."""
+    nodes = _nodes(source, path, map(str.encode, _LISTING_FUNCTIONS))
+    if not nodes:
         return []
     names = _ModuleNames(nodes, path, module_name(wheel_path) or "")
-    return [
-        PackageListing(name.removesuffix(".__path__"), is_recursive=function == "walk_packages")
-        for node in nodes
-        if isinstance(node, ast.Call) and (function := names.function(node)) in _LISTING_FUNCTIONS
-        for argument in _arguments(node)[:1]
-        for name in names.meanings(argument)
-    ]
+    listings = []
+    for node in nodes:
+        if isinstance(node, ast.Call) and names.function(node) in _LISTING_FUNCTIONS and _arguments(node):
+            is_recursive = names.function(node) == "walk_packages"
+            for name in names.meanings(_arguments(node)[0]):
+                listings.append(PackageListing(name.removesuffix(".__path__"), is_recursive))
+    return listings
 
 
 def imported_names(tree: Tree, path: str, module: str, words: Iterable[str]) -> list[str]:
@@ -215,6 +224,7 @@ def _arguments(call: ast.Call) -> list[ast.expr]:
 
 
 def _nodes(source: bytes, path: str, signs: Iterable[bytes]) -> list[ast.AST]:
+    """Return all syntax nodes of a module, or none if its text has none of the signs."""
     if not any(sign in source for sign in signs):
         return []
     nodes, lines = list(ast.walk(parse_python(source, path))), source.splitlines()

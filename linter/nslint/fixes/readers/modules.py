@@ -11,7 +11,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from nslint.evidence import Evidence
-from nslint.fixes.readers.code import PYTHON_SUFFIXES, PackageListing, package_listings, packages_needing_a_file
+from nslint.fixes.readers.code import (
+    PYTHON_SUFFIXES,
+    PackageListing,
+    may_need_a_file,
+    package_listings,
+    packages_needing_a_file,
+)
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import top_name
@@ -35,6 +41,9 @@ class ModuleReaders:
         self._is_for_writing = is_for_writing
         self._requirements = Requirements(evidence.repository)
         self._projects = {project.path: project for project in evidence.repository.distributions}
+        self._possible_users: list[_SourceFile] = []  # each is parsed once a package that it names is asked about
+        self._examined: dict[str, int] = {}  # by top-level name, how many of those have been looked at for it
+        self._parsed: set[_SourceFile] = set()
         self._users: dict[str, list[_SourceFile]] = {}  # by the package that they locate through its file
         self._listings: list[tuple[_SourceFile, PackageListing]] = []
         self._unread: dict[_SourceFile, FileError] = {}
@@ -44,6 +53,7 @@ class ModuleReaders:
     def need_for(self, package: str, owner: Distribution) -> str | None:
         """Why the `__init__.py` that `owner` gives a package has to stay, if it has to."""
         self._scan_around(owner)
+        self._find_users_of(top_name(package))
         shown = self._evidence.shown
         for user in self._users.get(package, ()):
             if not self._has_another_init(user, package, owner):
@@ -62,7 +72,7 @@ class ModuleReaders:
         return self._requirements.possible_dependents(owner.path)
 
     def _hosts(self, owner: Distribution) -> set[str]:
-        """What the owner requires. Any of them may look for it as a plugin."""
+        """Return the folders of the owner and of all that it requires. Any of them may look for it as a plugin."""
         return set(self._projects_brought_by(owner.path))
 
     @cached_property
@@ -79,8 +89,10 @@ class ModuleReaders:
     def _may_name(self, module: _SourceFile, package: str) -> bool:
         """Whether a module could reach a package: it spells the package's name, or lies inside it."""
         top = top_name(package)
+        if not top.isascii() or top in module.path.split("/") or module.wheel_path.startswith(top):
+            return True
         try:
-            return top in module.path.split("/") or top.encode() in self._tree.read(module.path)
+            return top.encode() in self._tree.read(module.path)
         except FileError:
             return True
 
@@ -118,11 +130,24 @@ class ModuleReaders:
                 source = self._tree.read_once(module.path)
                 listings = package_listings(source, module.path, module.wheel_path)
                 self._listings += ((module, listing) for listing in listings)
-                if finds_users:
-                    for package in packages_needing_a_file(source, module.path, module.wheel_path):
-                        self._users.setdefault(package, []).append(module)
+                if finds_users and may_need_a_file(source):
+                    self._possible_users.append(module)
             except FileError as error:
                 self._unread[module] = error
+
+    def _find_users_of(self, top: str) -> None:
+        """Parse the possible users that name a top-level package. Parsing all of them would take most of a check."""
+        for module in self._possible_users[self._examined.get(top, 0) :]:
+            if module not in self._parsed and self._may_name(module, top):
+                self._parsed.add(module)
+                try:
+                    for package in packages_needing_a_file(
+                        self._tree.read(module.path), module.path, module.wheel_path
+                    ):
+                        self._users.setdefault(package, []).append(module)
+                except FileError as error:
+                    self._unread[module] = error
+        self._examined[top] = len(self._possible_users)
 
     def _shipped_modules(self, project: Distribution) -> Iterator[_SourceFile]:
         for wheel_path, source in project.files.items():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nslint.model.findings import Finding, Report
+from nslint.model.findings import Report
 from nslint.model.wording import counted
 from nslint.reports.context import Context
 from nslint.reports.escaping import printable
@@ -28,13 +28,25 @@ _PUNCTUATED = re.compile(r"(\(?)(.+?)([.,;:]?)")
 def render(report: Report, context: Context) -> str:
     head = f"## nslint\n\n{_prose(summary(report, context))}\n"
     head += "".join(f"\n**Incomplete:** {_prose(shortened(sentence, _LONGEST_NOTE))}\n" for sentence in report.untried)
+    foot = _footer(report, context.verbose)
+    room = _room(context.verbose) - len((head + foot).encode())
+    return head + _findings_that_fit(report, context, room) + foot
+
+
+def _footer(report: Report, verbose: bool) -> str:
     notes = report.notes[:_NAMED_NOTES]
     foot = "".join(f"\nNote: {_prose(shortened(note, _LONGEST_NOTE))}\n" for note in notes)
     if len(report.notes) > len(notes):
         foot += f"\nAnd {counted(len(report.notes) - len(notes), 'more note')}.\n"
-    if context.verbose and report.unjudged:
-        foot += f"\n{_unjudged_list(report)}\n"
-    room = _room(context.verbose) - len((head + foot).encode())
+    if verbose and report.unjudged:
+        named = report.unjudged[:_NAMED_UNJUDGED]
+        items = [_prose(shortened(unjudged_import(unjudged), _LONGEST_NOTE)) for unjudged in named]
+        foot += f"\n{_details('Imports that could not be judged', _bullets(items, len(report.unjudged)))}\n"
+    return foot
+
+
+def _findings_that_fit(report: Report, context: Context, room: int) -> str:
+    """Write each group as long as there is room for it, in bytes. One that is too long is tried in its short form."""
     reproducer = Reproducer(context)
     sections, left_out = [], 0
     for group in group_findings(report.findings):
@@ -49,7 +61,7 @@ def render(report: Report, context: Context) -> str:
             left_out += len(group.findings)
     if left_out:
         sections.append(f"\n**{counted(left_out, 'more finding')} did not fit here.** `nslint check` prints them.\n")
-    return head + "".join(sections) + foot
+    return "".join(sections)
 
 
 def fitted_block(text: str, verbose: bool) -> str:
@@ -59,11 +71,10 @@ def fitted_block(text: str, verbose: bool) -> str:
     return _block("text", kept) + (f"\n\n{counted(left_out, 'more line')} did not fit here.\n" if left_out else "\n")
 
 
-def _unjudged_list(report: Report) -> str:
-    named = report.unjudged[:_NAMED_UNJUDGED]
-    items = [f"- {_prose(shortened(unjudged_import(unjudged), _LONGEST_NOTE))}" for unjudged in named]
-    rest = [f"- and {len(report.unjudged) - len(named):,} more"] if len(named) < len(report.unjudged) else []
-    return _details("Imports that could not be judged", "\n".join([*items, *rest]))
+def _bullets(items: list[str], total: int) -> str:
+    """List the first items of `total`, and count the others."""
+    rest = [f"and {total - len(items):,} more"] if total > len(items) else []
+    return "\n".join(f"- {item}" for item in (*items, *rest))
 
 
 def _room(verbose: bool) -> int:
@@ -84,13 +95,9 @@ def _blocks(group: Group, reproduction: Reproduction | None, verbose: bool) -> I
         yield _details("Reproduce", _block("sh", "\n".join(reproduction.commands)) + caveat)
     if group.others:
         shown = group.others if verbose else group.others[:_NAMED_OTHERS]
-        rest = [f"- and {len(group.others) - len(shown):,} more"] if len(shown) < len(group.others) else []
+        items = [f"{_code(location(other))}: {_prose(other.message)}" for other in shown]
         yield _prose(f"Also: {group.also}.")
-        yield _details("Files", "\n".join([*map(_item, shown), *rest]))
-
-
-def _item(finding: Finding) -> str:
-    return f"- {_code(location(finding))}: {_prose(finding.message)}"
+        yield _details("Files", _bullets(items, len(group.others)))
 
 
 def _details(title: str, body: str) -> str:

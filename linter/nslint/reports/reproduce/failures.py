@@ -44,7 +44,7 @@ def failing_code(failure: Failure) -> str:
     if failure.kind == "from-import":
         return f"from {failure.module} import {failure.missing}"
     if failure.kind == "listing":
-        names = "[each.name for each in pkgutil.iter_modules(m.__path__)]"
+        names = "[info.name for info in pkgutil.iter_modules(m.__path__)]"
         return f"import pkgutil; {import_statement(failure.module, 'm')}; assert {literal(failure.missing)} in {names}"
     return import_statement(failure.module)
 

@@ -71,6 +71,7 @@ class Probe:
         return f"import {', '.join(sorted(libraries))}; {code}" if code else ""
 
     def _own_file_test(self, claim: Claim, step: ImportStep) -> _Test:
+        """Return the test that tells the claim's own file from whatever imports in its place."""
         if step.result == "namespace":
             # Running a file leaves this name. `__file__` proves nothing: `-nspkg.pth` sets it without running the file.
             return _Test("'__builtins__' in vars(m)")
@@ -80,11 +81,15 @@ class Probe:
         source = literal(self._viewpoint.path(unpacked(victim, claim.source) if is_archive(victim) else claim.source))
         if copy is None or victim.is_installed:
             return _Test(f"os.path.realpath(m.__spec__.origin) == os.path.realpath({source})", "os")
-        written = ((other.install(how) or Install()).files.get(copy) for how, other in self._planned)
-        if not step.origin or step.origin not in written:
+        if not (step.origin and self._is_written_to(copy, step.origin)):
             return _Test(f"pathlib.Path(m.__spec__.origin).match({literal('site-packages/' + copy)})", "pathlib")
         # Another wheel wrote to the same place, so only the contents tell them apart.
         if not is_archive(victim):
             return _Test(f"filecmp.cmp(m.__file__, {source}, False)", "filecmp")
         checksum = zlib.crc32(content(self._tree, claim.source) or b"")
         return _Test(f"zlib.crc32(open(m.__file__, 'rb').read()) == {checksum}", "zlib")
+
+    def _is_written_to(self, installed_path: str, source: str) -> bool:
+        """Whether one of the installs copies this source file to this path in site-packages."""
+        installs = (member.install(mode) for mode, member in self._planned)
+        return any(install.files.get(installed_path) == source for install in installs if install)
