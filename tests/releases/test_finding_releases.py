@@ -46,6 +46,23 @@ def test_a_version_in_a_module_has_a_history_too(tmp_path):
     assert said(tmp_path) == LACKS_B
 
 
+VERSION_READERS = {
+    "version.py": "from version import __version__",
+    "core/about/__init__.py": "exec(open('core/about/__init__.py').read())",
+    "VERSION": "__version__ = open('VERSION').read().strip()",
+}
+
+
+@pytest.mark.parametrize(("file", "reader"), VERSION_READERS.items())
+def test_a_version_that_setup_py_reads_is_not_left_to_the_tags_of_the_repository(tmp_path, file, reader):
+    script = f"from setuptools import setup\n{reader}\nsetup(name='core', version=__version__, packages=['core'])\n"
+    for version, tag in ("1.0", "v1.0"), ("1.1", "v1.1"), ("1.1", "v7.0"):
+        stated = version if file == "VERSION" else f"__version__ = '{version}'"
+        files = {"core/setup.py": script, "core/core/__init__.py": "", "core/core/a.py": f"# {tag}"}
+        commit(tmp_path, files | {f"core/{file}": stated + "\n"}, tag)
+    assert releases(tmp_path) == {"core": [("1.0", "v1.0"), ("1.1", "v1.1")]}
+
+
 def test_a_placeholder_leaves_the_version_to_the_tag(tmp_path):
     commit(tmp_path, member("core", "0.0.0+develop"), "v1.0")
     commit(tmp_path, member("core", "0.0.0+develop", "B = 1") | member("web", "0.0.0", NEEDS_B, ["acme-core>=1.0"]))

@@ -26,6 +26,7 @@ from nslint.releases.versions import (
     parsed_version,
     takes_version_from_tags,
     version_file,
+    version_in_pyproject,
 )
 from nslint.repository import Repository
 
@@ -90,7 +91,7 @@ class ProjectHistory:
         pyproject = self._pyproject(place)
         if takes_version_from_tags(pyproject):
             return None
-        if stated := pyproject.peek(str, "project", "version") or pyproject.peek(str, "tool", "poetry", "version"):
+        if stated := version_in_pyproject(pyproject):
             return parsed_version(stated)
         files = filter(None, (named_version_file(pyproject), *SETUP_FILES, self._version_file(distribution)))
         for path in (join(place.folder, file) for file in files):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from packaging.version import Version
 
+from nslint.backends.project import SETUP_FILES
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
@@ -38,6 +40,10 @@ def assigned_version(source: bytes) -> str | None:
     return match[match.lastindex or 0].decode(errors="replace") if match else None
 
 
+def version_in_pyproject(pyproject: Table) -> str | None:
+    return pyproject.peek(str, "project", "version") or pyproject.peek(str, "tool", "poetry", "version")
+
+
 def takes_version_from_tags(pyproject: Table) -> bool:
     if pyproject.peek(str, "project", "version"):
         return False
@@ -59,29 +65,39 @@ def named_version_file(pyproject: Table) -> str | None:
 
 def version_file(repository: Repository, distribution: Distribution) -> str | None:
     """Return the file that has the version in place of the project file, relative to the project's folder."""
-    pyproject = repository.pyprojects.get(distribution.path) or Table({}, "")
-    if distribution.metadata.version or takes_version_from_tags(pyproject):
+    tree, pyproject = repository.tree, repository.pyprojects.get(distribution.path) or Table({}, "")
+    if version_in_pyproject(pyproject) or takes_version_from_tags(pyproject):
         return None
-    return named_version_file(pyproject) or _module_with_version(repository.tree, distribution)
+    if named := named_version_file(pyproject):
+        return named
+    known = distribution.metadata.version
+    if known and any(_version_in(tree, join(distribution.path, file)) == known for file in SETUP_FILES):
+        return None
+    for source in _possible_version_files(distribution):
+        stated = _version_in(tree, source) if is_within(source, distribution.path) else None
+        if stated and known in (None, stated):
+            return relative(source, distribution.path)
+    return None
 
 
-def _module_with_version(tree: Tree, distribution: Distribution) -> str | None:
+def _possible_version_files(distribution: Distribution) -> Iterator[str]:
+    """Yield the files that may state a project's version: those that its setup.py reads, then its own modules."""
+    for needed in distribution.script_inputs:
+        if "version" in basename(needed.file).lower() or basename(needed.file) in _VERSION_FILES:
+            yield needed.file
     # A file below the outermost package may give the version of something else, such as a vendored library.
     modules = [file for file in distribution.files if file.endswith(".py")]
     depth = min((file.count("/") for file in modules if basename(file) != "__init__.py"), default=99)
     files = [file for file in modules if basename(file) in _VERSION_FILES and file.count("/") <= depth]
     for file in sorted(files, key=lambda file: (_VERSION_FILES.index(basename(file)), file)):
-        source = distribution.files[file]
-        if is_within(source, distribution.path) and _version_in(tree, source):
-            return relative(source, distribution.path)
-    return None
+        yield distribution.files[file]
 
 
 def current_version(repository: Repository, distribution: Distribution) -> Version | None:
     """Return the version that today's files state, or None where only the release will tell."""
     if takes_version_from_tags(repository.pyprojects.get(distribution.path) or Table({}, "")):
         return None
-    if file := version_file(repository, distribution):
+    if not distribution.metadata.version and (file := version_file(repository, distribution)):
         return parsed_version(_version_in(repository.tree, join(distribution.path, file)))
     return parsed_version(distribution.metadata.version)
 
