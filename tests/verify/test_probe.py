@@ -48,6 +48,21 @@ def test_agrees_with_a_real_import(tmp_path, init, outcome):
     assert python(tmp_path, "import acme.b").returncode == {"found": 9, "fails": 1}[outcome]
 
 
+HELPER = f"import os, sys\ndef extend():\n    sys.modules['acme'].__path__.append({OTHER})\n"
+CALLS = {
+    "from acme._plugins import extend\nextend()": "found",
+    "from ._plugins import extend as run\nrun()": "found",
+    "from . import _plugins\n_plugins.extend()": "found",
+    "from ._plugins import extend": "fails",
+}
+
+
+@pytest.mark.parametrize(("init", "outcome"), CALLS.items())
+def test_runs_a_helper_module_that_sets_the_path(tmp_path, init, outcome):
+    write(tmp_path, {"first/acme/_plugins.py": HELPER})
+    test_agrees_with_a_real_import(tmp_path, init, outcome)
+
+
 def test_says_so_where_the_path_needs_an_outside_dependency(tmp_path):
     outcome, reason = locate(tmp_path, "import not_installed\n__path__ = not_installed.folders()\n")
     assert outcome == "undecided"

@@ -11,8 +11,10 @@ from __future__ import annotations
 import ast
 import importlib.util
 import json
+import os
 import sys
 import types
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -56,10 +58,32 @@ def _bound(node: ast.AST) -> set[str]:
     return set().union(*map(_bound, ast.iter_child_nodes(node)))
 
 
-def _path_statements(module: ast.Module) -> list[ast.stmt]:
+def _imported_setters(module: ast.Module, package: str, folder: str) -> set[str]:
+    """Return the names that a package's `__init__.py` imports from those modules beside it that set a `__path__`."""
+    names = set()
+    for node in ast.walk(module):
+        if isinstance(node, ast.ImportFrom):
+            steps_up = node.level - 1 if node.level else package.count(".") + 1
+            holder = os.path.join(folder, *[".."] * steps_up, *(node.module or "").split("."))
+            for alias in node.names:
+                if (node.module and _file_sets_path(holder)) or _file_sets_path(os.path.join(holder, alias.name)):
+                    names |= _bound(alias)
+    return names
+
+
+def _file_sets_path(module: str) -> bool:
+    """`module` is the path of a module without its ending, or a package's folder."""
+    for path in f"{module}.py", os.path.join(module, "__init__.py"):
+        with suppress(OSError, SyntaxError, ValueError), open(path, "rb") as file:
+            source = file.read()
+            return b"__path__" in source and any(map(_sets_path, ast.walk(ast.parse(source))))
+    return False
+
+
+def _path_statements(module: ast.Module, imported_setters: set[str]) -> list[ast.stmt]:
     """The top-level statements that set `__path__`, or call a function that does, and those that they rest on."""
     setters = [statement for statement in module.body if any(map(_sets_path, ast.walk(statement)))]
-    functions = {statement.name for statement in setters if isinstance(statement, _DEFINITIONS)}
+    functions = imported_setters | {statement.name for statement in setters if isinstance(statement, _DEFINITIONS)}
     chosen: list[ast.stmt] = []
     needed: set[str] = set()
     for statement in reversed(module.body):
@@ -78,7 +102,8 @@ def _open_package(spec: ModuleSpec) -> None:
         return
     try:
         with open(spec.origin, "rb") as file:
-            statements = _path_statements(ast.parse(file.read()))
+            module = ast.parse(file.read())
+        statements = _path_statements(module, _imported_setters(module, spec.name, os.path.dirname(spec.origin)))
         exec(compile(ast.Module(statements, []), spec.origin, "exec", dont_inherit=True), vars(package))
     except BaseException as error:
         del sys.modules[spec.name]
