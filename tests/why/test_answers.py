@@ -99,6 +99,20 @@ def test_the_status_is_the_interpreters(here, installed, local, module, status, 
     assert here.real_status(module) == status
 
 
+def test_a_helper_that_extends_the_path_is_found_by_its_absolute_name(here):
+    helper = "import os, sys\ndef extend():\n    sys.modules['acme'].__path__.append(os.path.abspath('more/acme'))\n"
+    init = "from acme.plugins import extend\nextend()\n"
+    write(here.root, {"acme/__init__.py": init, "acme/plugins.py": helper, "more/acme/tax.py": ""})
+
+    assert here.real_status("acme.tax") == 0
+    assert nslint.why("acme.tax").imports is None
+
+
+def test_a_misspelt_name_gets_a_suggestion(here):
+    write(here.root, {"a.py": "class Invoice: ...\n"})
+    assert nslint.why("from a import Invoce").cause.message == "a.py defines no Invoce; did you mean Invoice?"
+
+
 def test_a_statement_that_imports_a_file_by_its_whole_name(here):
     answer = nslint.why("import nothing_like_it.py")
     assert (answer.status, cause_of(answer)) == (here.real_status("nothing_like_it.py"), "misspelling")

@@ -167,7 +167,10 @@ class Sources:
             package = join(parent(init), *[".."] * (call.module.level - 1))
             return next(filter(self.tree.is_file, (join(package, ending) for ending in endings)), None)
         shipped = (member.files.get(ending) for member in self._distributions for ending in endings)
-        return next(filter(None, shipped), None)
+        # Without a list of distributions, as for `why`, a module of the same package is still found by its folder.
+        roots = [parent(folder) for folder in ancestors(init) if basename(folder) == top_name(call.module.module)]
+        beside = filter(self.tree.is_file, (join(root, ending) for root in roots for ending in endings))
+        return next(filter(None, shipped), None) or next(beside, None)
 
     @cached_property
     def _files_with_pkg_resources(self) -> set[str]:

@@ -6,9 +6,11 @@ from nslint.analysis.problems import Problem
 from nslint.diagnosis.causes import proven_cause
 from nslint.diagnosis.causes.hidden_module import hides_another
 from nslint.diagnosis.causes.question import ImportQuestion
+from nslint.diagnosis.causes.wrong_name import closest_name
 from nslint.model.diagnoses import SCRIPT, ImportCause
 from nslint.model.names import parent_name
 from nslint.pysource.actions import Raise, VersionLookup
+from nslint.pysource.conditions import ANY_PYTHON
 from nslint.pysource.module_code import CodeReader
 
 _LONGEST_QUOTE = 160
@@ -18,7 +20,7 @@ def cause_in_module(question: ImportQuestion, failure: Problem, reader: CodeRead
     entry = question.steps[-1].entry
     path = entry.origin if entry else None
     if failure.kind in ("no-name", "cycle"):
-        return _missing_name(question, failure)
+        return _missing_name(question, failure, reader)
     place = f"{path}:{reader.code(path).line_of(failure.action) or 1}" if path and failure.action else ""
     if isinstance(failure.action, Raise):
         text = failure.action.text
@@ -47,7 +49,7 @@ def _missing_metadata(question: ImportQuestion, lookup: VersionLookup, path: str
     return ImportCause("not-installed", message, path, "install it, or give that line the distribution's real name")
 
 
-def _missing_name(question: ImportQuestion, failure: Problem) -> ImportCause:
+def _missing_name(question: ImportQuestion, failure: Problem, reader: CodeReader) -> ImportCause:
     holder = question.shell.python.import_module(parent_name(failure.module))
     name, path = failure.module.rpartition(".")[2], holder.origin
     if cause := hides_another(question, holder) or (proven_cause(question) if holder.has_submodules else None):
@@ -58,4 +60,6 @@ def _missing_name(question: ImportQuestion, failure: Problem) -> ImportCause:
     message = f"{path}{question.whose(path)} defines no {name}"
     if holder.has_submodules:
         message += ", and has no module of that name"
+    if path and (meant := closest_name(name, reader.code(path).bindings(ANY_PYTHON).positions)):
+        message += f"; did you mean {meant}?"
     return ImportCause("missing-name", message, path, "correct the import, or install a version that has it")
