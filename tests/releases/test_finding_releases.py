@@ -63,6 +63,12 @@ def test_a_version_that_setup_py_reads_is_not_left_to_the_tags_of_the_repository
     assert releases(tmp_path) == {"core": [("1.0", "v1.0"), ("1.1", "v1.1")]}
 
 
+def test_the_tag_of_a_namesake_in_another_language_is_no_release(tmp_path):
+    commit(tmp_path, member("core", "0.1.dev0"), "core@0.1", "core@1.6")
+    commit(tmp_path, member("core", "0.2"))
+    assert releases(tmp_path) == {"acme-core": [("0.1", "core@0.1")]}
+
+
 def test_a_placeholder_leaves_the_version_to_the_tag(tmp_path):
     commit(tmp_path, member("core", "0.0.0+develop"), "v1.0")
     commit(tmp_path, member("core", "0.0.0+develop", "B = 1") | member("web", "0.0.0", NEEDS_B, ["acme-core>=1.0"]))

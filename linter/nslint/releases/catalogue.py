@@ -133,8 +133,12 @@ class Catalogue:
             if stated is None:
                 has_own_tags = any(other[0].is_own for other in tags.values())
                 agrees = tag.is_own or not (has_own_tags or self.current(distribution))
+            elif stated.is_devrelease and stated != version:
+                # A tag beyond today's version is that of a namesake, such as the package for another language.
+                current = self.current(distribution)
+                agrees = tag.is_own and (current is None or current.is_devrelease or version <= current)
             else:
-                agrees = stated == version or (tag.is_own and stated.is_devrelease)
+                agrees = stated == version
             if agrees:
                 return Release(distribution, version, tag.name, (place,))
         return None
