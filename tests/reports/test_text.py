@@ -45,6 +45,15 @@ def test_errors_come_first_and_notes_last(tmp_path):
     assert output.rpartition("\n\n")[2].startswith("note: ")
 
 
+def test_a_file_that_fix_leaves_is_not_folded_under_those_that_it_mends(tmp_path):
+    needing = {"a3/hatch_build.py": "TITLE = open('src/acme/__init__.py').readline()\n"}
+    output = nslint(write(tmp_path, stray_in_many(4) | needing), "check").stdout
+
+    assert len(headlines(output)) == 2
+    assert "also: the same problem in 2 more distributions" in output
+    assert "They come down to 2 problems. nslint check --fix can fix 3." in output
+
+
 @pytest.mark.parametrize(
     ("files", "also", "problems"),
     [

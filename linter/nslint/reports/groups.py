@@ -49,8 +49,12 @@ def group_findings(findings: Iterable[Finding]) -> list[Group]:
 
 
 def _cause(finding: Finding) -> Hashable:
-    """Return what findings of one cause share: their import name, or else their message less paths and numbers."""
-    return finding.rule, finding.severity, finding.level or _PATH_OR_NUMBER.sub("", finding.message)
+    """Return what findings of one cause share: their import name, or else their message less paths and numbers.
+
+    Of the files that hide modules, those that `--fix` mends are another problem than those that it leaves.
+    """
+    subject = finding.level or _PATH_OR_NUMBER.sub("", finding.message)
+    return finding.rule, finding.severity, subject, finding.fixable and finding.hidden_count > 0
 
 
 def _batches(groups: list[Group], key: Callable[[Finding], Hashable], many: int) -> list[list[Group]]:
