@@ -68,6 +68,15 @@ def test_how_grave_it_is(root, plugin, severities):
     assert [finding.severity for finding in check(with_plugin(root, **plugin)).findings] == severities
 
 
+def test_the_first_release_is_found_though_earlier_ones_mention_the_name(tmp_path):
+    for minor in range(9):
+        commit(tmp_path, member("core", f"1.{minor}", "B = 1" if minor >= 7 else "# B is to come"), f"v1.{minor}")
+    commit(
+        tmp_path, member("core", "2.0", "B = 1") | member("web", "0.1", "from acme.core import B", ["acme-core>=1.0"])
+    )
+    assert check(tmp_path).findings[0].notes[-1] == "acme-core 1.7 is the first release that has all that is needed."
+
+
 def test_a_name_that_no_release_has_waits_for_the_next(root):
     [finding] = check(with_plugin(root, "from acme.core import D")).findings
     assert finding.notes[-1] == "No release of acme-core has all that is needed yet: the next one will."

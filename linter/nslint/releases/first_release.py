@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from packaging.version import Version
 
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
+from nslint.model.paths import is_within, join, relative
 from nslint.releases.bounds import admits, lower_bound, names_prerelease, requirements_on, requiring, with_specifier
 from nslint.releases.catalogue import Release
 from nslint.releases.mixed_install import Lack
 from nslint.releases.past import Past
+
+_GUESSES = 4  # after these, the search goes on by bisection
 
 
 class FirstReleases:
@@ -30,7 +34,7 @@ class FirstReleases:
     def _search(
         self, importer: Distribution, oldest: Release, lacks: Sequence[Lack], matters: Callable[[Lack], bool]
     ) -> Release | None:
-        """Bisect for the first release with no lack that matters. A pre-release counts only if a bound names one."""
+        """Search for the first release with no lack that matters. A pre-release counts only if a bound names one."""
         catalogue, sibling = self._past.catalogue, oldest.of
         texts = requirements_on(normalise(sibling.name), importer)
         needed = {lack.name for lack in lacks if matters(lack)}
@@ -45,7 +49,12 @@ class FirstReleases:
             if found is None:
                 return None
             lacking.update(lack.name for lack in found)
+            needed.update(lack.name for lack in found if matters(lack))
             return not any(map(matters, found))
+
+        def seems_to_suffice(version: Version) -> bool:
+            release = catalogue.release(sibling, version) if version > oldest.version else None
+            return release is not None and all(self._seems_to_have(release, name) for name in needed)
 
         # Each search starts from the whole list, so that all importers try, and have read, the same few releases.
         every = catalogue.versions(sibling, lower_bound(*texts))
@@ -55,9 +64,21 @@ class FirstReleases:
             version for version in finals if version <= oldest.version or all(admits(text, version) for text in texts)
         ]
         for versions in (allowed, finals, every if names_prerelease(texts) else []):
-            if first := _first_with(suffices, versions):
+            if first := _first_with(suffices, seems_to_suffice, versions):
                 return catalogue.release(sibling, first)
         return None
+
+    def _seems_to_have(self, release: Release, name: str) -> bool:
+        """Guess from one file whether a release has a module or a name. That is much quicker than reading it."""
+        commits, shipped, today = self._past.commits, self._past.today.shipped, release.of
+        holder, _, word = name.rpartition(".")
+        as_module = shipped.module(today.path, name)
+        module = as_module or shipped.module(today.path, holder)
+        if module is None or not is_within(module.source, today.path):
+            return True
+        path = join(release.place.folder, relative(module.source, today.path))
+        blob = commits.blob(release.place.commit, path)
+        return blob is not None and (as_module is not None or word.encode() in commits.read(blob, path))
 
     def lacks_with(self, importer: Distribution, release: Release) -> list[Lack] | None:
         """Return what any reading of a release lacks, or None if it cannot be installed with the importer."""
@@ -80,16 +101,23 @@ def _pinning(importer: Distribution, name: str, version: Version) -> Distributio
     return requiring(importer, *pins, *others)
 
 
-def _first_with(suffices: Callable[[Version], bool | None], versions: list[Version]) -> Version | None:
-    first = None
+def _first_with(
+    suffices: Callable[[Version], bool | None], seems_to: Callable[[Version], bool], versions: list[Version]
+) -> Version | None:
+    """Return the first version that suffices. A right guess takes two tries: that version, and the one before it."""
+    first, tries = None, 0
     while versions:
-        middle = len(versions) // 2
-        earlier, later = versions[:middle], versions[middle + 1 :]
-        answer = suffices(versions[middle])
+        tries += 1
+        if tries <= _GUESSES:
+            tried = min(bisect_left(versions, True, key=seems_to), len(versions) - 1)
+        else:
+            tried = len(versions) // 2
+        earlier, later = versions[:tried], versions[tried + 1 :]
+        answer = suffices(versions[tried])
         if answer is None:
             versions = earlier + later
         elif answer:
-            first, versions = versions[middle], earlier
+            first, versions = versions[tried], earlier
         else:
             versions = later
     return first
