@@ -8,9 +8,9 @@ import nslint_rules
 from nslint.api.load_repository import Loaded
 from nslint.api.run_rules import Examination, examine
 from nslint.fixes import remedies
-from nslint.fixes.affected import Affected
+from nslint.fixes.affected_names import Affected
 from nslint.fixes.bounds import RaisedBounds, raise_bounds
-from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.checked_repository import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.planner import FixPlan, plan_fixes
 from nslint.model.findings import Report

@@ -19,7 +19,7 @@ from nslint.model.environments import Environment
 from nslint.model.errors import NslintError
 from nslint.model.explanations import Explanation, ModuleTrace, Remarks
 from nslint.pysource.actions import Import
-from nslint.reports.story import imports
+from nslint.reports.trace_summary import imports
 
 
 def remarks_on(loaded: Loaded, explanation: Explanation) -> dict[str, Remarks]:

@@ -111,9 +111,12 @@ class Manager:
         group = wanted.group or wanted.extra or self._locked_group(wanted.name, "default")
         locked_groups = [str(name) for name in self._lock.peek(list, "metadata", "groups") or ["default"]]
         is_own = self._is_own_project(wanted)
-        if not (is_own or self.locks(wanted.name)) or (group and group not in locked_groups):
-            yield ["lock", "--update-reuse", "-G", ",".join(dict.fromkeys([*locked_groups, group or "default"]))]
-        yield ["sync", *([] if is_own else ["--no-self"]), *option("-G", group)]
+        is_locked = is_own or self.locks(wanted.name)
+        if not is_locked or (group and group not in locked_groups):
+            groups = dict.fromkeys([*locked_groups, group or "default"])
+            yield ["lock", "--update-reuse", "-G", ",".join(groups)]
+        options = [] if is_own else ["--no-self"]
+        yield ["sync", *options, *option("-G", group)]
 
     def _is_own_project(self, wanted: WantedDistribution) -> bool:
         return wanted.owner is not None and (wanted.owner.name, wanted.owner.folder) == (wanted.name, self.folder)
@@ -182,7 +185,9 @@ def _poetry_hash(pyproject: Table) -> str:
     project = stated(("requires-python", "dependencies", "optional-dependencies"), "project")
     tables = {"project": project, "dependency-groups": pyproject.peek(dict, "dependency-groups")}
     standard = {name: table for name, table in tables.items() if table}
-    content = {**standard, "tool": {"poetry": poetry}} if standard else dict.fromkeys(oldest_keys) | poetry
+    content: dict[str, object] = dict.fromkeys(oldest_keys) | poetry  # as it was before Poetry read `[project]`
+    if standard:
+        content = {**standard, "tool": {"poetry": poetry}}
     return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from nslint.fixes.affected import Affected, judging_rules
-from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.affected_names import Affected, judging_rules
+from nslint.fixes.checked_repository import CheckedRepository
 from nslint.fixes.tasks import Objection, ObjectionKind, Task
 from nslint.model.faults import Fault
 from nslint.model.findings import Finding

@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from nslint.fixes.affected import Affected, affected_by
-from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.affected_names import Affected, affected_by
+from nslint.fixes.checked_repository import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.edits import Edit, EditAction
 from nslint.fixes.objections import Critic, blame

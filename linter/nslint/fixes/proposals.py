@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.checked_repository import CheckedRepository
 from nslint.fixes.disk import Checkout
 from nslint.fixes.edits import EXTEND_PATH, Edit, EditAction, Fix
 from nslint.fixes.native_namespaces import declared_by_setuptools, go_native

@@ -119,12 +119,16 @@ def _kind(word: str) -> BreakageKind:
 
 def _text(baseline: Baseline) -> str:
     levels: dict[str, dict[str, list[dict[str, str]]]] = {}
+
+    def add(level: str, key: str, **row: str) -> None:
+        levels.setdefault(level, {}).setdefault(key, []).append(row)
+
     for level, path, severity in sorted(baseline.culprits):
-        levels.setdefault(level, {}).setdefault("culprits", []).append({"path": path, "severity": severity})
+        add(level, "culprits", path=path, severity=severity)
     for level, path in sorted(baseline.masked):
-        levels.setdefault(level, {}).setdefault("masked", []).append({"path": path})
+        add(level, "masked", path=path)
     for level, harm, module, distribution in sorted(baseline.victims):
-        levels.setdefault(level, {}).setdefault(harm, []).append({"module": module, "distribution": distribution})
+        add(level, harm, module=module, distribution=distribution)
     findings = [entry._asdict() for entry in sorted(baseline.entries)]
     document: dict[str, Any] = {_MARK: FORMAT, "levels": levels, "findings": findings}
     if baseline.failing:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nslint.backends import read_distribution
@@ -102,26 +103,7 @@ def _read_sdist(tree: Tree, python: PythonVersion) -> Distribution:
 
 def _moved(distribution: Distribution, archive: str) -> Distribution:
     """Return a distribution that was read inside an archive, with the archive's path before each of its paths."""
-
-    def move(path: str) -> str:
-        return join(archive, path)
-
-    def move_values(files: Mapping[str, str]) -> dict[str, str]:
-        return {key: move(path) for key, path in files.items()}
-
-    def move_line(line: PthLine) -> PthLine:
-        if isinstance(line, (PathLine, NamespaceLine)) and line.folder is not None:
-            return line._replace(folder=move(line.folder))
-        if isinstance(line, (LinkTree, FrontFinder)):
-            return line._replace(files=move_values(line.files))
-        if isinstance(line, MappingFinder):
-            line = line._replace(
-                namespaces={name: tuple(map(move, folders)) for name, folders in line.namespaces.items()}
-            )
-        if isinstance(line, (MappingFinder, RedirectFinder)):
-            return line._replace(mapping=move_values(line.mapping))
-        return line
-
+    move = partial(join, archive)
     metadata, selection = distribution.metadata, distribution.selection
     entry_points = tuple(point._replace(path=move(point.path)) for point in metadata.entry_points)
     return replace(
@@ -129,17 +111,35 @@ def _moved(distribution: Distribution, archive: str) -> Distribution:
         path=archive,
         project_file=move(distribution.project_file),
         metadata=metadata._replace(entry_points=entry_points),
-        files=move_values(distribution.files),
-        installs={
-            mode: Install(
-                move_values(install.files),
-                tuple(PthFile(pth.name, tuple(map(move_line, pth.lines))) for pth in install.pth_files),
-            )
-            for mode, install in distribution.installs.items()
-        },
+        files=_moved_values(distribution.files, archive),
+        installs={mode: _moved_install(install, archive) for mode, install in distribution.installs.items()},
         source_roots=tuple(map(move, distribution.source_roots)),
         selection=selection._replace(excluded=frozenset(map(move, selection.excluded))),
         doubts=tuple(doubt._replace(path=move(doubt.path)) for doubt in distribution.doubts),
         refusal=distribution.refusal and distribution.refusal._replace(path=move(distribution.refusal.path)),
         script_inputs=tuple(needed._replace(file=move(needed.file)) for needed in distribution.script_inputs),
     )
+
+
+def _moved_install(install: Install, archive: str) -> Install:
+    pth_files = []
+    for name, lines in install.pth_files:
+        pth_files.append(PthFile(name, tuple(_moved_line(line, archive) for line in lines)))
+    return Install(_moved_values(install.files, archive), tuple(pth_files))
+
+
+def _moved_line(line: PthLine, archive: str) -> PthLine:
+    move = partial(join, archive)
+    if isinstance(line, (PathLine, NamespaceLine)) and line.folder is not None:
+        return line._replace(folder=move(line.folder))
+    if isinstance(line, (LinkTree, FrontFinder)):
+        return line._replace(files=_moved_values(line.files, archive))
+    if isinstance(line, MappingFinder):
+        line = line._replace(namespaces={name: tuple(map(move, folders)) for name, folders in line.namespaces.items()})
+    if isinstance(line, (MappingFinder, RedirectFinder)):
+        return line._replace(mapping=_moved_values(line.mapping, archive))
+    return line
+
+
+def _moved_values(paths: Mapping[str, str], archive: str) -> dict[str, str]:
+    return {key: join(archive, path) for key, path in paths.items()}

@@ -167,8 +167,10 @@ def _of_conda(tree: DiskTree, folder: str) -> EnvironmentLayout:
 
 def _of_venv(tree: DiskTree, folder: str) -> EnvironmentLayout:
     config = join(folder, "pyvenv.cfg")
-    pairs = (line.partition("=") for line in tree.text(config).splitlines())
-    keys = {key.strip().lower(): value.strip() for key, _, value in pairs}
+    keys = {}
+    for line in tree.text(config).splitlines():
+        key, _, value = line.partition("=")
+        keys[key.strip().lower()] = value.strip()
     prefix, version = _own_prefix(tree, folder, keys.get("version_info") or keys.get("version", ""), config)
     base = _base_of_venv(tree, prefix, keys)
     layout = EnvironmentLayout(
@@ -180,11 +182,17 @@ def _of_venv(tree: DiskTree, folder: str) -> EnvironmentLayout:
         base=base,
         made_by_uv="uv" in keys,
     )
-    if base and keys.get(_SYSTEM_KEY, "true").lower() == "true":  # the default of `site`
+    return _with_system_sites(tree, layout, config, keys.get(_SYSTEM_KEY))
+
+
+def _with_system_sites(tree: DiskTree, layout: EnvironmentLayout, config: str, stated: str | None) -> EnvironmentLayout:
+    """Add the packages of a venv's base Python, unless its `config` states that it does without them."""
+    base, is_asked_for = layout.base, (stated or "").lower() == "true"
+    if base and (is_asked_for or stated is None):  # `site` includes them by default
         conda = base.folder if tree.is_dir(join(base.folder, "conda-meta")) else None
         folders = base.site_folders(tree, for_venv=True)
         return layout._replace(system_sites=tuple(SiteDirectory(path, conda_prefix=conda) for path in folders))
-    if keys.get(_SYSTEM_KEY, "").lower() == "true":
+    if is_asked_for:
         reason = "the environment also imports from the site-packages of its base Python, which cannot be found"
         doubt = Doubt(config, tree.line_of(config, _SYSTEM_KEY), reason, "give that Python with a second --venv")
         return layout._replace(system_sites=(), doubts=(doubt,))

@@ -66,11 +66,13 @@ class Prefix(NamedTuple):
 
 def prefixes_in(tree: DiskTree, folder: str) -> list[Prefix]:
     """Return a prefix for each Python that has a library in this folder, the newest first."""
-    names = {name for library in ("lib", "lib64") for name in tree.listdir(join(folder, library)).folders}
+    names = tree.listdir(join(folder, "lib")).folders | tree.listdir(join(folder, "lib64")).folders
     matches = filter(None, map(LIBRARY_NAME.fullmatch, sorted(names)))
     newest_first = sorted(matches, key=lambda match: (-int(match[1]), -int(match[2])))
     found = [Prefix(folder, match[0]) for match in newest_first]
-    return [*found, Prefix(folder, "")] if "Lib" in tree.listdir(folder).folders else found
+    if "Lib" in tree.listdir(folder).folders:
+        found.append(Prefix(folder, ""))
+    return found
 
 
 def installation_of(tree: DiskTree, interpreter: str, library: str | None = None) -> Prefix | None:

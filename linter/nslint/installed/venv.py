@@ -33,6 +33,25 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
     """Read environments, stacked in the order of `paths`. `assumed_python` serves where none tells its version."""
     tree = DiskTree(os.getcwd())
     stack = stack_layouts([find_layout(tree, tree.path(str(path))) for path in paths], assumed_python)
+    distributions, leftovers = _read_sites(tree, stack)
+    plan = tuple(Step(mode, distribution.path) for distribution in distributions for mode in distribution.installs)
+    first = str(paths[0])
+    name = first if stack.python.folder == tree.path(first) else stack.python.folder
+    unreadable = (Doubt(path, 1, reason, _ASK_FOR_ACCESS) for path, reason in tree.unlisted.items())
+    return Repository(
+        tree,
+        tuple(distributions),
+        stack.release[:2],
+        only_environment=Environment(name, plan, stack.on_python_path),
+        doubts=(*stack.doubts, *unreadable),
+        leftovers=tuple(leftovers),
+        is_python_given=True,
+        is_for_windows=stack.python.is_windows,
+    )
+
+
+def _read_sites(tree: DiskTree, stack: Stack) -> tuple[list[Distribution], list[Leftover]]:
+    """Return the distributions in all folders of packages, sorted, and the damage that is found there."""
     installed = {site: find_installed(tree, site) for site in stack.sites}
     for site in stack.sites:
         if site.path in tree.unlisted:
@@ -46,19 +65,7 @@ def read_environment(paths: Sequence[Path], assumed_python: PythonVersion) -> Re
         found = reader.distributions(identities)
         leftovers += reader.leftovers(identities, found)
         distributions += list(_with_superseded(found, distributions))
-    distributions.sort(key=lambda distribution: distribution.path)
-    plan = tuple(Step(mode, distribution.path) for distribution in distributions for mode in distribution.installs)
-    name = stack.python.folder if stack.python.folder != tree.path(str(paths[0])) else str(paths[0])
-    return Repository(
-        tree,
-        tuple(distributions),
-        stack.release[:2],
-        only_environment=Environment(name, plan, stack.on_python_path),
-        doubts=(*stack.doubts, *(Doubt(path, 1, reason, _ASK_FOR_ACCESS) for path, reason in tree.unlisted.items())),
-        leftovers=tuple(leftovers),
-        is_python_given=True,
-        is_for_windows=stack.python.is_windows,
-    )
+    return sorted(distributions, key=lambda distribution: distribution.path), leftovers
 
 
 def _identities(installed: Sequence[InstalledDistribution]) -> dict[str, str]:

@@ -16,7 +16,7 @@ from nslint.model.names import required_name
 from nslint.model.wording import counted, listed
 from nslint.releases.given_archives import GivenArchives
 from nslint.releases.lower_bounds import LowBound, LowerBounds
-from nslint.releases.past import Past, source_members
+from nslint.releases.past_releases import PastReleases, source_members
 from nslint.releases.upgrades import BrokenRelease, MovedFiles, broken_releases, moved_files
 
 Found = TypeVar("Found")
@@ -38,9 +38,9 @@ class ReleaseChecks:
             self._screening = start_on_second_core(self._has_upgrade_fault, names)
 
     @cached_property
-    def past(self) -> Past:
+    def past(self) -> PastReleases:
         assert self._request is not None
-        return Past(self._today, self._request)
+        return PastReleases(self._today, self._request)
 
     @cached_property
     def low_bounds(self) -> Sequence[LowBound]:
@@ -66,10 +66,12 @@ class ReleaseChecks:
         has_fault = self._screening() if self._screening else {}
         return [member for name, member in self.past.members.items() if has_fault.get(name, True)]
 
-    def _of_suspects(self, check: Callable[[Past, Distribution], Iterable[Found]], past: Past) -> Iterable[Found]:
+    def _of_suspects(
+        self, check: Callable[[PastReleases, Distribution], Iterable[Found]], past: PastReleases
+    ) -> Iterable[Found]:
         return (found for member in self._suspects for found in check(past, member))
 
-    def _low_bounds(self, past: Past) -> Sequence[LowBound]:
+    def _low_bounds(self, past: PastReleases) -> Sequence[LowBound]:
         bounds = LowerBounds(past)
         self.unjudged += bounds.unjudged
         if unfound := [text for (_, text), is_found in bounds.has_release.items() if not is_found]:
@@ -80,7 +82,7 @@ class ReleaseChecks:
             )
         return bounds.too_low
 
-    def _from_history(self, check: Callable[[Past], Iterable[Found]]) -> Sequence[Found]:
+    def _from_history(self, check: Callable[[PastReleases], Iterable[Found]]) -> Sequence[Found]:
         if self._request is None:
             return ()
         try:

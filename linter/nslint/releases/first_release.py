@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from packaging.version import Version
 
@@ -13,13 +13,13 @@ from nslint.model.paths import is_within, join, relative
 from nslint.releases.bounds import admits, lower_bound, names_prerelease, requirements_on, requiring, with_specifier
 from nslint.releases.catalogue import Release
 from nslint.releases.mixed_install import Lack
-from nslint.releases.past import Past
+from nslint.releases.past_releases import PastReleases
 
 _GUESSES = 4  # after these, the search goes on by bisection
 
 
 class FirstReleases:
-    def __init__(self, past: Past) -> None:
+    def __init__(self, past: PastReleases) -> None:
         self._past = past
         # Many importers need the same names. By a sibling's folder and version, those that it is known to lack.
         self._lacking: dict[tuple[str, Version], set[str]] = {}
@@ -34,7 +34,7 @@ class FirstReleases:
     def _search(
         self, importer: Distribution, oldest: Release, lacks: Sequence[Lack], matters: Callable[[Lack], bool]
     ) -> Release | None:
-        """Search for the first release with no lack that matters. A pre-release counts only if a bound names one."""
+        """Search for the first release with no lack that matters."""
         catalogue, sibling = self._past.catalogue, oldest.of
         texts = requirements_on(normalise(sibling.name), importer)
         needed = {lack.name for lack in lacks if matters(lack)}
@@ -42,7 +42,7 @@ class FirstReleases:
         def suffices(version: Version) -> bool | None:
             """Whether a version has all that matters, or None if it has no release that can be installed."""
             lacking = self._lacking.setdefault((sibling.path, version), set())
-            if version <= oldest.version or needed & lacking:
+            if needed & lacking:
                 return False
             release = catalogue.release(sibling, version)
             found = self.lacks_with(importer, release) if release else None
@@ -53,17 +53,11 @@ class FirstReleases:
             return not any(map(matters, found))
 
         def seems_to_suffice(version: Version) -> bool:
-            release = catalogue.release(sibling, version) if version > oldest.version else None
+            release = catalogue.release(sibling, version)
             return release is not None and all(self._seems_to_have(release, name) for name in needed)
 
-        # Each search starts from the whole list, so that all importers try, and have read, the same few releases.
-        every = catalogue.versions(sibling, lower_bound(*texts))
-        finals = [version for version in every if not version.is_prerelease]
-        # The releases that the requirement allows come first: beyond those, a name may be gone again.
-        allowed = [
-            version for version in finals if version <= oldest.version or all(admits(text, version) for text in texts)
-        ]
-        for versions in (allowed, finals, every if names_prerelease(texts) else []):
+        later = [version for version in catalogue.versions(sibling, lower_bound(*texts)) if version > oldest.version]
+        for versions in _in_order_of_preference(later, texts):
             if first := _first_with(suffices, seems_to_suffice, versions):
                 return catalogue.release(sibling, first)
         return None
@@ -92,6 +86,15 @@ class FirstReleases:
         for reading in readings:
             lacks += past.installs.survey(importer, [*others, reading]).failing
         return past.owed_to_version(lacks, importer, release.of)
+
+
+def _in_order_of_preference(versions: list[Version], requirements: Sequence[str]) -> Iterator[list[Version]]:
+    """Yield the lists to search in turn. The allowed releases come first: beyond those, a name may be gone again."""
+    finals = [version for version in versions if not version.is_prerelease]
+    yield [version for version in finals if all(admits(text, version) for text in requirements)]
+    yield finals
+    if names_prerelease(requirements):
+        yield versions
 
 
 def _pinning(importer: Distribution, name: str, version: Version) -> Distribution:

@@ -13,7 +13,7 @@ from nslint.releases.bounds import binding_requirement
 from nslint.releases.lower_bounds import LowBound
 from nslint.releases.mixed_install import MixedInstalls
 from nslint.releases.outside_bounds import outside_package_that_may_require
-from nslint.releases.past import source_members
+from nslint.releases.past_releases import source_members
 from nslint.releases.versions import parsed_version
 from nslint.requirements.clean_install import Requirements
 

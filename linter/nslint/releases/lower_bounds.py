@@ -17,7 +17,7 @@ from nslint.releases.first_release import FirstReleases
 from nslint.releases.marker_cases import MarkerCases
 from nslint.releases.mixed_install import Lack
 from nslint.releases.outside_bounds import outside_package_that_may_require
-from nslint.releases.past import Past
+from nslint.releases.past_releases import PastReleases
 from nslint.releases.resolver import ChosenVersions
 
 
@@ -39,7 +39,7 @@ class LowBound(NamedTuple):
 
 
 class LowerBounds:
-    def __init__(self, past: Past) -> None:
+    def __init__(self, past: PastReleases) -> None:
         self._past = past
         self._first_releases = FirstReleases(past)
         self._marker_cases = MarkerCases(past.today, past.members)

@@ -43,13 +43,15 @@ class Tags:
 
     def _configured(self, distribution: Distribution) -> Iterator[tuple[Version, Tag]]:
         name = "[-_.]+".join(normalise(distribution.name).split("-"))
-        values = {"{name}": name, "{folder}": re.escape(basename(distribution.path)), "{version}": "(.+)", "*": ".*?"}
+        folder = re.escape(basename(distribution.path))
+        values = {"{name}": name, "{folder}": folder, "{version}": "(.+)", "*": ".*?"}
         for pattern in self._patterns:
             parts = re.split(r"(\{\w+\}|\*)", pattern)
             spelling = re.compile("".join(values.get(part) or re.escape(part) for part in parts), re.IGNORECASE)
+            is_own = pattern not in ("{version}", "v{version}")
             for match in filter(None, map(spelling.fullmatch, self._tags)):
                 if version := parsed_version(match[1]):
-                    yield version, Tag(match[0], pattern.partition("{version}")[::2] not in (("", ""), ("v", "")))
+                    yield version, Tag(match[0], is_own)
 
 
 def _by_label(tags: Iterable[str]) -> dict[str, list[tuple[Version, str]]]:

@@ -13,7 +13,7 @@ from nslint.releases.bounds import admits, binding_requirement, requirements_on
 from nslint.releases.catalogue import Release
 from nslint.releases.changes import differs_today
 from nslint.releases.mixed_install import Lack
-from nslint.releases.past import Past
+from nslint.releases.past_releases import PastReleases
 from nslint.releases.resolver import ChosenVersions
 
 _OLDER_RELEASES = 5
@@ -37,7 +37,7 @@ class MovedFiles(NamedTuple):
     mix: Mix
 
 
-def broken_releases(past: Past, plugin: Distribution) -> Iterator[BrokenRelease]:
+def broken_releases(past: PastReleases, plugin: Distribution) -> Iterator[BrokenRelease]:
     """Yield what a plugin's last release imports, and the coming release of a sibling will not have."""
     brought = past.today.requirements.clean_install([plugin.path]).members.values()
     if not any(sibling is not plugin and past.is_in_question(sibling) for sibling in brought):
@@ -53,17 +53,17 @@ def broken_releases(past: Past, plugin: Distribution) -> Iterator[BrokenRelease]
             yield broken
 
 
-def _read_if_changed(past: Past, release: Release | None) -> Distribution | None:
+def _read_if_changed(past: PastReleases, release: Release | None) -> Distribution | None:
     """Read a release, unless each of its modules is there today, byte for byte."""
     return past.sources.read(release, release.place) if release and past.sources.has_other_code(release) else None
 
 
-def _lacks_of(past: Past, released: Distribution, chosen: ChosenVersions) -> list[Lack]:
+def _lacks_of(past: PastReleases, released: Distribution, chosen: ChosenVersions) -> list[Lack]:
     last_releases = [_read_if_changed(past, past.catalogue.last(member)) for member in past.unreleased_among(chosen)]
     return past.installs.survey(released, chosen.values(), filter(None, last_releases)).failing
 
 
-def _broken_by(past: Past, release: Release, chosen: ChosenVersions, name: str) -> BrokenRelease | None:
+def _broken_by(past: PastReleases, release: Release, chosen: ChosenVersions, name: str) -> BrokenRelease | None:
     """Judge a plugin's release beside today's source of the sibling with this name."""
     released, sibling = chosen[normalise(release.of.name)], past.members[name]
     lacks = [lack for lack in _lacks_of(past, released, chosen) if lack.sibling == name]
@@ -94,7 +94,7 @@ def _broken_by(past: Past, release: Release, chosen: ChosenVersions, name: str) 
 
 
 def _lacking_in_last_release(
-    past: Past, released: Distribution, chosen: ChosenVersions, sibling: Distribution
+    past: PastReleases, released: Distribution, chosen: ChosenVersions, sibling: Distribution
 ) -> set[tuple[str, str]]:
     last = past.catalogue.last(sibling)
     keys: set[tuple[str, str]] = set()
@@ -103,7 +103,7 @@ def _lacking_in_last_release(
     return keys
 
 
-def _whichever_was_published(past: Past, release: Release, lacks: list[Lack]) -> list[Lack]:
+def _whichever_was_published(past: PastReleases, release: Release, lacks: list[Lack]) -> list[Lack]:
     """Return the lacks that a release has at its other commits too. Without a tag, any of them may be the one."""
     for place in release.places[1:]:
         released = past.sources.read(release, place)
@@ -115,14 +115,14 @@ def _whichever_was_published(past: Past, release: Release, lacks: list[Lack]) ->
     return lacks
 
 
-def _is_version_of_base(past: Past, release: Release) -> bool:
+def _is_version_of_base(past: PastReleases, release: Release) -> bool:
     """Whether the branch started from this release. Then it brings the present version, which is not out yet."""
     history, base = past.catalogue.history, past.request.base
     place = history.place_in(base, release.of) if base else None
     return place is not None and history.version_at(place, release.of) == release.version
 
 
-def moved_files(past: Past, former: Distribution) -> Iterator[MovedFiles]:
+def moved_files(past: PastReleases, former: Distribution) -> Iterator[MovedFiles]:
     if former.doubts or not past.is_in_question(former):
         return
     reported = set()
@@ -135,7 +135,7 @@ def moved_files(past: Past, former: Distribution) -> Iterator[MovedFiles]:
                 yield moved
 
 
-def _upgraded_from(past: Past, former: Distribution) -> Iterator[tuple[Release, set[str] | None]]:
+def _upgraded_from(past: PastReleases, former: Distribution) -> Iterator[tuple[Release, set[str] | None]]:
     """Yield the releases whose users the next one could harm, each with the new owners that count. None is all."""
     release = past.catalogue.last(former)
     if release and release.tag and release.place.commit == past.commits.head:
@@ -152,7 +152,7 @@ def _upgraded_from(past: Past, former: Distribution) -> Iterator[tuple[Release, 
             yield release, new_siblings
 
 
-def _required_since(past: Past, release: Release) -> set[str]:
+def _required_since(past: PastReleases, release: Release) -> set[str]:
     """Return the siblings that a distribution requires today, and did not at a tagged release."""
     required = past.members.keys() & set(map(required_name, release.of.metadata.requires))
     if not (release.tag and required and differs_today(past.commits, release.place, past.today.tree, PROJECT_FILES)):
@@ -161,7 +161,7 @@ def _required_since(past: Past, release: Release) -> set[str]:
     return required.difference(map(required_name, released.metadata.requires)) if released else set()
 
 
-def _moved_since(past: Past, release: Release) -> Iterator[MovedFiles]:
+def _moved_since(past: PastReleases, release: Release) -> Iterator[MovedFiles]:
     released = past.sources.read(release, release.place)
     if released is None:
         return
@@ -175,7 +175,7 @@ def _moved_since(past: Past, release: Release) -> Iterator[MovedFiles]:
             yield MovedFiles(release, owner, sorted(files), past.mix_of([released]))
 
 
-def _surely_moved(past: Past, release: Release, owner: Distribution, files: set[str]) -> set[str]:
+def _surely_moved(past: PastReleases, release: Release, owner: Distribution, files: set[str]) -> set[str]:
     """Keep the files that a release has whichever commit was published, and that their owner did not have then."""
     readings = [past.sources.read(release, place) for place in release.places]
     for reading in (*readings, past.at_fork(release, release.of)):
@@ -184,7 +184,7 @@ def _surely_moved(past: Past, release: Release, owner: Distribution, files: set[
     return files.difference(owner_then.files if owner_then else ())
 
 
-def _may_have_lost_files(past: Past, release: Release) -> bool:
+def _may_have_lost_files(past: PastReleases, release: Release) -> bool:
     """Whether one of its modules is gone, excluded, or in another's wheel. Otherwise the release need not be read."""
     modules = (path for path, _, _ in past.commits.walk(*release.place) if path.endswith(".py"))
     own, is_file = release.of, past.today.tree.is_file
@@ -194,7 +194,7 @@ def _may_have_lost_files(past: Past, release: Release) -> bool:
     )
 
 
-def _owners(past: Past, file: str) -> Iterator[Distribution]:
+def _owners(past: PastReleases, file: str) -> Iterator[Distribution]:
     """Yield the members that ship a file today. An `__init__.py` without code is not missed, and so has none."""
     today = past.today
     for module in today.shipped.files(module_name(file) or ""):
@@ -204,7 +204,7 @@ def _owners(past: Past, file: str) -> Iterator[Distribution]:
             yield owner
 
 
-def _upgrades_former_first(past: Past, owner: Distribution, former: Release) -> bool:
+def _upgrades_former_first(past: PastReleases, owner: Distribution, former: Release) -> bool:
     """Whether the new owner requires a later release of the former one. pip then upgrades that first."""
     texts = requirements_on(normalise(former.of.name), owner)
     rules_it_out = any(not admits(text, former.version) for text in texts)

@@ -9,8 +9,8 @@ from nslint.model.diagnoses import SCRIPT, Diagnosis
 from nslint.model.wording import counted
 from nslint.reports.escaping import dump_json
 from nslint.reports.explanation import explanation_document, write_trace
-from nslint.reports.story import RESULTS
 from nslint.reports.terminal import Screen, Span
+from nslint.reports.trace_summary import RESULTS
 
 _CHOSEN_BY = {
     "--venv": "given by --venv",

@@ -13,8 +13,8 @@ from nslint.model.explanations import Explanation, ImportStep, Look, ModuleTrace
 from nslint.model.wording import counted, listed
 from nslint.reports.context import Context
 from nslint.reports.escaping import dump_json
-from nslint.reports.story import RESULTS, ExplanationSummary, found, imports, searched
 from nslint.reports.terminal import Screen, Span
+from nslint.reports.trace_summary import RESULTS, ExplanationSummary, found, imports, searched
 from nslint.repository import Repository
 
 _OUTCOME_STYLES = {"wins": "bold green", "joins": "green", "hidden": "bold red"}

@@ -25,7 +25,7 @@ from nslint.repository import Repository
 from nslint.verify.installers import Installer, VirtualEnvironment, own_environment
 from nslint.verify.processes import ExitedWithError, Processes, Shared, StepFailed
 from nslint.verify.releases import check_out
-from nslint.verify.surroundings import keep_ignore_files_in_force
+from nslint.verify.scratch_folder import keep_ignore_files_in_force
 
 # What installers assume of a project that does not say.
 _DEFAULT_BACKEND = "setuptools.build_meta:__legacy__"

@@ -10,7 +10,7 @@ from nslint.files.git import records, run_git, top_of_checkout
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT
 from nslint.repository import Repository
-from nslint.verify.surroundings import keep_ignore_files_in_force
+from nslint.verify.scratch_folder import keep_ignore_files_in_force
 
 
 def copy_repository(root: Path, repository: Repository, destination: Path) -> Path:

@@ -15,7 +15,7 @@ from nslint.verify.builds import Builds
 from nslint.verify.processes import StepFailed
 from nslint.verify.questions import TrialQuestion
 from nslint.verify.results import Outcome, Trial, WheelResult
-from nslint.verify.sandbox import ProbedLocation
+from nslint.verify.sandbox import ProbedLocation, Setup
 
 
 class Judge:
@@ -35,9 +35,10 @@ class Judge:
         differences = tuple(sorted(predicted - real)), tuple(sorted(real - predicted))
         return WheelResult(distribution.path, "undetermined" if distribution.doubts else "differs", *differences)
 
-    def answer(self, question: TrialQuestion, locations: Mapping[str, ProbedLocation]) -> Trial:
+    def answer(self, question: TrialQuestion, located: Mapping[Setup, Mapping[str, ProbedLocation]]) -> Trial:
+        """`located` tells, for each environment that was made, where its Python has found the modules."""
         try:
-            outcome = self._contents(question) if question.kind == "contents" else self._lost(question, locations)
+            outcome = self._lost(question, located[question.setup]) if question.setup else self._contents(question)
         except StepFailed as problem:
             outcome = Outcome("not-tried", str(problem))
         return Trial(question.module, question.distribution, question.install, outcome.verdict, outcome.observed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from nslint import rule
 from nslint.model.environments import Environment
@@ -19,8 +19,8 @@ _FEW_RIVALS = 8  # of more packages that lose a name, none is installed
 
 
 class TrialQuestion(NamedTuple):
-    # `lost`: does none of `sources` import? `contents`: is the wheel as predicted?
-    kind: Literal["lost", "contents"]
+    """With a `setup`: does none of `sources` import there? Without one: is the wheel as predicted?"""
+
     module: str
     distribution: str
     install: Plan
@@ -50,7 +50,7 @@ class Questions:
             yield self._lost(claim, finding, {claim.module: claim.source})
         if self._rules[finding.rule].question is rule.Question.WHEEL_CONTENTS:
             wheel = (Step("wheel", finding.distribution),)
-            yield TrialQuestion("contents", finding.level, finding.distribution, wheel, None)
+            yield TrialQuestion(finding.level, finding.distribution, wheel, None)
 
     def _modules_below(self, claim: Claim) -> dict[str, str]:
         named = ((module_name(path), source) for path, source in self._by_path[claim.distribution].files.items())
@@ -60,13 +60,15 @@ class Questions:
     def _lost(self, claim: Claim, finding: Finding, sources: Mapping[str, str]) -> TrialQuestion:
         explanation = self._decisive_part(claim)
         plan, last = explanation.plan, explanation.modules[0].steps[-1]
-        installs = tuple(
-            Step(self._by_path[folder].effective_mode(mode), folder) for mode, folder in plan if mode != "path"
-        )
-        roots = [root for mode, folder in plan if mode == "path" for root in self._by_path[folder].source_roots]
-        setup = Setup(installs, (*self._declared_path(claim.install, finding), *roots))
+        installs, python_path = [], self._declared_path(claim.install, finding)
+        for mode, folder in plan:
+            if mode == "path":
+                python_path += self._by_path[folder].source_roots
+            else:
+                installs.append(Step(self._by_path[folder].effective_mode(mode), folder))
+        setup = Setup(tuple(installs), python_path)
         missing = {"missing": last.name, "raises": "pkg_resources"}.get(last.result, "")
-        return TrialQuestion("lost", claim.module, claim.distribution, plan, setup, sources, missing)
+        return TrialQuestion(claim.module, claim.distribution, plan, setup, sources, missing)
 
     def _decisive_part(self, claim: Claim) -> Explanation:
         """Shorten a witness to what must be built: the distributions with a file on the way to the module.

@@ -30,7 +30,7 @@ from nslint.verify.questions import Questions, TrialQuestion
 from nslint.verify.render import named_steps
 from nslint.verify.results import FindingResult, Verification
 from nslint.verify.sandbox import Sandboxes, Setup
-from nslint.verify.surroundings import fence_in
+from nslint.verify.scratch_folder import fence_in
 
 CountedProgress = Callable[[int, int, str], None]  # tasks done, tasks in all, what was just done
 
@@ -52,8 +52,9 @@ def verify(
     progress: CountedProgress,
 ) -> Verification:
     """Try findings for real. `repository` is the working tree at `root`; `environments` has those that they name."""
-    asker, plans = Questions(repository, environments, rules), FailurePlans(repository)
-    asked = [list(asker.about(finding)) for finding in findings]
+    root = root.resolve()
+    questions, plans = Questions(repository, environments, rules), FailurePlans(repository)
+    asked = [list(questions.about(finding)) for finding in findings]
     failures = list(dict.fromkeys(finding.failure for finding in findings if finding.failure))
     compared = repository.kept if options.wheels else []
     work = _work_for(list(chain.from_iterable(asked)), failures, plans, compared)
@@ -67,8 +68,8 @@ def verify(
         processes = Processes(Path(scratch).resolve(), options.jobs, options.timeout)
         fence_in(processes.scratch)
         installer = Installer(processes)
-        copies = _copies(root.resolve(), repository, work.modes, processes.scratch, did)
-        builds = Builds(repository, copies, processes, installer, root=root.resolve(), isolated=options.isolated)
+        copies = _copies(root, repository, work.modes, processes.scratch, did)
+        builds = Builds(repository, copies, processes, installer, root=root, isolated=options.isolated)
         _build_all(work, builds, processes, did)
 
         sandboxes = Sandboxes(copies, builds, processes, installer)
@@ -84,12 +85,10 @@ def verify(
             lambda failure: did(f"install: {named_steps(plans.plan(failure)) or 'with uv sync'}"),
         )
 
-        judge = Judge(root.resolve(), repository, builds)
+        judge = Judge(root, repository, builds)
         results = []
-        for finding, questions in zip(findings, asked, strict=True):
-            answers = [
-                judge.answer(question, located[question.setup] if question.setup else {}) for question in questions
-            ]
+        for finding, its_questions in zip(findings, asked, strict=True):
+            answers = [judge.answer(question, located) for question in its_questions]
             if finding.failure:
                 answers.append(tried[finding.failure])
             results.append(FindingResult(finding, tuple(answers)))

@@ -54,14 +54,19 @@ class BuildReaders:
         self._mentions: dict[str, _Mentions | None] = {}
 
     def of(self, path: str, owner: Distribution) -> list[BuildReader]:
+        """Return the build files that name an `__init__.py` of a distribution, or that may."""
         scripts = build_scripts(self._tree, owner.path)
         candidates = [_PossibleReader(script, may_compute_paths=True) for script in scripts]
         candidates += self._other_files(path, owner)
         files = dict.fromkeys(candidate.path for candidate in candidates if self._names_it(candidate, path, owner))
         readers = [BuildReader(file, self._reading(file, scripts)) for file in files]
-        for file in filter(self._is_unreadable, (candidate.path for candidate in candidates)):
-            readers.append(BuildReader(file, ScriptFileUse(tolerates_new_line=file not in scripts), is_readable=False))
-        return [*readers, BuildReader(owner.project_file)] if self._is_read_by_flit(path, owner) else readers
+        for file, _ in candidates:
+            if self._is_unreadable(file):
+                use = ScriptFileUse(tolerates_new_line=file not in scripts)
+                readers.append(BuildReader(file, use, is_readable=False))
+        if self._is_read_by_flit(path, owner):
+            readers.append(BuildReader(owner.project_file))
+        return readers
 
     def _other_files(self, path: str, owner: Distribution) -> Iterator[_PossibleReader]:
         shipped, around = set(owner.files.values()), set(ancestors(path))

@@ -152,9 +152,11 @@ class _ModuleNames:
                 self._variables.setdefault(binding.variable, set()).add(binding.meaning)
                 self.imported.append(binding.imported)
             if isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
-                target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-                if isinstance(target, ast.Name) and len(self._variables.get(target.id, ())) < _MOST_MEANINGS:
-                    self._variables.setdefault(target.id, set()).update(self.meanings(node.value))
+                self._assign(node.targets[0] if isinstance(node, ast.Assign) else node.target, node.value)
+
+    def _assign(self, target: ast.expr, value: ast.expr) -> None:
+        if isinstance(target, ast.Name) and len(self._variables.get(target.id, ())) < _MOST_MEANINGS:
+            self._variables.setdefault(target.id, set()).update(self.meanings(value))
 
     def function(self, call: ast.Call) -> str:
         """The name of what is called, as its own module spells it."""

@@ -13,7 +13,7 @@ from nslint.files.git import top_of_checkout
 from nslint.model.explanations import ImportStep, Look
 from nslint.model.findings import Finding, Report
 from nslint.model.wording import counted, listed
-from nslint.reports import story, wording
+from nslint.reports import trace_summary, wording
 from nslint.reports.anchors import anchors
 from nslint.reports.circumstances import circumstances_of
 from nslint.reports.context import Context
@@ -43,7 +43,12 @@ def render_page(report: Report, drawn: NamespaceMap, context: Context, map_first
         lstrip_blocks=True,
     )
     templates.globals.update(
-        wording=wording, counted=counted, listed=listed, story=story, context=context, page=_Page(report, context)
+        wording=wording,
+        counted=counted,
+        listed=listed,
+        trace_summary=trace_summary,
+        context=context,
+        page=_Page(report, context),
     )
     style, script = _asset("page.css"), _asset("page.js")
     return templates.get_template("page.html").render(
@@ -100,10 +105,10 @@ class _Page:
         about = (finding.severity, finding.rule, finding.path, shown.path, finding.level, shown.message)
         return " ".join((*about, *parties, *map(self.distribution_name, parties)))
 
-    def tell(self, reproduction: Reproduction) -> story.ExplanationSummary:
+    def tell(self, reproduction: Reproduction) -> trace_summary.ExplanationSummary:
         assert reproduction.explanation is not None  # the template asks only then
         repository = self._context.repository._replace(distributions=reproduction.members)
-        return story.ExplanationSummary(reproduction.explanation, repository, viewpoint=self._context.viewpoint)
+        return trace_summary.ExplanationSummary(reproduction.explanation, repository, viewpoint=self._context.viewpoint)
 
     def is_at_fault(self, look: Look, step: ImportStep, finding: Finding) -> bool:
         """Whether a place that Python looked at is, or holds, the file that the finding blames."""

@@ -24,9 +24,11 @@ def mixed_installs(failure: Failure, mix: Mix, planned: Planned, pip: PipCommand
         # One at a time, in the order that pip takes: what is required comes first.
         yield from (f"{pip.command} --no-deps --force-reinstall {argument}" for argument in new.values())
         return
-    for options, is_forced in ((), False), (("--no-deps",), True):
-        if arguments := [argument for name, argument in (old | new).items() if (name in mix.forced) == is_forced]:
-            yield " ".join((pip.command, *options, *arguments))
+    arguments = old | new
+    if resolved := [arguments[name] for name in arguments if name not in mix.forced]:
+        yield " ".join((pip.command, *resolved))
+    if forced := [arguments[name] for name in arguments if name in mix.forced]:
+        yield " ".join((pip.command, "--no-deps", *forced))
 
 
 def _url(release: ReleaseSource) -> str:

@@ -28,7 +28,7 @@ def source_members(today: Wheels) -> dict[str, Distribution]:
     return {normalise(member.name): member for member in members if counts[normalise(member.name)] == 1}
 
 
-class Past:
+class PastReleases:
     def __init__(self, today: Wheels, request: HistoryRequest) -> None:
         self.today = today
         self.request = request

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from nslint.fixes.checked import CheckedRepository
+from nslint.fixes.checked_repository import CheckedRepository
 from nslint.fixes.simulation import Simulation
 from nslint.fixes.tasks import Task
 from nslint.model.distribution import Distribution
