@@ -119,9 +119,9 @@ def _is_about_file(finding: Finding) -> bool:
 def _notes(evidence: Evidence, findings: Sequence[Finding], unreported: Sequence[Finding]) -> Iterator[str]:
     repository = evidence.repository
     yield from repository.notes
-    set_aside = len(repository.distributions) - len(repository.kept)
-    if set_aside and not evidence.checks_one_install:
-        yield f"Not checked: {counted(set_aside, 'project')}, such as samples and templates. `nslint list` says why."
+    if (projects := len(repository.not_checked)) and not evidence.checks_one_install:
+        such_as = "those that build no wheel" if repository.without_wheel else "samples and templates"
+        yield f"Not checked: {counted(projects, 'project')}, such as {such_as}. `nslint list` says why."
     for member in repository.kept:
         if (
             member.path.lower().endswith(ARCHIVE_SUFFIXES)

@@ -39,6 +39,7 @@ class Repository(NamedTuple):
     is_python_given: bool = False  # by a setting or by the environment; otherwise `requires-python` decides markers
     is_for_windows: bool | None = None  # known only of an installed environment
     required_elsewhere: Mapping[str, tuple[str, ...]] = {}  # by folder, siblings that come by other means
+    without_wheel: Mapping[str, str] = {}  # by folder, why a project with code is no distribution
     # Folders of distributions that are special in some way:
     applications: frozenset[str] = frozenset()  # set aside only because they have nothing to build
     samples: Mapping[str, str] = {}  # with why each is taken for one: set aside, or kept only as a workspace's member
@@ -48,6 +49,12 @@ class Repository(NamedTuple):
     @property
     def kept(self) -> list[Distribution]:
         return [distribution for distribution in self.distributions if distribution.set_aside is None]
+
+    @property
+    def not_checked(self) -> dict[str, str]:
+        """By folder, why a project takes no part in a check."""
+        set_aside = {member.path: member.set_aside for member in self.distributions if member.set_aside}
+        return dict(sorted({**set_aside, **self.without_wheel}.items()))
 
     def confined_to(self, environment: Environment) -> "Repository":
         """Return the repository with one plan to check. All that the plan installs takes part, samples too."""

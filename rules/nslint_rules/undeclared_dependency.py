@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
-from nslint.analysis.starts import Start
 from nslint.discovery.signs import lock_file
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import normalise, required_name
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
@@ -17,7 +15,7 @@ from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for skimmed in grouped(evidence, lambda failing: _subject(evidence, failing)):
+    for skimmed in grouped(evidence, _subject):
         imports = list(evidence.imports.confirmed(skimmed))
         if not imports:
             continue
@@ -30,7 +28,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         yield finding
 
 
-def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
+def _subject(failing: FailingImport) -> str | None:
     """Name the missing requirement, unless only a plugin needs it, or a module that nothing loads.
 
     Such a module may be meant to be optional, and the host of a plugin brings its own packages.
@@ -38,19 +36,7 @@ def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
     start = start_of(failing)
     if failing.absence.cause is not Cause.OUTSIDE or start is None or start.role == "plugin":
         return None
-    requirement = failing.absence.real_name
-    return None if _is_part_of_extra(evidence, start, requirement) else requirement
-
-
-def _is_part_of_extra(evidence: Evidence, start: Start, requirement: str) -> bool:
-    """Whether a command is named after the extra that it needs, as `acme-worker` and `acme.worker.main` may be."""
-    if start.role != "command" or start.entry_point is None:
-        return False
-    distribution = evidence.distributions[start.distribution]
-    words = set(normalise(f"{start.entry_point.name}-{start.module}").split("-"))
-    words -= set(normalise(distribution.name).split("-"))
-    extras = (texts for extra, texts in distribution.metadata.extras.items() if words.issuperset(extra.split("-")))
-    return any(requirement in map(required_name, texts) for texts in extras)
+    return failing.absence.real_name
 
 
 def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:

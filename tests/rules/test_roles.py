@@ -114,7 +114,12 @@ def test_a_sandbox_may_be_the_product(tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "severity"),
-    [("", "error"), ('CMD ["/venv/bin/shop", "run"]', "error"), ('CMD ["gunicorn", "shop.web:app"]', "warning")],
+    [
+        ("", "error"),
+        ('CMD ["/venv/bin/shop", "run"]', "error"),
+        ('CMD ["gunicorn", "shop.web:app"]', "warning"),
+        ("CMD uvicorn shop.web:app --reload-dir /src/shop", "warning"),
+    ],
 )
 def test_a_stale_command_is_an_error_unless_the_image_starts_something_else(tmp_path, start, severity):
     files = shop({"Dockerfile": f"RUN uv sync\n{start}\n"}, tail='scripts.shop = "shop.gone:main"')
@@ -206,6 +211,7 @@ UNDECLARED = {
     "an image that installs its folder too": ({"Dockerfile": "RUN pip install ../core ."}, "", None),
     "an application with it in a list": (IMAGE | {"requirements.txt": "Acme_Core>=1"}, "", None),
     "an application with it in a comment": (IMAGE | {"requirements.txt": "# acme-core"}, "", "warning"),
+    "an application with it in a list among its sources": (IMAGE | {"src/requirements.txt": "acme-core"}, "", None),
     "a function with a layer": ({"handler.py": ""}, IN_GROUP, None),
     "a ROS package that names it": ({"package.xml": "<depend>acme_core</depend>"}, "", None),
     "a ROS package that does not": ({"package.xml": "<!-- acme_core -->"}, "", "warning"),
@@ -247,6 +253,31 @@ def test_plugins_may_all_count_on_their_host(tmp_path, requiring, expected):
 def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
     tail = f'scripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
     assert verdicts(tmp_path, shop({"src/shop/worker/main.py": "import celery"}, tail=tail)) == expected
+
+
+@pytest.mark.parametrize(("extra", "expected"), [("cli", []), ("dev", [("error", "undeclared-sibling")])])
+def test_the_extra_of_a_command_may_bring_a_sibling(tmp_path, extra, expected):
+    tail = f'scripts.shop = "shop.cli:VALUE"\noptional-dependencies.{extra} = ["acme-core"]'
+    assert verdicts(tmp_path, shop({"src/shop/cli.py": USES_CORE}, tail=tail)) == expected
+
+
+@pytest.mark.parametrize(("main", "severity"), [("import shop.orders", "warning"), ("", "error")])
+def test_a_package_is_of_use_if_its_distribution_enters_its_cycle_at_the_working_end(tmp_path, main, severity):
+    sources = {
+        "src/shop/orders.py": "ORDER = 1\nfrom steps.models import STEP\n",
+        "src/steps/__init__.py": "",
+        "src/steps/models.py": "from shop.orders import ORDER\nSTEP = 1\n",
+    }
+    assert verdicts(tmp_path, shop(sources, code=main)) == [(severity, "import-cycle")]
+
+
+@pytest.mark.parametrize("switch", ["uv]\npackage", "pdm]\ndistribution", "poetry]\npackage-mode"])
+def test_a_project_that_builds_no_wheel_is_named_as_not_checked(tmp_path, switch):
+    settings = f'[project]\nname = "web"\n[tool.{switch} = false\n'
+    files = CORE | {"web/pyproject.toml": settings, "web/app/main.py": USES_CORE}
+    write(tmp_path, files | {"pyproject.toml": settings, "tests/test_all.py": CODE})
+    assert "Not checked: 1 project, such as those that build no wheel" in run(tmp_path, "check").stdout
+    assert "web  it builds no wheel, as tool." in run(tmp_path, "list").stdout
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a link takes a privilege on Windows")

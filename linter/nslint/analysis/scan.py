@@ -183,6 +183,7 @@ class ImportScan:
             return Surveyed()
         installation = self._environment if distribution.is_installed else self.installations[folder]
         survey = DistributionSurvey(wheels, self._survey, installation, distribution)
+        survey.failures = self._less_working_packages(survey.failures, distribution)
         if folder in wheels.from_index:
             return Surveyed(survey.failures, stopped=survey.stopped)
         if distribution.is_installed:  # what the environment has, a clean install may yet lack
@@ -192,6 +193,15 @@ class ImportScan:
         unread, unjudged = self._unread(distribution)
         data_readers = self._data_readers(distribution)
         return Surveyed(survey.failures, [*survey.unjudged, *unjudged], data_readers, unread, survey.stopped)
+
+    def _less_working_packages(self, failures: list[Met], distribution: Distribution) -> list[Met]:
+        """A package is of use after all if a module fails only by where a cycle is entered, and other code loads it."""
+        of_packages = [met for met in failures if met.start.role == "every module"]
+        always_failing = {start.module for problem, start in of_packages if problem.kind != "cycle"}
+        in_cycles = {start for _, start in of_packages if start.module not in always_failing}
+        loaded = self.loaded_modules(distribution) if in_cycles else {}
+        working = {start.package for start in in_cycles if start.module in loaded}
+        return [met for met in failures if met.start.package not in working]
 
     @cached_property
     def _environment(self) -> EnvironmentInstallation:

@@ -9,7 +9,7 @@ from functools import partial
 from nslint.backends.project import SETUP_FILES
 from nslint.discovery.bazel import BAZEL_NOT_READ, has_python_targets
 from nslint.discovery.pants import PANTS, SETTINGS_FILE, PantsReading, read_pants, with_emptied_targets
-from nslint.discovery.projects import project_folders
+from nslint.discovery.projects import project_folders, without_wheel
 from nslint.discovery.read_project import ProjectReading, read_folder
 from nslint.discovery.required_elsewhere import with_required_elsewhere
 from nslint.discovery.set_aside import sort_out
@@ -61,6 +61,7 @@ def discover(tree: Tree, settings: Settings) -> Repository:
         doubts=(*doubts, *pants_doubts, *unsearched(found, tree)),
         pyprojects=pyprojects,
         notes=notes,
+        without_wheel=without_wheel(tree, pyprojects, found),
         applications=sorting.applications,
         samples=sorting.samples,
         never_built=never_built,

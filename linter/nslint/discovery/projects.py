@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
+
 from nslint.backends import backend_name
 from nslint.backends.project import PROJECT_FILES, SETUP_FILES, Project
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
-from nslint.model.paths import ROOT, basename, parent
+from nslint.model.paths import ROOT, ancestors, basename, parent, relative
 from nslint.model.settings import Settings
+from nslint.model.support import is_support
 
 # Where maturin and meson-python take the name from when pyproject.toml gives none.
 _NATIVE_MANIFESTS = ("Cargo.toml", "meson.build")
+_WHEEL_SWITCHES = (("uv", "package"), ("pdm", "distribution"), ("poetry", "package-mode"))
 
 
 def project_folders(tree: Tree, settings: Settings) -> list[str]:
@@ -23,11 +27,10 @@ def describes_package(project: Project) -> bool:
     """Whether a folder has something to install: not tool settings, a bare workspace root or a mere script."""
     pyproject = project.pyproject
     tool = pyproject.table("tool")
-    switches = (("uv", "package"), ("pdm", "distribution"))
-    if not all(tool.table(name).boolean(key, default=True) for name, key in switches):
-        return False
-    if not tool.table("poetry").boolean("package-mode", default=True) and not _has_other_backend_than_poetry(project):
-        return False
+    for name, key in _WHEEL_SWITCHES:
+        is_off = not tool.table(name).boolean(key, default=True)
+        if is_off and not (name == "poetry" and _has_other_backend_than_poetry(project)):
+            return False
     if "name" in pyproject.table("project") or "name" in tool.table("poetry") or "metadata" in tool.table("flit"):
         return not is_workspace_root(pyproject) or asks_to_be_built(project.tree, project.folder, pyproject)
     files = project.tree.listdir(project.folder).files
@@ -49,6 +52,25 @@ def _has_other_backend_than_poetry(project: Project) -> bool:
     from nslint.backends.setuptools import has_setup_files  # readers load only where a repository needs them
 
     return has_setup_files(project)
+
+
+def without_wheel(tree: Tree, pyprojects: Mapping[str, Table], distributions: Collection[str]) -> dict[str, str]:
+    """Return the projects that have code of their own and turn their wheel off, each with a clause that says so."""
+    folders = {*pyprojects, *distributions}
+
+    def is_own_module(path: str, folder: str) -> bool:
+        if not path.endswith(".py") or any(map(is_support, relative(path, folder).removesuffix(".py").split("/"))):
+            return False
+        return next(above for above in ancestors(path) if above in folders) == folder
+
+    return {
+        folder: f"it builds no wheel, as tool.{name}.{key} is false"
+        for folder, pyproject in pyprojects.items()
+        for name, key in _WHEEL_SWITCHES
+        if pyproject.peek(bool, "tool", name, key) is False
+        and folder not in distributions
+        and any(is_own_module(path, folder) for path in tree.walk(folder))
+    }
 
 
 def is_workspace_root(pyproject: Table) -> bool:

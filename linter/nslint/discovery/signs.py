@@ -27,6 +27,7 @@ _IMAGE_FILES = ("*dockerfile*", "containerfile")
 # The system that reads one of these takes the requirements from it, and not from the wheel's metadata.
 _FOREIGN_MANIFESTS = ("package.xml", "__manifest__.py", "galaxy.yml", "addon.xml")
 _REQUIREMENTS_FILES = ("requirements.txt", "requirements.in", "pipfile", "environment.y*ml")
+_LIST_AMONG_SOURCES = "src/requirements.txt"
 _MANIFESTS = (
     *(*_FOREIGN_MANIFESTS, *_REQUIREMENTS_FILES),
     *("*requirements*.txt", "*requirements*.in", "*.spec", "meta.yaml", "pixi.toml"),
@@ -141,7 +142,8 @@ def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     if not recipes:
         return None
     commands = {entry.name for entry in distribution.metadata.entry_points}
-    started = {basename(word) for text in recipes for line in _STARTS.findall(text) for word in _WORD.findall(line)}
+    words = (word for text in recipes for line in _STARTS.findall(text) for word in _WORD.findall(line))
+    started = {word.rpartition("bin/")[2] for word in words}  # any other path may be a folder of the command's name
     starts_something_else = bool(started) and started.isdisjoint(commands)
     # A command imports from the install. `python -m` and a server would find the sources that the image has copied.
     runs_command = bool(commands) and not starts_something_else and not any(map(_USES_SOURCES.search, recipes))
@@ -185,7 +187,8 @@ def names_in_images(tree: Tree, folder: str) -> set[str]:
 
 
 def _lists_in_folder(tree: Tree, folder: str) -> list[str]:
-    return [f"requirements/{file}" for file in _files_like(tree, join(folder, "requirements"), ("*.txt", "*.in"))]
+    lists = [f"requirements/{file}" for file in _files_like(tree, join(folder, "requirements"), ("*.txt", "*.in"))]
+    return [*lists, _LIST_AMONG_SOURCES] if tree.is_file(join(folder, _LIST_AMONG_SOURCES)) else lists
 
 
 def _image_files(tree: Tree, folder: str) -> list[str]:

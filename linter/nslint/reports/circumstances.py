@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nslint.files.git import GitError, run_git
-from nslint.model.distribution import Distribution
 from nslint.reports.context import Context
 
 
@@ -17,7 +16,7 @@ class Circumstances(NamedTuple):
     rules_run: list[str]
     rules_off: list[str]  # those that run unless they are turned off
     optional_rules_off: list[str]
-    not_checked: list[Distribution]
+    not_checked: dict[str, str]  # by folder, why
 
 
 def circumstances_of(context: Context) -> Circumstances:
@@ -30,7 +29,7 @@ def circumstances_of(context: Context) -> Circumstances:
         rules_run=[name for name in context.rules if name in context.rules_run],
         rules_off=[rule.name for rule in off if not rule.opt_in],
         optional_rules_off=[rule.name for rule in off if rule.opt_in],
-        not_checked=[member for member in repository.distributions if member.set_aside],
+        not_checked=repository.not_checked,
     )
 
 

@@ -39,7 +39,7 @@ def render_listing(format: str, context: Context, roles: Roles, releases: Mappin
             _write_details(screen, distribution, roles[distribution.path])
     else:
         _write_kept(screen, kept, roles)
-        _write_aside(screen, aside)
+    _write_not_checked(screen, context.repository.without_wheel if context.verbose else context.repository.not_checked)
     if any(releases.values()):
         _write_releases(screen, kept, releases, context.verbose)
     screen.gap()
@@ -94,11 +94,11 @@ def _in_words(releases: Sequence[ReleaseSource], verbose: bool) -> Span:
     return ", ".join(names) or ("none", "dim")
 
 
-def _write_aside(screen: Screen, aside: Sequence[Distribution]) -> None:
-    if aside:
+def _write_not_checked(screen: Screen, reasons: Mapping[str, str]) -> None:
+    if reasons:
         screen.gap()
         screen.line(("Not checked, and why:", "bold"))
-        screen.table([(project.path, (project.set_aside or "", "dim")) for project in aside], "  ")
+        screen.table([(folder, (reason, "dim")) for folder, reason in reasons.items()], "  ")
 
 
 def _write_details(screen: Screen, distribution: Distribution, purpose: Purpose) -> None:

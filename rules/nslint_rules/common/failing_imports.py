@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-from nslint.analysis.problems import Cause
+from nslint.analysis.problems import Absence, Cause
 from nslint.analysis.scan import FailingImport
 from nslint.analysis.starts import Start
 from nslint.evidence import Evidence
 from nslint.model.failures import Failure
 from nslint.model.findings import Instance
 from nslint.model.installs import Step
-from nslint.model.names import top_name
+from nslint.model.names import normalise, required_name, top_name
 from nslint.model.wording import listed
 from nslint_rules.common.depth import Depths
 from nslint_rules.common.projects import Projects
@@ -55,6 +55,8 @@ def _counts(evidence: Evidence, failing: FailingImport) -> bool:
     start, absence, folder = start_of(failing), failing.absence, failing.site.distribution
     if folder not in evidence.distributions or (start is None and absence.condition):
         return False
+    if start and absence.condition and _is_part_of_extra(evidence, start, absence):
+        return False
     is_outside = failing.problem.kind == "absent" and absence.owner is None and absence.cause is Cause.NOWHERE
     if evidence.is_installed_environment and is_outside and start and start.role == "plugin":
         return False  # its host is not installed, and so never loads it
@@ -64,6 +66,18 @@ def _counts(evidence: Evidence, failing: FailingImport) -> bool:
     if start and (start.role == "main package" or not absence.condition):
         return start.role != "every module" or not is_outside
     return not absence.condition and _is_mismatch(evidence, failing)
+
+
+def _is_part_of_extra(evidence: Evidence, start: Start, absence: Absence) -> bool:
+    """Whether a command is named after the extra that it needs, as `acme-worker` and `acme.worker.main` may be."""
+    if start.role != "command" or start.entry_point is None:
+        return False
+    distribution, sibling = evidence.distributions[start.distribution], evidence.distributions.get(absence.owner or "")
+    needed = absence.real_name or (normalise(sibling.name) if sibling else "")
+    words = set(normalise(f"{start.entry_point.name}-{start.module}").split("-"))
+    words -= set(normalise(distribution.name).split("-"))
+    extras = (texts for extra, texts in distribution.metadata.extras.items() if words.issuperset(extra.split("-")))
+    return any(needed in map(required_name, texts) for texts in extras)
 
 
 def _is_mismatch(evidence: Evidence, failing: FailingImport) -> bool:
