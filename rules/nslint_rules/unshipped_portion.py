@@ -107,8 +107,8 @@ class _Search:
     def _is_lost(self, distribution: Distribution, path: str, module: str) -> bool:
         if path in self._shipped:
             return False
-        folder = parent(path)
-        while folder != distribution.path:
+        folder, own_folder = parent(self._tree.real_path(path)), self._tree.real_path(distribution.path)
+        while folder != own_folder:
             if folder in self._projects or folder == parent(folder):
                 return False  # it is another project's, or lies outside this one
             folder = parent(folder)

@@ -286,6 +286,17 @@ def test_a_link_to_a_project_is_no_second_project(tmp_path):
     assert verdicts(tmp_path, {}) == [("error", "undeclared-sibling")]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a link takes a privilege on Windows")
+@pytest.mark.parametrize(("requires", "expected"), [(["acme-core"], []), ([], [("error", "undeclared-sibling")])])
+def test_projects_may_each_ship_a_part_of_one_linked_tree(tmp_path, requires, expected):
+    files = {"src/acme/core/__init__.py": CODE, "src/acme/tax/__init__.py": "from acme.core import VALUE\n"}
+    for part in ("core", "tax"):
+        layout = f'[tool.hatch.build.targets.wheel]\nsources = ["src"]\nonly-include = ["src/acme/{part}"]'
+        settings = pyproject(f"acme-{part}", requires=requires if part == "tax" else [], tail=layout)
+        write(tmp_path, files | {f"{part}/pyproject.toml": settings}).joinpath(part, "src").symlink_to("../src")
+    assert verdicts(tmp_path, {}) == expected
+
+
 @pytest.mark.parametrize(("name", "expected"), [("VALUE", []), ("GONE", [("warning", "missing-name")])])
 def test_a_module_may_import_the_file_of_its_package(tmp_path, name, expected):
     assert verdicts(tmp_path, shop({"src/shop/cart.py": f"from .__init__ import {name}\n"})) == expected

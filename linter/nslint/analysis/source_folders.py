@@ -32,6 +32,8 @@ def unshipped_source(wheels: Wheels, distribution: Distribution, name: str) -> s
         project = next((folder for folder in (place, *ancestors(place)) if folder in wheels.project_folders), None)
         if project is not None and not is_within(distribution.path, project):
             continue  # it is another project's
+        if _is_siblings_part_of_linked_tree(wheels, distribution, name, place):
+            continue
         for file in (f"{place}/__init__.py", f"{place}.py"):
             if wheels.tree.is_file(file):
                 return file
@@ -39,6 +41,15 @@ def unshipped_source(wheels: Wheels, distribution: Distribution, name: str) -> s
         if "." in name and any(path.endswith(".py") for path in wheels.tree.walk(place)):
             return place
     return _shared_source(wheels, distribution, name)
+
+
+def _is_siblings_part_of_linked_tree(wheels: Wheels, distribution: Distribution, name: str, place: str) -> bool:
+    """Whether several projects link to one source tree, and it is another of them that ships this part of it."""
+    real_path = wheels.tree.real_path
+    if is_within(real_path(place), real_path(distribution.path)):
+        return False
+    sources = (file.source for file in wheels.shipped.files(name) if is_within(file.source, file.distribution))
+    return any(real_path(source) in (real_path(f"{place}.py"), real_path(f"{place}/__init__.py")) for source in sources)
 
 
 def _shared_source(wheels: Wheels, distribution: Distribution, name: str) -> str | None:
