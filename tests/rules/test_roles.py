@@ -247,12 +247,34 @@ def test_plugins_may_all_count_on_their_host(tmp_path, requiring, expected):
     assert verdicts(tmp_path, files) == expected
 
 
+def test_the_parts_that_a_host_requires_cannot_count_on_it(tmp_path):
+    files = CORE | project("suite", {"suite.py": ""}, ["a", "b", "acme-core"])
+    for name, code in {"a": USES_CORE, "b": CODE}.items():
+        files |= project(name, {f"{name}.py": code}, tail=f'entry-points.suite.{name} = "{name}:VALUE"')
+    assert verdicts(tmp_path, files) == [("error", "undeclared-sibling")]
+
+
 @pytest.mark.parametrize(
     ("extra", "expected"), [("worker", []), ("work", []), ("dev", [("error", "undeclared-dependency")])]
 )
 def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
     tail = f'scripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
     assert verdicts(tmp_path, shop({"src/shop/worker/main.py": "import celery"}, tail=tail)) == expected
+
+
+@pytest.mark.parametrize(("beside", "has_errors"), [(IMAGE, False), ({}, True)])
+def test_services_with_an_image_each_may_have_one_name_for_their_packages(tmp_path, beside, has_errors):
+    files = {}
+    for name in ("train", "export"):
+        files |= project(name, {"job/__init__.py": "", "job/flows/__init__.py": "", f"job/flows/{name}.py": CODE})
+        files |= {f"{name}/{file}": text for file, text in beside.items()}
+    assert bool(nslint.check(write(tmp_path, files)).errors) == has_errors
+
+
+@pytest.mark.parametrize(("requirement", "is_checked"), [("google-auth>=2.40", False), ("google-auth", True)])
+def test_a_sample_may_have_the_name_of_a_published_package(tmp_path, requirement, is_checked):
+    files = shop(requires=[requirement]) | project("tutorials/auth", {"auth.py": CODE}, name="google-auth")
+    assert ("Not checked" not in run(write(tmp_path, files), "check").stdout) == is_checked
 
 
 @pytest.mark.parametrize(("extra", "expected"), [("cli", []), ("dev", [("error", "undeclared-sibling")])])

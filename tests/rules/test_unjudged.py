@@ -1,5 +1,8 @@
 """An import that would be a finding is left unjudged only for a fact in the files, and is then counted and listed."""
 
+import subprocess
+import sys
+
 import pytest
 
 import nslint
@@ -143,6 +146,20 @@ def test_a_fact_turns_a_finding_into_an_unjudged_import(tmp_path, broken, change
     [unjudged] = report.unjudged
     assert (about_init(report), unjudged.path, unjudged.distribution) == ([], INIT, "web")
     assert reason in unjudged.reason
+
+
+def test_a_cycle_that_a_try_catches_may_work_the_next_time(tmp_path):
+    sources = {
+        "kit/__init__.py": "try:\n    import kit.models\nexcept ImportError:\n    pass\n",
+        "kit/models/__init__.py": "from kit.chat.schemas import MESSAGE\nMODEL = 1\n",
+        "kit/chat/__init__.py": "from . import schemas\nfrom kit.models import MODEL\n",
+        "kit/chat/schemas.py": "MESSAGE = 1\n",
+    }
+    write(tmp_path, project("kit", sources) | project("web", {"web.py": "import kit.models\n"}, ["kit"]))
+    subprocess.run([sys.executable, "-c", "import kit.models"], cwd=tmp_path / "kit/src", check=True)
+    report = nslint.check(tmp_path)
+    assert report.errors == ()
+    assert any("catches this cycle" in unjudged.reason for unjudged in report.unjudged)
 
 
 def test_the_summary_counts_them_and_verbose_and_json_list_them(tmp_path):

@@ -55,7 +55,7 @@ class Follower:
         self._hooks: list[FoundModule] = []
         self._at_hand = ModulesAtHand()
         self._left_unbound: dict[FoundModule, dict[str, Import]] = {}  # names, with the guarded import that has failed
-        self._rehearsed: dict[tuple[FoundModule, bool], set[str]] = {}
+        self._rehearsed: dict[tuple[FoundModule, bool], _Rehearsal] = {}
 
     def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
         """The problems of `import MODULE`, or of `from MODULE import NAMES`."""
@@ -303,16 +303,19 @@ class Follower:
         """Why a name that a module seems to lack may be there all the same."""
         under_way, name = _modules_under_way(run), problem.module.rpartition(".")[2]
         if problem.kind == "cycle":
-            # An import that may or may not run can enter the cycle first, at a module from which it works.
             entrance = next(found for found in reversed(under_way) if are_related(found, holder))
-            fails_here = problem.module in self._rehearse(entrance, takes_every_import=False)
-            if fails_here and problem.module not in self._rehearse(entrance, takes_every_import=True):
+            rehearsal = self._rehearse(entrance, takes_every_import=False)
+            if problem.module in rehearsal.caught_names:
+                return Unknown("a `try` catches this cycle, and the modules that stay loaded may then avert it")
+            # An import that may or may not run can enter the cycle first, at a module from which it works.
+            fails_here = problem.module in rehearsal.failing_names
+            if fails_here and problem.module not in self._rehearse(entrance, takes_every_import=True).failing_names:
                 return Unknown("whether this cycle fails depends on imports that may not run", is_likely_to_work=True)
         return run.installation.doubt_about(holder) or self._at_hand.that_assign(holder, name, under_way)
 
-    def _rehearse(self, entrance: FoundModule, *, takes_every_import: bool) -> set[str]:
+    def _rehearse(self, entrance: FoundModule, *, takes_every_import: bool) -> _Rehearsal:
         if (entrance, takes_every_import) not in self._rehearsed:
-            self._rehearsed[entrance, takes_every_import] = _Rehearsal(entrance, takes_every_import).failing_names()
+            self._rehearsed[entrance, takes_every_import] = _Rehearsal(entrance, takes_every_import)
         return self._rehearsed[entrance, takes_every_import]
 
     def _position_of(self, found: FoundModule) -> int:
@@ -352,10 +355,19 @@ class _Rehearsal(Follower):
         super().__init__()
         self._entrance = entrance
         self._takes_every_import = takes_every_import
+        self.caught_names: set[str] = set()  # those that failed in a `try` that carried on
+        self.follow(entrance.installation, entrance.name)
+        self.failing_names = self._names_in(self.failing)
 
-    def failing_names(self) -> set[str]:
-        self.follow(self._entrance.installation, self._entrance.name)
-        return {problem.module for _, problem in self.problems_in(self.failing)}
+    def _names_in(self, problems: int) -> set[str]:
+        return {problem.module for _, problem in self.problems_in(problems)}
+
+    def _try(self, run: ModuleRun, statement: Try) -> int:
+        earlier = self.failing
+        problems = super()._try(run, statement)
+        if not problems & self.failing:
+            self.caught_names |= self._names_in(self.failing & ~earlier)
+        return problems
 
     def _load(self, found: FoundModule, importer: ModuleRun) -> int:
         return super()._load(found, importer) if are_related(found, self._entrance) else 0

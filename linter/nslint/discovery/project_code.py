@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from nslint.discovery.signs import image_file
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, ancestors, basename, join
@@ -70,6 +71,8 @@ class ProjectCode:
         has_modules = any(file.endswith(".py") and file != "__init__.py" for file in files)
         is_named_after_it = normalise(distribution.name).startswith(f"{normalise(name)}-")
         if has_modules and not (is_named_after_it and "__init__.py" not in files):
+            return False
+        if "__init__.py" in files and not is_named_after_it and image_file(self._tree, distribution.path):
             return False
         return any(path.endswith(".py") and path != f"{folder}/__init__.py" for path in self._tree.walk(folder))
 

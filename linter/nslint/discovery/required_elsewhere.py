@@ -40,6 +40,7 @@ def _hosts_of_plugins(repository: Repository) -> Iterator[tuple[str, str]]:
     """Yield a plugin's folder with the sibling that loads it, where most of that host's plugins do not require it.
 
     An entry point group is named after its host, as `buildbot.www` is. One plugin that departs from a habit is a slip.
+    One that the host requires is a part of it, and has to do without it.
     """
     folders = {normalise(distribution.name): distribution.path for distribution in repository.kept}
     plugins: dict[str, set[str]] = {}
@@ -50,6 +51,7 @@ def _hosts_of_plugins(repository: Repository) -> Iterator[tuple[str, str]]:
                 plugins.setdefault(host, set()).add(distribution.path)
     requirements = Requirements(repository)
     for host, all_plugins in plugins.items():
-        without = [plugin for plugin in all_plugins if not requirements.brings(plugin, folders[host])]
-        if len(without) > 1 and 2 * len(without) > len(all_plugins):
+        add_ons = [plugin for plugin in all_plugins if not requirements.brings(folders[host], plugin)]
+        without = [plugin for plugin in add_ons if not requirements.brings(plugin, folders[host])]
+        if len(without) > 1 and 2 * len(without) > len(add_ons):
             yield from ((plugin, host) for plugin in without)

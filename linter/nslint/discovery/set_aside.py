@@ -18,8 +18,9 @@ from nslint.model.errors import FileError
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import ROOT, ancestors, join, parent, prefix
 from nslint.model.settings import Settings
+from nslint.requirements.clean_install import allows
 
-_SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
+_SAMPLE = r"(?:examples?|samples?|demos?|tutorials?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
 _TRIAL_FOLDER = re.compile(r"(?:^|/)(sandbox|playground|scratch)/", re.IGNORECASE)
@@ -188,6 +189,11 @@ class _Nesting:
         return self._sources[distribution.path]
 
 
+def _may_be_meant(distribution: Distribution, requirement: str) -> bool:
+    """A sample may by chance have the name of a published package, whose versions are others."""
+    return not distribution.metadata.version or allows(requirement, distribution.metadata.version)
+
+
 def _unused(
     guesses: Mapping[str, str],
     certain: Collection[str],
@@ -209,7 +215,9 @@ def _unused(
         named = [join(folder, path) for path in paths_in(pyprojects[folder])] if folder in pyprojects else []
         requirements = set(found[folder].metadata.requires if folder in found else ()) - seen
         seen |= requirements
-        named += [other for requirement in requirements for other in by_name.get(required_name(requirement), ())]
+        for requirement in requirements:
+            namesakes = by_name.get(required_name(requirement), ())
+            named += [other for other in namesakes if _may_be_meant(found[other], requirement)]
         for other in named:
             if other != folder and other in unused:
                 del unused[other]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection
 
+from nslint.discovery.signs import image_file
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.installs import NamespaceLine
@@ -86,9 +87,11 @@ class Purposes:
         lies_wholly_below = self._lies_wholly_below(distribution, node.name)
         if not is_named_after_top and not lies_wholly_below:
             return False
+        is_native = node.shipped[member].origin is None
+        if not is_named_after_top and not is_native and image_file(self._sources.tree, distribution.path):
+            return False  # a service's own package, which has its name from a template
         if self._has_namesake_below(node, member, name.removeprefix(top + "-")):
             return True
-        is_native = node.shipped[member].origin is None
         if is_named_after_top and is_native:
             return True
         return (is_named_after_top or is_native) and not has_common_module
