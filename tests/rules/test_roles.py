@@ -36,6 +36,11 @@ ROLES = {
     "an image, and a template's classifiers": (shop(IMAGE, tail=f"{CLASSIFIERS}\n{COMMAND}"), "application", "Docker"),
     "an image, but a command on offer": (shop(IMAGE | OFFER, tail=COMMAND), "library", "readme"),
     "an image above": (shop() | {"docker/Dockerfile": "COPY shop/ /app"}, "application", "docker/Dockerfile"),
+    "an image that has its folder in a variable": (
+        shop() | {"docker/dockerfiles/shop.Dockerfile": "ENV SOURCE_PATH=shop\nCOPY $SOURCE_PATH ."},
+        "application",
+        "shop.Dockerfile",
+    ),
     "an image above that only locks it": (shop() | {"Dockerfile": "COPY shop/pyproject.toml ."}, "library", "built"),
     "a target of Bazel": (shop({"BUILD.bazel": ""}), "managed", "BUILD.bazel"),
     "a start script": (shop({"main.py": ""}), "application", "main.py"),
@@ -103,6 +108,22 @@ def test_the_list_shows_a_role_and_its_evidence(tmp_path, files, role, evidence)
 def test_the_readme_at_the_root_may_offer_a_project(tmp_path, readme, role):
     listed = nslint.list_distributions(write(tmp_path, shop({"main.py": ""}) | {"README.md": readme}))
     assert [(info.role, "readme" in info.role_evidence) for info in listed[1:]] == [(role, role == "library")]
+
+
+def test_a_root_that_copies_its_members_folders_is_not_judged_by_their_imports(tmp_path):
+    files = project("libs/core", {"core/__init__.py": "from core.rates import VALUE\n", "core/rates.py": CODE})
+    files["pyproject.toml"] = pyproject("all", tail='[tool.hatch.build.targets.wheel]\ninclude = ["libs"]')
+    assert nslint.check(write(tmp_path, files)).errors == ()
+
+
+def test_a_module_that_wraps_a_library_of_its_name_is_not_the_one_meant(tmp_path):
+    assert verdicts(tmp_path, shop({"src/shop/idna.py": "import idna\n", "src/shop/web.py": "import idna\n"})) == []
+
+
+@pytest.mark.parametrize(("folder", "severity"), [("scripts", "warning"), ("rates", "error")])
+def test_an_editable_install_may_lack_the_scripts_that_the_wheel_carries(tmp_path, folder, severity):
+    tail = f'[tool.hatch.build.targets.wheel.force-include]\n{folder} = "shop/extra/{folder}"'
+    assert verdicts(tmp_path, shop({f"{folder}/run.py": CODE}, tail=tail)) == [(severity, "editable-differs")]
 
 
 def test_a_sandbox_may_be_the_product(tmp_path):

@@ -64,11 +64,13 @@ def _is_neighbour_meant(
     word = normalise(top).replace("-", "")
     if any(word in requirement.replace("-", "") for requirement in contents.outside_names):
         return False
-    if is_made_by_protoc(name) or contents.is_self_contained:
+    if is_made_by_protoc(name):
         return True
     if re.search(rb"(?:import|from)\s+%b\b" % re.escape(top.encode()), neighbours_source):
         return False  # it is such a wrapper
-    if all(_SAYS_GENERATED.search(text, 0, _HEADER_SIZE) for text in (source, neighbours_source)):
+    if contents.is_self_contained or all(
+        _SAYS_GENERATED.search(text, 0, _HEADER_SIZE) for text in (source, neighbours_source)
+    ):
         return True
     return bool(names) and all(shows_name(neighbour, taken) for taken in names)
 

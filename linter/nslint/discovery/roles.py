@@ -88,6 +88,8 @@ class Roles:
             return self._metapackage(distribution)
         if requirer := self._requirer_of(distribution):
             return self._library(distribution, f"{requirer} requires it")
+        if self._code.copies_projects(distribution):
+            return Purpose("metapackage", "its wheel is a copy of other projects' folders", _ENTRY_POINTS)
         if namespace := self._code.shared_namespace(distribution):
             return self._library(distribution, f"it fills the shared namespace {namespace}")
         return self._by_own_folder(distribution)

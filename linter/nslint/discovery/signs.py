@@ -45,6 +45,7 @@ _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
 _INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b")
 _PIP_ARGUMENTS = re.compile(r"pip3? install([^\n&;|]*)")
 _COPIES_PROJECT_TO = re.compile(r"^\s*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)", re.MULTILINE)
+_NAMES_FOLDER = r"(?:^\s*(?:COPY|ADD|WORKDIR)\b[^\n]*[\s/]|_(?:PATH|DIR)=)"  # directly, or in a variable
 _CONTINUED_LINE = re.compile(r"\\[ \t\r]*\n")
 # Such an image is for working on the project, and is not how it is run.
 _FOR_DEVELOPMENT = re.compile(r"(?:^|[._-])(?:tests?|dev|ci|docs|lint)(?:$|[._-])", re.IGNORECASE)
@@ -81,7 +82,7 @@ def image_from_above(tree: Tree, folder: str) -> str | None:
         return None
     for above in ancestors(folder):
         place = re.escape(relative(folder, above))
-        naming = re.compile(rf"^\s*(?:COPY|ADD|WORKDIR)\b[^\n]*[\s/]{place}/?(?:src/?)?(?:\s|$)", re.MULTILINE)
+        naming = re.compile(rf"{_NAMES_FOLDER}{place}/?(?:src/?)?(?:\s|$)", re.MULTILINE)
         for path in (join(above, file) for file in sorted(_image_files(tree, above))):
             if naming.search(_without_comments(tree, path)):
                 return path
@@ -192,8 +193,8 @@ def _lists_in_folder(tree: Tree, folder: str) -> list[str]:
 
 
 def _image_files(tree: Tree, folder: str) -> list[str]:
-    apart = _files_like(tree, join(folder, "docker"), _IMAGE_FILES)
-    files = [*_files_like(tree, folder, _IMAGE_FILES), *(f"docker/{file}" for file in apart)]
+    places = ("", "docker/", "dockerfiles/", "docker/dockerfiles/")
+    files = (place + file for place in places for file in _files_like(tree, join(folder, place), _IMAGE_FILES))
     return [file for file in files if not _FOR_DEVELOPMENT.search(basename(file))]
 
 
