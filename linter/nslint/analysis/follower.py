@@ -365,8 +365,8 @@ class _Rehearsal(Follower):
     def _try(self, run: ModuleRun, statement: Try) -> int:
         earlier = self.failing
         problems = super()._try(run, statement)
-        if not problems & self.failing:
-            self.caught_names |= self._names_in(self.failing & ~earlier)
+        if _has_fallback(statement) and not problems & self.failing:
+            self.caught_names |= self._names_in(self.failing) - self._names_in(earlier)
         return problems
 
     def _load(self, found: FoundModule, importer: ModuleRun) -> int:
