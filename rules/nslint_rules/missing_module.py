@@ -10,7 +10,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
 from nslint.model.names import parent_name, top_name
-from nslint.model.paths import basename
+from nslint.model.paths import basename, join
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
@@ -88,7 +88,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy=advice.remedy,
         instances=instances_of(imports),
         failure=failure_of(first),
-        concerns="wheel" if _works_in_source_folder(first) else None,
+        concerns="wheel" if _works_in_source_folder(first) or _names_project_folder(evidence, first) else None,
         breaks=broken_by_imports(evidence, imports),
     )
 
@@ -99,6 +99,15 @@ def _works_in_source_folder(failing: FailingImport) -> bool:
     if absence.cause in (Cause.LEFT_OUT, Cause.IGNORED):
         return absence.owner == failing.site.distribution
     return absence.cause is not Cause.NOWHERE or failing.problem.kind == "relative"
+
+
+def _names_project_folder(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether it imports a project's own folder, which is a package only to code that runs in the folder above."""
+    folder, name = failing.absence.owner, failing.absence.name
+    if folder is None or basename(folder) != failing.absence.missing:
+        return False
+    place = join(folder, *name.split(".")[1:])
+    return evidence.tree.is_file(f"{place}/__init__.py") or evidence.tree.is_file(f"{place}.py")
 
 
 def _predicament(evidence: Evidence, failing: FailingImport) -> str:
@@ -129,6 +138,12 @@ def _advice(evidence: Evidence, failing: FailingImport) -> _Advice:
         return _Advice(
             f"The file is shipped as {failing.site.importer}, and a relative import needs a package to count from.",
             "import it by its full name, or have the wheel ship the folder above as a package",
+        )
+    if owner and _names_project_folder(evidence, failing):
+        place = evidence.shown(join(owner.path, "src", absence.missing))
+        return _Advice(
+            f"That is the folder of {owner.name} itself. A wheel holds only what is inside the folder.",
+            f"move the code into {place}/, and ship that package",
         )
     if absence.cause is Cause.BY_PATH:
         return _Advice(

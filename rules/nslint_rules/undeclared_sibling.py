@@ -1,7 +1,8 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from nslint.analysis.problems import Cause
@@ -38,8 +39,35 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             folder, sibling = imports[0].site.distribution, evidence.distributions[imports[0].absence.owner]
             is_cycle = evidence.requires(sibling.path, folder)
             by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
+    lacking: dict[str, set[str]] = {}
     for folder, undeclared in by_importer.items():
-        yield from _Importer(evidence, evidence.distributions[folder]).findings(undeclared)
+        for sibling, _, _ in undeclared:
+            lacking.setdefault(sibling.path, set()).add(folder)
+    add_ons_of = cache(
+        lambda sibling: _add_ons_that_count_on(evidence, evidence.distributions[sibling], lacking[sibling])
+    )
+    for folder, undeclared in by_importer.items():
+        yield from _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared)
+
+
+def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: set[str]) -> set[str]:
+    """Return the add-ons that are named after a host, if it is their habit not to require it.
+
+    That takes two that its extras bring, or three that import it. A single one that requires it shows a slip.
+    """
+    own_packages = (name for name in evidence.top_level_names.get(host.path, ()) if len(evidence.shippers(name)) == 1)
+    prefixes = tuple(f"{normalise(name)}-" for name in (host.name, *own_packages))
+    add_ons = {
+        folder: name
+        for folder, member in evidence.distributions.items()
+        if (name := normalise(member.name)).startswith(prefixes) and folder != host.path
+    }
+    offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
+    through_extras = {folder for folder, name in add_ons.items() if name in offered}
+    for group, is_habit in (add_ons, len(importers & add_ons.keys()) > 2), (through_extras, len(through_extras) > 1):
+        if is_habit and not any(evidence.requires(add_on, host.path) for add_on in group):
+            return set(group)
+    return set()
 
 
 def _sibling_of(failing: FailingImport) -> str | None:
@@ -49,8 +77,9 @@ def _sibling_of(failing: FailingImport) -> str | None:
 class _Importer:
     """A distribution that imports siblings which its requirements do not bring."""
 
-    def __init__(self, evidence: Evidence, importer: Distribution) -> None:
+    def __init__(self, evidence: Evidence, importer: Distribution, add_ons_of: Callable[[str], set[str]]) -> None:
         self._evidence = evidence
+        self._add_ons_of = add_ons_of
         self._brings = evidence.requires
         self._importer = importer
         self._contents = evidence.imports.installations[importer.path].contents
@@ -75,7 +104,9 @@ class _Importer:
 
     def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
         importer, first, (sibling, imports, is_cycle) = self._importer, undeclared.first, undeclared
-        doubt = first.absence.doubt or self._comes_with_host(sibling)
+        doubt = first.absence.doubt
+        if not doubt and importer.path in self._add_ons_of(sibling.path):
+            doubt = f"It may be meant only for those who have {sibling.name} already: no other add-on requires that."
         notes = [consequence(self._evidence, first), first.absence.condition]
         if is_cycle:
             notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
@@ -108,16 +139,6 @@ class _Importer:
                 self._evidence, (failing for part in (undeclared, *covered) for failing in part.imports)
             ),
         )
-
-    def _comes_with_host(self, host: Distribution) -> str:
-        """A sentence, if a host's extras bring the importer among several add-ons, and none requires the host."""
-        offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
-        named_after_it = (name for name in offered if name.startswith(f"{normalise(host.name)}-"))
-        add_ons = {folder for name in named_after_it for folder in self._evidence.distributions_named(name)}
-        is_habit = len(add_ons) > 1 and not any(self._brings(add_on, host.path) for add_on in add_ons)
-        if is_habit and self._importer.path in add_ons:
-            return f"It may be meant to come only through an extra of {host.name}, whose other add-ons do the same."
-        return ""
 
     def _failure(self, undeclared: _Undeclared, every: Sequence[_Undeclared]) -> Failure:
         """Return the failing install, with the other siblings that the import needs, so that it fails for this one."""

@@ -164,6 +164,33 @@ def test_add_ons_may_all_come_through_their_hosts_extras(tmp_path, requires, sev
     assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling")]
 
 
+@pytest.mark.parametrize(
+    ("requiring", "importing", "has_errors"), [("", "abc", False), ("", "ab", True), ("d", "abc", True)]
+)
+def test_add_ons_may_all_count_on_their_users_to_have_the_host(tmp_path, requiring, importing, has_errors):
+    files = project("host", {"acme/__init__.py": CODE}, name="acme-framework")
+    for name in "abcd":
+        requires = ["acme-framework"] * (name in requiring)
+        files |= project(name, {f"acme_{name}.py": "import acme\n" * (name in importing)}, requires, f"acme-{name}")
+    report = nslint.check(write(tmp_path, files))
+    assert (bool(report.errors), bool(report.warnings)) == (has_errors, not has_errors)
+
+
+@pytest.mark.parametrize(("beside", "severity"), [(IMAGE, "warning"), ({}, "error")])
+def test_a_project_may_be_run_as_a_package_from_the_folder_above(tmp_path, beside, severity):
+    settings = pyproject("shop", "setuptools", tail='[tool.setuptools]\npackages = ["costs"]')
+    files = {"pyproject.toml": settings, "__init__.py": "", "__main__.py": "", "conf.py": CODE, **beside}
+    files["costs/__init__.py"] = "from shop.conf import VALUE\n"
+    [finding] = nslint.check(write(tmp_path, CORE | {f"shop/{path}": text for path, text in files.items()})).findings
+    assert (finding.severity, finding.remedy) == (severity, "move the code into shop/src/shop/, and ship that package")
+
+
+def test_a_service_may_have_the_package_name_of_the_products_library(tmp_path):
+    files = project("sdk", {"acme/__init__.py": CODE, "acme/client.py": CODE}, name="acme")
+    files |= project("api", {"acme/__init__.py": "", "acme/routes.py": CODE}, name="acme-api") | {"api/Dockerfile": ""}
+    assert nslint.check(write(tmp_path, files)).errors == ()
+
+
 @pytest.mark.parametrize(("module", "errors", "unjudged"), [("config", 0, ["config"]), ("other", 1, [])])
 def test_the_users_of_a_library_may_supply_a_module(tmp_path, module, errors, unjudged):
     files = {"shop/pyproject.toml": pyproject("shop", "poetry"), "shop/shop/__init__.py": "import config\n"}

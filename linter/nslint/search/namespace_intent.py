@@ -88,8 +88,8 @@ class Purposes:
         if not is_named_after_top and not lies_wholly_below:
             return False
         is_native = node.shipped[member].origin is None
-        if not is_named_after_top and not is_native and image_file(self._sources.tree, distribution.path):
-            return False  # a service's own package, which has its name from a template
+        if not is_native and image_file(self._sources.tree, distribution.path):
+            return False  # a service's own package, whose name is the product's or a template's
         if self._has_namesake_below(node, member, name.removeprefix(top + "-")):
             return True
         if is_named_after_top and is_native:
