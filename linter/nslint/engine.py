@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from nslint.analysis.scan import ImportScan
 from nslint.environments import declared_environments
 from nslint.evidence import Evidence
-from nslint.model.findings import Finding, Instance, Report
+from nslint.model.findings import Finding, Report
 from nslint.model.names import ARCHIVE_SUFFIXES
 from nslint.model.settings import Settings
 from nslint.model.wording import counted, listed
@@ -64,7 +63,6 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
             findings.append(reported)
         else:
             unreported.append(finding)
-    findings = _one_for_each_cause(findings, evidence)
     findings.sort(
         key=lambda finding: (finding.severity != "error", finding.level, finding.rule, finding.path, finding.line)
     )
@@ -89,26 +87,6 @@ def _said_once(found: Iterable[Finding], rules: Sequence[Rule]) -> list[Finding]
         for finding in findings
         if finding.rule not in giving_way or (finding.path, finding.level) not in reported
     ]
-
-
-def _one_for_each_cause(findings: Iterable[Finding], evidence: Evidence) -> list[Finding]:
-    """Join the warnings that repeat one mistake in many distributions. Each stays an instance, for the gate."""
-    single: list[Finding] = []
-    groups: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        if finding.common_cause and finding.severity == "warning":
-            groups.setdefault((finding.rule, finding.common_cause), []).append(finding)
-        else:
-            single.append(finding)
-    for first, *others in groups.values():
-        if others:
-            places = listed([evidence.shown(other.path) for other in others])
-            instances = tuple(
-                Instance(part.path, part.level, part.distribution, part.line) for part in (first, *others)
-            )
-            first = replace(first, notes=(*first.notes, f"The same goes for {places}."), instances=instances)
-        single.append(first)
-    return single
 
 
 def _is_about_file(finding: Finding) -> bool:

@@ -53,7 +53,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: set[str]) -> set[str]:
     """Return the add-ons that are named after a host, if it is their habit not to require it.
 
-    That takes two that its extras bring, or three that import it. A single one that requires it shows a slip.
+    That takes three that import it, or two if its extras bring them. A single one that requires it shows a slip.
     """
     own_packages = (name for name in evidence.top_level_names.get(host.path, ()) if len(evidence.shippers(name)) == 1)
     prefixes = tuple(f"{normalise(name)}-" for name in (host.name, *own_packages))
@@ -64,9 +64,9 @@ def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: se
     }
     offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
     through_extras = {folder for folder, name in add_ons.items() if name in offered}
-    for group, is_habit in (add_ons, len(importers & add_ons.keys()) > 2), (through_extras, len(through_extras) > 1):
-        if is_habit and not any(evidence.requires(add_on, host.path) for add_on in group):
-            return set(group)
+    for group, fewest in (set(add_ons), 3), (through_extras, 2):
+        if len(group & importers) >= fewest and not any(evidence.requires(add_on, host.path) for add_on in group):
+            return group
     return set()
 
 

@@ -61,6 +61,7 @@ MISTAKES = {
         "after a semicolon": Scenario("first = 1; import acme.core.old\n"),
         "after a form feed": Scenario("\fimport acme.core.old\n"),
         "after a backslash": Scenario("import\\\n    acme.core.old\n"),
+        "split by a backslash": Scenario("import acme.core.\\\n    old\n"),
         "under with": Scenario("import warnings\nwith warnings.catch_warnings():\n    import acme.core.old\n"),
         "in a class": Scenario("class Holder:\n    size = 1\n    import acme.core.old\n"),
         "in a class after a function": Scenario(

@@ -62,6 +62,14 @@ ROLES = {
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
     "a tool with classifiers": (shop(folder="tools/shop", tail=CLASSIFIERS), "application", "tools"),
     "a tool on offer": (shop(OFFER, folder="tools/shop"), "library", "readme"),
+    "a tool with a changelog": (shop({"CHANGELOG.md": ""}, folder="tools/shop"), "library", "changelog"),
+    "an image of one member": (shop() | {"api.Dockerfile": "RUN uv sync --package shop"}, "application", "api.Docker"),
+    "a readme on adding to it": (
+        shop({"main.py": ""}) | {"README.md": "uv add --package shop idna"},
+        "application",
+        "",
+    ),
+    "a product about tutorials": (shop(folder="packages/tutorial", name="shop"), "library", "built"),
     "an experiment": (shop(folder="tools/sandbox/shop"), "sample", "sandbox"),
     "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
     "no code": (CORE | {"shop/pyproject.toml": pyproject("shop", requires=["acme-core"])}, "metapackage", "no package"),
@@ -126,6 +134,19 @@ def test_an_editable_install_may_lack_the_scripts_that_the_wheel_carries(tmp_pat
     assert verdicts(tmp_path, shop({f"{folder}/run.py": CODE}, tail=tail)) == [(severity, "editable-differs")]
 
 
+def test_a_part_of_a_namespace_is_checked_in_a_sandbox_too(tmp_path):
+    files = project("sandbox/runner", {"acme/runner/__init__.py": USES_CORE}, name="acme-runner")
+    assert verdicts(tmp_path, CORE | files) == [("error", "undeclared-sibling")]
+
+
+def test_an_empty_wheel_in_a_namespace_is_one_finding_with_those_that_import_from_it(tmp_path):
+    finds_nothing = '[tool.setuptools.packages.find]\nwhere = ["src"]\nnamespaces = false'
+    files = {"core/pyproject.toml": pyproject("acme-core", "setuptools", tail=finds_nothing)}
+    files |= {"core/src/acme/core/__init__.py": CODE}
+    files |= project("web", {"acme/web/__init__.py": "import acme.core\n"}, ["acme-core"], "acme-web")
+    assert verdicts(tmp_path, files) == [("error", "empty-wheel")]
+
+
 def test_a_sandbox_may_be_the_product(tmp_path):
     listed = nslint.list_distributions(
         write(tmp_path, CORE | project("sandbox/sdk", {"a.py": ""}, name="acme-sandbox"))
@@ -139,6 +160,7 @@ def test_a_sandbox_may_be_the_product(tmp_path):
         ("", "error"),
         ('CMD ["/venv/bin/shop", "run"]', "error"),
         ('CMD ["gunicorn", "shop.web:app"]', "warning"),
+        ('ENTRYPOINT ["./entrypoint.sh"]', "error"),
         ("CMD uvicorn shop.web:app --reload-dir /src/shop", "warning"),
     ],
 )
@@ -160,8 +182,8 @@ def test_add_ons_may_all_come_through_their_hosts_extras(tmp_path, requires, sev
     extras = 'optional-dependencies = { pool = ["acme-pool"], fast = ["acme-fast"] }'
     files = project("host", {"acme/__init__.py": CODE}, name="acme", tail=extras)
     files |= project("pool", {"acme_pool.py": "import acme\n"}, name="acme-pool")
-    files |= project("fast", {"acme_fast.py": CODE}, requires, name="acme-fast")
-    assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling")]
+    files |= project("fast", {"acme_fast.py": "import acme\n"}, requires, name="acme-fast")
+    assert set(verdicts(tmp_path, files)) == {(severity, "undeclared-sibling")}
 
 
 @pytest.mark.parametrize(
@@ -194,7 +216,10 @@ def test_a_service_may_have_the_package_name_of_the_products_library(tmp_path):
 @pytest.mark.parametrize(("module", "errors", "unjudged"), [("config", 0, ["config"]), ("other", 1, [])])
 def test_the_users_of_a_library_may_supply_a_module(tmp_path, module, errors, unjudged):
     files = {"shop/pyproject.toml": pyproject("shop", "poetry"), "shop/shop/__init__.py": "import config\n"}
-    files |= {"shop/config.py": CODE} | project("job", {"job.py": "import shop\n", f"{module}.py": CODE}, ["shop"])
+    files |= {"shop/config.py": CODE}
+    for name, own_module in {"job": "config", "web": module}.items():
+        files |= project(name, {f"{name}.py": "import shop\n", f"{own_module}.py": CODE}, ["shop"])
+        files |= {f"{name}/Dockerfile": ""}
     report = nslint.check(write(tmp_path, files))
     assert (len(report.errors), [found.module for found in report.unjudged]) == (errors, unjudged)
 
@@ -221,6 +246,9 @@ def test_one_mistake_in_many_projects_is_one_warning(tmp_path, rule, requires, b
     [finding] = nslint.check(write(tmp_path, files)).findings
     assert (finding.rule, [instance.distribution for instance in finding.instances]) == (rule, ["fees", "shop", "tax"])
     assert [found.distribution for found in nslint.check(tmp_path, only=["tax"]).findings] == ["tax"]
+    write(tmp_path, {"nslint.toml": f'[[ignore-findings]]\nrule = "{rule}"\npath = "fees"\nreason = "retired"'})
+    [finding] = nslint.check(tmp_path).findings
+    assert [instance.distribution for instance in finding.instances] == ["shop", "tax"]
 
 
 @pytest.mark.parametrize("role", ["library", "application", "managed", "metapackage", "sample"])

@@ -162,6 +162,12 @@ def test_a_cycle_that_a_try_catches_may_work_the_next_time(tmp_path):
     assert any("catches this cycle" in unjudged.reason for unjudged in report.unjudged)
 
 
+def test_a_caught_cycle_that_leaves_nothing_loaded_fails_again(tmp_path):
+    sources = {"kit/a.py": "from kit.b import B\nA = 1\n", "kit/b.py": "from kit.a import A\nB = 1\n"}
+    sources["kit/__init__.py"] = "try:\n    import kit.a\nexcept ImportError:\n    pass\nimport kit.b\n"
+    assert [error.rule for error in nslint.check(write(tmp_path, project("kit", sources))).errors] == ["import-cycle"]
+
+
 def test_the_summary_counts_them_and_verbose_and_json_list_them(tmp_path):
     write(tmp_path, LACKS_OWN_MODULE | {"web/src/acme/web/made.pyi": ""})
     plain, verbose = (run_nslint(tmp_path, "check", *flags) for flags in ([], ["--verbose"]))

@@ -92,7 +92,8 @@ class Absences:
 
     def _left_out(self, absent: Absence) -> Answer:
         contents, parent = self._contents, parent_name(absent.missing)
-        for folder in dict.fromkeys((contents.folder, *(contents.holders(parent) if parent else ()))):
+        others = (*contents.holders(parent), *filter(contents.brings, self._wheels.emptied)) if parent else ()
+        for folder in dict.fromkeys((contents.folder, *others)):
             owner = self._wheels.distributions[folder]
             source = unshipped_source(self._wheels, owner, absent.name)
             if source is None:
@@ -115,7 +116,7 @@ class Absences:
             self._shipped.holds(user.path, name) or unshipped_source(self._wheels, user, name) is not None
             for user in users
         )
-        return 2 * supplying > len(users)
+        return supplying > 1 and 2 * supplying > len(users)
 
     # A sibling ships it
 

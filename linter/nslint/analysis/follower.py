@@ -16,6 +16,7 @@ from nslint.analysis.runtime_modules import provided_at_run_time
 from nslint.importsystem.interpreter import Module
 from nslint.importsystem.locations import Entry
 from nslint.model.errors import MalformedFileError
+from nslint.model.names import parent_name
 from nslint.pysource.actions import Action, Bind, If, Import, Raise, Try, VersionLookup
 
 # The bit for an import that is out of sight and nobody's problem, such as that of an outside package.
@@ -365,9 +366,15 @@ class _Rehearsal(Follower):
     def _try(self, run: ModuleRun, statement: Try) -> int:
         earlier = self.failing
         problems = super()._try(run, statement)
-        if _has_fallback(statement) and not problems & self.failing:
+        if _has_fallback(statement) and not problems & self.failing and self._leaves_orphan(self.failing & ~earlier):
             self.caught_names |= self._names_in(self.failing) - self._names_in(earlier)
         return problems
+
+    def _leaves_orphan(self, caught: int) -> bool:
+        """Whether a package has failed, but not all of its modules. Those then import without it."""
+        loaded = {found.name for found in self.loaded}
+        dropped = {frame.importer for _, problem in self.problems_in(caught) for frame in problem.frames} - loaded
+        return not dropped.isdisjoint(map(parent_name, loaded))
 
     def _load(self, found: FoundModule, importer: ModuleRun) -> int:
         return super()._load(found, importer) if are_related(found, self._entrance) else 0

@@ -100,6 +100,12 @@ class Wheels:
         return {normalise(member.name) for member in self.repository.kept}
 
     @cached_property
+    def emptied(self) -> list[str]:
+        """The folders of the required distributions whose wheel is known to hold no module."""
+        empty = (member for member in self.distributions.values() if member.is_empty and not member.doubts)
+        return [member.path for member in empty if self.requirers.get(normalise(member.name))]
+
+    @cached_property
     def has_unread_distributions(self) -> bool:
         return any(member.doubts or member.path not in self.distributions for member in self.repository.kept)
 

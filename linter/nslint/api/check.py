@@ -64,6 +64,10 @@ def shown_of(examination: Examination, loaded: Loaded, since: str | None) -> Rep
         report = narrow(report, loaded.configuration.only, loaded.repository.distributions)
     if loaded.part:
         report = loaded.part.narrow(report)
+    if any(finding.common_cause for finding in report.findings):
+        from nslint.gate.common_causes import one_for_each_cause
+
+        report = one_for_each_cause(report, loaded.viewpoint)
     if loaded.target.staged and report.errors:
         report = replace(report, notes=(*report.notes, "Only what is staged was checked: `git add` what you change."))
     return report

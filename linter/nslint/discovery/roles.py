@@ -117,7 +117,7 @@ class Roles:
             return self._library(distribution, released)
         if file := signs.start_script(tree, folder) or signs.image_file(tree, folder):
             return self._application(distribution, f"it has a {file}")
-        if file := signs.image_from_above(tree, folder):
+        if file := signs.image_from_above(tree, folder) or signs.image_of_member(tree, distribution):
             return self._application(distribution, f"{file} builds an image from its folder")
         return self._by_project_file(distribution)
 
@@ -159,7 +159,7 @@ class Roles:
             evidence += ", and its image installs its requirements"
         elif image is None and distribution.metadata.entry_points:
             relied_on.add("requirements")
-            evidence += ", and is installed for its entry points"
+            evidence += ", and has entry points"
         if self._file_with_all_requirements(distribution):
             relied_on.discard("requirements")
         return Purpose("application", evidence, frozenset(relied_on))
@@ -190,10 +190,11 @@ class Roles:
 
     def _is_among_tools(self, folder: str) -> bool:
         """Whether a project lies in a folder of tools, beside the projects that the repository is about."""
+        if not _is_tool_folder(folder) or not self._has_more_than_tools:
+            return False
         distribution = self._distributions.get(folder)
-        return (
-            _is_tool_folder(folder) and self._has_more_than_tools and not (distribution and self._offer(distribution))
-        )
+        is_product = distribution and (self._offer(distribution) or signs.has_changelog(self._tree, folder))
+        return not is_product
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):

@@ -20,10 +20,10 @@ from nslint.model.paths import ROOT, ancestors, join, parent, prefix
 from nslint.model.settings import Settings
 from nslint.requirements.clean_install import allows
 
-_SAMPLE = r"(?:examples?|samples?|demos?|tutorials?|fixtures?|templates|tests?|testdata)"
+_SAMPLE = r"(?:examples?|samples?|demos?|fixtures?|templates|tests?|testdata)"
 _SAMPLE_FOLDER = re.compile(rf"(?:^|/)({_SAMPLE}$|(?:[^/]*[-_. ])?{_SAMPLE}(?:[-_. ][^/]*)?(?=/))", re.IGNORECASE)
 _RETIRED_FOLDER = re.compile(r"(?:^|[-_./])(archived?|attic|deprecated)/", re.IGNORECASE)
-_TRIAL_FOLDER = re.compile(r"(?:^|/)(sandbox|playground|scratch)/", re.IGNORECASE)
+_TRIAL_FOLDER = re.compile(r"(?:^|/)(sandbox|playground|scratch|tutorials?)/", re.IGNORECASE)
 _VENDOR_FOLDER = re.compile(r"(?:^|/)(_?vendor(?:ed)?|(?:third|3rd)[-_]?party)/", re.IGNORECASE)
 _BUILD_FOLDER = re.compile(r"(?:^|/)(build/(?:lib(?:\.[^/]+)?|bdist\.[^/]+|__editable__[^/]+)|site-packages)/")
 _PLACEHOLDER = re.compile(r"[{}<>$%@]")
@@ -111,10 +111,19 @@ def _as_sample(distribution: Distribution, found: Iterable[str], nesting: _Nesti
         root = distribution.source_roots[0]
         return _by_folder("/".join(part for part in root.split("/") if part not in ("test", "tests")))
     folder = distribution.path
-    # Sandboxes and playgrounds are products too, and such a project has the word in its name.
-    if (trial := _TRIAL_FOLDER.search(folder)) and trial[1].lower() not in distribution.name.lower():
+    # Sandboxes and playgrounds are products too. Such a project has the word in its name, or fills a namespace.
+    trial = _TRIAL_FOLDER.search(folder)
+    if trial and trial[1].lower() not in distribution.name.lower() and not _fills_namespace(distribution):
         return f"the folder name {trial[1]!r} suggests an experiment"
     return _by_folder(folder) or _holder_of_samples(distribution, found) or nesting.reason(folder, tree)
+
+
+def _fills_namespace(distribution: Distribution) -> bool:
+    """Whether it is named after a top-level folder of its wheel that has no `__init__.py`."""
+    top = normalise(distribution.name).partition("-")[0]
+    return f"{top}/__init__.py" not in distribution.files and any(
+        path.startswith(f"{top}/") for path in distribution.files
+    )
 
 
 def _fails_at_placeholder(distribution: Distribution, tree: Tree) -> bool:

@@ -43,6 +43,7 @@ _PLACES_OF_COMMANDS = ("*makefile", "*justfile", "*dockerfile*", "*.md", "*.rst"
 # After a plain `pip install .`, an image may still run the sources that it has copied.
 _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
 _INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b")
+_SYNCS_MEMBER = re.compile(r"\buv sync\b[^\n&;|]*--package[ =]([\w.-]+)")
 _PIP_ARGUMENTS = re.compile(r"pip3? install([^\n&;|]*)")
 _COPIES_PROJECT_TO = re.compile(r"^\s*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)", re.MULTILINE)
 _NAMES_FOLDER = r"(?:^\s*(?:COPY|ADD|WORKDIR)\b[^\n]*[\s/]|_(?:PATH|DIR)=)"  # directly, or in a variable
@@ -56,8 +57,9 @@ _OFFER = re.compile(
     r"(?:\b(?:pip[3x]?|uv tool) install|\b(?:uv|poetry|pdm) add|\buvx)\b([^\n`#&;|]*)"
     r"|(?:pypi\.org/project|pypi\.python\.org/pypi|/pypi/v)/([\w.-]+?)(?:\.svg|(?![\w.-]))"
 )
-# Not a path, an option, nor the folder after `-e`.
-_NAMED_ARGUMENT = re.compile(r"(?<!-e)\s[\"']?(\w[\w.-]*)(?![\w./:+-])")
+_OPTION_WITH_VALUE = re.compile(r"\s(?:-[ercpG]|--(?:editable|package|project|directory|group|optional|python))\s+\S+")
+# Not a path, nor an option.
+_NAMED_ARGUMENT = re.compile(r"\s[\"']?(\w[\w.-]*)(?![\w./:+-])")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
 _PIN = re.compile(r"(?:==|~=|<=?) *\d")
 _WORD = re.compile(r"[\w.][\w./-]*")
@@ -85,6 +87,15 @@ def image_from_above(tree: Tree, folder: str) -> str | None:
         naming = re.compile(rf"{_NAMES_FOLDER}{place}/?(?:src/?)?(?:\s|$)", re.MULTILINE)
         for path in (join(above, file) for file in sorted(_image_files(tree, above))):
             if naming.search(_without_comments(tree, path)):
+                return path
+    return None
+
+
+def image_of_member(tree: Tree, distribution: Distribution) -> str | None:
+    """Return a Dockerfile in a folder above the project's that installs this one member of a uv workspace."""
+    for above in ancestors(distribution.path) if distribution.path != ROOT else ():
+        for path in (join(above, file) for file in sorted(_image_files(tree, above))):
+            if normalise(distribution.name) in map(normalise, _SYNCS_MEMBER.findall(_recipe(tree, path))):
                 return path
     return None
 
@@ -117,17 +128,20 @@ def release_sign(tree: Tree, distribution: Distribution) -> str | None:
         return None
     if distribution.metadata.classifiers:
         return "it has classifiers for a package index"
-    # The changelog at the root is the repository's, whatever that holds.
-    if distribution.path != ROOT and _files_like(tree, distribution.path, _CHANGELOGS):
-        return "it has a changelog of its own"
-    return None
+    return "it has a changelog of its own" if has_changelog(tree, distribution.path) else None
+
+
+def has_changelog(tree: Tree, folder: str) -> bool:
+    """The changelog at the root is the repository's, whatever that holds."""
+    return folder != ROOT and bool(_files_like(tree, folder, _CHANGELOGS))
 
 
 def names_offered_in_readme(tree: Tree, folder: str) -> set[str]:
     """The normalised names that a folder's readme tells its readers to install from an index, or links to there."""
     texts = (_text_of(tree, join(folder, file)) for file in _files_like(tree, folder, ("readme*",)))
     offers = (offer for text in texts for offer in _OFFER.findall(text))
-    return {normalise(name) for offer in offers for name in _NAMED_ARGUMENT.findall(" ".join(offer))}
+    arguments = (_OPTION_WITH_VALUE.sub("", " ".join(offer)) for offer in offers)
+    return {normalise(name) for text in arguments for name in _NAMED_ARGUMENT.findall(text)}
 
 
 class Image(NamedTuple):
@@ -140,12 +154,15 @@ class Image(NamedTuple):
 
 def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     recipes = _image_recipes(tree, distribution.path)
+    if not recipes and (path := image_of_member(tree, distribution)):
+        recipes = [_recipe(tree, path)]
     if not recipes:
         return None
     commands = {entry.name for entry in distribution.metadata.entry_points}
     words = (word for text in recipes for line in _STARTS.findall(text) for word in _WORD.findall(line))
     started = {word.rpartition("bin/")[2] for word in words}  # any other path may be a folder of the command's name
-    starts_something_else = bool(started) and started.isdisjoint(commands)
+    starts_script = any(word.endswith(".sh") for word in started)  # which may start anything
+    starts_something_else = bool(started) and started.isdisjoint(commands) and not starts_script
     # A command imports from the install. `python -m` and a server would find the sources that the image has copied.
     runs_command = bool(commands) and not starts_something_else and not any(map(_USES_SOURCES.search, recipes))
     return Image(
@@ -199,8 +216,11 @@ def _image_files(tree: Tree, folder: str) -> list[str]:
 
 
 def _image_recipes(tree: Tree, folder: str) -> list[str]:
-    texts = (_without_comments(tree, join(folder, file)) for file in _image_files(tree, folder))
-    return [_CONTINUED_LINE.sub(" ", text) for text in texts]
+    return [_recipe(tree, join(folder, file)) for file in _image_files(tree, folder)]
+
+
+def _recipe(tree: Tree, path: str) -> str:
+    return _CONTINUED_LINE.sub(" ", _without_comments(tree, path))
 
 
 def _files_like(tree: Tree, folder: str, patterns: tuple[str, ...]) -> list[str]:

@@ -152,7 +152,7 @@ def _imports_in(statement: str) -> tuple[Import, ...]:
     listed = _COMMENT.sub("", listed) if "#" in listed else listed
     aliases = [words for alias in listed.strip(" \t()").split(",") if (words := alias.split())]
     if match is None:
-        if not all(words[0].replace(".", "").isidentifier() for words in aliases):
+        if not all(words[0].replace(".", "").isidentifier() and words[1:2] in ([], ["as"]) for words in aliases):
             raise FileError("", "that is no name of a module")
         return tuple(Import(words[0], binds=(words[-1].partition(".")[0],)) for words in aliases)
     names, binds = tuple([words[0] for words in aliases]), tuple([words[-1] for words in aliases])

@@ -25,7 +25,7 @@ def outside_package_that_may_require(
         if name in cleared:
             continue
         brought = today.locks.brought_by(importer.path, [text])
-        may_require = f"-{family}" in f"-{name}" if brought is None else normalise(sibling.name) in brought
+        may_require = family in name.split("-") if brought is None else normalise(sibling.name) in brought
         if may_require:
             return name
     return None
