@@ -9,8 +9,8 @@ from nslint.analysis.similar_names import similar_module
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
-from nslint.model.names import parent_name, top_name
-from nslint.model.paths import basename, join
+from nslint.model.names import parent_name, top_name, underscored
+from nslint.model.paths import basename, join, parent
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
@@ -45,6 +45,8 @@ def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
         return None
     if absence.cause is Cause.LEFT_OUT and not evidence.imports.is_excluded(absence):
         return None  # what a wheel leaves out by accident is an `unshipped-portion`
+    if project := _project_as_package(evidence, failing):
+        return project.project_file
     return parent_name(absence.missing) if _is_in_shared_package(evidence, failing) else absence.missing
 
 
@@ -76,6 +78,9 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         notes.append(f"{counted(len(imports) - 1, 'more import')} of {names} would fail likewise.")
     # Whoever builds a release may well take the generated file in by other means.
     is_certain = absence.cause is not Cause.IGNORED and not _may_be_elsewhere(evidence, first)
+    project = _project_as_package(evidence, first)
+    if project and not project.metadata.entry_points and not evidence.is_required(project.path):
+        is_certain = False  # it may be run, or even built, in the folder above
     return Finding(
         rule=RULE.name,
         severity="error" if is_certain and stops_release(first) else "warning",
@@ -88,7 +93,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy=advice.remedy,
         instances=instances_of(imports),
         failure=failure_of(first),
-        concerns="wheel" if _works_in_source_folder(first) or _names_project_folder(evidence, first) else None,
+        concerns="wheel" if _works_in_source_folder(first) or project else None,
         breaks=broken_by_imports(evidence, imports),
     )
 
@@ -101,13 +106,18 @@ def _works_in_source_folder(failing: FailingImport) -> bool:
     return absence.cause is not Cause.NOWHERE or failing.problem.kind == "relative"
 
 
-def _names_project_folder(evidence: Evidence, failing: FailingImport) -> bool:
-    """Whether it imports a project's own folder, which is a package only to code that runs in the folder above."""
-    folder, name = failing.absence.owner, failing.absence.name
-    if folder is None or basename(folder) != failing.absence.missing:
-        return False
-    place = join(folder, *name.split(".")[1:])
-    return evidence.tree.is_file(f"{place}/__init__.py") or evidence.tree.is_file(f"{place}.py")
+def _project_as_package(evidence: Evidence, failing: FailingImport) -> Distribution | None:
+    """The project whose own folder the import takes for a package. It is one to code that runs in the folder above."""
+    absence, is_relative = failing.absence, failing.problem.kind == "relative"
+    project = evidence.distributions.get(absence.owner or failing.site.distribution)
+    if project is None or not evidence.tree.is_file(join(project.path, "__init__.py")):
+        return None
+    if is_relative:
+        package = join(parent(failing.site.path), *[".."] * (failing.site.statement.level - 1))
+        return project if package == project.path else None
+    place = join(project.path, *absence.name.split(".")[1:])
+    has_source = evidence.tree.is_file(f"{place}/__init__.py") or evidence.tree.is_file(f"{place}.py")
+    return project if has_source and basename(project.path) == absence.missing else None
 
 
 def _predicament(evidence: Evidence, failing: FailingImport) -> str:
@@ -134,16 +144,17 @@ def _advice(evidence: Evidence, failing: FailingImport) -> _Advice:
             f"{evidence.shown(absence.source)} names its file, so {owner.backend} leaves it out even where it exists.",
             f"if it is generated, list it in {setting}; otherwise narrow the pattern and commit it",
         )
+    if project := _project_as_package(evidence, failing):
+        package = underscored(project.name) if failing.problem.kind == "relative" else absence.missing
+        place = evidence.shown(join(project.path, "src", package))
+        return _Advice(
+            f"That takes the folder of {project.name} for a package. A wheel holds only what is inside the folder.",
+            f"move the code into {place}/, and ship that package",
+        )
     if failing.problem.kind == "relative":
         return _Advice(
             f"The file is shipped as {failing.site.importer}, and a relative import needs a package to count from.",
             "import it by its full name, or have the wheel ship the folder above as a package",
-        )
-    if owner and _names_project_folder(evidence, failing):
-        place = evidence.shown(join(owner.path, "src", absence.missing))
-        return _Advice(
-            f"That is the folder of {owner.name} itself. A wheel holds only what is inside the folder.",
-            f"move the code into {place}/, and ship that package",
         )
     if absence.cause is Cause.BY_PATH:
         return _Advice(

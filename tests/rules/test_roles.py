@@ -128,10 +128,10 @@ def test_a_module_that_wraps_a_library_of_its_name_is_not_the_one_meant(tmp_path
     assert verdicts(tmp_path, shop({"src/shop/idna.py": "import idna\n", "src/shop/web.py": "import idna\n"})) == []
 
 
-@pytest.mark.parametrize(("folder", "severity"), [("scripts", "warning"), ("rates", "error")])
-def test_an_editable_install_may_lack_the_scripts_that_the_wheel_carries(tmp_path, folder, severity):
-    tail = f'[tool.hatch.build.targets.wheel.force-include]\n{folder} = "shop/extra/{folder}"'
-    assert verdicts(tmp_path, shop({f"{folder}/run.py": CODE}, tail=tail)) == [(severity, "editable-differs")]
+@pytest.mark.parametrize(("code", "severity"), [(CODE, "warning"), ("from . import run\n", "error")])
+def test_an_editable_install_may_lack_a_script_that_the_wheel_carries_as_data(tmp_path, code, severity):
+    tail = '[tool.hatch.build.targets.wheel.force-include]\n"run.py" = "shop/run.py"'
+    assert verdicts(tmp_path, shop({"run.py": CODE}, code, tail=tail)) == [(severity, "editable-differs")]
 
 
 def test_a_part_of_a_namespace_is_checked_in_a_sandbox_too(tmp_path):
@@ -198,11 +198,11 @@ def test_add_ons_may_all_count_on_their_users_to_have_the_host(tmp_path, requiri
     assert (bool(report.errors), bool(report.warnings)) == (has_errors, not has_errors)
 
 
-@pytest.mark.parametrize(("beside", "severity"), [(IMAGE, "warning"), ({}, "error")])
-def test_a_project_may_be_run_as_a_package_from_the_folder_above(tmp_path, beside, severity):
-    settings = pyproject("shop", "setuptools", tail='[tool.setuptools]\npackages = ["costs"]')
-    files = {"pyproject.toml": settings, "__init__.py": "", "__main__.py": "", "conf.py": CODE, **beside}
-    files["costs/__init__.py"] = "from shop.conf import VALUE\n"
+@pytest.mark.parametrize(("tail", "severity"), [("", "warning"), ('scripts.costs = "costs:VALUE"', "error")])
+def test_a_project_may_be_run_as_a_package_from_the_folder_above(tmp_path, tail, severity):
+    settings = pyproject("shop", "setuptools", tail=f'{tail}\n[tool.setuptools]\npackages = ["costs"]')
+    files = {"pyproject.toml": settings, "__init__.py": "", "__main__.py": "", "conf.py": CODE}
+    files["costs/__init__.py"] = "from shop.conf import VALUE\nfrom ..conf import VALUE\n"
     [finding] = nslint.check(write(tmp_path, CORE | {f"shop/{path}": text for path, text in files.items()})).findings
     assert (finding.severity, finding.remedy) == (severity, "move the code into shop/src/shop/, and ship that package")
 
