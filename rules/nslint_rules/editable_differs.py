@@ -1,16 +1,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding
-from nslint.model.names import lineage
 from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for
-from nslint_rules.common.projects import Projects
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -31,18 +28,7 @@ def _lacking(evidence: Evidence, fault: Fault) -> Finding:
     message = f"installed editable, this project does not give {_own_victims(fault)}, which its wheel ships"
     why = "An editable install imports from the source folders as they are. Only the wheel moves or adds files."
     remedy = "lay the source folders out as the wheel has them, so that nothing needs to be mapped"
-    finding = finding_for(evidence, fault, RULE.name, message, [why], remedy)
-    return finding if _is_imported(evidence, fault) else replace(finding, severity="warning")
-
-
-def _is_imported(evidence: Evidence, fault: Fault) -> bool:
-    """Whether a lost module is a package on offer, or code imports it. Otherwise it may be carried along as data."""
-    distribution = evidence.distributions[fault.distribution]
-    if distribution.is_installed or any(claim.distribution != distribution.path for claim in fault.claims):
-        return True
-    loaded = {name for module in evidence.imports.loaded_modules(distribution) for name in lineage(module)}
-    projects, files = Projects(evidence), distribution.files.values()
-    return any(claim.module in loaded or projects.any_imports(files, claim.module) for claim in fault.claims)
+    return finding_for(evidence, fault, RULE.name, message, [why], remedy)
 
 
 def _preempted(evidence: Evidence, fault: Fault) -> Finding:

@@ -128,10 +128,10 @@ def test_a_module_that_wraps_a_library_of_its_name_is_not_the_one_meant(tmp_path
     assert verdicts(tmp_path, shop({"src/shop/idna.py": "import idna\n", "src/shop/web.py": "import idna\n"})) == []
 
 
-@pytest.mark.parametrize(("code", "severity"), [(CODE, "warning"), ("from . import run\n", "error")])
-def test_an_editable_install_may_lack_a_script_that_the_wheel_carries_as_data(tmp_path, code, severity):
-    tail = '[tool.hatch.build.targets.wheel.force-include]\n"run.py" = "shop/run.py"'
-    assert verdicts(tmp_path, shop({"run.py": CODE}, code, tail=tail)) == [(severity, "editable-differs")]
+@pytest.mark.parametrize(("folder", "severity"), [("scripts", "warning"), ("rates", "error")])
+def test_an_editable_install_may_lack_the_scripts_that_the_wheel_carries(tmp_path, folder, severity):
+    tail = f'[tool.hatch.build.targets.wheel.force-include]\n{folder} = "shop/extra/{folder}"'
+    assert verdicts(tmp_path, shop({f"{folder}/run.py": CODE}, tail=tail)) == [(severity, "editable-differs")]
 
 
 def test_a_part_of_a_namespace_is_checked_in_a_sandbox_too(tmp_path):

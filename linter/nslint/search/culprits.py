@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nslint.importsystem.sources import Sources
 from nslint.model.findings import Claim
 from nslint.model.names import lineage, module_name
-from nslint.model.support import is_test_name
+from nslint.model.support import is_support, is_test_name
 from nslint.pysource.path_effect import Substance
 from nslint.search.blame import LossCause, Mechanism
 from nslint.search.graph import Graph
@@ -88,7 +88,12 @@ class Culprits:
         culprit.causes.setdefault(loss.cause.mechanism, loss.cause)
         if environment is not None:
             culprit.environments[environment] = None
-        if substance == "code" and loss.is_usual and not culprit.is_accidental and not is_among_tests:
+        # Scripts and samples that only the wheel takes into a package are there as data.
+        is_carried_as_data = loss.cause.mechanism == "editable" and any(
+            map(is_support, loss.victim.node.name.split("."))
+        )
+        is_for_import = not is_among_tests and not is_carried_as_data
+        if substance == "code" and loss.is_usual and not culprit.is_accidental and is_for_import:
             culprit.is_error = True
         _add_claim(culprit, loss, is_hidden=is_hidden, may_replace=environment is None and loss.witness.uniform)
         return culprit
