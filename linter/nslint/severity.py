@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from nslint.discovery.references import development_requirements
+from nslint.discovery.references import deployment_requirements, development_requirements
 from nslint.discovery.signs import image_file, names_in_images, words_in_manifests
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding
@@ -75,10 +75,12 @@ def _stated_outside_metadata(folder: str, evidence: Evidence) -> set[str]:
 
 
 def _supplied_by_platform(folder: str, evidence: Evidence) -> set[str]:
-    """What a platform supplies belongs in a development group. An image or an install would leave that group out."""
+    """What a platform supplies stands in a dependency group. An image or an install omits those for development."""
     pyproject = evidence.repository.pyprojects.get(folder)
+    if not pyproject:
+        return set()
     is_installed = image_file(evidence.tree, folder) or evidence.distributions[folder].metadata.entry_points
-    return development_requirements(pyproject) if pyproject and not is_installed else set()
+    return deployment_requirements(pyproject) if is_installed else development_requirements(pyproject)
 
 
 def _spellings(requirement: str, evidence: Evidence) -> set[str]:

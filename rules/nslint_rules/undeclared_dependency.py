@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nslint.analysis.problems import Cause
@@ -8,6 +8,7 @@ from nslint.analysis.scan import FailingImport
 from nslint.discovery.signs import lock_file
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
+from nslint.model.roles import FEWEST_FOR_HABIT
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
@@ -15,17 +16,30 @@ from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
-    for skimmed in grouped(evidence, _subject):
-        imports = list(evidence.imports.confirmed(skimmed))
-        if not imports:
-            continue
+    groups = list(filter(None, (list(evidence.imports.confirmed(skimmed)) for skimmed in grouped(evidence, _subject))))
+    hosts = _hosts_in_extras([imports[0] for imports in groups])
+    for imports in groups:
         first = imports[0]
         finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
         if first.absence.owner and not _masking_sibling(evidence, first):
             if lock_file(evidence.tree, first.site.distribution):
                 continue  # no sibling masks the gap there, so it is deptry's to report
             finding = replace(finding, severity="warning")
+        if host := hosts.get(first.site.distribution):
+            note = f"It may be meant only for those who have {host} already: several siblings leave that to an extra."
+            finding = replace(finding, severity="warning", notes=(*finding.notes, note), common_cause=host)
         yield finding
+
+
+def _hosts_in_extras(imports: Sequence[FailingImport]) -> dict[str, str]:
+    """By folder, the outside package that it and several siblings cannot do without, and all leave to an extra."""
+    importers: dict[str, set[str]] = {}
+    for failing in imports:
+        if failing.absence.owner is None:
+            importers.setdefault(failing.absence.real_name, set()).add(failing.site.distribution)
+    return {
+        folder: host for host, folders in importers.items() if len(folders) >= FEWEST_FOR_HABIT for folder in folders
+    }
 
 
 def _subject(failing: FailingImport) -> str | None:

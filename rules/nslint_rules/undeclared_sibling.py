@@ -13,6 +13,7 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
 from nslint.model.names import normalise, required_name
+from nslint.model.roles import FEWEST_FOR_HABIT
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
@@ -64,7 +65,7 @@ def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: se
     }
     offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
     through_extras = {folder for folder, name in add_ons.items() if name in offered}
-    for group, fewest in (set(add_ons), 3), (through_extras, 2):
+    for group, fewest in (set(add_ons), FEWEST_FOR_HABIT), (through_extras, 2):
         if len(group & importers) >= fewest and not any(evidence.requires(add_on, host.path) for add_on in group):
             return group
     return set()

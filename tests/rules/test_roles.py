@@ -70,6 +70,12 @@ ROLES = {
         "",
     ),
     "a product about tutorials": (shop(folder="packages/tutorial", name="shop"), "library", "built"),
+    "a sibling in a layer": (
+        shop(tail='[dependency-groups]\nlayer = ["acme-core"]'),
+        "application",
+        "dependency group",
+    ),
+    "a sibling for its tests": (shop(tail='[dependency-groups]\ntest = ["acme-core"]'), "library", "built"),
     "an experiment": (shop(folder="tools/sandbox/shop"), "sample", "sandbox"),
     "a relic": (shop(folder="old-archive/shop"), "sample", "archive"),
     "no code": (CORE | {"shop/pyproject.toml": pyproject("shop", requires=["acme-core"])}, "metapackage", "no package"),
@@ -145,6 +151,33 @@ def test_an_empty_wheel_in_a_namespace_is_one_finding_with_those_that_import_fro
     files |= {"core/src/acme/core/__init__.py": CODE}
     files |= project("web", {"acme/web/__init__.py": "import acme.core\n"}, ["acme-core"], "acme-web")
     assert verdicts(tmp_path, files) == [("error", "empty-wheel")]
+
+
+@pytest.mark.parametrize(("names", "severities"), [("ab", ["error", "error"]), ("abc", ["warning"])])
+def test_plugins_may_all_leave_an_outside_host_to_an_extra(tmp_path, names, severities):
+    files = {}
+    for name in names:
+        files |= project(name, {f"{name}.py": "import idna\n"}, tail='optional-dependencies.host = ["idna"]')
+    assert [severity for severity, _ in verdicts(tmp_path, files)] == severities
+
+
+@pytest.mark.parametrize(("group", "rules"), [("pytest11", []), ("other", ["undeclared-dependency"])])
+def test_a_plugin_has_the_host_that_its_group_names(tmp_path, group, rules):
+    files = shop(code="import pytest\n", tail=f'entry-points.{group}.shop = "shop"') | WORKSPACE
+    files |= project("checks", {"checks.py": ""}, ["pytest"])
+    assert [rule for _, rule in verdicts(tmp_path, files)] == rules
+
+
+@pytest.mark.parametrize(("root_file", "has_errors"), [("WORKSPACE", False), ("README", True)])
+def test_bazel_may_gather_the_code_of_a_wheel(tmp_path, root_file, has_errors):
+    files = {"pip/pyproject.toml": pyproject("shop", "setuptools", tail=f"{CLASSIFIERS}\n{COMMAND}"), "pip/BUILD": ""}
+    assert bool(nslint.check(write(tmp_path, CORE | files | {root_file: ""})).errors) == has_errors
+
+
+def test_a_folder_of_loose_modules_makes_no_namespace(tmp_path):
+    files = project("search", {"functions/__init__.py": "", "functions/query.py": CODE})
+    files |= project("notifier", {"functions/alarms.py": CODE, "functions/slack.py": CODE})
+    assert nslint.check(write(tmp_path, files)).errors == ()
 
 
 def test_a_sandbox_may_be_the_product(tmp_path):
@@ -288,6 +321,7 @@ UNDECLARED = {
     "an application with it in a list": (IMAGE | {"requirements.txt": "Acme_Core>=1"}, "", None),
     "an application with it in a comment": (IMAGE | {"requirements.txt": "# acme-core"}, "", "warning"),
     "an application with it in a list among its sources": (IMAGE | {"src/requirements.txt": "acme-core"}, "", None),
+    "a function with a command and a layer": ({}, f'{COMMAND}\n[dependency-groups]\nlayer = ["acme-core"]', None),
     "a function with a layer": ({"handler.py": ""}, IN_GROUP, None),
     "a ROS package that names it": ({"package.xml": "<depend>acme_core</depend>"}, "", None),
     "a ROS package that does not": ({"package.xml": "<!-- acme_core -->"}, "", "warning"),

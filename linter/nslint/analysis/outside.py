@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import string
+
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.problems import Absence, Cause
 from nslint.analysis.starts import is_command
@@ -21,6 +23,11 @@ def absence_of_outside_package(contents: InstallContents, absent: Absence) -> Ab
     if not contents.install.is_known:
         return None
     named = [name for name in named if name not in wheels.member_names]
+    groups = {
+        _letters(entry_point.group.partition(".")[0]) for entry_point in contents.distribution.metadata.entry_points
+    }
+    if _letters(top_name(absent.name)) in {group.rstrip(string.digits) for group in groups}:
+        return None  # the host that loads it, as `pytest11` is pytest's group
     if of_extra := next((name for name in named if name in contents.outside_names), None):
         return _required_by_extra(contents, absent, of_extra)
     if of_sibling := next((name for name in named if wheels.requirers[name]), None):

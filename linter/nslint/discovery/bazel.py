@@ -15,8 +15,12 @@ _BUILD_FILES = ("BUILD", "BUILD.bazel")
 _RULES = (b"py_library", b"py_binary", b"py_wheel", b"py_package", b"rules_python")
 
 
+def is_bazel_workspace(tree: Tree) -> bool:
+    return not tree.listdir(ROOT).files.isdisjoint(_ROOT_FILES)
+
+
 def has_python_targets(tree: Tree) -> bool:
-    if tree.listdir(ROOT).files.isdisjoint(_ROOT_FILES):
+    if not is_bazel_workspace(tree):
         return False
     for path in tree.walk(ROOT):
         if path.endswith(_BUILD_FILES) and basename(path) in _BUILD_FILES:

@@ -35,15 +35,6 @@ class ProjectCode:
         has_requirements = bool(metadata.requires or metadata.extras) or not metadata.requires_known
         return has_requirements and not any(self._top_level_names(folder))
 
-    def copies_projects(self, distribution: Distribution) -> bool:
-        """Whether all the code in its wheel lies in the projects inside it, which it ships with their project files."""
-        if not self.holds_projects(distribution.path):
-            return False
-        shipped = set(distribution.files.values())
-        owners = {self._project_of(source) or "" for source in shipped if source.endswith(".py")}
-        copied = {owner for owner in owners - {distribution.path} if join(owner, "pyproject.toml") in shipped}
-        return bool(owners) and owners == copied
-
     def shared_namespace(self, distribution: Distribution) -> str | None:
         """A top-level folder of its code that is declared to be shared, or that a sibling ships as well."""
         source_folders = (join(distribution.path, name) for name in SOURCE_FOLDERS)

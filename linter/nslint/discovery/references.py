@@ -22,6 +22,7 @@ _ALL_PLACES = (
 _LOCAL_URL = re.compile(
     r"(?:file:///\$\{PROJECT_ROOT\}/?|\{root:uri\}/?|(?:file://)?\$\{PWD\}/?|file:(?!/))([^\s;#\[]*)"
 )
+_OF_DEPLOYMENT = r"(?i)shared|layer|lambda|runtime|deploy|prod"
 _PATH_KEY = re.compile(r"""path(?<![\w-]path)["']?\s*=""")
 
 
@@ -59,12 +60,23 @@ def locally_required(pyproject: Table) -> set[str]:
 
 
 def development_requirements(pyproject: Table) -> set[str]:
-    """The normalised names in a project's dependency groups, in the notation of any tool."""
-    groups: list[object] = [pyproject.peek(list, "tool", "uv", "dev-dependencies")]
-    groups += (pyproject.peek(dict, "dependency-groups") or {}).values()
-    groups += (pyproject.peek(dict, "tool", "pdm", "dev-dependencies") or {}).values()
-    groups.append(pyproject.peek(dict, "tool", "poetry", "dev-dependencies"))
-    for group in pyproject.peek(dict, "tool", "poetry", "group") or ():
-        groups.append(pyproject.peek(dict, "tool", "poetry", "group", group, "dependencies"))
-    entries = (entry for group in groups if isinstance(group, (list, dict)) for entry in group)
-    return {required_name(entry) for entry in entries if isinstance(entry, str)}
+    return {name for _, names in _dependency_groups(pyproject) for name in names}
+
+
+def deployment_requirements(pyproject: Table) -> set[str]:
+    """What stands in a dependency group whose name says that the deployment supplies it, as a layer does."""
+    groups = _dependency_groups(pyproject)
+    return {name for group, names in groups if re.search(_OF_DEPLOYMENT, group) for name in names}
+
+
+def _dependency_groups(pyproject: Table) -> Iterator[tuple[str, set[str]]]:
+    """Yield a project's dependency groups, in the notation of any tool, each with the normalised names in it."""
+    groups: list[tuple[str, object]] = [("dev", pyproject.peek(list, "tool", "uv", "dev-dependencies"))]
+    groups += (pyproject.peek(dict, "dependency-groups") or {}).items()
+    groups += (pyproject.peek(dict, "tool", "pdm", "dev-dependencies") or {}).items()
+    groups.append(("dev", pyproject.peek(dict, "tool", "poetry", "dev-dependencies")))
+    for name in pyproject.peek(dict, "tool", "poetry", "group") or ():
+        groups.append((name, pyproject.peek(dict, "tool", "poetry", "group", name, "dependencies")))
+    for name, entries in groups:
+        if isinstance(entries, (list, dict)):
+            yield name, {required_name(entry) for entry in entries if isinstance(entry, str)}

@@ -9,12 +9,13 @@ from nslint.discovery import signs
 from nslint.discovery.pants import PANTS
 from nslint.discovery.project_code import ProjectCode
 from nslint.discovery.projects import asks_to_be_built, is_workspace_root
+from nslint.discovery.references import deployment_requirements
 from nslint.discovery.requirers import Requirers
 from nslint.discovery.set_aside import matching_folders
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, parent
-from nslint.model.roles import Artifact, Purpose, Role
+from nslint.model.roles import FEWEST_FOR_HABIT, Artifact, Purpose, Role
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
@@ -30,7 +31,6 @@ _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "sample": _ENTRY_POINTS,
 }
 
-_FEWEST_FOR_HABIT = 3
 _TOOL_FOLDERS = frozenset(
     {"tools", "tooling", "devtools", "dev", "eng", "ci", "scripts", "docs", "doc", "benchmarks", "benches"}
 )
@@ -82,14 +82,15 @@ class Roles:
             return Purpose("sample", self._repository.samples[folder], _ENTRY_POINTS)
         if manifest := signs.foreign_manifest(self._tree, folder):
             return Purpose("managed", f"another system installs it from its {manifest}", _CONTENTS)
-        if (file := signs.build_file(self._tree, folder)) and not self._sign_of_releases(distribution):
+        file = signs.build_file(self._tree, folder)
+        if file and distribution.is_empty and not distribution.doubts:
+            return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING)
+        if file and not self._sign_of_releases(distribution):
             return Purpose("managed", f"another system builds it from its {file}", _ENTRY_POINTS)
         if self._code.is_absent(distribution):
             return self._metapackage(distribution)
         if requirer := self._requirer_of(distribution):
             return self._library(distribution, f"{requirer} requires it")
-        if self._code.copies_projects(distribution):
-            return Purpose("metapackage", "its wheel is a copy of other projects' folders", _ENTRY_POINTS)
         if namespace := self._code.shared_namespace(distribution):
             return self._library(distribution, f"it fills the shared namespace {namespace}")
         return self._by_own_folder(distribution)
@@ -135,6 +136,8 @@ class Roles:
             return self._application(distribution, "it names no build system")
         if file := self._file_with_all_requirements(distribution):
             return self._application(distribution, f"its requirements are in {file}, and not in its metadata")
+        if pyproject and not deployment_requirements(pyproject).isdisjoint(self._names):
+            return self._application(distribution, "a dependency group says that its deployment supplies a sibling")
         has_commands = any(entry.group == "console_scripts" for entry in distribution.metadata.entry_points)
         if not has_commands and (user := self._requirers.for_development(distribution)):
             return Purpose("application", f"it serves only to develop {user}", _ENTRY_POINTS)
@@ -188,6 +191,10 @@ class Roles:
             return None
         return signs.requirements_file(tree, folder) or signs.system_package_file(tree, folder)
 
+    @cached_property
+    def _names(self) -> set[str]:
+        return {normalise(distribution.name) for distribution in self._repository.kept}
+
     def _is_among_tools(self, folder: str) -> bool:
         """Whether a project lies in a folder of tools, beside the projects that the repository is about."""
         if not _is_tool_folder(folder) or not self._has_more_than_tools:
@@ -210,7 +217,7 @@ class Roles:
             self._by_own_signs(member.path).role == "application" or bool(self._sign_of_releases(member))
             for member in kept
         )
-        return showing >= max(_FEWEST_FOR_HABIT, len(kept) // 2 + 1)
+        return showing >= max(FEWEST_FOR_HABIT, len(kept) // 2 + 1)
 
     @cached_property
     def _has_more_than_tools(self) -> bool:

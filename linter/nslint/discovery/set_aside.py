@@ -67,7 +67,7 @@ def sort_out(
     unused = _unused(guesses, certain, found, pyprojects)
 
     # The samples that the root's workspace installs come back, with what they require.
-    installed = (_root_members(workspaces) & unused.keys()).difference(applications, never_built)
+    installed = (_root_members(workspaces) & unused.keys()).difference(applications, never_built, [ROOT])
     if installed:
         guesses = {folder: reason for folder, reason in unused.items() if folder not in installed}
         unused = _unused(guesses, certain, found, pyprojects)
@@ -115,6 +115,8 @@ def _as_sample(distribution: Distribution, found: Iterable[str], nesting: _Nesti
     trial = _TRIAL_FOLDER.search(folder)
     if trial and trial[1].lower() not in distribution.name.lower() and not _fills_namespace(distribution):
         return f"the folder name {trial[1]!r} suggests an experiment"
+    if nesting.is_copy_of_inner_projects(folder):
+        return "its wheel is a mere copy of the folders of the projects inside it"
     return _by_folder(folder) or _holder_of_samples(distribution, found) or nesting.reason(folder, tree)
 
 
@@ -184,6 +186,14 @@ class _Nesting:
         if is_in_package and not sources.isdisjoint(tree.walk(folder)):
             return f"it lies inside a package that {outer.name} ships"
         return None
+
+    def is_copy_of_inner_projects(self, folder: str) -> bool:
+        """Whether a wheel has other projects' folders as they are, project files and all, and no code besides."""
+        files = self._found[folder].files
+        copied = {parent(source) for path, source in files.items() if path.endswith("/pyproject.toml")}
+        copied = {inner for inner in copied & self._found.keys() - {folder} if not self._found[inner].is_empty}
+        modules = (source for source in files.values() if source.endswith(".py"))
+        return bool(copied) and all(not copied.isdisjoint(ancestors(source)) for source in modules)
 
     def is_shipped_package(self, folder: str) -> bool:
         outer = self._outer(folder)

@@ -7,6 +7,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from nslint.discovery.bazel import is_bazel_workspace
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
@@ -119,7 +120,8 @@ def system_package_file(tree: Tree, folder: str) -> str | None:
 
 
 def build_file(tree: Tree, folder: str) -> str | None:
-    return min(_files_like(tree, folder, _BUILD_FILES), default=None)
+    is_of_bazel = tree.is_file(join(folder, "BUILD")) and is_bazel_workspace(tree)  # Pants has that name too
+    return "BUILD" if is_of_bazel else min(_files_like(tree, folder, _BUILD_FILES), default=None)
 
 
 def release_sign(tree: Tree, distribution: Distribution) -> str | None:

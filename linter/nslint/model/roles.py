@@ -18,6 +18,8 @@ Artifact = Literal[
     "release",  # strangers build it from its sdist, import any of its modules, and install it beside anything
 ]
 
+FEWEST_FOR_HABIT = 3  # so many projects that do the same do it on purpose
+
 
 class Purpose(NamedTuple):
     role: Role

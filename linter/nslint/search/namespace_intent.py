@@ -94,7 +94,9 @@ class Purposes:
             return True
         if is_named_after_top and is_native:
             return True
-        return (is_named_after_top or is_native) and not has_common_module
+        # A folder of loose modules, such as `functions/`, may merely lack its `__init__.py`.
+        has_loose_modules = sum(path.count("/") == 1 for path in self._names.wheel_paths(member, node.name)) > 1
+        return (is_named_after_top or (is_native and not has_loose_modules)) and not has_common_module
 
     @staticmethod
     def _lies_wholly_below(distribution: Distribution, top: str) -> bool:
