@@ -47,6 +47,8 @@ def _subject(evidence: Evidence, failing: FailingImport) -> str | None:
         return None  # what a wheel leaves out by accident is an `unshipped-portion`
     if project := _project_as_package(evidence, failing):
         return project.project_file
+    if failing.problem.kind == "relative":
+        return "."
     return parent_name(absence.missing) if _is_in_shared_package(evidence, failing) else absence.missing
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
 from nslint.discovery.signs import lock_file
+from nslint.discovery.workspaces import conflict_sets
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
+from nslint.model.names import normalise, required_name
 from nslint.model.roles import FEWEST_FOR_HABIT
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
@@ -28,6 +30,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if host := hosts.get(first.site.distribution):
             note = f"It may be meant only for those who have {host} already: several siblings leave that to an extra."
             finding = replace(finding, severity="warning", notes=(*finding.notes, note), common_cause=host)
+        elif _is_choice_between_extras(evidence, first):
+            note = "Its users may be meant to choose one of the extras that exclude each other."
+            finding = replace(finding, severity="warning", notes=(*finding.notes, note))
         yield finding
 
 
@@ -51,6 +56,15 @@ def _subject(failing: FailingImport) -> str | None:
     if failing.absence.cause is not Cause.OUTSIDE or start is None or start.role == "plugin":
         return None
     return failing.absence.real_name
+
+
+def _is_choice_between_extras(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether it stands in one of several extras that exclude each other, such as `cpu` and `gpu`."""
+    folder = failing.site.distribution
+    pyproject, extras = evidence.repository.pyprojects.get(folder), evidence.distributions[folder].metadata.extras
+    choices = (item.peek(str, "extra") for items in conflict_sets(pyproject) for item in items) if pyproject else ()
+    offered = (text for extra in choices for text in extras.get(normalise(extra or ""), ()))
+    return failing.absence.real_name in map(required_name, offered)
 
 
 def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:

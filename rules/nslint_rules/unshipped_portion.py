@@ -19,7 +19,7 @@ from nslint.model.wording import listed
 from nslint.rule import Question, Repair, Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of
-from nslint_rules.common.packaging_advice import how_to_ship
+from nslint_rules.common.packaging_advice import how_to_ship, top_level_modules
 from nslint_rules.common.projects import Projects
 
 
@@ -129,6 +129,8 @@ def _finding(
     is_portion = not levels.isdisjoint((*evidence.shared_levels, *evidence.namespaces))
     first_absent = next(step for step in lineage(outermost[0]) if step not in shipped or step == outermost[0])
     cause = distribution.selection.cause
+    if len(top_level_modules(distribution, dropped)) == len(dropped):
+        cause = "setuptools ships a module that lies in no package only if it is listed"
     # A module that nothing loads, and that needs the tests, only serves them.
     is_test_support = bool(imported) and all(
         is_test_name(failing.absence.name) and not start_of(failing) for failing in imported

@@ -71,6 +71,9 @@ POETRY_ONLY = (
 )
 
 CASES = {
+    "a module beside the package": Case(
+        "unshipped-portion", setup_py() | tax("limits.py") | {"tax/tax/__init__.py": "import limits\n"}, "import tax"
+    ),
     "an empty stray file": Case(
         "stray-init", CORE | WEB | {"web/src/acme/__init__.py": ""}, "import acme.core", "editable"
     ),

@@ -104,6 +104,11 @@ def _(reader, place):
         file.unlink()
 
 
+@step(r"add (\w+) to `py_modules`")
+def _(reader, module):
+    replace(reader.settings_file(), r"setup\(name", f"setup(py_modules=[{module!r}], name")
+
+
 @step(r"end MANIFEST.in with the line `(.*?)`")
 def _(reader, line):
     with open(reader.project / "MANIFEST.in", "a") as file:

@@ -180,6 +180,20 @@ def test_a_folder_of_loose_modules_makes_no_namespace(tmp_path):
     assert nslint.check(write(tmp_path, files)).errors == ()
 
 
+@pytest.mark.parametrize(("other", "severity"), [("gpu", "warning"), ("docs", "error")])
+def test_users_may_have_to_choose_between_extras(tmp_path, other, severity):
+    tail = 'optional-dependencies = { cpu = [], docs = [], gpu = ["idna"] }\n'
+    tail += f'[tool.uv]\nconflicts = [[{{ extra = "cpu" }}, {{ extra = "{other}" }}]]'
+    assert verdicts(tmp_path, shop(code="import idna\n", tail=tail)) == [(severity, "undeclared-dependency")]
+
+
+def test_relative_imports_that_all_lack_a_package_are_one_finding(tmp_path):
+    files = project(
+        "worker", {"tasks.py": "from .app import APP\nfrom .logs import LOG\n", "app.py": "", "logs.py": ""}
+    )
+    assert verdicts(tmp_path, files) == [("error", "missing-module")]
+
+
 def test_a_sandbox_may_be_the_product(tmp_path):
     listed = nslint.list_distributions(
         write(tmp_path, CORE | project("sandbox/sdk", {"a.py": ""}, name="acme-sandbox"))

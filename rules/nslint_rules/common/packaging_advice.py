@@ -10,7 +10,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import lineage, module_name, top_name
-from nslint.model.paths import join
+from nslint.model.paths import basename, join
 from nslint.model.wording import listed
 from nslint_rules.common.projects import Projects
 
@@ -18,6 +18,12 @@ from nslint_rules.common.projects import Projects
 def how_to_ship(evidence: Evidence, distribution: Distribution, missing: Mapping[str, str]) -> str:
     """Say how to ship the `missing` modules, given by name and source file. Empty if no way is known."""
     selection = distribution.selection
+    if not selection.is_default and (loose := top_level_modules(distribution, missing)):
+        key = "tool.setuptools.py-modules" if distribution.project_file.endswith(".toml") else "py_modules"
+        advice = f"add {listed(loose, None)} to `{key}`"
+        others = {name: source for name, source in missing.items() if name not in loose}
+        further = how_to_ship(evidence, distribution, others) if others else ""
+        return f"{advice}, and {further}" if further else advice
     if selection.hint_widens_search:
         return f"{selection.hint}, {limited_search(distribution, missing)}"
     if not selection.is_default:
@@ -28,6 +34,12 @@ def how_to_ship(evidence: Evidence, distribution: Distribution, missing: Mapping
         return settings
     hint = selection.hint or "add it to the project's packages"
     return f"{hint}, together with {listed(sorted(set(map(top_name, shipped))), None)}" if shipped else hint
+
+
+def top_level_modules(distribution: Distribution, modules: Mapping[str, str]) -> list[str]:
+    """Of these modules, those that lie in no package. No list of packages makes setuptools ship one."""
+    loose = (name for name, source in modules.items() if "." not in name and basename(source) == f"{name}.py")
+    return sorted(loose) if distribution.backend == "setuptools" else []
 
 
 def limited_search(distribution: Distribution, missing: Iterable[str] = ()) -> str:
