@@ -6,6 +6,8 @@ A set of problems is the bits of an integer, since each module's set joins that 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from nslint.analysis.installation import NO_ROUTE, FoundModule, Installation, Route
 from nslint.analysis.module_names import TO_THE_END, has_name, shows_name
@@ -16,8 +18,10 @@ from nslint.analysis.runtime_modules import provided_at_run_time
 from nslint.importsystem.interpreter import Module
 from nslint.importsystem.locations import Entry
 from nslint.model.errors import MalformedFileError
-from nslint.model.names import parent_name
 from nslint.pysource.actions import Action, Bind, If, Import, Raise, Try, VersionLookup
+
+if TYPE_CHECKING:
+    from nslint.analysis.rehearsals import Rehearsals
 
 # The bit for an import that is out of sight and nobody's problem, such as that of an outside package.
 _OUT_OF_SIGHT = 1
@@ -56,7 +60,6 @@ class Follower:
         self._hooks: list[FoundModule] = []
         self._at_hand = ModulesAtHand()
         self._left_unbound: dict[FoundModule, dict[str, Import]] = {}  # names, with the guarded import that has failed
-        self._rehearsed: dict[tuple[FoundModule, bool], _Rehearsal] = {}
 
     def follow(self, installation: Installation, module: str, names: Sequence[str] = ()) -> int:
         """The problems of `import MODULE`, or of `from MODULE import NAMES`."""
@@ -165,7 +168,7 @@ class Follower:
         if not failures:
             if not problems:
                 return self._run_block(run, statement.if_no_error)
-            return _OUT_OF_SIGHT if _has_fallback(statement) else problems
+            return _OUT_OF_SIGHT if has_fallback(statement) else problems
         _, first = next(self.problems_in(failures))
         for handler in statement.handlers:
             catches = handler.catches(first.error)
@@ -305,19 +308,15 @@ class Follower:
         under_way, name = _modules_under_way(run), problem.module.rpartition(".")[2]
         if problem.kind == "cycle":
             entrance = next(found for found in reversed(under_way) if are_related(found, holder))
-            rehearsal = self._rehearse(entrance, takes_every_import=False)
-            if problem.module in rehearsal.caught_names:
-                return Unknown("a `try` catches this cycle, and the modules that stay loaded may then avert it")
-            # An import that may or may not run can enter the cycle first, at a module from which it works.
-            fails_here = problem.module in rehearsal.failing_names
-            if fails_here and problem.module not in self._rehearse(entrance, takes_every_import=True).failing_names:
-                return Unknown("whether this cycle fails depends on imports that may not run", is_likely_to_work=True)
+            if doubt := self._rehearsals.doubt_about(problem, entrance):
+                return doubt
         return run.installation.doubt_about(holder) or self._at_hand.that_assign(holder, name, under_way)
 
-    def _rehearse(self, entrance: FoundModule, *, takes_every_import: bool) -> _Rehearsal:
-        if (entrance, takes_every_import) not in self._rehearsed:
-            self._rehearsed[entrance, takes_every_import] = _Rehearsal(entrance, takes_every_import)
-        return self._rehearsed[entrance, takes_every_import]
+    @cached_property
+    def _rehearsals(self) -> Rehearsals:
+        from nslint.analysis.rehearsals import Rehearsals  # it builds on this module
+
+        return Rehearsals()
 
     def _position_of(self, found: FoundModule) -> int:
         run = self.loaded.get(found)
@@ -344,63 +343,7 @@ class Follower:
         return reworded
 
 
-class _Rehearsal(Follower):
-    """Imports one module afresh, and stays among its relatives.
-
-    `takes_every_import` also runs the branches that cannot be decided, and the imports of functions that are called.
-    """
-
-    goes_on_after_failure = True
-
-    def __init__(self, entrance: FoundModule, takes_every_import: bool) -> None:
-        super().__init__()
-        self._entrance = entrance
-        self._takes_every_import = takes_every_import
-        self.caught_names: set[str] = set()  # those that failed in a `try` that carried on
-        self.follow(entrance.installation, entrance.name)
-        self.failing_names = self._names_in(self.failing)
-
-    def _names_in(self, problems: int) -> set[str]:
-        return {problem.module for _, problem in self.problems_in(problems)}
-
-    def _try(self, run: ModuleRun, statement: Try) -> int:
-        earlier = self.failing
-        problems = super()._try(run, statement)
-        if _has_fallback(statement) and not problems & self.failing and self._leaves_orphan(self.failing & ~earlier):
-            self.caught_names |= self._names_in(self.failing) - self._names_in(earlier)
-        return problems
-
-    def _leaves_orphan(self, caught: int) -> bool:
-        """Whether a package has failed, but not all of its modules. Those then import without it."""
-        loaded = {found.name for found in self.loaded}
-        dropped = {frame.importer for _, problem in self.problems_in(caught) for frame in problem.frames} - loaded
-        return not dropped.isdisjoint(map(parent_name, loaded))
-
-    def _load(self, found: FoundModule, importer: ModuleRun) -> int:
-        return super()._load(found, importer) if are_related(found, self._entrance) else 0
-
-    def _run_module(self, run: ModuleRun) -> ModuleRun:
-        super()._run_module(run)
-        if self._takes_every_import and run.found and run.found.code:
-            for statement in run.found.code.imports_of_called_functions:
-                self._import(run, statement)
-        return run
-
-    def _act(self, run: ModuleRun, action: Action, handling: int = 0) -> int:
-        if (
-            self._takes_every_import
-            and isinstance(action, If)
-            and run.installation.conditions.holds(action.test) is None
-        ):
-            for inner in (*action.body, *action.otherwise):
-                self._act(run, inner)
-        return super()._act(run, action, handling)
-
-    def _doubt_about(self, problem: Problem, run: ModuleRun, holder: FoundModule) -> Unknown | None:
-        return None
-
-
-def _has_fallback(statement: Try) -> bool:
+def has_fallback(statement: Try) -> bool:
     """Whether a `try` carries on if an import in it fails."""
     handler = next((handler for handler in statement.handlers if handler.catches("ModuleNotFoundError")), None)
     return handler is not None and not any(isinstance(action, Raise) for action in handler.body)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
-from nslint.backends.releases import Release, holds_for
+from nslint.backends.releases import BackendRelease, holds_for
 from nslint.backends.settings import one_or_more_strings
 from nslint.files.toml import Table
 from nslint.model.paths import is_within, leaves_tree, relative
@@ -15,28 +15,40 @@ FailingBuild = Literal["wheel", "sdist"]  # "sdist": only the way through the sd
 
 # The setting's key, and whether the file is reached by a link -> the backends that refuse one outside the project.
 _NO_WHEEL = {
-    ("readme", False): (Release("setuptools", "0"), Release("hatchling", "1.32"), Release("flit-core", "4.2")),
-    ("license", False): (Release("setuptools", "0"), Release("flit-core", "3.12")),
-    ("readme", True): (Release("flit-core", "4.2"),),
-    ("license", True): (Release("flit-core", "4.2"),),
-    ("license-files", True): (Release("flit-core", "4.2"),),
+    ("readme", False): (
+        BackendRelease("setuptools", "0"),
+        BackendRelease("hatchling", "1.32"),
+        BackendRelease("flit-core", "4.2"),
+    ),
+    ("license", False): (BackendRelease("setuptools", "0"), BackendRelease("flit-core", "3.12")),
+    ("readme", True): (BackendRelease("flit-core", "4.2"),),
+    ("license", True): (BackendRelease("flit-core", "4.2"),),
+    ("license-files", True): (BackendRelease("flit-core", "4.2"),),
 }
 # With the same keys, the backends that build a wheel from the folder, but none by way of the sdist.
 _NO_WHEEL_FROM_SDIST = {
-    ("readme", False): (Release("flit-core", "0"), Release("poetry-core", "0"), Release("uv-build", "0")),
+    ("readme", False): (
+        BackendRelease("flit-core", "0"),
+        BackendRelease("poetry-core", "0"),
+        BackendRelease("uv-build", "0"),
+    ),
     ("license", False): (
-        *(Release("hatchling", "0"), Release("flit-core", "0")),
-        *(Release("poetry-core", "2"), Release("uv-build", "0")),
+        *(BackendRelease("hatchling", "0"), BackendRelease("flit-core", "0")),
+        *(BackendRelease("poetry-core", "2"), BackendRelease("uv-build", "0")),
     ),
     ("readme", True): (
-        *(Release("hatchling", "0"), Release("flit-core", "0")),
-        *(Release("poetry-core", "0"), Release("pdm-backend", "0")),
+        *(BackendRelease("hatchling", "0"), BackendRelease("flit-core", "0")),
+        *(BackendRelease("poetry-core", "0"), BackendRelease("pdm-backend", "0")),
     ),
     ("license", True): (
-        *(Release("hatchling", "0"), Release("flit-core", "0")),
-        *(Release("poetry-core", "2"), Release("pdm-backend", "0")),
+        *(BackendRelease("hatchling", "0"), BackendRelease("flit-core", "0")),
+        *(BackendRelease("poetry-core", "2"), BackendRelease("pdm-backend", "0")),
     ),
-    ("license-files", True): (Release("flit-core", "3.11"), Release("poetry-core", "2.2"), Release("pdm-backend", "0")),
+    ("license-files", True): (
+        BackendRelease("flit-core", "3.11"),
+        BackendRelease("poetry-core", "2.2"),
+        BackendRelease("pdm-backend", "0"),
+    ),
 }
 
 

@@ -6,7 +6,7 @@ import re
 
 from nslint.backends.gitignore import ignore_patterns, matching
 from nslint.backends.project import Project
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.backends.settings import stating_hint
 from nslint.files.toml import Table, WrongTypeError
 from nslint.model.distribution import Doubt
@@ -44,7 +44,7 @@ def refusal(
     return BuildError(table.path, reason, table.line(key), hint, missing=missing, finds_no_code=finds_no_code)
 
 
-def refuse_before(project: Project, release: Release, table: Table, key: str) -> None:
+def refuse_before(project: Project, release: BackendRelease, table: Table, key: str) -> None:
     """Raise BuildError for a setting that came with `release`, if the project pins an older one."""
     if pin := pin_before(project, release):
         complaint = (

@@ -13,7 +13,7 @@ from nslint.model.requirements import applies
 _UPPER_BOUNDS = ("<", "<=", "==", "===", "~=")
 
 
-class Release(NamedTuple):
+class BackendRelease(NamedTuple):
     backend: str  # its normalised name on the package index
     version: str
 
@@ -22,12 +22,12 @@ class Release(NamedTuple):
         return self.backend.partition("-")[0] == backend
 
 
-def holds_for(project: Project, backend: str, since: Iterable[Release]) -> bool:
+def holds_for(project: Project, backend: str, since: Iterable[BackendRelease]) -> bool:
     """Whether the project is built by one of these backends, in that release or a later one."""
     return any(release.is_of(backend) and not pin_before(project, release) for release in since)
 
 
-def pin_before(project: Project, release: Release) -> str | None:
+def pin_before(project: Project, release: BackendRelease) -> str | None:
     """The entry of `build-system.requires` that keeps the build on something older than this release."""
     for requirement in project.pyproject.table("build-system").strings("requires") or ():
         if (

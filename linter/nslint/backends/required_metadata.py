@@ -8,7 +8,7 @@ from nslint.backends.described_files import NamedFile, described_files, licence_
 from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError, refusal, weighed
-from nslint.backends.releases import Release, holds_for, pin_before
+from nslint.backends.releases import BackendRelease, holds_for, pin_before
 from nslint.model.distribution import Distribution
 from nslint.model.paths import is_within
 
@@ -17,10 +17,14 @@ _STRICT_BACKENDS = ("hatchling", "poetry", "flit", "pdm", "uv")
 _REFUSED = "so the project does not build"
 
 # PEP 639. Older releases refuse an expression as the licence; these, one with a licence classifier beside it.
-_TAKE_EXPRESSIONS = (Release("setuptools", "77"), Release("flit-core", "3.11"), Release("pdm-backend", "2.4"))
+_TAKE_EXPRESSIONS = (
+    BackendRelease("setuptools", "77"),
+    BackendRelease("flit-core", "3.11"),
+    BackendRelease("pdm-backend", "2.4"),
+)
 _CHECK_LICENCE_FILES = (
-    *(Release("flit-core", "3.11"), Release("poetry-core", "2.2")),
-    *(Release("pdm-backend", "0"), Release("uv-build", "0.10")),
+    *(BackendRelease("flit-core", "3.11"), BackendRelease("poetry-core", "2.2")),
+    *(BackendRelease("pdm-backend", "0"), BackendRelease("uv-build", "0.10")),
 )
 
 

@@ -10,7 +10,7 @@ from nslint.backends.file_walks import glob, is_bytecode, reached_by_walk, walk_
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
-from nslint.backends.releases import Release
+from nslint.backends.releases import BackendRelease
 from nslint.backends.settings import one_or_more_strings
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Selection
@@ -94,11 +94,11 @@ def _module_names(table: Table, project_name: str, is_namespace: bool) -> list[s
 
 def _refuse_newer_settings(project: Project, table: Table, root: str, names: list[str]) -> None:
     if isinstance(table.values.get("module-name"), list):
-        refuse_before(project, Release("uv-build", "0.7.20"), table, "module-name")
+        refuse_before(project, BackendRelease("uv-build", "0.7.20"), table, "module-name")
     elif "." in names[0]:
-        refuse_before(project, Release("uv-build", "0.7.13"), table, "module-name")
+        refuse_before(project, BackendRelease("uv-build", "0.7.13"), table, "module-name")
     elif table.boolean("namespace") and not project.tree.is_file(join(root, names[0], "__init__.py")):
-        refuse_before(project, Release("uv-build", "0.7.13"), table, "namespace")
+        refuse_before(project, BackendRelease("uv-build", "0.7.13"), table, "namespace")
 
 
 def _check_package(project: Project, table: Table, root: str, name: str) -> None:

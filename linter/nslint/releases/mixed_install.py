@@ -99,7 +99,7 @@ class MixedInstalls:
         installation = CleanInstallations(wheels)[importer.path]
         formerly = {normalise(release.name): self._shipped(release) for release in earlier}
         installation.absences = absences = _MixedAbsences(installation.contents, self._today, formerly)
-        survey = _OwnModules(importer.path)
+        survey = _ImporterSurvey(importer.path)
         met: list[tuple[Problem, Start | None, int]] = [
             (problem, start, 0)
             for problem, start in DistributionSurvey(wheels, survey, installation, importer).failures
@@ -118,7 +118,7 @@ class MixedInstalls:
         return Lacks(ordered[: len(ordered) - len(unknown)], unknown)
 
     def _met_in_functions(
-        self, survey: _OwnModules, installation: CleanInstallation, importer: Distribution
+        self, survey: _ImporterSurvey, installation: CleanInstallation, importer: Distribution
     ) -> Iterator[tuple[Problem, None, int]]:
         """A file is parsed only if one of its indented imports would fail."""
         for module in installation.contents.wheels.shipped.modules(importer.path):
@@ -185,7 +185,7 @@ def _gravity(lack: Lack) -> tuple[bool, bool, bool, bool]:
     )
 
 
-class _OwnModules(Survey):
+class _ImporterSurvey(Survey):
     """Runs the modules of one distribution. Of the others it only asks what they hold."""
 
     def __init__(self, folder: str) -> None:

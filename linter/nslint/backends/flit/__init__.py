@@ -9,7 +9,7 @@ from nslint.backends.file_walks import files_at, is_bytecode
 from nslint.backends.metadata import entry_points, python_specifiers, read_extras, read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
-from nslint.backends.releases import Release
+from nslint.backends.releases import BackendRelease
 from nslint.files.toml import Table
 from nslint.model.distribution import Distribution, Metadata, Selection
 from nslint.model.paths import is_within, prefix, relative
@@ -36,7 +36,7 @@ def read(project: Project) -> Distribution:
             module = module.removesuffix("_stubs") + "-stubs"
 
     if "." in module:
-        refuse_before(project, Release("flit-core", "3.5"), table, key)
+        refuse_before(project, BackendRelease("flit-core", "3.5"), table, key)
     root, location = _locate(project, module, table, key)
     start = len(prefix(root))
     paths = [

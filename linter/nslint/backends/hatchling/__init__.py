@@ -12,13 +12,13 @@ from nslint.backends.hatchling.selection import select
 from nslint.backends.metadata import read_metadata
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.model.distribution import Distribution, Selection
 from nslint.model.names import underscored
 from nslint.model.paths import parent, prefix
 
-_REFUSES_TO_GUESS = Release("hatchling", "1.19")
-_REFUSES_REPEATS = Release("hatchling", "1.30")
+_REFUSES_TO_GUESS = BackendRelease("hatchling", "1.19")
+_REFUSES_REPEATS = BackendRelease("hatchling", "1.30")
 
 
 def read(project: Project) -> Distribution:

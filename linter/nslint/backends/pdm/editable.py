@@ -8,7 +8,7 @@ from nslint.backends.assembly import editable_install, path_lines
 from nslint.backends.file_walks import glob, reached_by_walk
 from nslint.backends.project import Project
 from nslint.backends.redirects import pth_name, redirect_finder
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.files.toml import Table
 from nslint.model.installs import Install
 from nslint.model.names import underscored
@@ -46,7 +46,7 @@ def _redirected(project: Project, root: str, packages: list[str], modules: list[
 
 
 def _pth_name(project: Project, name: str) -> str:
-    return f"{underscored(name)}.pth" if pin_before(project, Release("pdm-backend", "2.5")) else pth_name(name)
+    return f"{underscored(name)}.pth" if pin_before(project, BackendRelease("pdm-backend", "2.5")) else pth_name(name)
 
 
 def _packages_and_modules(project: Project, includes: list[str], root: str) -> tuple[list[str], list[str]]:

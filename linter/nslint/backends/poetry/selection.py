@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from nslint.backends.file_walks import files_at, glob, is_bytecode
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal, refuse_before
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.backends.settings import one_or_more_strings, path_in_tree, strings_or_tables
 from nslint.files.toml import Table
 from nslint.model.names import underscored
@@ -14,8 +14,8 @@ from nslint.model.paths import basename, is_within, join, parent, prefix
 
 Archive = Literal["wheel", "sdist"]
 
-POETRY_2 = Release("poetry-core", "2")
-_KNOWS_TO = Release("poetry-core", "1.9")
+POETRY_2 = BackendRelease("poetry-core", "2")
+_KNOWS_TO = BackendRelease("poetry-core", "1.9")
 _CORRECT_ENTRY = "correct that entry of tool.poetry.packages, or remove it"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nslint.backends.project import Project
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.backends.setuptools.layout import PackageLayout, folder_of
 from nslint.model.distribution import Metadata
 from nslint.model.installs import Install, LinkTree, MappingFinder, Mode, NamespaceLine, PathLine, PthFile, PthLine
@@ -35,7 +35,7 @@ def predict_installs(
         )
     static = PathLine(layout.root)
     # Before it had editable wheels, `setup.py develop` put the folder on the path, whatever the layout.
-    is_static = _is_simple(layout) or pin_before(project, Release("setuptools", "64"))
+    is_static = _is_simple(layout) or pin_before(project, BackendRelease("setuptools", "64"))
     return {
         "wheel": wheel,
         "editable": editable(static if is_static else _finder(project, layout, stem)),
@@ -47,7 +47,7 @@ def predict_installs(
 def _name_in_files(project: Project, name: str) -> str:
     """Return a project's name as its `.pth` files spell it. Older releases kept capitals and dots."""
     kept = name.replace("-", "_")
-    if kept != underscored(name) and pin_before(project, Release("setuptools", "75.8.1")):
+    if kept != underscored(name) and pin_before(project, BackendRelease("setuptools", "75.8.1")):
         return kept
     return underscored(name)
 

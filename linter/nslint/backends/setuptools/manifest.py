@@ -8,7 +8,7 @@ from collections.abc import Collection
 from nslint.backends.described_files import USUAL_LICENCE_FILES, described_files, licence_patterns
 from nslint.backends.file_walks import glob
 from nslint.backends.project import Project
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.backends.setuptools.find_packages import refuse_long
 from nslint.backends.setuptools.options import SetupOptions, as_list
 from nslint.backends.setuptools.places import LinePlace
@@ -18,7 +18,7 @@ from nslint.model.names import required_name
 from nslint.model.paths import is_within, join, matches_glob, relative
 
 _VERSION_CONTROL_PLUGINS = ("setuptools-scm", "setuptools-git")
-_LISTS_REFERENCED_FILES = Release("setuptools", "66.1")
+_LISTS_REFERENCED_FILES = BackendRelease("setuptools", "66.1")
 
 
 def manifest_choice(

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from nslint.backends.refusals import BuildError
-from nslint.backends.releases import Release
+from nslint.backends.releases import BackendRelease
 from nslint.backends.settings import stating_hint
 from nslint.backends.setuptools.find_packages import PackageSearch, refuse_long
 from nslint.backends.setuptools.places import OptionPlace
 from nslint.backends.setuptools.script.values import UnknownValue
 from nslint.model.distribution import Doubt, ScriptInput
 
-SETUPTOOLS_61 = Release("setuptools", "61")  # it brought automatic discovery, and settings in pyproject.toml
+SETUPTOOLS_61 = BackendRelease("setuptools", "61")  # it brought automatic discovery, and settings in pyproject.toml
 
 
 class SetupOption(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.backends.settings import one_or_more_strings
 from nslint.backends.setuptools.find_packages import PackageSearch, search_folders
 from nslint.backends.setuptools.options import SETUPTOOLS_61, SetupOption, SetupOptions
@@ -56,7 +56,7 @@ def _refuse_unread_tables(project: Project, metadata: Table) -> None:
 
 
 def _refuse_unsupported_keys(project: Project, metadata: Table, tool: Table) -> None:
-    if "namespace-packages" in tool and (pin := pin_before(project, Release("setuptools", "69"))):
+    if "namespace-packages" in tool and (pin := pin_before(project, BackendRelease("setuptools", "69"))):
         complaint = f"works only with an old release such as the pinned {pin}, and nslint does not follow it"
         raise tool.error("namespace-packages", complaint, "remove it: a folder without __init__.py needs no setting")
     _refuse_others(tool, _KEYS)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from nslint.backends.project import Project
 from nslint.backends.refusals import BuildError, doubt_of, weighed
-from nslint.backends.releases import Release, pin_before
+from nslint.backends.releases import BackendRelease, pin_before
 from nslint.backends.setuptools.options import SetupOptions
 from nslint.backends.setuptools.setup_py import may_make_files
 from nslint.model.distribution import Doubt
 from nslint.model.paths import is_within
 
-_DROPS_2TO3 = Release("setuptools", "58")
+_DROPS_2TO3 = BackendRelease("setuptools", "58")
 
 
 def certain_refusal(project: Project, options: SetupOptions) -> Doubt | None:
