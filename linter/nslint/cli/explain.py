@@ -18,6 +18,11 @@ the winners and the distributions that ship the module.
 
 The working directory, PYTHONPATH and the user's packages are left out.
 `nslint why` counts them.
+
+JSON: {"modules": {name: {"origin", "imports", "trace"}}, "install",
+"sys_path", "meta_path"}. `imports` is the verdict; `origin` is null for a
+namespace package too. `trace` holds the ImportSteps of the Python API. `cause`
+has what the trace does not show, and `caveat` how your shell differs.
 """
 
 

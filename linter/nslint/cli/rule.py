@@ -11,6 +11,7 @@ from nslint_rules import RULES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = 'JSON: {"rules": [{"name", "summary", "opt_in"}]}; with NAME, that rule with its `page`.'
     parser.add_argument("name", nargs="?", metavar="NAME", help="a rule's name (default: list them all)")
     add_output(parser)
 

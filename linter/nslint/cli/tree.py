@@ -16,6 +16,9 @@ extend_path. A `host` is the distribution that the others plug into.
 
 A map of more than 30 rows keeps only hosts, rows with a finding, and rows that
 differ from their neighbours in style. With NAME, every row is listed.
+
+JSON: {"levels": [{"name", "style", "host", "portions"}]}. A portion has
+`distribution`, `kind`, `path`, `shipped`, `names`, `hidden` and `rules`.
 """
 
 
