@@ -62,7 +62,12 @@ ROLES = {
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
     "a tool with classifiers": (shop(folder="tools/shop", tail=CLASSIFIERS), "application", "tools"),
     "a tool on offer": (shop(OFFER, folder="tools/shop"), "library", "readme"),
-    "a tool with a changelog": (shop({"CHANGELOG.md": ""}, folder="tools/shop"), "library", "changelog"),
+    "a tool with a changelog": (shop({"CHANGELOG.md": ""}, folder="tools/shop"), "application", "tools"),
+    "the same, among mostly tools": (
+        shop({"CHANGELOG.md": ""}, folder="tools/shop") | project("tools/tax", {"tax.py": CODE}),
+        "library",
+        "changelog",
+    ),
     "an image of one member": (shop() | {"api.Dockerfile": "RUN uv sync --package shop"}, "application", "api.Docker"),
     "a readme on adding to it": (
         shop({"main.py": ""}) | {"README.md": "uv add --package shop idna"},

@@ -197,11 +197,12 @@ class Roles:
 
     def _is_among_tools(self, folder: str) -> bool:
         """Whether a project lies in a folder of tools, beside the projects that the repository is about."""
-        if not _is_tool_folder(folder) or not self._has_more_than_tools:
+        if not _is_tool_folder(folder) or self._share_of_tools == 1:
             return False
         distribution = self._distributions.get(folder)
-        is_product = distribution and (self._offer(distribution) or signs.has_changelog(self._tree, folder))
-        return not is_product
+        # Where most projects lie there, the tools may be what the repository is about.
+        is_released = self._share_of_tools > 0.5 and signs.has_changelog(self._tree, folder)
+        return not (distribution and (is_released or self._offer(distribution)))
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):
@@ -220,8 +221,9 @@ class Roles:
         return showing >= max(FEWEST_FOR_HABIT, len(kept) // 2 + 1)
 
     @cached_property
-    def _has_more_than_tools(self) -> bool:
-        return not all(_is_tool_folder(distribution.path) for distribution in self._repository.kept)
+    def _share_of_tools(self) -> float:
+        kept = self._repository.kept
+        return sum(_is_tool_folder(distribution.path) for distribution in kept) / max(len(kept), 1)
 
     @cached_property
     def _configured(self) -> dict[str, Role]:
