@@ -184,3 +184,11 @@ def test_among_many_copies_of_an_init_only_the_installed_ones_count(tmp_path, re
         files |= project(f"p{number}", {"acme/__init__.py": EXTEND_PATH, f"acme/p{number}.py": ""}, ["acme-host"])
     files |= project("web", {"acme/web/__init__.py": "from acme import RATE\n"}, requires, "acme-web")
     assert [verdict[0] for verdict in verdicts(write(tmp_path, files)) if verdict[2] == INIT] == rules
+
+
+def test_a_similar_module_is_found_at_the_end_of_a_large_package(tmp_path):
+    sources = {f"shop/model_{number}.py": "" for number in range(600)} | {"shop/wishlist.py": ""}
+    [finding] = nslint.check(
+        write(tmp_path, project("shop", sources | {"shop/__init__.py": "import shop.wishlists"}))
+    ).findings
+    assert "there is shop.wishlist." in " ".join(finding.notes)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable
-from itertools import islice
 
 from nslint.analysis.wheels import Wheels
 from nslint.model.names import lineage
 
 _LEAST_LIKENESS = 0.75  # as difflib measures it: one wrong letter in four
 _MOST_CANDIDATES = 500  # comparing each of thousands of absent names with thousands of others would take minutes
+_NEIGHBOURS = 10  # of more candidates, so many on either side in the alphabet are compared
 
 
 def similar_module(wheels: Wheels, folder: str, name: str, but: str = "") -> str | None:
@@ -29,5 +30,9 @@ def similar_words(word: str, candidates: Iterable[str]) -> list[str]:
     """The most similar first, whatever their letter case."""
     from difflib import get_close_matches  # a healthy repository never asks
 
-    by_lower_case = {candidate.lower(): candidate for candidate in islice(candidates, _MOST_CANDIDATES)}
+    compared = sorted(candidates)
+    if len(compared) > _MOST_CANDIDATES:
+        place = bisect(compared, word)
+        compared = compared[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
+    by_lower_case = {candidate.lower(): candidate for candidate in compared}
     return [by_lower_case[match] for match in get_close_matches(word.lower(), by_lower_case, cutoff=_LEAST_LIKENESS)]
