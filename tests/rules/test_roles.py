@@ -118,7 +118,7 @@ def test_the_list_shows_a_role_and_its_evidence(tmp_path, files, role, evidence)
         ("    uv tool install -U 'Shop[all]>=1'\r\n", "library"),
         ("$ pip install idna shop==1.0", "library"),
         ("[![](https://img.shields.io/pypi/v/shop.svg)]", "library"),
-        ("https://pypi.org/project/shop/", "library"),
+        ("https://pypi.example/project/shop/", "library"),
         ("pip install -e shop", "application"),
         ("pip install shop/ ./shop shop-tools", "application"),
         ("pip install idna && shop --help", "application"),

@@ -56,7 +56,7 @@ _INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r | --requirement")
 _STARTS = re.compile(r"^(?:CMD|ENTRYPOINT)\b(.*)", re.MULTILINE)
 _OFFER = re.compile(
     r"(?:\b(?:pip[3x]?|uv tool) install|\b(?:uv|poetry|pdm) add|\buvx)\b([^\n`#&;|]*)"
-    r"|(?:pypi\.org/project|pypi\.python\.org/pypi|/pypi/v)/([\w.-]+?)(?:\.svg|(?![\w.-]))"
+    r"|(?:\bpypi\.[\w.]+/(?:project|pypi)|/pypi/v)/([\w.-]+?)(?:\.svg|(?![\w.-]))"
 )
 _OPTION_WITH_VALUE = re.compile(r"\s(?:-[ercpG]|--(?:editable|package|project|directory|group|optional|python))\s+\S+")
 # Not a path, nor an option.
