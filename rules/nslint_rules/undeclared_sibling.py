@@ -1,8 +1,7 @@
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 from nslint.analysis.problems import Cause
@@ -34,19 +33,18 @@ class _Undeclared(NamedTuple):
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     by_importer: dict[str, list[_Undeclared]] = {}
+    importers_of: dict[str, set[str]] = {}
     for skimmed in grouped(evidence, _sibling_of):
         imports = list(evidence.imports.confirmed(skimmed))
         if imports and imports[0].absence.owner:
             folder, sibling = imports[0].site.distribution, evidence.distributions[imports[0].absence.owner]
             is_cycle = evidence.requires(sibling.path, folder)
             by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
-    lacking: dict[str, set[str]] = {}
-    for folder, undeclared in by_importer.items():
-        for sibling, _, _ in undeclared:
-            lacking.setdefault(sibling.path, set()).add(folder)
-    add_ons_of = cache(
-        lambda sibling: _add_ons_that_count_on(evidence, evidence.distributions[sibling], lacking[sibling])
-    )
+            importers_of.setdefault(sibling.path, set()).add(folder)
+    add_ons_of = {
+        host: _add_ons_that_count_on(evidence, evidence.distributions[host], importers)
+        for host, importers in importers_of.items()
+    }
     for folder, undeclared in by_importer.items():
         yield from _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared)
 
@@ -56,6 +54,8 @@ def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: se
 
     That takes three that import it, or two if its extras bring them. A single one that requires it shows a slip.
     """
+    if len(importers) < 2:
+        return set()  # as for most, which spares a pass over all distributions
     own_packages = (name for name in evidence.top_level_names.get(host.path, ()) if len(evidence.shippers(name)) == 1)
     prefixes = tuple(f"{normalise(name)}-" for name in (host.name, *own_packages))
     add_ons = {
@@ -78,7 +78,7 @@ def _sibling_of(failing: FailingImport) -> str | None:
 class _Importer:
     """A distribution that imports siblings which its requirements do not bring."""
 
-    def __init__(self, evidence: Evidence, importer: Distribution, add_ons_of: Callable[[str], set[str]]) -> None:
+    def __init__(self, evidence: Evidence, importer: Distribution, add_ons_of: Mapping[str, set[str]]) -> None:
         self._evidence = evidence
         self._add_ons_of = add_ons_of
         self._brings = evidence.requires
@@ -106,7 +106,7 @@ class _Importer:
     def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
         importer, first, (sibling, imports, is_cycle) = self._importer, undeclared.first, undeclared
         doubt = first.absence.doubt
-        if not doubt and importer.path in self._add_ons_of(sibling.path):
+        if not doubt and importer.path in self._add_ons_of[sibling.path]:
             doubt = f"It may be meant only for those who have {sibling.name} already: no other add-on requires that."
         notes = [consequence(self._evidence, first), first.absence.condition]
         if is_cycle:

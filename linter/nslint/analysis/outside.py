@@ -23,11 +23,8 @@ def absence_of_outside_package(contents: InstallContents, absent: Absence) -> Ab
     if not contents.install.is_known:
         return None
     named = [name for name in named if name not in wheels.member_names]
-    groups = {
-        _letters(entry_point.group.partition(".")[0]) for entry_point in contents.distribution.metadata.entry_points
-    }
-    if _letters(top_name(absent.name)) in {group.rstrip(string.digits) for group in groups}:
-        return None  # the host that loads it, as `pytest11` is pytest's group
+    if _group_names_host(contents.distribution, top_name(absent.name)):
+        return None
     if of_extra := next((name for name in named if name in contents.outside_names), None):
         return _required_by_extra(contents, absent, of_extra)
     if of_sibling := next((name for name in named if wheels.requirers[name]), None):
@@ -83,6 +80,12 @@ def _extra_names_host(distribution: Distribution, requirement: str) -> bool:
         if requirement in names and any(word in plugin or plugin in word for plugin in plugins for word in first_words):
             return True
     return False
+
+
+def _group_names_host(distribution: Distribution, package: str) -> bool:
+    """Whether a plugin's entry point group is named after the package that loads it, as `pytest11` is."""
+    groups = (top_name(entry_point.group) for entry_point in distribution.metadata.entry_points)
+    return any(_letters(group).rstrip(string.digits) == _letters(package) for group in groups)
 
 
 def _plugin_names(distribution: Distribution) -> set[str]:

@@ -51,7 +51,8 @@ class Rehearsal(Follower):
     def _try(self, run: ModuleRun, statement: Try) -> int:
         earlier = self.failing
         problems = super()._try(run, statement)
-        if has_fallback(statement) and not problems & self.failing and self._leaves_orphan(self.failing & ~earlier):
+        caught = 0 if problems & self.failing else self.failing & ~earlier
+        if caught and has_fallback(statement) and self._leaves_orphan(caught):
             self.caught_names |= self._names_in(self.failing) - self._names_in(earlier)
         return problems
 

@@ -191,7 +191,7 @@ class _Nesting:
         """Whether a wheel has other projects' folders as they are, project files and all, and no code besides."""
         files = self._found[folder].files
         copied = {parent(source) for path, source in files.items() if path.endswith("/pyproject.toml")}
-        copied = {inner for inner in copied & self._found.keys() - {folder} if not self._found[inner].is_empty}
+        copied = {inner for inner in copied - {folder} if inner in self._found and not self._found[inner].is_empty}
         modules = (source for source in files.values() if source.endswith(".py"))
         return bool(copied) and all(not copied.isdisjoint(ancestors(source)) for source in modules)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -81,23 +82,18 @@ def image_file(tree: Tree, folder: str) -> str | None:
 
 def image_from_above(tree: Tree, folder: str) -> str | None:
     """Return a Dockerfile in a folder above the project's that copies the project, or goes into it."""
-    if folder == ROOT:
-        return None
-    for above in ancestors(folder):
+    for above, path in _images_above(tree, folder):
         place = re.escape(relative(folder, above))
-        naming = re.compile(rf"{_NAMES_FOLDER}{place}/?(?:src/?)?(?:\s|$)", re.MULTILINE)
-        for path in (join(above, file) for file in sorted(_image_files(tree, above))):
-            if naming.search(_without_comments(tree, path)):
-                return path
+        if re.search(rf"{_NAMES_FOLDER}{place}/?(?:src/?)?(?:\s|$)", _without_comments(tree, path), re.MULTILINE):
+            return path
     return None
 
 
 def image_of_member(tree: Tree, distribution: Distribution) -> str | None:
     """Return a Dockerfile in a folder above the project's that installs this one member of a uv workspace."""
-    for above in ancestors(distribution.path) if distribution.path != ROOT else ():
-        for path in (join(above, file) for file in sorted(_image_files(tree, above))):
-            if normalise(distribution.name) in map(normalise, _SYNCS_MEMBER.findall(_recipe(tree, path))):
-                return path
+    for _, path in _images_above(tree, distribution.path):
+        if normalise(distribution.name) in map(normalise, _SYNCS_MEMBER.findall(_recipe(tree, path))):
+            return path
     return None
 
 
@@ -215,6 +211,13 @@ def _image_files(tree: Tree, folder: str) -> list[str]:
     places = ("", "docker/", "dockerfiles/", "docker/dockerfiles/")
     files = (place + file for place in places for file in _files_like(tree, join(folder, place), _IMAGE_FILES))
     return [file for file in files if not _FOR_DEVELOPMENT.search(basename(file))]
+
+
+def _images_above(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
+    """Yield each folder above a project's with each of its Dockerfiles, the nearest first."""
+    for above in ancestors(folder) if folder != ROOT else ():
+        for file in sorted(_image_files(tree, above)):
+            yield above, join(above, file)
 
 
 def _image_recipes(tree: Tree, folder: str) -> list[str]:
