@@ -50,6 +50,7 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
 def _affected(finding: Finding, evidence: Evidence) -> set[str]:
     """The distributions that a finding is about, or that fail through it."""
     folders = {finding.distribution, *(instance.distribution for instance in finding.instances)}
+    folders.update(breakage.distribution for breakage in finding.breaks)
     if finding.failure:
         folders.add(finding.failure.distribution)
     return folders & evidence.distributions.keys()

@@ -55,7 +55,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         notes.append(f"{counted(len(imports) - 1, 'more import')} of this cycle can fail likewise.")
     return Finding(
         rule=RULE.name,
-        severity="error" if stops_release(first) else "warning",
+        severity="error" if stops_release(evidence, first) else "warning",
         path=first.site.path,
         line=first.line,
         message=f"{first.site.importer} imports {name} from {module}, which is itself still being imported",

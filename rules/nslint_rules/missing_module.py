@@ -85,7 +85,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         is_certain = False  # it may be run, or even built, in the folder above
     return Finding(
         rule=RULE.name,
-        severity="error" if is_certain and stops_release(first) else "warning",
+        severity="error" if is_certain and stops_release(evidence, first) else "warning",
         path=first.site.path,
         line=first.line,
         message=f"{first.site.importer} imports {absence.name}, which {_predicament(evidence, first)}",

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -55,11 +56,19 @@ def _check_authored(
             continue
         if _is_accident(name, names) and name not in meant:
             accidents.append(name)
-        elif not name.startswith("_") and (habits or (namespaces and name in _HELPER_NAMES)):
+        elif namespaces if name in _HELPER_NAMES else (habits and not _is_meant(evidence, distribution, name)):
             beside.append(name)
     if accidents or beside:
         why = _SHARED_BY_ALL if accidents or not habits else f"Its siblings keep to {listed(habits)}."
         yield _finding(distribution, "warning", [*accidents, *beside], why)
+
+
+def _is_meant(evidence: Evidence, distribution: Distribution, name: str) -> bool:
+    """Whether a name is private, or the project file spells it out, so that it did not slip in with a search."""
+    if name.startswith("_"):
+        return True
+    in_string = rf"""(?m)^[^#\n]*["'/]{re.escape(name)}(?:\.py|[./]?\*)?["']"""
+    return re.search(in_string.encode(), evidence.read(distribution.project_file) or b"") is not None
 
 
 def _is_guest_in(evidence: Evidence, distribution: Distribution, name: str) -> bool:

@@ -95,7 +95,7 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
     remedy = how_to_require(evidence, lacking, absence.real_name)
     return Finding(
         rule=RULE.name,
-        severity="error" if stops_release(failing) else "warning",
+        severity="error" if stops_release(evidence, failing) else "warning",
         path=failing.site.path,
         line=failing.line,
         message=f"{importer.name} imports {absence.name}, {why}",

@@ -120,7 +120,7 @@ class _Importer:
             notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
         return Finding(
             rule=RULE.name,
-            severity="error" if stops_release(first) and not is_cycle and not doubt else "warning",
+            severity="error" if stops_release(self._evidence, first) and not is_cycle and not doubt else "warning",
             path=first.site.path,
             line=first.line,
             message=f"{importer.name} imports {first.absence.name}, but does not require {sibling.name}",

@@ -1,5 +1,7 @@
 """Which file is named, how often, and what is said of it."""
 
+import pytest
+
 import nslint
 from tests.support.trees import EXTEND_PATH, project, pyproject, write
 
@@ -94,6 +96,19 @@ def test_something_beside_the_namespace(tmp_path):
     files = plugin("a") | plugin("b") | plugin("c") | project("d", {"acme/d.py": "", "helpers.py": "", "_d.py": ""})
     [finding] = check(tmp_path, files)
     assert (finding.rule, finding.message) == ("stray-top-level", "the wheel installs helpers at the top level")
+
+
+@pytest.mark.parametrize(
+    ("selection", "rules"),
+    [
+        ('only-include = ["src"]  # "src/hooks"', ["stray-top-level"]),
+        ('only-include = ["src/acme", "src/hooks"]', []),
+    ],
+)
+def test_a_name_beside_the_namespace_may_be_asked_for(tmp_path, selection, rules):
+    files = plugin("a") | plugin("b") | plugin("c") | project("d", {"acme/d.py": "", "hooks/__init__.py": ""})
+    files["d/pyproject.toml"] = files["d/pyproject.toml"].replace('only-include = ["src"]', selection)
+    assert [finding.rule for finding in check(tmp_path, files)] == rules
 
 
 def test_import_names_against_the_wheel(tmp_path):

@@ -145,6 +145,13 @@ def test_an_editable_install_may_lack_the_scripts_that_the_wheel_carries(tmp_pat
     assert verdicts(tmp_path, shop({f"{folder}/run.py": CODE}, tail=tail)) == [(severity, "editable-differs")]
 
 
+@pytest.mark.parametrize(("importer", "severity"), [("debugging", "warning"), ("__init__", "error")])
+def test_a_module_that_nothing_loads_may_need_a_folder_of_the_checkout(tmp_path, importer, severity):
+    files = {"pyproject.toml": pyproject("shop"), "shop/__init__.py": CODE, "shop/cart.py": CODE}
+    files |= {f"shop/{importer}.py": "import agents.buyer\n", "agents/__init__.py": "", "agents/buyer.py": CODE}
+    assert verdicts(tmp_path, files) == [(severity, "unshipped-portion")]
+
+
 def test_a_part_of_a_namespace_is_checked_in_a_sandbox_too(tmp_path):
     files = project("sandbox/runner", {"acme/runner/__init__.py": USES_CORE}, name="acme-runner")
     assert verdicts(tmp_path, CORE | files) == [("error", "undeclared-sibling")]
@@ -384,7 +391,13 @@ def test_the_parts_that_a_host_requires_cannot_count_on_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("extra", "expected"), [("worker", []), ("work", []), ("dev", [("error", "undeclared-dependency")])]
+    ("extra", "expected"),
+    [
+        ("worker", []),
+        ("work", []),
+        ("queues", [("warning", "undeclared-dependency")]),
+        ("dev", [("error", "undeclared-dependency")]),
+    ],
 )
 def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
     tail = f'scripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
@@ -406,7 +419,10 @@ def test_a_sample_may_have_the_name_of_a_published_package(tmp_path, requirement
     assert ("Not checked" not in run(write(tmp_path, files), "check").stdout) == is_checked
 
 
-@pytest.mark.parametrize(("extra", "expected"), [("cli", []), ("dev", [("error", "undeclared-sibling")])])
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [("cli", []), ("full", [("error", "undeclared-sibling")]), ("dev", [("error", "undeclared-sibling")])],
+)
 def test_the_extra_of_a_command_may_bring_a_sibling(tmp_path, extra, expected):
     tail = f'scripts.shop = "shop.cli:VALUE"\noptional-dependencies.{extra} = ["acme-core"]'
     assert verdicts(tmp_path, shop({"src/shop/cli.py": USES_CORE}, tail=tail)) == expected

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 from nslint.discovery import signs
 from nslint.discovery.pants import PANTS
 from nslint.discovery.project_code import ProjectCode
 from nslint.discovery.projects import asks_to_be_built, is_workspace_root
+from nslint.discovery.publishing import Publishing
 from nslint.discovery.references import deployment_requirements
 from nslint.discovery.requirers import Requirers
 from nslint.discovery.set_aside import matching_folders
@@ -46,7 +47,7 @@ class Roles:
         self._distributions = {distribution.path: distribution for distribution in repository.distributions}
         self._code = ProjectCode(repository, settings)
         self._requirers = Requirers(repository, settings.viewpoint)
-        self._names_offered_in = cache(partial(signs.names_offered_in_readme, self._tree))
+        self._publishing = Publishing(repository, self._code, self._requirers)
         self._purposes: dict[str, Purpose] = {}
 
     def __getitem__(self, folder: str) -> Purpose:
@@ -85,7 +86,7 @@ class Roles:
         file = signs.build_file(self._tree, folder)
         if file and distribution.is_empty and not distribution.doubts:
             return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING)
-        if file and not self._sign_of_releases(distribution):
+        if file and not self._publishing.sign(distribution):
             return Purpose("managed", f"another system builds it from its {file}", _ENTRY_POINTS)
         if self._code.is_absent(distribution):
             return self._metapackage(distribution)
@@ -101,13 +102,13 @@ class Roles:
         if self._is_among_tools(folder) and not self._code.shares_bare_folder(distribution):
             return Purpose("application", "it lies among the repository's own tools", _ENTRY_POINTS)
         system_file = signs.system_package_file(tree, folder)
-        released = self._sign_of_releases(distribution)
+        released = self._publishing.sign(distribution)
         if system_file and not (released and distribution.metadata.requires):
             return Purpose("managed", f"another system packages it from its {system_file}", _CONTENTS)
         if (pyproject := self._repository.pyprojects.get(folder)) and pyproject.peek(dict, "tool", "briefcase"):
             return Purpose("application", "Briefcase bundles it", _NOTHING)
         # Templates give services classifiers and a changelog too, so those do not outweigh an image.
-        if distribution.metadata.entry_points and (offer := self._offer(distribution)):
+        if distribution.metadata.entry_points and (offer := self._publishing.offer(distribution)):
             return self._library(distribution, offer)
         # An image of one project among several is a service's. At the root, it may be a library's place to run tests.
         if file := signs.deployment_file(tree, folder) or (folder != ROOT and signs.image_file(tree, folder)):
@@ -141,11 +142,15 @@ class Roles:
         has_commands = any(entry.group == "console_scripts" for entry in distribution.metadata.entry_points)
         if not has_commands and (user := self._requirers.for_development(distribution)):
             return Purpose("application", f"it serves only to develop {user}", _ENTRY_POINTS)
+        if internal := self._publishing.why_internal(distribution):
+            return self._application(distribution, internal)
         return self._library(distribution, "it is set up to be built")._replace(is_presumed=True)
 
     def _library(self, distribution: Distribution, evidence: str) -> Purpose:
         if distribution.metadata.is_private:
             return Purpose("library", f"{evidence}, but a classifier keeps it private", _CONTENTS)
+        if internal := self._publishing.why_internal(distribution):
+            return Purpose("library", f"{evidence}, but {internal}", _CONTENTS)
         return Purpose("library", evidence, _EVERYTHING)
 
     def _application(self, distribution: Distribution, evidence: str) -> Purpose:
@@ -171,18 +176,9 @@ class Roles:
         evidence = "it has no package of its own"
         if requirer := self._requirer_of(distribution):
             return Purpose("metapackage", f"{evidence}, and {requirer} requires it", _EVERYTHING)
-        if released := self._sign_of_releases(distribution):
+        if released := self._publishing.sign(distribution):
             return Purpose("metapackage", f"{evidence}, and {released}", _EVERYTHING)
         return Purpose("metapackage", evidence, _ENTRY_POINTS)
-
-    def _sign_of_releases(self, distribution: Distribution) -> str | None:
-        return signs.release_sign(self._tree, distribution) or self._offer(distribution)
-
-    def _offer(self, distribution: Distribution) -> str | None:
-        """A clause on the readme, its own or the repository's, that tells readers to install it by name."""
-        name = normalise(distribution.name)
-        is_offered = any(name in self._names_offered_in(folder) for folder in (distribution.path, ROOT))
-        return "a readme says to install it by name" if is_offered else None
 
     def _file_with_all_requirements(self, distribution: Distribution) -> str | None:
         """The list of requirements beside a project whose metadata has none."""
@@ -202,12 +198,12 @@ class Roles:
         distribution = self._distributions.get(folder)
         # Where most projects lie there, the tools may be what the repository is about.
         is_released = self._share_of_tools > 0.5 and signs.has_changelog(self._tree, folder)
-        return not (distribution and (is_released or self._offer(distribution)))
+        return not (distribution and (is_released or self._publishing.offer(distribution)))
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):
             is_root = self._code.holds_projects(folder) and self._code.is_absent(distribution)
-            return is_root and not self._sign_of_releases(distribution)
+            return is_root and not self._publishing.sign(distribution)
         return is_workspace_root(self._repository.pyprojects[folder])
 
     @cached_property
@@ -215,7 +211,7 @@ class Roles:
         """Whether most distributions are applications or have releases, so that silence means something."""
         kept = self._repository.kept
         showing = sum(
-            self._by_own_signs(member.path).role == "application" or bool(self._sign_of_releases(member))
+            self._by_own_signs(member.path).role == "application" or bool(self._publishing.sign(member))
             for member in kept
         )
         return showing >= max(FEWEST_FOR_HABIT, len(kept) // 2 + 1)

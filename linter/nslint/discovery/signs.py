@@ -14,6 +14,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, ancestors, basename, join, relative
+from nslint.model.support import is_for_development
 
 # With one of these, a platform or a server starts the code that lies beside it.
 _DEPLOYMENT_FILES = (
@@ -50,8 +51,6 @@ _PIP_ARGUMENTS = re.compile(r"pip3? install([^\n&;|]*)")
 _COPIES_PROJECT_TO = re.compile(r"^\s*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)", re.MULTILINE)
 _NAMES_FOLDER = r"(?:^\s*(?:COPY|ADD|WORKDIR)\b[^\n]*[\s/]|_(?:PATH|DIR)=)"  # directly, or in a variable
 _CONTINUED_LINE = re.compile(r"\\[ \t\r]*\n")
-# Such an image is for working on the project, and is not how it is run.
-_FOR_DEVELOPMENT = re.compile(r"(?:^|[._-])(?:tests?|dev|ci|docs|lint)(?:$|[._-])", re.IGNORECASE)
 _USES_SOURCES = re.compile(r"PYTHONPATH|\b(?:uv|poetry|pdm) (?:sync|install)\b|pip3? install[^\n]* -e ")
 _INSTALLS_MORE = re.compile(r"--all-packages|PYTHONPATH| -r | --requirement")
 _STARTS = re.compile(r"^(?:CMD|ENTRYPOINT)\b(.*)", re.MULTILINE)
@@ -69,11 +68,16 @@ _SYSTEM_PREFIX = re.compile(r"^python3?-")
 
 
 def deployment_file(tree: Tree, folder: str) -> str | None:
-    return min(_files_like(tree, folder, _DEPLOYMENT_FILES), default=None)
+    return min(files_like(tree, folder, _DEPLOYMENT_FILES), default=None)
+
+
+def is_deployed_by(file: str) -> bool:
+    """Whether a file of this name says how to build an image, or how a platform starts the code."""
+    return bool(_as_one_expression(_IMAGE_FILES + _DEPLOYMENT_FILES).match(file)) and not is_for_development(file)
 
 
 def start_script(tree: Tree, folder: str) -> str | None:
-    return min(_files_like(tree, folder, _START_SCRIPTS), default=None)
+    return min(files_like(tree, folder, _START_SCRIPTS), default=None)
 
 
 def image_file(tree: Tree, folder: str) -> str | None:
@@ -84,7 +88,7 @@ def image_from_above(tree: Tree, folder: str) -> str | None:
     """Return a Dockerfile in a folder above the project's that copies the project, or goes into it."""
     for above, path in _images_above(tree, folder):
         place = re.escape(relative(folder, above))
-        if re.search(rf"{_NAMES_FOLDER}{place}/?(?:src/?)?(?:\s|$)", _without_comments(tree, path), re.MULTILINE):
+        if re.search(rf"{_NAMES_FOLDER}{place}/?(?:src/?)?(?:\s|$)", without_comments(tree, path), re.MULTILINE):
             return path
     return None
 
@@ -98,26 +102,26 @@ def image_of_member(tree: Tree, distribution: Distribution) -> str | None:
 
 
 def foreign_manifest(tree: Tree, folder: str) -> str | None:
-    return min(_files_like(tree, folder, _FOREIGN_MANIFESTS), default=None)
+    return min(files_like(tree, folder, _FOREIGN_MANIFESTS), default=None)
 
 
 def requirements_file(tree: Tree, folder: str) -> str | None:
-    return min((*_files_like(tree, folder, _REQUIREMENTS_FILES), *_lists_in_folder(tree, folder)), default=None)
+    return min((*files_like(tree, folder, _REQUIREMENTS_FILES), *_lists_in_folder(tree, folder)), default=None)
 
 
 def lock_file(tree: Tree, folder: str) -> str | None:
-    return min(_files_like(tree, folder, _LOCK_FILES), default=None)
+    return min(files_like(tree, folder, _LOCK_FILES), default=None)
 
 
 def system_package_file(tree: Tree, folder: str) -> str | None:
     if tree.is_file(join(folder, _DEBIAN_CONTROL)):
         return _DEBIAN_CONTROL
-    return min(_files_like(tree, folder, ("*.spec",)), default=None)
+    return min(files_like(tree, folder, ("*.spec",)), default=None)
 
 
 def build_file(tree: Tree, folder: str) -> str | None:
     is_of_bazel = tree.is_file(join(folder, "BUILD")) and is_bazel_workspace(tree)  # Pants has that name too
-    return "BUILD" if is_of_bazel else min(_files_like(tree, folder, _BUILD_FILES), default=None)
+    return "BUILD" if is_of_bazel else min(files_like(tree, folder, _BUILD_FILES), default=None)
 
 
 def release_sign(tree: Tree, distribution: Distribution) -> str | None:
@@ -131,12 +135,12 @@ def release_sign(tree: Tree, distribution: Distribution) -> str | None:
 
 def has_changelog(tree: Tree, folder: str) -> bool:
     """The changelog at the root is the repository's, whatever that holds."""
-    return folder != ROOT and bool(_files_like(tree, folder, _CHANGELOGS))
+    return folder != ROOT and bool(files_like(tree, folder, _CHANGELOGS))
 
 
 def names_offered_in_readme(tree: Tree, folder: str) -> set[str]:
     """The normalised names that a folder's readme tells its readers to install from an index, or links to there."""
-    texts = (_text_of(tree, join(folder, file)) for file in _files_like(tree, folder, ("readme*",)))
+    texts = (_text_of(tree, join(folder, file)) for file in files_like(tree, folder, ("readme*",)))
     offers = (offer for text in texts for offer in _OFFER.findall(text))
     arguments = (_OPTION_WITH_VALUE.sub("", " ".join(offer)) for offer in offers)
     return {normalise(name) for text in arguments for name in _NAMED_ARGUMENT.findall(text)}
@@ -182,16 +186,16 @@ def _installs_project(recipe: str) -> bool:
 
 def installs_all_members(tree: Tree, root: str) -> bool:
     """Whether a script, a workflow or a page beside a uv workspace's root asks for all its members at once."""
-    paths = [join(root, file) for file in _files_like(tree, root, _PLACES_OF_COMMANDS)]
+    paths = [join(root, file) for file in files_like(tree, root, _PLACES_OF_COMMANDS)]
     paths += tree.walk(".github/workflows")
     mentioning = (path for path in paths if "--all-packages" in _text_of(tree, path))
-    return any("--all-packages" in _without_comments(tree, path) for path in mentioning)
+    return any("--all-packages" in without_comments(tree, path) for path in mentioning)
 
 
 def words_in_manifests(tree: Tree, folder: str, *, with_pins: bool = True) -> set[str]:
     """The names and paths in the files beside a project file from which some installer takes requirements."""
-    files = [*_files_like(tree, folder, _MANIFESTS), *_lists_in_folder(tree, folder), _DEBIAN_CONTROL]
-    lines = (line for file in files for line in _without_comments(tree, join(folder, file)).splitlines())
+    files = [*files_like(tree, folder, _MANIFESTS), *_lists_in_folder(tree, folder), _DEBIAN_CONTROL]
+    lines = (line for file in files for line in without_comments(tree, join(folder, file)).splitlines())
     words = {word for line in lines if with_pins or not _PIN.search(line) for word in _WORD.findall(line)}
     return words | {_SYSTEM_PREFIX.sub("", word) for word in words}
 
@@ -203,14 +207,14 @@ def names_in_images(tree: Tree, folder: str) -> set[str]:
 
 
 def _lists_in_folder(tree: Tree, folder: str) -> list[str]:
-    lists = [f"requirements/{file}" for file in _files_like(tree, join(folder, "requirements"), ("*.txt", "*.in"))]
+    lists = [f"requirements/{file}" for file in files_like(tree, join(folder, "requirements"), ("*.txt", "*.in"))]
     return [*lists, _LIST_AMONG_SOURCES] if tree.is_file(join(folder, _LIST_AMONG_SOURCES)) else lists
 
 
 def _image_files(tree: Tree, folder: str) -> list[str]:
     places = ("", "docker/", "dockerfiles/", "docker/dockerfiles/")
-    files = (place + file for place in places for file in _files_like(tree, join(folder, place), _IMAGE_FILES))
-    return [file for file in files if not _FOR_DEVELOPMENT.search(basename(file))]
+    files = (place + file for place in places for file in files_like(tree, join(folder, place), _IMAGE_FILES))
+    return [file for file in files if not is_for_development(basename(file))]
 
 
 def _images_above(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
@@ -225,10 +229,10 @@ def _image_recipes(tree: Tree, folder: str) -> list[str]:
 
 
 def _recipe(tree: Tree, path: str) -> str:
-    return _CONTINUED_LINE.sub(" ", _without_comments(tree, path))
+    return _CONTINUED_LINE.sub(" ", without_comments(tree, path))
 
 
-def _files_like(tree: Tree, folder: str, patterns: tuple[str, ...]) -> list[str]:
+def files_like(tree: Tree, folder: str, patterns: tuple[str, ...]) -> list[str]:
     return list(filter(_as_one_expression(patterns).match, tree.listdir(folder).files))
 
 
@@ -237,7 +241,7 @@ def _as_one_expression(patterns: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, patterns)), re.IGNORECASE)
 
 
-def _without_comments(tree: Tree, path: str) -> str:
+def without_comments(tree: Tree, path: str) -> str:
     return _COMMENT.sub("", _text_of(tree, path))
 
 

@@ -12,6 +12,7 @@ SUPPORT_NAMES = frozenset(
 )
 # Folders that hold packages, and are not meant to be one.
 SOURCE_FOLDERS = ("src", "lib", "python", "source", "sources")
+_WORDS_OF_DEVELOPMENT = frozenset({"test", "tests", "testing", "dev", "develop", "development", "ci", "docs", "lint"})
 _TEST_PACKAGES = frozenset({"test", "tests", "unittests", "unit_tests", "integration_tests", "conftest"})
 
 
@@ -19,6 +20,11 @@ _TEST_PACKAGES = frozenset({"test", "tests", "unittests", "unit_tests", "integra
 def is_support(part: str) -> bool:
     """Whether one part of a dotted name marks tests, docs, samples or build scripts."""
     return part in SUPPORT_NAMES or part.startswith(("test_", "tests_")) or part.endswith(("_test", "_tests"))
+
+
+def is_for_development(name: str) -> bool:
+    """Whether a word in the name of a file or an extra says that it serves work on the project, and not its users."""
+    return not _WORDS_OF_DEVELOPMENT.isdisjoint(name.lower().replace("_", ".").replace("-", ".").split("."))
 
 
 def is_test_name(name: str) -> bool:

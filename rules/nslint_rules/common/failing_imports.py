@@ -12,6 +12,7 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Instance
 from nslint.model.installs import Step
 from nslint.model.names import normalise, required_name, top_name
+from nslint.model.support import is_for_development
 from nslint.model.wording import listed
 from nslint_rules.common.depth import Depths
 from nslint_rules.common.projects import Projects
@@ -72,12 +73,17 @@ def _is_part_of_extra(evidence: Evidence, start: Start, absence: Absence) -> boo
     """Whether a command is named after the extra that it needs, as `acme-worker` and `acme.worker.main` may be."""
     if start.role != "command" or start.entry_point is None:
         return False
-    distribution, sibling = evidence.distributions[start.distribution], evidence.distributions.get(absence.owner or "")
-    needed = absence.real_name or (normalise(sibling.name) if sibling else "")
     words = set(normalise(f"{start.entry_point.name}-{start.module}").split("-"))
-    words -= set(normalise(distribution.name).split("-"))
-    extras = (texts for extra, texts in distribution.metadata.extras.items() if words.issuperset(extra.split("-")))
-    return any(needed in map(required_name, texts) for texts in extras)
+    words -= set(normalise(evidence.distributions[start.distribution].name).split("-"))
+    return any(words.issuperset(extra.split("-")) for extra in _extras_that_help(evidence, start, absence))
+
+
+def _extras_that_help(evidence: Evidence, start: Start, absence: Absence) -> list[str]:
+    """The extras of the start's distribution that name what is absent."""
+    sibling = evidence.distributions.get(absence.owner or "")
+    needed = absence.real_name or (normalise(sibling.name) if sibling else "")
+    extras = evidence.distributions[start.distribution].metadata.extras
+    return [extra for extra, texts in extras.items() if needed in map(required_name, texts)]
 
 
 def _is_mismatch(evidence: Evidence, failing: FailingImport) -> bool:
@@ -102,13 +108,20 @@ def _prominence(failing: FailingImport) -> tuple[bool, bool, bool, str]:
     return start is None, bool(failing.absence.doubt), bool(start and start.entry_point), failing.site.path
 
 
-def stops_release(failing: FailingImport) -> bool:
-    """Whether a package or an entry point surely fails."""
+def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether a package or an entry point surely fails.
+
+    A command may be meant for those who choose an extra: one that says so as it fails, or one that does not bear the
+    distribution's name and whose extra is for users.
+    """
     start = start_of(failing)
     if start is None or failing.absence.doubt:
         return False
-    names_the_extra = failing.absence.condition and start.role == "command" and failing.problem.raised_as
-    return not names_the_extra
+    if not failing.absence.condition or start.entry_point is None:
+        return True
+    is_main = normalise(start.entry_point.name) == normalise(evidence.distributions[start.distribution].name)
+    is_on_offer = not all(map(is_for_development, _extras_that_help(evidence, start, failing.absence)))
+    return not failing.problem.raised_as and (is_main or not is_on_offer)
 
 
 def _shown_by(failing: FailingImport) -> Start:

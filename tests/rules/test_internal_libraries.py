@@ -1,0 +1,74 @@
+"""A library that only the repository's own deployments install is judged by what fails in those."""
+
+import pytest
+
+import nslint
+from tests.support.trees import project, write
+
+CI = ".github/workflows/ci.yml"
+TESTS_ONLY = {CI: "run: pytest"}
+CLASSIFIERS = 'classifiers = ["Programming Language :: Python"]'
+
+
+def repository(api_requires=("orders", "core"), tail=""):
+    """`orders` imports `core` without requiring it. A service in an image uses `orders`."""
+    return (
+        project("libs/core", {"core/__init__.py": "VALUE = 1\n"})
+        | project("libs/orders", {"orders/__init__.py": "from core import VALUE\n"}, tail=tail)
+        | project("api", {"api/__init__.py": "import orders\n"}, api_requires)
+        | {"api/Dockerfile": "FROM python\nCOPY . .\nRUN uv sync\n"}
+    )
+
+
+def only_finding(root, files):
+    [finding] = nslint.check(write(root, files)).findings
+    assert (finding.rule, finding.distribution) == ("undeclared-sibling", "libs/orders")
+    return finding
+
+
+SDK = project("sdk", {"sdk/__init__.py": "VALUE = 1\n"}, tail=CLASSIFIERS)
+CASES = {
+    "CI that releases nothing": (repository() | TESTS_ONLY, "warning"),
+    "the same on GitLab": (repository() | {".gitlab-ci.yml": "script: pytest"}, "warning"),
+    "a release in a comment": (repository() | {CI: "# run: uv publish"}, "warning"),
+    "a release of another project": (repository() | SDK | {CI: "run: uv build --package sdk"}, "warning"),
+    "no CI": (repository(), "error"),
+    "no image": (repository() | TESTS_ONLY | {"api/Dockerfile": None}, "error"),
+    "only an image for tests": (repository() | TESTS_ONLY | {"api/Dockerfile": None, "Dockerfile.test": ""}, "error"),
+    "a job that releases it": (repository() | {CI: "run: uv build --package orders"}, "error"),
+    "a task that releases it": (repository() | TESTS_ONLY | {"Makefile": "\ttwine upload libs/orders/dist/*"}, "error"),
+    "a sign of releases": (repository(tail=CLASSIFIERS) | TESTS_ONLY, "error"),
+    "an offer": (repository() | TESTS_ONLY | {"README.md": "pip install orders"}, "error"),
+    "a service that fails by it": (repository(api_requires=["orders"]) | TESTS_ONLY, "error"),
+    "a released project that needs it through another": (
+        repository()
+        | TESTS_ONLY
+        | project("sdk", {"sdk/__init__.py": ""}, ["client"], tail=CLASSIFIERS)
+        | project("client", {"client/__init__.py": ""}, ["orders"]),
+        "error",
+    ),
+    "a job that may loop over a project that needs it": (
+        repository() | {CI: "run: uv build --all"} | project("client", {"client/__init__.py": ""}, ["orders"]),
+        "error",
+    ),
+    "the setting": (repository() | TESTS_ONLY | {"nslint.toml": '[roles]\n"libs/orders" = "library"'}, "error"),
+}
+
+
+@pytest.mark.parametrize(("files", "severity"), CASES.values(), ids=CASES)
+def test_a_missing_requirement_weighs_by_who_installs_the_library(tmp_path, files, severity):
+    present = {path: text for path, text in files.items() if text is not None}
+    assert only_finding(tmp_path, present).severity == severity
+
+
+def test_the_warning_says_why_and_how_to_say_otherwise(tmp_path):
+    assert only_finding(tmp_path, repository() | TESTS_ONLY).notes[-1] == (
+        "Only a warning: orders is taken for a library, as api requires it, but the repository deploys its code, and "
+        "no CI job releases a package. Nothing shows that it is installed with only the requirements of its wheel. "
+        'To say otherwise, set `"libs/orders" = "library"` under [tool.nslint.roles].'
+    )
+
+
+def test_what_fails_however_it_is_installed_stays_an_error(tmp_path):
+    files = repository() | TESTS_ONLY | {"libs/orders/src/orders/__init__.py": "import orders.gone\n"}
+    assert [finding.rule for finding in nslint.check(write(tmp_path, files)).errors] == ["missing-module"]
