@@ -32,6 +32,7 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
     """The finding with its final severity, or None if it is not worth reporting.
 
     Where nobody seems to rely on the packaging that is at fault, an error becomes a warning, and a warning goes.
+    Where the files show that nobody does, both go.
     """
     if severity := evidence.settings.severities.get(finding.rule):
         return replace(finding, severity=severity)
@@ -39,9 +40,10 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
         return finding
     if finding.concerns == "requirements" and _is_required_in_another_way(finding, evidence):
         return None
-    if any(finding.concerns in evidence.roles[folder].relied_on for folder in _affected(finding, evidence)):
+    purposes = [evidence.roles[folder] for folder in _affected(finding, evidence)]
+    if any(finding.concerns in purpose.relied_on for purpose in purposes):
         return finding
-    if finding.severity == "warning":
+    if finding.severity == "warning" or all(finding.concerns in purpose.ruled_out for purpose in purposes):
         return None
     note = _why_softened(finding.concerns, finding.distribution, evidence)
     return replace(finding, severity="warning", notes=(*finding.notes, note))
@@ -68,7 +70,11 @@ def _is_required_in_another_way(finding: Finding, evidence: Evidence) -> bool:
 def _stated_outside_metadata(folder: str, evidence: Evidence) -> set[str]:
     """The normalised names in a project's other manifests, with what the siblings among them bring in turn."""
     tree, requirements = evidence.tree, evidence.imports.wheels.requirements
-    words = words_in_manifests(tree, folder) | names_in_images(tree, folder) | _supplied_by_platform(folder, evidence)
+    words = (
+        words_in_manifests(tree, folder)
+        | names_in_images(tree, evidence.distributions[folder])
+        | _supplied_by_platform(folder, evidence)
+    )
     stated = set(map(normalise, words))
     siblings = [sibling for name in stated for sibling in evidence.distributions_named(name)]
     install = requirements.clean_install([folder, *siblings])

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from nslint.analysis.problems import Frame
 from nslint.analysis.scan import FailingImport
 from nslint.analysis.starts import packages_of
 from nslint.evidence import Evidence
@@ -26,8 +27,14 @@ def _subject(failing: FailingImport) -> str | None:
 
 
 def _is_unavoidable(evidence: Evidence, imports: Sequence[FailingImport]) -> bool:
-    """Whether a package or an entry point runs into the cycle, or it fails from its other end too."""
-    return any(map(start_of, imports)) or evidence.imports.runs_into_cycle(imports[0].site)
+    """Whether a package or an entry point runs into the cycle, or it fails whichever of its modules comes first."""
+    return any(map(start_of, imports)) or all(map(evidence.imports.runs_into_cycle, _round(imports[0])[1:]))
+
+
+def _round(failing: FailingImport) -> Sequence[Frame]:
+    """The statements that lead from the unfinished module back to it."""
+    importers = [frame.importer for frame in failing.problem.frames]
+    return failing.problem.frames[importers.index(parent_name(failing.problem.module)) :]
 
 
 def _has_likely_start(evidence: Evidence, imports: Sequence[FailingImport]) -> bool:
@@ -44,8 +51,7 @@ def _has_likely_start(evidence: Evidence, imports: Sequence[FailingImport]) -> b
 def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
     first = imports[0]
     module, _, name = first.problem.module.rpartition(".")
-    importers = [frame.importer for frame in first.problem.frames]
-    circle = [*importers[importers.index(module) :], module]
+    circle = [*(frame.importer for frame in _round(first)), module]
     holder = evidence.shown(first.problem.holder)
     notes = [
         consequence(evidence, first),

@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nslint.analysis.starts import is_judged
 from nslint.backends.sdists import THE_CODE, SdistLoss, loss_through_sdist
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
@@ -63,11 +64,15 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: SdistLos
         failure = Failure(kind="data-file", distribution=distribution.path, missing=inits[0], from_sdist=True)
     else:
         return None
-    return _incomplete_wheel(distribution, loss, [*outermost, *inits], failure)
+    shown = lost[outermost[0]] if outermost else inits[0]
+    return _incomplete_wheel(distribution, loss, [*outermost, *inits], shown, failure)
 
 
-def _incomplete_wheel(distribution: Distribution, loss: SdistLoss, names: list[str], failure: Failure) -> Finding:
-    cause = loss.cause
+def _incomplete_wheel(
+    distribution: Distribution, loss: SdistLoss, names: list[str], shown: str, failure: Failure
+) -> Finding:
+    """`shown` is the path in the wheel whose cause is given."""
+    cause = loss.blame(shown) if loss.blame else loss.cause
     return Finding(
         rule=RULE.name,
         # Without settings for an sdist, nothing shows that the wheel is not always built straight from the folder.
@@ -88,13 +93,14 @@ def _lost_data(evidence: Evidence, distribution: Distribution, loss: SdistLoss) 
     """Report py.typed, and the data files that modules name. An sdist often drops the others on purpose."""
     data = [path for path in loss.files if "/" in path and not module_name(path)]
     data = [path for path in data if not any(map(is_support, path.split("/")[:-1]))]
-    modules = (source for path, source in distribution.files.items() if data and path.endswith(".py"))
+    names = ((module_name(path), source) for path, source in distribution.files.items() if path.endswith(".py"))
+    modules = (source for name, source in names if name and is_judged(name)) if data else ()
     code = b"\n".join(evidence.read(source) or b"" for source in modules)
     named = [path for path in data if basename(path) == "py.typed" or _is_named_in(code, basename(path))]
     if not named:
         return None
     failure = Failure(kind="data-file", distribution=distribution.path, missing=named[0], from_sdist=True)
-    return replace(_incomplete_wheel(distribution, loss, named, failure), severity="warning")
+    return replace(_incomplete_wheel(distribution, loss, named, named[0], failure), severity="warning")
 
 
 def _is_named_in(code: bytes, file_name: str) -> bool:

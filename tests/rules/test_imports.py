@@ -192,3 +192,20 @@ def test_a_similar_module_is_found_at_the_end_of_a_large_package(tmp_path):
         write(tmp_path, project("shop", sources | {"shop/__init__.py": "import shop.wishlists"}))
     ).findings
     assert "there is shop.wishlist." in " ".join(finding.notes)
+
+
+@pytest.mark.parametrize("addition", ["", "EXTRA = 1\n"])
+def test_a_package_whose_init_two_wheels_ship_has_no_cycle_by_that(tmp_path, addition):
+    init = "from sdk.counting.service import Service\n"
+    service = "from sdk.counting import messages\nService = 1\n"
+    sources = {"sdk/counting/__init__.py": "", "sdk/counting/messages.py": "", "sdk/counting/service.py": service}
+    files = project("sdk", sources | {"sdk/__init__.py": init})
+    files |= project("app", {"sdk/__init__.py": init + addition}, ["sdk"])
+    assert nslint.check(write(tmp_path, files), select=["import-cycle"]).findings == ()
+
+
+@pytest.mark.parametrize(("last", "rules"), [("import acme.web._first\n", []), ("from ._first import A\n", ["cycle"])])
+def test_a_cycle_of_private_modules_counts_only_if_no_way_into_it_works(tmp_path, last, rules):
+    modules = {"_first": "from ._second import B\nA = 1\n", "_second": "from ._third import C\nB = 1\n"}
+    found = verdicts(write(tmp_path, web(**modules, _third=f"{last}C = 1\n")))
+    assert [rule.removeprefix("import-") for rule, *_ in found] == rules

@@ -236,3 +236,13 @@ def test_fix_repairs_an_empty_wheel_of_find_packages(tmp_path):
     commit_all(write(tmp_path, setup_py("packages=find_packages()") | {"tax/acme/tax/__init__.py": "RATE = 19"}))
     assert run(tmp_path, "check", "--fix").returncode == 0
     assert real.python_files(real.build(tmp_path / "tax", tmp_path / "wheels")) == {"acme/tax/__init__.py"}
+
+
+@pytest.mark.parametrize(("reader", "is_reported"), [("rates", True), ("rates_test", False)])
+def test_lost_data_counts_where_the_package_names_it_and_has_its_own_cause(tmp_path, reader, is_reported):
+    files = {
+        "pyproject.toml": pyproject("tax", "flit", tail='[tool.flit.sdist]\nexclude = ["**/*_test.py", "**/BUILD"]')
+    }
+    files |= {"tax/__init__.py": "", "tax/all_test.py": "", "tax/BUILD": "", f"tax/{reader}.py": "FILE = 'BUILD'\n"}
+    causes = [finding.notes[0] for finding in nslint.check(write(tmp_path, files)).findings]
+    assert causes == ["tool.flit.sdist.exclude matches tax/BUILD."] * is_reported

@@ -84,7 +84,11 @@ class Installation(ABC):
             found = home._found[name, origin] = FoundModule(module, home)
         if origin is None:
             return Route(above.files, found)
-        files = (*above.files, found) if home.is_followed else above.files
+        files = above.files
+        if home.is_followed:
+            # Two wheels may each ship a package's `__init__.py`. The module counts on that of its own install.
+            own_packages = home.route(parent_name(name)).files if files and home is not self else ()
+            files = (*files, *(package for package in own_packages if package not in files), found)
         return Route(files, found, None, self.doubt_about_presence(found))
 
     @abstractmethod

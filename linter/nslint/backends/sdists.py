@@ -52,6 +52,7 @@ class SdistLoss(NamedTuple):
     files: list[str]  # the modules and data files that the wheel then lacks, as paths in the wheel
     lacking: str = ""  # instead, what the sdist lacks, for want of which no wheel is built from it at all
     is_configured: bool = False  # the project has settings for its sdist
+    blame: Callable[[str], ExcludingSetting] | None = None  # the cause for one of the `files`, where they have several
 
 
 def loss_through_sdist(project: Project, distribution: Distribution) -> SdistLoss | None:
@@ -116,7 +117,12 @@ def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
     if not lost or not absent:
         return None
     culprit = next((source for path in lost if (source := distribution.files[path]) not in packed.files), absent[-1])
-    return SdistLoss(_blame(project, distribution, packed, culprit), lost, is_configured=packed.is_configured)
+
+    def blame(path: str) -> ExcludingSetting:
+        source = distribution.files[path]
+        return _blame(project, distribution, packed, culprit if source in packed.files else source)
+
+    return SdistLoss(blame(lost[0]), lost, is_configured=packed.is_configured, blame=blame)
 
 
 def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:

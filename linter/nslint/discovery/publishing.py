@@ -46,6 +46,11 @@ class Publishing:
             return "only deployed projects need it, and no CI job releases it"
         return "the repository deploys its code, and no CI job releases a package"
 
+    @cached_property
+    def is_from_checkout_only(self) -> bool:
+        """Whether there is CI, no job of it releases a package, and no readme says to install one by name."""
+        return self._jobs.exist and not self._jobs.make_releases and not any(map(self.offer, self._repository.kept))
+
     def _may_be_released(self, distribution: Distribution) -> bool:
         """Whether it may be published for its own sake. A job that loops over the projects names none of them."""
         if self.sign(distribution):

@@ -85,7 +85,7 @@ class Roles:
             return Purpose("managed", f"another system installs it from its {manifest}", _CONTENTS)
         file = signs.build_file(self._tree, folder)
         if file and distribution.is_empty and not distribution.doubts:
-            return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING)
+            return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING, ruled_out=_EVERYTHING)
         if file and not self._publishing.sign(distribution):
             return Purpose("managed", f"another system builds it from its {file}", _ENTRY_POINTS)
         if self._code.is_absent(distribution):
@@ -106,7 +106,7 @@ class Roles:
         if system_file and not (released and distribution.metadata.requires):
             return Purpose("managed", f"another system packages it from its {system_file}", _CONTENTS)
         if (pyproject := self._repository.pyprojects.get(folder)) and pyproject.peek(dict, "tool", "briefcase"):
-            return Purpose("application", "Briefcase bundles it", _NOTHING)
+            return Purpose("application", "Briefcase bundles it", _NOTHING, ruled_out=_EVERYTHING)
         # Templates give services classifiers and a changelog too, so those do not outweigh an image.
         if distribution.metadata.entry_points and (offer := self._publishing.offer(distribution)):
             return self._library(distribution, offer)
@@ -151,7 +151,13 @@ class Roles:
             return Purpose("library", f"{evidence}, but a classifier keeps it private", _CONTENTS)
         if internal := self._publishing.why_internal(distribution):
             return Purpose("library", f"{evidence}, but {internal}", _CONTENTS)
-        return Purpose("library", evidence, _EVERYTHING)
+        return self._released("library", evidence)
+
+    def _released(self, role: Role, evidence: str) -> Purpose:
+        """Return the purpose of what strangers may install: from the repository, if nothing shows a way to an index."""
+        if self._publishing.is_from_checkout_only:
+            return Purpose(role, f"{evidence}, though no CI job releases a package", _EVERYTHING - {"release"})
+        return Purpose(role, evidence, _EVERYTHING)
 
     def _application(self, distribution: Distribution, evidence: str) -> Purpose:
         """Return an application's purpose. Its image shows what it relies on. Without one, its entry points do."""
@@ -170,14 +176,17 @@ class Roles:
             evidence += ", and has entry points"
         if self._file_with_all_requirements(distribution):
             relied_on.discard("requirements")
-        return Purpose("application", evidence, frozenset(relied_on))
+        runs_sources = image.runs_only_sources if image else signs.deployment_file(self._tree, distribution.path)
+        is_known = runs_sources and self._publishing.why_internal(distribution)
+        ruled_out = _EVERYTHING - relied_on - {"requirements"} if is_known else _NOTHING
+        return Purpose("application", evidence, frozenset(relied_on), ruled_out)
 
     def _metapackage(self, distribution: Distribution) -> Purpose:
         evidence = "it has no package of its own"
         if requirer := self._requirer_of(distribution):
-            return Purpose("metapackage", f"{evidence}, and {requirer} requires it", _EVERYTHING)
+            return self._released("metapackage", f"{evidence}, and {requirer} requires it")
         if released := self._publishing.sign(distribution):
-            return Purpose("metapackage", f"{evidence}, and {released}", _EVERYTHING)
+            return self._released("metapackage", f"{evidence}, and {released}")
         return Purpose("metapackage", evidence, _ENTRY_POINTS)
 
     def _file_with_all_requirements(self, distribution: Distribution) -> str | None:

@@ -45,6 +45,9 @@ _PLACES_OF_COMMANDS = ("*makefile", "*justfile", "*dockerfile*", "*.md", "*.rst"
 
 # After a plain `pip install .`, an image may still run the sources that it has copied.
 _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
+_MAY_BUILD_PROJECT = re.compile(
+    r"""pip3? (?:install|wheel)[^\n&;|]*(?<!-[er])(?<!--editable) ["']?[./$]|\bbuild\b|setup\.py"""
+)
 _INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b")
 _SYNCS_MEMBER = re.compile(r"\buv sync\b[^\n&;|]*--package[ =]([\w.-]+)")
 _PIP_ARGUMENTS = re.compile(r"pip3? install([^\n&;|]*)")
@@ -150,14 +153,13 @@ class Image(NamedTuple):
     """How a project's Dockerfiles install and start it."""
 
     runs_wheel: bool
+    runs_only_sources: bool  # nothing installs the project, unless editable
     has_only_project_requirements: bool  # no list or workspace brings more than the project file requires
     starts_something_else: bool  # it has a command to start, and names none of the project's entry points
 
 
 def image_of(tree: Tree, distribution: Distribution) -> Image | None:
-    recipes = _image_recipes(tree, distribution.path)
-    if not recipes and (path := image_of_member(tree, distribution)):
-        recipes = [_recipe(tree, path)]
+    recipes = _image_recipes(tree, distribution.path) or _shared_recipes(tree, distribution)
     if not recipes:
         return None
     commands = {entry.name for entry in distribution.metadata.entry_points}
@@ -167,8 +169,10 @@ def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     starts_something_else = bool(started) and started.isdisjoint(commands) and not starts_script
     # A command imports from the install. `python -m` and a server would find the sources that the image has copied.
     runs_command = bool(commands) and not starts_something_else and not any(map(_USES_SOURCES.search, recipes))
+    runs_wheel = runs_command or any(map(_INSTALLS_WHEEL.search, recipes))
     return Image(
-        runs_wheel=runs_command or any(map(_INSTALLS_WHEEL.search, recipes)),
+        runs_wheel=runs_wheel,
+        runs_only_sources=not runs_wheel and not any(map(_MAY_BUILD_PROJECT.search, recipes)),
         has_only_project_requirements=any(
             _installs_project(text) and not _INSTALLS_MORE.search(text) for text in recipes
         ),
@@ -200,9 +204,15 @@ def words_in_manifests(tree: Tree, folder: str, *, with_pins: bool = True) -> se
     return words | {_SYSTEM_PREFIX.sub("", word) for word in words}
 
 
-def names_in_images(tree: Tree, folder: str) -> set[str]:
-    """The words of a project's Dockerfiles, with each part of a path on its own."""
-    words = (word for recipe in _image_recipes(tree, folder) for word in _WORD.findall(recipe))
+def names_in_images(tree: Tree, distribution: Distribution) -> set[str]:
+    """The words of a project's Dockerfiles, with each part of a path on its own.
+
+    One that several projects share names them all, so it counts only if it installs more than a project requires.
+    """
+    recipes = _image_recipes(tree, distribution.path) or filter(
+        _INSTALLS_MORE.search, _shared_recipes(tree, distribution)
+    )
+    words = (word for recipe in recipes for word in _WORD.findall(recipe))
     return {part for word in words for part in word.split("/")}
 
 
@@ -226,6 +236,11 @@ def _images_above(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
 
 def _image_recipes(tree: Tree, folder: str) -> list[str]:
     return [_recipe(tree, join(folder, file)) for file in _image_files(tree, folder)]
+
+
+def _shared_recipes(tree: Tree, distribution: Distribution) -> list[str]:
+    path = image_of_member(tree, distribution) or image_from_above(tree, distribution.path)
+    return [_recipe(tree, path)] if path else []
 
 
 def _recipe(tree: Tree, path: str) -> str:

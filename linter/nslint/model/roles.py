@@ -25,4 +25,5 @@ class Purpose(NamedTuple):
     role: Role
     evidence: str  # a clause: "it has a Dockerfile"
     relied_on: frozenset[Artifact]
+    ruled_out: frozenset[Artifact] = frozenset()  # the files show that nobody uses these; of the rest it is not known
     is_presumed: bool = False  # it is a library only because nothing shows that it is anything else

@@ -1,9 +1,9 @@
-"""A library that only the repository's own deployments install is judged by what fails in those."""
+"""What CI and images show about how code is delivered, and what that does to a fault in its packaging."""
 
 import pytest
 
 import nslint
-from tests.support.trees import project, write
+from tests.support.trees import project, pyproject, write
 
 CI = ".github/workflows/ci.yml"
 TESTS_ONLY = {CI: "run: pytest"}
@@ -72,3 +72,53 @@ def test_the_warning_says_why_and_how_to_say_otherwise(tmp_path):
 def test_what_fails_however_it_is_installed_stays_an_error(tmp_path):
     files = repository() | TESTS_ONLY | {"libs/orders/src/orders/__init__.py": "import orders.gone\n"}
     assert [finding.rule for finding in nslint.check(write(tmp_path, files)).errors] == ["missing-module"]
+
+
+def service(recipe):
+    """Its wheel lacks a module that it imports. The sources have it."""
+    tail = '[tool.hatch.build.targets.wheel]\nexclude = ["api/rates.py"]'
+    files = {"api/pyproject.toml": pyproject("api", tail=tail), "api/Dockerfile": f"FROM python\nCOPY . .\n{recipe}"}
+    return files | {"api/api/__init__.py": "import api.rates\n", "api/api/rates.py": "VALUE = 1\n"}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "ci", "severities"),
+    [
+        ("RUN pip install -r ./requirements.txt", TESTS_ONLY, []),
+        ("RUN pip install -e .", TESTS_ONLY, []),
+        ("RUN uv sync", TESTS_ONLY, []),
+        ("RUN uv sync", {}, ["warning"]),
+        ("RUN uv sync", {CI: "run: uv build api"}, ["warning"]),
+        ("RUN pip install .", TESTS_ONLY, ["warning"]),
+        ("RUN uv sync --no-editable", TESTS_ONLY, ["error"]),
+    ],
+)
+def test_a_wheel_that_neither_ci_nor_the_image_builds_is_only_counted(tmp_path, recipe, ci, severities):
+    report = nslint.check(write(tmp_path, service(recipe) | ci))
+    assert [finding.severity for finding in report.findings] == severities
+    assert any("Not reported: 1 finding of missing-module" in note for note in report.notes) == (not severities)
+
+
+@pytest.mark.parametrize(
+    ("beside", "rules"),
+    [
+        ({}, ["stray-top-level"]),
+        (TESTS_ONLY, []),
+        (TESTS_ONLY | {"README.md": "pip install tax"}, ["stray-top-level"]),
+        ({CI: "uses: pypa/gh-action-pypi-publish@release/v1"}, ["stray-top-level"]),
+    ],
+)
+def test_classifiers_alone_show_no_release_where_ci_makes_none(tmp_path, beside, rules):
+    files = project("tax", {"tax/__init__.py": "VALUE = 1\n", "tests/__init__.py": ""}, tail=CLASSIFIERS)
+    assert [finding.rule for finding in nslint.check(write(tmp_path, files | beside)).findings] == rules
+
+
+@pytest.mark.parametrize(
+    ("installs", "severities"),
+    [("pip install -r requirements.txt ./core && pip install -e .", []), ("uv sync", ["error"])],
+)
+def test_an_image_above_says_how_a_service_gets_its_siblings(tmp_path, installs, severities):
+    files = project("core", {"core/__init__.py": "VALUE = 1\n"})
+    files |= project("api", {"api/__init__.py": "from core import VALUE\n"}, tail='scripts.api = "api:VALUE"')
+    files["Dockerfile"] = f"FROM python\nCOPY core/pyproject.toml core/\nCOPY api .\nRUN {installs}\n"
+    assert [finding.severity for finding in nslint.check(write(tmp_path, files)).findings] == severities
