@@ -34,6 +34,7 @@ CASES = {
     "a release of another project": (repository() | SDK | {CI: "run: uv build --package sdk"}, "warning"),
     "no CI": (repository(), "error"),
     "no image": (repository() | TESTS_ONLY | {"api/Dockerfile": None}, "error"),
+    "no image, but one lock file": (repository() | TESTS_ONLY | {"api/Dockerfile": None, "poetry.lock": ""}, "warning"),
     "only an image for tests": (repository() | TESTS_ONLY | {"api/Dockerfile": None, "Dockerfile.test": ""}, "error"),
     "a job that releases it": (repository() | {CI: "run: uv build --package orders"}, "error"),
     "a task that releases it": (repository() | TESTS_ONLY | {"Makefile": "\ttwine upload libs/orders/dist/*"}, "error"),
@@ -63,9 +64,9 @@ def test_a_missing_requirement_weighs_by_who_installs_the_library(tmp_path, file
 
 def test_the_warning_says_why_and_how_to_say_otherwise(tmp_path):
     assert only_finding(tmp_path, repository() | TESTS_ONLY).notes[-1] == (
-        "Only a warning: orders is taken for a library, as api requires it, but the repository deploys its code, and "
-        "no CI job releases a package. Nothing shows that it is installed with only the requirements of its wheel. "
-        'To say otherwise, set `"libs/orders" = "library"` under [tool.nslint.roles].'
+        "Only a warning: orders is taken for a library, as api requires it, but the repository installs its own code, "
+        "and no CI job releases a package. Nothing shows that it is installed with only the requirements of its "
+        'wheel. To say otherwise, set `"libs/orders" = "library"` under [tool.nslint.roles].'
     )
 
 
@@ -85,11 +86,12 @@ def service(recipe):
     ("recipe", "ci", "severities"),
     [
         ("RUN pip install -r ./requirements.txt", TESTS_ONLY, []),
-        ("RUN pip install -e .", TESTS_ONLY, []),
+        ('RUN apk add build-base && pip install --constraint /pins.txt -e "/src/api[all]"', TESTS_ONLY, []),
         ("RUN uv sync", TESTS_ONLY, []),
         ("RUN uv sync", {}, ["warning"]),
         ("RUN uv sync", {CI: "run: uv build api"}, ["warning"]),
         ("RUN pip install .", TESTS_ONLY, ["warning"]),
+        ("RUN pip install idna services/api", TESTS_ONLY, ["warning"]),
         ("RUN uv sync --no-editable", TESTS_ONLY, ["error"]),
     ],
 )

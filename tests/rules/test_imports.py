@@ -24,6 +24,10 @@ HEALTHY = {
     "declared": web("import acme.core\n", ["acme-core"]),
     "declared in another spelling": web("import acme.core\n", ["Acme_Core>=1"]),
     "an extra, for a module that nothing loads": web(tail=EXTRA, rates="import acme.core\n"),
+    "a module that nothing loads, and that says which sibling it needs": web(
+        "PORT = 80\n",
+        rates="try:\n    import acme.core\nexcept ImportError:\n    raise ImportError('install acme-core')\n",
+    ),
     "a portion from another repository": web("import acme.billing\n", ["acme-billing"]),
     "an outside package": web("import requests\n"),
     "a name that the package binds": web("from acme.core import RATE\n", ["acme-core"]),

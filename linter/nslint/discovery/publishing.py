@@ -36,15 +36,15 @@ class Publishing:
     def why_internal(self, distribution: Distribution) -> str | None:
         """A clause on what shows that only the repository's own deployments install it.
 
-        Silence shows nothing. It takes CI, where releases would be made, and images as the other way to deliver code.
+        Silence shows nothing. It takes CI, where releases would be made, and another way to install the code.
         """
-        if not self._jobs.exist or self._may_be_released(distribution) or not self._has_deployments:
+        if not self._jobs.exist or self._may_be_released(distribution) or not self._has_own_installs:
             return None
         if distribution.path in self._needed_by_releases:
             return None
         if self._jobs.make_releases:
             return "only deployed projects need it, and no CI job releases it"
-        return "the repository deploys its code, and no CI job releases a package"
+        return "the repository installs its own code, and no CI job releases a package"
 
     @cached_property
     def is_from_checkout_only(self) -> bool:
@@ -67,8 +67,10 @@ class Publishing:
         return bool(own_file or signs.image_from_above(tree, folder) or signs.image_of_member(tree, distribution))
 
     @cached_property
-    def _has_deployments(self) -> bool:
-        return any(map(signs.is_deployed_by, map(basename, self._tree.walk(ROOT))))
+    def _has_own_installs(self) -> bool:
+        """Whether something is deployed, or one lock file describes the environment in which all is run."""
+        is_locked = signs.lock_file(self._tree, ROOT) and not self._jobs.make_releases
+        return bool(is_locked) or any(map(signs.is_deployed_by, map(basename, self._tree.walk(ROOT))))
 
     @cached_property
     def _needed_by_releases(self) -> set[str]:

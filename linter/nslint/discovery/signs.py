@@ -45,9 +45,7 @@ _PLACES_OF_COMMANDS = ("*makefile", "*justfile", "*dockerfile*", "*.md", "*.rst"
 
 # After a plain `pip install .`, an image may still run the sources that it has copied.
 _INSTALLS_WHEEL = re.compile(r"--no-editable|pip3? install[^\n]*\*[\w.-]*whl")
-_MAY_BUILD_PROJECT = re.compile(
-    r"""pip3? (?:install|wheel)[^\n&;|]*(?<!-[er])(?<!--editable) ["']?[./$]|\bbuild\b|setup\.py"""
-)
+_BUILDS_WHEEL = re.compile(r"(?:\b(?:uv|poetry|pdm|hatch|flit)|-m) build\b|\bpip3? wheel\b|\bsetup\.py \w")
 _INSTALLS_PROJECT = re.compile(r"\b(?:uv|poetry|pdm) (?:sync|install)\b")
 _SYNCS_MEMBER = re.compile(r"\buv sync\b[^\n&;|]*--package[ =]([\w.-]+)")
 _PIP_ARGUMENTS = re.compile(r"pip3? install([^\n&;|]*)")
@@ -61,7 +59,9 @@ _OFFER = re.compile(
     r"(?:\b(?:pip[3x]?|uv tool) install|\b(?:uv|poetry|pdm) add|\buvx)\b([^\n`#&;|]*)"
     r"|(?:\bpypi\.[\w.]+/(?:project|pypi)|/pypi/v)/([\w.-]+?)(?:\.svg|(?![\w.-]))"
 )
-_OPTION_WITH_VALUE = re.compile(r"\s(?:-[ercpG]|--(?:editable|package|project|directory|group|optional|python))\s+\S+")
+_OPTION_WITH_VALUE = re.compile(
+    r"\s(?:-[ercptG]|--(?:editable|requirement|constraint|target|package|project|directory|group|optional|python))\s+\S+"
+)
 # Not a path, nor an option.
 _NAMED_ARGUMENT = re.compile(r"\s[\"']?(\w[\w.-]*)(?![\w./:+-])")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
@@ -172,11 +172,20 @@ def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     runs_wheel = runs_command or any(map(_INSTALLS_WHEEL.search, recipes))
     return Image(
         runs_wheel=runs_wheel,
-        runs_only_sources=not runs_wheel and not any(map(_MAY_BUILD_PROJECT.search, recipes)),
+        runs_only_sources=not runs_wheel and not any(map(_may_build_wheel, recipes)),
         has_only_project_requirements=any(
             _installs_project(text) and not _INSTALLS_MORE.search(text) for text in recipes
         ),
         starts_something_else=starts_something_else,
+    )
+
+
+def _may_build_wheel(recipe: str) -> bool:
+    """By a build tool, or by giving pip any folder to install other than editable."""
+    commands = (_OPTION_WITH_VALUE.sub("", arguments) for arguments in _PIP_ARGUMENTS.findall(recipe))
+    targets = (word.strip("'\"") for command in commands for word in command.split())
+    return bool(_BUILDS_WHEEL.search(recipe)) or any(
+        target.startswith((".", "$")) or "/" in target for target in targets
     )
 
 

@@ -54,7 +54,9 @@ def _cannot_do_without(start: Start) -> bool:
 def _counts(evidence: Evidence, failing: FailingImport) -> bool:
     """Whether a failing import is worth a finding."""
     start, absence, folder = start_of(failing), failing.absence, failing.site.distribution
-    if folder not in evidence.distributions or (start is None and absence.condition):
+    # A module that nothing loads is optional if an extra serves it, or if it says which sibling it needs.
+    is_optional = absence.condition or (absence.cause is Cause.SIBLING and failing.problem.raised_as)
+    if folder not in evidence.distributions or (start is None and is_optional):
         return False
     if start and absence.condition and _is_part_of_extra(evidence, start, absence):
         return False
