@@ -110,6 +110,11 @@ with open("about.py") as file:
     exec(file.read(), about)
 setup(name=about["NAME"], version=about["VERSION"], packages=["acme/core"])
 """,
+    "exec of compiled code": """
+with open("about.py") as file:
+    exec(compile(file.read(), file.name, "exec"))
+setup(name=NAME, version=VERSION, packages=["acme/core"])
+""",
     "a value is as it was when assigned": """
 base = ["acme.core"]
 first = base + ["acme.extra"]

@@ -515,11 +515,13 @@ def test_services_of_one_workspace_meet_only_if_something_installs_all(tmp_path,
     assert bool(nslint.check(write(tmp_path, files)).errors) == has_errors
 
 
-def test_a_build_plugin_may_write_the_requirements(tmp_path):
+def test_a_build_plugin_may_write_the_requirements_and_choose_the_data_files(tmp_path):
     script = "import setuptools\nsetuptools.setup(setup_requires=['setuptools-odoo'], odoo_addon=True)\n"
     files = {}
     for name in ("tax", "fees"):
         files |= {f"{name}/setup.py": script, f"{name}/odoo/addons/{name}/__init__.py": "from odoo import models\n"}
+    reader = "import os\nopen(os.path.join(os.path.dirname(__file__), 'rates.xml'))\n"
+    files |= {"tax/odoo/addons/tax/rates.py": reader, "tax/odoo/addons/tax/rates.xml": ""}
     assert verdicts(tmp_path, files) == []
 
 

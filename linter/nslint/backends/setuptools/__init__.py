@@ -9,7 +9,7 @@ from nslint.backends.refusals import BuildError, unless_own_code_mends
 from nslint.backends.setuptools.custom_builds import doubt_custom_builds, note_version_file
 from nslint.backends.setuptools.installs import predict_installs
 from nslint.backends.setuptools.layout import PackageLayout, check_namespace_packages, read_layout
-from nslint.backends.setuptools.metadata import describe
+from nslint.backends.setuptools.metadata import describe, is_written_by_plugin
 from nslint.backends.setuptools.options import SetupOptions
 from nslint.backends.setuptools.pyproject import read_pyproject
 from nslint.backends.setuptools.refusals import certain_refusal
@@ -65,7 +65,8 @@ def read(project: Project) -> Distribution:
         installs=installs,
         source_roots=_source_roots(layout),
         selection=explain_selection(project, options, layout, files)._replace(
-            data_files_known=options.data_files_known, idle=_idle_files(project, options, layout, files)
+            data_files_known=options.data_files_known and not is_written_by_plugin(options),
+            idle=_idle_files(project, options, layout, files),
         ),
         doubts=tuple(options.doubts),
         refusal=certain_refusal(project, options),

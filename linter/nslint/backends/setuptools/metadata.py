@@ -28,7 +28,7 @@ def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> 
     if not table:
         name, has_extras = _name(project, options, layout), bool(options.value("extras_require"))
         metadata = Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
-        if _is_written_by_plugin(options):
+        if is_written_by_plugin(options):
             metadata = metadata._replace(requires_known=False)
         return _with_extras(metadata, options)._replace(classifiers=_classifiers(options), requires_python=python)
     metadata = read_metadata(project.pyproject)
@@ -48,9 +48,10 @@ def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> 
     return metadata._replace(entry_points=(*metadata.entry_points, *added))
 
 
-def _is_written_by_plugin(options: SetupOptions) -> bool:
+def is_written_by_plugin(options: SetupOptions) -> bool:
     """A project that asks for a build plugin, and states neither a name nor requirements, leaves those to it."""
-    return bool(options.value("setup_requires")) and not {"name", "install_requires"} & options.given.keys()
+    is_stated = options.from_pyproject or not {"name", "install_requires"}.isdisjoint(options.given)
+    return bool(options.value("setup_requires")) and not is_stated
 
 
 def _name(project: Project, options: SetupOptions, layout: PackageLayout) -> str:

@@ -21,6 +21,7 @@ from nslint.backends.setuptools.script.operations import (
 from nslint.backends.setuptools.script.values import (
     Deferred,
     Function,
+    OpenFile,
     PathValue,
     Scope,
     ScriptBudget,
@@ -92,6 +93,8 @@ class Expressions(ABC):
             return self.symbol(f"{owner.symbol}.{node.attr}", node)
         if owner is self._version_info:
             return self._python[("major", "minor").index(node.attr)]
+        if isinstance(owner, OpenFile) and node.attr == "name":
+            return owner.name
         if isinstance(known(owner), PathValue):
             return self.library.folders.attribute(owner, node.attr)
         raise Unknowable
