@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from nslint.discovery.deployments import image_file, names_in_images
 from nslint.discovery.references import deployment_requirements, development_requirements
-from nslint.discovery.signs import image_file, names_in_images, words_in_manifests
+from nslint.discovery.signs import words_in_manifests
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding
 from nslint.model.names import normalise
@@ -21,6 +22,7 @@ _AS_NOUN: Mapping[Role, str] = {
     "sample": "a sample",
 }
 _NOT_SHOWN: Mapping[Artifact, str] = {
+    "install": "its wheel is installed",
     "wheel": "its wheel is installed",
     "requirements": "it is installed with only the requirements of its wheel",
     "entry points": "it is started through its entry points",

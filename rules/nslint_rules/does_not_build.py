@@ -64,7 +64,7 @@ def _finding(
         notes=tuple(notes),
         remedy=remedy or refusal.hint,
         failure=Failure(kind="build", distribution=distribution.path),
-        concerns=None if refusal.is_malformed else "wheel",
+        concerns=None if refusal.is_malformed else "install",
     )
 
 

@@ -92,7 +92,11 @@ def service(recipe):
         ("RUN uv sync", {CI: "run: uv build api"}, ["warning"]),
         ("RUN pip install .", TESTS_ONLY, ["warning"]),
         ("RUN pip install idna services/api", TESTS_ONLY, ["warning"]),
+        ("RUN pip3.12 --no-cache-dir install .", TESTS_ONLY, ["warning"]),
+        ("RUN apt-get update && ./install.sh", TESTS_ONLY, ["warning"]),
+        ("RUN uv export --no-emit-project --no-editable -o pins.txt", TESTS_ONLY, []),
         ("RUN uv sync --no-editable", TESTS_ONLY, ["error"]),
+        ("ENV UV_NO_EDITABLE=1\nRUN uv sync", TESTS_ONLY, ["error"]),
     ],
 )
 def test_a_wheel_that_neither_ci_nor_the_image_builds_is_only_counted(tmp_path, recipe, ci, severities):
@@ -124,3 +128,17 @@ def test_an_image_above_says_how_a_service_gets_its_siblings(tmp_path, installs,
     files |= project("api", {"api/__init__.py": "from core import VALUE\n"}, tail='scripts.api = "api:VALUE"')
     files["Dockerfile"] = f"FROM python\nCOPY core/pyproject.toml core/\nCOPY api .\nRUN {installs}\n"
     assert [finding.severity for finding in nslint.check(write(tmp_path, files)).findings] == severities
+
+
+@pytest.mark.parametrize(("recipe", "rules"), [("RUN uv sync", ["empty-wheel"]), ("RUN pip install -r pins.txt", [])])
+def test_an_editable_install_needs_settings_that_find_the_code(tmp_path, recipe, rules):
+    files = {"api/pyproject.toml": pyproject("api", tail='[tool.hatch.build.targets.wheel]\npackages = ["api"]')}
+    files |= {"api/src/api/__init__.py": "VALUE = 1\n", "api/Dockerfile": f"FROM python\nCOPY . .\n{recipe}"}
+    assert [finding.rule for finding in nslint.check(write(tmp_path, files | TESTS_ONLY)).findings] == rules
+
+
+@pytest.mark.parametrize(("command", "severity"), [("gunicorn api:VALUE", "warning"), (".venv/bin/serve", "error")])
+def test_a_deployment_file_says_whether_a_command_starts_the_service(tmp_path, command, severity):
+    files = project("api", {"api/__init__.py": "VALUE = 1\n"}, tail='scripts.serve = "api.gone:main"')
+    [finding] = nslint.check(write(tmp_path, files | TESTS_ONLY | {"api/Procfile": f"web: {command}"})).findings
+    assert (finding.rule, finding.severity) == ("broken-entry-point", severity)

@@ -567,3 +567,15 @@ def test_a_requirement_by_path_means_only_that_one_of_two_namesakes(tmp_path):
     files |= project("web", {"web.py": ""}, ["shop"], tail='[tool.uv.sources]\nshop = { path = "../inner" }')
     roles = {record["path"]: record["role"] for record in nslint_json(write(tmp_path, files), "list")["distributions"]}
     assert (roles["inner"], roles["shop"]) == ("library", "application")
+
+
+def test_a_build_plugin_may_choose_between_packages(tmp_path):
+    script = "import setuptools\nsetuptools.setup(setup_requires=['setuptools-odoo'], odoo_addon=True)\n"
+    files = {"setup.py": script, "odoo/addons/tax/__init__.py": CODE, "tax/__init__.py": CODE}
+    assert verdicts(tmp_path, files) == [("warning", "undetermined")]
+
+
+def test_scripts_that_a_tool_finds_by_path_hide_nothing(tmp_path):
+    files = project("core", {"core/__init__.py": CODE, "noxfile.py": "A = 1\n"})
+    files |= project("web", {"web/__init__.py": CODE, "noxfile.py": "B = 2\n"}, ["core"])
+    assert verdicts(tmp_path, files) == [("warning", "stray-top-level")] * 2

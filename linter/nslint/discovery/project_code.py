@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from nslint.discovery.signs import image_file
+from nslint.discovery.deployments import image_file
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, ancestors, basename, join

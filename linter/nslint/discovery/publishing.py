@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, cached_property, partial
 
-from nslint.discovery import signs
+from nslint.discovery import deployments, signs
 from nslint.discovery.ci_jobs import CiJobs
 from nslint.discovery.project_code import ProjectCode
 from nslint.discovery.requirers import Requirers
@@ -62,15 +62,14 @@ class Publishing:
         return not (self._requirers.of(distribution) or self._is_deployed(distribution) or distribution.is_empty)
 
     def _is_deployed(self, distribution: Distribution) -> bool:
-        tree, folder = self._tree, distribution.path
-        own_file = signs.deployment_file(tree, folder) or (folder != ROOT and signs.image_file(tree, folder))
-        return bool(own_file or signs.image_from_above(tree, folder) or signs.image_of_member(tree, distribution))
+        tree = self._tree
+        return bool(deployments.own_file(tree, distribution.path) or deployments.shared_image(tree, distribution))
 
     @cached_property
     def _has_own_installs(self) -> bool:
         """Whether something is deployed, or one lock file describes the environment in which all is run."""
         is_locked = signs.lock_file(self._tree, ROOT) and not self._jobs.make_releases
-        return bool(is_locked) or any(map(signs.is_deployed_by, map(basename, self._tree.walk(ROOT))))
+        return bool(is_locked) or any(map(deployments.is_deployed_by, map(basename, self._tree.walk(ROOT))))
 
     @cached_property
     def _needed_by_releases(self) -> set[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from nslint.discovery import signs
+from nslint.discovery import deployments, signs
 from nslint.discovery.pants import PANTS
 from nslint.discovery.project_code import ProjectCode
 from nslint.discovery.projects import asks_to_be_built, is_workspace_root
@@ -15,15 +15,16 @@ from nslint.discovery.requirers import Requirers
 from nslint.discovery.set_aside import matching_folders
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
-from nslint.model.paths import ROOT, parent
+from nslint.model.paths import parent
 from nslint.model.roles import FEWEST_FOR_HABIT, Artifact, Purpose, Role
 from nslint.model.settings import Settings
 from nslint.repository import Repository
 
 _NOTHING: frozenset[Artifact] = frozenset()
 _ENTRY_POINTS: frozenset[Artifact] = frozenset({"entry points"})
-_CONTENTS: frozenset[Artifact] = frozenset({"wheel", "entry points"})
-_EVERYTHING: frozenset[Artifact] = frozenset({"wheel", "entry points", "requirements", "release"})
+_CONTENTS: frozenset[Artifact] = frozenset({"install", "wheel", "entry points"})
+_ARCHIVES: frozenset[Artifact] = frozenset({"wheel", "release"})
+_EVERYTHING: frozenset[Artifact] = frozenset({"install", "wheel", "entry points", "requirements", "release"})
 _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "library": _EVERYTHING,
     "application": _ENTRY_POINTS,
@@ -110,16 +111,15 @@ class Roles:
         # Templates give services classifiers and a changelog too, so those do not outweigh an image.
         if distribution.metadata.entry_points and (offer := self._publishing.offer(distribution)):
             return self._library(distribution, offer)
-        # An image of one project among several is a service's. At the root, it may be a library's place to run tests.
-        if file := signs.deployment_file(tree, folder) or (folder != ROOT and signs.image_file(tree, folder)):
+        if file := deployments.own_file(tree, folder):
             return self._application(distribution, f"it has a {file}")
         if "pyproject.toml" in distribution.files:
             return self._application(distribution, "its wheel is a copy of its whole folder")
         if released:
             return self._library(distribution, released)
-        if file := signs.start_script(tree, folder) or signs.image_file(tree, folder):
+        if file := signs.start_script(tree, folder) or deployments.image_file(tree, folder):
             return self._application(distribution, f"it has a {file}")
-        if file := signs.image_from_above(tree, folder) or signs.image_of_member(tree, distribution):
+        if file := deployments.shared_image(tree, distribution):
             return self._application(distribution, f"{file} builds an image from its folder")
         return self._by_project_file(distribution)
 
@@ -161,25 +161,35 @@ class Roles:
 
     def _application(self, distribution: Distribution, evidence: str) -> Purpose:
         """Return an application's purpose. Its image shows what it relies on. Without one, its entry points do."""
-        image = signs.image_of(self._tree, distribution)
+        image = deployments.image_of(self._tree, distribution)
         relied_on: set[Artifact] = set()
-        if image is None or not image.starts_something_else:
+        is_started_otherwise = (
+            image.starts_something_else if image else deployments.starts_something_else(self._tree, distribution)
+        )
+        if not is_started_otherwise:
             relied_on.add("entry points")
         if image and image.runs_wheel:
-            relied_on |= {"wheel", "requirements"}
+            relied_on |= {"install", "wheel", "requirements"}
             evidence += ", and its image installs its wheel"
         elif image and image.has_only_project_requirements:
             relied_on.add("requirements")
             evidence += ", and its image installs its requirements"
-        elif image is None and distribution.metadata.entry_points:
+        elif image is None and distribution.metadata.entry_points and not is_started_otherwise:
             relied_on.add("requirements")
             evidence += ", and has entry points"
         if self._file_with_all_requirements(distribution):
             relied_on.discard("requirements")
-        runs_sources = image.runs_only_sources if image else signs.deployment_file(self._tree, distribution.path)
-        is_known = runs_sources and self._publishing.why_internal(distribution)
-        ruled_out = _EVERYTHING - relied_on - {"requirements"} if is_known else _NOTHING
-        return Purpose("application", evidence, frozenset(relied_on), ruled_out)
+        unused = self._unused_by_deployment(distribution, image)
+        return Purpose("application", evidence, frozenset(relied_on), unused - relied_on)
+
+    def _unused_by_deployment(self, distribution: Distribution, image: deployments.Image | None) -> frozenset[Artifact]:
+        """What is never made of an application that no job releases, and that is deployed from its sources."""
+        runs_sources = (
+            not image.may_build_wheel if image else deployments.deployment_file(self._tree, distribution.path)
+        )
+        if not runs_sources or not self._publishing.why_internal(distribution):
+            return _NOTHING
+        return _ARCHIVES if image is None or image.may_install_editable else _ARCHIVES | {"install"}
 
     def _metapackage(self, distribution: Distribution) -> Purpose:
         evidence = "it has no package of its own"

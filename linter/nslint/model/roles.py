@@ -12,6 +12,7 @@ Role = Literal[
 
 # What somebody may rely on, besides the code as it lies in the folder.
 Artifact = Literal[
+    "install",  # that it builds and gives its code at all, which an editable install needs too
     "wheel",  # the files that its build backend chooses
     "requirements",  # those in the wheel's metadata
     "entry points",  # they are how it is started, or how a host finds it

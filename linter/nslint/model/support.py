@@ -34,7 +34,9 @@ def is_test_name(name: str) -> bool:
 
 
 def is_never_imported(wheel_path: str) -> bool:
-    """Whether a shipped file is a test outside any real package: a test runner finds it by path, nobody by name."""
+    """Whether a shipped file is a test outside any real package, or a tool's script: it is found by its path."""
+    if wheel_path in ("noxfile.py", "setup.py", "hatch_build.py"):
+        return True
     top, file_name = wheel_path.partition("/")[0], wheel_path.rpartition("/")[2]
     is_test = file_name.startswith("test_") or file_name.endswith("_test.py") or file_name == "conftest.py"
     return is_test and (top == file_name or top in SUPPORT_NAMES)

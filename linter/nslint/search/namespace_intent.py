@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection
 
-from nslint.discovery.signs import image_file
+from nslint.discovery.deployments import image_file
 from nslint.importsystem.sources import Sources
 from nslint.model.distribution import Distribution
 from nslint.model.installs import NamespaceLine

@@ -50,6 +50,8 @@ def read(project: Project) -> Distribution:
         layout = read_layout(project, options, project_file)
         built = collect_files(project, options, layout)
     except BuildError as error:
+        if error.finds_no_code and is_written_by_plugin(options):
+            raise error.in_doubt(" unless a build plugin names the packages", options.hint) from None
         if options.doubts or may_make_files(project):
             raise unless_own_code_mends(error, project, "the build's own code") from None
         raise
