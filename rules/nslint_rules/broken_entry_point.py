@@ -34,6 +34,8 @@ def _is_broken(evidence: Evidence, distribution: Distribution, entry_point: Entr
     absence = problem.absence
     if distribution.doubts or _host_reads_dotted_names(evidence, entry_point):
         return False
+    if _names_data_file(distribution, entry_point):
+        return False
     if absence is None or problem.kind == "no-name":
         return True
     if distribution.is_installed:
@@ -43,6 +45,12 @@ def _is_broken(evidence: Evidence, distribution: Distribution, entry_point: Entr
     if absence.cause is Cause.SIBLING:
         return not (absence.condition or absence.doubt)
     return absence.cause not in (Cause.IGNORED, Cause.OUTSIDE) and not absence.doubt
+
+
+def _names_data_file(distribution: Distribution, entry_point: EntryPoint) -> bool:
+    """Whether a plugin is written `package:settings.yaml`, and the wheel has that file for its host to open."""
+    path = f"{entry_point.module.replace('.', '/')}/{entry_point.attribute}"
+    return not is_command(entry_point) and path in distribution.files and not path.endswith(".py")
 
 
 def _host_reads_dotted_names(evidence: Evidence, entry_point: EntryPoint) -> bool:

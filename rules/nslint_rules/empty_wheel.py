@@ -51,7 +51,7 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
     code = projects.own_code(distribution, project)
     if code is None:
         return _without_code(projects, distribution, project)
-    if _only_holds_namespaces(evidence, distribution, code):
+    if _only_holds_namespaces(evidence, distribution, code) or _comes_from_sibling(evidence, distribution, code):
         return None
     severity = _severity_of_leaving_out(projects, distribution, code)
     return severity and _code_left_out(evidence, distribution, project, code, severity)
@@ -64,6 +64,17 @@ def _only_holds_namespaces(evidence: Evidence, distribution: Distribution, code:
         source.endswith("/__init__.py")
         and (is_deliberate or name in evidence.shared_levels)
         and not evidence.code(source).matters
+        for name, source in code.modules.items()
+    )
+
+
+def _comes_from_sibling(evidence: Evidence, distribution: Distribution, code: OwnCode) -> bool:
+    """Whether the settings ask for an empty wheel, and a sibling that it requires ships this very code."""
+    return distribution.selection.wants_nothing and all(
+        any(
+            shipped.source == source and evidence.requires(distribution.path, folder)
+            for folder, shipped in evidence.shippers(name).items()
+        )
         for name, source in code.modules.items()
     )
 

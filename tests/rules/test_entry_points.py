@@ -20,3 +20,10 @@ def test_the_broken_command_of_a_published_dependency_is_a_warning(tmp_path, req
     tool = wheel_files("tool", {"tool/__init__.py": ""} | {f"tool-1.0.dist-info/{name}": notes[name] for name in notes})
     written_environment(tmp_path, tool | wheel_files("app", {"app/__init__.py": ""}, requires))
     assert [finding[:2] for finding in found(tmp_path, "--venv", "env")] == [("broken-entry-point", severity)]
+
+
+@pytest.mark.parametrize(("file", "errors"), [("settings.yaml", 0), ("other.yaml", 1)])
+def test_a_plugin_may_name_a_data_file_for_its_host_to_open(tmp_path, file, errors):
+    tail = 'entry-points."host.settings".a = "a:settings.yaml"'
+    files = project("a", {"a/__init__.py": "", f"a/{file}": ""}, tail=tail)
+    assert [rule for rule, _, _ in found(write(tmp_path, files))] == ["broken-entry-point"] * errors

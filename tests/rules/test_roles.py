@@ -579,3 +579,13 @@ def test_scripts_that_a_tool_finds_by_path_hide_nothing(tmp_path):
     files = project("core", {"core/__init__.py": CODE, "noxfile.py": "A = 1\n"})
     files |= project("web", {"web/__init__.py": CODE, "noxfile.py": "B = 2\n"}, ["core"])
     assert verdicts(tmp_path, files) == [("warning", "stray-top-level")] * 2
+
+
+@pytest.mark.parametrize(("requires", "expected"), [(["suite"], []), (["idna"], [("error", "empty-wheel")])])
+def test_a_retired_name_may_leave_its_code_to_the_sibling_that_it_requires(tmp_path, requires, expected):
+    forced = '[tool.hatch.build.targets.wheel.force-include]\n"../shop/src/shop" = "shop"'
+    files = project("suite", {"suite.py": CODE}, ["core"], tail=forced) | project("core", {"core.py": CODE})
+    files |= project("web", {"web.py": CODE}, ["shop"])
+    files["shop/pyproject.toml"] = pyproject("shop", "setuptools", requires, "[tool.setuptools]\npackages = []")
+    report = nslint.check(write(tmp_path, files | {"shop/src/shop/__init__.py": CODE}), select=["empty-wheel"])
+    assert [(finding.severity, finding.rule) for finding in report.findings] == expected

@@ -49,6 +49,11 @@ BY_SETUP_PY = CORE | {INIT: "import acme.core\n", "web/setup.py": DYNAMIC_SETUP 
 DOUBTS = {
     "a stub": (LACKS_OWN_MODULE, {"web/src/acme/web/made.pyi": ""}, "generated from web/src/acme/web/made.pyi"),
     "Cython": (LACKS_OWN_MODULE, {"web/src/acme/web/made.pyx": ""}, "generated from web/src/acme/web/made.pyx"),
+    "a target of CMake": (
+        LACKS_OWN_MODULE,
+        {"web/CMakeLists.txt": "pybind11_add_module(made SHARED src/rates.cpp)\n"},
+        "web/CMakeLists.txt names it",
+    ),
     "a recipe": (LACKS_OWN_MODULE, {"Makefile": "src/acme/web/made.py:\n\tgenerate\n"}, "Makefile names it"),
     "a program that setup.py starts": (
         {"web/setup.py": PLAIN_SETUP, INIT: "from .made import RATE\n"},

@@ -105,12 +105,17 @@ class Generated:
         return bool(files) and not any(path.endswith(".py") for path in files)
 
     def _recipe_with(self, distribution: Distribution, name: str) -> str | None:
-        """A Makefile or the like that names the module's file or folder, or that cannot be read."""
+        """A Makefile or the like that names the module's file or folder, or that cannot be read.
+
+        The project's own CMakeLists.txt names only the last part, as a target.
+        """
         ending = "/".join(name.split(".")[-2:]).encode()
+        as_target = rb"\(\s*%b\s" % re.escape(name.rpartition(".")[2].encode())
         folders = (distribution.path, *ancestors(distribution.path)) if "." in name else ()
         for recipe in filter(self._tree.is_file, (join(folder, name) for folder in folders for name in _RECIPES)):
             try:
-                if ending in self._tree.read(recipe):
+                text, has_targets = self._tree.read(recipe), recipe == join(distribution.path, "CMakeLists.txt")
+                if ending in text or (has_targets and re.search(as_target, text)):
                     return recipe
             except FileError:
                 return recipe
