@@ -9,8 +9,9 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import parent_name, top_name
+from nslint.model.names import normalise, parent_name, top_name
 from nslint.model.roles import Artifact
+from nslint.model.support import is_for_development, is_support
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_entry_point
 from nslint_rules.common.declaring import how_to_require
@@ -92,7 +93,7 @@ def _finding(
     is_dependency = distribution.path in evidence.imports.wheels.from_index and evidence.is_required(distribution.path)
     return Finding(
         rule=RULE.name,
-        severity="warning" if is_dependency else "error",
+        severity="warning" if is_dependency or _serves_in_checkout(distribution, first, problem) else "error",
         path=first.path,
         line=line,
         message=message,
@@ -105,6 +106,14 @@ def _finding(
         concerns=_CONCERNS.get(problem.absence.cause, "entry points") if problem.absence else "entry points",
         breaks=tuple(broken_entry_point(distribution.path, broken) for broken in entry_points),
     )
+
+
+def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, problem: Problem) -> bool:
+    """Whether a command's module lies beside the package, among the scripts and tests. It works where those do."""
+    top = top_name(entry_point.module)
+    is_left_out = problem.absence is not None and problem.absence.cause is Cause.LEFT_OUT
+    is_main = normalise(entry_point.name) == normalise(distribution.name)
+    return is_left_out and not is_main and (is_support(top) or is_for_development(top))
 
 
 def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: Absence) -> tuple[str, str]:

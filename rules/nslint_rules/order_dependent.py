@@ -8,7 +8,7 @@ from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import lineage, top_name
-from nslint.model.support import is_test_name
+from nslint.model.support import is_shared_by_tests
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.losses import finding_for, what_is_lost
@@ -45,7 +45,7 @@ def _rival_package(evidence: Evidence, fault: Fault) -> Finding:
 
 def _outermost_accident(level: str) -> str:
     """`utils` for `utils.dates`, but `acme.tests` for `acme.tests.base`: `acme` may be shared on purpose."""
-    return next(filter(is_test_name, lineage(level)), top_name(level))
+    return next(filter(is_shared_by_tests, lineage(level)), top_name(level))
 
 
 def _with_owners_in_common(evidence: Evidence, names: Iterable[str]) -> list[list[str]]:
@@ -54,7 +54,9 @@ def _with_owners_in_common(evidence: Evidence, names: Iterable[str]) -> list[lis
     for name in names:
         group = _ContestedNames([name], set(evidence.shippers(name)))
         for earlier in list(groups):
-            if is_test_name(earlier.names[0]) == is_test_name(name) and not earlier.owners.isdisjoint(group.owners):
+            if is_shared_by_tests(earlier.names[0]) == is_shared_by_tests(name) and not earlier.owners.isdisjoint(
+                group.owners
+            ):
                 groups.remove(earlier)
                 group = _ContestedNames(earlier.names + group.names, earlier.owners | group.owners)
         groups.append(group)
@@ -77,7 +79,7 @@ def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence
     message = f"{subject} taken by {counted(len(owners), 'distribution')}, which cannot share an environment"
     why = "They look like separate applications: nothing installs them together."
     remedy = "if they are ever to be installed together, rename the packages"
-    if is_test_name(names[0]):
+    if is_shared_by_tests(names[0]):
         message = f"{counted(len(owners), 'distribution')} have test helpers in {listed(names)}, and hide each other's"
         why = "It matters only to tests that import those helpers with several of them installed."
         remedy = "leave the tests out of the wheels"

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from nslint.analysis.problems import Cause
@@ -10,16 +10,17 @@ from nslint.discovery.workspaces import conflict_sets
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import normalise, required_name
-from nslint.model.roles import FEWEST_FOR_HABIT
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
+from nslint_rules.common.hosts import hosts_in_extras, meant_for_users_of
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups = list(filter(None, (list(evidence.imports.confirmed(skimmed)) for skimmed in grouped(evidence, _subject))))
-    hosts = _hosts_in_extras([imports[0] for imports in groups])
+    in_extras = (imports[0] for imports in groups if imports[0].absence.owner is None)
+    hosts = hosts_in_extras((failing.site.distribution, failing.absence.real_name) for failing in in_extras)
     for imports in groups:
         first = imports[0]
         finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
@@ -28,23 +29,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
                 continue  # no sibling masks the gap there, so it is deptry's to report
             finding = replace(finding, severity="warning")
         if host := hosts.get(first.site.distribution):
-            note = f"It may be meant only for those who have {host} already: several siblings leave that to an extra."
-            finding = replace(finding, severity="warning", notes=(*finding.notes, note), common_cause=host)
+            finding = meant_for_users_of(host, finding)
         elif _is_choice_between_extras(evidence, first):
             note = "Its users may be meant to choose one of the extras that exclude each other."
             finding = replace(finding, severity="warning", notes=(*finding.notes, note))
         yield finding
-
-
-def _hosts_in_extras(imports: Sequence[FailingImport]) -> dict[str, str]:
-    """By folder, the outside package that it and several siblings cannot do without, and all leave to an extra."""
-    importers: dict[str, set[str]] = {}
-    for failing in imports:
-        if failing.absence.owner is None:
-            importers.setdefault(failing.absence.real_name, set()).add(failing.site.distribution)
-    return {
-        folder: host for host, folders in importers.items() if len(folders) >= FEWEST_FOR_HABIT for folder in folders
-    }
 
 
 def _subject(failing: FailingImport) -> str | None:

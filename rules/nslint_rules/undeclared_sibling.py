@@ -18,6 +18,7 @@ from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
+from nslint_rules.common.hosts import hosts_in_extras, meant_for_users_of
 
 
 class _Undeclared(NamedTuple):
@@ -45,8 +46,17 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         host: _add_ons_that_count_on(evidence, evidence.distributions[host], importers)
         for host, importers in importers_of.items()
     }
+    in_extras = {
+        (folder, needed.sibling.name)
+        for folder, undeclared in by_importer.items()
+        for needed in undeclared
+        if needed.first.absence.condition and start_of(needed.first)
+    }
+    hosts = hosts_in_extras(sorted(in_extras))
     for folder, undeclared in by_importer.items():
-        yield from _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared)
+        for finding in _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared):
+            is_habit = folder in hosts and (folder, finding.subject) in in_extras
+            yield meant_for_users_of(hosts[folder], finding) if is_habit else finding
 
 
 def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: set[str]) -> set[str]:

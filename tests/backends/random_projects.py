@@ -149,7 +149,7 @@ def poetry(layout):
     options = {
         "packages": (0.75, lambda: some(package)),
         "include": (0.35, lambda: some(include)),
-        "exclude": (0.5, lambda: some(include)),
+        "exclude": (0.5, lambda: some(layout.pattern)),
     }
     return layout.project("poetry", {"poetry": layout.options(options)})
 

@@ -229,8 +229,8 @@ def test_a_stale_command_is_an_error_unless_the_image_starts_something_else(tmp_
 
 
 def test_a_development_root_runs_its_commands_from_its_folder(tmp_path):
-    files = {"pyproject.toml": pyproject("dev", "poetry", ["acme-core"], tail='scripts.lint = "scripts.lint:main"')}
-    files |= {"dev/__init__.py": "", "scripts/lint.py": "main = print"}
+    files = {"pyproject.toml": pyproject("dev", "poetry", ["acme-core"], tail='scripts.lint = "checks.lint:main"')}
+    files |= {"dev/__init__.py": "", "checks/lint.py": "main = print"}
     assert verdicts(tmp_path, CORE | files | {"nslint.toml": 'roles."." = "metapackage"'}) == [
         ("warning", "broken-entry-point")
     ]
@@ -558,7 +558,7 @@ def test_a_cycle_counts_if_it_always_fails_or_is_likely_to(tmp_path, package, mo
     ],
 )
 def test_a_command_that_the_wheel_lacks_works_in_an_editable_install(tmp_path, beside, severity):
-    files = shop(beside | {"scripts/lint.py": "main = print"}, tail='scripts.lint = "scripts.lint:main"')
+    files = shop(beside | {"scripts/lint.py": "main = print"}, tail='scripts.shop = "scripts.lint:main"')
     assert verdicts(tmp_path, files) == [(severity, "broken-entry-point")]
 
 
@@ -589,3 +589,51 @@ def test_a_retired_name_may_leave_its_code_to_the_sibling_that_it_requires(tmp_p
     files["shop/pyproject.toml"] = pyproject("shop", "setuptools", requires, "[tool.setuptools]\npackages = []")
     report = nslint.check(write(tmp_path, files | {"shop/src/shop/__init__.py": CODE}), select=["empty-wheel"])
     assert [(finding.severity, finding.rule) for finding in report.findings] == expected
+
+
+@pytest.mark.parametrize(("command", "severity"), [("lint", "warning"), ("shop", "error")])
+def test_a_library_may_have_a_command_for_its_developers(tmp_path, command, severity):
+    files = shop({"scripts/lint.py": "main = print"}, tail=f'scripts.{command} = "scripts.lint:main"')
+    assert verdicts(tmp_path, files) == [(severity, "broken-entry-point")]
+
+
+@pytest.mark.parametrize(("names", "severities"), [("abc", ["warning"]), ("ab", ["error", "error"])])
+def test_plugins_may_all_leave_a_sibling_to_an_extra(tmp_path, names, severities):
+    files = dict(CORE)
+    for name in names:
+        files |= project(name, {f"{name}/__init__.py": USES_CORE}, tail='optional-dependencies.libs = ["acme-core"]')
+    assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling") for severity in severities]
+
+
+def test_a_package_may_hold_nothing_but_optional_parts(tmp_path):
+    files = shop(
+        {"src/shop/rates.py": f"{USES_CORE}RATE = 1"}, code="", tail='optional-dependencies.all = ["acme-core"]'
+    )
+    assert verdicts(tmp_path, files) == [("warning", "undeclared-sibling")]
+
+
+@pytest.mark.parametrize(("group", "expected"), [("shop.nodes", []), ("console_scripts", [("error", "import-cycle")])])
+def test_a_plugin_is_loaded_after_its_host_has_entered_their_cycle(tmp_path, group, expected):
+    sources = {"src/nodes/__init__.py": CODE, "src/nodes/basic/__init__.py": ""}
+    sources["src/nodes/basic/fail.py"] = "from shop import VALUE\nFail = VALUE\n"
+    table = "scripts" if group == "console_scripts" else f'entry-points."{group}"'
+    code = f"{CODE}from nodes.basic.fail import Fail\n"
+    assert verdicts(tmp_path, shop(sources, code, tail=f'{table}.fail = "nodes.basic.fail:Fail"')) == expected
+
+
+def test_a_member_inside_a_shipped_package_is_judged_under_the_names_that_it_has_there(tmp_path):
+    tail = '[tool.uv.workspace]\nmembers = ["shop/secrets"]'
+    files = {"pyproject.toml": pyproject("shop", requires=["python-dotenv"], tail=tail), "shop/__init__.py": CODE}
+    files["shop/secrets/pyproject.toml"] = pyproject("secrets", "setuptools")
+    files["shop/secrets/dotenv.py"] = "from dotenv import dotenv_values\n"
+    assert verdicts(tmp_path, files) == []
+
+
+def test_a_package_named_test_that_several_ship_holds_tests(tmp_path):
+    files = {}
+    for name in ("tax", "fees"):
+        sources = {f"acme/{name}/__init__.py": CODE, "acme/test/__init__.py": "", f"acme/test/{name}.py": CODE}
+        files |= project(name, sources, name=f"acme-{name}")
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert finding.severity == "warning"
+    assert finding.message == "2 distributions have test helpers in acme.test, and hide each other's"

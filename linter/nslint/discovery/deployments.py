@@ -60,8 +60,13 @@ def starts_something_else(tree: Tree, distribution: Distribution) -> bool:
     file, entry_points = deployment_file(tree, distribution.path), distribution.metadata.entry_points
     if file is None or any(entry.group != "console_scripts" for entry in entry_points):
         return False
-    words = WORD.findall(without_comments(tree, join(distribution.path, file)))
-    return {entry.name for entry in entry_points}.isdisjoint(word.rpartition("bin/")[2] for word in words)
+    programs = _programs_in(without_comments(tree, join(distribution.path, file)))
+    return programs.isdisjoint(entry.name for entry in entry_points)
+
+
+def _programs_in(command: str) -> set[str]:
+    """The words that may name a program. What follows `-m` is a module, and a path outside `bin` may be a folder."""
+    return {word.rpartition("bin/")[2] for word in WORD.findall(re.sub(r"""-m[\s"',]+[\w.]+""", "", command))}
 
 
 def is_deployed_by(file: str) -> bool:
@@ -105,8 +110,7 @@ def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     if not recipes:
         return None
     commands = {entry.name for entry in distribution.metadata.entry_points}
-    words = (word for text in recipes for line in _STARTS.findall(text) for word in WORD.findall(line))
-    started = {word.rpartition("bin/")[2] for word in words}  # any other path may be a folder of the command's name
+    started = {program for text in recipes for line in _STARTS.findall(text) for program in _programs_in(line)}
     starts_script = any(word.endswith(".sh") for word in started)  # which may start anything
     starts_something_else = bool(started) and started.isdisjoint(commands) and not starts_script
     # A command imports from the install. `python -m` and a server would find the sources that the image has copied.

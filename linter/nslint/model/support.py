@@ -33,6 +33,11 @@ def is_test_name(name: str) -> bool:
     return parts[0] in _TEST_PACKAGES or "tests" in parts
 
 
+def is_shared_by_tests(level: str) -> bool:
+    """The same, for a name that several distributions ship. No one of them offers that `x.test` as its API."""
+    return is_test_name(level) or "test" in level.split(".")
+
+
 def is_never_imported(wheel_path: str) -> bool:
     """Whether a shipped file is a test outside any real package, or a tool's script: it is found by its path."""
     if wheel_path in ("noxfile.py", "setup.py", "hatch_build.py"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nslint.importsystem.sources import Sources
 from nslint.model.findings import Claim
 from nslint.model.names import lineage, module_name
-from nslint.model.support import is_support, is_test_name
+from nslint.model.support import is_shared_by_tests, is_support
 from nslint.pysource.path_effect import Substance
 from nslint.search.blame import LossCause, Mechanism
 from nslint.search.graph import Graph
@@ -82,7 +82,7 @@ class Culprits:
         if substance in ("empty", "boilerplate"):
             return None
         # Nobody imports another distribution's test helpers, even where both are installed.
-        is_among_tests = is_test_name(loss.cause.level)
+        is_among_tests = is_shared_by_tests(loss.cause.level)
         needs_other = loss.cause.mechanism not in _NEEDS_NO_OTHER
         culprit = self._culprit_of(loss, needs_other and (is_accidental or is_among_tests))
         culprit.causes.setdefault(loss.cause.mechanism, loss.cause)

@@ -12,6 +12,7 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Instance
 from nslint.model.installs import Step
 from nslint.model.names import normalise, required_name, top_name
+from nslint.model.paths import ancestors
 from nslint.model.support import is_for_development
 from nslint.model.wording import listed
 from nslint_rules.common.depth import Depths
@@ -39,7 +40,9 @@ def grouped(evidence: Evidence, subject_of: Callable[[FailingImport], Hashable])
 
 def start_of(failing: FailingImport) -> Start | None:
     """The package or entry point that fails with an import. None if only a module does that nothing loads."""
-    starts = (start for start in failing.starts if start.role != "module")
+    # A plugin is never the first import, since its host loads it. That decides where a cycle is entered.
+    not_first = ("module", "plugin") if failing.problem.kind == "cycle" else ("module",)
+    starts = (start for start in failing.starts if start.role not in not_first)
     is_optional = failing.absence.condition or failing.problem.optional_sibling
     return next(filter(_cannot_do_without, starts) if is_optional else starts, None)
 
@@ -58,6 +61,8 @@ def _counts(evidence: Evidence, failing: FailingImport) -> bool:
     is_optional = absence.condition or (absence.cause is Cause.SIBLING and failing.problem.raised_as)
     if folder not in evidence.distributions or (start is None and is_optional):
         return False
+    if _is_another_wheels_code(evidence, failing):
+        return False
     if start and absence.condition and _is_part_of_extra(evidence, start, absence):
         return False
     is_outside = failing.problem.kind == "absent" and absence.owner is None and absence.cause is Cause.NOWHERE
@@ -69,6 +74,15 @@ def _counts(evidence: Evidence, failing: FailingImport) -> bool:
     if start and (start.role == "main package" or not absence.condition):
         return start.role != "every module" or not is_outside
     return not absence.condition and _is_mismatch(evidence, failing)
+
+
+def _is_another_wheels_code(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether a sample's module lies in a package of the project around it, and is judged under its name there."""
+    folder = failing.site.distribution
+    if folder not in evidence.repository.samples:
+        return False
+    outer = (evidence.distributions[above] for above in ancestors(folder) if above in evidence.distributions)
+    return any(failing.site.path in member.files.values() for member in outer if member.path != folder)
 
 
 def _is_part_of_extra(evidence: Evidence, start: Start, absence: Absence) -> bool:
@@ -119,8 +133,10 @@ def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
     start = start_of(failing)
     if start is None or failing.absence.doubt:
         return False
-    if not failing.absence.condition or start.entry_point is None:
+    if not failing.absence.condition:
         return True
+    if start.entry_point is None:
+        return start.role == "main package"
     is_main = normalise(start.entry_point.name) == normalise(evidence.distributions[start.distribution].name)
     is_on_offer = not all(map(is_for_development, _extras_that_help(evidence, start, failing.absence)))
     return not failing.problem.raised_as and (is_main or not is_on_offer)

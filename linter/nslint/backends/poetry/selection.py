@@ -39,7 +39,7 @@ def select(project: Project, table: Table, project_name: str, archive: Archive) 
     packages = [_listed_package(project, entry) for entry in listed]
     packages = packages or [_default_package(project, table, underscored(project_name))]
     included = _matched_files(project, _includes(project, table, archive))
-    excluded = set(_matched_files(project, _excludes(table))).difference(included)
+    excluded = set(_matched_files(project, table.strings("exclude") or ())).difference(included)
     files: dict[str, str] = {}
     seen = set(excluded)  # a file ships once, where its first entry puts it
     for root, paths, target in [*packages, _Package(project.folder, included)]:
@@ -66,14 +66,6 @@ def _is_emptied(package: _Package, excluded: set[str]) -> bool:
 def _is_for(archive: Archive, entry: Table, *, by_default: bool) -> bool:
     formats = one_or_more_strings(entry, "format")
     return by_default if formats is None else archive in formats
-
-
-def _excludes(table: Table) -> list[str]:
-    """Poetry makes a pattern of any entry's text, so a table, as `include` takes, passes and matches nothing."""
-    entries = table.peek(list, "exclude")
-    if entries and any(isinstance(entry, dict) for entry in entries):
-        return [entry for entry in entries if isinstance(entry, str)]
-    return list(table.strings("exclude") or ())
 
 
 def _includes(project: Project, table: Table, archive: Archive) -> list[str]:
