@@ -14,13 +14,12 @@ from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
-from nslint_rules.common.hosts import hosts_in_extras, meant_for_users_of
+from nslint_rules.common.hosts import hosts_by_habit, meant_for_users_of
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups = list(filter(None, (list(evidence.imports.confirmed(skimmed)) for skimmed in grouped(evidence, _subject))))
-    in_extras = (imports[0] for imports in groups if imports[0].absence.owner is None)
-    hosts = hosts_in_extras((failing.site.distribution, failing.absence.real_name) for failing in in_extras)
+    hosts = hosts_by_habit((first.site.distribution, first.absence.real_name) for first, *_ in groups)
     for imports in groups:
         first = imports[0]
         finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))

@@ -18,7 +18,7 @@ from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
-from nslint_rules.common.hosts import hosts_in_extras, meant_for_users_of
+from nslint_rules.common.hosts import hosts_by_habit, meant_for_users_of
 
 
 class _Undeclared(NamedTuple):
@@ -52,7 +52,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for needed in undeclared
         if needed.first.absence.condition and start_of(needed.first)
     }
-    hosts = hosts_in_extras(sorted(in_extras))
+    hosts = hosts_by_habit(sorted(in_extras))
     for folder, undeclared in by_importer.items():
         for finding in _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared):
             is_habit = folder in hosts and (folder, finding.subject) in in_extras

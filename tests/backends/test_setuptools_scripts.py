@@ -115,6 +115,9 @@ with open("about.py") as file:
     exec(compile(file.read(), file.name, "exec"))
 setup(name=NAME, version=VERSION, packages=["acme/core"])
 """,
+    "an import in an expression": """
+__import__("setuptools").setup(packages=["acme.core"], **META)
+""",
     "a value is as it was when assigned": """
 base = ["acme.core"]
 first = base + ["acme.extra"]

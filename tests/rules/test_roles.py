@@ -637,3 +637,25 @@ def test_a_package_named_test_that_several_ship_holds_tests(tmp_path):
     [finding] = nslint.check(write(tmp_path, files)).findings
     assert finding.severity == "warning"
     assert finding.message == "2 distributions have test helpers in acme.test, and hide each other's"
+
+
+@pytest.mark.parametrize(("extra", "expected"), [("telemetry", []), ("all", [("error", "undeclared-dependency")])])
+def test_the_only_package_in_a_namespace_may_belong_to_an_extra(tmp_path, extra, expected):
+    files = project(
+        "acme", {"acme/telemetry/__init__.py": "import idna\n"}, tail=f'optional-dependencies.{extra} = ["idna"]'
+    )
+    assert verdicts(tmp_path, files | project("acme-sdk", {"acme/sdk/__init__.py": CODE})) == expected
+
+
+@pytest.mark.parametrize(("names", "severities"), [("abc", ["warning"]), ("ab", ["error", "error"])])
+def test_plugins_may_all_count_on_an_outside_host(tmp_path, names, severities):
+    files = WORKSPACE | project("bundle", {"bundle.py": CODE}, ["plugincode"])
+    for name in names:
+        files |= project(name, {f"{name}/__init__.py": "import plugincode\n"})
+    assert verdicts(tmp_path, files) == [(severity, "undeclared-dependency") for severity in severities]
+
+
+def test_a_variant_of_a_package_is_no_part_of_it(tmp_path):
+    files = project("zip7", {"zip7/__init__.py": "PLACE = 'bin'\n", "zip7/lib/zip7.so": ""})
+    files |= project("zip7-system-provided", {"zip7/__init__.py": "PLACE = '/usr/bin'\n"})
+    assert verdicts(tmp_path, files) == [("warning", "order-dependent")]

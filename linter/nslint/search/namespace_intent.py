@@ -88,6 +88,9 @@ class Purposes:
         if not is_named_after_top and not lies_wholly_below:
             return False
         is_native = node.shipped[member].origin is None
+        modules = (module_name(path) for path in self._names.wheel_paths(member, node.name))
+        if not is_native and (name == top or all(module in (None, node.name) for module in modules)):
+            return False  # it is the package itself, or a variant of that
         if not is_native and image_file(self._sources.tree, distribution.path):
             return False  # a service's own package, whose name is the product's or a template's
         if self._has_namesake_below(node, member, name.removeprefix(top + "-")):

@@ -86,10 +86,9 @@ def _is_another_wheels_code(evidence: Evidence, failing: FailingImport) -> bool:
 
 
 def _is_part_of_extra(evidence: Evidence, start: Start, absence: Absence) -> bool:
-    """Whether a command is named after the extra that it needs, as `acme-worker` and `acme.worker.main` may be."""
-    if start.role != "command" or start.entry_point is None:
-        return False
-    words = set(normalise(f"{start.entry_point.name}-{start.module}").split("-"))
+    """Whether a command or a package is named after the extra that it needs, as `acme-worker` and `acme.worker` are."""
+    command = start.entry_point.name if start.entry_point else ""
+    words = set(normalise(f"{command}-{start.module}").split("-"))
     words -= set(normalise(evidence.distributions[start.distribution].name).split("-"))
     return any(words.issuperset(extra.split("-")) for extra in _extras_that_help(evidence, start, absence))
 
@@ -145,7 +144,9 @@ def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
 def _shown_by(failing: FailingImport) -> Start:
     """The import or entry point that shows the failure. A cycle fails only where it is entered at the right module."""
     importer = Start(failing.site.distribution, failing.site.importer, "module")
-    return start_of(failing) or (failing.starts[-1] if failing.problem.kind == "cycle" else importer)
+    if failing.problem.kind != "cycle":
+        return start_of(failing) or importer
+    return start_of(failing) or min(failing.starts, key=lambda start: ("._" in start.module, start.module.count(".")))
 
 
 def failure_of(failing: FailingImport) -> Failure:

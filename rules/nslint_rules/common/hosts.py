@@ -9,13 +9,13 @@ from nslint.model.findings import Finding
 from nslint.model.roles import FEWEST_FOR_HABIT
 
 
-def hosts_in_extras(left_to_extra: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """By folder, a package that it and several siblings cannot do without, and all leave to an extra.
+def hosts_by_habit(needs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """By folder, a package that it and several siblings cannot do without, and yet none of them requires.
 
     Each pair is an importer's folder and the name of such a package.
     """
     importers: dict[str, set[str]] = {}
-    for folder, host in left_to_extra:
+    for folder, host in needs:
         importers.setdefault(host, set()).add(folder)
     habits = [host for host, folders in importers.items() if len(folders) >= FEWEST_FOR_HABIT]
     habits.sort(key=lambda host: len(importers[host]))  # of several, the most common is named
@@ -23,5 +23,5 @@ def hosts_in_extras(left_to_extra: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def meant_for_users_of(host: str, finding: Finding) -> Finding:
-    note = f"It may be meant only for those who have {host} already: several siblings leave that to an extra."
+    note = f"It may be meant only for those who have {host} already: several siblings count on that too."
     return replace(finding, severity="warning", notes=(*finding.notes, note), common_cause=host)

@@ -107,6 +107,8 @@ class Calls(Expressions):
             return self._map_or_filter(symbol, node, scope)
         if symbol == "exec":
             return self._exec(node, scope)
+        if symbol == "__import__" and len(node.args) == 1 and self.evaluate(node.args[0], scope) == "setuptools":
+            return self.symbol("setuptools", node)
         if symbol == "os.chdir":
             return self._change_folder(node, scope)
         if isinstance(callee, Function) or symbol in self.library:
