@@ -142,3 +142,9 @@ def test_a_deployment_file_says_whether_a_command_starts_the_service(tmp_path, c
     files = project("api", {"api/__init__.py": "VALUE = 1\n"}, tail='scripts.serve = "api.gone:main"')
     [finding] = nslint.check(write(tmp_path, files | TESTS_ONLY | {"api/Procfile": f"web: {command}"})).findings
     assert (finding.rule, finding.severity) == ("broken-entry-point", severity)
+
+
+@pytest.mark.parametrize(("ci", "severity"), [({}, "error"), ({CI: "run: colcon build"}, "warning")])
+def test_another_system_may_link_to_the_sources_of_a_checkout(tmp_path, ci, severity):
+    files = {path: text for path, text in service("").items() if path != "api/Dockerfile"} | {"api/package.xml": ""}
+    assert [finding.severity for finding in nslint.check(write(tmp_path, files | ci)).findings] == [severity]

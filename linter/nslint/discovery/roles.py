@@ -83,7 +83,7 @@ class Roles:
         if folder in self._repository.samples:
             return Purpose("sample", self._repository.samples[folder], _ENTRY_POINTS)
         if manifest := signs.foreign_manifest(self._tree, folder):
-            return Purpose("managed", f"another system installs it from its {manifest}", _CONTENTS)
+            return self._managed(f"another system installs it from its {manifest}")
         file = signs.build_file(self._tree, folder)
         if file and distribution.is_empty and not distribution.doubts:
             return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING, ruled_out=_EVERYTHING)
@@ -152,6 +152,11 @@ class Roles:
         if internal := self._publishing.why_internal(distribution):
             return Purpose("library", f"{evidence}, but {internal}", _CONTENTS)
         return self._released("library", evidence)
+
+    def _managed(self, evidence: str) -> Purpose:
+        """Such a system may link to the sources. It is taken to copy the wheel's files unless CI shows no release."""
+        is_from_checkout = self._publishing.is_from_checkout_only
+        return Purpose("managed", evidence, _CONTENTS - {"wheel"} if is_from_checkout else _CONTENTS)
 
     def _released(self, role: Role, evidence: str) -> Purpose:
         """Return the purpose of what strangers may install: from the repository, if nothing shows a way to an index."""
