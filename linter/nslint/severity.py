@@ -61,9 +61,10 @@ def _affected(finding: Finding, evidence: Evidence) -> set[str]:
 
 
 def _is_required_in_another_way(finding: Finding, evidence: Evidence) -> bool:
-    """Whether a project that is no library states the missing requirements where its own installer looks."""
+    """Whether a project that no stranger installs states the missing requirements where its own installer looks."""
     folder = finding.distribution
-    if any(evidence.roles[affected].role == "library" for affected in _affected(finding, evidence)):
+    relying = {other for other in _affected(finding, evidence) if "requirements" in evidence.roles[other].relied_on}
+    if relying - {folder} or (relying and evidence.roles[folder].role == "library"):
         return False
     stated = _stated_outside_metadata(folder, evidence)
     return all(not stated.isdisjoint(_spellings(instance.name, evidence)) for instance in finding.instances)
@@ -86,7 +87,7 @@ def _stated_outside_metadata(folder: str, evidence: Evidence) -> set[str]:
 def _supplied_by_platform(folder: str, evidence: Evidence) -> set[str]:
     """What a platform supplies stands in a dependency group. An image or an install omits those for development."""
     pyproject = evidence.repository.pyprojects.get(folder)
-    if not pyproject:
+    if not pyproject or evidence.roles[folder].role == "library":
         return set()
     is_installed = image_file(evidence.tree, folder) or evidence.distributions[folder].metadata.entry_points
     return deployment_requirements(pyproject) if is_installed else development_requirements(pyproject)

@@ -38,14 +38,21 @@ CASES = {
     "only an image for tests": (repository() | TESTS_ONLY | {"api/Dockerfile": None, "Dockerfile.test": ""}, "error"),
     "a job that releases it": (repository() | {CI: "run: uv build --package orders"}, "error"),
     "a task that releases it": (repository() | TESTS_ONLY | {"Makefile": "\ttwine upload libs/orders/dist/*"}, "error"),
-    "a sign of releases": (repository(tail=CLASSIFIERS) | TESTS_ONLY, "error"),
+    "classifiers, and no release at all": (repository(tail=CLASSIFIERS) | TESTS_ONLY, "warning"),
+    "classifiers, and a job that may loop": (repository(tail=CLASSIFIERS) | {CI: "run: uv build --all"}, "error"),
     "an offer": (repository() | TESTS_ONLY | {"README.md": "pip install orders"}, "error"),
     "a service that fails by it": (repository(api_requires=["orders"]) | TESTS_ONLY, "error"),
     "a released project that needs it through another": (
         repository()
         | TESTS_ONLY
-        | project("sdk", {"sdk/__init__.py": ""}, ["client"], tail=CLASSIFIERS)
+        | project("sdk", {"sdk/__init__.py": ""}, ["client"])
+        | {"sdk/README.md": "pip install sdk"}
         | project("client", {"client/__init__.py": ""}, ["orders"]),
+        "error",
+    ),
+    "a group for its own tests": (repository(tail='[dependency-groups]\ndev = ["core"]') | TESTS_ONLY, "warning"),
+    "a service that fails by it, though its own manifest has it": (
+        repository(api_requires=["orders"]) | TESTS_ONLY | {"libs/orders/requirements.txt": "core"},
         "error",
     ),
     "a job that may loop over a project that needs it": (
@@ -60,6 +67,11 @@ CASES = {
 def test_a_missing_requirement_weighs_by_who_installs_the_library(tmp_path, files, severity):
     present = {path: text for path, text in files.items() if text is not None}
     assert only_finding(tmp_path, present).severity == severity
+
+
+def test_an_internal_library_may_state_a_requirement_where_its_own_installer_looks(tmp_path):
+    files = repository() | TESTS_ONLY | {"libs/orders/Pipfile": '[packages]\ncore = {path = "../core"}'}
+    assert nslint.check(write(tmp_path, files)).findings == ()
 
 
 def test_the_warning_says_why_and_how_to_say_otherwise(tmp_path):

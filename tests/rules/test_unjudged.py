@@ -54,6 +54,7 @@ DOUBTS = {
         {"web/CMakeLists.txt": "pybind11_add_module(made SHARED src/rates.cpp)\n"},
         "web/CMakeLists.txt names it",
     ),
+    "a crate": (LACKS_OWN_MODULE, {"web/Cargo.toml": '[lib]\nname = "made"\n'}, "web/Cargo.toml names it"),
     "a recipe": (LACKS_OWN_MODULE, {"Makefile": "src/acme/web/made.py:\n\tgenerate\n"}, "Makefile names it"),
     "a program that setup.py starts": (
         {"web/setup.py": PLAIN_SETUP, INIT: "from .made import RATE\n"},

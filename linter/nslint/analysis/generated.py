@@ -19,6 +19,7 @@ from nslint.pysource.parsing import parse_python
 _SOURCES_OF_MODULES = (".pyx", ".pyi", ".c", ".cc", ".cpp", ".rs", ".f90", ".py.in", ".py.j2", ".py.tmpl")
 # Files that say how a release is prepared.
 _RECIPES = ("Makefile", "justfile", "Justfile", "Taskfile.yml", "CMakeLists.txt", "noxfile.py", "tasks.py", "build.sh")
+_TARGETS = {"CMakeLists.txt": rb"\(\s*%b\s", "Cargo.toml": rb"""\bname\s*=\s*["']%b["']"""}
 # The backends that leave out what git ignores, each with the settings that let it in again.
 _OVERRIDES_OF_GITIGNORE = {
     "hatchling": ("artifacts", "force-include", "ignore-vcs", "hooks"),
@@ -67,7 +68,8 @@ class Generated:
             return f"it may be generated from {self._shown(source)}"
         if proto_file := self._proto_file(name):
             return f"it may be generated from {proto_file}"
-        if file := self._ignoring_file(distribution, name) or self._recipe_with(distribution, name):
+        recipe = self._recipe_with(distribution, name) or self._file_with_target(distribution, name)
+        if file := self._ignoring_file(distribution, name) or recipe:
             return f"{self._shown(file)} names it, so it may be generated"
         return self._way_of_build_script(distribution, name)
 
@@ -105,20 +107,24 @@ class Generated:
         return bool(files) and not any(path.endswith(".py") for path in files)
 
     def _recipe_with(self, distribution: Distribution, name: str) -> str | None:
-        """A Makefile or the like that names the module's file or folder, or that cannot be read.
-
-        The project's own CMakeLists.txt names only the last part, as a target.
-        """
+        """A Makefile or the like that names the module's file or folder, or that cannot be read."""
         ending = "/".join(name.split(".")[-2:]).encode()
-        as_target = rb"\(\s*%b\s" % re.escape(name.rpartition(".")[2].encode())
         folders = (distribution.path, *ancestors(distribution.path)) if "." in name else ()
         for recipe in filter(self._tree.is_file, (join(folder, name) for folder in folders for name in _RECIPES)):
             try:
-                text, has_targets = self._tree.read(recipe), recipe == join(distribution.path, "CMakeLists.txt")
-                if ending in text or (has_targets and re.search(as_target, text)):
+                if ending in self._tree.read(recipe):
                     return recipe
             except FileError:
                 return recipe
+        return None
+
+    def _file_with_target(self, distribution: Distribution, name: str) -> str | None:
+        """The project's own file for CMake or Cargo, if it has a target with the last part of a module's name."""
+        target = re.escape(name.rpartition(".")[2].encode())
+        for file, pattern in _TARGETS.items() if "." in name else ():
+            with suppress(FileError):
+                if re.search(pattern % target, self._tree.read(path := join(distribution.path, file))):
+                    return path
         return None
 
     def _build_scripts(self, distribution: Distribution) -> list[str]:

@@ -53,11 +53,11 @@ class Publishing:
 
     def _may_be_released(self, distribution: Distribution) -> bool:
         """Whether it may be published for its own sake. A job that loops over the projects names none of them."""
-        if self.sign(distribution):
+        if not self._jobs.make_releases:  # templates write classifiers and changelogs, so those alone do not do
+            return bool(self.sign(distribution)) and not self.is_from_checkout_only
+        if self.sign(distribution) or self._jobs.name_in_releases(distribution):
             return True
-        if not self._jobs.make_releases:
-            return False
-        if self._jobs.name_in_releases(distribution) or self._code.shared_namespace(distribution):
+        if self._code.shared_namespace(distribution):
             return True
         return not (self._requirers.of(distribution) or self._is_deployed(distribution) or distribution.is_empty)
 
