@@ -37,6 +37,7 @@ CASES = {
     "no image, but one lock file": (repository() | TESTS_ONLY | {"api/Dockerfile": None, "poetry.lock": ""}, "warning"),
     "only an image for tests": (repository() | TESTS_ONLY | {"api/Dockerfile": None, "Dockerfile.test": ""}, "error"),
     "a job that releases it": (repository() | {CI: "run: uv build --package orders"}, "error"),
+    "the same, saved on Windows": (repository() | {CI: b"name: Caf\xe9\r\nrun: uv build libs/orders\r\n"}, "error"),
     "a task that releases it": (repository() | TESTS_ONLY | {"Makefile": "\ttwine upload libs/orders/dist/*"}, "error"),
     "classifiers, and no release at all": (repository(tail=CLASSIFIERS) | TESTS_ONLY, "warning"),
     "classifiers, and a job that may loop": (repository(tail=CLASSIFIERS) | {CI: "run: uv build --all"}, "error"),

@@ -128,11 +128,24 @@ def as_one_expression(patterns: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def without_comments(tree: Tree, path: str) -> str:
-    return _COMMENT.sub("", _text_of(tree, path))
+    return uncommented(bytes_of(tree, path))
+
+
+def uncommented(source: bytes) -> str:
+    return _COMMENT.sub("", _decoded(source))
+
+
+def bytes_of(tree: Tree, path: str) -> bytes:
+    try:
+        return tree.read(path) if tree.is_file(path) else b""
+    except FileError:
+        return b""  # a file that cannot be read is no sign of anything
 
 
 def _text_of(tree: Tree, path: str) -> str:
-    try:
-        return tree.text(path) if tree.is_file(path) else ""
-    except FileError:
-        return ""  # a file that cannot be read is no sign of anything
+    return _decoded(bytes_of(tree, path))
+
+
+def _decoded(source: bytes) -> str:
+    """All signs are in ASCII, so the encoding of the rest does not matter."""
+    return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
