@@ -22,7 +22,6 @@ _AS_NOUN: Mapping[Role, str] = {
     "sample": "a sample",
 }
 _NOT_SHOWN: Mapping[Artifact, str] = {
-    "install": "its wheel is installed",
     "wheel": "its wheel is installed",
     "requirements": "it is installed with only the requirements of its wheel",
     "entry points": "it is started through its entry points",
@@ -34,7 +33,6 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
     """The finding with its final severity, or None if it is not worth reporting.
 
     Where nobody seems to rely on the packaging that is at fault, an error becomes a warning, and a warning goes.
-    Where the files show that nobody does, both go.
     """
     if severity := evidence.settings.severities.get(finding.rule):
         return replace(finding, severity=severity)
@@ -42,10 +40,9 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
         return finding
     if finding.concerns == "requirements" and _is_required_in_another_way(finding, evidence):
         return None
-    purposes = [evidence.roles[folder] for folder in _affected(finding, evidence)]
-    if any(finding.concerns in purpose.relied_on for purpose in purposes):
+    if any(finding.concerns in evidence.roles[folder].relied_on for folder in _affected(finding, evidence)):
         return finding
-    if finding.severity == "warning" or all(finding.concerns in purpose.ruled_out for purpose in purposes):
+    if finding.severity == "warning":
         return None
     note = _why_softened(finding.concerns, finding.distribution, evidence)
     return replace(finding, severity="warning", notes=(*finding.notes, note))
@@ -64,7 +61,7 @@ def _is_required_in_another_way(finding: Finding, evidence: Evidence) -> bool:
     """Whether a project that no stranger installs states the missing requirements where its own installer looks."""
     folder = finding.distribution
     relying = {other for other in _affected(finding, evidence) if "requirements" in evidence.roles[other].relied_on}
-    if relying - {folder} or (relying and evidence.roles[folder].role == "library"):
+    if relying - {folder} or evidence.roles[folder].is_for_strangers:
         return False
     stated = _stated_outside_metadata(folder, evidence)
     return all(not stated.isdisjoint(_spellings(instance.name, evidence)) for instance in finding.instances)
@@ -101,8 +98,10 @@ def _spellings(requirement: str, evidence: Evidence) -> set[str]:
 def _why_softened(artifact: Artifact, folder: str, evidence: Evidence) -> str:
     purpose = evidence.roles[folder]
     pattern = folder if folder == ROOT or "/" in folder else f"/{folder}"  # a bare name would match at any depth
+    is_internal = purpose.role == "library" and not purpose.is_for_strangers
+    noun = "an internal library" if is_internal else _AS_NOUN[purpose.role]
     return (
-        f"Only a warning: {evidence.distributions[folder].name} is taken for {_AS_NOUN[purpose.role]}, as "
+        f"Only a warning: {evidence.distributions[folder].name} is taken for {noun}, as "
         f"{purpose.evidence}. Nothing shows that {_NOT_SHOWN[artifact]}. "
         f'To say otherwise, set `"{pattern}" = "library"` under [tool.nslint.roles].'
     )

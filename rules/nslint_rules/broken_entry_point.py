@@ -9,12 +9,13 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import normalise, parent_name, top_name
+from nslint.model.names import parent_name, top_name
 from nslint.model.roles import Artifact
 from nslint.model.support import is_for_development, is_support
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_entry_point
 from nslint_rules.common.declaring import how_to_require
+from nslint_rules.common.failing_imports import is_main_command
 from nslint_rules.common.packaging_advice import how_to_ship
 
 # An editable install has what the wheel leaves out, and whoever installs an unpublished project has its siblings too.
@@ -91,9 +92,12 @@ def _finding(
     line = evidence.tree.line_of(first.path, first.module if problem.module == first.module else first.attribute)
     # A published distribution that came along with another is there for its modules, and is not the user's to mend.
     is_dependency = distribution.path in evidence.imports.wheels.from_index and evidence.is_required(distribution.path)
+    is_for_developers = _serves_in_checkout(distribution, first, problem)
+    if is_for_developers:
+        note += " It may be meant only for developers, whose editable install has it."
     return Finding(
         rule=RULE.name,
-        severity="warning" if is_dependency or _serves_in_checkout(distribution, first, problem) else "error",
+        severity="warning" if is_dependency or is_for_developers else "error",
         path=first.path,
         line=line,
         message=message,
@@ -112,7 +116,7 @@ def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, pro
     """Whether a command's module lies beside the package, among the scripts and tests. It works where those do."""
     top = top_name(entry_point.module)
     is_left_out = problem.absence is not None and problem.absence.cause is Cause.LEFT_OUT
-    is_main = normalise(entry_point.name) == normalise(distribution.name)
+    is_main = is_main_command(distribution, entry_point)
     return is_left_out and not is_main and (is_support(top) or is_for_development(top))
 
 

@@ -51,8 +51,7 @@ def _finding(
     elif code and code.fills_namespace:
         notes.append(f"It is meant to add {code.outermost[0]} to a name that other distributions share.")
     # A backend that finds no code has never built the project, so classifiers prove no release.
-    is_for_strangers = purpose.role != "application" and "requirements" in purpose.relied_on
-    stops_release = is_for_strangers and not purpose.is_presumed and not refusal.finds_no_code
+    stops_release = purpose.is_for_strangers and not purpose.is_presumed and not refusal.finds_no_code
     remedy = _remedy(projects, distribution, project, code, refusal) if project and refusal.finds_no_code else None
     return Finding(
         rule=RULE.name,
@@ -64,7 +63,7 @@ def _finding(
         notes=tuple(notes),
         remedy=remedy or refusal.hint,
         failure=Failure(kind="build", distribution=distribution.path),
-        concerns=None if refusal.is_malformed else "install",
+        concerns=None if refusal.is_malformed else "wheel",
     )
 
 

@@ -261,7 +261,7 @@ def _finding(
         distribution=distribution.path,
         notes=tuple(notes),
         remedy=advice.text,
-        concerns="install",
+        concerns="wheel",
         failure=Failure(kind="import", distribution=distribution.path, module=absent[0], missing=absent[0]),
         breaks=tuple(Breakage(distribution.path, "absent", name) for name in absent),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
+from nslint.analysis.starts import is_command
 from nslint.discovery.signs import lock_file
 from nslint.discovery.workspaces import conflict_sets
 from nslint.evidence import Evidence
@@ -13,13 +14,14 @@ from nslint.model.names import normalise, required_name
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_on_offer, start_of, stops_release
 from nslint_rules.common.hosts import hosts_by_habit, meant_for_users_of
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     groups = list(filter(None, (list(evidence.imports.confirmed(skimmed)) for skimmed in grouped(evidence, _subject))))
-    hosts = hosts_by_habit((first.site.distribution, first.absence.real_name) for first, *_ in groups)
+    deliberate = (first for first, *_ in groups if is_on_offer(evidence, first) or _is_of_plugin(evidence, first))
+    hosts = hosts_by_habit((failing.site.distribution, failing.absence.real_name) for failing in deliberate)
     for imports in groups:
         first = imports[0]
         finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
@@ -33,6 +35,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             note = "Its users may be meant to choose one of the extras that exclude each other."
             finding = replace(finding, severity="warning", notes=(*finding.notes, note))
         yield finding
+
+
+def _is_of_plugin(evidence: Evidence, failing: FailingImport) -> bool:
+    return not all(map(is_command, evidence.distributions[failing.site.distribution].metadata.entry_points))
 
 
 def _subject(failing: FailingImport) -> str | None:

@@ -17,7 +17,7 @@ from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped, start_of, stops_release
+from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_on_offer, start_of, stops_release
 from nslint_rules.common.hosts import hosts_by_habit, meant_for_users_of
 
 
@@ -50,7 +50,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         (folder, needed.sibling.name)
         for folder, undeclared in by_importer.items()
         for needed in undeclared
-        if needed.first.absence.condition and start_of(needed.first)
+        if is_on_offer(evidence, needed.first)
     }
     hosts = hosts_by_habit(sorted(in_extras))
     for folder, undeclared in by_importer.items():

@@ -12,7 +12,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import importable_names, lineage, module_name, parent_name, top_name
+from nslint.model.names import importable_names, lineage, module_name, parent_name
 from nslint.model.paths import parent, prefix
 from nslint.model.support import is_test_name
 from nslint.model.wording import listed
@@ -131,14 +131,13 @@ def _finding(
     cause = distribution.selection.cause
     if len(top_level_modules(distribution, dropped)) == len(dropped):
         cause = "setuptools ships a module that lies in no package only if it is listed"
-    # Where a module that nothing loads needs tests or a folder beside the package, it may serve only in a checkout.
-    is_for_checkout = bool(imported) and all(
-        not start_of(failing) and (is_test_name(failing.absence.name) or top_name(failing.absence.name) not in shipped)
-        for failing in imported
+    # A module that nothing loads, and that needs the tests, only serves them.
+    is_test_support = bool(imported) and all(
+        is_test_name(failing.absence.name) and not start_of(failing) for failing in imported
     )
     return Finding(
         rule=RULE.name,
-        severity="error" if is_portion or (use and not is_for_checkout) else "warning",
+        severity="error" if is_portion or (use and not is_test_support) else "warning",
         path=distribution.project_file,
         message=f"the wheel lacks {listed(outermost)}",
         level=min(levels),

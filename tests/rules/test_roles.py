@@ -145,13 +145,6 @@ def test_an_editable_install_may_lack_the_scripts_that_the_wheel_carries(tmp_pat
     assert verdicts(tmp_path, shop({f"{folder}/run.py": CODE}, tail=tail)) == [(severity, "editable-differs")]
 
 
-@pytest.mark.parametrize(("importer", "severity"), [("debugging", "warning"), ("__init__", "error")])
-def test_a_module_that_nothing_loads_may_need_a_folder_of_the_checkout(tmp_path, importer, severity):
-    files = {"pyproject.toml": pyproject("shop"), "shop/__init__.py": CODE, "shop/cart.py": CODE}
-    files |= {f"shop/{importer}.py": "import agents.buyer\n", "agents/__init__.py": "", "agents/buyer.py": CODE}
-    assert verdicts(tmp_path, files) == [(severity, "unshipped-portion")]
-
-
 def test_a_part_of_a_namespace_is_checked_in_a_sandbox_too(tmp_path):
     files = project("sandbox/runner", {"acme/runner/__init__.py": USES_CORE}, name="acme-runner")
     assert verdicts(tmp_path, CORE | files) == [("error", "undeclared-sibling")]
@@ -400,7 +393,7 @@ def test_the_parts_that_a_host_requires_cannot_count_on_it(tmp_path):
     ],
 )
 def test_a_command_may_belong_to_an_extra(tmp_path, extra, expected):
-    tail = f'scripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
+    tail = f'{COMMAND}\nscripts.work = "shop.worker.main:celery"\noptional-dependencies.{extra} = ["celery"]'
     assert verdicts(tmp_path, shop({"src/shop/worker/main.py": "import celery"}, tail=tail)) == expected
 
 
@@ -591,25 +584,39 @@ def test_a_retired_name_may_leave_its_code_to_the_sibling_that_it_requires(tmp_p
     assert [(finding.severity, finding.rule) for finding in report.findings] == expected
 
 
-@pytest.mark.parametrize(("command", "severity"), [("lint", "warning"), ("shop", "error")])
-def test_a_library_may_have_a_command_for_its_developers(tmp_path, command, severity):
-    files = shop({"scripts/lint.py": "main = print"}, tail=f'scripts.{command} = "scripts.lint:main"')
+@pytest.mark.parametrize(("other", "severity"), [(COMMAND, "warning"), ("", "error")])
+def test_a_library_may_have_a_second_command_for_its_developers(tmp_path, other, severity):
+    files = shop({"scripts/lint.py": "main = print"}, tail=f'{other}\nscripts.lint = "scripts.lint:main"')
     assert verdicts(tmp_path, files) == [(severity, "broken-entry-point")]
 
 
-@pytest.mark.parametrize(("names", "severities"), [("abc", ["warning"]), ("ab", ["error", "error"])])
-def test_plugins_may_all_leave_a_sibling_to_an_extra(tmp_path, names, severities):
+@pytest.mark.parametrize(
+    ("names", "extra", "severities"),
+    [("abc", "libs", ["warning"]), ("ab", "libs", ["error"] * 2), ("abc", "dev", ["error"] * 3)],
+)
+def test_plugins_may_all_leave_a_sibling_to_an_extra(tmp_path, names, extra, severities):
     files = dict(CORE)
     for name in names:
-        files |= project(name, {f"{name}/__init__.py": USES_CORE}, tail='optional-dependencies.libs = ["acme-core"]')
+        files |= project(
+            name, {f"{name}/__init__.py": USES_CORE}, tail=f'optional-dependencies.{extra} = ["acme-core"]'
+        )
     assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling") for severity in severities]
 
 
-def test_a_package_may_hold_nothing_but_optional_parts(tmp_path):
-    files = shop(
-        {"src/shop/rates.py": f"{USES_CORE}RATE = 1"}, code="", tail='optional-dependencies.all = ["acme-core"]'
-    )
-    assert verdicts(tmp_path, files) == [("warning", "undeclared-sibling")]
+@pytest.mark.parametrize(("extra", "severity"), [("all", "warning"), ("test", "error")])
+def test_a_package_may_hold_nothing_but_optional_parts(tmp_path, extra, severity):
+    tail = f'optional-dependencies.{extra} = ["acme-core"]'
+    files = shop({"src/shop/rates.py": f"{USES_CORE}RATE = 1"}, code="", tail=tail)
+    assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling")]
+
+
+def test_a_cycle_within_a_plugin_stops_its_host(tmp_path):
+    sources = {
+        "src/shop/plugin.py": "from shop.hooks import A\nB = 1\n",
+        "src/shop/hooks.py": "from shop.plugin import B\nA = 1\n",
+    }
+    files = shop(sources, tail='entry-points.pytest11.shop = "shop.plugin"')
+    assert verdicts(tmp_path, files) == [("error", "import-cycle")]
 
 
 @pytest.mark.parametrize(("group", "expected"), [("shop.nodes", []), ("console_scripts", [("error", "import-cycle")])])
@@ -647,11 +654,12 @@ def test_the_only_package_in_a_namespace_may_belong_to_an_extra(tmp_path, extra,
     assert verdicts(tmp_path, files | project("acme-sdk", {"acme/sdk/__init__.py": CODE})) == expected
 
 
-@pytest.mark.parametrize(("names", "severities"), [("abc", ["warning"]), ("ab", ["error", "error"])])
-def test_plugins_may_all_count_on_an_outside_host(tmp_path, names, severities):
+@pytest.mark.parametrize(("are_plugins", "severities"), [(True, ["warning"]), (False, ["error"] * 3)])
+def test_plugins_may_all_count_on_an_outside_host(tmp_path, are_plugins, severities):
     files = WORKSPACE | project("bundle", {"bundle.py": CODE}, ["plugincode"])
-    for name in names:
-        files |= project(name, {f"{name}/__init__.py": "import plugincode\n"})
+    for name in "abc":
+        tail = f'entry-points.locations.{name} = "{name}"' * are_plugins
+        files |= project(name, {f"{name}/__init__.py": "import plugincode\n"}, tail=tail)
     assert verdicts(tmp_path, files) == [(severity, "undeclared-dependency") for severity in severities]
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from nslint.discovery.dockerfile import Dockerfile, programs_in, read_dockerfile
-from nslint.discovery.signs import as_one_expression, files_like, without_comments
+from nslint.discovery.dockerfile import Dockerfile, read_dockerfile
+from nslint.discovery.signs import as_one_expression, files_like
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
@@ -42,15 +42,6 @@ def shared_image(tree: Tree, distribution: Distribution) -> str | None:
     return next(iter(taking_in), None)
 
 
-def starts_something_else(tree: Tree, distribution: Distribution) -> bool:
-    """Whether a deployment file says how the project is started, and names none of its entry points, all commands."""
-    file, entry_points = deployment_file(tree, distribution.path), distribution.metadata.entry_points
-    if file is None or any(entry.group != "console_scripts" for entry in entry_points):
-        return False
-    programs = programs_in(without_comments(tree, join(distribution.path, file)))
-    return programs.isdisjoint(entry.name for entry in entry_points)
-
-
 def is_deployed_by(file: str) -> bool:
     """Whether a file of this name says how to build an image, or how a platform starts the code."""
     return bool(as_one_expression(_IMAGE_FILES + _DEPLOYMENT_FILES).match(file)) and not is_for_development(file)
@@ -64,8 +55,6 @@ class Image(NamedTuple):
     """How a project's Dockerfiles install and start it."""
 
     runs_wheel: bool
-    may_build_wheel: bool
-    may_install_editable: bool
     has_only_project_requirements: bool  # no list or workspace brings more than the project file requires
     starts_something_else: bool  # it has a command to start, and names none of the project's entry points
 
@@ -84,8 +73,6 @@ def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     runs_wheel = runs_command or any(file.installs_wheel for file in files)
     return Image(
         runs_wheel=runs_wheel,
-        may_build_wheel=runs_wheel or any(file.may_build_wheel for file in files),
-        may_install_editable=any(file.may_install_editable for file in files),
         has_only_project_requirements=any(file.installs_project and not file.installs_more for file in files),
         starts_something_else=starts_other,
     )

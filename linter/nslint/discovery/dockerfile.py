@@ -5,26 +5,22 @@ from __future__ import annotations
 import re
 from functools import cached_property, lru_cache
 
-from nslint.discovery.signs import OPTION_WITH_VALUE, WORD, bytes_of, uncommented
+from nslint.discovery.signs import WORD, bytes_of, uncommented
 from nslint.files.tree import Tree
 from nslint.model.names import normalise
 
 _CONTINUED_LINE = r"\\[ \t]*\n"
 _PIP_ARGUMENTS = r"(?:pip[\d.x]*|uv tool)(?: +-\S+)* +install([^\n&;|]*)"
 _BY_PROJECT_MANAGER = r"\b(?:uv|poetry|pdm) (?:sync|install)\b"
-_INSTALLS_WHEEL = r"\b(?:sync|install)\b[^\n&;|]*--no-editable|UV_NO_EDITABLE|pip3? install[^\n]*\*[\w.-]*whl"
-# A step that is out of sight, in a script or a Makefile, may build anything.
-_MAY_BUILD = (
-    r"(?:\b(?:uv|poetry|pdm|hatch|flit)|-m) (?:build|bundle)\b|\bpip3? wheel\b|\bsetup\.py \w"
-    r"|(?:^RUN|&&|;) +(?:make\b|just\b|(?:(?:ba)?sh +)?\S+\.sh\b)"
-)
+# `uv export` passes `--no-editable` on to the project too, unless it is told to leave that out.
+_NOT_EDITABLE = r"(?:^|[&;|])(?![^\n&;|]*--no-emit-(?:project|workspace))[^\n&;|]*(?:--no-editable|UV_NO_EDITABLE)"
 
 
 def read_dockerfile(tree: Tree, path: str) -> Dockerfile:
     return _parsed(bytes_of(tree, path))
 
 
-def programs_in(command: str) -> set[str]:
+def _programs_in(command: str) -> set[str]:
     """The words that may name a program. What follows `-m` is a module, and a path outside `bin` may be a folder."""
     return {word.rpartition("bin/")[2] for word in WORD.findall(re.sub(r"""-m[\s"',]+[\w.]+""", "", command))}
 
@@ -53,7 +49,7 @@ class Dockerfile:
 
     @cached_property
     def started(self) -> set[str]:
-        return {program for line in self._all(r"^(?:CMD|ENTRYPOINT)\b(.*)") for program in programs_in(line)}
+        return {program for line in self._all(r"^(?:CMD|ENTRYPOINT)\b(.*)") for program in _programs_in(line)}
 
     @cached_property
     def starts_script(self) -> bool:
@@ -63,29 +59,19 @@ class Dockerfile:
     @cached_property
     def installs_wheel(self) -> bool:
         """After a plain `pip install .`, an image may still run the sources that it has copied."""
-        return bool(self._all(_INSTALLS_WHEEL))
-
-    @cached_property
-    def may_build_wheel(self) -> bool:
-        """By a build tool, or by giving pip any folder to install other than editable."""
-        commands = (OPTION_WITH_VALUE.sub("", arguments) for arguments in self._all(_PIP_ARGUMENTS))
-        targets = (word.strip("'\"") for command in commands for word in command.split())
-        return any(target.startswith((".", "$")) or "/" in target for target in targets) or bool(self._all(_MAY_BUILD))
-
-    @cached_property
-    def may_install_editable(self) -> bool:
-        return bool(self._all(r"\b(?:uv|poetry|pdm) (?:sync|install|run)\b| (?:-e|--editable) "))
+        return bool(self._all(_NOT_EDITABLE)) or any(word.endswith("whl") and "*" in word for word in self._pip_words)
 
     @cached_property
     def uses_sources(self) -> bool:
-        return bool(self._all(rf"PYTHONPATH|{_BY_PROJECT_MANAGER}|pip3? install[^\n]* -e "))
+        return bool(self._all(f"PYTHONPATH|{_BY_PROJECT_MANAGER}")) or not self._pip_words.isdisjoint(
+            ("-e", "--editable")
+        )
 
     @cached_property
     def installs_project(self) -> bool:
         """By a project manager, or by giving pip the project's folder: `.`, `".[extra]"` or the place of its copy."""
         copies = self._all(r"^\s*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)")
-        arguments = (word for words in self._all(_PIP_ARGUMENTS) for word in words.split())
-        targets = {word.strip("'\"").partition("[")[0].rstrip("/") for word in arguments}
+        targets = {word.partition("[")[0].rstrip("/") for word in self._pip_words}
         is_given_to_pip = not targets.isdisjoint({".", *(place.rstrip("/") for place in copies)})
         return is_given_to_pip or bool(self._all(_BY_PROJECT_MANAGER))
 
@@ -93,6 +79,10 @@ class Dockerfile:
     def installs_more(self) -> bool:
         """Whether a list or a workspace brings more than a project file requires."""
         return bool(self._all(r"--all-packages|PYTHONPATH| -r | --requirement"))
+
+    @cached_property
+    def _pip_words(self) -> set[str]:
+        return {word.strip("'\")") for arguments in self._all(_PIP_ARGUMENTS) for word in arguments.split()}
 
     def _all(self, pattern: str) -> list[str]:
         return re.findall(pattern, self._text, re.MULTILINE)

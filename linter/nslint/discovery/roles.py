@@ -22,9 +22,8 @@ from nslint.repository import Repository
 
 _NOTHING: frozenset[Artifact] = frozenset()
 _ENTRY_POINTS: frozenset[Artifact] = frozenset({"entry points"})
-_CONTENTS: frozenset[Artifact] = frozenset({"install", "wheel", "entry points"})
-_ARCHIVES: frozenset[Artifact] = frozenset({"wheel", "release"})
-_EVERYTHING: frozenset[Artifact] = frozenset({"install", "wheel", "entry points", "requirements", "release"})
+_CONTENTS: frozenset[Artifact] = frozenset({"wheel", "entry points"})
+_EVERYTHING: frozenset[Artifact] = frozenset({"wheel", "entry points", "requirements", "release"})
 _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "library": _EVERYTHING,
     "application": _ENTRY_POINTS,
@@ -48,7 +47,7 @@ class Roles:
         self._distributions = {distribution.path: distribution for distribution in repository.distributions}
         self._code = ProjectCode(repository, settings)
         self._requirers = Requirers(repository, settings.viewpoint)
-        self._publishing = Publishing(repository, self._code, self._requirers)
+        self._publishing = Publishing(repository)
         self._purposes: dict[str, Purpose] = {}
 
     def __getitem__(self, folder: str) -> Purpose:
@@ -83,10 +82,10 @@ class Roles:
         if folder in self._repository.samples:
             return Purpose("sample", self._repository.samples[folder], _ENTRY_POINTS)
         if manifest := signs.foreign_manifest(self._tree, folder):
-            return self._managed(f"another system installs it from its {manifest}")
+            return Purpose("managed", f"another system installs it from its {manifest}", _CONTENTS)
         file = signs.build_file(self._tree, folder)
         if file and distribution.is_empty and not distribution.doubts:
-            return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING, ruled_out=_EVERYTHING)
+            return Purpose("managed", f"another system gathers its code by its {file}", _NOTHING)
         if file and not self._publishing.sign(distribution):
             return Purpose("managed", f"another system builds it from its {file}", _ENTRY_POINTS)
         if self._code.is_absent(distribution):
@@ -107,7 +106,7 @@ class Roles:
         if system_file and not (released and distribution.metadata.requires):
             return Purpose("managed", f"another system packages it from its {system_file}", _CONTENTS)
         if (pyproject := self._repository.pyprojects.get(folder)) and pyproject.peek(dict, "tool", "briefcase"):
-            return Purpose("application", "Briefcase bundles it", _NOTHING, ruled_out=_EVERYTHING)
+            return Purpose("application", "Briefcase bundles it", _NOTHING)
         # Templates give services classifiers and a changelog too, so those do not outweigh an image.
         if distribution.metadata.entry_points and (offer := self._publishing.offer(distribution)):
             return self._library(distribution, offer)
@@ -142,25 +141,18 @@ class Roles:
         has_commands = any(entry.group == "console_scripts" for entry in distribution.metadata.entry_points)
         if not has_commands and (user := self._requirers.for_development(distribution)):
             return Purpose("application", f"it serves only to develop {user}", _ENTRY_POINTS)
-        if internal := self._publishing.why_internal(distribution):
-            return self._application(distribution, internal)
         return self._library(distribution, "it is set up to be built")._replace(is_presumed=True)
 
     def _library(self, distribution: Distribution, evidence: str) -> Purpose:
         if distribution.metadata.is_private:
             return Purpose("library", f"{evidence}, but a classifier keeps it private", _CONTENTS)
-        if internal := self._publishing.why_internal(distribution):
-            return Purpose("library", f"{evidence}, but {internal}", _CONTENTS)
-        return self._released("library", evidence)
+        if self._publishing.is_internal:
+            return Purpose("library", f"{evidence}, but no CI job releases a package", _CONTENTS)
+        return self._for_strangers("library", evidence)
 
-    def _managed(self, evidence: str) -> Purpose:
-        """Such a system may link to the sources. It is taken to copy the wheel's files unless CI shows no release."""
-        is_from_checkout = self._publishing.is_from_checkout_only
-        return Purpose("managed", evidence, _CONTENTS - {"wheel"} if is_from_checkout else _CONTENTS)
-
-    def _released(self, role: Role, evidence: str) -> Purpose:
-        """Return the purpose of what strangers may install: from the repository, if nothing shows a way to an index."""
-        if self._publishing.is_from_checkout_only:
+    def _for_strangers(self, role: Role, evidence: str) -> Purpose:
+        """Return the purpose of what anybody may install: from a release, or else from the repository."""
+        if self._publishing.releases_nothing:
             return Purpose(role, f"{evidence}, though no CI job releases a package", _EVERYTHING - {"release"})
         return Purpose(role, evidence, _EVERYTHING)
 
@@ -168,40 +160,27 @@ class Roles:
         """Return an application's purpose. Its image shows what it relies on. Without one, its entry points do."""
         image = deployments.image_of(self._tree, distribution)
         relied_on: set[Artifact] = set()
-        is_started_otherwise = (
-            image.starts_something_else if image else deployments.starts_something_else(self._tree, distribution)
-        )
-        if not is_started_otherwise:
+        if image is None or not image.starts_something_else:
             relied_on.add("entry points")
         if image and image.runs_wheel:
-            relied_on |= {"install", "wheel", "requirements"}
+            relied_on |= {"wheel", "requirements"}
             evidence += ", and its image installs its wheel"
         elif image and image.has_only_project_requirements:
             relied_on.add("requirements")
             evidence += ", and its image installs its requirements"
-        elif image is None and distribution.metadata.entry_points and not is_started_otherwise:
+        elif image is None and distribution.metadata.entry_points:
             relied_on.add("requirements")
             evidence += ", and has entry points"
         if self._file_with_all_requirements(distribution):
             relied_on.discard("requirements")
-        unused = self._unused_by_deployment(distribution, image)
-        return Purpose("application", evidence, frozenset(relied_on), unused - relied_on)
-
-    def _unused_by_deployment(self, distribution: Distribution, image: deployments.Image | None) -> frozenset[Artifact]:
-        """What is never made of an application that no job releases, and that is deployed from its sources."""
-        runs_sources = (
-            not image.may_build_wheel if image else deployments.deployment_file(self._tree, distribution.path)
-        )
-        if not runs_sources or not self._publishing.why_internal(distribution):
-            return _NOTHING
-        return _ARCHIVES if image is None or image.may_install_editable else _ARCHIVES | {"install"}
+        return Purpose("application", evidence, frozenset(relied_on))
 
     def _metapackage(self, distribution: Distribution) -> Purpose:
         evidence = "it has no package of its own"
         if requirer := self._requirer_of(distribution):
-            return self._released("metapackage", f"{evidence}, and {requirer} requires it")
+            return self._for_strangers("metapackage", f"{evidence}, and {requirer} requires it")
         if released := self._publishing.sign(distribution):
-            return self._released("metapackage", f"{evidence}, and {released}")
+            return self._for_strangers("metapackage", f"{evidence}, and {released}")
         return Purpose("metapackage", evidence, _ENTRY_POINTS)
 
     def _file_with_all_requirements(self, distribution: Distribution) -> str | None:

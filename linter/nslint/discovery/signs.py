@@ -37,9 +37,7 @@ _OFFER = re.compile(
     r"(?:\b(?:pip[3x]?|uv tool) install|\b(?:uv|poetry|pdm) add|\buvx)\b([^\n`#&;|]*)"
     r"|(?:\bpypi\.[\w.]+/(?:project|pypi)|/pypi/v)/([\w.-]+?)(?:\.svg|(?![\w.-]))"
 )
-OPTION_WITH_VALUE = re.compile(
-    r"\s(?:-[ercptG]|--(?:editable|requirement|constraint|target|package|project|directory|group|optional|python))\s+\S+"
-)
+_OPTION_WITH_VALUE = re.compile(r"\s(?:-[ercpG]|--(?:editable|package|project|directory|group|optional|python))\s+\S+")
 # Not a path, nor an option.
 _NAMED_ARGUMENT = re.compile(r"\s[\"']?(\w[\w.-]*)(?![\w./:+-])")
 _COMMENT = re.compile(r"<!--.*?-->|(?:^|\s)#[^\n]*", re.DOTALL)
@@ -93,7 +91,7 @@ def names_offered_in_readme(tree: Tree, folder: str) -> set[str]:
     """The normalised names that a folder's readme tells its readers to install from an index, or links to there."""
     texts = (_text_of(tree, join(folder, file)) for file in files_like(tree, folder, ("readme*",)))
     offers = (offer for text in texts for offer in _OFFER.findall(text))
-    arguments = (OPTION_WITH_VALUE.sub("", " ".join(offer)) for offer in offers)
+    arguments = (_OPTION_WITH_VALUE.sub("", " ".join(offer)) for offer in offers)
     return {normalise(name) for text in arguments for name in _NAMED_ARGUMENT.findall(text)}
 
 

@@ -12,7 +12,6 @@ Role = Literal[
 
 # What somebody may rely on, besides the code as it lies in the folder.
 Artifact = Literal[
-    "install",  # that it builds and gives its code at all, which an editable install needs too
     "wheel",  # the files that its build backend chooses
     "requirements",  # those in the wheel's metadata
     "entry points",  # they are how it is started, or how a host finds it
@@ -26,5 +25,9 @@ class Purpose(NamedTuple):
     role: Role
     evidence: str  # a clause: "it has a Dockerfile"
     relied_on: frozenset[Artifact]
-    ruled_out: frozenset[Artifact] = frozenset()  # the files show that nobody uses these; of the rest it is not known
     is_presumed: bool = False  # it is a library only because nothing shows that it is anything else
+
+    @property
+    def is_for_strangers(self) -> bool:
+        """Whether people install it who have nothing else of the repository."""
+        return self.role != "application" and "requirements" in self.relied_on

@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from nslint.analysis.problems import Absence, Cause
 from nslint.analysis.scan import FailingImport
-from nslint.analysis.starts import Start
+from nslint.analysis.starts import Start, is_command
 from nslint.evidence import Evidence
+from nslint.model.distribution import Distribution, EntryPoint
 from nslint.model.failures import Failure
 from nslint.model.findings import Instance
 from nslint.model.installs import Step
@@ -40,11 +41,29 @@ def grouped(evidence: Evidence, subject_of: Callable[[FailingImport], Hashable])
 
 def start_of(failing: FailingImport) -> Start | None:
     """The package or entry point that fails with an import. None if only a module does that nothing loads."""
-    # A plugin is never the first import, since its host loads it. That decides where a cycle is entered.
-    not_first = ("module", "plugin") if failing.problem.kind == "cycle" else ("module",)
-    starts = (start for start in failing.starts if start.role not in not_first)
+    starts = (start for start in failing.starts if start.role != "module" and not _comes_after_host(start, failing))
     is_optional = failing.absence.condition or failing.problem.optional_sibling
     return next(filter(_cannot_do_without, starts) if is_optional else starts, None)
+
+
+def _comes_after_host(start: Start, failing: FailingImport) -> bool:
+    """Whether a plugin's cycle runs through another top-level package. That is its host, which is imported first."""
+    if start.role != "plugin" or failing.problem.kind != "cycle":
+        return False
+    importers = {frame.importer for frame in failing.problem.frames if "." not in frame.importer}
+    return bool(importers - {top_name(start.module)})
+
+
+def is_main_command(distribution: Distribution, entry_point: EntryPoint) -> bool:
+    """Whether a command is what the distribution is installed for: its only one, or one with its name."""
+    commands = list(filter(is_command, distribution.metadata.entry_points))
+    return len(commands) == 1 or normalise(entry_point.name) == normalise(distribution.name)
+
+
+def is_on_offer(evidence: Evidence, failing: FailingImport) -> bool:
+    """Whether an extra for users names what a package or an entry point lacks."""
+    start = start_of(failing)
+    return start is not None and not all(map(is_for_development, _extras_that_help(evidence, start, failing.absence)))
 
 
 def _cannot_do_without(start: Start) -> bool:
@@ -126,8 +145,8 @@ def _prominence(failing: FailingImport) -> tuple[bool, bool, bool, str]:
 def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
     """Whether a package or an entry point surely fails.
 
-    A command may be meant for those who choose an extra: one that says so as it fails, or one that does not bear the
-    distribution's name and whose extra is for users.
+    It may be meant for those who choose an extra: a command that says so as it fails, and anything but the main package
+    and the main command where the extra is for users.
     """
     start = start_of(failing)
     if start is None or failing.absence.doubt:
@@ -135,10 +154,9 @@ def stops_release(evidence: Evidence, failing: FailingImport) -> bool:
     if not failing.absence.condition:
         return True
     if start.entry_point is None:
-        return start.role == "main package"
-    is_main = normalise(start.entry_point.name) == normalise(evidence.distributions[start.distribution].name)
-    is_on_offer = not all(map(is_for_development, _extras_that_help(evidence, start, failing.absence)))
-    return not failing.problem.raised_as and (is_main or not is_on_offer)
+        return start.role == "main package" or not is_on_offer(evidence, failing)
+    is_main = is_main_command(evidence.distributions[start.distribution], start.entry_point)
+    return not failing.problem.raised_as and (is_main or not is_on_offer(evidence, failing))
 
 
 def _shown_by(failing: FailingImport) -> Start:
