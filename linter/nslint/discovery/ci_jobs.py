@@ -28,10 +28,10 @@ _BUILDS_OR_UPLOADS = (
 )
 # A step that leaves a release to another repository's workflow, to an action or to a task may release anything.
 _HANDS_OVER = (
-    r"(?im)^include:|^(?!.*(?:docker|image|container|helm|charm|snap|npm|pages|docs|results|report))[ \t-]*(?:"
-    r"uses: *\w\S*(?:publish|release\S*\.ya?ml)"
-    r"|(?:run: *)?(?:make|just|task|mise|poe|tox|nox|invoke|\S+\.(?:sh|py))\b.*(?:release|publish)"
-    r"|(?:run: *)?\S*(?:release|publish)\S*\.(?:sh|py)\b)"
+    r"(?im)^include:|^(?!.*(?:docker|image|container|helm|charm|snap|npm|pages|docs|results|report))[ \t]*(?:- +)?(?:"
+    r"uses: *\w\S*(?:publish|release\S{0,80}\.ya?ml)"
+    r"|(?:run: *)?(?:make|just|task|mise|poe|tox|nox|invoke|\S{1,200}\.(?:sh|py))\b.*(?:release|publish)"
+    r"|(?:run: *)?\S*(?:release|publish)\S{0,80}\.(?:sh|py)\b)"
 )
 
 

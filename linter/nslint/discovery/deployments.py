@@ -64,10 +64,8 @@ def image_of(tree: Tree, distribution: Distribution) -> Image | None:
     if not files:
         return None
     commands = {entry.name for entry in distribution.metadata.entry_points}
-    starts_command = any(not file.started.isdisjoint(commands) for file in files)
-    starts_other = any(file.started for file in files) and not (
-        starts_command or any(file.starts_script for file in files)
-    )
+    may_start_command = any(file.starts_script or not file.started.isdisjoint(commands) for file in files)
+    starts_other = any(file.started for file in files) and not may_start_command
     # A command imports from the install. `python -m` and a server would find the sources that the image has copied.
     runs_command = bool(commands) and not starts_other and not any(file.uses_sources for file in files)
     runs_wheel = runs_command or any(file.installs_wheel for file in files)

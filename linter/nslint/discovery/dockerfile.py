@@ -37,7 +37,7 @@ class Dockerfile:
     @cached_property
     def folders(self) -> set[str]:
         """The folders that it copies or goes into, or has in a variable, with each shorter ending of their paths."""
-        lines = self._all(r"^\s*(?:COPY|ADD|WORKDIR)\b(.*)") + self._all(r"_(?:PATH|DIR)=(\S+)")
+        lines = self._all(r"^[ \t]*(?:COPY|ADD|WORKDIR)\b(.*)") + self._all(r"_(?:PATH|DIR)=(\S+)")
         paths = {word.rstrip("/") for line in lines for word in line.split()}
         parts = (path.split("/") for path in paths | {path.removesuffix("/src") for path in paths})
         return {"/".join(names[start:]) for names in parts for start in range(len(names))}
@@ -63,14 +63,13 @@ class Dockerfile:
 
     @cached_property
     def uses_sources(self) -> bool:
-        return bool(self._all(f"PYTHONPATH|{_BY_PROJECT_MANAGER}")) or not self._pip_words.isdisjoint(
-            ("-e", "--editable")
-        )
+        is_editable = not self._pip_words.isdisjoint(("-e", "--editable"))
+        return is_editable or bool(self._all(f"PYTHONPATH|{_BY_PROJECT_MANAGER}"))
 
     @cached_property
     def installs_project(self) -> bool:
         """By a project manager, or by giving pip the project's folder: `.`, `".[extra]"` or the place of its copy."""
-        copies = self._all(r"^\s*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)")
+        copies = self._all(r"^[ \t]*(?:COPY|ADD)\s+(?:--\S+\s+)*\./?\s+(\S+)")
         targets = {word.partition("[")[0].rstrip("/") for word in self._pip_words}
         is_given_to_pip = not targets.isdisjoint({".", *(place.rstrip("/") for place in copies)})
         return is_given_to_pip or bool(self._all(_BY_PROJECT_MANAGER))
