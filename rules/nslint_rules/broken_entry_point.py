@@ -117,7 +117,7 @@ def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, pro
     top = top_name(entry_point.module)
     is_left_out = problem.absence is not None and problem.absence.cause is Cause.LEFT_OUT
     is_main = is_main_command(distribution, entry_point)
-    return is_left_out and not is_main and (is_support(top) or is_for_development(top))
+    return is_left_out and not is_main and (is_for_development(top) or any(map(is_support, (top, *top.split("_")))))
 
 
 def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: Absence) -> tuple[str, str]:

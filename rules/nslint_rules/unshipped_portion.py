@@ -97,12 +97,9 @@ class _Search:
     def _is_meant_for_wheel(self, distribution: Distribution, name: str, source_folder: str) -> bool:
         """Whether a top-level folder is one that the wheel has a part of, or a namespace that it could add to."""
         evidence, folder = self._evidence, distribution.path
-        shippers = evidence.shippers(name)
-        if folder in shippers or name in evidence.namespaces:
+        if folder in evidence.shippers(name) or name in evidence.namespaces:
             return True
-        if self._tree.is_file(f"{source_folder}/__init__.py"):  # a regular package may have a sibling's name by chance
-            return Projects(evidence).is_namespace(distribution, name, source_folder)
-        return bool(shippers) and name not in evidence.settings.application_names
+        return Projects(evidence).is_namespace(distribution, name, source_folder)  # a sibling may have it by chance
 
     def _is_lost(self, distribution: Distribution, path: str, module: str) -> bool:
         if path in self._shipped:

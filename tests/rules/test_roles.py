@@ -586,7 +586,9 @@ def test_a_retired_name_may_leave_its_code_to_the_sibling_that_it_requires(tmp_p
 
 @pytest.mark.parametrize(("other", "severity"), [(COMMAND, "warning"), ("", "error")])
 def test_a_library_may_have_a_second_command_for_its_developers(tmp_path, other, severity):
-    files = shop({"scripts/lint.py": "main = print"}, tail=f'{other}\nscripts.lint = "scripts.lint:main"')
+    tail = f'{other}\nscripts.lint = "build_scripts.lint:main"'
+    files = {"pyproject.toml": pyproject("shop", tail=tail), "shop/__init__.py": CODE}
+    files["build_scripts/lint.py"] = "main = print"
     assert verdicts(tmp_path, files) == [(severity, "broken-entry-point")]
 
 
@@ -667,3 +669,9 @@ def test_a_variant_of_a_package_is_no_part_of_it(tmp_path):
     files = project("zip7", {"zip7/__init__.py": "PLACE = 'bin'\n", "zip7/lib/zip7.so": ""})
     files |= project("zip7-system-provided", {"zip7/__init__.py": "PLACE = '/usr/bin'\n"})
     assert verdicts(tmp_path, files) == [("warning", "order-dependent")]
+
+
+def test_a_folder_of_loose_files_that_a_sibling_ships_by_accident_is_no_portion(tmp_path):
+    files = project("robot", {"robot/__init__.py": CODE, "launch/robot_launch.py": CODE})
+    files |= {"arm/pyproject.toml": pyproject("arm"), "arm/arm/__init__.py": CODE, "arm/launch/arm_launch.py": CODE}
+    assert verdicts(tmp_path, files) == []
