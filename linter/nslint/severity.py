@@ -38,9 +38,11 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
         return replace(finding, severity=severity)
     if finding.concerns is None or finding.distribution not in evidence.distributions:
         return finding
-    if finding.concerns == "requirements" and _is_required_in_another_way(finding, evidence):
+    affected = _affected(finding, evidence)
+    relying = {folder for folder in affected if finding.concerns in evidence.roles[folder].relied_on}
+    if finding.concerns == "requirements" and _is_required_in_another_way(finding, relying, evidence):
         return None
-    if any(finding.concerns in evidence.roles[folder].relied_on for folder in _affected(finding, evidence)):
+    if relying:
         return finding
     if finding.severity == "warning":
         return None
@@ -57,10 +59,9 @@ def _affected(finding: Finding, evidence: Evidence) -> set[str]:
     return folders & evidence.distributions.keys()
 
 
-def _is_required_in_another_way(finding: Finding, evidence: Evidence) -> bool:
+def _is_required_in_another_way(finding: Finding, relying: set[str], evidence: Evidence) -> bool:
     """Whether a project that no stranger installs states the missing requirements where its own installer looks."""
     folder = finding.distribution
-    relying = {other for other in _affected(finding, evidence) if "requirements" in evidence.roles[other].relied_on}
     if relying - {folder} or evidence.roles[folder].is_for_strangers:
         return False
     stated = _stated_outside_metadata(folder, evidence)

@@ -114,10 +114,11 @@ def _finding(
 
 def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, problem: Problem) -> bool:
     """Whether a command's module lies beside the package, among the scripts and tests. It works where those do."""
+    if problem.absence is None or problem.absence.cause is not Cause.LEFT_OUT:
+        return False
     top = top_name(entry_point.module)
-    is_left_out = problem.absence is not None and problem.absence.cause is Cause.LEFT_OUT
-    is_main = is_main_command(distribution, entry_point)
-    return is_left_out and not is_main and (is_for_development(top) or any(map(is_support, (top, *top.split("_")))))
+    is_among_scripts = is_for_development(top) or any(map(is_support, (top, *top.split("_"))))
+    return is_among_scripts and not is_main_command(distribution, entry_point)
 
 
 def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: Absence) -> tuple[str, str]:

@@ -17,8 +17,11 @@ from nslint_rules.common.failing_imports import consequence, failure_of, grouped
 def check(evidence: Evidence) -> Iterator[Finding]:
     for skimmed in grouped(evidence, _subject):
         imports = list(evidence.imports.confirmed(skimmed))
-        if imports and (_is_unavoidable(evidence, imports) or _has_likely_start(evidence, imports)):
-            yield _finding(evidence, imports)
+        if not imports:
+            continue
+        is_unavoidable = _is_unavoidable(evidence, imports)
+        if is_unavoidable or _has_likely_start(evidence, imports):
+            yield _finding(evidence, imports, is_unavoidable)
 
 
 def _subject(failing: FailingImport) -> str | None:
@@ -48,7 +51,7 @@ def _has_likely_start(evidence: Evidence, imports: Sequence[FailingImport]) -> b
     )
 
 
-def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
+def _finding(evidence: Evidence, imports: Sequence[FailingImport], is_unavoidable: bool) -> Finding:
     first = imports[0]
     module, _, name = first.problem.module.rpartition(".")
     circle = [*(frame.importer for frame in _round(first)), module]
@@ -71,7 +74,7 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         remedy="move one of these imports into the function that needs it, or move what both need into a third module",
         instances=instances_of(imports),
         failure=failure_of(first),
-        concerns=None if _is_unavoidable(evidence, imports) else "release",
+        concerns=None if is_unavoidable else "release",
         breaks=broken_by_imports(evidence, imports),
     )
 

@@ -56,7 +56,10 @@ def _check_authored(
             continue
         if _is_accident(name, names) and name not in meant:
             accidents.append(name)
-        elif namespaces if name in _HELPER_NAMES else (habits and not _is_meant(evidence, distribution, name)):
+        elif name in _HELPER_NAMES:
+            if namespaces:
+                beside.append(name)
+        elif habits and not _is_meant(evidence, distribution, name):
             beside.append(name)
     if accidents or beside:
         why = _SHARED_BY_ALL if accidents or not habits else f"Its siblings keep to {listed(habits)}."

@@ -68,8 +68,11 @@ class Generated:
             return f"it may be generated from {self._shown(source)}"
         if proto_file := self._proto_file(name):
             return f"it may be generated from {proto_file}"
-        recipe = self._recipe_with(distribution, name) or self._file_with_target(distribution, name)
-        if file := self._ignoring_file(distribution, name) or recipe:
+        if file := (
+            self._ignoring_file(distribution, name)
+            or self._recipe_with(distribution, name)
+            or self._file_with_target(distribution, name)
+        ):
             return f"{self._shown(file)} names it, so it may be generated"
         return self._way_of_build_script(distribution, name)
 

@@ -20,13 +20,10 @@ _DEPLOYMENT_FILES = (
 _IMAGE_FILES = ("*dockerfile*", "containerfile")
 
 
-def deployment_file(tree: Tree, folder: str) -> str | None:
-    return min(files_like(tree, folder, _DEPLOYMENT_FILES), default=None)
-
-
 def own_file(tree: Tree, folder: str) -> str | None:
     """An image of one project among several is a service's. At the root, it may be a library's place to run tests."""
-    return deployment_file(tree, folder) or (None if folder == ROOT else image_file(tree, folder))
+    deployment_file = min(files_like(tree, folder, _DEPLOYMENT_FILES), default=None)
+    return deployment_file or (None if folder == ROOT else image_file(tree, folder))
 
 
 def shared_image(tree: Tree, distribution: Distribution) -> str | None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
+from nslint.model.names import normalise
+
 # Folders and modules that support a project, and are no part of what it offers.
 SUPPORT_NAMES = frozenset(
     {"test", "tests", "testing", "unittests", "unit_tests", "integration_tests", "fixtures", "testdata", "test_data"}
@@ -24,7 +26,7 @@ def is_support(part: str) -> bool:
 
 def is_for_development(name: str) -> bool:
     """Whether a word in the name of a file or an extra says that it serves work on the project, and not its users."""
-    return not _WORDS_OF_DEVELOPMENT.isdisjoint(name.lower().replace("_", ".").replace("-", ".").split("."))
+    return not _WORDS_OF_DEVELOPMENT.isdisjoint(normalise(name).split("-"))
 
 
 def is_test_name(name: str) -> bool:
