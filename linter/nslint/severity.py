@@ -32,7 +32,7 @@ _NOT_SHOWN: Mapping[Artifact, str] = {
 def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
     """The finding with its final severity, or None if it is not worth reporting.
 
-    Where nobody seems to rely on the packaging that is at fault, an error becomes a warning, and a warning goes.
+    An error needs somebody who relies on the packaging that is at fault, and a warning somebody who may.
     """
     if severity := evidence.settings.severities.get(finding.rule):
         return replace(finding, severity=severity)
@@ -42,10 +42,10 @@ def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
     relying = {folder for folder in affected if finding.concerns in evidence.roles[folder].relied_on}
     if finding.concerns == "requirements" and _is_required_in_another_way(finding, relying, evidence):
         return None
-    if relying:
-        return finding
     if finding.severity == "warning":
-        return None
+        return finding if relying else None
+    if not all(evidence.roles.doubt_about(folder, finding.concerns) for folder in relying):
+        return finding
     note = _why_softened(finding.concerns, finding.distribution, evidence)
     return replace(finding, severity="warning", notes=(*finding.notes, note))
 
@@ -101,8 +101,10 @@ def _why_softened(artifact: Artifact, folder: str, evidence: Evidence) -> str:
     pattern = folder if folder == ROOT or "/" in folder else f"/{folder}"  # a bare name would match at any depth
     is_internal = purpose.role == "library" and not purpose.is_for_strangers
     noun = "an internal library" if is_internal else _AS_NOUN[purpose.role]
+    is_doubted = artifact in purpose.relied_on
+    why = f"but {evidence.roles.doubt_about(folder, artifact)}" if is_doubted else f"as {purpose.evidence}"
     return (
-        f"Only a warning: {evidence.distributions[folder].name} is taken for {noun}, as "
-        f"{purpose.evidence}. Nothing shows that {_NOT_SHOWN[artifact]}. "
+        f"Only a warning: {evidence.distributions[folder].name} is taken for {noun}, {why}. "
+        f"Nothing shows that {_NOT_SHOWN[artifact]}. "
         f'To say otherwise, set `"{pattern}" = "library"` under [tool.nslint.roles].'
     )

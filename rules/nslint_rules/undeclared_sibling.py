@@ -11,14 +11,12 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
-from nslint.model.names import normalise, required_name
-from nslint.model.roles import FEWEST_FOR_HABIT
 from nslint.model.wording import counted, listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_on_offer, start_of, stops_release
-from nslint_rules.common.hosts import hosts_by_habit, meant_for_users_of
+from nslint_rules.common.hosts import add_ons_that_count_on, hosts_by_habit, meant_for_users_of
 
 
 class _Undeclared(NamedTuple):
@@ -43,7 +41,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
             importers_of.setdefault(sibling.path, set()).add(folder)
     add_ons_of = {
-        host: _add_ons_that_count_on(evidence, evidence.distributions[host], importers)
+        host: add_ons_that_count_on(evidence, evidence.distributions[host], importers)
         for host, importers in importers_of.items()
     }
     in_extras = {
@@ -57,28 +55,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for finding in _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared):
             is_habit = folder in hosts and (folder, finding.subject) in in_extras
             yield meant_for_users_of(hosts[folder], finding) if is_habit else finding
-
-
-def _add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: set[str]) -> set[str]:
-    """Return the add-ons that are named after a host, if it is their habit not to require it.
-
-    That takes three that import it, or two if its extras bring them. A single one that requires it shows a slip.
-    """
-    if len(importers) < 2:
-        return set()  # as for most, which spares a pass over all distributions
-    own_packages = (name for name in evidence.top_level_names.get(host.path, ()) if len(evidence.shippers(name)) == 1)
-    prefixes = tuple(f"{normalise(name)}-" for name in (host.name, *own_packages))
-    add_ons = {
-        folder: name
-        for folder, member in evidence.distributions.items()
-        if (name := normalise(member.name)).startswith(prefixes) and folder != host.path
-    }
-    offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
-    through_extras = {folder for folder, name in add_ons.items() if name in offered}
-    for group, fewest in (set(add_ons), FEWEST_FOR_HABIT), (through_extras, 2):
-        if len(group & importers) >= fewest and not any(evidence.requires(add_on, host.path) for add_on in group):
-            return group
-    return set()
 
 
 def _sibling_of(failing: FailingImport) -> str | None:

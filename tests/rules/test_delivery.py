@@ -126,3 +126,62 @@ def test_an_image_above_says_how_a_service_gets_its_siblings(tmp_path, installs,
     files |= project("api", {"api/__init__.py": "from core import VALUE\n"}, tail='scripts.api = "api:VALUE"')
     files["Dockerfile"] = f"FROM python\nCOPY core/pyproject.toml core/\nCOPY api .\nRUN {installs}\n"
     assert [finding.severity for finding in nslint.check(write(tmp_path, files)).findings] == severities
+
+
+def bare_project(folder="plugins/mail", imports="core", **options):
+    """It imports its sibling `core` without requiring it, and nothing shows what it is for."""
+    return project(folder, {"mail/__init__.py": f"import {imports}\n"}, **options)
+
+
+CORE = project("libs/core", {"core/__init__.py": "VALUE = 1\n"})
+RELEASED_CORE = project("libs/core", {"core/__init__.py": "VALUE = 1\n"}, tail=CLASSIFIERS)
+OUTSIDE = "core, idna, yaml"
+EVIDENCE = {
+    "nothing speaks of releases": (CORE | bare_project(), "error"),
+    "CI releases nothing": (CORE | bare_project() | TESTS_ONLY, "warning"),
+    "CI releases something": (CORE | bare_project() | {CI: "run: uv build --all"}, "error"),
+    "releases in another folder": (RELEASED_CORE | bare_project(), "warning"),
+    "releases next door": (RELEASED_CORE | bare_project("libs/mail"), "error"),
+    "a sign of its own": (RELEASED_CORE | bare_project(tail=CLASSIFIERS), "error"),
+    "a sibling requires it": (RELEASED_CORE | bare_project() | project("shop", {"shop.py": ""}, ["mail"]), "error"),
+    "the setting": (RELEASED_CORE | bare_project() | {"nslint.toml": 'roles."plugins/*" = "library"'}, "error"),
+    "it lists none of what it imports": (CORE | bare_project(imports=OUTSIDE, tail=CLASSIFIERS), "warning"),
+    "it has forgotten one outside package": (CORE | bare_project(imports="core, idna, json"), "error"),
+    "it lists some": (CORE | bare_project(imports=OUTSIDE, requires=["attrs"]), "error"),
+    "extras have them": (CORE | bare_project(imports=OUTSIDE, tail='optional-dependencies.a = ["PyYAML"]'), "error"),
+    "only its tests import them": (
+        CORE | bare_project() | {"plugins/mail/src/mail/tests/a.py": "import a, b"},
+        "error",
+    ),
+    "it lists none, but is on offer": (CORE | bare_project(imports=OUTSIDE) | {"README.md": "uv add mail"}, "error"),
+}
+
+
+@pytest.mark.parametrize(("files", "severity"), EVIDENCE.values(), ids=EVIDENCE)
+def test_an_error_needs_evidence_that_the_wheel_is_installed(tmp_path, files, severity):
+    findings = nslint.check(write(tmp_path, files)).findings
+    assert [finding.severity for finding in findings if finding.rule == "undeclared-sibling"] == [severity]
+
+
+def test_a_doubt_is_named_and_takes_no_warning_away(tmp_path):
+    files = RELEASED_CORE | bare_project() | {"plugins/mail/src/tests/__init__.py": ""}
+    notes = {finding.rule: finding.notes[-1] for finding in nslint.check(write(tmp_path, files)).warnings}
+    assert notes.keys() == {"stray-top-level", "undeclared-sibling"}
+    assert "a library, but only projects in other folders show a sign of releases" in notes["undeclared-sibling"]
+
+
+def test_the_only_project_of_a_repository_is_there_to_be_installed(tmp_path):
+    files = {path.removeprefix("api/"): text for path, text in service("").items() if path != "api/Dockerfile"}
+    [error] = nslint.check(write(tmp_path, files | TESTS_ONLY)).errors
+    assert (error.rule, error.concerns) == ("missing-module", "wheel")
+
+
+def test_a_doubt_does_not_excuse_a_command_whose_module_is_gone(tmp_path):
+    files = RELEASED_CORE | bare_project(requires=["core"], tail='scripts.mail = "mail.gone:main"')
+    assert [finding.rule for finding in nslint.check(write(tmp_path, files)).errors] == ["broken-entry-point"]
+
+
+@pytest.mark.parametrize(("others", "rules"), [("json", ["missing-module"]), ("idna, yaml", [])])
+def test_a_project_that_lists_no_requirements_may_mean_an_outside_namesake_of_its_module(tmp_path, others, rules):
+    sources = {"shop/__init__.py": f"import constructs, {others}\n", "shop/constructs.py": "VALUE = 1\n"}
+    assert [finding.rule for finding in nslint.check(write(tmp_path, project("shop", sources))).findings] == rules

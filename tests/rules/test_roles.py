@@ -376,6 +376,12 @@ def test_plugins_may_all_count_on_their_host(tmp_path, requiring, expected):
     assert verdicts(tmp_path, files) == expected
 
 
+@pytest.mark.parametrize(("group", "severity"), [("acme_core.plugins", "warning"), ("other", "error")])
+def test_the_only_plugin_of_a_host_may_count_on_it(tmp_path, group, severity):
+    files = shop(code=USES_CORE, tail=f'entry-points."{group}".shop = "shop:VALUE"')
+    assert verdicts(tmp_path, files) == [(severity, "undeclared-sibling")]
+
+
 def test_the_parts_that_a_host_requires_cannot_count_on_it(tmp_path):
     files = CORE | project("suite", {"suite.py": ""}, ["a", "b", "acme-core"])
     for name, code in {"a": USES_CORE, "b": CODE}.items():

@@ -68,9 +68,9 @@ def _is_neighbour_meant(
         return True
     if re.search(rb"(?:import|from)\s+%b\b" % re.escape(top.encode()), neighbours_source):
         return False  # it is such a wrapper
-    if contents.is_self_contained or all(
-        _SAYS_GENERATED.search(text, 0, _HEADER_SIZE) for text in (source, neighbours_source)
-    ):
+    if contents.is_self_contained and not contents.wheels.roles.unlisted_requirements(contents.folder):
+        return True
+    if all(_SAYS_GENERATED.search(text, 0, _HEADER_SIZE) for text in (source, neighbours_source)):
         return True
     return bool(names) and all(shows_name(neighbour, taken) for taken in names)
 

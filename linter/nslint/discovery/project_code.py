@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from nslint.discovery.deployments import image_file
+from nslint.importsystem.stdlib import in_any_standard_library
 from nslint.model.distribution import Distribution
-from nslint.model.names import normalise
+from nslint.model.names import normalise, required_name, top_name
 from nslint.model.paths import ROOT, ancestors, basename, join
 from nslint.model.settings import Settings
 from nslint.model.support import SOURCE_FOLDERS, is_support
+from nslint.pysource.actions import Import
+from nslint.pysource.module_code import CodeReader
 from nslint.repository import Repository
+from nslint.requirements.import_names import names_that_may_provide
 
 
 class ProjectCode:
@@ -57,6 +61,19 @@ class ProjectCode:
         bare = (name for name in own if not name.endswith(".py") and f"{name}/__init__.py" not in distribution.files)
         return any(len(self._shippers_of_folder.get(name, ())) > 1 for name in bare)
 
+    def unstated_imports(self, distribution: Distribution) -> list[str]:
+        """If it lists no requirements, the outside packages that its modules always import, and no extra names."""
+        metadata = distribution.metadata
+        if metadata.requires or not metadata.requires_known:
+            return []
+        reader = CodeReader(self._tree)
+        sources = (source for path, source in distribution.files.items() if not _is_among_support(path))
+        actions = (action for source in sources for action in reader.code(source).actions)
+        imported = {top_name(action.module) for action in actions if isinstance(action, Import) and not action.level}
+        in_extras = {required_name(text) for texts in metadata.extras.values() for text in texts}
+        outside = imported - in_any_standard_library() - self._names_in_repository
+        return sorted(name for name in outside if in_extras.isdisjoint(names_that_may_provide(name)))
+
     def _is_namespace(self, distribution: Distribution, folder: str) -> bool:
         """Whether others share the name of this top-level source folder on purpose."""
         name = basename(folder)
@@ -90,6 +107,13 @@ class ProjectCode:
         return next((folder for folder in ancestors(path) if folder in self._project_folders), None)
 
     @cached_property
+    def _names_in_repository(self) -> set[str]:
+        """What a distribution ships at the top, or has in its folder. An import of that needs no outside package."""
+        shipped = {path.partition("/")[0] for member in self._repository.kept for path in member.files}
+        listings = (self._tree.listdir(member.path) for member in self._repository.kept)
+        return {name.removesuffix(".py") for name in shipped.union(*(files | folders for files, folders in listings))}
+
+    @cached_property
     def _project_folders(self) -> set[str]:
         described = (folder for folder, pyproject in self._repository.pyprojects.items() if "project" in pyproject)
         return {*(distribution.path for distribution in self._repository.distributions), *described}
@@ -107,3 +131,7 @@ class ProjectCode:
             for name in {path.partition("/")[0] for path in distribution.files if path.endswith(".py")}:
                 shippers.setdefault(name, []).append(distribution.path)
         return shippers
+
+
+def _is_among_support(wheel_path: str) -> bool:
+    return any(map(is_support, wheel_path.removesuffix(".py").split("/")))

@@ -8,7 +8,7 @@ from nslint.discovery import deployments, signs
 from nslint.discovery.ci_jobs import ci_releases_nothing
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
-from nslint.model.paths import ROOT, basename
+from nslint.model.paths import ROOT, basename, parent
 from nslint.repository import Repository
 
 
@@ -27,6 +27,21 @@ class Publishing:
         name = normalise(distribution.name)
         is_offered = any(name in self._names_offered_in(folder) for folder in (distribution.path, ROOT))
         return "a readme says to install it by name" if is_offered else None
+
+    def why_passed_over(self, distribution: Distribution) -> str | None:
+        """For one of several projects that has no sign of releases: a clause on why that silence means something.
+
+        One job mostly releases all the projects of a folder, so a sign next door speaks for it too.
+        """
+        if len(self._repository.kept) > 1 and self.releases_nothing:
+            return "no CI job releases a package"
+        if self._folders_with_releases and parent(distribution.path) not in self._folders_with_releases:
+            return "only projects in other folders show a sign of releases"
+        return None
+
+    @cached_property
+    def _folders_with_releases(self) -> set[str]:
+        return {parent(distribution.path) for distribution in self._repository.kept if self.sign(distribution)}
 
     @cached_property
     def releases_nothing(self) -> bool:

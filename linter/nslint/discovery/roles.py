@@ -18,6 +18,7 @@ from nslint.model.names import normalise
 from nslint.model.paths import parent
 from nslint.model.roles import FEWEST_FOR_HABIT, Artifact, Purpose, Role
 from nslint.model.settings import Settings
+from nslint.model.wording import listed
 from nslint.repository import Repository
 
 _NOTHING: frozenset[Artifact] = frozenset()
@@ -49,6 +50,7 @@ class Roles:
         self._requirers = Requirers(repository, settings.viewpoint)
         self._publishing = Publishing(repository)
         self._purposes: dict[str, Purpose] = {}
+        self._unlisted: dict[str, list[str]] = {}
 
     def __getitem__(self, folder: str) -> Purpose:
         purpose = self._by_own_signs(folder)
@@ -56,6 +58,24 @@ class Roles:
         if purpose.is_presumed and not self._requirers.of(distribution) and self._most_show_their_purpose:
             return self._application(distribution, "it shows no sign of releases, and most siblings show their role")
         return purpose
+
+    def doubt_about(self, folder: str, artifact: Artifact) -> str | None:
+        """A clause on why nobody may rely on this part of a distribution after all, though its role suggests so."""
+        purpose, distribution = self[folder], self._distributions[folder]
+        if artifact == "entry points" or purpose.is_certain or self._publishing.offer(distribution):
+            return None
+        if purpose.is_presumed and (why := self._publishing.why_passed_over(distribution)):
+            return why
+        if artifact == "requirements" and (imported := self.unlisted_requirements(folder)):
+            return f"it lists no requirements at all, though it imports {listed(imported)}"
+        return None
+
+    def unlisted_requirements(self, folder: str) -> list[str]:
+        """The outside packages that show a project to keep its requirements out of its metadata. One may be a slip."""
+        if folder not in self._unlisted:
+            imported = self._code.unstated_imports(self._distributions[folder])
+            self._unlisted[folder] = imported if len(imported) > 1 else []
+        return self._unlisted[folder]
 
     def _by_own_signs(self, folder: str) -> Purpose:
         if folder not in self._purposes:
@@ -72,13 +92,13 @@ class Roles:
     def _decide(self, distribution: Distribution) -> Purpose:
         folder = distribution.path
         if role := self._configured.get(folder):
-            return Purpose(role, "the roles setting says so", _RELIED_ON_BY_SETTING[role])
+            return Purpose(role, "the roles setting says so", _RELIED_ON_BY_SETTING[role], is_certain=True)
         if distribution.is_installed:
-            return Purpose("library", "it is installed", _EVERYTHING)
+            return Purpose("library", "it is installed", _EVERYTHING, is_certain=True)
         if distribution.backend == PANTS:
             return Purpose("managed", "Pants builds it", _CONTENTS | {"release"})
         if parent(distribution.project_file) != folder:
-            return self._library(distribution, "it has been built")
+            return self._library(distribution, "it has been built")._replace(is_certain=True)
         if folder in self._repository.samples:
             return Purpose("sample", self._repository.samples[folder], _ENTRY_POINTS)
         if manifest := signs.foreign_manifest(self._tree, folder):

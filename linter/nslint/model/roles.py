@@ -26,6 +26,7 @@ class Purpose(NamedTuple):
     evidence: str  # a clause: "it has a Dockerfile"
     relied_on: frozenset[Artifact]
     is_presumed: bool = False  # it is a library only because nothing shows that it is anything else
+    is_certain: bool = False  # a setting says so, or it has been built or installed
 
     @property
     def is_for_strangers(self) -> bool:
