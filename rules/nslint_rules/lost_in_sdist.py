@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nslint.analysis.starts import is_judged
-from nslint.backends.sdists import THE_CODE, SdistLoss, loss_through_sdist
+from nslint.backends.sdists import THE_CODE, IncompleteWheel, NoWheel, SdistLoss, loss_through_sdist
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
@@ -21,10 +21,10 @@ _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as d
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
-    refused: dict[tuple[str, str], list[tuple[Distribution, SdistLoss]]] = {}  # copies of one mistake are one finding
+    refused: dict[tuple[str, str], list[tuple[Distribution, NoWheel]]] = {}  # copies of one mistake are one finding
     for distribution in evidence.authored:
         loss = _loss(evidence, projects, distribution)
-        if loss and loss.lacking:
+        if isinstance(loss, NoWheel):
             refused.setdefault((loss.lacking, loss.cause.reason), []).append((distribution, loss))
         elif loss and (
             finding := _lost_modules(evidence, distribution, loss) or _lost_data(evidence, distribution, loss)
@@ -40,12 +40,12 @@ def _loss(evidence: Evidence, projects: Projects, distribution: Distribution) ->
     if project is None or project.folder != distribution.path:
         return None  # a distribution that was read from an sdist has been that way already
     loss = loss_through_sdist(project, distribution)
-    if loss and distribution.is_empty and (loss.files or loss.lacking == THE_CODE):
+    if loss and distribution.is_empty and (isinstance(loss, IncompleteWheel) or loss.lacking == THE_CODE):
         return None
     return loss if loss and projects.is_built(distribution, project) else None
 
 
-def _lost_modules(evidence: Evidence, distribution: Distribution, loss: SdistLoss) -> Finding | None:
+def _lost_modules(evidence: Evidence, distribution: Distribution, loss: IncompleteWheel) -> Finding | None:
     lost = {
         name: path
         for path in loss.files
@@ -69,10 +69,10 @@ def _lost_modules(evidence: Evidence, distribution: Distribution, loss: SdistLos
 
 
 def _incomplete_wheel(
-    distribution: Distribution, loss: SdistLoss, names: list[str], shown: str, failure: Failure
+    distribution: Distribution, loss: IncompleteWheel, names: list[str], shown: str, failure: Failure
 ) -> Finding:
     """`shown` is the path in the wheel whose cause is given."""
-    cause = loss.blame(shown) if loss.blame else loss.cause
+    cause = loss.blame(shown)
     return Finding(
         rule=RULE.name,
         # Without settings for an sdist, nothing shows that the wheel is not always built straight from the folder.
@@ -89,7 +89,7 @@ def _incomplete_wheel(
     )
 
 
-def _lost_data(evidence: Evidence, distribution: Distribution, loss: SdistLoss) -> Finding | None:
+def _lost_data(evidence: Evidence, distribution: Distribution, loss: IncompleteWheel) -> Finding | None:
     """Report py.typed, and the data files that modules name. An sdist often drops the others on purpose."""
     data = [path for path in loss.files if "/" in path and not module_name(path)]
     data = [path for path in data if not any(map(is_support, path.split("/")[:-1]))]
@@ -107,7 +107,7 @@ def _is_named_in(code: bytes, file_name: str) -> bool:
     return any(f"{file_name}{quote}".encode(errors="replace") in code for quote in ('"', "'"))
 
 
-def _no_wheel(refused: list[tuple[Distribution, SdistLoss]]) -> Finding:
+def _no_wheel(refused: list[tuple[Distribution, NoWheel]]) -> Finding:
     """Warn that no wheel builds from the sdist. That fails aloud, so nothing broken is published unnoticed."""
     (distribution, loss), *others = refused
     cause = loss.cause

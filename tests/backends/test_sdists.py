@@ -8,7 +8,7 @@ import tomlkit
 from nslint.backends import read_distribution
 from nslint.backends.gitignore import matching
 from nslint.backends.project import Project
-from nslint.backends.sdists import loss_through_sdist
+from nslint.backends.sdists import NoWheel, loss_through_sdist
 from nslint.files.toml import read_toml
 from nslint.files.working_tree import working_tree
 from nslint.model.errors import FileError
@@ -65,7 +65,7 @@ def predicted_loss(root):
     if distribution.doubts or distribution.is_empty:
         return None
     loss = loss_through_sdist(project, distribution)
-    return [] if loss is None else "refused" if loss.lacking else sorted(loss.files)
+    return [] if loss is None else "refused" if isinstance(loss, NoWheel) else sorted(loss.files)
 
 
 @pytest.mark.parametrize("backend", EXAMPLES)

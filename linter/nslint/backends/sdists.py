@@ -47,12 +47,22 @@ class Packed(NamedTuple):
     is_configured: bool  # the project has settings for its sdist, which shows that one is built
 
 
-class SdistLoss(NamedTuple):
+class NoWheel(NamedTuple):
+    """No wheel can be built from the sdist."""
+
     cause: ExcludingSetting
-    files: list[str]  # the modules and data files that the wheel then lacks, as paths in the wheel
-    lacking: str = ""  # instead, what the sdist lacks, for want of which no wheel is built from it at all
-    is_configured: bool = False  # the project has settings for its sdist
-    blame: Callable[[str], ExcludingSetting] | None = None  # the cause for one of the `files`, where they have several
+    lacking: str  # what the build needs, and the sdist does not hold
+
+
+class IncompleteWheel(NamedTuple):
+    """The wheel that is built from the sdist lacks files."""
+
+    files: list[str]  # modules and data files, as paths in the wheel
+    blame: Callable[[str], ExcludingSetting]  # the cause for one of the `files`
+    is_configured: bool  # the project has settings for its sdist
+
+
+SdistLoss = NoWheel | IncompleteWheel
 
 
 def loss_through_sdist(project: Project, distribution: Distribution) -> SdistLoss | None:
@@ -68,13 +78,13 @@ def loss_through_sdist(project: Project, distribution: Distribution) -> SdistLos
         return None  # a fault in the sdist's own settings: that build stops with its own message
 
 
-def _outside_metadata_file(project: Project, distribution: Distribution) -> SdistLoss | None:
+def _outside_metadata_file(project: Project, distribution: Distribution) -> NoWheel | None:
     found = list(outside_files(project, distribution.backend))
     has_own_backend = "backend-path" in project.pyproject.table("build-system")
     if not found or has_own_backend or any(outside.fails == "wheel" for outside in found):
         return None
     table, key, name = found[0].setting
-    return SdistLoss(ExcludingSetting.at(table, key, found[0].complaint, found[0].hint), [], name)
+    return NoWheel(ExcludingSetting.at(table, key, found[0].complaint, found[0].hint), name)
 
 
 def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
@@ -97,11 +107,11 @@ def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
         missing = _in_checkout(error.missing, unpacked, project) if error.missing else None
         return [path for path in absent if missing and is_within(path, missing)]
 
-    def refused(culprits: list[str]) -> SdistLoss | None:
+    def refused(culprits: list[str]) -> NoWheel | None:
         if not culprits:
             return None
         lacking = THE_CODE if culprits[-1].endswith(".py") else project.written(culprits[-1])
-        return SdistLoss(_blame(project, distribution, packed, culprits[-1]), [], lacking)
+        return NoWheel(_blame(project, distribution, packed, culprits[-1]), lacking)
 
     try:
         rebuilt = read_distribution(unpacked)
@@ -122,7 +132,7 @@ def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
         source = distribution.files[path]
         return _blame(project, distribution, packed, culprit if source in packed.files else source)
 
-    return SdistLoss(blame(lost[0]), lost, is_configured=packed.is_configured, blame=blame)
+    return IncompleteWheel(lost, blame, packed.is_configured)
 
 
 def _lost_files(distribution: Distribution, rebuilt: Distribution) -> list[str]:
@@ -141,7 +151,7 @@ def _blame(project: Project, distribution: Distribution, packed: Packed, source:
     return ExcludingSetting(distribution.project_file, line, reason, hint)
 
 
-def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribution) -> SdistLoss | None:
+def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribution) -> NoWheel | None:
     """Return the loss if setup.py needs a file that the sdist lacks.
 
     It has been followed in the unpacked sdist, so a file that it reads only if it is there does not count.
@@ -161,7 +171,7 @@ def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribu
     hint = f"end MANIFEST.in with the line `include {' '.join(names)}`"
     if outside := next((name for name in names if name.startswith("../")), None):
         hint = f"keep a copy of {outside} in the project's folder, or build and publish only the wheel"
-    return SdistLoss(ExcludingSetting(project.path("setup.py"), first.line, reason, hint), [], listed(names))
+    return NoWheel(ExcludingSetting(project.path("setup.py"), first.line, reason, hint), listed(names))
 
 
 def _unpacked(project: Project, files: Mapping[str, str]) -> Project:
