@@ -83,6 +83,7 @@ class Library:
             "itertools.chain": lambda *parts: [item for part in parts for item in self.items(part)],
             EXTENSION: lambda name, *_, **__: ExtensionModule(known(name) + ""),
             "Cython.Build.cythonize": self._cythonize,
+            "catkin_pkg.python_setup.generate_distutils_setup": self._catkin_arguments,
             # Its commands only write the version into a file that is shipped anyway.
             "versioneer.get_cmdclass": lambda commands=None: commands or {},
         }
@@ -128,6 +129,11 @@ class Library:
             return items
         self._budget.weigh(items)
         return sorted(items, reverse=truth(reverse))
+
+    def _catkin_arguments(self, /, *given: Any, **named: Any) -> dict[str, Any]:
+        from nslint.backends.setuptools.script.catkin import setup_arguments  # it loads an XML parser
+
+        return setup_arguments(self._project.tree, self.folders, *given, **named)
 
     def _cythonize(self, module_list: Any, **_: Any) -> list[Any]:
         modules = [module_list] if isinstance(module_list, ExtensionModule) else self.items(module_list)
