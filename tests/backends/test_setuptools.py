@@ -60,7 +60,7 @@ def test_what_is_a_project(files, expected):
         ("import shutil\nshutil.copy('../a.py', 'acme/core')\nsetup(packages=[])", 3, "adds or removes a module"),
         ("os.remove(os.path.join('acme', '__init__.py'))\nsetup(packages=[])", 2, "adds or removes a module"),
         ("os.chdir('acme')\nsetup(packages=[])", 2, "moves to another folder"),
-        ("setup(pbr=True)", 2, "pbr lets a plugin"),
+        ("setup(pbr=True)", 2, "whether it is installed"),
         ("if helper.a:\n    setup(packages=[])\nelse:\n    setup(packages=['tests'])", 5, "several ways"),
     ],
 )

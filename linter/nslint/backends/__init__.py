@@ -16,6 +16,7 @@ from nslint.model.distribution import Distribution
 # `build-backend`, up to its colon -> its reader's module. A reader is imported only if the repository needs it.
 _READERS = {
     "setuptools.build_meta": "setuptools",
+    "pbr.build": "setuptools",
     "hatchling.build": "hatchling",
     "poetry.core.masonry.api": "poetry",
     "poetry.masonry.api": "poetry",
@@ -29,6 +30,7 @@ _READERS = {
     "scikit_build_core.build": "scikit_build",
     "mesonpy": "meson",
 }
+RAPIDS = "rapids_build_backend.build"
 
 
 def read_distribution(project: Project) -> Distribution:
@@ -46,6 +48,8 @@ def read_distribution(project: Project) -> Distribution:
 
 def backend_name(project: Project) -> str | None:
     """The short name of the project's backend, such as `flit`. None for one without a reader of its own."""
+    if project.backend == RAPIDS:
+        return _READERS.get(project.pyproject.peek(str, "tool", "rapids-build-backend", "build-backend") or "")
     return _READERS.get(project.backend)
 
 
@@ -53,6 +57,10 @@ def _read(project: Project) -> Distribution:
     backend = project.backend
     if backend in _READERS:
         return _reader(backend)(project)
+    if backend == RAPIDS:
+        from nslint.backends.rapids import as_wrapped, unwrapped
+
+        return as_wrapped(_read(unwrapped(project, _READERS)), project)
 
     from nslint.backends.wrappers import wrapped_backend
 

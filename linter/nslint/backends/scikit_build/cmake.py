@@ -72,7 +72,7 @@ class _CMakeReader:
             open_blocks += (name in _BLOCKS) - (name.startswith("end") and name[3:] in _BLOCKS)
             if not words:
                 continue
-            is_followed = True
+            is_followed, helper = True, ""
             if name == "install":
                 is_followed = self._install(folder, words, certain)
             elif name == "add_subdirectory":
@@ -83,11 +83,13 @@ class _CMakeReader:
                     self.read(below, variables, certain, depth + 1)
             elif name == "include":  # CMake's own modules are named without a suffix
                 is_followed = not words[0].endswith(".cmake")
+                included = join(_TREE, folder, words[0]).removeprefix(f"{_TREE}/")
+                helper = included if self._project.tree.is_file(included) else ""
             else:
                 self._note(name, words, variables, certain)
             if not is_followed:
                 reason = f"{name}({' '.join(raw_words[:2])} ...) may install modules that only CMake can work out"
-                self.doubts.append(Doubt(path, line, reason, stating_hint(self._project.folder)))
+                self.doubts.append(Doubt(path, line, reason, stating_hint(self._project.folder), helper=helper))
 
     def _note(self, name: str, words: list[str], variables: dict[str, str], certain: bool) -> None:
         value = ";".join(words[1:])

@@ -36,6 +36,10 @@ def read_options(project: Project) -> SetupOptions:
     options = SetupOptions(project.folder)
     read_setup_py(project, options)
     check_namespace_packages(options)
+    if options.value("pbr") or project.backend == "pbr.build":
+        from nslint.backends.setuptools.pbr import read_pbr  # few projects need it
+
+        read_pbr(project, options)
     read_setup_cfg(project, options)
     read_pyproject(project, options)
     return options
@@ -80,7 +84,7 @@ def _idle_files(
     project: Project, options: SetupOptions, layout: PackageLayout, files: Mapping[str, str]
 ) -> frozenset[str]:
     """The files in the folders of listed packages from which the wheel takes nothing."""
-    if options.searches or not options.value("packages"):
+    if options.searches or options.pbr_packages or not options.value("packages"):
         return frozenset()
     filled = {folder for source in set(map(parent, files.values())) for folder in (source, *ancestors(source))}
     idle = {layout.folder(package) for package in layout.packages} - filled

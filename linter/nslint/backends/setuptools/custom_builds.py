@@ -12,7 +12,7 @@ from nslint.backends.versioningit import written_by_versioningit
 from nslint.model.distribution import Doubt
 
 _FILE_COMMANDS = ("build", "build_py", "install", "install_lib", "bdist_wheel", "editable_wheel")
-_PLUGINS = ("pbr", "rust_extensions", "cffi_modules")
+_PLUGINS = ("rust_extensions", "cffi_modules")
 # A subclass with only these methods changes the wheel's tag, or takes options, but collects the same files.
 _HARMLESS_METHODS = {"get_tag", "initialize_options", "finalize_options", "has_ext_modules", "is_pure"}
 

@@ -31,6 +31,7 @@ def manifest_choice(
     paths = {relative(path, project.folder): path for path in candidates if is_within(path, project.folder)}
     names = [name for name in paths if not name.startswith("build/")]
     everything = project.tree.from_git and has_version_control_plugin(project, options)
+    defaults = {*defaults, *options.extra_files}
     listed = apply_manifest(project, names, {name for name in names if everything or paths[name] in defaults})
     return sorted(listed | always_listed(project, options).intersection(names))
 
@@ -83,6 +84,8 @@ def _matching(pattern: str, names: Collection[str]) -> set[str]:
 
 
 def has_version_control_plugin(project: Project, options: SetupOptions) -> bool:
+    if options.lists_git_files:
+        return True
     requirements = project.pyproject.table("build-system").strings("requires") or []
     added = as_list(options.value("setup_requires"))
     requirements = [*requirements, *(requirement for requirement in added if isinstance(requirement, str))]

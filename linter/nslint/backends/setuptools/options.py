@@ -39,6 +39,9 @@ class SetupOptions:
         self.script_inputs: list[ScriptInput] = []
         self.doubts: list[Doubt] = []
         self.data_files_known = True
+        self.pbr_packages: list[str] = []  # the value of `packages`, unless a later file has replaced it
+        self.extra_files: list[str] = []  # what pbr adds to the manifest by name
+        self.lists_git_files = False  # pbr adds all that git tracks to the manifest
         self.from_pyproject = False  # which changes some of setuptools' defaults
 
     @property

@@ -53,7 +53,7 @@ def _added_by_options(project: Project, options: SetupOptions, names: Collection
     """What the sdist starts with besides the packages. Where that is not known, all that it may start with."""
     commands = options.value("cmdclass") or {}
     has_own_command = not isinstance(commands, dict) or not commands.keys().isdisjoint(("sdist", "egg_info"))
-    if has_own_command or has_version_control_plugin(project, options):
+    if has_own_command or options.value("pbr") or has_version_control_plugin(project, options):
         return set(names)
     scripts, licences = (as_list(options.value(key) or []) for key in ("scripts", "license_files"))
     if options.value("data_files") or not all(isinstance(name, str) for name in (*scripts, *licences)):

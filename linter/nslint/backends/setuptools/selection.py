@@ -24,6 +24,10 @@ def explain_selection(
     project: Project, options: SetupOptions, layout: PackageLayout, files: Mapping[str, str]
 ) -> Selection:
     namespace_inits = frozenset(join(layout.folder(name), "__init__.py") for name in layout.namespace_packages)
+    if options.pbr_packages and options.value("packages") is options.pbr_packages:
+        cause = "pbr ships the folders that it is given, and below them only those with an __init__.py"
+        hint = "give each folder below a package an __init__.py, and list the top ones as `packages` under [files]"
+        return Selection(namespace_inits, cause, hint)
     if not options.searches:
         if options.value("packages") is None and options.value("py_modules") is None:
             return Selection(namespace_inits, is_default=True)

@@ -46,7 +46,7 @@ def read_setup_cfg(project: Project, options: SetupOptions) -> None:
         reason = "the file starts with a byte order mark, which setuptools refuses"
         raise BuildError(path, reason, 1, "save it as UTF-8 without one")
     if data and re.search(_OWN_SECTION, _text(project, path)):
-        _SetupCfg(project, path).apply(options)
+        SetupCfg(project, path).apply(options)
 
 
 def _as_list(text: str, separator: str = ",") -> list[str]:
@@ -54,16 +54,16 @@ def _as_list(text: str, separator: str = ",") -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-class _SetupCfg:
+class SetupCfg:
     def __init__(self, project: Project, path: str) -> None:
         self._project = project
         self._path = path
         self._lines = _text(project, path).split("\n")
-        self._sections = self._parse()
+        self.sections = self._parse()
 
     def apply(self, options: SetupOptions) -> None:
         found_in: dict[str, str] = {}  # the `package_dir` that a search for packages implies
-        for section, entries in self._sections.items():
+        for section, entries in self.sections.items():
             name = section.removeprefix("options.")
             if section in ("metadata", "options", "options.extras_require"):
                 options.referenced += self._referenced(section, options)
@@ -72,27 +72,27 @@ class _SetupCfg:
             elif name in _SECTIONS_OF_NAMES and name != section:
                 if not options.value(name):
                     table = {"" if key == "*" else key: self._entry(name, text) for key, text in entries.items()}
-                    options.given[name] = SetupOption(table, self._place(section))
+                    options.given[name] = SetupOption(table, self.place(section))
             elif section.startswith(("options.", "metadata.")) and section != _FIND:
                 reason = f"setuptools knows no section [{section}], so the project does not build"
                 raise BuildError(self._path, reason, self._line(section), "correct its name, or remove it")
         if found_in and not options.value("package_dir"):
-            options.given["package_dir"] = SetupOption(found_in, self._place(_FIND, "where"))
+            options.given["package_dir"] = SetupOption(found_in, self.place(_FIND, "where"))
 
     def _apply_keys(self, section: str, options: SetupOptions, found_in: dict[str, str]) -> None:
-        for key, text in self._sections[section].items():
+        for key, text in self.sections[section].items():
             own_section = "metadata" if key in _METADATA_KEYS else "options"
             if section != own_section or options.value(key):
                 continue
             value = self._packages(text, options, found_in) if key == "packages" else self._value(key, text)
             if value is not None:
-                options.given[key] = SetupOption(value, self._place(section, key))
+                options.given[key] = SetupOption(value, self.place(section, key))
 
     def _referenced(self, section: str, options: SetupOptions) -> list[tuple[str, OptionPlace]]:
         """The files of a section's `file:` directives."""
         return [
-            (name, self._place(section, key))
-            for key, text in self._sections[section].items()
+            (name, self.place(section, key))
+            for key, text in self.sections[section].items()
             if text.startswith("file:") and not options.value(key)
             for name in map(str.strip, text.removeprefix("file:").split(","))
         ]
@@ -128,14 +128,14 @@ class _SetupCfg:
     def _packages(self, text: str, options: SetupOptions, found_in: dict[str, str]) -> list[str]:
         if text.strip() not in ("find:", "find_namespace:"):
             return _as_list(text)
-        find = {key: tuple(_as_list(value)) for key, value in self._sections.get(_FIND, {}).items()}
+        find = {key: tuple(_as_list(value)) for key, value in self.sections.get(_FIND, {}).items()}
         where = (find.get("where") or (".",))[0]
         search = PackageSearch(
-            locate(self._project, where, self._place(_FIND, "where")),
+            locate(self._project, where, self.place(_FIND, "where")),
             namespaces=text.strip() == "find_namespace:",
             include=find.get("include") or ("*",),
             exclude=find.get("exclude", ()),
-            place=self._place("options", "packages"),
+            place=self.place("options", "packages"),
         )
         options.searches = [search]
         return search_folders(self._project.tree, {where: search}, found_in)
@@ -159,7 +159,7 @@ class _SetupCfg:
             complaint = error.message.partition("\n")[0].rpartition("]: ")[2]
             raise MalformedFileError(self._path, f"the file is not valid INI: {complaint}", line) from None
 
-    def _place(self, section: str, key: str = "") -> LinePlace:
+    def place(self, section: str, key: str = "") -> LinePlace:
         return LinePlace(self._path, self._line(section, key))
 
     def _line(self, section: str, key: str = "") -> int:

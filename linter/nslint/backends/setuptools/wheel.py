@@ -13,6 +13,7 @@ from nslint.backends.setuptools.layout import PackageLayout
 from nslint.backends.setuptools.manifest import has_version_control_plugin, manifest_choice
 from nslint.backends.setuptools.options import SetupOptions
 from nslint.backends.setuptools.script.values import UnknownValue
+from nslint.model.distribution import Doubt
 from nslint.model.errors import FileError
 from nslint.model.names import MODULE_SUFFIXES, lineage, parent_name
 from nslint.model.paths import ROOT, ancestors, basename, is_within, join, leaves_tree, parent, prefix, relative
@@ -130,6 +131,12 @@ def _manifest_data(
         return []
     if not project.tree.from_git and has_version_control_plugin(project, options):
         options.data_files_known = False
+        # pbr projects often list only their top package, and leave those below it to git.
+        left_out = candidates - built - set(map(project.path, listed))
+        if options.lists_git_files and any(path.endswith(MODULE_SUFFIXES) for path in left_out):
+            place = options.given["pbr"].place
+            reason = "pbr ships the modules that git tracks, and these files were not listed by git"
+            options.doubts.append(Doubt(place.path, place.line, reason, f"check a git checkout, or {options.hint}"))
     packages = {_as_written(layout, package): package for package in layout.packages} if listed else {}
     return [_PackageDataFile(owner, project.path(name)) for name in listed if (owner := _owner(name, packages))]
 
