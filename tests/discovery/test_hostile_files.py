@@ -109,7 +109,9 @@ def test_invalid_requirements(tmp_path):
     for number, text in enumerate(texts):
         files |= project(f"part{number}", {f"part{number}.py": ""}, [text])
     expected = {f"part{number}/pyproject.toml": "not a valid requirement" for number in range(len(texts))}
-    assert_causes(doubts(repository(tmp_path, files)), expected)
+    findings = json.loads(capped(repository(tmp_path, files), "check", "--format", "json").stdout)["findings"]
+    found = {one["path"]: one["message"] for one in findings if one["rule"] in ("does-not-build", "undetermined")}
+    assert_causes(found, expected)
 
 
 EVERY_KEY = """

@@ -178,12 +178,12 @@ def test_stated_packages_are_installed_as_setuptools_would():
     assert unknown.installs == known.installs
 
 
-def test_invalid_requirement_is_a_doubt_at_its_line():
+def test_invalid_requirement_is_a_refusal_at_its_line():
     [broken] = found(part("a", requires=["core", "x >= = 1"])).distributions
-    assert (broken.doubts[0].path, broken.doubts[0].line) == ("a/pyproject.toml", 9)
-    assert "'x >= = 1' is not a valid requirement" in broken.doubts[0].reason
+    assert (broken.refusal.path, broken.refusal.line) == ("a/pyproject.toml", 9)
+    assert "'x >= = 1' is not a valid requirement" in broken.refusal.reason
     assert broken.files
-    assert broken.metadata.requires == ("core",)
+    assert broken.metadata.requires == ("core", "x")
 
 
 def test_reread_reads_only_what_it_is_told():
@@ -216,4 +216,6 @@ def test_a_requirement_is_refused_just_where_packaging_refuses_it():
         with suppress(InvalidRequirement):
             Requirement(text.strip())
             accepted.append(text)
-    assert list(distribution.metadata.requires) == accepted
+    refused = {doubt.reason.partition(" is not a valid")[0] for doubt in distribution.doubts}
+    assert [text for text in texts if repr(text) not in refused] == accepted
+    assert set(accepted) <= set(distribution.metadata.requires)

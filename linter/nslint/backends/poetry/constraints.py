@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from nslint.files.toml import Table
@@ -12,12 +13,28 @@ _CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*v?(\d[\w.*+!-]*)")
 _RELEASE = re.compile(r"\d{1,20}(?:\.\d{1,20})*")
 _MINOR = re.compile(r"\d+(?:\.\d+)?")
 _PLATFORM = re.compile(r"(!=)?[=\s]*(\w+)")
+_BOUND_END = r"(?=[\s,;)]|$)"
+_LENIENT_BOUNDS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (rf"([<>]=?\s*\d+(?:\.\d+)*)\.\*{_BOUND_END}", r"\1"),  # >=5.3.*
+    (rf"(?:^|(?<=[=!]=))(\s*\d+(?:\.\d+){{0,2}}\.\*)(?:\.\*)+{_BOUND_END}", r"\1"),  # ==5.*.*
+    (rf"~=\s*(\d{{1,20}}){_BOUND_END}", lambda match: f">={match[1]},<{int(match[1]) + 1}"),  # ~=5
+)
 
 
 @lru_cache(maxsize=4096)
 def specifier(constraint: str) -> str:
     """Translate a version constraint: `>=1.2,<2` for `^1.2`. Empty for alternatives, which PEP 508 lacks."""
-    return "" if "|" in constraint else ",".join(operator + version for operator, version in _clauses(constraint))
+    clauses = () if "|" in constraint else _clauses(in_standard_spelling(constraint))
+    return ",".join(operator + version for operator, version in clauses)
+
+
+def in_standard_spelling(text: str) -> str:
+    """Respell the bounds that Poetry takes and PEP 508 does not, as Poetry writes them into the wheel."""
+    if "*" not in text and "~=" not in text:
+        return text
+    for pattern, replacement in _LENIENT_BOUNDS:
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def python_range(constraint: str) -> str:

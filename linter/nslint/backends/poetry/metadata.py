@@ -8,6 +8,7 @@ from nslint.backends.metadata import entry_points, python_specifiers, read_metad
 from nslint.backends.poetry.constraints import (
     choice_marker,
     dependency_choices,
+    in_standard_spelling,
     python_range,
     specifier,
 )
@@ -21,9 +22,10 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
     project = pyproject.table("project")
     has_only_extras = bool(project.table("optional-dependencies")) and not project.strings("dynamic")
     python = poetry.peek(str, "dependencies", "python") or poetry.peek(str, "dependencies", "python", "version")
+    requires = tuple(map(_as_poetry_reads, standard.requires))
     return standard._replace(
         version=standard.version or poetry.string("version"),
-        requires=standard.requires or (() if has_only_extras else tuple(_requirements(poetry.table("dependencies")))),
+        requires=requires or (() if has_only_extras else tuple(_requirements(poetry.table("dependencies")))),
         requires_known=True,  # to Poetry, `dynamic` means that they stand in [tool.poetry]
         entry_points=standard.entry_points + _entry_points(project, poetry),
         has_extras=standard.has_extras or "extras" in poetry,
@@ -32,6 +34,11 @@ def read_poetry_metadata(pyproject: Table, poetry: Table) -> Metadata:
         classifiers=(*standard.classifiers, *(poetry.strings("classifiers") or ())),
         requires_python=standard.requires_python or python_specifiers(python_range(python or "")),
     )
+
+
+def _as_poetry_reads(requirement: str) -> str:
+    bounds, semicolon, marker = requirement.partition(" #")[0].partition(";")
+    return requirement if "@" in bounds else in_standard_spelling(bounds) + semicolon + marker
 
 
 def _extras(poetry: Table) -> dict[str, tuple[str, ...]]:
