@@ -1,12 +1,14 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations
 
 from nslint.evidence import Evidence
-from nslint.model.distribution import Doubt
+from nslint.model.distribution import Distribution, Doubt
 from nslint.model.findings import Finding, Instance
 from nslint.model.levels import Level
+from nslint.model.paths import basename
 from nslint.model.wording import listed
 from nslint.rule import Rule
 
@@ -14,10 +16,14 @@ from nslint.rule import Rule
 def check(evidence: Evidence) -> Iterator[Finding]:
     owners: dict[Doubt, str] = dict.fromkeys(evidence.doubts, "")
     by_helper: dict[str, dict[Doubt, str]] = {}
+    shared = _shared_helpers(evidence)
     for folder, distribution in evidence.distributions.items():
-        for doubt in distribution.doubts:
-            if not doubt.stops_build:
-                (by_helper.setdefault(doubt.helper, {}) if doubt.helper else owners)[doubt] = folder
+        for doubts in _by_cause(_open_doubts(distribution)):
+            if helper := next((doubt.helper for doubt in doubts if doubt.helper in shared), None):
+                helper_first = sorted(doubts, key=lambda doubt: doubt.helper != helper)
+                by_helper.setdefault(helper, {}).update(dict.fromkeys(helper_first, folder))
+            else:
+                owners.update(dict.fromkeys(doubts, folder))
     for helper, caused in by_helper.items():
         if len(set(caused.values())) > 1:
             yield _shared_cause(evidence, helper, caused)
@@ -31,17 +37,45 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     for folder, surveyed in evidence.imports.surveyed.items():
         for doubt in surveyed.unread:
             owners.setdefault(doubt, folder if doubt.path.endswith(".py") else "")
-    for doubt, owner in owners.items():
-        yield Finding(
-            rule=RULE.name,
-            severity="warning",
-            path=doubt.path,
-            line=doubt.line,
-            message=doubt.reason,
-            subject=f"{doubt.path}: {doubt.reason}",
-            distribution=owner,
-            remedy=doubt.hint,
-        )
+    for doubts in _by_cause(owners):
+        yield _finding(evidence, doubts, owners[doubts[0]])
+
+
+def _open_doubts(distribution: Distribution) -> list[Doubt]:
+    return [doubt for doubt in distribution.doubts if not doubt.stops_build]
+
+
+def _shared_helpers(evidence: Evidence) -> set[str]:
+    helpers = ({doubt.helper for doubt in _open_doubts(member)} for member in evidence.distributions.values())
+    return {helper for helper, users in Counter(chain.from_iterable(helpers)).items() if helper and users > 1}
+
+
+def _by_cause(doubts: Iterable[Doubt]) -> Iterable[list[Doubt]]:
+    """Each doubt alone, but those of one setup.py together: one remedy settles them all."""
+    groups: dict[str | Doubt, list[Doubt]] = {}
+    for doubt in doubts:
+        groups.setdefault(doubt.path if basename(doubt.path) == "setup.py" else doubt, []).append(doubt)
+    return groups.values()
+
+
+def _finding(evidence: Evidence, doubts: list[Doubt], owner: str) -> Finding:
+    first, *others = doubts
+    is_unlisted = bool(owner) and first.path in evidence.tree.unlisted
+    return Finding(
+        rule=RULE.name,
+        severity="warning",
+        path=first.path,
+        line=first.line,
+        message=first.reason,
+        subject=f"{first.path}: {first.reason}",
+        distribution=owner,
+        notes=tuple(f"Also, on line {other.line}, {other.reason.rstrip('.')}." for other in others),
+        remedy=first.hint,
+        # A baseline counts the doubts of a file, so each stays an instance.
+        instances=tuple(Instance(doubt.path, "", owner, doubt.line) for doubt in doubts if others),
+        # These are joined after ignores and baselines, which may accept only some of the paths.
+        common_cause=f"{owner}: {first.reason}" if is_unlisted else "",
+    )
 
 
 def _shared_cause(evidence: Evidence, helper: str, owners: dict[Doubt, str]) -> Finding:
