@@ -125,3 +125,9 @@ def test_the_modules_are_still_checked(tmp_path):
     files |= project("web", {"acme/web/__init__.py": "from acme.core import RATE"}, ["core>=0.6<2"])
     findings = nslint_json(write(tmp_path, files), "check")["findings"]
     assert {finding["rule"] for finding in findings} == {"does-not-build", "missing-name"}
+
+
+def test_an_application_cannot_be_installed_from_its_pyproject_either(tmp_path):
+    files = project("core", {"core.py": ""}) | project("web", {"web.py": ""}, ["idna>=1<4"]) | {"web/Dockerfile": ""}
+    [finding] = nslint_json(write(tmp_path, files), "check")["findings"]
+    assert (finding["severity"], finding["rule"]) == ("error", "does-not-build")

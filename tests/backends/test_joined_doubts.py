@@ -51,3 +51,13 @@ def test_dangling_links(tmp_path):
     nslint(tmp_path, "check", "--update-baseline", *BASELINE)
     (tmp_path / "a/src/one/third").symlink_to("nowhere")
     assert [finding["path"] for finding in findings(tmp_path, *BASELINE)] == ["a/src/one/third"]
+
+
+def test_a_doubt_that_moves_from_the_backend_to_its_cmake_file_is_not_new(tmp_path):
+    write(tmp_path, {"a/CMakeLists.txt": "include(rules.cmake)\n"})
+    settings = '[project]\nname = "a"\nversion = "1"\n[build-system]\nrequires = []\nbuild-backend = "{}"\n'
+    write(tmp_path, {"a/pyproject.toml": settings.format("unread.build"), "a/a/__init__.py": ""})
+    nslint(tmp_path, "check", "--update-baseline", *BASELINE)
+    write(tmp_path, {"a/pyproject.toml": settings.format("scikit_build_core.build")})
+    assert [finding["path"] for finding in findings(tmp_path)] == ["a/CMakeLists.txt"]
+    assert not findings(tmp_path, *BASELINE)

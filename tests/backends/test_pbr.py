@@ -18,7 +18,7 @@ from nslint.model.paths import join
 from tests.backends.oracle import contents, importable
 from tests.support import real
 from tests.support.setuptools_oracle import read
-from tests.support.trees import commit_all, nslint_json, write
+from tests.support.trees import commit_all, nslint_json, project, write
 
 pytestmark = pytest.mark.filterwarnings("ignore::pyproject_hooks.BuildBackendWarning")
 
@@ -196,3 +196,18 @@ def test_the_remedy_speaks_of_pbr(tmp_path):
     root = checkout(tmp_path, {"setup.cfg": NAMED, "acme/__init__.py": "import acme.bare.x"}, "libs/one")
     (finding,) = [one for one in nslint_json(root, "check")["findings"] if one["rule"] == "unshipped-portion"]
     assert "[files]" in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    ("script", "place"),
+    [
+        (SCRIPT.format(""), "web/requirements.txt"),
+        ("import setuptools\nsetuptools.setup(install_requires=['idna>=3'])", "install_requires"),
+    ],
+)
+def test_a_missing_requirement_belongs_where_the_others_are_read_from(tmp_path, script, place):
+    files = project("core", {"core.py": ""}) | {"web/setup.py": script, "web/setup.cfg": NAMED}
+    files |= {"web/requirements.txt": "idna>=3  # BSD\n", "web/acme/__init__.py": "import core\n"}
+    files["web/setup.cfg"] += "classifiers = Framework :: Acme\n"
+    [finding] = nslint_json(write(tmp_path, files), "check")["findings"]
+    assert place in finding["fix"]

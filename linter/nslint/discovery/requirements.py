@@ -34,7 +34,9 @@ def with_valid_requirements(distribution: Distribution, project: Project) -> Dis
     if (refused := _first_refused(invalid, distribution, project)) is not None:
         files = [*(needed.file for needed in distribution.script_inputs), project.path("requirements.txt")]
         reason = f"{refused!r} is not a valid requirement, so the project does not build: {invalid[refused]}"
-        refusal = Doubt(*_place_of(refused, project, files), reason, _HINT, stops_build=True)
+        path, line = _place_of(refused, project, files)
+        # Installers read pyproject.toml themselves, also for a project whose wheel is never built.
+        refusal = Doubt(path, line, reason, _HINT, stops_build=True, is_malformed=path == project.pyproject.path)
         return replace(mended, refusal=distribution.refusal or refusal)
     doubts = (
         Doubt(*_place_of(text, project), f"{text!r} is not a valid requirement: {complaint}", _HINT)

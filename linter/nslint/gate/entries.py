@@ -9,7 +9,7 @@ from nslint.model.findings import Finding, Instance, Severity
 from nslint.model.names import lineage
 from nslint.model.paths import basename, parent, prefix
 
-_PROJECT_SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "MANIFEST.in", "hatch.toml")
+_PROJECT_SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "MANIFEST.in", "hatch.toml", "CMakeLists.txt")
 # What an empty wheel may turn out to lack still, once it holds something.
 _PARTS_LEFT_OUT = ("unshipped-portion", "unshipped-data", "lost-in-sdist")
 
