@@ -61,3 +61,11 @@ def test_a_doubt_that_moves_from_the_backend_to_its_cmake_file_is_not_new(tmp_pa
     write(tmp_path, {"a/pyproject.toml": settings.format("scikit_build_core.build")})
     assert [finding["path"] for finding in findings(tmp_path)] == ["a/CMakeLists.txt"]
     assert not findings(tmp_path, *BASELINE)
+
+
+def test_a_shared_wrapper_of_setup_may_find_packages_where_setuptools_does_not(tmp_path):
+    script = "from acme_setup import setup\nsetup(name='{0}', version='1', packages=['{0}'])\n"
+    for name in "ab":
+        write(tmp_path, {f"{name}/setup.py": script.format(name), f"{name}/Lib/{name}/__init__.py": ""})
+    (finding,) = findings(tmp_path)
+    assert "2 projects are built with acme_setup" in finding["message"]

@@ -202,7 +202,7 @@ def test_the_remedy_speaks_of_pbr(tmp_path):
     ("script", "place"),
     [
         (SCRIPT.format(""), "web/requirements.txt"),
-        ("import setuptools\nsetuptools.setup(install_requires=['idna>=3'])", "install_requires"),
+        ("import setuptools\nsetuptools.setup(install_requires=['idna>=3'])", "install_requires of web/setup.py"),
     ],
 )
 def test_a_missing_requirement_belongs_where_the_others_are_read_from(tmp_path, script, place):

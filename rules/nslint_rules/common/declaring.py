@@ -24,19 +24,21 @@ def how_to_require(evidence: Evidence, importer: Distribution, required: Distrib
     if importer.backend == "poetry":
         key = f'"{name}"' if "." in name else name
         return f'add `{key} = "*"` under [tool.poetry.dependencies] in {evidence.shown(file)}'
-    if listing := _list_of_requirements(evidence, importer):
-        return f"add the line `{name}` to {evidence.shown(listing)}"
-    setting = "dependencies" if importer.project_file == file else "install_requires"
-    return f'add "{name}" to the {setting} of {evidence.shown(importer.project_file)}'
+    place = _file_with_requirements(evidence, importer)
+    if place.endswith(".txt"):
+        return f"add the line `{name}` to {evidence.shown(place)}"
+    setting = "dependencies" if place == file else "install_requires"
+    return f'add "{name}" to the {setting} of {evidence.shown(place)}'
 
 
-def _list_of_requirements(evidence: Evidence, importer: Distribution) -> str | None:
-    """The requirements.txt that the metadata is taken from: it has the requirements, and the project file has not."""
-    listing = join(parent(importer.project_file), "requirements.txt")
-    in_list, in_project = (without_comments(evidence.tree, path) for path in (listing, importer.project_file))
-    requires = importer.metadata.requires
-    is_source = all(text in in_list for text in requires) and not all(text in in_project for text in requires)
-    return listing if is_source else None
+def _file_with_requirements(evidence: Evidence, importer: Distribution) -> str:
+    """The file beside the project's that spells out its requirements. pbr and many a setup.py read them from a list."""
+    beside = (join(parent(importer.project_file), name) for name in ("setup.py", "setup.cfg", "requirements.txt"))
+    for path in (importer.project_file, *beside):
+        text = without_comments(evidence.tree, path)
+        if all(requirement in text for requirement in importer.metadata.requires):
+            return path
+    return importer.project_file
 
 
 def _workspace_source(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:

@@ -57,7 +57,9 @@ def read(project: Project) -> Distribution:
         if error.finds_no_code and is_written_by_plugin(options):
             raise error.in_doubt(" unless a build plugin names the packages", options.hint) from None
         if options.doubts or may_make_files(project):
-            raise unless_own_code_mends(error, project, "the build's own code") from None
+            doubted = unless_own_code_mends(error, project, "the build's own code")
+            doubted.helper = next((doubt.helper for doubt in options.doubts if doubt.helper), "")
+            raise doubted from None
         raise
     metadata = describe(project, options, layout)
     installs = predict_installs(project, metadata, layout, built)
