@@ -16,7 +16,7 @@ from nslint.rule import Rule
 from nslint.search.analysis import Analysis
 from nslint.search.budget import Progress
 from nslint.search.cache import SearchCache
-from nslint.severity import weighed
+from nslint.severity import weigh
 
 _EMPTY = "Nothing is installed in this environment, so nothing was checked."
 
@@ -57,12 +57,7 @@ def report_on(evidence: Evidence, rules: Sequence[Rule]) -> Report:
     # The first run while the scan is still at work. The last want the second core for themselves.
     in_turn = sorted(rules, key=lambda rule: (rule.reads_history, rule.reads_imports))
     found = (finding for rule in in_turn for finding in rule.check(evidence))
-    findings, unreported = [], []
-    for finding in _said_once(found, rules):
-        if reported := weighed(finding, evidence):
-            findings.append(reported)
-        else:
-            unreported.append(finding)
+    findings, unreported = weigh(_said_once(found, rules), evidence)
     findings.sort(
         key=lambda finding: (finding.severity != "error", finding.level, finding.rule, finding.path, finding.line)
     )

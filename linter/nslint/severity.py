@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from nslint.discovery.deployments import image_file, names_in_images
@@ -12,7 +12,7 @@ from nslint.evidence import Evidence
 from nslint.model.findings import Finding
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, basename
-from nslint.model.roles import Artifact, Role
+from nslint.model.roles import FEWEST_FOR_HABIT, Artifact, Role
 
 _AS_NOUN: Mapping[Role, str] = {
     "library": "a library",
@@ -29,7 +29,26 @@ _NOT_SHOWN: Mapping[Artifact, str] = {
 }
 
 
-def weighed(finding: Finding, evidence: Evidence) -> Finding | None:
+def weigh(findings: Iterable[Finding], evidence: Evidence) -> tuple[list[Finding], list[Finding]]:
+    """Return the findings to report, each with its final severity, and those that are not worth it."""
+    reported, unreported = [], []
+    softened: dict[tuple[str, Role], list[Finding]] = {}
+    for finding in findings:
+        weighed = _weighed(finding, evidence)
+        if weighed is None:
+            unreported.append(finding)
+        elif weighed.severity == finding.severity or finding.rule in evidence.settings.severities:
+            reported.append(weighed)
+        else:
+            softened.setdefault((finding.rule, evidence.roles[finding.distribution].role), []).append(weighed)
+    for (_, role), alike in softened.items():
+        # Where many projects neglect the same packaging, the cause is that the repository does not use it.
+        is_habit = len({finding.distribution for finding in alike}) >= FEWEST_FOR_HABIT
+        reported += (replace(finding, common_cause=role) if is_habit else finding for finding in alike)
+    return reported, unreported
+
+
+def _weighed(finding: Finding, evidence: Evidence) -> Finding | None:
     """The finding with its final severity, or None if it is not worth reporting.
 
     An error needs somebody who relies on the packaging that is at fault, and a warning somebody who may.

@@ -140,6 +140,11 @@ EVIDENCE = {
     "nothing speaks of releases": (CORE | bare_project(), "error"),
     "CI releases nothing": (CORE | bare_project() | TESTS_ONLY, "warning"),
     "CI releases something": (CORE | bare_project() | {CI: "run: uv build --all"}, "error"),
+    "it is deployed": (CORE | bare_project() | {"deploy/Dockerfile": ""}, "warning"),
+    "it is deployed and released": (
+        CORE | bare_project() | {"deploy/Dockerfile": "", "Makefile": "\tuv build"},
+        "error",
+    ),
     "releases in another folder": (RELEASED_CORE | bare_project(), "warning"),
     "releases next door": (RELEASED_CORE | bare_project("libs/mail"), "error"),
     "a sign of its own": (RELEASED_CORE | bare_project(tail=CLASSIFIERS), "error"),
@@ -185,3 +190,25 @@ def test_a_doubt_does_not_excuse_a_command_whose_module_is_gone(tmp_path):
 def test_a_project_that_lists_no_requirements_may_mean_an_outside_namesake_of_its_module(tmp_path, others, rules):
     sources = {"shop/__init__.py": f"import constructs, {others}\n", "shop/constructs.py": "VALUE = 1\n"}
     assert [finding.rule for finding in nslint.check(write(tmp_path, project("shop", sources))).findings] == rules
+
+
+@pytest.mark.parametrize(("names", "instances"), [("ab", [1, 1]), ("abc", [3])])
+def test_packaging_that_many_applications_neglect_is_one_warning(tmp_path, names, instances):
+    files = dict(CORE)
+    for name in names:
+        files |= project(name, {f"{name}/__init__.py": "import core\n"}) | {f"{name}/Dockerfile": ""}
+    assert [len(finding.instances) for finding in nslint.check(write(tmp_path, files)).warnings] == instances
+
+
+@pytest.mark.parametrize(("beside", "errors", "unjudged"), [("CMakeLists.txt", 0, 1), ("README", 1, 0)])
+def test_cmake_may_generate_a_subpackage_from_a_folder_of_definitions(tmp_path, beside, errors, unjudged):
+    files = project("arm", {"arm/__init__.py": "from arm.msg import Pose\n"})
+    report = nslint.check(write(tmp_path, files | {"arm/msg/Pose.msg": "float64 x", f"arm/{beside}": ""}))
+    assert (len(report.errors), len(report.unjudged)) == (errors, unjudged)
+
+
+@pytest.mark.parametrize(("requirement", "errors", "unjudged"), [("supabase", 0, 1), ("idna", 1, 0)])
+def test_a_requirement_may_bring_a_package_with_the_name_of_a_module(tmp_path, requirement, errors, unjudged):
+    files = project("shop", {"supabase.py": "from supabase import Client\n"}, [requirement])
+    report = nslint.check(write(tmp_path, files))
+    assert (len(report.errors), len(report.unjudged)) == (errors, unjudged)

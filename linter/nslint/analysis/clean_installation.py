@@ -80,6 +80,9 @@ class CleanInstallation(Installation):
         return self.absences.of_import(name, missing, importer, names)
 
     def doubt_about(self, found: FoundModule) -> Unknown | None:
+        is_top_module = "." not in found.name and not found.module.has_submodules
+        if is_top_module and self.contents.has_requirement_named_for(found.name, found.name):
+            return Unknown(f"a requirement may bring a package {found.name}, which Python prefers to this module")
         return self.absences.doubt_about(found.distribution) if found.module.origin else None
 
     def doubt_about_presence(self, found: FoundModule) -> Unknown | None:

@@ -61,6 +61,8 @@ class Generated:
             return f"the build of {distribution.name} compiles modules, whose names are not known"
         if folder := next(filter(self._is_data_folder, places), None):
             return f"{self._shown(folder)} holds only data files, and is not known to be shipped"
+        if folder := self._definitions_for_cmake(distribution, name):
+            return f"CMake may generate it from {self._shown(folder)}"
         if self._tree.is_file(join(distribution.path, "PKG-INFO")):
             return None  # it is an sdist, so the steps before the build have run
         sources = (place + suffix for place in places for suffix in _SOURCES_OF_MODULES)
@@ -108,6 +110,12 @@ class Generated:
         """Whether a folder holds only data. It imports as a package, and may be shipped unknown to nslint."""
         files = self._tree.walk(place)
         return bool(files) and not any(path.endswith(".py") for path in files)
+
+    def _definitions_for_cmake(self, distribution: Distribution, name: str) -> str | None:
+        """A folder of data beside a CMakeLists.txt that is named after a subpackage, as ROS's `msg/` is."""
+        folders = (join(distribution.path, part) for part in name.split(".")[1:2])
+        has_cmake = self._tree.is_file(join(distribution.path, "CMakeLists.txt"))
+        return next(filter(self._is_data_folder, folders), None) if has_cmake else None
 
     def _recipe_with(self, distribution: Distribution, name: str) -> str | None:
         """A Makefile or the like that names the module's file or folder, or that cannot be read."""

@@ -35,17 +35,17 @@ _HANDS_OVER = (
 )
 
 
-def ci_releases_nothing(tree: Tree) -> bool:
-    """Whether there is CI, and it shows that no package is released. Where that cannot be told, it does not."""
+def ci_releases(tree: Tree) -> bool | None:
+    """Whether a job or a task may release a package. None where none does, but there is no CI to show that."""
     in_folders = (path for folder in _CI_FOLDERS for path in tree.walk(folder))
     runs_commands = False
     for path in (*signs.files_like(tree, ROOT, _CI_FILES), *in_folders):
         text = signs.without_comments(tree, path)
         if re.search(_BUILDS_OR_UPLOADS, text) or re.search(_HANDS_OVER, text):
-            return False
+            return True
         runs_commands = runs_commands or re.search(_RUNS_COMMANDS, text) is not None
-    if not runs_commands:
-        return False
     scripts = (path for folder in _TASK_FOLDERS for path in tree.walk(folder) if path.endswith(_TASK_SUFFIXES))
     tasks = (signs.without_comments(tree, path) for path in (*signs.files_like(tree, ROOT, _TASK_FILES), *scripts))
-    return not any(re.search(_BUILDS_OR_UPLOADS, text) for text in tasks)
+    if any(re.search(_BUILDS_OR_UPLOADS, text) for text in tasks):
+        return True
+    return False if runs_commands else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache, cached_property, partial
 
 from nslint.discovery import deployments, signs
-from nslint.discovery.ci_jobs import ci_releases_nothing
+from nslint.discovery.ci_jobs import ci_releases
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, basename, parent
@@ -35,8 +35,11 @@ class Publishing:
         """
         if len(self._repository.kept) > 1 and self.releases_nothing:
             return "no CI job releases a package"
-        if self._folders_with_releases and parent(distribution.path) not in self._folders_with_releases:
-            return "only projects in other folders show a sign of releases"
+        if self._folders_with_releases:
+            is_next_door = parent(distribution.path) in self._folders_with_releases
+            return None if is_next_door else "only projects in other folders show a sign of releases"
+        if len(self._repository.kept) > 1 and not self._ci_releases and self._deploys:
+            return "the repository deploys its code, and shows no sign of releases"
         return None
 
     @cached_property
@@ -46,12 +49,17 @@ class Publishing:
     @cached_property
     def releases_nothing(self) -> bool:
         """Whether CI shows so, and no readme offers a package. Templates write classifiers and changelogs."""
-        return ci_releases_nothing(self._tree) and not any(map(self.offer, self._repository.kept))
+        return self._ci_releases is False and not any(map(self.offer, self._repository.kept))
 
     @cached_property
     def is_internal(self) -> bool:
         """Whether nothing is released, and the code is installed in another way: deployed, or from one lock file."""
-        if not self.releases_nothing:
-            return False
-        files = map(basename, self._tree.walk(ROOT))
-        return bool(signs.lock_file(self._tree, ROOT)) or any(map(deployments.is_deployed_by, files))
+        return self.releases_nothing and (bool(signs.lock_file(self._tree, ROOT)) or self._deploys)
+
+    @cached_property
+    def _ci_releases(self) -> bool | None:
+        return ci_releases(self._tree)
+
+    @cached_property
+    def _deploys(self) -> bool:
+        return any(map(deployments.is_deployed_by, map(basename, self._tree.walk(ROOT))))
