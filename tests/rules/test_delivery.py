@@ -212,3 +212,16 @@ def test_a_requirement_may_bring_a_package_with_the_name_of_a_module(tmp_path, r
     files = project("shop", {"supabase.py": "from supabase import Client\n"}, [requirement])
     report = nslint.check(write(tmp_path, files))
     assert (len(report.errors), len(report.unjudged)) == (errors, unjudged)
+
+
+@pytest.mark.parametrize(
+    ("core_requires", "rules"),
+    [
+        (["idna"], ["undeclared-sibling"]),
+        (["idna", "mail"], ["undeclared-dependency", "undeclared-sibling"]),
+    ],
+)
+def test_a_package_that_the_missing_sibling_brings_is_no_second_finding(tmp_path, core_requires, rules):
+    files = project("libs/core", {"core/__init__.py": ""}, core_requires) | bare_project("libs/mail", "core, idna")
+    files["pyproject.toml"] = '[tool.uv.workspace]\nmembers = ["libs/*"]\n'
+    assert [finding.rule for finding in nslint.check(write(tmp_path, files)).findings] == rules
