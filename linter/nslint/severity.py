@@ -23,6 +23,7 @@ _AS_NOUN: Mapping[Role, str] = {
 }
 _NOT_SHOWN: Mapping[Artifact, str] = {
     "wheel": "its wheel is installed",
+    "editable install": "it is installed editable",
     "requirements": "it is installed with only the requirements of its wheel",
     "entry points": "it is started through its entry points",
     "release": "it is published",

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
@@ -28,7 +29,8 @@ def _lacking(evidence: Evidence, fault: Fault) -> Finding:
     message = f"installed editable, this project does not give {_own_victims(fault)}, which its wheel ships"
     why = "An editable install imports from the source folders as they are. Only the wheel moves or adds files."
     remedy = "lay the source folders out as the wheel has them, so that nothing needs to be mapped"
-    return finding_for(evidence, fault, RULE.name, message, [why], remedy)
+    finding = finding_for(evidence, fault, RULE.name, message, [why], remedy)
+    return finding if finding.environments else replace(finding, concerns="editable install")
 
 
 def _preempted(evidence: Evidence, fault: Fault) -> Finding:

@@ -97,6 +97,8 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
         failure=failure_of(first),
         concerns="wheel" if _works_in_source_folder(first) or project else None,
         breaks=broken_by_imports(evidence, imports),
+        # Modules that import their neighbours by bare names are meant to be run in their own folder.
+        common_cause=parent(first.site.path) if absence.cause is Cause.NEIGHBOUR else "",
     )
 
 

@@ -116,6 +116,7 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
         instances=(Instance(importer.project_file, absence.real_name, importer.path),),
         failure=failure_of(failing),
         concerns="requirements",
+        common_cause=importer.path if absence.owner is None else "",  # an extra is left out with all that it names
     )
 
 

@@ -225,3 +225,29 @@ def test_a_package_that_the_missing_sibling_brings_is_no_second_finding(tmp_path
     files = project("libs/core", {"core/__init__.py": ""}, core_requires) | bare_project("libs/mail", "core, idna")
     files["pyproject.toml"] = '[tool.uv.workspace]\nmembers = ["libs/*"]\n'
     assert [finding.rule for finding in nslint.check(write(tmp_path, files)).findings] == rules
+
+
+@pytest.mark.parametrize(
+    ("beside", "severity"),
+    [({}, "error"), ({"Dockerfile": ""}, "warning"), ({"Dockerfile": "", "uv.lock": "version = 1"}, "error")],
+)
+def test_an_editable_install_matters_where_somebody_may_make_one(tmp_path, beside, severity):
+    tail = '[tool.hatch.build.targets.wheel.force-include]\nrates = "shop/rates"'
+    files = CORE | project("shop", {"shop/__init__.py": ""}, tail=tail) | {"shop/rates/tax.py": "VALUE = 1\n"}
+    [finding] = nslint.check(write(tmp_path, files | {f"shop/{name}": text for name, text in beside.items()})).findings
+    assert (finding.rule, finding.severity) == ("editable-differs", severity)
+
+
+def test_all_that_a_command_lacks_of_the_extras_is_one_warning(tmp_path):
+    tail = 'optional-dependencies.all = ["idna", "click"]\nscripts.shop = "shop.cli:main"'
+    sources = {"shop/__init__.py": "VALUE = 1\n", "shop/cli.py": "import idna\nimport click\nmain = print\n"}
+    [finding] = nslint.check(write(tmp_path, project("shop", sources, ["attrs"], tail=tail))).warnings
+    assert (finding.rule, len(finding.instances)) == ("undeclared-dependency", 2)
+    assert finding.notes[-1] == "The same goes for idna in shop/src/shop/cli.py."
+
+
+def test_the_bare_imports_of_one_folder_are_one_warning(tmp_path):
+    sources = {f"shop/jobs/{name}.py": "VALUE = 1\n" for name in ("config", "database")}
+    sources |= {"shop/__init__.py": "VALUE = 1\n", "shop/jobs/run.py": "import config\nimport database\n"}
+    [finding] = nslint.check(write(tmp_path, project("shop", sources))).warnings
+    assert (finding.rule, len(finding.instances)) == ("missing-module", 2)

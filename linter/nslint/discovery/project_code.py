@@ -71,7 +71,8 @@ class ProjectCode:
         actions = (action for source in sources for action in reader.code(source).actions)
         imported = {top_name(action.module) for action in actions if isinstance(action, Import) and not action.level}
         in_extras = {required_name(text) for texts in metadata.extras.values() for text in texts}
-        outside = imported - in_any_standard_library() - self._names_in_repository
+        own = {part for path in distribution.files for part in path.removesuffix(".py").split("/")}  # by a bare name
+        outside = imported - in_any_standard_library() - self._names_in_repository - own
         return sorted(name for name in outside if in_extras.isdisjoint(names_that_may_provide(name)))
 
     def _is_namespace(self, distribution: Distribution, folder: str) -> bool:

@@ -23,8 +23,8 @@ from nslint.repository import Repository
 
 _NOTHING: frozenset[Artifact] = frozenset()
 _ENTRY_POINTS: frozenset[Artifact] = frozenset({"entry points"})
-_CONTENTS: frozenset[Artifact] = frozenset({"wheel", "entry points"})
-_EVERYTHING: frozenset[Artifact] = frozenset({"wheel", "entry points", "requirements", "release"})
+_CONTENTS: frozenset[Artifact] = frozenset({"wheel", "editable install", "entry points"})
+_EVERYTHING: frozenset[Artifact] = _CONTENTS | {"requirements", "release"}
 _RELIED_ON_BY_SETTING: Mapping[Role, frozenset[Artifact]] = {
     "library": _EVERYTHING,
     "application": _ENTRY_POINTS,

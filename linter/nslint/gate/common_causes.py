@@ -21,6 +21,7 @@ def _joined(findings: list[Finding], viewpoint: Viewpoint) -> Finding:
     first, *others = findings
     if not others:
         return first
-    places = listed([viewpoint.path(other.path) for other in others])
+    names = ("" if other.level in ("", first.level) else f"{other.level} in " for other in others)
+    places = listed([name + viewpoint.path(other.path) for name, other in zip(names, others, strict=True)])
     instances = tuple(Instance(part.path, part.level, part.distribution, part.line) for part in findings)
     return replace(first, notes=(*first.notes, f"The same goes for {places}."), instances=instances)

@@ -13,6 +13,7 @@ Role = Literal[
 # What somebody may rely on, besides the code as it lies in the folder.
 Artifact = Literal[
     "wheel",  # the files that its build backend chooses
+    "editable install",  # it gives what the wheel ships
     "requirements",  # those in the wheel's metadata
     "entry points",  # they are how it is started, or how a host finds it
     "release",  # strangers build it from its sdist, import any of its modules, and install it beside anything
