@@ -95,21 +95,32 @@ def _finding(
     is_for_developers = _serves_in_checkout(distribution, first, problem)
     if is_for_developers:
         note += " It may be meant only for developers, whose editable install has it."
+    may_be_outside = _may_be_outside(evidence, distribution, problem)
+    if may_be_outside:
+        note += " The project lists none of the outside packages that it imports, so one of those may have the module."
     return Finding(
         rule=RULE.name,
-        severity="warning" if is_dependency or is_for_developers else "error",
+        severity="warning" if is_dependency or is_for_developers or may_be_outside else "error",
         path=first.path,
         line=line,
         message=message,
         level=problem.module,
         distribution=distribution.path,
-        notes=tuple(filter(None, ("It installs without complaint, and fails when it is used.", note))),
+        notes=tuple(filter(None, ("It installs without complaint, and fails when it is used.", note.strip()))),
         remedy=remedy,
         instances=tuple(Instance(broken.path, broken.name, distribution.path, line) for broken in entry_points),
         failure=failure,
         concerns=_CONCERNS.get(problem.absence.cause, "entry points") if problem.absence else "entry points",
         breaks=tuple(broken_entry_point(distribution.path, broken) for broken in entry_points),
     )
+
+
+def _may_be_outside(evidence: Evidence, distribution: Distribution, problem: Problem) -> bool:
+    """Whether not even the top-level package is here, in a project that keeps its requirements elsewhere."""
+    absence = problem.absence
+    if absence is None or absence.cause is not Cause.NOWHERE or "." in absence.missing:
+        return False
+    return bool(evidence.roles.unlisted_requirements(distribution.path))
 
 
 def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, problem: Problem) -> bool:

@@ -251,3 +251,26 @@ def test_the_bare_imports_of_one_folder_are_one_warning(tmp_path):
     sources |= {"shop/__init__.py": "VALUE = 1\n", "shop/jobs/run.py": "import config\nimport database\n"}
     [finding] = nslint.check(write(tmp_path, project("shop", sources))).warnings
     assert (finding.rule, len(finding.instances)) == ("missing-module", 2)
+
+
+@pytest.mark.parametrize(("imports", "severity"), [("json", "error"), ("idna, yaml", "warning")])
+def test_a_project_that_lists_no_requirements_may_name_an_outside_plugin(tmp_path, imports, severity):
+    tail = 'entry-points."paste.app_install".main = "paste.script:Installer"'
+    files = project("shop", {"shop/__init__.py": f"import {imports}\n"}, tail=tail)
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert (finding.rule, finding.severity) == ("broken-entry-point", severity)
+
+
+@pytest.mark.parametrize(("output", "errors"), [("_fast", 0), ("other", 1)])
+def test_a_cmake_target_may_give_its_module_another_name(tmp_path, output, errors):
+    files = project("arm", {"arm/__init__.py": "import arm._fast\n"})
+    files["arm/CMakeLists.txt"] = f"set_target_properties(fast_py PROPERTIES OUTPUT_NAME {output})"
+    assert len(nslint.check(write(tmp_path, files)).errors) == errors
+
+
+def test_a_subpackage_is_left_out_and_not_gone_where_its_package_lies_in_another_project(tmp_path):
+    settings = pyproject("app", "setuptools", tail='[tool.setuptools]\npackages = ["sdk.client"]')
+    files = {"pyproject.toml": settings, "sdk/pyproject.toml": pyproject("client"), "Procfile": ""}
+    files |= {"sdk/client/__init__.py": "from .models.user import User\n", "sdk/client/models/user.py": "User = 1\n"}
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert (finding.severity, finding.rule) == ("warning", "unshipped-portion")

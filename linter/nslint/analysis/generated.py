@@ -19,7 +19,7 @@ from nslint.pysource.parsing import parse_python
 _SOURCES_OF_MODULES = (".pyx", ".pyi", ".c", ".cc", ".cpp", ".rs", ".f90", ".py.in", ".py.j2", ".py.tmpl")
 # Files that say how a release is prepared.
 _RECIPES = ("Makefile", "justfile", "Justfile", "Taskfile.yml", "CMakeLists.txt", "noxfile.py", "tasks.py", "build.sh")
-_TARGETS = {"CMakeLists.txt": rb"\(\s*%b\s", "Cargo.toml": rb"""\bname\s*=\s*["']%b["']"""}
+_TARGETS = {"CMakeLists.txt": rb"(?:\(|OUTPUT_NAME)\s*%b[\s)]", "Cargo.toml": rb"""\bname\s*=\s*["']%b["']"""}
 # The backends that leave out what git ignores, each with the settings that let it in again.
 _OVERRIDES_OF_GITIGNORE = {
     "hatchling": ("artifacts", "force-include", "ignore-vcs", "hooks"),

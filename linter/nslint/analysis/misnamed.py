@@ -68,7 +68,7 @@ def _is_neighbour_meant(
         return True
     if re.search(rb"(?:import|from)\s+%b\b" % re.escape(top.encode()), neighbours_source):
         return False  # it is such a wrapper
-    if contents.is_self_contained and not contents.wheels.roles.unlisted_requirements(contents.folder):
+    if contents.is_self_contained:
         return True
     if all(_SAYS_GENERATED.search(text, 0, _HEADER_SIZE) for text in (source, neighbours_source)):
         return True
@@ -92,7 +92,7 @@ def _name_of_path(contents: InstallContents, name: str) -> str | None:
 def is_meant_as_own(contents: InstallContents, module: str) -> bool:
     """Whether the module that an entry point names can only be the project's, and not a dependency's."""
     wheels, folder, top = contents.wheels, contents.folder, top_name(module)
-    if contents.is_self_contained:
+    if contents.requires_only_siblings:
         return True
     if contents.has_requirement_named_for(module, contents.first_missing(module)):
         return False

@@ -30,8 +30,9 @@ def unshipped_source(wheels: Wheels, distribution: Distribution, name: str) -> s
         return None
     for place in source_places(wheels, distribution, name):
         project = next((folder for folder in (place, *ancestors(place)) if folder in wheels.project_folders), None)
-        if project is not None and not is_within(distribution.path, project):
-            continue  # it is another project's
+        other_project = project if project and not is_within(distribution.path, project) else None
+        if other_project and not _ships_package_around(distribution, place, other_project):
+            continue
         if _is_siblings_part_of_linked_tree(wheels, distribution, name, place):
             continue
         for file in (f"{place}/__init__.py", f"{place}.py"):
@@ -41,6 +42,12 @@ def unshipped_source(wheels: Wheels, distribution: Distribution, name: str) -> s
         if "." in name and any(path.endswith(".py") for path in wheels.tree.walk(place)):
             return place
     return _shared_source(wheels, distribution, name)
+
+
+def _ships_package_around(distribution: Distribution, place: str, project: str) -> bool:
+    """Whether a distribution takes a package that holds this place out of another project's folder."""
+    inits = {f"{folder}/__init__.py" for folder in ancestors(place) if is_within(folder, project)}
+    return not inits.isdisjoint(distribution.files.values())
 
 
 def _is_siblings_part_of_linked_tree(wheels: Wheels, distribution: Distribution, name: str, place: str) -> bool:

@@ -73,7 +73,8 @@ class Roles:
     def unlisted_requirements(self, folder: str) -> list[str]:
         """The outside packages that show a project to keep its requirements out of its metadata. One may be a slip."""
         if folder not in self._unlisted:
-            imported = self._code.unstated_imports(self._distributions[folder])
+            distribution = self._distributions[folder]
+            imported = [] if distribution.is_installed else self._code.unstated_imports(distribution)
             self._unlisted[folder] = imported if len(imported) > 1 else []
         return self._unlisted[folder]
 
