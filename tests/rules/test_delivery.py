@@ -274,3 +274,17 @@ def test_a_subpackage_is_left_out_and_not_gone_where_its_package_lies_in_another
     files |= {"sdk/client/__init__.py": "from .models.user import User\n", "sdk/client/models/user.py": "User = 1\n"}
     [finding] = nslint.check(write(tmp_path, files)).findings
     assert (finding.severity, finding.rule) == ("warning", "unshipped-portion")
+
+
+@pytest.mark.parametrize(
+    ("beside", "severity"),
+    [
+        ({"build.sh": "colcon build"}, "error"),
+        ({"build.sh": "colcon build --symlink-install"}, "warning"),
+        ({"build.sh": "colcon build --symlink-install", "api/CHANGELOG.rst": "1.0"}, "error"),
+    ],
+)
+def test_colcon_may_link_to_the_sources_of_a_ros_package(tmp_path, beside, severity):
+    files = service("") | {"api/package.xml": "<package/>"} | beside
+    [finding] = nslint.check(write(tmp_path, files)).findings
+    assert (finding.concerns, finding.severity) == ("wheel", severity)

@@ -42,6 +42,15 @@ class Publishing:
             return "the repository deploys its code, and shows no sign of releases"
         return None
 
+    def is_only_linked(self, distribution: Distribution) -> bool:
+        """Whether it is an unreleased ROS package, in a repository that has colcon link to the sources."""
+        is_of_ros = signs.foreign_manifest(self._tree, distribution.path) == "package.xml"
+        return is_of_ros and not self.sign(distribution) and self._links_to_sources
+
+    @cached_property
+    def _links_to_sources(self) -> bool:
+        return signs.uses_option(self._tree, ROOT, "--symlink-install")
+
     @cached_property
     def _folders_with_releases(self) -> set[str]:
         return {parent(distribution.path) for distribution in self._repository.kept if self.sign(distribution)}

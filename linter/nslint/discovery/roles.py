@@ -66,6 +66,8 @@ class Roles:
             return None
         if purpose.is_presumed and (why := self._publishing.why_passed_over(distribution)):
             return why
+        if artifact == "wheel" and purpose.role == "managed" and self._publishing.is_only_linked(distribution):
+            return "it shows no sign of releases, and `--symlink-install` runs it from its sources"
         if artifact == "requirements" and (imported := self.unlisted_requirements(folder)):
             return f"it lists no requirements at all, though it imports {listed(imported)}"
         return None

@@ -95,12 +95,12 @@ def names_offered_in_readme(tree: Tree, folder: str) -> set[str]:
     return {normalise(name) for text in arguments for name in _NAMED_ARGUMENT.findall(text)}
 
 
-def installs_all_members(tree: Tree, root: str) -> bool:
-    """Whether a script, a workflow or a page beside a uv workspace's root asks for all its members at once."""
+def uses_option(tree: Tree, root: str, option: str) -> bool:
+    """Whether a workflow, or a script or a page in this folder, gives a command this option."""
     paths = [join(root, file) for file in files_like(tree, root, _PLACES_OF_COMMANDS)]
     paths += tree.walk(".github/workflows")
-    mentioning = (path for path in paths if "--all-packages" in _text_of(tree, path))
-    return any("--all-packages" in without_comments(tree, path) for path in mentioning)
+    mentioning = (path for path in paths if option in _text_of(tree, path))
+    return any(option in without_comments(tree, path) for path in mentioning)
 
 
 def words_in_manifests(tree: Tree, folder: str, *, with_pins: bool = True) -> set[str]:

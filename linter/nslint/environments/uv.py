@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from nslint.discovery.roles import Roles
-from nslint.discovery.signs import installs_all_members
+from nslint.discovery.signs import uses_option
 from nslint.discovery.workspaces import Workspace, conflict_sets, member_modes
 from nslint.environments.needs import Need, dependency_groups, flattened, setuptools_mode
 from nslint.environments.plans import InstallerModel
@@ -96,7 +96,7 @@ class Uv(ProjectTool):
 
     def _everyday_plan(self, root: str) -> Plan:
         """Without samples. Applications each have their own environment, unless something asks for all members."""
-        is_asked_for = installs_all_members(self.installer.repository.tree, root)
+        is_asked_for = uses_option(self.installer.repository.tree, root, "--all-packages")
         apart = ("sample",) if is_asked_for else ("sample", "application")
         members = self._members_of(root)
         with_role = members.keys() & self.installer.by_path.keys()
