@@ -22,12 +22,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     groups = list(filter(None, (list(evidence.imports.confirmed(skimmed)) for skimmed in grouped(evidence, _subject))))
     deliberate = (first for first, *_ in groups if is_on_offer(evidence, first) or _is_of_plugin(evidence, first))
     hosts = hosts_by_habit((failing.site.distribution, failing.absence.real_name) for failing in deliberate)
-    siblings_due = _siblings_due(evidence) if groups else {}
-    brings = evidence.imports.wheels.requirements.brings_outside
     for imports in groups:
         first = imports[0]
-        if any(brings(sibling, first.absence.real_name) for sibling in siblings_due.get(first.site.distribution, ())):
-            continue  # the requirement that undeclared-sibling asks for cures this too
         finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
         if first.absence.owner and not _masking_sibling(evidence, first):
             if lock_file(evidence.tree, first.site.distribution):
@@ -39,18 +35,6 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             note = "Its users may be meant to choose one of the extras that exclude each other."
             finding = replace(finding, severity="warning", notes=(*finding.notes, note))
         yield finding
-
-
-def _siblings_due(evidence: Evidence) -> dict[str, set[str]]:
-    """By folder, the siblings that a distribution cannot be imported without, and that it is free to require."""
-    due: dict[str, set[str]] = {}
-    for skimmed in grouped(evidence, lambda failing: failing.absence.cause is Cause.SIBLING and failing.absence.owner):
-        first = next(evidence.imports.confirmed(skimmed), None)
-        if first is None or first.absence.owner is None or not stops_release(evidence, first):
-            continue
-        if not evidence.requires(first.absence.owner, first.site.distribution):
-            due.setdefault(first.site.distribution, set()).add(first.absence.owner)
-    return due
 
 
 def _is_of_plugin(evidence: Evidence, failing: FailingImport) -> bool:

@@ -16,7 +16,7 @@ from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
 from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_on_offer, start_of, stops_release
-from nslint_rules.common.hosts import add_ons_that_count_on, hosts_by_habit, meant_for_users_of
+from nslint_rules.common.hosts import AddOns, hosts_by_habit, meant_for_users_of
 
 
 class _Undeclared(NamedTuple):
@@ -40,9 +40,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             is_cycle = evidence.requires(sibling.path, folder)
             by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
             importers_of.setdefault(sibling.path, set()).add(folder)
+    if not by_importer:
+        return
+    add_ons = AddOns(evidence)
     add_ons_of = {
-        host: add_ons_that_count_on(evidence, evidence.distributions[host], importers)
-        for host, importers in importers_of.items()
+        host: add_ons.that_count_on(evidence.distributions[host], importers) for host, importers in importers_of.items()
     }
     in_extras = {
         (folder, needed.sibling.name)

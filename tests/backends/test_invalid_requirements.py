@@ -131,3 +131,22 @@ def test_an_application_cannot_be_installed_from_its_pyproject_either(tmp_path):
     files = project("core", {"core.py": ""}) | project("web", {"web.py": ""}, ["idna>=1<4"]) | {"web/Dockerfile": ""}
     [finding] = nslint_json(write(tmp_path, files), "check")["findings"]
     assert (finding["severity"], finding["rule"]) == ("error", "does-not-build")
+
+
+def test_hatchling_fills_in_its_fields_first():
+    distribution = read(requiring("hatchling", "x=={env:VERSION:1.0}"))
+    assert not distribution.refusal
+
+
+@pytest.mark.parametrize(
+    ("reading", "is_refused"),
+    [
+        ("open('needs.txt', encoding='utf-8-sig').read()", False),
+        ("pathlib.Path('needs.txt').read_text('UTF_8_SIG')", False),
+        ("open('needs.txt', encoding='utf-8').read()", True),
+    ],
+)
+def test_a_byte_order_mark_counts_as_the_script_reads_it(reading, is_refused):
+    script = f"import pathlib, setuptools\nsetuptools.setup(name='a', install_requires={reading}.splitlines())"
+    distribution = read({f"{FOLDER}/setup.py": script, f"{FOLDER}/needs.txt": "\ufeffx>=1\r\n"})
+    assert (bool(distribution.refusal), distribution.doubts) == (is_refused, ())

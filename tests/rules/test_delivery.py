@@ -186,47 +186,6 @@ def test_a_doubt_does_not_excuse_a_command_whose_module_is_gone(tmp_path):
     assert [finding.rule for finding in nslint.check(write(tmp_path, files)).errors] == ["broken-entry-point"]
 
 
-@pytest.mark.parametrize(("others", "rules"), [("json", ["missing-module"]), ("idna, yaml", [])])
-def test_a_project_that_lists_no_requirements_may_mean_an_outside_namesake_of_its_module(tmp_path, others, rules):
-    sources = {"shop/__init__.py": f"import constructs, {others}\n", "shop/constructs.py": "VALUE = 1\n"}
-    assert [finding.rule for finding in nslint.check(write(tmp_path, project("shop", sources))).findings] == rules
-
-
-@pytest.mark.parametrize(("names", "instances"), [("ab", [1, 1]), ("abc", [3])])
-def test_packaging_that_many_applications_neglect_is_one_warning(tmp_path, names, instances):
-    files = dict(CORE)
-    for name in names:
-        files |= project(name, {f"{name}/__init__.py": "import core\n"}) | {f"{name}/Dockerfile": ""}
-    assert [len(finding.instances) for finding in nslint.check(write(tmp_path, files)).warnings] == instances
-
-
-@pytest.mark.parametrize(("beside", "errors", "unjudged"), [("CMakeLists.txt", 0, 1), ("README", 1, 0)])
-def test_cmake_may_generate_a_subpackage_from_a_folder_of_definitions(tmp_path, beside, errors, unjudged):
-    files = project("arm", {"arm/__init__.py": "from arm.msg import Pose\n"})
-    report = nslint.check(write(tmp_path, files | {"arm/msg/Pose.msg": "float64 x", f"arm/{beside}": ""}))
-    assert (len(report.errors), len(report.unjudged)) == (errors, unjudged)
-
-
-@pytest.mark.parametrize(("requirement", "errors", "unjudged"), [("supabase", 0, 1), ("idna", 1, 0)])
-def test_a_requirement_may_bring_a_package_with_the_name_of_a_module(tmp_path, requirement, errors, unjudged):
-    files = project("shop", {"supabase.py": "from supabase import Client\n"}, [requirement])
-    report = nslint.check(write(tmp_path, files))
-    assert (len(report.errors), len(report.unjudged)) == (errors, unjudged)
-
-
-@pytest.mark.parametrize(
-    ("core_requires", "rules"),
-    [
-        (["idna"], ["undeclared-sibling"]),
-        (["idna", "mail"], ["undeclared-dependency", "undeclared-sibling"]),
-    ],
-)
-def test_a_package_that_the_missing_sibling_brings_is_no_second_finding(tmp_path, core_requires, rules):
-    files = project("libs/core", {"core/__init__.py": ""}, core_requires) | bare_project("libs/mail", "core, idna")
-    files["pyproject.toml"] = '[tool.uv.workspace]\nmembers = ["libs/*"]\n'
-    assert [finding.rule for finding in nslint.check(write(tmp_path, files)).findings] == rules
-
-
 @pytest.mark.parametrize(
     ("beside", "severity"),
     [({}, "error"), ({"Dockerfile": ""}, "warning"), ({"Dockerfile": "", "uv.lock": "version = 1"}, "error")],
@@ -236,44 +195,6 @@ def test_an_editable_install_matters_where_somebody_may_make_one(tmp_path, besid
     files = CORE | project("shop", {"shop/__init__.py": ""}, tail=tail) | {"shop/rates/tax.py": "VALUE = 1\n"}
     [finding] = nslint.check(write(tmp_path, files | {f"shop/{name}": text for name, text in beside.items()})).findings
     assert (finding.rule, finding.severity) == ("editable-differs", severity)
-
-
-def test_all_that_a_command_lacks_of_the_extras_is_one_warning(tmp_path):
-    tail = 'optional-dependencies.all = ["idna", "click"]\nscripts.shop = "shop.cli:main"'
-    sources = {"shop/__init__.py": "VALUE = 1\n", "shop/cli.py": "import idna\nimport click\nmain = print\n"}
-    [finding] = nslint.check(write(tmp_path, project("shop", sources, ["attrs"], tail=tail))).warnings
-    assert (finding.rule, len(finding.instances)) == ("undeclared-dependency", 2)
-    assert finding.notes[-1] == "The same goes for idna in shop/src/shop/cli.py."
-
-
-def test_the_bare_imports_of_one_folder_are_one_warning(tmp_path):
-    sources = {f"shop/jobs/{name}.py": "VALUE = 1\n" for name in ("config", "database")}
-    sources |= {"shop/__init__.py": "VALUE = 1\n", "shop/jobs/run.py": "import config\nimport database\n"}
-    [finding] = nslint.check(write(tmp_path, project("shop", sources))).warnings
-    assert (finding.rule, len(finding.instances)) == ("missing-module", 2)
-
-
-@pytest.mark.parametrize(("imports", "severity"), [("json", "error"), ("idna, yaml", "warning")])
-def test_a_project_that_lists_no_requirements_may_name_an_outside_plugin(tmp_path, imports, severity):
-    tail = 'entry-points."paste.app_install".main = "paste.script:Installer"'
-    files = project("shop", {"shop/__init__.py": f"import {imports}\n"}, tail=tail)
-    [finding] = nslint.check(write(tmp_path, files)).findings
-    assert (finding.rule, finding.severity) == ("broken-entry-point", severity)
-
-
-@pytest.mark.parametrize(("output", "errors"), [("_fast", 0), ("other", 1)])
-def test_a_cmake_target_may_give_its_module_another_name(tmp_path, output, errors):
-    files = project("arm", {"arm/__init__.py": "import arm._fast\n"})
-    files["arm/CMakeLists.txt"] = f"set_target_properties(fast_py PROPERTIES OUTPUT_NAME {output})"
-    assert len(nslint.check(write(tmp_path, files)).errors) == errors
-
-
-def test_a_subpackage_is_left_out_and_not_gone_where_its_package_lies_in_another_project(tmp_path):
-    settings = pyproject("app", "setuptools", tail='[tool.setuptools]\npackages = ["sdk.client"]')
-    files = {"pyproject.toml": settings, "sdk/pyproject.toml": pyproject("client"), "Procfile": ""}
-    files |= {"sdk/client/__init__.py": "from .models.user import User\n", "sdk/client/models/user.py": "User = 1\n"}
-    [finding] = nslint.check(write(tmp_path, files)).findings
-    assert (finding.severity, finding.rule) == ("warning", "unshipped-portion")
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,7 @@ class Absences:
             return absence_of_outside_package(contents, absent)
         if is_shared and contents.relatives_of(top_name(name), last):
             return None  # as `apache-airflow-task-sdk` has `airflow.sdk`
-        if owner is None and not contents.is_self_contained:
+        if owner is None and (not contents.is_self_contained or contents.has_unlisted_requirements):
             return self._in_open_namespace(absent)
         for folder in [owner] if owner else contents.install.members:
             if doubt := self.doubt_about(folder):

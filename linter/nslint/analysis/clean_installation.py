@@ -17,6 +17,7 @@ from nslint.importsystem.stdlib import in_any_standard_library, standard_library
 from nslint.model.names import normalise, top_name
 from nslint.model.settings import PythonVersion
 from nslint.pysource.conditions import Conditions
+from nslint.requirements.import_names import names_that_may_provide
 
 
 class CleanInstallations:
@@ -81,7 +82,7 @@ class CleanInstallation(Installation):
 
     def doubt_about(self, found: FoundModule) -> Unknown | None:
         is_top_module = "." not in found.name and not found.module.has_submodules
-        if is_top_module and self.contents.has_requirement_named_for(found.name, found.name):
+        if is_top_module and not names_that_may_provide(found.name).isdisjoint(self.contents.install.outside_names):
             return Unknown(f"a requirement may bring a package {found.name}, which Python prefers to this module")
         return self.absences.doubt_about(found.distribution) if found.module.origin else None
 

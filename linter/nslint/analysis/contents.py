@@ -117,13 +117,12 @@ class InstallContents:
 
     @cached_property
     def is_self_contained(self) -> bool:
-        """Whether nothing from outside is installed with it: not by its requirements, nor by a list kept elsewhere."""
-        return self.requires_only_siblings and not self.wheels.roles.unlisted_requirements(self.folder)
-
-    @cached_property
-    def requires_only_siblings(self) -> bool:
         """Whether all that the distribution may bring, with any extra, is in sight."""
         return self.with_extras.is_known and not self.unread_members and not self.with_extras.outside
+
+    @property
+    def has_unlisted_requirements(self) -> bool:
+        return bool(self.wheels.roles.unlisted_requirements(self.folder))
 
     @cached_property
     def all_from_outside(self) -> frozenset[str] | None:

@@ -112,8 +112,9 @@ class Generated:
         return bool(files) and not any(path.endswith(".py") for path in files)
 
     def _definitions_for_cmake(self, distribution: Distribution, name: str) -> str | None:
-        """A folder of data beside a CMakeLists.txt that is named after a subpackage, as ROS's `msg/` is."""
-        folders = (join(distribution.path, part) for part in name.split(".")[1:2])
+        """A folder of data beside a CMakeLists.txt that is named after an absent subpackage, as ROS's `msg/` is."""
+        absent = (package for package in lineage(name)[1:2] if not self._wheels.shipped.holders(package))
+        folders = (join(distribution.path, package.partition(".")[2]) for package in absent)
         has_cmake = self._tree.is_file(join(distribution.path, "CMakeLists.txt"))
         return next(filter(self._is_data_folder, folders), None) if has_cmake else None
 

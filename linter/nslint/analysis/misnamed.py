@@ -34,6 +34,9 @@ def misnamed(
     ):
         neighbour = _neighbour_named(contents, importer, candidate)
         if neighbour and _is_neighbour_meant(contents, importer, candidate, neighbour, names):
+            is_shown = bool(names) and all(shows_name(neighbour, taken) for taken in names)
+            if contents.has_unlisted_requirements and not is_shown and not is_made_by_protoc(candidate):
+                return Unknown(f"either {neighbour.name} may be meant, or an outside package that is listed elsewhere")
             return Absence(Cause.NEIGHBOUR, candidate, top, real_name=neighbour.name)
         if neighbour and isinstance(otherwise, Absence) and otherwise.cause is Cause.SIBLING:
             return Unknown(f"either a sibling's module or {neighbour.name} may be meant")
@@ -92,7 +95,7 @@ def _name_of_path(contents: InstallContents, name: str) -> str | None:
 def is_meant_as_own(contents: InstallContents, module: str) -> bool:
     """Whether the module that an entry point names can only be the project's, and not a dependency's."""
     wheels, folder, top = contents.wheels, contents.folder, top_name(module)
-    if contents.requires_only_siblings:
+    if contents.is_self_contained:
         return True
     if contents.has_requirement_named_for(module, contents.first_missing(module)):
         return False

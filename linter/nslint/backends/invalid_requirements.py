@@ -29,5 +29,7 @@ def certainly_refused(invalid: Sequence[str], project: Project) -> Sequence[str]
         return [
             text for text in invalid if text in stated and not re.fullmatch(_POETRY_MAY_TAKE, " ".join(text.split()))
         ]
+    if backend == "hatchling":  # it fills in fields such as `{env:VERSION}`
+        return [text for text in invalid if "{" not in text]
     has_continued_line = backend == "setuptools" and any(text.endswith("\\") for text in invalid)
     return () if has_continued_line else invalid

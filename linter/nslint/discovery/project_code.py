@@ -64,7 +64,7 @@ class ProjectCode:
     def unstated_imports(self, distribution: Distribution) -> list[str]:
         """If it lists no requirements, the outside packages that its modules always import, and no extra names."""
         metadata = distribution.metadata
-        if metadata.requires or not metadata.requires_known:
+        if distribution.is_installed or metadata.requires or not metadata.requires_known:
             return []
         reader = CodeReader(self._tree)
         sources = (source for path, source in distribution.files.items() if not _is_among_support(path))

@@ -62,7 +62,7 @@ class Roles:
     def doubt_about(self, folder: str, artifact: Artifact) -> str | None:
         """A clause on why nobody may rely on this part of a distribution after all, though its role suggests so."""
         purpose, distribution = self[folder], self._distributions[folder]
-        if artifact == "entry points" or purpose.is_certain or self._publishing.offer(distribution):
+        if artifact == "entry points" or self._is_beyond_doubt(folder):
             return None
         if purpose.is_presumed and (why := self._publishing.why_passed_over(distribution)):
             return why
@@ -75,10 +75,12 @@ class Roles:
     def unlisted_requirements(self, folder: str) -> list[str]:
         """The outside packages that show a project to keep its requirements out of its metadata. One may be a slip."""
         if folder not in self._unlisted:
-            distribution = self._distributions[folder]
-            imported = [] if distribution.is_installed else self._code.unstated_imports(distribution)
-            self._unlisted[folder] = imported if len(imported) > 1 else []
+            imported = self._code.unstated_imports(self._distributions[folder])
+            self._unlisted[folder] = imported if len(imported) > 1 and not self._is_beyond_doubt(folder) else []
         return self._unlisted[folder]
+
+    def _is_beyond_doubt(self, folder: str) -> bool:
+        return self[folder].is_certain or bool(self._publishing.offer(self._distributions[folder]))
 
     def _by_own_signs(self, folder: str) -> Purpose:
         if folder not in self._purposes:

@@ -8,6 +8,8 @@ from nslint.model.findings import Finding, Instance, Report
 from nslint.model.viewpoint import Viewpoint
 from nslint.model.wording import listed
 
+_MOST_QUOTED = 4
+
 
 def one_for_each_cause(report: Report, viewpoint: Viewpoint) -> Report:
     groups: dict[object, list[Finding]] = {}
@@ -21,7 +23,18 @@ def _joined(findings: list[Finding], viewpoint: Viewpoint) -> Finding:
     first, *others = findings
     if not others:
         return first
-    names = ("" if other.level in ("", first.level) else f"{other.level} in " for other in others)
-    places = listed([name + viewpoint.path(other.path) for name, other in zip(names, others, strict=True)])
-    instances = tuple(Instance(part.path, part.level, part.distribution, part.line) for part in findings)
-    return replace(first, notes=(*first.notes, f"The same goes for {places}."), instances=instances)
+    notes = [f"Also at {viewpoint.path(other.path)}:{other.line}, {other.message}." for other in others[:_MOST_QUOTED]]
+    if rest := others[_MOST_QUOTED:]:
+        notes.append(f"The same goes for {listed([viewpoint.path(other.path) for other in rest])}.")
+    if any(other.distribution != first.distribution for other in others):
+        notes.append("`--only NAME` shows those of one distribution, with their own fix.")
+    return replace(
+        first,
+        message=f"{first.message} (and {len(others)} more like it)",
+        notes=(*first.notes, *notes),
+        instances=tuple(instance for part in findings for instance in _instances_of(part)),
+    )
+
+
+def _instances_of(finding: Finding) -> tuple[Instance, ...]:
+    return finding.instances or (Instance(finding.path, finding.level, finding.distribution, finding.line),)

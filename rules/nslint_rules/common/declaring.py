@@ -33,12 +33,14 @@ def how_to_require(evidence: Evidence, importer: Distribution, required: Distrib
 
 def _file_with_requirements(evidence: Evidence, importer: Distribution) -> str:
     """The file beside the project's that spells out its requirements. pbr and many a setup.py read them from a list."""
-    beside = (join(parent(importer.project_file), name) for name in ("setup.py", "setup.cfg", "requirements.txt"))
-    for path in (importer.project_file, *beside):
-        text = without_comments(evidence.tree, path)
-        if all(requirement in text for requirement in importer.metadata.requires):
-            return path
-    return importer.project_file
+    folder = parent(importer.project_file)
+    paths = (importer.project_file, join(folder, "setup.py"), join(folder, "setup.cfg"))
+    texts = {path: without_comments(evidence.tree, path) for path in paths}
+    if any("requirements.txt" in text or "pbr" in text for text in texts.values()):
+        listing = join(folder, "requirements.txt")
+        texts[listing] = without_comments(evidence.tree, listing)
+    holding = (path for path, text in texts.items() if all(line in text for line in importer.metadata.requires))
+    return next(holding, importer.project_file)
 
 
 def _workspace_source(evidence: Evidence, importer: Distribution, sibling: Distribution) -> str:

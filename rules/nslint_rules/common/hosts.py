@@ -25,31 +25,36 @@ def hosts_by_habit(needs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {folder: host for host in habits for folder in importers[host]}
 
 
-def add_ons_that_count_on(evidence: Evidence, host: Distribution, importers: set[str]) -> set[str]:
-    """Return the add-ons of a sibling, if it is their habit not to require it. One that does shows a slip.
+class AddOns:
+    """The distributions whose names or entry point groups show that they extend a sibling."""
 
-    The surer it is that they are add-ons, the fewer of them have to be among its `importers`.
-    """
-    own_packages = (name for name in evidence.top_level_names.get(host.path, ()) if len(evidence.shippers(name)) == 1)
-    names = set(map(normalise, (host.name, *own_packages)))
-    if len(importers) < 2 and not any(_is_loaded_by(names, evidence.distributions[folder]) for folder in importers):
-        return set()  # as for most, which spares a pass over all distributions
-    others = {folder: member for folder, member in evidence.distributions.items() if folder != host.path}
-    prefixes = tuple(f"{name}-" for name in names)
-    named_after = {folder for folder, member in others.items() if normalise(member.name).startswith(prefixes)}
-    offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
-    through_extras = {folder for folder in named_after if normalise(others[folder].name) in offered}
-    loaded = {folder for folder, member in others.items() if _is_loaded_by(names, member)}
-    for group, fewest in (named_after, FEWEST_FOR_HABIT), (through_extras, 2), (loaded, 1):
-        if len(group & importers) >= fewest and not any(evidence.requires(add_on, host.path) for add_on in group):
-            return group
-    return set()
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._by_start_of_name: dict[str, set[str]] = {}
+        self._by_start_of_group: dict[str, set[str]] = {}
+        for folder, member in evidence.distributions.items():
+            for start in lineage(normalise(member.name).replace("-", "."))[:-1]:
+                self._by_start_of_name.setdefault(normalise(start), set()).add(folder)
+            for group in {entry_point.group for entry_point in member.metadata.entry_points}:
+                for start in lineage(group):
+                    self._by_start_of_group.setdefault(normalise(start), set()).add(folder)
 
+    def that_count_on(self, host: Distribution, importers: set[str]) -> set[str]:
+        """Return the add-ons of a sibling, if it is their habit not to require it. One that does shows a slip.
 
-def _is_loaded_by(names_of_host: set[str], plugin: Distribution) -> bool:
-    """Whether it has an entry point in a group that is named after the host."""
-    groups = {entry_point.group for entry_point in plugin.metadata.entry_points}
-    return any(normalise(name) in names_of_host for group in groups for name in lineage(group))
+        The surer it is that they are add-ons, the fewer of them have to be among its `importers`.
+        """
+        evidence = self._evidence
+        packages = (name for name in evidence.top_level_names.get(host.path, ()) if len(evidence.shippers(name)) == 1)
+        names = set(map(normalise, (host.name, *packages)))
+        named_after = {folder for name in names for folder in self._by_start_of_name.get(name, ())} - {host.path}
+        loaded = {folder for name in names for folder in self._by_start_of_group.get(name, ())} - {host.path}
+        offered = {required_name(text) for texts in host.metadata.extras.values() for text in texts}
+        through_extras = {folder for folder in named_after if normalise(evidence.distributions[folder].name) in offered}
+        for group, fewest in (named_after, FEWEST_FOR_HABIT), (through_extras, 2), (loaded, 1):
+            if len(group & importers) >= fewest and not any(evidence.requires(add_on, host.path) for add_on in group):
+                return group
+        return set()
 
 
 def meant_for_users_of(host: str, finding: Finding) -> Finding:

@@ -25,8 +25,8 @@ def requirements_in(project: Project, names: Iterable[str]) -> list[str | Unknow
     requirements: list[str | UnknownValue] = []
     for path in paths:  # which grows by the included files
         try:
-            lines = project.tree.text(path).splitlines()
-        except FileError:
+            lines = project.tree.read(path).decode().splitlines()  # pbr stumbles over a BOM
+        except (FileError, UnicodeDecodeError):
             requirements.append(DYNAMIC)
             continue
         for line in lines:

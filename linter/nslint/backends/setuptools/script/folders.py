@@ -12,6 +12,7 @@ from nslint.backends.project import Project
 from nslint.backends.setuptools.script.values import OpenFile, PathValue, ScriptBudget, Unknowable
 from nslint.model.errors import FileError
 from nslint.model.limits import MAX_SETUP_NAME_LENGTH
+from nslint.model.names import normalise
 from nslint.model.paths import is_within, join, leaves_tree, relative
 
 # Where the tree seems to be. No real path holds a NUL, so a value made from the checkout's own name can be told.
@@ -87,7 +88,7 @@ class Folders:
             "glob": lambda pattern: [*map(PathValue, self._glob(f"{path}/{pattern}", True, like_shell=False))],
             "rglob": lambda pattern: [*map(PathValue, self._glob(f"{path}/**/{pattern}", True, like_shell=False))],
             "open": lambda *mode, **options: self._open(path, *mode, **options),
-            "read_text": lambda *_, **__: self.read(self._open(path)),
+            "read_text": lambda *given, **options: self.read(self._open(path, "r", *given, **options)),
             "read_bytes": lambda: self.read(self._open(path, "rb")),
             "write_text": lambda *_, **__: self._open(path, "w"),
         }
@@ -99,7 +100,7 @@ class Folders:
         except FileError:
             raise Unknowable(why=_NO_FILE) from None
         self._budget.spend(len(data) // 100)
-        return data if file.binary else data.decode().replace("\r\n", "\n")
+        return data if file.binary else data.decode("utf-8-sig" if file.skips_bom else "utf-8").replace("\r\n", "\n")
 
     def lines(self, file: OpenFile) -> list[Any]:
         return list(self.read(file).splitlines(keepends=True))
@@ -107,14 +108,16 @@ class Folders:
     def note_opened(self, file: Any) -> None:
         self.on_open(self.locate(file))
 
-    def _open(self, file: Any, mode: str = "r", *_: Any, **__: Any) -> OpenFile:
+    def _open(self, file: Any, mode: str = "r", *given: Any, **options: Any) -> OpenFile:
         if mode.strip("rtb"):
             self.written.append(self.locate(file))
             raise Unknowable
         self.note_opened(file)
         if not self._is_file(file):
             raise Unknowable(why=_NO_FILE)
-        return OpenFile(os.fspath(file), binary="b" in mode)
+        # The encoding has another place among the arguments of each function.
+        skips_bom = any(normalise(str(value)) == "utf-8-sig" for value in (*given, *options.values()))
+        return OpenFile(os.fspath(file), binary="b" in mode, skips_bom=skips_bom)
 
     def _is_dir(self, path: Any) -> bool:
         return self._tree.is_dir(self.locate(path))

@@ -145,9 +145,10 @@ class PathValue:
 
 
 class OpenFile:
-    def __init__(self, name: str, binary: bool = False) -> None:
+    def __init__(self, name: str, binary: bool = False, skips_bom: bool = False) -> None:
         self.name = name
         self.binary = binary
+        self.skips_bom = skips_bom
 
 
 class ExtensionModule:
