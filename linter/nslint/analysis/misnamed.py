@@ -34,8 +34,7 @@ def misnamed(
     ):
         neighbour = _neighbour_named(contents, importer, candidate)
         if neighbour and _is_neighbour_meant(contents, importer, candidate, neighbour, names):
-            is_shown = bool(names) and all(shows_name(neighbour, taken) for taken in names)
-            if contents.has_unlisted_requirements and not is_shown and not is_made_by_protoc(candidate):
+            if contents.has_unlisted_requirements and not (is_made_by_protoc(candidate) or _shows(neighbour, names)):
                 return Unknown(f"either {neighbour.name} may be meant, or an outside package that is listed elsewhere")
             return Absence(Cause.NEIGHBOUR, candidate, top, real_name=neighbour.name)
         if neighbour and isinstance(otherwise, Absence) and otherwise.cause is Cause.SIBLING:
@@ -75,6 +74,11 @@ def _is_neighbour_meant(
         return True
     if all(_SAYS_GENERATED.search(text, 0, _HEADER_SIZE) for text in (source, neighbours_source)):
         return True
+    return _shows(neighbour, names)
+
+
+def _shows(neighbour: FoundModule, names: tuple[str, ...]) -> bool:
+    """Whether the import takes names, and the neighbour has them all."""
     return bool(names) and all(shows_name(neighbour, taken) for taken in names)
 
 

@@ -29,9 +29,7 @@ def unshipped_source(wheels: Wheels, distribution: Distribution, name: str) -> s
     if distribution.is_installed:
         return None
     for place in source_places(wheels, distribution, name):
-        project = next((folder for folder in (place, *ancestors(place)) if folder in wheels.project_folders), None)
-        other_project = project if project and not is_within(distribution.path, project) else None
-        if other_project and not _ships_package_around(distribution, place, other_project):
+        if _is_another_projects(wheels, distribution, place):
             continue
         if _is_siblings_part_of_linked_tree(wheels, distribution, name, place):
             continue
@@ -44,10 +42,13 @@ def unshipped_source(wheels: Wheels, distribution: Distribution, name: str) -> s
     return _shared_source(wheels, distribution, name)
 
 
-def _ships_package_around(distribution: Distribution, place: str, project: str) -> bool:
-    """Whether a distribution takes a package that holds this place out of another project's folder."""
+def _is_another_projects(wheels: Wheels, distribution: Distribution, place: str) -> bool:
+    """Whether a place lies in another project's folder, and in no package that the distribution takes from there."""
+    project = next((folder for folder in (place, *ancestors(place)) if folder in wheels.project_folders), None)
+    if project is None or is_within(distribution.path, project):
+        return False
     inits = {f"{folder}/__init__.py" for folder in ancestors(place) if is_within(folder, project)}
-    return not inits.isdisjoint(distribution.files.values())
+    return inits.isdisjoint(distribution.files.values())
 
 
 def _is_siblings_part_of_linked_tree(wheels: Wheels, distribution: Distribution, name: str, place: str) -> bool:

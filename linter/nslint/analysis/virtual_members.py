@@ -9,7 +9,7 @@ from nslint.analysis.wheels import Wheels
 from nslint.files.toml import Table
 from nslint.model.names import normalise, required_name, top_name
 from nslint.model.paths import ancestors, join
-from nslint.model.support import is_support
+from nslint.model.support import is_among_support, is_support
 from nslint.pysource.actions import Import
 
 
@@ -67,7 +67,7 @@ def _imports_of(wheels: Wheels, folder: str, names: set[str]) -> Iterator[tuple[
         return
     for path in wheels.tree.walk(folder):
         owner = next((above for above in ancestors(path) if above in wheels.repository.pyprojects), None)
-        if not path.endswith(".py") or owner != folder or any(map(is_support, path.removesuffix(".py").split("/"))):
+        if not path.endswith(".py") or owner != folder or is_among_support(path):
             continue
         code = wheels.reader.code(path)
         if code.hook_text:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from nslint.backends.project import Project
 from nslint.backends.refusals import refusal
-from nslint.backends.settings import doubt_at
+from nslint.backends.settings import doubt_at, no_reader_for
 from nslint.model.distribution import Distribution
 from nslint.model.names import MODULE_SUFFIXES
 
@@ -22,9 +22,7 @@ def unwrapped(project: Project, known: Collection[str]) -> Project:
         hint = 'name the backend that does the work there, such as "setuptools.build_meta"'
         raise refusal(table, "build-backend", "is missing, so the project does not build", hint)
     if backend not in known:
-        error = table.error("build-backend", f"is {backend!r}, a backend that nslint has no reader for")
-        error.helper = backend
-        raise error
+        raise no_reader_for(backend, table)
     requires = [*(system.strings("requires") or ()), *(table.strings("requires") or ())]
     values = {**system.values, "build-backend": backend, "requires": requires}
     return project._replace(pyproject=project.pyproject.with_value("build-system", values))

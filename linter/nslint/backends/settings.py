@@ -5,6 +5,7 @@ from __future__ import annotations
 from nslint.backends.project import Project
 from nslint.files.toml import Table, toml_literal
 from nslint.model.distribution import Doubt
+from nslint.model.errors import FileError
 from nslint.model.names import module_name
 from nslint.model.paths import basename, join, leaves_tree
 
@@ -18,6 +19,13 @@ def stating_hint(folder: str) -> str:
 def doubt_at(project: Project, table: Table, key: str, reason: str) -> Doubt:
     """A doubt that reads `<dotted key> <reason>`."""
     return Doubt(table.path, table.line(key), f"{table.dotted(key)} {reason}", stating_hint(project.folder))
+
+
+def no_reader_for(backend: str, table: Table) -> FileError:
+    """The error for a table whose `build-backend` names one that nslint cannot predict."""
+    error = table.error("build-backend", f"is {backend!r}, a backend that nslint has no reader for")
+    error.helper = backend
+    return error
 
 
 def one_or_more_strings(table: Table, key: str) -> list[str] | None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from nslint.backends.project import Project
 from nslint.backends.scripts import script_doubts
+from nslint.backends.settings import no_reader_for
 from nslint.model.distribution import Doubt
 from nslint.pysource.actions import imports_anywhere
 from nslint.pysource.parsing import parse_python
@@ -22,9 +23,7 @@ def wrapped_backend(project: Project, known: Collection[str]) -> tuple[str, list
         wrapped = set(_imported(parse_python(project.tree.read(path), path))).intersection(known)
         if len(wrapped) == 1:
             return next(iter(wrapped)), script_doubts(project, path, harmless=wrapped)
-    error = system.error("build-backend", f"is {project.backend!r}, a backend that nslint has no reader for")
-    error.helper = project.backend
-    raise error
+    raise no_reader_for(project.backend, system)
 
 
 def _imported(module: ast.Module) -> Iterator[str]:

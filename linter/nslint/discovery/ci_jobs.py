@@ -35,8 +35,8 @@ _HANDS_OVER = (
 )
 
 
-def ci_releases(tree: Tree) -> bool | None:
-    """Whether a job or a task may release a package. None where none does, but there is no CI to show that."""
+def jobs_release(tree: Tree) -> bool | None:
+    """Whether a job may release a package. None where no job runs a command, so that CI shows nothing."""
     in_folders = (path for folder in _CI_FOLDERS for path in tree.walk(folder))
     runs_commands = False
     for path in (*signs.files_like(tree, ROOT, _CI_FILES), *in_folders):
@@ -44,8 +44,11 @@ def ci_releases(tree: Tree) -> bool | None:
         if re.search(_BUILDS_OR_UPLOADS, text) or re.search(_HANDS_OVER, text):
             return True
         runs_commands = runs_commands or re.search(_RUNS_COMMANDS, text) is not None
+    return False if runs_commands else None
+
+
+def tasks_release(tree: Tree) -> bool:
+    """Whether a task file or a script builds or uploads a package."""
     scripts = (path for folder in _TASK_FOLDERS for path in tree.walk(folder) if path.endswith(_TASK_SUFFIXES))
     tasks = (signs.without_comments(tree, path) for path in (*signs.files_like(tree, ROOT, _TASK_FILES), *scripts))
-    if any(re.search(_BUILDS_OR_UPLOADS, text) for text in tasks):
-        return True
-    return False if runs_commands else None
+    return any(re.search(_BUILDS_OR_UPLOADS, text) for text in tasks)

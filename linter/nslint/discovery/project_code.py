@@ -11,7 +11,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name, top_name
 from nslint.model.paths import ROOT, ancestors, basename, join
 from nslint.model.settings import Settings
-from nslint.model.support import SOURCE_FOLDERS, is_support
+from nslint.model.support import SOURCE_FOLDERS, is_among_support, is_support
 from nslint.pysource.actions import Import
 from nslint.pysource.module_code import CodeReader
 from nslint.repository import Repository
@@ -67,7 +67,7 @@ class ProjectCode:
         if distribution.is_installed or metadata.requires or not metadata.requires_known:
             return []
         reader = CodeReader(self._tree)
-        sources = (source for path, source in distribution.files.items() if not _is_among_support(path))
+        sources = (source for path, source in distribution.files.items() if not is_among_support(path))
         actions = (action for source in sources for action in reader.code(source).actions)
         imported = {top_name(action.module) for action in actions if isinstance(action, Import) and not action.level}
         in_extras = {required_name(text) for texts in metadata.extras.values() for text in texts}
@@ -132,7 +132,3 @@ class ProjectCode:
             for name in {path.partition("/")[0] for path in distribution.files if path.endswith(".py")}:
                 shippers.setdefault(name, []).append(distribution.path)
         return shippers
-
-
-def _is_among_support(wheel_path: str) -> bool:
-    return any(map(is_support, wheel_path.removesuffix(".py").split("/")))

@@ -10,7 +10,7 @@ from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.paths import ROOT, ancestors, basename, parent, relative
 from nslint.model.settings import Settings
-from nslint.model.support import is_support
+from nslint.model.support import is_among_support
 
 # Where maturin and meson-python take the name from when pyproject.toml gives none.
 _NATIVE_MANIFESTS = ("Cargo.toml", "meson.build")
@@ -59,7 +59,7 @@ def without_wheel(tree: Tree, pyprojects: Mapping[str, Table], distributions: Co
     folders = {*pyprojects, *distributions}
 
     def is_own_module(path: str, folder: str) -> bool:
-        if not path.endswith(".py") or any(map(is_support, relative(path, folder).removesuffix(".py").split("/"))):
+        if not path.endswith(".py") or is_among_support(relative(path, folder)):
             return False
         return next(above for above in ancestors(path) if above in folders) == folder
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache, cached_property, partial
 
 from nslint.discovery import deployments, signs
-from nslint.discovery.ci_jobs import ci_releases
+from nslint.discovery.ci_jobs import jobs_release, tasks_release
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise
 from nslint.model.paths import ROOT, basename, parent
@@ -38,7 +38,7 @@ class Publishing:
         if self._folders_with_releases:
             is_next_door = parent(distribution.path) in self._folders_with_releases
             return None if is_next_door else "only projects in other folders show a sign of releases"
-        if len(self._repository.kept) > 1 and not self._ci_releases and self._deploys:
+        if len(self._repository.kept) > 1 and not (self._jobs_release or self._tasks_release) and self._deploys:
             return "the repository deploys its code, and shows no sign of releases"
         return None
 
@@ -58,7 +58,7 @@ class Publishing:
     @cached_property
     def releases_nothing(self) -> bool:
         """Whether CI shows so, and no readme offers a package. Templates write classifiers and changelogs."""
-        return self._ci_releases is False and not any(map(self.offer, self._repository.kept))
+        return self._jobs_release is False and not (self._tasks_release or any(map(self.offer, self._repository.kept)))
 
     @cached_property
     def is_internal(self) -> bool:
@@ -66,8 +66,12 @@ class Publishing:
         return self.releases_nothing and (bool(signs.lock_file(self._tree, ROOT)) or self._deploys)
 
     @cached_property
-    def _ci_releases(self) -> bool | None:
-        return ci_releases(self._tree)
+    def _jobs_release(self) -> bool | None:
+        return jobs_release(self._tree)
+
+    @cached_property
+    def _tasks_release(self) -> bool:
+        return tasks_release(self._tree)
 
     @cached_property
     def _deploys(self) -> bool:

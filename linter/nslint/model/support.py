@@ -24,6 +24,11 @@ def is_support(part: str) -> bool:
     return part in SUPPORT_NAMES or part.startswith(("test_", "tests_")) or part.endswith(("_test", "_tests"))
 
 
+def is_among_support(path: str) -> bool:
+    """Whether a file is such a module, or lies in such a folder."""
+    return any(map(is_support, path.removesuffix(".py").split("/")))
+
+
 def is_for_development(name: str) -> bool:
     """Whether a word in the name of a file or an extra says that it serves work on the project, and not its users."""
     return not _WORDS_OF_DEVELOPMENT.isdisjoint(normalise(name).split("-"))
