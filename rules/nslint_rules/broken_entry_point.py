@@ -1,9 +1,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from nslint.analysis.problems import Absence, Cause, Problem
-from nslint.analysis.similar_names import similar_module
+from nslint.analysis.similar_names import may_bind, similar_module
 from nslint.analysis.starts import is_command
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution, EntryPoint
@@ -78,16 +79,14 @@ def _finding(
     if problem.module == first.module and problem.absence:
         lacks = "is not installed" if distribution.is_installed else "the wheel does not hold"
         message = f"the {kind} {first.name} names {first.module}, which {lacks}"
-        note, remedy = _advice_for_module(evidence, distribution, problem.absence)
+        note, remedy = _advice_for_module(evidence, distribution, first, problem.absence)
         failure = Failure(
             kind="entry-point", distribution=distribution.path, module=first.module, missing=problem.absence.missing
         )
     else:
         name = problem.module.rpartition(".")[2]
         message = f"the {kind} {first.name} names {name} in {first.module}, which has no such name"
-        similar = evidence.imports.similar_name(problem) if problem.holder else None
-        note = ""
-        remedy = f"name {similar}, if that is meant" if similar else "correct the name, or remove the entry point"
+        note, remedy = "", _advice_for_name(evidence, distribution, first, problem)
         failure = Failure(kind="from-import", distribution=distribution.path, module=first.module, missing=name)
     line = evidence.tree.line_of(first.path, first.module if problem.module == first.module else first.attribute)
     # A published distribution that came along with another is there for its modules, and is not the user's to mend.
@@ -132,7 +131,27 @@ def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, pro
     return is_among_scripts and not is_main_command(distribution, entry_point)
 
 
-def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: Absence) -> tuple[str, str]:
+def _advice_for_name(evidence: Evidence, distribution: Distribution, entry_point: EntryPoint, problem: Problem) -> str:
+    if problem.holder:
+        home = evidence.imports.new_home(problem)
+        if home and _could_be_target(evidence, distribution, entry_point, home):
+            return f"name {home}:{entry_point.attribute}, if that is meant"
+        if similar := evidence.imports.similar_name(problem):
+            return f"name {similar}, if that is meant"
+    return "correct the name, or remove the entry point"
+
+
+def _could_be_target(evidence: Evidence, distribution: Distribution, entry_point: EntryPoint, module: str) -> bool:
+    """Whether a module has the entry point's attribute, and that is not what another command is there for."""
+    attribute = entry_point.attribute
+    if any((other.module, other.attribute) == (module, attribute) for other in distribution.metadata.entry_points):
+        return False
+    return not attribute or may_bind(evidence.imports.wheels, module, top_name(attribute))
+
+
+def _advice_for_module(
+    evidence: Evidence, distribution: Distribution, entry_point: EntryPoint, absence: Absence
+) -> tuple[str, str]:
     """A note, and the remedy."""
     owner = evidence.distributions.get(absence.owner or "", distribution)
     if absence.cause is Cause.SIBLING:
@@ -144,7 +163,8 @@ def _advice_for_module(evidence: Evidence, distribution: Distribution, absence: 
             f"{evidence.shown(absence.source)} exists, but the wheel leaves it out.",
             hint or "ship that module, or remove the entry point",
         )
-    if similar := similar_module(evidence.imports.wheels, distribution.path, absence.name):
+    fits = partial(_could_be_target, evidence, distribution, entry_point)
+    if similar := similar_module(evidence.imports.wheels, distribution.path, absence.name, fits):
         return "", f"name {similar}, if that is meant"
     return "", "correct the module's name, ship the module, or remove the entry point"
 

@@ -17,6 +17,11 @@ from nslint.model.roles import Purpose
 from nslint.rule import Rule
 from nslint_rules.common.projects import OwnCode, Projects
 
+_WITHOUT_CODE = {
+    "poetry": "`package-mode = false` under [tool.poetry]",
+    "hatchling": "`bypass-selection = true` under [tool.hatch.build.targets.wheel]",
+}
+
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
@@ -75,8 +80,7 @@ def _remedy(
     is_library = projects.is_required(distribution) or distribution.metadata.entry_points or (code and code.is_named)
     if is_library or not project.pyproject:
         return remedy
-    is_poetry = backend_name(project) == "poetry"
-    switch = "`package-mode = false` under [tool.poetry]" if is_poetry else "`package = false` under [tool.uv]"
+    switch = _WITHOUT_CODE.get(backend_name(project) or "", "`package = false` under [tool.uv]")
     return f"if the project is only there for its dependencies, set {switch}; otherwise {remedy}"
 
 

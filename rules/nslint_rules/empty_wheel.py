@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from nslint.analysis.generated import Generated
 from nslint.analysis.starts import packages_of
 from nslint.backends.advice import Advice, advise
 from nslint.backends.project import Project
@@ -12,7 +13,8 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Severity
 from nslint.model.names import module_name, parent_name, top_name, underscored
-from nslint.model.paths import parent
+from nslint.model.paths import is_within, parent
+from nslint.model.support import is_among_support
 from nslint.model.wording import listed
 from nslint.rule import Repair, Rule
 from nslint_rules.common.breakages import broken_by_empty_wheel
@@ -99,7 +101,7 @@ def _code_left_out(
     selection = distribution.selection
     advice = advise(project, distribution.project_file, code.root, code.outermost)
     notes = [f"Left out: {listed(evidence.all_shown(sorted(code.modules.values())), 2)}."]
-    remedy = advice.text if advice else selection.hint
+    remedy = advice.text if advice else how_to_ship(evidence, distribution, code.modules)
     if selection.excluded.issuperset(code.modules.values()) and distribution.backend != "setuptools":
         notes.append("The project's own exclude setting matches all of it.")
         remedy = "narrow the project's exclude setting"
@@ -189,7 +191,10 @@ def _has_no_purpose(distribution: Distribution) -> bool:
 
 def _wrong_depth(distribution: Distribution, project: Project | None, misplaced: Misplaced) -> Finding:
     meant = misplaced.meant
-    advice = project and misplaced.root and advise(project, distribution.project_file, misplaced.root, meant)
+    code = (source for path, source in distribution.importable_files().items() if not is_among_support(path))
+    # Settings for one source folder would drop the code that lies elsewhere.
+    root = misplaced.root if misplaced.root and all(is_within(source, misplaced.root) for source in code) else None
+    advice = project and root and advise(project, distribution.project_file, root, meant)
     place = f"{meant[0].replace('.', '/')}/"
     fallback = (
         f"move the code to {place}" if project else f"change the project's settings so that the wheel holds {place}"
@@ -215,23 +220,20 @@ def _own_folder(evidence: Evidence, projects: Projects, distribution: Distributi
     is_needed = projects.is_required(distribution) or bool(distribution.metadata.entry_points)
     if project.tree.is_file(project.path("__main__.py")) and not is_needed:
         return None  # an application that is started as `python FOLDER`
-    if not _is_used_as_package(projects, project, package) and _works_by_short_names(distribution):
+    if Generated(evidence.imports.wheels).way_to_make(distribution, package) and not distribution.is_empty:
+        return None  # the imports of that name mean a package that is yet to be made inside the folder
+    if not projects.is_used_as_package(project, package) and _works_by_short_names(distribution):
         return None
     result = "is empty" if distribution.is_empty else "installs what is in that folder at the top level"
+    code = projects.own_code(distribution, project)
     return _finding(
         distribution,
-        "error" if is_needed else "warning",
+        "error" if is_needed or (code and code.is_plainly_meant) else "warning",
         f"the project's folder is no package once it is installed, so {package} cannot be imported",
         [package],
         Advice(projects.move_advice(project, package)),
         [f"{evidence.shown(init)} stands beside the project file. The wheel {result}."],
     )
-
-
-def _is_used_as_package(projects: Projects, project: Project, package: str) -> bool:
-    files = list(projects.python_files(project.folder))
-    beside = [path for path in files if parent(path) == project.folder]
-    return projects.any_imports(beside, ".") or projects.any_imports(files, package)
 
 
 def _works_by_short_names(distribution: Distribution) -> bool:

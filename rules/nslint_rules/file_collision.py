@@ -66,8 +66,9 @@ def _with_different_code(
     pinned = _pinned_apart(evidence, owners)
     if pinned:
         notes.append(f"They need different versions of {pinned}, so they seem to be alternatives to each other.")
+    remedy = f"give the modules names of their own; or merge their code, {_REMEDY}"
     for fault in _merged(faults):
-        finding = replace(finding_for(evidence, fault, RULE.name, message, notes, _REMEDY), instances=instances)
+        finding = replace(finding_for(evidence, fault, RULE.name, message, notes, remedy), instances=instances)
         yield replace(finding, severity="warning") if pinned and not fault.environments else finding
 
 

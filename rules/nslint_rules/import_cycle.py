@@ -60,8 +60,8 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport], is_unavoidabl
         consequence(evidence, first),
         f"The imports go round: {' -> '.join(circle)}. By then {holder} has not got as far as {name}.",
     ]
-    if len(imports) > 1:
-        notes.append(f"{counted(len(imports) - 1, 'more import')} of this cycle can fail likewise.")
+    if others := len({(failing.site.path, failing.site.statement) for failing in imports}) - 1:
+        notes.append(f"{counted(others, 'more import')} of this cycle can fail likewise.")
     return Finding(
         rule=RULE.name,
         severity="error" if stops_release(evidence, first) else "warning",

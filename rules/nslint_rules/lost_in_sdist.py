@@ -21,16 +21,14 @@ _THE_WAY = "`uv build` and `python -m build` make the wheel from the sdist, as d
 
 def check(evidence: Evidence) -> Iterator[Finding]:
     projects = Projects(evidence)
-    refused: dict[tuple[str, str], list[tuple[Distribution, NoWheel]]] = {}  # copies of one mistake are one finding
     for distribution in evidence.authored:
         loss = _loss(evidence, projects, distribution)
         if isinstance(loss, NoWheel):
-            refused.setdefault((loss.lacking, loss.cause.reason), []).append((distribution, loss))
+            yield _no_wheel(distribution, loss)
         elif loss and (
             finding := _lost_modules(evidence, distribution, loss) or _lost_data(evidence, distribution, loss)
         ):
             yield finding
-    yield from map(_no_wheel, refused.values())
 
 
 def _loss(evidence: Evidence, projects: Projects, distribution: Distribution) -> SdistLoss | None:
@@ -107,11 +105,9 @@ def _is_named_in(code: bytes, file_name: str) -> bool:
     return any(f"{file_name}{quote}".encode(errors="replace") in code for quote in ('"', "'"))
 
 
-def _no_wheel(refused: list[tuple[Distribution, NoWheel]]) -> Finding:
+def _no_wheel(distribution: Distribution, loss: NoWheel) -> Finding:
     """Warn that no wheel builds from the sdist. That fails aloud, so nothing broken is published unnoticed."""
-    (distribution, loss), *others = refused
     cause = loss.cause
-    alike = [f"It is the same in {listed([other.name for other, _ in others])}."] if others else []
     return Finding(
         rule=RULE.name,
         severity="warning",
@@ -119,11 +115,11 @@ def _no_wheel(refused: list[tuple[Distribution, NoWheel]]) -> Finding:
         line=cause.line,
         message=f"no wheel can be built from the sdist, which lacks {loss.lacking}",
         distribution=distribution.path,
-        notes=(f"{cause.reason}.", *alike, _THE_WAY),
+        notes=(f"{cause.reason}.", _THE_WAY),
         remedy=cause.hint,
-        instances=tuple(Instance(own.cause.path, "", owner.path, own.cause.line) for owner, own in refused if others),
         failure=Failure(kind="build", distribution=distribution.path, from_sdist=True),
         concerns="release",
+        common_cause=cause.reason,
     )
 
 

@@ -1,11 +1,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
-from nslint.analysis.similar_names import similar_module
+from nslint.analysis.similar_names import may_bind, similar_module
+from nslint.analysis.wheels import Wheels
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding
@@ -23,6 +25,9 @@ from nslint_rules.common.failing_imports import (
     start_of,
     stops_release,
 )
+
+# An import by a file's place works for code that is started there, and its corrected form does not.
+_UNLESS_RUN_IN_PLACE = ", unless the code is meant to run from its folder without being installed"
 
 
 class _Advice(NamedTuple):
@@ -140,7 +145,7 @@ def _advice(evidence: Evidence, failing: FailingImport) -> _Advice:
     if absence.cause is Cause.LEFT_OUT and owner:
         return _Advice(
             f"{evidence.shown(absence.source)} exists, but {_exclude_setting(evidence, owner)} leaves it out.",
-            "narrow that setting, or remove the import",
+            "change that setting so that the wheel holds it, or remove the import",
         )
     if absence.cause is Cause.IGNORED and owner:
         setting = "tool.poetry.include" if owner.backend == "poetry" else "tool.hatch.build.artifacts"
@@ -163,31 +168,33 @@ def _advice(evidence: Evidence, failing: FailingImport) -> _Advice:
     if absence.cause is Cause.BY_PATH:
         return _Advice(
             f"That is the file's path in the checkout. The wheel ships it as {absence.real_name}.",
-            _how_to_import(evidence, failing, absence.real_name),
+            _how_to_import(evidence, failing, absence.real_name) + _UNLESS_RUN_IN_PLACE,
         )
     if absence.cause is Cause.NEIGHBOUR:
         stem = absence.real_name.rpartition(".")[2]
         by_protoc = ", or run protoc with the folder that holds the top-level package as its --proto_path"
         return _Advice(
             f"The module is shipped as {absence.real_name}. Python does not look for it beside the importing file.",
-            _how_to_import(evidence, failing, absence.real_name) + (by_protoc if "_pb2" in stem else ""),
+            _how_to_import(evidence, failing, absence.real_name)
+            + (by_protoc if "_pb2" in stem else _UNLESS_RUN_IN_PLACE),
         )
     return _advice_without_cause(evidence, failing)
 
 
 def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice:
-    absence = failing.absence
-    if similar := similar_module(
-        evidence.imports.wheels, failing.site.distribution, absence.name, but=failing.site.importer
-    ):
+    absence, wheels = failing.absence, evidence.imports.wheels
+    if similar := similar_module(wheels, failing.site.distribution, absence.name, partial(_serves, wheels, failing)):
         remedy = f"{_how_to_import(evidence, failing, similar)}, if that is meant"
         return _Advice(f"It may have been renamed or moved: there is {similar}.", remedy)
+    if failing.problem.kind == "no-name" and (home := evidence.imports.new_home(failing.problem)):
+        name = absence.name.rpartition(".")[2]
+        return _Advice(f"It may have moved: {home} has that name.", f"import {name} from {home}, if that is meant")
     if failing.problem.kind == "no-name" and (similar := evidence.imports.similar_name(failing.problem)):
         holder = evidence.shown(failing.problem.holder)
         return _Advice(f"It may have been renamed: {holder} has {similar}.", f"import {similar}, if that is meant")
     if absence.owner and absence.owner in evidence.distributions and "." not in absence.missing:
         namesake = evidence.distributions[absence.owner].name
-        return _Advice(f"{namesake} ships no package of that name.", "import it by the name that it has now")
+        return _Advice(f"{namesake} ships no package of that name.", "correct the import, or have the wheel ship it")
     if absence.owner and absence.owner in evidence.distributions:
         where = f"{evidence.distributions[absence.owner].name} ships the package {parent_name(absence.missing)}"
         return _Advice(f"{where}, without such a module.", "correct or remove the import, or add the module")
@@ -199,6 +206,15 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
     )
 
 
+def _serves(wheels: Wheels, failing: FailingImport, module: str) -> bool:
+    """Whether a module has the names that the statement takes from the absent one."""
+    statement = failing.site.statement
+    is_imported_itself = failing.absence.name.rpartition(".")[2] in statement.names
+    names = () if is_imported_itself else set(statement.names) - {"*"}
+    has_names = all(wheels.shipped.holders(f"{module}.{name}") or may_bind(wheels, module, name) for name in names)
+    return has_names and module != failing.site.importer
+
+
 def _how_to_import(evidence: Evidence, failing: FailingImport, real_name: str) -> str:
     site, absence = failing.site, failing.absence
     package = site.importer if basename(site.path) == "__init__.py" else parent_name(site.importer)
@@ -207,13 +223,11 @@ def _how_to_import(evidence: Evidence, failing: FailingImport, real_name: str) -
 
 def _exclude_setting(evidence: Evidence, owner: Distribution) -> str:
     """The setting with its place, where the project file has a line for it."""
-    path = owner.project_file
-    lines = {
-        key: evidence.tree.line_of(path, key) for key in ("wheel-exclude", "source-exclude", "exclude", "excludes")
-    }
-    key = next((key for key, line in lines.items() if line > 1), None)
-    file = evidence.shown(path)
-    return f"`{key}` at {file}:{lines[key]}" if key else f"the choice of packages in {file}"
+    file = evidence.shown(owner.project_file)
+    for key in ("wheel-exclude", "source-exclude", "exclude", "excludes"):
+        if line := evidence.tree.find_line(owner.project_file, key):
+            return f"`{key}` at {file}:{line}"
+    return f"the choice of packages in {file}"
 
 
 RULE = Rule(

@@ -30,6 +30,9 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
     if is_star:
         notes.append(f"`import *` takes every name that `__all__` lists in {holder}.")
         remedy = f"take {name} out of `__all__` in {holder}, or define it there"
+    elif (home := evidence.imports.new_home(first.problem)) and home != first.site.importer:
+        notes.append(f"It may have moved: {home} has that name.")
+        remedy = f"import {name} from {home}, if that is meant"
     elif similar := evidence.imports.similar_name(first.problem):
         notes.append(f"It may have been renamed: {holder} has {similar}.")
         remedy = f"import {similar}, if that is meant, and change the uses of {name} to match"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Finding, Instance
-from nslint.model.names import lineage, top_name
+from nslint.model.names import lineage, normalise, top_name
 from nslint.model.support import is_shared_by_tests
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
@@ -84,6 +84,11 @@ def _accidental_names(evidence: Evidence, names: Sequence[str], faults: Sequence
         why = "It matters only to tests that import those helpers with several of them installed."
         remedy = "leave the tests out of the wheels"
     fault = max(faults, key=lambda fault: len(fault.claims))
+    culprit = evidence.distributions.get(fault.distribution)
+    if culprit and normalise(culprit.name) == normalise(names[0]) and len(culprit.importable_files()) == 1:
+        message = f"this file {what_is_lost(fault)} wherever {culprit.name} is installed"
+        why = f"{culprit.name} ships nothing else, and nothing here installs it together with the others."
+        remedy = "if the project only reserves the name, have it ship no module; otherwise rename this one"
     finding = finding_for(
         evidence, fault, RULE.name, message, [f"They are {listed(evidence.all_shown(owners))}. {why}"], remedy
     )

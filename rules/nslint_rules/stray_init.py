@@ -110,7 +110,8 @@ def _among_siblings(evidence: Evidence, level: Level, portion: Portion) -> _Word
 
 def _is_at_risk(evidence: Evidence, level: Level, portion: Portion, other: Portion) -> bool:
     """Whether another distribution has something at the level that this portion's file could shut out."""
-    if other.path == portion.path or not _has_more(evidence, other, portion):
+    is_same_file = evidence.tree.real_path(other.path) == evidence.tree.real_path(portion.path)
+    if is_same_file or not _has_more(evidence, other, portion):
         return False
     return evidence.meet(portion.distribution, other.distribution, level.name)
 

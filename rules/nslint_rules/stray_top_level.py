@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.findings import Finding, Severity
-from nslint.model.names import underscored
+from nslint.model.names import module_name, top_name, underscored
 from nslint.model.support import SUPPORT_NAMES
 from nslint.model.wording import listed
 from nslint.repository import UNOWNED
 from nslint.rule import Question, Rule
+from nslint_rules.common.projects import Projects
 
 _FEWEST_KEEPERS = 3  # a habit takes this many distributions that ship a namespace and nothing else
 _KEEPERS_SHARE = 0.8
@@ -30,7 +31,9 @@ def check(evidence: Evidence) -> Iterator[Finding]:
             yield from _check_installed(evidence, distribution, names)
         elif allowed is not None:
             if strays := [name for name in names if name not in allowed]:
-                yield _finding(distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}.")
+                yield _finding(
+                    evidence, distribution, "error", strays, f"The configuration allows only {listed(allowed, 8)}."
+                )
         elif distribution.path not in evidence.repository.unpublished:
             yield from _check_authored(evidence, distribution, names, kept_to, meant)
 
@@ -63,7 +66,7 @@ def _check_authored(
             beside.append(name)
     if accidents or beside:
         why = _SHARED_BY_ALL if accidents or not habits else f"Its siblings keep to {listed(habits)}."
-        yield _finding(distribution, "warning", [*accidents, *beside], why)
+        yield _finding(evidence, distribution, "warning", [*accidents, *beside], why)
 
 
 def _is_meant(evidence: Evidence, distribution: Distribution, name: str) -> bool:
@@ -126,7 +129,9 @@ def _namespaces_kept_to(evidence: Evidence, top_levels: Sequence[Sequence[str]])
     }
 
 
-def _finding(distribution: Distribution, severity: Severity, strays: Sequence[str], why: str) -> Finding:
+def _finding(
+    evidence: Evidence, distribution: Distribution, severity: Severity, strays: Sequence[str], why: str
+) -> Finding:
     return Finding(
         rule=RULE.name,
         severity=severity,
@@ -137,14 +142,22 @@ def _finding(distribution: Distribution, severity: Severity, strays: Sequence[st
         distribution=distribution.path,
         notes=(why,),
         concerns="release" if severity == "warning" else None,  # the `top-level` setting holds for every role
-        remedy=f"{_how_to_leave_out(distribution, strays)}, or move it below the project's own package",
+        remedy=_remedy(evidence, distribution, strays),
     )
+
+
+def _remedy(evidence: Evidence, distribution: Distribution, strays: Sequence[str]) -> str:
+    """What the rest of the wheel imports cannot be left out."""
+    rest = [source for path, source in distribution.files.items() if top_name(module_name(path) or "") not in strays]
+    if imported := [name for name in strays if Projects(evidence).any_imports(rest, name)]:
+        return f"move {listed(imported)} below the project's own package, and correct the imports of it"
+    return f"{_how_to_leave_out(distribution, strays)}, or move it below the project's own package"
 
 
 def _how_to_leave_out(distribution: Distribution, strays: Sequence[str]) -> str:
     folders = {path.partition("/")[0] for path in distribution.files}.intersection(strays)
     if distribution.backend != "setuptools" or not folders:
-        return "leave it out of the project's packages"
+        return "leave it out of the wheel (not out of the sdist, if the build needs it)"
     # To setuptools' search, `tests` names that one package, and `tests.unit` is still shipped.
     patterns = [f'"{name}{ending}"' for name in strays if name in folders for ending in ("", ".*")]
     return f"leave it out of the project's packages (where they are searched for, exclude {listed(patterns, 6)})"

@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nslint.analysis.outside import extra_with
 from nslint.analysis.problems import Cause
 from nslint.analysis.scan import FailingImport
 from nslint.analysis.starts import is_command
@@ -11,10 +12,19 @@ from nslint.discovery.workspaces import conflict_sets
 from nslint.evidence import Evidence
 from nslint.model.findings import Finding, Instance
 from nslint.model.names import normalise, required_name
+from nslint.model.wording import listed
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped, is_on_offer, start_of, stops_release
+from nslint_rules.common.failing_imports import (
+    consequence,
+    failure_of,
+    grouped,
+    is_on_offer,
+    others_that_break,
+    start_of,
+    stops_release,
+)
 from nslint_rules.common.hosts import hosts_by_habit, meant_for_users_of
 
 
@@ -80,13 +90,16 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
         why = "which only an extra requires"
         note = "A handler that only raises another error is no fallback." if failing.problem.raised_as else ""
     else:
-        why = (
-            f"but only {evidence.distributions[_masking_sibling(evidence, failing) or absence.owner].name} requires it"
-        )
+        requirer = evidence.distributions[_masking_sibling(evidence, failing) or absence.owner].name
+        others = len(set(evidence.imports.wheels.requirers[absence.real_name])) - 1
+        why = f"but only {listed([requirer], unnamed=others)} require{'' if others else 's'} it"
         note = "Where the siblings are installed together, that hides the gap."
     # An extra is sound where only a dependent needs the optional module, so the gap is the dependent's.
     lacking = evidence.distributions[start.distribution] if absence.condition else importer
     remedy = how_to_require(evidence, lacking, absence.real_name)
+    if lacking is not importer and (extra := extra_with(importer, absence.real_name)):
+        dependents = listed([lacking.name, *others_that_break(evidence, failing)])
+        remedy = f"have {dependents} require `{importer.name}[{extra}]`"
     return Finding(
         rule=RULE.name,
         severity="error" if stops_release(evidence, failing) else "warning",

@@ -12,6 +12,7 @@ from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
 from nslint.model.wording import counted, listed
+from nslint.requirements.clean_install import Requirements
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.declaring import how_to_require
@@ -22,7 +23,7 @@ from nslint_rules.common.hosts import AddOns, hosts_by_habit, meant_for_users_of
 class _Undeclared(NamedTuple):
     sibling: Distribution
     imports: Sequence[FailingImport]
-    is_cycle: bool  # the sibling requires the importer
+    cycle: str = ""  # a clause on why requiring the sibling would make a cycle
 
     @property
     def first(self) -> FailingImport:
@@ -37,11 +38,11 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         imports = list(evidence.imports.confirmed(skimmed))
         if imports and imports[0].absence.owner:
             folder, sibling = imports[0].site.distribution, evidence.distributions[imports[0].absence.owner]
-            is_cycle = evidence.requires(sibling.path, folder)
-            by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports, is_cycle))
+            by_importer.setdefault(folder, []).append(_Undeclared(sibling, imports))
             importers_of.setdefault(sibling.path, set()).add(folder)
     if not by_importer:
         return
+    by_importer = _with_cycles(evidence, by_importer)
     add_ons = AddOns(evidence)
     add_ons_of = {
         host: add_ons.that_count_on(evidence.distributions[host], importers) for host, importers in importers_of.items()
@@ -57,6 +58,30 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for finding in _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared):
             is_habit = folder in hosts and (folder, finding.subject) in in_extras
             yield meant_for_users_of(hosts[folder], finding) if is_habit else finding
+
+
+def _with_cycles(evidence: Evidence, by_importer: Mapping[str, list[_Undeclared]]) -> dict[str, list[_Undeclared]]:
+    """Mark the siblings that require their importer, or that another finding says have to."""
+    indispensable = {
+        (folder, needed.sibling.path)
+        for folder, undeclared in by_importer.items()
+        for needed in undeclared
+        if start_of(needed.first)
+    }
+
+    def cycle(folder: str, sibling: Distribution) -> str:
+        name = evidence.distributions[folder].name
+        if evidence.requires(sibling.path, folder):
+            return f"{sibling.name} requires {name}" if stated.brings(sibling.path, folder) else ""
+        is_upper_layer = (sibling.path, folder) in indispensable and (folder, sibling.path) not in indispensable
+        return f"{sibling.name} has to require {name}" if is_upper_layer else ""
+
+    # What a sibling is only taken to have beside it, as a plugin has its host, makes no cycle for an installer.
+    stated = Requirements(evidence.repository._replace(required_elsewhere={}))
+    return {
+        folder: [needed._replace(cycle=cycle(folder, needed.sibling)) for needed in undeclared]
+        for folder, undeclared in by_importer.items()
+    }
 
 
 def _sibling_of(failing: FailingImport) -> str | None:
@@ -84,7 +109,7 @@ class _Importer:
 
         That is done only where it is not known what outside requirements bring: they may install `lower` already.
         """
-        if upper is lower or upper.is_cycle or (start_of(lower.first) and not start_of(upper.first)):
+        if upper is lower or upper.cycle or (start_of(lower.first) and not start_of(upper.first)):
             return False
         if self._importer.is_installed or self._contents.all_from_outside is not None:
             return False
@@ -92,13 +117,13 @@ class _Importer:
         return self._brings(above, below) and not self._brings(below, above)
 
     def _finding(self, undeclared: _Undeclared, covered: list[_Undeclared], every: Sequence[_Undeclared]) -> Finding:
-        importer, first, (sibling, imports, is_cycle) = self._importer, undeclared.first, undeclared
+        importer, first, (sibling, imports, cycle) = self._importer, undeclared.first, undeclared
         doubt = first.absence.doubt
         if not doubt and importer.path in self._add_ons_of[sibling.path]:
             doubt = f"It may be meant only for those who have {sibling.name} already: no other add-on requires that."
         notes = [consequence(self._evidence, first), first.absence.condition]
-        if is_cycle:
-            notes.append(f"{sibling.name} requires {importer.name}, so requiring it in turn would make a cycle.")
+        if cycle:
+            notes.append(f"{cycle}, so requiring it in turn would make a cycle.")
         if doubt:
             notes.append(doubt)
         if len(imports) > 1:
@@ -106,18 +131,19 @@ class _Importer:
         if covered:
             names = listed([lower.sibling.name for lower in covered], None)
             notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
+        needed = sibling.name if sibling.metadata.name_known else f"the project in {self._evidence.shown(sibling.path)}"
         return Finding(
             rule=RULE.name,
-            severity="error" if stops_release(self._evidence, first) and not is_cycle and not doubt else "warning",
+            severity="error" if stops_release(self._evidence, first) and not cycle and not doubt else "warning",
             path=first.site.path,
             line=first.line,
-            message=f"{importer.name} imports {first.absence.name}, but does not require {sibling.name}",
+            message=f"{importer.name} imports {first.absence.name}, but does not require {needed}",
             level=first.absence.missing,
             subject=sibling.name,
             distribution=importer.path,
             notes=tuple(filter(None, notes)),
             remedy="import it inside the function that needs it, or move the shared code"
-            if is_cycle
+            if cycle
             else how_to_require(self._evidence, importer, sibling),
             instances=tuple(
                 Instance(importer.project_file, part.sibling.name, importer.path) for part in (undeclared, *covered)

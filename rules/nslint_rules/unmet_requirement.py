@@ -74,8 +74,10 @@ def _finding(evidence: Evidence, importer: Distribution, text: str, sibling: Dis
     else:
         note = (
             f"The two cannot be installed together: users of {importer.name} get another release of {sibling.name}, if "
-            "there is one. `uv sync` ignores a bound on a workspace's member, so tests may pass all the same."
+            "there is one."
         )
+        if any({importer.path, sibling.path} <= members for members in evidence.repository.workspaces):
+            note += " `uv sync` ignores a bound on a workspace's member, so tests may pass all the same."
     remedy = f"write {line_with_bound(evidence.repository, importer, text, version)[0]} in {evidence.shown(path)}"
     if (bound := lower_bound(text)) and bound >= version:
         remedy = f"raise the version of {sibling.name}, or {remedy}"

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from nslint.analysis.shipped import ShippedModule
 from nslint.analysis.starts import is_meant_for_import, packages_of
 from nslint.analysis.wheels import is_built
+from nslint.backends.project import PROJECT_FILES
+from nslint.discovery.signs import without_comments
 from nslint.evidence import Evidence
+from nslint.files.toml import toml_literal
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
-from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix
+from nslint.model.paths import ROOT, ancestors, basename, join, parent, prefix, relative
 from nslint.pysource.parsing import parse_python
 from nslint.rule import Rule
 
@@ -23,9 +26,8 @@ if TYPE_CHECKING:
     from nslint.analysis.data_files import DataFile
 
 _MARKER = "py.typed"
-# The backends whose readers know every data file of a wheel, each with what makes it ship one.
+# Besides setuptools, the backends whose readers know every data file of a wheel, each with what makes it ship one.
 _REMEDIES = {
-    "setuptools": "list it under [tool.setuptools.package-data], or in the `package_data` of setup.py or setup.cfg",
     "hatchling": "widen the wheel's `include` or narrow its `exclude`; if .gitignore names it, list it in `artifacts`",
     "poetry": 'narrow `exclude`, or list it under tool.poetry.include with `format = ["sdist", "wheel"]`',
     "pdm": "narrow `excludes` in tool.pdm.build, or widen `includes` where that is set",
@@ -36,6 +38,7 @@ _WHY_MARKER = "mypy ignores the annotations of an installed package that has no 
 # Secrets and state of one machine, which are not to be published.
 _LOCAL_FILE = re.compile(r"(?:^|/)\.env(?:\.\w+)?$|\.(?:sqlite3?|log)$")
 _WORD_BEFORE_QUOTE = re.compile(rb"""(?<![^\s"'/\\}])([^\s"'/\\}]+)/?["']""")
+_PACKAGE_DATA = r"(?<![\w-])package[-_]data\b"
 _REBUILD = "have the project ship it, and build the wheel again"
 
 
@@ -51,7 +54,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         {path for path in evidence.tree.walk(ROOT) if path.endswith(f"/{_MARKER}")} if evidence.authored else set()
     )
     for folder, distribution in wheels.distributions.items():
-        is_predicted = distribution.backend in _REMEDIES and distribution.selection.data_files_known
+        is_predicted = distribution.backend in ("setuptools", *_REMEDIES) and distribution.selection.data_files_known
         if distribution.doubts or not (is_predicted or is_built(distribution)):
             continue
         if evidence.imports.surveyed[folder].data_readers:
@@ -59,7 +62,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         if folder not in wheels.from_index:
             yield from _misplaced_marker(evidence, distribution)
         if markers and not is_built(distribution):
-            yield from _dropped_marker(distribution, markers)
+            yield from _dropped_marker(evidence, distribution, markers)
 
 
 def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Finding]:
@@ -89,12 +92,28 @@ def _opened_files(evidence: Evidence, distribution: Distribution) -> Iterator[Fi
             distribution=distribution.path,
             notes=tuple(notes),
             concerns="wheel",
-            remedy=_REMEDIES.get(distribution.backend, _REBUILD),
+            remedy=_how_to_ship(evidence, distribution, path, source),
             instances=(Instance(distribution.project_file, path, distribution.path),),
             failure=Failure(
                 kind="data-file", distribution=distribution.path, module=importing if on_import else "", missing=path
             ),
         )
+
+
+def _how_to_ship(evidence: Evidence, distribution: Distribution, path: str, source: str) -> str:
+    """Advice for a data file or a folder of them, by its path in the wheel and in the tree."""
+    if is_built(distribution) or distribution.backend != "setuptools":
+        return _REMEDIES.get(distribution.backend, _REBUILD)
+    packages = evidence.imports.wheels.shipped.packages(distribution.path)
+    folder = next((folder for folder in ancestors(path) if packages.get(folder.replace("/", "."))), parent(path))
+    pattern = relative(path, folder) + ("/**/*" if evidence.tree.is_dir(source) else "")
+    # The setting in one file overrides that in another.
+    files = (join(distribution.path, name) for name in PROJECT_FILES)
+    stating = (file for file in files if re.search(_PACKAGE_DATA, without_comments(evidence.tree, file)))
+    file = next(stating, distribution.project_file)
+    setting = "[tool.setuptools.package-data]" if file.endswith(".toml") else "the `package_data`"
+    entry = f"{toml_literal(pattern)} for {toml_literal(folder.replace('/', '.'))}"
+    return f"list {entry} in {setting} of {evidence.shown(file)}"
 
 
 def _lacking(evidence: Evidence, distribution: Distribution) -> Iterator[_Lacking]:
@@ -187,7 +206,7 @@ def _misplaced_marker(evidence: Evidence, distribution: Distribution) -> Iterato
         )
 
 
-def _dropped_marker(distribution: Distribution, markers: Collection[str]) -> Iterator[Finding]:
+def _dropped_marker(evidence: Evidence, distribution: Distribution, markers: Collection[str]) -> Iterator[Finding]:
     """`markers` are all the files of that name in the repository."""
     if any(path.endswith(f"/{_MARKER}") for path in distribution.files):
         return
@@ -203,7 +222,7 @@ def _dropped_marker(distribution: Distribution, markers: Collection[str]) -> Ite
                 level=package,
                 distribution=distribution.path,
                 notes=(_WHY_MARKER,),
-                remedy=_REMEDIES[distribution.backend],
+                remedy=_how_to_ship(evidence, distribution, f"{parent(path)}/{_MARKER}", marker),
                 concerns="release",
                 failure=Failure(kind="data-file", distribution=distribution.path, missing=f"{parent(path)}/{_MARKER}"),
             )

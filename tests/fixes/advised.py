@@ -63,6 +63,7 @@ READS_DATA = {
     "tax/src/tax/rates.json": "{}",
 }
 IMPORTS_CORE = "import acme.core\n"
+READS_REQUIREMENTS = "[tool.setuptools.dynamic]\ndependencies = { file = ['requirements.txt'] }"
 HOST = project("core", {"acme/__init__.py": "def run(): ...\n"})
 HATCH_WHEEL = "[tool.hatch.build.targets.wheel]\n"
 POETRY_ONLY = (
@@ -170,6 +171,21 @@ CASES = {
             ("hatchling", toml("hatchling", HATCH_WHEEL + 'packages = ["acme"]'), "src/"),
         ]
     },
+    "a search inside the package": Case(
+        "empty-wheel", setup_py("packages=find_packages('tax')") | tax("tax/__init__.py"), "import tax"
+    ),
+    "a folder that is its own package, with a module of the project's name": Case(
+        "empty-wheel",
+        toml("setuptools", "[tool.setuptools.packages.find]\ninclude = ['tax']")
+        | {"tax/__init__.py": "from .tax import VALUE\n", "tax/tax.py": "from .rates import *\n", "tax/rates.py": CODE},
+        "from tax import VALUE",
+    ),
+    "a metapackage that hatchling refuses": Case(
+        "does-not-build",
+        CORE | {"tax/pyproject.toml": pyproject("tax", requires=["core"], tail="classifiers = ['Typing :: Typed']")},
+        "import acme.core",
+        wanted=("tax",),
+    ),
     "a folder that is its own package": Case(
         "empty-wheel",
         toml("setuptools") | {"tax/__init__.py": "from .rates import VALUE\n", "tax/rates.py": CODE},
@@ -214,6 +230,18 @@ CASES = {
             ("uv", '[tool.uv.build-backend]\nmodule-name = "acme.tax"'),
         ]
     },
+    **{
+        f"a lone module that {backend} is not given": Case(
+            "unshipped-portion",
+            toml(backend, tail) | tax("limits.py") | {"tax/tax/__init__.py": "import limits\n"},
+            "import tax",
+        )
+        for backend, tail in [
+            ("hatchling", HATCH_WHEEL + 'packages = ["tax"]'),
+            ("poetry", '[tool.poetry]\npackages = [{ include = "tax" }]'),
+            ("pdm", '[tool.pdm.build]\nincludes = ["tax"]'),
+        ]
+    },
     "an sdist that is too narrow": Case(
         "lost-in-sdist",
         toml(
@@ -234,6 +262,19 @@ CASES = {
             ("uv", '[tool.uv.build-backend]\nwheel-exclude = ["*.json"]'),
         ]
     },
+    "data that setup.py leaves out": Case(
+        "unshipped-data", setup_py("packages=['tax'], package_dir={'': 'src'}") | READS_DATA, "import tax"
+    ),
+    "a folder of data": Case(
+        "unshipped-data",
+        toml("setuptools")
+        | tax("src/tax/__init__.py")
+        | {
+            "tax/src/tax/web/__init__.py": "import pathlib\nFILES = pathlib.Path(__file__).parent / 'static'\n",
+            "tax/src/tax/web/static/css/site.css": "",
+        },
+        "import tax.web; (tax.web.FILES / 'css/site.css').read_text()",
+    ),
     "a marker beside the package": Case(
         "unshipped-data",
         project("tax", {"tax/__init__.py": CODE}) | {"tax/py.typed": ""},
@@ -257,6 +298,11 @@ CASES = {
         project("tax", {"tax/__init__.py": "", "tax/runner.py": CODE}, tail=command("tax.runer")),
         LOADS_COMMAND,
     ),
+    "a command whose function has moved": Case(
+        "broken-entry-point",
+        project("tax", {"tax/cli.py": "", "tax/new.py": "def run(): ...\n"}, tail='scripts.tax = "tax.cli:run"'),
+        LOADS_COMMAND,
+    ),
     # Requirements
     **{
         f"a requirement that {name} lacks": Case(
@@ -271,6 +317,42 @@ CASES = {
             ("setup.py", setup_py("packages=['acme.tax']")),
         ]
     },
+    "a requirement that Poetry's table lacks, beside a [project] table": Case(
+        "undeclared-sibling",
+        CORE
+        | {
+            "tax/pyproject.toml": pyproject("tax", "poetry", tail="[tool.poetry.dependencies]\nidna = '*'").replace(
+                "dependencies = []", ""
+            ),
+            "tax/tax.py": f"import idna\n{IMPORTS_CORE}",
+        },
+        "import tax",
+        wanted=("tax",),
+        outside=("idna",),
+    ),
+    "a requirement that Poetry's table has as optional": Case(
+        "undeclared-dependency",
+        {
+            "tax/pyproject.toml": POETRY_ONLY
+            + 'dependencies.idna = { version = "<2", optional = true }\nextras.names = ["idna"]\n',
+            "tax/tax.py": "import idna\n",
+        },
+        "import tax",
+        outside=("idna",),
+    ),
+    "a list of requirements that setuptools is not told to read": Case(
+        "undeclared-sibling",
+        CORE
+        | {
+            "tax/pyproject.toml": pyproject(
+                "tax", "setuptools", tail="classifiers = ['Typing :: Typed']\n" + READS_REQUIREMENTS
+            ).replace("dependencies = []", ""),
+            "tax/requirements.txt": "core\n",
+            "tax/tax.py": IMPORTS_CORE,
+        },
+        "import tax",
+        wanted=("tax",),
+    ),
     "a bound that the sibling has outgrown": Case(
         "unmet-requirement",
         CORE | project("tax", {"acme/tax/__init__.py": IMPORTS_CORE}, ["core<1"]),
@@ -294,6 +376,18 @@ CASES = {
         "missing-name",
         project("tax", {"tax/__init__.py": "from .rates import VALUES\nRATE = VALUES\n", "tax/rates.py": CODE}),
         "from tax import RATE",
+    ),
+    "a name that has moved, beside one that is like it": Case(
+        "missing-name",
+        project(
+            "tax",
+            {
+                "tax/__init__.py": "from .rates import Rates\n",
+                "tax/rates.py": "class Rate: ...\n",
+                "tax/tables.py": "class Rates: ...\n",
+            },
+        ),
+        "from tax import Rates; assert Rates.__name__ == 'Rates'",
     ),
     "a name from a neighbour": importing("from rates import VALUE as V", "V"),
     "a neighbour": importing("import os, rates", "rates.VALUE, os.sep"),

@@ -1,6 +1,5 @@
 """Carry out a finding's `fix:` line by hand, as a reader would who does what it says and no more."""
 
-import json
 import re
 from pathlib import Path
 
@@ -17,13 +16,17 @@ _QUOTED = r'"[^"]+"(?:(?:, | and )"[^"]+")*'
 def follow(finding, root):
     """Of several ways that the line offers, the first. AssertionError for words that spell out no edit."""
     reader, words = Reader(finding, Path(root)), finding["fix"]
-    while words and not words.startswith((", or ", "; or ", "; otherwise ", "; a stub ", ", if that is meant")):
+    while words and not words.startswith(
+        (", or ", "; or ", "; otherwise ", "; a stub ", ", if that is meant", ", unless ", ", so ")
+    ):
         matches = [(match, action) for pattern, action in _STEPS if (match := pattern.match(words))]
         assert matches, f"cannot follow {words!r} in {finding['fix']!r}"
         match, action = max(matches, key=lambda pair: pair[0].end())
         action(reader, *match.groups())
         words = words[match.end() :]
-        if not words.startswith((", or ", ", if ")) and (separator := _BETWEEN_STEPS.match(words)):
+        if not words.startswith((", or ", ", if ", ", unless ", ", so ")) and (
+            separator := _BETWEEN_STEPS.match(words)
+        ):
             words = words[separator.end() :]
 
 
@@ -102,6 +105,7 @@ def _(reader, place):
     for file in list(reader.project.glob("*.py")):
         write(reader.root / place, {file.name: file.read_text()})
         file.unlink()
+    change_table(reader.project / "pyproject.toml", "tool", lambda tools: tools.pop("setuptools", None))
 
 
 @step(r"add (\w+) to `py_modules`")
@@ -140,17 +144,34 @@ def _(reader, name, file):
     replace(reader.root / file, f"'{name}', ", "")
 
 
-@step(r"name ([\w.]*\w)")
-def _(reader, module):
-    replace(reader.file, re.escape(reader.finding["level"]) + ":", module + ":")
+@step(r"import (\w+) from ([\w.]*\w)")
+def _(reader, name, module):
+    replace(reader.file, rf"from \S+ import {name}", f"from {module} import {name}")
+
+
+@step(r"name ([\w.]*\w)(?::(\w+))?")
+def _(reader, module, attribute):
+    written = reader.finding["level"].removesuffix(f".{attribute}")
+    replace(reader.file, re.escape(written) + ":", module + ":")
+
+
+@step(r"if the project is only there for its dependencies")
+def _(reader):
+    """Every case with this line is such a project."""
 
 
 # Requirements
 
 
-@step(r'add "(.*?)" to (project\.dependencies) in (\S+toml)')
+@step(r'add "(.*?)" to (project\.(?:dependencies|dynamic)) in (\S+toml)')
 def _(reader, name, setting, file):
     append_to(reader.root / file, setting, name)
+
+
+@step(r"take `optional = true` off (\S+) in (\S+toml), and \1 out of \[tool.poetry.extras\]")
+def _(reader, name, file):
+    replace(reader.root / file, ", optional = true", "")
+    replace(reader.root / file, rf'\["{name}"\]', "[]")
 
 
 @step(r"write `(([\w-]+)[<>=~].*?)` in (\S+toml)")
@@ -181,10 +202,13 @@ def _(reader, settings, table, file, removals):
 
 @step(r"add its folder to (tool[\w.-]+\w)")
 def _(reader, setting):
-    folder = reader.left_out().rpartition("/")[0]
-    if setting == "tool.poetry.packages":
-        folder = {"include": folder.removeprefix("src/"), "from": "src"} if "src/" in folder else {"include": folder}
-    append_to(reader.project / "pyproject.toml", setting, folder)
+    append_to(reader.project / "pyproject.toml", setting, reader.left_out().rpartition("/")[0])
+
+
+@step(rf"add ({_QUOTED}|`[^`]*`(?:(?:, | and )`[^`]*`)*) to (tool[\w.-]+\w)")
+def _(reader, entries, setting):
+    for entry in re.findall(r'{.*?}|".*?"', entries):
+        append_to(reader.project / "pyproject.toml", setting, tomli.loads(f"entry = {entry}")["entry"])
 
 
 @step(r"list the missing package in (tool[\w.-]+)\.module-name")
@@ -212,10 +236,12 @@ def _(reader, file):
     replace(reader.root / file, "package = false", "")
 
 
-@step(r"list it under \[(tool.setuptools.package-data)\]")
-def _(reader, table):
-    _, package, file = reader.left_out().split("/", 2)
-    append_to(reader.project / "pyproject.toml", f"{table}.{package}", file)
+@step(r'list "(.*?)" for "(.*?)" in (?:\[tool.setuptools.package-data\]|the `package_data`) of (\S+\.\w+)')
+def _(reader, pattern, package, file):
+    if file.endswith(".toml"):
+        change_table(reader.root / file, "tool.setuptools.package-data", lambda data: data.update({package: [pattern]}))
+    else:
+        replace(reader.root / file, r"setup\(name", f"setup(package_data={ {package: [pattern]} }, name")
 
 
 @step(r"list ([\w.]+) under import-namespaces, and what lies below it here")
@@ -281,10 +307,9 @@ def _(reader, options, search):
     reader.settings_file().write_text(f"{metadata}[options]\n{options}\n[options.packages.find]\n{search}\n")
 
 
-@step(r"add the missing ones to `packages`")
-def _(reader):
-    name = reader.left_out().rpartition("/")[0].replace("/", ".")
-    replace(reader.settings_file(), r"packages ?= ?\[", rf"\g<0>{json.dumps(name)}, ")
+@step(rf"add ({_QUOTED}) to `packages`")
+def _(reader, names):
+    replace(reader.settings_file(), r"packages ?= ?\[", rf"\g<0>{names.replace(' and ', ', ')}, ")
 
 
 @step(r"end the pattern with `\*`")

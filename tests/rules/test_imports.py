@@ -178,7 +178,7 @@ def test_a_command_in_a_module_that_is_left_out_gets_the_advice_that_ships_it(tm
     files = {"pyproject.toml": f'{settings}[tool.setuptools]\npackages = ["web"]\n', "web/__init__.py": ""}
     files |= {"web/commands/__init__.py": "", "web/commands/run.py": "def main(): ...\n"}
     [finding] = nslint.check(write(tmp_path, files), select=["broken-entry-point"]).findings
-    assert finding.remedy == "add the missing ones to `packages`"
+    assert finding.remedy == 'add "web.commands" to `packages`'
 
 
 @pytest.mark.parametrize(("requires", "rules"), [(["acme-host"], []), ([], ["undeclared-sibling"])])

@@ -132,7 +132,7 @@ FAULTY = {
     ),
     "packages for all of hatchling's targets": (
         CODE | tax(tail='[tool.hatch.build]\npackages = ["src/acme"]'),
-        ("warning", "lost-in-sdist", "lacks acme.tax", "move `packages` to [tool.hatch.build.targets.wheel]"),
+        ("warning", "lost-in-sdist", "lacks acme.tax", "set `packages` only under [tool.hatch.build.targets.wheel]"),
     ),
     "an __init__.py that only the search needs": (
         setup_py("packages=find_packages(exclude=['acme'])")

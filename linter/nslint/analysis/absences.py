@@ -154,6 +154,10 @@ class Absences:
             return Unknown(f"{sibling.name} ships it, under a name that any application may have")
         if not contents.install.is_known:
             return Unknown(f"only a build can tell whether {contents.distribution.name} requires {sibling.name}")
+        if not sibling.metadata.name_known and contents.install.outside:
+            return Unknown(
+                f"only a build can tell the name of the project in {self._shown(sibling.path)}, which has it"
+            )
         if any(normalise(member.name) == normalise(sibling.name) for member in contents.install.members.values()):
             return Unknown(f"two distributions here are called {sibling.name}")
         if normalise(sibling.name) in (contents.all_from_outside or ()):

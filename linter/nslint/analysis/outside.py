@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import string
+from itertools import filterfalse
 
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.problems import Absence, Cause
 from nslint.analysis.starts import is_command
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name, top_name
+from nslint.model.support import is_for_development
 from nslint.requirements.import_names import names_that_may_provide, usual_import_name
 
 _ASK_VERIFY = "`nslint verify` tries it."
@@ -29,7 +31,24 @@ def absence_of_outside_package(contents: InstallContents, absent: Absence) -> Ab
         return _required_by_extra(contents, absent, of_extra)
     if of_sibling := next((name for name in named if wheels.requirers[name]), None):
         return _required_by_sibling(contents, absent, of_sibling)
-    return None
+    return next(filter(None, (_required_by_extra_of_sibling(contents, absent, name) for name in named)), None)
+
+
+def extra_with(distribution: Distribution, requirement: str) -> str | None:
+    """The smallest of a distribution's extras for users that names a requirement."""
+    extras = distribution.metadata.extras
+    naming = (extra for extra, texts in extras.items() if requirement in map(required_name, texts))
+    return min(filterfalse(is_for_development, naming), key=lambda extra: len(extras[extra]), default=None)
+
+
+def _required_by_extra_of_sibling(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
+    """Return the absence where a sibling is required without the extra that has the package."""
+    offers = ((member, extra_with(member, requirement)) for member in contents.install.members.values())
+    extra = next((f"{member.name}[{extra}]" for member, extra in offers if extra), None)
+    if extra is None or not _is_surely_absent(contents, absent):
+        return None
+    condition = f"Only {extra} brings {requirement}."
+    return absent._replace(cause=Cause.OUTSIDE, owner=None, real_name=requirement, doubt="", condition=condition)
 
 
 def _required_by_extra(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
@@ -48,17 +67,21 @@ def _required_by_extra(contents: InstallContents, absent: Absence, requirement: 
 
 
 def _required_by_sibling(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
-    """Return the absence only where it is certain that no requirement brings the package."""
+    if not _is_surely_absent(contents, absent):
+        return None
+    owner, condition = contents.wheels.requirers[requirement][0], condition_for(contents, requirement)
+    return absent._replace(cause=Cause.OUTSIDE, owner=owner, real_name=requirement, doubt="", condition=condition)
+
+
+def _is_surely_absent(contents: InstallContents, absent: Absence) -> bool:
+    """Whether it is certain that no requirement brings the package."""
     brought = contents.all_from_outside
     if _plugin_names(contents.distribution) and contents.outside_names:
         # An extra may name the plugin's host, which brings requirements of its own.
         brought = contents.wheels.locks.brought_by(contents.folder, contents.with_extras.outside)
     if brought is None or not brought.isdisjoint(names_that_may_provide(absent.name)):
-        return None
-    if _relatives(contents, absent, brought):
-        return None
-    owner, condition = contents.wheels.requirers[requirement][0], condition_for(contents, requirement)
-    return absent._replace(cause=Cause.OUTSIDE, owner=owner, real_name=requirement, doubt="", condition=condition)
+        return False
+    return not _relatives(contents, absent, brought)
 
 
 def _relatives(contents: InstallContents, absent: Absence, brought: frozenset[str] | None) -> list[str]:

@@ -13,7 +13,7 @@ from nslint.analysis.environment_installation import EnvironmentInstallation
 from nslint.analysis.follower import Follower, ModuleRun
 from nslint.analysis.installation import FoundModule
 from nslint.analysis.problems import Absence, Cause, Frame, Problem
-from nslint.analysis.similar_names import similar_words
+from nslint.analysis.similar_names import homes_of_definitions, similar_words
 from nslint.analysis.starts import Start, is_judged, starts_of
 from nslint.analysis.survey import Survey
 from nslint.analysis.wheels import Wheels, is_built
@@ -69,6 +69,7 @@ class ImportScan:
         self._earlier = earlier
         self._survey = Survey()
         self._results: Callable[[], dict[str, Surveyed]] | None = None
+        self._homes: dict[str, dict[str, str]] = {}
 
     def start(self) -> None:
         """Scan a large repository on another core, while the caller does other work."""
@@ -154,6 +155,15 @@ class ImportScan:
         bound = self.wheels.reader.code(problem.holder).bindings(ANY_PYTHON).positions
         name = problem.module.rpartition(".")[2]
         return next((similar for similar in similar_words(name, bound) if similar != name), None)
+
+    def new_home(self, problem: Problem) -> str | None:
+        """For a name that a file lacks, the one module of that file's wheel that defines it."""
+        folder = problem.holder_distribution
+        if folder not in self._homes and folder in self.wheels.distributions:
+            self._homes[folder] = homes_of_definitions(self.wheels, folder)
+        module, _, name = problem.module.rpartition(".")
+        home = self._homes.get(folder, {}).get(name)
+        return home if home != module else None
 
     def runs_into_cycle(self, frame: Frame) -> bool:
         """Whether a module fails in an import cycle where it is the first to be imported."""

@@ -9,7 +9,7 @@ from nslint.backends import backend_name
 from nslint.backends.project import Project
 from nslint.files.toml import Table, toml_literal
 from nslint.model.names import lineage, top_name
-from nslint.model.paths import ROOT, basename, join, relative
+from nslint.model.paths import ROOT, basename, is_within, join, relative
 from nslint.model.wording import listed
 
 
@@ -43,6 +43,8 @@ class _SuggestedSettings(NamedTuple):
 
 def advise(project: Project, project_file: str, root: str, names: Sequence[str]) -> Advice | None:
     """How to ship these outermost packages and modules of the folder `root`. None where no setting can."""
+    if not is_within(root, project.folder):
+        return None
     tops = sorted(set(map(top_name, names)))
     packages = [top for top in tops if project.tree.is_dir(join(root, top))]
     wanted = _WantedPackages(

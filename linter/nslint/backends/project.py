@@ -5,7 +5,7 @@ from typing import NamedTuple
 from nslint.files.toml import Table
 from nslint.files.tree import Tree
 from nslint.model.names import required_name
-from nslint.model.paths import join
+from nslint.model.paths import ROOT, basename, join
 from nslint.model.settings import PythonVersion
 from nslint.model.viewpoint import Viewpoint
 
@@ -26,6 +26,11 @@ class Project(NamedTuple):
     def path(self, *parts: str) -> str:
         """The tree path of something that the project names relative to its own folder."""
         return join(self.folder, *parts)
+
+    @property
+    def stand_in_name(self) -> str:
+        """What it is called where its real name cannot be read."""
+        return "the root project" if self.folder == ROOT else basename(self.folder)
 
     @property
     def backend(self) -> str:

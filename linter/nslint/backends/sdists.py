@@ -23,6 +23,7 @@ from nslint.model.wording import listed
 # from the project's folder, or leave the choice to git.
 _NARROWING_BACKENDS = ("setuptools", "hatchling", "poetry", "flit")
 THE_CODE = "the code"  # what an sdist lacks, where that is modules
+_OR_ONLY_THE_WHEEL = "or build and publish only the wheel (`uv build --wheel`)"
 _UNPACKED = "+"  # a folder's name that no setting or ignore file is likely to hold
 
 
@@ -110,7 +111,8 @@ def _loss(project: Project, distribution: Distribution) -> SdistLoss | None:
     def refused(culprits: list[str]) -> NoWheel | None:
         if not culprits:
             return None
-        lacking = THE_CODE if culprits[-1].endswith(".py") else project.written(culprits[-1])
+        has_code = any(source.endswith(".py") for source in sources.difference(absent))
+        lacking = THE_CODE if culprits[-1].endswith(".py") and not has_code else project.written(culprits[-1])
         return NoWheel(_blame(project, distribution, packed, culprits[-1]), lacking)
 
     try:
@@ -146,7 +148,7 @@ def _blame(project: Project, distribution: Distribution, packed: Packed, source:
     if is_within(source, project.folder):
         return packed.blame(source)
     reason = f"{project.written(source)} lies outside the project's folder, and so is not in the sdist"
-    hint = "move it into the project, or build and publish only the wheel (`uv build --wheel`)"
+    hint = f"have the settings name a copy of it inside the project, {_OR_ONLY_THE_WHEEL}"
     line = project.tree.line_of(distribution.project_file, project.written(source))
     return ExcludingSetting(distribution.project_file, line, reason, hint)
 
@@ -170,7 +172,7 @@ def _lacking_script_input(project: Project, unpacked: Project, rebuilt: Distribu
     reason = f"setup.py {'imports' if first.is_imported else 'reads'} {names[0]} whenever it runs"
     hint = f"end MANIFEST.in with the line `include {' '.join(names)}`"
     if outside := next((name for name in names if name.startswith("../")), None):
-        hint = f"keep a copy of {outside} in the project's folder, or build and publish only the wheel"
+        hint = f"have setup.py read a copy of {outside} that MANIFEST.in includes, {_OR_ONLY_THE_WHEEL}"
     return NoWheel(ExcludingSetting(project.path("setup.py"), first.line, reason, hint), listed(names))
 
 

@@ -14,7 +14,7 @@ from nslint.files.toml import Table, read_toml
 from nslint.files.tree import Tree
 from nslint.model.distribution import Distribution, Metadata
 from nslint.model.errors import FileError
-from nslint.model.paths import basename, prefix
+from nslint.model.paths import prefix
 from nslint.model.settings import Settings
 from nslint.requirements.uv_lock import UvLocks
 
@@ -56,7 +56,8 @@ def _undetermined(project: Project, error: FileError) -> Distribution:
     try:
         metadata = read_metadata(project.pyproject)
     except FileError:
-        metadata = Metadata(declared_name(project.pyproject) or basename(project.folder), requires_known=False)
+        name = declared_name(project.pyproject)
+        metadata = Metadata(name or project.stand_in_name, requires_known=False, name_known=bool(name))
     return Distribution(
         path=project.folder,
         backend=project.pyproject.peek(str, "build-system", "build-backend") or ("setuptools" if parsed else "unknown"),

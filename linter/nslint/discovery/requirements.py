@@ -97,15 +97,5 @@ def _complaint_about(requirement: str) -> str | None:
 
 def _place_of(text: str, project: Project, others: Iterable[str] = ()) -> tuple[str, int]:
     paths = list(filter(project.tree.is_file, [*map(project.path, PROJECT_FILES), *others]))
-    places = ((path, project.tree.line_of(path, text)) for path in paths)
-    return next(
-        (place for place in places if place[1] > 1 or _starts_with(project, place[0], text)),
-        (paths[0] if paths else project.pyproject.path, 1),
-    )
-
-
-def _starts_with(project: Project, path: str, text: str) -> bool:
-    try:
-        return bool(text) and project.tree.text(path).startswith(text)
-    except FileError:
-        return False
+    places = ((path, line) for path in paths if (line := project.tree.find_line(path, text)))
+    return next(places, (paths[0] if paths else project.pyproject.path, 1))

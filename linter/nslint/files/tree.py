@@ -57,16 +57,20 @@ class Tree(ABC):
         return decoded(self.read(path), path)
 
     def line_of(self, path: str, needle: str) -> int:
-        """The first line of a file that holds `needle` as whole words, outside a comment, or 1."""
+        """The line to point at for `needle`: the first, if the file does not hold it."""
+        return self.find_line(path, needle) or 1
+
+    def find_line(self, path: str, needle: str) -> int | None:
+        """The first line of a file that holds `needle` as whole words, outside a comment."""
         try:
             lines = self.read(path).splitlines()
         except FileError:
-            return 1
+            return None
         wanted = needle.encode(errors="replace")
         for number, line in enumerate(lines, 1):
             if wanted in line and re.search(rb"(?!\B\w)%b(?<!\w\B)" % re.escape(wanted), line.partition(b"#")[0]):
                 return number
-        return 1
+        return None
 
     def real_path(self, path: str) -> str:
         """Where a path leads once links are followed."""

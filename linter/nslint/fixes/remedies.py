@@ -70,7 +70,10 @@ def _with_remedy(task: Task, evidence: Evidence, has_neighbours: bool) -> Findin
     if not (objections := _last_objections(task)):
         return finding
     remedy = _remedy_by_hand(task, next(iter(objections.values())), evidence, has_neighbours)
-    return replace(finding, notes=(*finding.notes, *_explanations(objections)), remedy=remedy)
+    telling = {
+        attempt: objection for attempt, objection in objections.items() if finding.message not in objection.reason
+    }
+    return replace(finding, notes=(*finding.notes, *_explanations(telling)), remedy=remedy)
 
 
 def _with_group_remedy(finding: Finding, tasks: Sequence[Task], evidence: Evidence) -> Finding:

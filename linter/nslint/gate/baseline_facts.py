@@ -109,7 +109,9 @@ def has_victims(finding: Finding) -> bool:
 
 def instances_of(finding: Finding) -> tuple[Instance, ...]:
     names = (finding.level, *finding.further_levels)
-    return finding.instances or tuple(Instance(finding.path, name, finding.distribution) for name in names)
+    return finding.instances or tuple(
+        Instance(finding.path, name, finding.distribution, finding.line) for name in names
+    )
 
 
 def claims_of(finding: Finding) -> Iterator[tuple[Harm, Claim]]:

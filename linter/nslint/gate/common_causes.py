@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from nslint.model.findings import Finding, Instance, Report
+from nslint.gate.baseline_facts import instances_of
+from nslint.model.findings import Finding, Report
 from nslint.model.viewpoint import Viewpoint
 from nslint.model.wording import listed
 
@@ -32,9 +33,5 @@ def _joined(findings: list[Finding], viewpoint: Viewpoint) -> Finding:
         first,
         message=f"{first.message} (and {len(others)} more like it)",
         notes=(*first.notes, *notes),
-        instances=tuple(instance for part in findings for instance in _instances_of(part)),
+        instances=tuple(instance for part in findings for instance in instances_of(part)),
     )
-
-
-def _instances_of(finding: Finding) -> tuple[Instance, ...]:
-    return finding.instances or (Instance(finding.path, finding.level, finding.distribution, finding.line),)

@@ -58,6 +58,7 @@ class Metadata(NamedTuple):
     extras_known: bool = True  # False where some extras, or some of their requirements, are dynamic
     classifiers: tuple[str, ...] = ()
     requires_python: str | None = None  # a valid PEP 440 specifier set; None where not stated or not known
+    name_known: bool = True  # False where `name` only stands in for one that could not be read
 
     @property
     def is_private(self) -> bool:
@@ -71,6 +72,7 @@ class Selection(NamedTuple):
     excluded: frozenset[str] = frozenset()  # source modules that the project's own exclude setting leaves out
     cause: str = ""  # why other modules would be missing: "find_packages() skips folders without __init__.py"
     hint: str = ""  # what to change: "use find_namespace_packages()"
+    listing: str = ""  # in place of a hint, the setting to which the missing packages have to be added
     skips_unasked: bool = False  # `cause` is a habit of the backend, which drops files that the settings do reach
     hint_widens_search: bool = False  # with no patterns beside it, `hint` would ship every folder
     is_default: bool = False  # no setting lists the packages: the backend has chosen them by itself

@@ -10,6 +10,7 @@ from nslint.model.names import lineage, normalise
 _USUAL_DISTRIBUTIONS = {
     "attr": "attrs",
     "bs4": "beautifulsoup4",
+    "bson": "pymongo",
     "Crypto": "pycryptodome",
     "cv2": "opencv-python",
     "dateutil": "python-dateutil",

@@ -180,10 +180,14 @@ def failure_of(failing: FailingImport) -> Failure:
 
 def consequence(evidence: Evidence, failing: FailingImport) -> str:
     """What fails, and when."""
-    start = _shown_by(failing)
-    others = {other.distribution for other in failing.starts if _cannot_do_without(other)} - {start.distribution}
-    names = sorted(evidence.distributions[folder].name for folder in others)
-    return _what_fails(evidence, failing, start) + (f" That breaks {listed(names)} too." if names else "")
+    names = others_that_break(evidence, failing)
+    return _what_fails(evidence, failing, _shown_by(failing)) + (f" That breaks {listed(names)} too." if names else "")
+
+
+def others_that_break(evidence: Evidence, failing: FailingImport) -> list[str]:
+    """The names of the distributions that fail through an import, besides the one that shows it."""
+    folders = {start.distribution for start in failing.starts if _cannot_do_without(start)}
+    return sorted(evidence.distributions[folder].name for folder in folders - {_shown_by(failing).distribution})
 
 
 def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str:
@@ -198,7 +202,7 @@ def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str
     if start.role == "every module":
         return f"{when}, `import {start.module}` fails, as does every other module of {start.package} that has code."
     if start.role == "module":
-        return f"{when}, `import {start.module}` fails. The top package and entry points do not run into this."
+        return f"{when}, `import {start.module}` fails. No package or entry point loads that as it starts."
     return f"{when}, `import {start.module}` fails."
 
 

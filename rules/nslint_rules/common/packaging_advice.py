@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 
 from nslint.backends.advice import advise, patterns_for, patterns_in_words
 from nslint.evidence import Evidence
+from nslint.files.toml import toml_literal
 from nslint.model.distribution import Distribution
 from nslint.model.errors import FileError
-from nslint.model.names import lineage, module_name, top_name
-from nslint.model.paths import basename, join
+from nslint.model.names import importable_names, lineage, module_name, parent_name, top_name
+from nslint.model.paths import ROOT, basename, join, parent
+from nslint.model.viewpoint import Viewpoint
 from nslint.model.wording import listed
 from nslint_rules.common.projects import Projects
+
+_MOST_ENTRIES = 10  # the next check names the rest
 
 
 def how_to_ship(evidence: Evidence, distribution: Distribution, missing: Mapping[str, str]) -> str:
@@ -26,14 +30,35 @@ def how_to_ship(evidence: Evidence, distribution: Distribution, missing: Mapping
         return f"{advice}, and {further}" if further else advice
     if selection.hint_widens_search:
         return f"{selection.hint}, {limited_search(distribution, missing)}"
+    hint = _how_to_list(distribution, missing) if selection.listing else selection.hint
     if not selection.is_default:
-        return selection.hint
+        return hint
     # A first list takes the place of the backend's own choice, so it has to name that too.
     shipped = {name: source for path, source in distribution.files.items() if (name := module_name(path))}
     if settings := _settings_for(evidence, distribution, {**shipped, **missing}):
         return settings
-    hint = selection.hint or "add it to the project's packages"
+    hint = hint or "add it to the project's packages"
     return f"{hint}, together with {listed(sorted(set(map(top_name, shipped))), None)}" if shipped else hint
+
+
+def _how_to_list(distribution: Distribution, missing: Mapping[str, str]) -> str:
+    present = importable_names(distribution.files)
+    entries = {_list_entry(distribution, name, source, present) for name, source in missing.items()}
+    return f"add {listed(sorted(entries), _MOST_ENTRIES)} to {distribution.selection.listing}"
+
+
+def _list_entry(distribution: Distribution, module: str, source: str, present: Collection[str]) -> str:
+    """What ships a module: for setuptools its package, and else the outermost folder or file that the wheel lacks."""
+    is_package = basename(source) == "__init__.py"
+    if distribution.backend == "setuptools":
+        return toml_literal(module if is_package else parent_name(module))
+    outermost = next((name for name in lineage(module) if name not in present), module)
+    entry = outermost.replace(".", "/") + (".py" if outermost == module and not is_package else "")
+    root = Viewpoint(distribution.path).path(join(parent(source), *[".."] * (module.count(".") + is_package)))
+    if distribution.backend != "poetry":
+        return toml_literal(join(root, entry))
+    source_root = "" if root == ROOT else f", from = {toml_literal(root)}"
+    return f"`{{ include = {toml_literal(entry)}{source_root} }}`"
 
 
 def top_level_modules(distribution: Distribution, modules: Mapping[str, str]) -> list[str]:

@@ -147,11 +147,24 @@ class Projects:
         """The import name that the project's folder is meant to have, if it looks like the package itself."""
         if not self._tree.is_file(project.path("__init__.py")):
             return None
-        code = self.own_code(distribution, project)
-        if (code and code.is_plainly_meant) or not self._top_level_names(project, project.folder):
+        if not self._top_level_names(project, project.folder):
             return None
-        folder_name = basename(project.folder)
-        return folder_name if folder_name.isidentifier() else underscored(distribution.name)
+        name = basename(project.folder)
+        package = name if name.isidentifier() and name not in SOURCE_FOLDERS else underscored(distribution.name)
+        code = self.own_code(distribution, project)
+        if code is None or not code.is_plainly_meant:
+            return package
+        # A module or a folder inside the package may bear a part of the project's name by chance.
+        has_inner_package = code.root != project.folder or self._tree.is_dir(project.path(package))
+        is_whole = distribution.is_empty and not has_inner_package and self.is_used_as_package(project, package)
+        return package if is_whole else None
+
+    def is_used_as_package(self, project: Project, package: str) -> bool:
+        """Whether the code in a project's folder imports from that folder: relatively, or by a name that ends so."""
+        files = list(self.python_files(project.folder))
+        beside = [path for path in files if parent(path) == project.folder]
+        names = (package, f"{basename(parent(project.folder))}.{package}")
+        return self.any_imports(beside, ".") or any(self.any_imports(files, name) for name in names)
 
     def move_advice(self, project: Project, package: str) -> str:
         """Say how to make a package of a project whose own folder is meant to be one."""

@@ -100,19 +100,18 @@ def _selection(options: HatchlingOptions, layout: HatchlingLayout, above: str, l
         cause = "hatchling leaves out what .gitignore matches, even files that git tracks"
         hint = "anchor or narrow that line of .gitignore, or list the files under `artifacts`"
         return Selection(paths, cause, hint, skips_unasked=True)
-    cause, hint = _explain_selection(options, layout)
     chooses_files = any(map(options.strings, ("only-include", "packages", "include")))
     wants_nothing = options.target.boolean("bypass-selection") and not chooses_files
-    return Selection(paths, cause, hint, is_default=layout.is_guessed, wants_nothing=wants_nothing)
+    return _explain_selection(options, layout, paths)._replace(wants_nothing=wants_nothing)
 
 
-def _explain_selection(options: HatchlingOptions, layout: HatchlingLayout) -> tuple[str, str]:
+def _explain_selection(options: HatchlingOptions, layout: HatchlingLayout, excluded: frozenset[str]) -> Selection:
     if layout.is_guessed:
         cause = "without a list of packages, hatchling ships only what bears the project's name"
-        return cause, f"list the top-level folders in {options.target.dotted('packages')}"
+        return Selection(excluded, cause, listing=options.target.dotted("packages"), is_default=True)
     if options.boolean("only-packages"):
         setting = options.home("only-packages").dotted("only-packages")
-        return f"{setting} drops the files of folders without an __init__.py", f"remove {setting}"
+        return Selection(excluded, f"{setting} drops the files of folders without an __init__.py", f"remove {setting}")
     key = next(filter(options.strings, ("only-include", "packages")), "include")
     setting = options.home(key).dotted(key)
-    return f"{setting} does not cover it", f"add its folder to {setting}"
+    return Selection(excluded, f"{setting} does not cover it", listing=setting)

@@ -76,7 +76,7 @@ def _blame(
         key = "sources" if "sources" in options.home("sources") else "packages"
         complaint = f"moves {path} to {layout.wheel_path(path)} in the sdist, where the wheel's settings do not find it"
         return ExcludingSetting.at(
-            options.home(key), key, complaint, f"move `{key}` to [{options.build.dotted('targets.wheel')}]"
+            options.home(key), key, complaint, f"set `{key}` only under [{options.build.dotted('targets.wheel')}]"
         )
     if path in excluded and options.matched("exclude", [path]):
         return ExcludingSetting.at(options.home("exclude"), "exclude", f"matches {path}", "narrow that pattern")

@@ -40,7 +40,7 @@ def read(project: Project) -> Distribution:
         selection=Selection(
             modules_among(selected.excluded),
             f"{table.dotted('includes')} does not cover it" if includes else _BARE_FOLDERS,
-            f"add its folder to {table.dotted('includes')}",
+            listing=table.dotted("includes"),
             is_default=not includes,
         ),
         doubts=_doubts(project, table, selected.by_chance),

@@ -37,7 +37,7 @@ def read(project: Project) -> Distribution:
             "tool.poetry.packages does not cover it"
             if selected.is_listed
             else f"without a packages list, poetry ships only {name}",
-            "add its folder to tool.poetry.packages",
+            listing="tool.poetry.packages",
             idle=selected.idle,
             is_default=not selected.is_listed,
         ),

@@ -13,7 +13,7 @@ from nslint.backends.setuptools.script.folders import CHECKOUT
 from nslint.backends.setuptools.script.values import GAP, UnknownValue
 from nslint.model.distribution import EntryPoint, Metadata
 from nslint.model.names import is_at_or_below, normalise
-from nslint.model.paths import basename, join
+from nslint.model.paths import join
 
 _DYNAMIC_GROUPS = {"console_scripts": "scripts", "gui_scripts": "gui-scripts"}
 # A requirement of which only the version, or the URL, is not known: its name and extras, and its marker.
@@ -27,7 +27,14 @@ def describe(project: Project, options: SetupOptions, layout: PackageLayout) -> 
     table = project.pyproject.table("project")
     if not table:
         name, has_extras = _name(project, options, layout), bool(options.value("extras_require"))
-        metadata = Metadata(name, version, *_requirements(options), _entry_points(options), has_extras)
+        metadata = Metadata(
+            name or project.stand_in_name,
+            version,
+            *_requirements(options),
+            _entry_points(options),
+            has_extras,
+            name_known=name is not None,
+        )
         if is_written_by_plugin(options):
             metadata = metadata._replace(requires_known=False)
         return _with_extras(metadata, options)._replace(classifiers=_classifiers(options), requires_python=python)
@@ -54,7 +61,7 @@ def is_written_by_plugin(options: SetupOptions) -> bool:
     return bool(options.value("setup_requires")) and not is_stated
 
 
-def _name(project: Project, options: SetupOptions, layout: PackageLayout) -> str:
+def _name(project: Project, options: SetupOptions, layout: PackageLayout) -> str | None:
     name = options.value("name")
     if isinstance(name, UnknownValue):
         options.doubt("name", name)
@@ -63,7 +70,7 @@ def _name(project: Project, options: SetupOptions, layout: PackageLayout) -> str
     elif name and CHECKOUT[1:] not in name:
         return str(name)
     if name or options.rest:
-        return basename(project.folder)
+        return None
     # With no name given, setuptools takes that of the only package or module, or of the package that holds all.
     for names in (layout.packages, layout.modules):
         if len(names) == 1:

@@ -33,7 +33,7 @@ def explain_selection(
             return Selection(namespace_inits, is_default=True)
         cause = "setuptools ships only the packages that are listed, without the packages below them"
         is_empty = not options.value("packages") and not options.value("py_modules")
-        return Selection(namespace_inits, cause, "add the missing ones to `packages`", wants_nothing=is_empty)
+        return Selection(namespace_inits, cause, listing="`packages`", wants_nothing=is_empty)
 
     shipped, packages = set(files.values()), set(layout.packages)
     excluded = set(namespace_inits)
@@ -50,7 +50,8 @@ def explain_selection(
         return Selection(frozenset(excluded), cause, "end the pattern with `*`")
 
     plain = next((search for search in options.searches if not search.namespaces), None)
-    if plain is None:
+    is_misdirected = plain is not None and not packages and plain.where != layout.root
+    if plain is None or is_misdirected:
         return Selection(frozenset(excluded))
     used, wanted = _SPELLINGS[basename(plain.path)]
     return Selection(
