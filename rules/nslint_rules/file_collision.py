@@ -8,6 +8,7 @@ from nslint.evidence import Evidence
 from nslint.model.faults import Fault, FaultKind
 from nslint.model.findings import Claim, Finding, Instance
 from nslint.model.names import required_name, top_name
+from nslint.model.paths import ancestors
 from nslint.model.support import SUPPORT_NAMES, is_test_name
 from nslint.model.wording import counted, listed
 from nslint.rule import Repair, Rule
@@ -148,6 +149,12 @@ def _is_copy(evidence: Evidence, name: str, files: dict[str, str]) -> bool:
     return False
 
 
+def _has_borrowed(evidence: Evidence, owner: str, owners: _Owners, name: str) -> bool:
+    """Whether a distribution takes a module from another's folder, as one does that bundles its siblings."""
+    source = _files_at(evidence, name)[owner]
+    return next((folder for folder in ancestors(source) if folder in owners), owner) != owner
+
+
 def _with_same_code(evidence: Evidence, owners: _Owners, names: Sequence[str]) -> Finding:
     return Finding(
         rule=RULE.name,
@@ -159,6 +166,7 @@ def _with_same_code(evidence: Evidence, owners: _Owners, names: Sequence[str]) -
         notes=(f"They are {listed(evidence.all_shown(owners))}.", _WHY),
         remedy=_REMEDY,
         instances=_instances(evidence, names),
+        common_cause=next((owner for owner in owners if _has_borrowed(evidence, owner, owners, names[0])), ""),
     )
 
 

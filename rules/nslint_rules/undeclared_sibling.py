@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from nslint.model.distribution import Distribution
 from nslint.model.failures import Failure
 from nslint.model.findings import Finding, Instance
 from nslint.model.installs import Step
+from nslint.model.roles import FEWEST_FOR_HABIT
 from nslint.model.wording import counted, listed
 from nslint.requirements.clean_install import Requirements
 from nslint.rule import Rule
@@ -53,11 +55,15 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for needed in undeclared
         if is_on_offer(evidence, needed.first)
     }
-    hosts = hosts_by_habit(sorted(in_extras))
+    hosts, findings = hosts_by_habit(sorted(in_extras)), []
     for folder, undeclared in by_importer.items():
         for finding in _Importer(evidence, evidence.distributions[folder], add_ons_of).findings(undeclared):
             is_habit = folder in hosts and (folder, finding.subject) in in_extras
-            yield meant_for_users_of(hosts[folder], finding) if is_habit else finding
+            findings.append(meant_for_users_of(hosts[folder], finding) if is_habit else finding)
+    # A sibling or two that overlook a requirement have each made a slip.
+    alike = Counter(finding.common_cause for finding in findings)
+    for finding in findings:
+        yield finding if alike[finding.common_cause] >= FEWEST_FOR_HABIT else replace(finding, common_cause="")
 
 
 def _with_cycles(evidence: Evidence, by_importer: Mapping[str, list[_Undeclared]]) -> dict[str, list[_Undeclared]]:
@@ -132,9 +138,11 @@ class _Importer:
             names = listed([lower.sibling.name for lower in covered], None)
             notes.append(f"It also imports {names} without a requirement. Requiring {sibling.name} cures that too.")
         needed = sibling.name if sibling.metadata.name_known else f"the project in {self._evidence.shown(sibling.path)}"
+        is_error = stops_release(self._evidence, first) and not cycle and not doubt
+        habit = f"{importer.name} importing its dependents" if cycle else f"counting on {sibling.name}"
         return Finding(
             rule=RULE.name,
-            severity="error" if stops_release(self._evidence, first) and not cycle and not doubt else "warning",
+            severity="error" if is_error else "warning",
             path=first.site.path,
             line=first.line,
             message=f"{importer.name} imports {first.absence.name}, but does not require {needed}",
@@ -150,6 +158,7 @@ class _Importer:
             ),
             failure=self._failure(undeclared, every),
             concerns="requirements",
+            common_cause="" if is_error else f"{habit} in {'a package' if start_of(first) else 'an inner module'}",
             breaks=broken_by_imports(
                 self._evidence, (failing for part in (undeclared, *covered) for failing in part.imports)
             ),

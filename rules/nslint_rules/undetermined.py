@@ -38,7 +38,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for doubt in surveyed.unread:
             owners.setdefault(doubt, folder if doubt.path.endswith(".py") else "")
     for doubts in _by_cause(owners):
-        yield _finding(evidence, doubts, owners[doubts[0]])
+        yield _finding(doubts, owners[doubts[0]])
 
 
 def _open_doubts(distribution: Distribution) -> list[Doubt]:
@@ -58,9 +58,8 @@ def _by_cause(doubts: Iterable[Doubt]) -> Iterable[list[Doubt]]:
     return groups.values()
 
 
-def _finding(evidence: Evidence, doubts: list[Doubt], owner: str) -> Finding:
+def _finding(doubts: list[Doubt], owner: str) -> Finding:
     first, *others = doubts
-    is_unlisted = bool(owner) and first.path in evidence.tree.unlisted
     return Finding(
         rule=RULE.name,
         severity="warning",
@@ -73,8 +72,7 @@ def _finding(evidence: Evidence, doubts: list[Doubt], owner: str) -> Finding:
         remedy=first.hint,
         # A baseline counts the doubts of a file, so each stays an instance.
         instances=tuple(Instance(doubt.path, "", owner, doubt.line) for doubt in doubts if others),
-        # These are joined after ignores and baselines, which may accept only some of the paths.
-        common_cause=f"{owner}: {first.reason}" if is_unlisted else "",
+        common_cause=" ".join(doubt.reason for doubt in doubts),
     )
 
 

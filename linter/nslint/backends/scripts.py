@@ -44,7 +44,7 @@ _CHANGES_FILE = frozenset(
 _CHANGES_FILE_BY_FULL_NAME = frozenset({"shutil.copy", "os.remove", "os.replace"})
 _SELECTS_FILES = frozenset({"force_include", "force_include_editable", "artifacts", "pdm_build_update_files"})
 _CHANGES_SELECTION = frozenset({"build_config", "target_config"})
-_FILE_NAME = re.compile(r"[\w./*-]*[\w*]\.[a-z]\w{0,4}")
+_FILE_NAME = re.compile(r"[\w./*-]*[\w*]\.[a-z]\w{0,4}|(?:[\w.]*/)*(?:LICEN[CS]E|COPYING|NOTICE|README)")
 _STREAMS = ("sys.stdout.", "sys.stderr.")
 
 
