@@ -133,11 +133,12 @@ def _serves_in_checkout(distribution: Distribution, entry_point: EntryPoint, pro
 
 def _advice_for_name(evidence: Evidence, distribution: Distribution, entry_point: EntryPoint, problem: Problem) -> str:
     if problem.holder:
-        home = evidence.imports.new_home(problem)
-        if home and _could_be_target(evidence, distribution, entry_point, home):
-            return f"name {home}:{entry_point.attribute}, if that is meant"
         if similar := evidence.imports.similar_name(problem):
             return f"name {similar}, if that is meant"
+        home = evidence.imports.new_home(problem)
+        # Any script may have a `main`, so that name shows no move.
+        if home and entry_point.attribute != "main" and _could_be_target(evidence, distribution, entry_point, home):
+            return f"name {home}:{entry_point.attribute}, if that is meant"
     return "correct the name, or remove the entry point"
 
 

@@ -20,7 +20,7 @@ from nslint.rule import Repair, Rule
 from nslint_rules.common.breakages import broken_by_empty_wheel
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.packaging_advice import how_to_ship
-from nslint_rules.common.projects import OwnCode, Projects
+from nslint_rules.common.projects import OwnCode, Projects, name_of_folder
 
 # Settings that put programs or data outside site-packages, where the predicted files do not show them, and a setup.py
 # that is there to refuse the install of a retired name.
@@ -56,7 +56,7 @@ def _judge(evidence: Evidence, projects: Projects, depths: Depths, distribution:
     if _only_holds_namespaces(evidence, distribution, code) or _comes_from_sibling(evidence, distribution, code):
         return None
     severity = _severity_of_leaving_out(projects, distribution, code)
-    return severity and _code_left_out(evidence, distribution, project, code, severity)
+    return severity and _code_left_out(evidence, projects, distribution, project, code, severity)
 
 
 def _only_holds_namespaces(evidence: Evidence, distribution: Distribution, code: OwnCode) -> bool:
@@ -96,7 +96,12 @@ def _severity_of_leaving_out(projects: Projects, distribution: Distribution, cod
 
 
 def _code_left_out(
-    evidence: Evidence, distribution: Distribution, project: Project, code: OwnCode, severity: Severity
+    evidence: Evidence,
+    projects: Projects,
+    distribution: Distribution,
+    project: Project,
+    code: OwnCode,
+    severity: Severity,
 ) -> Finding:
     selection = distribution.selection
     advice = advise(project, distribution.project_file, code.root, code.outermost)
@@ -105,6 +110,8 @@ def _code_left_out(
     if selection.excluded.issuperset(code.modules.values()) and distribution.backend != "setuptools":
         notes.append("The project's own exclude setting matches all of it.")
         remedy = "narrow the project's exclude setting"
+    elif package := _package_around(projects, distribution, project, code):
+        remedy = projects.move_advice(project, package)
     elif _is_overlooked(distribution, code):
         notes.append(f"{selection.cause}.")
         remedy = how_to_ship(evidence, distribution, code.modules)
@@ -117,6 +124,19 @@ def _code_left_out(
         Advice(remedy, advice.line if advice else 1),
         [*notes, _TESTS_PASS],
     )
+
+
+def _package_around(projects: Projects, distribution: Distribution, project: Project, code: OwnCode) -> str | None:
+    """The name of the project's own folder, if the code is a part of that package and would not import without it."""
+    package, tree = name_of_folder(distribution, project), project.tree
+    if (
+        code.root != project.folder
+        or tree.is_dir(project.path(package))
+        or not tree.is_file(project.path("__init__.py"))
+    ):
+        return None
+    goes_by_short_names = _entry_point_packages(distribution) - {package}
+    return package if not goes_by_short_names and projects.is_used_as_package(project, package) else None
 
 
 def _is_overlooked(distribution: Distribution, code: OwnCode) -> bool:
@@ -220,15 +240,15 @@ def _own_folder(evidence: Evidence, projects: Projects, distribution: Distributi
     is_needed = projects.is_required(distribution) or bool(distribution.metadata.entry_points)
     if project.tree.is_file(project.path("__main__.py")) and not is_needed:
         return None  # an application that is started as `python FOLDER`
-    if Generated(evidence.imports.wheels).way_to_make(distribution, package) and not distribution.is_empty:
-        return None  # the imports of that name mean a package that is yet to be made inside the folder
+    has_other_use = not distribution.is_empty and package not in _entry_point_packages(distribution)
+    if has_other_use and Generated(evidence.imports.wheels).way_to_make(distribution, package):
+        return None  # the imports of that name may mean a package that is yet to be made, and count as unjudged
     if not projects.is_used_as_package(project, package) and _works_by_short_names(distribution):
         return None
     result = "is empty" if distribution.is_empty else "installs what is in that folder at the top level"
-    code = projects.own_code(distribution, project)
     return _finding(
         distribution,
-        "error" if is_needed or (code and code.is_plainly_meant) else "warning",
+        "error" if is_needed else "warning",
         f"the project's folder is no package once it is installed, so {package} cannot be imported",
         [package],
         Advice(projects.move_advice(project, package)),
@@ -240,8 +260,11 @@ def _works_by_short_names(distribution: Distribution) -> bool:
     """Whether the wheel has a package of its own, or its entry points name its top-level modules."""
     if not distribution.is_empty and any("/" in path for path in distribution.importable_files()):
         return True
-    targets = {top_name(point.module) for point in distribution.metadata.entry_points}
-    return not targets.isdisjoint(map(module_name, distribution.files))
+    return not _entry_point_packages(distribution).isdisjoint(map(module_name, distribution.files))
+
+
+def _entry_point_packages(distribution: Distribution) -> set[str]:
+    return {top_name(point.module) for point in distribution.metadata.entry_points}
 
 
 def _finding(

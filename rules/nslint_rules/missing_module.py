@@ -186,7 +186,8 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
     if similar := similar_module(wheels, failing.site.distribution, absence.name, partial(_serves, wheels, failing)):
         remedy = f"{_how_to_import(evidence, failing, similar)}, if that is meant"
         return _Advice(f"It may have been renamed or moved: there is {similar}.", remedy)
-    if failing.problem.kind == "no-name" and (home := evidence.imports.new_home(failing.problem)):
+    home = evidence.imports.new_home(failing.problem) if failing.problem.kind == "no-name" else None
+    if home and home != failing.site.importer:
         name = absence.name.rpartition(".")[2]
         return _Advice(f"It may have moved: {home} has that name.", f"import {name} from {home}, if that is meant")
     if failing.problem.kind == "no-name" and (similar := evidence.imports.similar_name(failing.problem)):

@@ -34,7 +34,10 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     hosts = hosts_by_habit((failing.site.distribution, failing.absence.real_name) for failing in deliberate)
     for imports in groups:
         first = imports[0]
-        finding = replace(_finding(evidence, first), breaks=broken_by_imports(evidence, imports))
+        finding, breaks = _finding(evidence, first), broken_by_imports(evidence, imports)
+        if finding.distribution != first.site.distribution:  # to the importer itself, that module is optional
+            breaks = tuple(broken for broken in breaks if broken.distribution != first.site.distribution)
+        finding = replace(finding, breaks=breaks)
         if first.absence.owner and not _masking_sibling(evidence, first):
             if lock_file(evidence.tree, first.site.distribution):
                 continue  # no sibling masks the gap there, so it is deptry's to report
@@ -97,20 +100,24 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
     # An extra is sound where only a dependent needs the optional module, so the gap is the dependent's.
     lacking = evidence.distributions[start.distribution] if absence.condition else importer
     remedy = how_to_require(evidence, lacking, absence.real_name)
-    if lacking is not importer and (extra := extra_with(importer, absence.real_name)):
-        dependents = listed([lacking.name, *others_that_break(evidence, failing)])
-        remedy = f"have {dependents} require `{importer.name}[{extra}]`"
+    path, line = failing.site.path, failing.line
+    if lacking is not importer:
+        note = f"The import is at {evidence.shown(path)}:{line}. {note}".strip()
+        path, line = lacking.project_file, evidence.tree.line_of(lacking.project_file, importer.name)
+        if extra := extra_with(importer, absence.real_name):
+            dependents = listed([lacking.name, *others_that_break(evidence, failing)])
+            remedy = f"have {dependents} require `{importer.name}[{extra}]`"
     return Finding(
         rule=RULE.name,
         severity="error" if stops_release(evidence, failing) else "warning",
-        path=failing.site.path,
-        line=failing.line,
+        path=path,
+        line=line,
         message=f"{importer.name} imports {absence.name}, {why}",
         level=absence.missing,
-        distribution=importer.path,
+        distribution=lacking.path,
         notes=tuple(filter(None, (consequence(evidence, failing), note, absence.doubt))),
         remedy=f"{remedy}, or import it only where it is needed" if absence.condition else remedy,
-        instances=(Instance(importer.project_file, absence.real_name, importer.path),),
+        instances=(Instance(lacking.project_file, absence.real_name, lacking.path),),
         failure=failure_of(failing),
         concerns="requirements",
         common_cause=importer.path if absence.owner is None else "",  # an extra is left out with all that it names

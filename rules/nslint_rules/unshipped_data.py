@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import glob
 import posixpath
 import re
 from collections.abc import Collection, Iterator
@@ -106,7 +107,7 @@ def _how_to_ship(evidence: Evidence, distribution: Distribution, path: str, sour
         return _REMEDIES.get(distribution.backend, _REBUILD)
     packages = evidence.imports.wheels.shipped.packages(distribution.path)
     folder = next((folder for folder in ancestors(path) if packages.get(folder.replace("/", "."))), parent(path))
-    pattern = relative(path, folder) + ("/**/*" if evidence.tree.is_dir(source) else "")
+    pattern = glob.escape(relative(path, folder)) + ("/**/*" if evidence.tree.is_dir(source) else "")
     # The setting in one file overrides that in another.
     files = (join(distribution.path, name) for name in PROJECT_FILES)
     stating = (file for file in files if re.search(_PACKAGE_DATA, without_comments(evidence.tree, file)))

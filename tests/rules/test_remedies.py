@@ -31,7 +31,8 @@ def poetry(name, dependencies):
 
 
 @pytest.mark.parametrize(
-    ("extras", "advised"), [("a = ['idna>=2,<3']", "idna>=2,<3"), ("a = ['idna<3']\nb = ['idna>=3']", "idna")]
+    ("extras", "advised"),
+    [("a = ['idna>=2,<3']", "idna>=2,<3"), ("a = ['idna<3']\nb = ['idna>=3']", "idna"), ("test = ['idna==2']", "idna")],
 )
 def test_a_requirement_keeps_the_bounds_that_the_extras_agree_on(tmp_path, extras, advised):
     files = project("web", {"web.py": "import idna\n"}, tail=f"[project.optional-dependencies]\n{extras}")
@@ -98,6 +99,25 @@ def test_each_dependent_that_lacks_an_extra_is_named_in_the_fix(tmp_path):
     assert only_finding(tmp_path, files).remedy.startswith("have a and b require `core[net]`")
 
 
+@pytest.mark.parametrize("dependent", ["a", "z"])
+def test_a_library_that_fails_without_its_extra_is_blamed_and_not_its_dependent(tmp_path, dependent):
+    files = WITH_EXTRA | {"core/src/core/__init__.py": "import core.net\n"}
+    files |= project(dependent, {f"{dependent}.py": "import core\n"}, ["core"])
+    assert only_finding(tmp_path, files).remedy.startswith('add "idna" to project.dependencies in core/')
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        project("a", {"a.py": "import idna\n"}, ["core"]),
+        project("a", {"a.py": "import core.net\n"}, ["core"]) | {"a/Dockerfile": "", "a/requirements.txt": "idna\n"},
+    ],
+    ids=["it is not the sibling that imports it", "an application lists it elsewhere"],
+)
+def test_an_extra_of_a_sibling_is_not_at_stake(tmp_path, files):
+    assert nslint.check(write(tmp_path, WITH_EXTRA | files)).findings == ()
+
+
 @pytest.mark.parametrize("requires", [["core[net]"], ["core", "requests"]])
 def test_an_extra_of_a_sibling_is_not_missed_where_it_is_asked_for_or_may_come_anyway(tmp_path, requires):
     assert (
@@ -144,6 +164,17 @@ def test_a_command_is_not_sent_to_a_module_that_lacks_its_function_or_serves_ano
     assert ("web.server," in only_finding(tmp_path, files).remedy) == is_advised
 
 
+@pytest.mark.parametrize(("code", "is_advised"), [("class Chart: ...", True), ('"""\nclass Chart: ...\n"""', False)])
+def test_a_name_has_moved_only_to_where_code_defines_it(tmp_path, code, is_advised):
+    sources = {"web/__init__.py": "from web.plot import Chart\n", "web/plot.py": "", "web/drawing.py": code}
+    assert ("web.drawing" in only_finding(tmp_path, project("web", sources)).remedy) == is_advised
+
+
+def test_a_command_is_not_sent_to_the_main_function_of_another_script(tmp_path):
+    files = project("web", {"web/cli.py": "", "web/wipe.py": "def main(): ..."}, tail="scripts.web = 'web.cli:main'")
+    assert only_finding(tmp_path, files).remedy == "correct the name, or remove the entry point"
+
+
 def test_a_corrected_import_is_not_for_code_that_runs_in_place(tmp_path):
     files = project("web", {"web/__init__.py": "from src.web import views\n", "web/views.py": CODE})
     assert only_finding(tmp_path, files).remedy == (
@@ -173,15 +204,27 @@ def test_a_package_is_not_named_after_a_source_folder(tmp_path):
     assert "into src/src/kit/" in only_finding(tmp_path, files).remedy
 
 
-@pytest.mark.parametrize(("ignored", "rules"), [("", ["empty-wheel"]), ("client/", [])])
-def test_a_generated_package_is_not_the_folder_around_it(tmp_path, ignored, rules):
+@pytest.mark.parametrize(
+    ("ignored", "command", "rules"),
+    [("", "", ["empty-wheel"]), ("client/", "", []), ("client/", "scripts.x = 'client.cli:main'\n", ["empty-wheel"])],
+)
+def test_a_generated_package_is_not_the_folder_around_it(tmp_path, ignored, command, rules):
     files = {
-        "client/pyproject.toml": pyproject("sdk", "setuptools", tail="[tool.setuptools]\npackages = ['facade']"),
+        "client/pyproject.toml": pyproject(
+            "sdk", "setuptools", tail=f"{command}[tool.setuptools]\npackages = ['facade']"
+        ),
         "client/.gitignore": ignored,
         "client/__init__.py": "",
         "client/facade/__init__.py": "def connect():\n    import client\n",
     }
     assert [finding.rule for finding in nslint.check(write(tmp_path, files)).findings] == rules
+
+
+def test_hatchling_is_given_only_top_level_packages(tmp_path):
+    tail = f"{HATCH_WHEEL}packages = ['web']\nforce-include = {{ 'acme/a' = 'acme/a' }}"
+    files = {"pyproject.toml": pyproject("web", tail=tail), "web/__init__.py": "import acme.b\n"}
+    files |= {f"acme/{name}/__init__.py": CODE for name in "ab"}
+    assert only_finding(tmp_path, files).remedy == 'add "acme" to tool.hatch.build.targets.wheel.packages'
 
 
 def test_a_search_outside_the_project_is_not_advised(tmp_path):
@@ -202,10 +245,10 @@ def test_data_is_listed_where_the_other_data_is(tmp_path):
     files = {
         "pyproject.toml": pyproject("web", "setuptools"),
         "setup.py": setup_py("packages=['web'], package_data={'web': ['*.css']}"),
-        "web/__init__.py": "import pathlib\n(pathlib.Path(__file__).parent / 'rates.json').read_text()\n",
-        "web/rates.json": "{}",
+        "web/__init__.py": "import pathlib\n(pathlib.Path(__file__).parent / '[id].json').read_text()\n",
+        "web/[id].json": "{}",
     }
-    assert only_finding(tmp_path, files).remedy == 'list "rates.json" for "web" in the `package_data` of setup.py'
+    assert only_finding(tmp_path, files).remedy == 'list "[[]id].json" for "web" in the `package_data` of setup.py'
 
 
 def test_an_sdist_that_has_the_package_does_not_lack_the_code(tmp_path):

@@ -8,6 +8,7 @@ from typing import Literal
 from nslint.analysis.absences import Absences
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.installation import FoundModule, Installation
+from nslint.analysis.outside import lacks_extra_of
 from nslint.analysis.problems import Absence, Cause, Problem, Unknown
 from nslint.analysis.shipped import INIT
 from nslint.analysis.wheels import Wheels
@@ -110,6 +111,9 @@ class CleanInstallation(Installation):
             return True
         stop = self.route(absence.name).stop
         here = self.absences.of_module(absence.name, stop.name) if stop else None
+        if stop and here is None and problem.frames:
+            sibling = self.contents.wheels.distributions.get(problem.frames[-1].distribution)
+            return sibling is not None and lacks_extra_of(self.contents, sibling, absence)
         return isinstance(here, Absence) and (bool(absence.doubt) or not here.doubt)
 
     def has_metadata(self, distribution: str) -> bool | Unknown:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import string
-from itertools import filterfalse
 
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.problems import Absence, Cause
@@ -31,24 +30,26 @@ def absence_of_outside_package(contents: InstallContents, absent: Absence) -> Ab
         return _required_by_extra(contents, absent, of_extra)
     if of_sibling := next((name for name in named if wheels.requirers[name]), None):
         return _required_by_sibling(contents, absent, of_sibling)
-    return next(filter(None, (_required_by_extra_of_sibling(contents, absent, name) for name in named)), None)
+    return None
+
+
+def lacks_extra_of(contents: InstallContents, sibling: Distribution, absence: Absence) -> bool:
+    """Whether an install has a sibling without the extra that would bring what that sibling lacks."""
+    is_in_extra = absence.cause is Cause.OUTSIDE and extra_with(sibling, absence.real_name) is not None
+    if not is_in_extra or contents.wheels.requirements.brings_outside(contents.folder, absence.real_name):
+        return False
+    return contents.install.is_known and _is_surely_absent(contents, absence)
 
 
 def extra_with(distribution: Distribution, requirement: str) -> str | None:
-    """The smallest of a distribution's extras for users that names a requirement."""
-    extras = distribution.metadata.extras
-    naming = (extra for extra, texts in extras.items() if requirement in map(required_name, texts))
-    return min(filterfalse(is_for_development, naming), key=lambda extra: len(extras[extra]), default=None)
-
-
-def _required_by_extra_of_sibling(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
-    """Return the absence where a sibling is required without the extra that has the package."""
-    offers = ((member, extra_with(member, requirement)) for member in contents.install.members.values())
-    extra = next((f"{member.name}[{extra}]" for member, extra in offers if extra), None)
-    if extra is None or not _is_surely_absent(contents, absent):
-        return None
-    condition = f"Only {extra} brings {requirement}."
-    return absent._replace(cause=Cause.OUTSIDE, owner=None, real_name=requirement, doubt="", condition=condition)
+    """The smallest of a distribution's extras for users that always brings a requirement."""
+    extras = {extra: texts for extra, texts in distribution.metadata.extras.items() if not is_for_development(extra)}
+    naming = (
+        extra
+        for extra in extras
+        if any(";" not in text and required_name(text) == requirement for text in extras[extra])
+    )
+    return min(naming, key=lambda extra: len(extras[extra]), default=None)
 
 
 def _required_by_extra(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:

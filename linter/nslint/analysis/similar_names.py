@@ -14,6 +14,7 @@ from nslint.pysource.conditions import ANY_PYTHON
 _DEFINITION = rb"(?m)^(?:class|def|async def) +(\w+)"
 _LEAST_LIKENESS = 0.75  # as difflib measures it: one wrong letter in four
 _MOST_CANDIDATES = 500  # comparing each of thousands of absent names with thousands of others would take minutes
+_MOST_NAMESAKES = 10  # a name that more modules have, such as `models`, is no sign of a move
 _NEIGHBOURS = 10  # of more candidates, so many on either side in the alphabet are compared
 
 
@@ -29,7 +30,8 @@ def similar_module(wheels: Wheels, folder: str, name: str, fits: Callable[[str],
         similar = missing.removesuffix(stem) + match + name.removeprefix(missing)
         if shipped.holders(similar) and fits(similar):
             return similar
-    moved = list(filter(fits, shipped.modules_called(folder, name.rpartition(".")[2])))
+    namesakes = shipped.modules_called(folder, name.rpartition(".")[2])
+    moved = list(filter(fits, namesakes)) if len(namesakes) <= _MOST_NAMESAKES else []
     return moved[0] if len(moved) == 1 else None
 
 
@@ -44,7 +46,7 @@ def homes_of_definitions(wheels: Wheels, folder: str) -> dict[str, str]:
     homes: dict[str, set[str]] = {}
     for module in wheels.shipped.modules(folder):
         if not any(map(is_support, module.name.split("."))):
-            for name in re.findall(_DEFINITION, wheels.reader.code(module.source).source()):
+            for name in re.findall(_DEFINITION, wheels.reader.code(module.source).text()):
                 homes.setdefault(name.decode(), set()).add(module.name)
     return {name: modules.pop() for name, modules in homes.items() if len(modules) == 1}
 

@@ -10,6 +10,7 @@ from nslint.files.toml import Table, toml_literal
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name
 from nslint.model.paths import ancestors, join, parent
+from nslint.model.support import is_for_development
 from nslint.model.viewpoint import Viewpoint
 
 
@@ -46,8 +47,9 @@ def how_to_require(evidence: Evidence, importer: Distribution, required: Distrib
 
 
 def _as_an_extra_has_it(importer: Distribution, name: str) -> str:
-    """The requirement with the bounds that the extras agree on. A bare name would allow what those rule out."""
-    stated = (text.strip() for texts in importer.metadata.extras.values() for text in texts)
+    """The requirement with the bounds that the extras for users agree on, which a bare name would lose."""
+    extras = importer.metadata.extras
+    stated = (text.strip() for extra in extras if not is_for_development(extra) for text in extras[extra])
     spellings = {text for text in stated if required_name(text) == normalise(name) and ";" not in text}
     return spellings.pop() if len(spellings) == 1 else name
 
@@ -66,11 +68,12 @@ def _in_poetry_table(evidence: Evidence, pyproject: Table, name: str, sibling: D
     file = evidence.shown(pyproject.path)
     listed = pyproject.table("tool", "poetry", "dependencies")
     if key := next((key for key in listed if normalise(key) == normalise(name)), None):
-        if listed.peek(bool, key, "optional"):
+        choices = [] if listed.peek(str, key) else listed.one_or_more_tables(key)
+        if any(choice.peek(bool, "optional") for choice in choices):
             return f"take `optional = true` off {key} in {file}, and {key} out of [tool.poetry.extras]"
         return f"have the entry for {key} in {file} hold for every Python"
     value = '"*"'
-    if sibling and any(paths_in(pyproject, POETRY_PLACES[:1])):
+    if sibling and not is_built(sibling) and any(paths_in(pyproject, POETRY_PLACES[:1])):
         value = f"{{ path = {_path_to(sibling, pyproject)}, develop = true }}"
     return f"add `{_as_key(name)} = {value}` under [tool.poetry.dependencies] in {file}"
 
@@ -97,7 +100,7 @@ def _uv_source(evidence: Evidence, importer: Distribution, sibling: Distribution
     is_member = any({importer.path, sibling.path} <= members for members in evidence.repository.workspaces)
     if is_member and any("workspace" in table for table in tables):
         return f", and `{name} = {{ workspace = true }}` under [tool.uv.sources]"
-    if any(paths_in(pyproject, [("tool", "uv", "sources")])):
+    if not is_built(sibling) and any(paths_in(pyproject, [("tool", "uv", "sources")])):
         return f", and `{name} = {{ path = {_path_to(sibling, pyproject)}, editable = true }}` under [tool.uv.sources]"
     return ""
 

@@ -53,6 +53,8 @@ def _list_entry(distribution: Distribution, module: str, source: str, present: C
     if distribution.backend == "setuptools":
         return toml_literal(module if is_package else parent_name(module))
     outermost = next((name for name in lineage(module) if name not in present), module)
+    if distribution.backend == "hatchling" and distribution.selection.listing.endswith(".packages"):
+        outermost = top_name(module)  # it ships each entry at the top level
     entry = outermost.replace(".", "/") + (".py" if outermost == module and not is_package else "")
     root = Viewpoint(distribution.path).path(join(parent(source), *[".."] * (module.count(".") + is_package)))
     if distribution.backend != "poetry":

@@ -147,17 +147,10 @@ class Projects:
         """The import name that the project's folder is meant to have, if it looks like the package itself."""
         if not self._tree.is_file(project.path("__init__.py")):
             return None
-        if not self._top_level_names(project, project.folder):
-            return None
-        name = basename(project.folder)
-        package = name if name.isidentifier() and name not in SOURCE_FOLDERS else underscored(distribution.name)
         code = self.own_code(distribution, project)
-        if code is None or not code.is_plainly_meant:
-            return package
-        # A module or a folder inside the package may bear a part of the project's name by chance.
-        has_inner_package = code.root != project.folder or self._tree.is_dir(project.path(package))
-        is_whole = distribution.is_empty and not has_inner_package and self.is_used_as_package(project, package)
-        return package if is_whole else None
+        if (code and code.is_plainly_meant) or not self._top_level_names(project, project.folder):
+            return None
+        return name_of_folder(distribution, project)
 
     def is_used_as_package(self, project: Project, package: str) -> bool:
         """Whether the code in a project's folder imports from that folder: relatively, or by a name that ends so."""
@@ -185,3 +178,9 @@ def is_in_name(import_name: str, distribution: Distribution) -> bool:
     """Whether an import name is part of a distribution's: `acme`, `tax`, `acme_tax` and `acmetax` of `acme-tax`."""
     name, part = underscored(distribution.name), import_name.lower()
     return f"_{part}_" in f"_{name}_" or part == name.replace("_", "")
+
+
+def name_of_folder(distribution: Distribution, project: Project) -> str:
+    """The import name of a project's own folder, if that is a package."""
+    name = basename(project.folder)
+    return name if name.isidentifier() and name not in SOURCE_FOLDERS else underscored(distribution.name)
