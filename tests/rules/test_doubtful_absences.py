@@ -72,3 +72,52 @@ def test_what_only_an_extra_brings_replaces_no_module(tmp_path):
     tail = 'optional-dependencies.test = ["python-slugify"]\nscripts.slug = "slugify:main"'
     files = project("shop", {"slugify.py": "VALUE = 1\n"}, tail=tail)
     assert [error.rule for error in nslint.check(write(tmp_path, files)).errors] == ["broken-entry-point"]
+
+
+SIBLING = project("shared", {"shared/__init__.py": "VALUE = 1\n"})
+
+
+def with_hook(code, sources):
+    files = project("web", sources, tail="[tool.hatch.build.hooks.custom]")
+    return files | {"web/hatch_build.py": f"import shutil\ndef build(data):\n    {code}\n"}
+
+
+def severities(root, files, rule):
+    return [finding.severity for finding in nslint.check(write(root, files), select=[rule]).findings]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("data['dependencies'].append('shared')", []),
+        ("shutil.copytree(SOURCE, 'shared')", ["warning"]),
+        ("shutil.copytree(SOURCE, 'assets')", ["error"]),
+    ],
+)
+def test_a_hook_may_require_or_bundle_a_sibling(tmp_path, code, expected):
+    files = SIBLING | with_hook(code, {"web/__init__.py": "import shared\n"})
+    assert severities(tmp_path, files, "undeclared-sibling") == expected
+
+
+def test_a_lock_file_does_not_know_what_a_hook_requires(tmp_path):
+    lock = 'version = 1\n[[package]]\nname = "web"\nversion = "1.0"\nsource = { editable = "." }\n'
+    files = with_hook("data['dependencies'].append('shared')", {"web/__init__.py": "import shared\n"})
+    report = nslint.check(write(tmp_path, SIBLING | files | {"web/uv.lock": lock}))
+    assert (report.findings, [unjudged.module for unjudged in report.unjudged]) == ((), ["shared"])
+
+
+@pytest.mark.parametrize(("pattern", "expected"), [("shared/**/*.so", ["warning"]), ("../shared/*.md", ["error"])])
+def test_a_pattern_for_a_package_of_a_sibling_shows_that_it_is_copied_in(tmp_path, pattern, expected):
+    tail = f"[tool.hatch.build]\nartifacts = ['{pattern}']"
+    files = SIBLING | project("web", {"web/__init__.py": "import shared\n"}, tail=tail)
+    assert severities(tmp_path, files, "undeclared-sibling") == expected
+
+
+@pytest.mark.parametrize(("first_line", "expected"), [("import web.generated", ["warning"]), ("", ["error"])])
+def test_a_module_that_the_build_adds_may_avert_a_cycle(tmp_path, first_line, expected):
+    sources = {
+        "web/__init__.py": f"{first_line}\nimport web.a\n",
+        "web/a.py": "import web.b\nA = 1\n",
+        "web/b.py": "from web.a import A\n",
+    }
+    assert severities(tmp_path, with_hook("shutil.copytree(A, B)", sources), "import-cycle") == expected

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import string
 
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.problems import Absence, Cause
 from nslint.analysis.starts import is_command
+from nslint.discovery.signs import without_comments
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name, top_name
 from nslint.model.support import is_for_development
@@ -140,6 +142,8 @@ def doubt_about_sibling(contents: InstallContents, sibling: Distribution, module
     install, top = contents.install, top_name(module)
     if contents.distribution.is_installed:
         return ""
+    if file := _file_that_bundles(contents, top):
+        return f"{contents.wheels.settings.viewpoint.path(file)} names {top}, so the build may copy it into the wheel."
     for folder, member in install.members.items():
         if install.wants_another_release(folder):
             release = f"another release of {member.name} than this one"
@@ -152,3 +156,14 @@ def doubt_about_sibling(contents: InstallContents, sibling: Distribution, module
     if not is_named_alike and not contents.wheels.shipped.holds(contents.folder, top):
         return f"A requirement from outside this repository may have a module {top} too. {_ASK_VERIFY}"
     return ""
+
+
+def _file_that_bundles(contents: InstallContents, package: str) -> str | None:
+    """A project file with a pattern for a package that it does not hold, or a doubtful build script that names it."""
+    distribution, tree = contents.distribution, contents.wheels.tree
+    if contents.wheels.shipped.holds(distribution.path, package):
+        return None
+    scripts = (doubt.path for doubt in distribution.doubts if doubt.path.endswith(".py"))
+    endings = {distribution.project_file: r"/\*"} | dict.fromkeys(scripts, "[\"'/]")
+    start = f"[\"']{re.escape(package)}"
+    return next((file for file, end in endings.items() if re.search(start + end, without_comments(tree, file))), None)

@@ -66,6 +66,15 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
     ]
 
 
+def may_add_requirements(project: Project, path: str) -> bool:
+    """Whether a hook names the key under which hatchling takes further requirements."""
+    try:
+        nodes = _reachable(parse_python(project.tree.read(path), path))
+    except FileError:
+        return False  # that is a doubt already
+    return "dependencies" in map(_text, nodes)
+
+
 def effects(module: ast.Module, harmless: Collection[str]) -> list[tuple[int, str]]:
     """What in the code could add or remove a module, by line. Calls into the `harmless` modules do not."""
     return sorted(_effects(module, _HARMLESS_LIBRARIES.union(harmless)))

@@ -41,7 +41,7 @@ def read_folder(tree: Tree, folder: str, settings: Settings, locks: UvLocks | No
         return ProjectReading(project.pyproject, None)
     if stated is not None:
         distribution = as_stated(distribution, project, stated)
-    distribution = with_locked_requirements(distribution, locks or UvLocks(tree))
+    distribution = with_locked_requirements(distribution, project, locks or UvLocks(tree))
     return ProjectReading(project.pyproject, with_valid_requirements(distribution, project), namespace is not None)
 
 

@@ -65,13 +65,16 @@ def _first_refused(invalid: Mapping[str, str], distribution: Distribution, proje
         return None
 
 
-def with_locked_requirements(distribution: Distribution, locks: UvLocks) -> Distribution:
+def with_locked_requirements(distribution: Distribution, project: Project, locks: UvLocks) -> Distribution:
     """Fill in the requirements that only a build reveals from uv's lock, for which uv has run the backend."""
     metadata = distribution.metadata
     locked = None if metadata.requires_known and metadata.extras_known else locks.project(distribution.path)
     if locked is None or any(map(_complaint_about, locked.declared)):  # a damaged lock settles nothing
         return distribution
-    if not metadata.requires_known:
+    # uv takes static requirements from the file, and so does not see those that a hook adds.
+    dynamic = project.pyproject.peek(list, "project", "dynamic") or ()
+    is_static = "project" in project.pyproject and "dependencies" not in dynamic
+    if not metadata.requires_known and not is_static:
         requires = tuple(dict.fromkeys((*metadata.requires, *locked.declared)))
         metadata = metadata._replace(requires=requires, requires_known=True)
     if not metadata.extras_known:

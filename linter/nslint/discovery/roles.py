@@ -225,8 +225,8 @@ class Roles:
             return False
         distribution = self._distributions.get(folder)
         # Where most projects lie there, the tools may be what the repository is about.
-        is_released = self._share_of_tools > 0.5 and signs.has_changelog(self._tree, folder)
-        return not (distribution and (is_released or self._publishing.offer(distribution)))
+        shows_releases = self._publishing.sign if self._share_of_tools > 0.5 else self._publishing.offer
+        return not (distribution and shows_releases(distribution))
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):

@@ -29,6 +29,8 @@ def read(project: Project) -> Distribution:
         options = _with_every_module(options)
         layout = read_layout(project, options, metadata.name)
     hooks = read_hooks(project, options)
+    if hooks.may_add_requirements:
+        metadata = metadata._replace(requires_known=False)
     has_wheel = not layout.is_missing or _is_filled_otherwise(options, hooks)
     if not has_wheel and not options.strings("dev-mode-dirs"):
         name = underscored(metadata.name)
