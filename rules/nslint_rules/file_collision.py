@@ -149,10 +149,11 @@ def _is_copy(evidence: Evidence, name: str, files: dict[str, str]) -> bool:
     return False
 
 
-def _has_borrowed(evidence: Evidence, owner: str, owners: _Owners, name: str) -> bool:
-    """Whether a distribution takes a module from another's folder, as one does that bundles its siblings."""
-    source = _files_at(evidence, name)[owner]
-    return next((folder for folder in ancestors(source) if folder in owners), owner) != owner
+def _borrower(evidence: Evidence, name: str) -> str:
+    """A distribution that takes a module from another's folder, as one does that bundles its siblings."""
+    sources = _files_at(evidence, name)
+    homes = {owner: next(filter(sources.__contains__, ancestors(source)), owner) for owner, source in sources.items()}
+    return next((owner for owner, home in homes.items() if home != owner), "")
 
 
 def _with_same_code(evidence: Evidence, owners: _Owners, names: Sequence[str]) -> Finding:
@@ -166,7 +167,7 @@ def _with_same_code(evidence: Evidence, owners: _Owners, names: Sequence[str]) -
         notes=(f"They are {listed(evidence.all_shown(owners))}.", _WHY),
         remedy=_REMEDY,
         instances=_instances(evidence, names),
-        common_cause=next((owner for owner in owners if _has_borrowed(evidence, owner, owners, names[0])), ""),
+        common_cause=_borrower(evidence, names[0]),
     )
 
 

@@ -62,13 +62,9 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport], is_unavoidabl
     ]
     if others := len({(failing.site.path, failing.site.statement) for failing in imports}) - 1:
         notes.append(f"{counted(others, 'more import')} of this cycle can fail likewise.")
-    folder = first.site.distribution
-    is_incomplete = evidence.distributions[folder].doubts and evidence.imports.surveyed[folder].unjudged
-    if is_incomplete:
-        notes.append("The build may add modules, whose imports may enter the cycle where it works.")
     return Finding(
         rule=RULE.name,
-        severity="error" if stops_release(evidence, first) and not is_incomplete else "warning",
+        severity="error" if stops_release(evidence, first) else "warning",
         path=first.site.path,
         line=first.line,
         message=f"{first.site.importer} imports {name} from {module}, which is itself still being imported",

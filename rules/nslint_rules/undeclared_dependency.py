@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nslint.analysis.outside import extra_with
@@ -21,7 +21,6 @@ from nslint_rules.common.failing_imports import (
     failure_of,
     grouped,
     is_on_offer,
-    others_that_break,
     start_of,
     stops_release,
 )
@@ -34,20 +33,51 @@ def check(evidence: Evidence) -> Iterator[Finding]:
     hosts = hosts_by_habit((failing.site.distribution, failing.absence.real_name) for failing in deliberate)
     for imports in groups:
         first = imports[0]
-        finding, breaks = _finding(evidence, first), broken_by_imports(evidence, imports)
-        if finding.distribution != first.site.distribution:  # to the importer itself, that module is optional
-            breaks = tuple(broken for broken in breaks if broken.distribution != first.site.distribution)
-        finding = replace(finding, breaks=breaks)
-        if first.absence.owner and not _masking_sibling(evidence, first):
-            if lock_file(evidence.tree, first.site.distribution):
-                continue  # no sibling masks the gap there, so it is deptry's to report
-            finding = replace(finding, severity="warning")
-        if host := hosts.get(first.site.distribution):
-            finding = meant_for_users_of(host, finding)
-        elif _is_choice_between_extras(evidence, first):
-            note = "Its users may be meant to choose one of the extras that exclude each other."
-            finding = replace(finding, severity="warning", notes=(*finding.notes, note))
-        yield finding
+        is_masked = not first.absence.owner or _masking_sibling(evidence, first)
+        if not is_masked and lock_file(evidence.tree, first.site.distribution):
+            continue  # no sibling masks the gap there, so it is deptry's to report
+        for finding in _findings(evidence, imports):
+            if not is_masked:
+                finding = replace(finding, severity="warning")
+            if host := hosts.get(first.site.distribution):
+                finding = meant_for_users_of(host, finding)
+            elif _is_choice_between_extras(evidence, first):
+                note = "Its users may be meant to choose one of the extras that exclude each other."
+                finding = replace(finding, severity="warning", notes=(*finding.notes, note))
+            yield finding
+
+
+def _findings(evidence: Evidence, imports: Sequence[FailingImport]) -> Iterator[Finding]:
+    """An extra is sound where only dependents need the optional module, so the gap is then each dependent's."""
+    importer, breaks = imports[0].site.distribution, broken_by_imports(evidence, imports)
+    if not imports[0].absence.condition:
+        yield replace(_finding(evidence, imports[0]), breaks=breaks)
+        return
+    needing = _by_project_that_fails(imports)
+    if own := needing.pop(importer, None):
+        yield replace(_finding(evidence, own), breaks=breaks)
+        if stops_release(evidence, own):
+            return
+    statements = [broken for broken in breaks if broken.kind == "import"]
+    for folder, failing in needing.items():
+        if not any(
+            other != folder and evidence.requires(folder, other) and not evidence.requires(other, folder)
+            for other in needing
+        ):
+            through_it = (broken for broken in breaks if evidence.requires(broken.distribution, folder))
+            own_breaks = (*(statement._replace(distribution=folder) for statement in statements), *through_it)
+            yield replace(_finding(evidence, failing), breaks=own_breaks)
+
+
+def _by_project_that_fails(imports: Sequence[FailingImport]) -> dict[str, FailingImport]:
+    """For each distribution that cannot do without one of these imports, the first, as that one runs into it."""
+    needing: dict[str, FailingImport] = {}
+    for failing in imports:
+        for start in failing.starts:
+            if start_of(alone := failing._replace(starts=(start,))):
+                is_own = start.distribution == failing.site.distribution
+                needing.setdefault(start.distribution, failing if is_own else alone)
+    return needing
 
 
 def _is_of_plugin(evidence: Evidence, failing: FailingImport) -> bool:
@@ -97,7 +127,6 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
         others = len(set(evidence.imports.wheels.requirers[absence.real_name])) - 1
         why = f"but only {listed([requirer], unnamed=others)} require{'' if others else 's'} it"
         note = "Where the siblings are installed together, that hides the gap."
-    # An extra is sound where only a dependent needs the optional module, so the gap is the dependent's.
     lacking = evidence.distributions[start.distribution] if absence.condition else importer
     remedy = how_to_require(evidence, lacking, absence.real_name)
     path, line = failing.site.path, failing.line
@@ -105,8 +134,7 @@ def _finding(evidence: Evidence, failing: FailingImport) -> Finding:
         note = f"The import is at {evidence.shown(path)}:{line}. {note}".strip()
         path, line = lacking.project_file, evidence.tree.line_of(lacking.project_file, importer.name)
         if extra := extra_with(importer, absence.real_name):
-            dependents = listed([lacking.name, *others_that_break(evidence, failing)])
-            remedy = f"have {dependents} require `{importer.name}[{extra}]`"
+            remedy = f"have {lacking.name} require `{importer.name}[{extra}]`"
     return Finding(
         rule=RULE.name,
         severity="error" if stops_release(evidence, failing) else "warning",

@@ -79,7 +79,7 @@ SIBLING = project("shared", {"shared/__init__.py": "VALUE = 1\n"})
 
 def with_hook(code, sources):
     files = project("web", sources, tail="[tool.hatch.build.hooks.custom]")
-    return files | {"web/hatch_build.py": f"import shutil\ndef build(data):\n    {code}\n"}
+    return files | {"web/hatch_build.py": f"import shutil\ndef build(build_data):\n    {code}\n"}
 
 
 def severities(root, files, rule):
@@ -89,7 +89,8 @@ def severities(root, files, rule):
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
-        ("data['dependencies'].append('shared')", []),
+        ("build_data['dependencies'].append('shared')", []),
+        ("print(package_json['dependencies'], 'shared')", ["error"]),
         ("shutil.copytree(SOURCE, 'shared')", ["warning"]),
         ("shutil.copytree(SOURCE, 'assets')", ["error"]),
     ],
@@ -101,23 +102,17 @@ def test_a_hook_may_require_or_bundle_a_sibling(tmp_path, code, expected):
 
 def test_a_lock_file_does_not_know_what_a_hook_requires(tmp_path):
     lock = 'version = 1\n[[package]]\nname = "web"\nversion = "1.0"\nsource = { editable = "." }\n'
-    files = with_hook("data['dependencies'].append('shared')", {"web/__init__.py": "import shared\n"})
+    files = with_hook("build_data['dependencies'].append('shared')", {"web/__init__.py": "import shared\n"})
     report = nslint.check(write(tmp_path, SIBLING | files | {"web/uv.lock": lock}))
     assert (report.findings, [unjudged.module for unjudged in report.unjudged]) == ((), ["shared"])
 
 
-@pytest.mark.parametrize(("pattern", "expected"), [("shared/**/*.so", ["warning"]), ("../shared/*.md", ["error"])])
-def test_a_pattern_for_a_package_of_a_sibling_shows_that_it_is_copied_in(tmp_path, pattern, expected):
-    tail = f"[tool.hatch.build]\nartifacts = ['{pattern}']"
-    files = SIBLING | project("web", {"web/__init__.py": "import shared\n"}, tail=tail)
-    assert severities(tmp_path, files, "undeclared-sibling") == expected
-
-
-@pytest.mark.parametrize(("first_line", "expected"), [("import web.generated", ["warning"]), ("", ["error"])])
-def test_a_module_that_the_build_adds_may_avert_a_cycle(tmp_path, first_line, expected):
-    sources = {
-        "web/__init__.py": f"{first_line}\nimport web.a\n",
-        "web/a.py": "import web.b\nA = 1\n",
-        "web/b.py": "from web.a import A\n",
+@pytest.mark.parametrize(("setting", "expected"), [("maturin]\ninclude", ["warning"]), ("ruff]\nexclude", ["error"])])
+def test_maturin_may_be_told_to_take_in_a_copy_of_a_sibling(tmp_path, setting, expected):
+    build_system = "[build-system]\nrequires = ['maturin']\nbuild-backend = 'maturin'\n"
+    files = {
+        "web/pyproject.toml": f"{build_system}[project]\nname = 'web'\n[tool.{setting} = ['shared/**/*.py']",
+        "web/Cargo.toml": "[package]\nname = 'web'\nversion = '1.0.0'\n[dependencies]\npyo3 = '0.22'\n",
+        "web/web/__init__.py": "import shared\n",
     }
-    assert severities(tmp_path, with_hook("shutil.copytree(A, B)", sources), "import-cycle") == expected
+    assert severities(tmp_path, SIBLING | files, "undeclared-sibling") == expected

@@ -92,11 +92,21 @@ WITH_EXTRA = project(
 )
 
 
-def test_each_dependent_that_lacks_an_extra_is_named_in_the_fix(tmp_path):
-    files = dict(WITH_EXTRA)
+def test_each_dependent_that_lacks_an_extra_has_a_finding_but_not_its_own_dependents(tmp_path):
+    files = WITH_EXTRA | project("top", {"top.py": "import a\n"}, ["a"])
     for name in "ab":
         files |= project(name, {f"{name}.py": "import core.net\n"}, ["core"])
-    assert only_finding(tmp_path, files).remedy.startswith("have a and b require `core[net]`")
+    findings = nslint.check(write(tmp_path, files)).errors
+    assert [(finding.path, finding.remedy.partition(",")[0]) for finding in findings] == [
+        (f"{name}/pyproject.toml", f"have {name} require `core[net]`") for name in "ab"
+    ]
+
+
+def test_a_command_of_the_library_is_not_hidden_behind_a_dependent(tmp_path):
+    tail = "optional-dependencies.net = ['idna']\nscripts.core = 'core.cli:main'"
+    sources = {"core/__init__.py": CODE, "core/net.py": "import idna\n", "core/cli.py": "import idna\nmain = print\n"}
+    files = project("core", sources, tail=tail) | project("a", {"a.py": "import core.net\n"}, ["core"])
+    assert only_finding(tmp_path, files).path == "core/src/core/cli.py"
 
 
 @pytest.mark.parametrize("dependent", ["a", "z"])

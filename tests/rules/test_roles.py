@@ -62,12 +62,12 @@ ROLES = {
     "a tool": (shop(folder="tools/shop"), "application", "tools"),
     "a tool with classifiers": (shop(folder="tools/shop", tail=CLASSIFIERS), "application", "tools"),
     "a tool on offer": (shop(OFFER, folder="tools/shop"), "library", "readme"),
-    "a tool with classifiers, where most lie there": (
-        project("ci/shop", {"shop.py": CODE}, tail="classifiers = ['Typing :: Typed']")
-        | project("ci/tax", {"tax.py": CODE})
+    "a project file among the tools, for code that lies elsewhere": (
+        project("ci/shop", {}, tail="[tool.hatch.build.force-include]\n'../../shop' = 'shop'")
+        | {"shop/__init__.py": CODE}
         | project("core", {"core.py": CODE}),
         "library",
-        "classifiers",
+        "set up to be built",
     ),
     "a tool with a changelog": (shop({"CHANGELOG.md": ""}, folder="tools/shop"), "application", "tools"),
     "the same, among mostly tools": (

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property, partial
 
 from nslint.analysis.shipped import ShippedModule
 from nslint.analysis.wheels import Wheels
+from nslint.discovery.signs import without_comments
 from nslint.model.names import lineage, normalise, top_name
 from nslint.model.paths import ancestors, prefix
 from nslint.requirements.clean_install import CleanInstall
@@ -106,6 +108,17 @@ class InstallContents:
         listings = [self.wheels.tree.listdir(root) for root in roots]
         names = {name.removesuffix(".py") for files, folders in listings for name in files | folders}
         return names.union(self.wheels.tree.listdir(self.folder).folders, *(root.split("/") for root in roots))
+
+    @cached_property
+    def maybe_bundled(self) -> dict[str, str]:
+        """The packages that the build may copy into the wheel from elsewhere, each with the file that shows it."""
+        tree, pyproject = self.wheels.tree, self.wheels.repository.pyprojects.get(self.folder)
+        patterns = (pyproject.peek(list, "tool", "maturin", "include") if pyproject else None) or ()
+        files = {text.partition("/")[0]: self.distribution.project_file for text in patterns if isinstance(text, str)}
+        for script in {doubt.path for doubt in self.distribution.doubts if doubt.path.endswith(".py")}:
+            if "copytree" in (code := without_comments(tree, script)):
+                files |= dict.fromkeys(re.findall(r"""["'](\w+)["'/]""", code), script)
+        return {name: file for name, file in files.items() if not self._shipped.holds(self.folder, name)}
 
     # What lies outside the repository
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 import string
 
 from nslint.analysis.contents import InstallContents
 from nslint.analysis.problems import Absence, Cause
 from nslint.analysis.starts import is_command
-from nslint.discovery.signs import without_comments
 from nslint.model.distribution import Distribution
 from nslint.model.names import normalise, required_name, top_name
 from nslint.model.support import is_for_development
@@ -44,14 +42,14 @@ def lacks_extra_of(contents: InstallContents, sibling: Distribution, absence: Ab
 
 
 def extra_with(distribution: Distribution, requirement: str) -> str | None:
-    """The smallest of a distribution's extras for users that always brings a requirement."""
-    extras = {extra: texts for extra, texts in distribution.metadata.extras.items() if not is_for_development(extra)}
+    """Of a distribution's extras for users that name a requirement, the smallest. One without a marker comes first."""
     naming = (
-        extra
-        for extra in extras
-        if any(";" not in text and required_name(text) == requirement for text in extras[extra])
+        (";" in text, len(texts), extra)
+        for extra, texts in distribution.metadata.extras.items()
+        for text in texts
+        if required_name(text) == requirement and not is_for_development(extra)
     )
-    return min(naming, key=lambda extra: len(extras[extra]), default=None)
+    return min(naming, default=(False, 0, None))[2]
 
 
 def _required_by_extra(contents: InstallContents, absent: Absence, requirement: str) -> Absence | None:
@@ -142,7 +140,7 @@ def doubt_about_sibling(contents: InstallContents, sibling: Distribution, module
     install, top = contents.install, top_name(module)
     if contents.distribution.is_installed:
         return ""
-    if file := _file_that_bundles(contents, top):
+    if (file := contents.maybe_bundled.get(top)) and not condition_for(contents, sibling.name):
         return f"{contents.wheels.settings.viewpoint.path(file)} names {top}, so the build may copy it into the wheel."
     for folder, member in install.members.items():
         if install.wants_another_release(folder):
@@ -156,14 +154,3 @@ def doubt_about_sibling(contents: InstallContents, sibling: Distribution, module
     if not is_named_alike and not contents.wheels.shipped.holds(contents.folder, top):
         return f"A requirement from outside this repository may have a module {top} too. {_ASK_VERIFY}"
     return ""
-
-
-def _file_that_bundles(contents: InstallContents, package: str) -> str | None:
-    """A project file with a pattern for a package that it does not hold, or a doubtful build script that names it."""
-    distribution, tree = contents.distribution, contents.wheels.tree
-    if contents.wheels.shipped.holds(distribution.path, package):
-        return None
-    scripts = (doubt.path for doubt in distribution.doubts if doubt.path.endswith(".py"))
-    endings = {distribution.project_file: r"/\*"} | dict.fromkeys(scripts, "[\"'/]")
-    start = f"[\"']{re.escape(package)}"
-    return next((file for file, end in endings.items() if re.search(start + end, without_comments(tree, file))), None)

@@ -44,7 +44,8 @@ _CHANGES_FILE = frozenset(
 _CHANGES_FILE_BY_FULL_NAME = frozenset({"shutil.copy", "os.remove", "os.replace"})
 _SELECTS_FILES = frozenset({"force_include", "force_include_editable", "artifacts", "pdm_build_update_files"})
 _CHANGES_SELECTION = frozenset({"build_config", "target_config"})
-_FILE_NAME = re.compile(r"[\w./*-]*[\w*]\.[a-z]\w{0,4}|(?:[\w.]*/)*(?:LICEN[CS]E|COPYING|NOTICE|README)")
+_FILE_NAME = re.compile(r"[\w./*-]*[\w*]\.[a-z]\w{0,4}")
+_LEGAL_FILE = re.compile(r"(?:[\w.]*/)*(?:LICEN[CS]E|COPYING|NOTICE|README)")
 _STREAMS = ("sys.stdout.", "sys.stderr.")
 
 
@@ -67,12 +68,14 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
 
 
 def may_add_requirements(project: Project, path: str) -> bool:
-    """Whether a hook names the key under which hatchling takes further requirements."""
+    """Whether a hook touches `build_data["dependencies"]`, from which hatchling takes further requirements."""
     try:
         nodes = _reachable(parse_python(project.tree.read(path), path))
     except FileError:
         return False  # that is a doubt already
-    return "dependencies" in map(_text, nodes)
+    lookups = [(node.value, [node.slice]) for node in nodes if isinstance(node, ast.Subscript)]
+    lookups += ((node.func, node.args) for node in nodes if isinstance(node, ast.Call))
+    return any("build_data" in _dotted(owner) and "dependencies" in map(_text, keys) for owner, keys in lookups)
 
 
 def effects(module: ast.Module, harmless: Collection[str]) -> list[tuple[int, str]]:
@@ -126,6 +129,7 @@ class _BuildScript:
         # Single files that it writes or selects are taken for data if it names some, and no module.
         names_only_data = not names_module and any(map(_FILE_NAME.fullmatch, texts))
         self.handles_only_data = names_only_data or self._builds_assets
+        self._copies_licence = not names_module and any(map(_LEGAL_FILE.fullmatch, texts))
 
     def full_name(self, node: ast.expr) -> str:
         head, dot, rest = _dotted(node).partition(".")
@@ -147,7 +151,7 @@ class _BuildScript:
         if last_part in _CHANGES_FOLDERS:
             return self._builds_assets
         if last_part in _CHANGES_FILE or name in _CHANGES_FILE_BY_FULL_NAME:
-            return self.handles_only_data or name.startswith(_STREAMS)
+            return self.handles_only_data or self._copies_licence or name.startswith(_STREAMS)
         return not _RUNS_CODE.fullmatch(name) and not self.is_foreign(call.func)
 
 

@@ -225,8 +225,11 @@ class Roles:
             return False
         distribution = self._distributions.get(folder)
         # Where most projects lie there, the tools may be what the repository is about.
-        shows_releases = self._publishing.sign if self._share_of_tools > 0.5 else self._publishing.offer
-        return not (distribution and shows_releases(distribution))
+        is_released = self._share_of_tools > 0.5 and signs.has_changelog(self._tree, folder)
+        return not (
+            distribution
+            and (is_released or self._publishing.offer(distribution) or _packages_code_from_elsewhere(distribution))
+        )
 
     def _is_development_root(self, folder: str) -> bool:
         if distribution := self._distributions.get(folder):
@@ -261,3 +264,8 @@ class Roles:
 
 def _is_tool_folder(folder: str) -> bool:
     return folder.partition("/")[0] in _TOOL_FOLDERS
+
+
+def _packages_code_from_elsewhere(distribution: Distribution) -> bool:
+    """Whether only the project file lies among the tools, and none of the code that it ships."""
+    return not distribution.is_empty and not any(map(_is_tool_folder, distribution.importable_files().values()))

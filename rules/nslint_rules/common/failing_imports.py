@@ -180,14 +180,10 @@ def failure_of(failing: FailingImport) -> Failure:
 
 def consequence(evidence: Evidence, failing: FailingImport) -> str:
     """What fails, and when."""
-    names = others_that_break(evidence, failing)
-    return _what_fails(evidence, failing, _shown_by(failing)) + (f" That breaks {listed(names)} too." if names else "")
-
-
-def others_that_break(evidence: Evidence, failing: FailingImport) -> list[str]:
-    """The names of the distributions that fail through an import, besides the one that shows it."""
-    folders = {start.distribution for start in failing.starts if _cannot_do_without(start)}
-    return sorted(evidence.distributions[folder].name for folder in folders - {_shown_by(failing).distribution})
+    start = _shown_by(failing)
+    others = {other.distribution for other in failing.starts if _cannot_do_without(other)} - {start.distribution}
+    names = sorted(evidence.distributions[folder].name for folder in others)
+    return _what_fails(evidence, failing, start) + (f" That breaks {listed(names)} too." if names else "")
 
 
 def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str:
