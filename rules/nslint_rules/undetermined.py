@@ -38,7 +38,7 @@ def check(evidence: Evidence) -> Iterator[Finding]:
         for doubt in surveyed.unread:
             owners.setdefault(doubt, folder if doubt.path.endswith(".py") else "")
     for doubts in _by_cause(owners):
-        yield _finding(doubts, owners[doubts[0]])
+        yield _finding(evidence, doubts, owners[doubts[0]])
 
 
 def _open_doubts(distribution: Distribution) -> list[Doubt]:
@@ -58,7 +58,7 @@ def _by_cause(doubts: Iterable[Doubt]) -> Iterable[list[Doubt]]:
     return groups.values()
 
 
-def _finding(doubts: list[Doubt], owner: str) -> Finding:
+def _finding(evidence: Evidence, doubts: list[Doubt], owner: str) -> Finding:
     first, *others = doubts
     return Finding(
         rule=RULE.name,
@@ -72,8 +72,16 @@ def _finding(doubts: list[Doubt], owner: str) -> Finding:
         remedy=first.hint,
         # A baseline counts the doubts of a file, so each stays an instance.
         instances=tuple(Instance(doubt.path, "", owner, doubt.line) for doubt in doubts if others),
-        common_cause=" ".join(doubt.reason for doubt in doubts),
+        common_cause=_common_cause(evidence, doubts, owner),
     )
+
+
+def _common_cause(evidence: Evidence, doubts: list[Doubt], owner: str) -> str:
+    """Copies of one build script have the same doubts. A file that cannot be read is its own project's to repair."""
+    path, reasons = doubts[0].path, " ".join(doubt.reason for doubt in doubts)
+    if path in evidence.tree.unlisted:
+        return f"{owner}: {reasons}" if owner else ""
+    return reasons if path.endswith(".py") and not evidence.read_error(path) else ""
 
 
 def _shared_cause(evidence: Evidence, helper: str, owners: dict[Doubt, str]) -> Finding:

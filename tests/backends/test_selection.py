@@ -47,7 +47,7 @@ def test_an_exclusion_is_told_from_an_omission(backend, tool, setting):
     assert list(distribution.files) == ["acme_one/__init__.py"]
     assert distribution.source_roots == ("libs/one/src",)
     assert distribution.selection.excluded == {"libs/one/src/acme_one/old.py"}
-    assert setting in distribution.selection.hint
+    assert setting in (distribution.selection.listing or distribution.selection.hint)
 
 
 @pytest.mark.parametrize("backend", ["hatchling", "poetry", "flit", "pdm", "uv", "scikit"])

@@ -34,7 +34,8 @@ def test_one_core_gives_the_same_report(tmp_path):
         os.sched_setaffinity(0, cores)
     assert on_two == on_one
     rules = [finding["rule"] for finding in on_two["findings"]]
-    assert sorted(rules) == ["does-not-build", "stray-init", *["undeclared-sibling"] * 10]
+    assert sorted(rules) == ["does-not-build", "stray-init", "undeclared-sibling"]
+    assert len(on_two["findings"][-1]["instances"]) == 10
 
 
 def test_a_program_that_calls_the_api_is_not_forked(tmp_path):
