@@ -122,6 +122,9 @@ class Evidence:
         """Whether any sibling requires this distribution."""
         return self._graph.dependents[self._graph.index[folder]].bit_count() > 1
 
+    def in_one_workspace(self, folder: str, other: str) -> bool:
+        return any({folder, other} <= members for members in self.repository.workspaces)
+
     def can_be_installed_together(self, folder: str, other: str) -> bool:
         """False for namesakes and for declared conflicts, also among what the two require."""
         return self._graph.can_be_installed_together(self._graph.index[folder], self._graph.index[other])

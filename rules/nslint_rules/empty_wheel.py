@@ -12,7 +12,7 @@ from nslint.evidence import Evidence
 from nslint.model.distribution import Distribution
 from nslint.model.failures import Breakage, Failure
 from nslint.model.findings import Finding, Severity
-from nslint.model.names import module_name, parent_name, top_name, underscored
+from nslint.model.names import module_name, parent_name, underscored
 from nslint.model.paths import is_within, parent
 from nslint.model.support import is_among_support
 from nslint.model.wording import listed
@@ -20,7 +20,7 @@ from nslint.rule import Repair, Rule
 from nslint_rules.common.breakages import broken_by_empty_wheel
 from nslint_rules.common.depth import Depths, Misplaced
 from nslint_rules.common.packaging_advice import how_to_ship
-from nslint_rules.common.projects import OwnCode, Projects, name_of_folder
+from nslint_rules.common.projects import OwnCode, Projects, entry_point_packages, name_of_folder
 
 # Settings that put programs or data outside site-packages, where the predicted files do not show them, and a setup.py
 # that is there to refuse the install of a retired name.
@@ -106,7 +106,6 @@ def _code_left_out(
     selection = distribution.selection
     advice = advise(project, distribution.project_file, code.root, code.outermost)
     notes = [f"Left out: {listed(evidence.all_shown(sorted(code.modules.values())), 2)}."]
-    remedy = advice.text if advice else how_to_ship(evidence, distribution, code.modules)
     if selection.excluded.issuperset(code.modules.values()) and distribution.backend != "setuptools":
         notes.append("The project's own exclude setting matches all of it.")
         remedy = "narrow the project's exclude setting"
@@ -115,6 +114,8 @@ def _code_left_out(
     elif _is_overlooked(distribution, code):
         notes.append(f"{selection.cause}.")
         remedy = how_to_ship(evidence, distribution, code.modules)
+    else:
+        remedy = advice.text if advice else how_to_ship(evidence, distribution, code.modules)
     holds = "holds no more than tests and the like" if distribution.importable_files() else "is empty"
     return _finding(
         distribution,
@@ -135,7 +136,7 @@ def _package_around(projects: Projects, distribution: Distribution, project: Pro
         or not tree.is_file(project.path("__init__.py"))
     ):
         return None
-    goes_by_short_names = _entry_point_packages(distribution) - {package}
+    goes_by_short_names = entry_point_packages(distribution) - {package}
     return package if not goes_by_short_names and projects.is_used_as_package(project, package) else None
 
 
@@ -240,7 +241,7 @@ def _own_folder(evidence: Evidence, projects: Projects, distribution: Distributi
     is_needed = projects.is_required(distribution) or bool(distribution.metadata.entry_points)
     if project.tree.is_file(project.path("__main__.py")) and not is_needed:
         return None  # an application that is started as `python FOLDER`
-    has_other_use = not distribution.is_empty and package not in _entry_point_packages(distribution)
+    has_other_use = not distribution.is_empty and package not in entry_point_packages(distribution)
     if has_other_use and Generated(evidence.imports.wheels).way_to_make(distribution, package):
         return None  # the imports of that name may mean a package that is yet to be made, and count as unjudged
     if not projects.is_used_as_package(project, package) and _works_by_short_names(distribution):
@@ -260,11 +261,7 @@ def _works_by_short_names(distribution: Distribution) -> bool:
     """Whether the wheel has a package of its own, or its entry points name its top-level modules."""
     if not distribution.is_empty and any("/" in path for path in distribution.importable_files()):
         return True
-    return not _entry_point_packages(distribution).isdisjoint(map(module_name, distribution.files))
-
-
-def _entry_point_packages(distribution: Distribution) -> set[str]:
-    return {top_name(point.module) for point in distribution.metadata.entry_points}
+    return not entry_point_packages(distribution).isdisjoint(map(module_name, distribution.files))
 
 
 def _finding(

@@ -18,6 +18,7 @@ from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
 from nslint_rules.common.corrected_imports import Renaming, how_to_import
 from nslint_rules.common.failing_imports import (
+    advice_for_moved_name,
     consequence,
     failure_of,
     grouped,
@@ -186,10 +187,8 @@ def _advice_without_cause(evidence: Evidence, failing: FailingImport) -> _Advice
     if similar := similar_module(wheels, failing.site.distribution, absence.name, partial(_serves, wheels, failing)):
         remedy = f"{_how_to_import(evidence, failing, similar)}, if that is meant"
         return _Advice(f"It may have been renamed or moved: there is {similar}.", remedy)
-    home = evidence.imports.new_home(failing.problem) if failing.problem.kind == "no-name" else None
-    if home and home != failing.site.importer:
-        name = absence.name.rpartition(".")[2]
-        return _Advice(f"It may have moved: {home} has that name.", f"import {name} from {home}, if that is meant")
+    if failing.problem.kind == "no-name" and (moved := advice_for_moved_name(evidence, failing)):
+        return _Advice(*moved)
     if failing.problem.kind == "no-name" and (similar := evidence.imports.similar_name(failing.problem)):
         holder = evidence.shown(failing.problem.holder)
         return _Advice(f"It may have been renamed: {holder} has {similar}.", f"import {similar}, if that is meant")

@@ -8,7 +8,14 @@ from nslint.model.findings import Finding
 from nslint.model.wording import counted
 from nslint.rule import Rule
 from nslint_rules.common.breakages import broken_by_imports
-from nslint_rules.common.failing_imports import consequence, failure_of, grouped, instances_of, stops_release
+from nslint_rules.common.failing_imports import (
+    advice_for_moved_name,
+    consequence,
+    failure_of,
+    grouped,
+    instances_of,
+    stops_release,
+)
 
 
 def check(evidence: Evidence) -> Iterator[Finding]:
@@ -30,9 +37,9 @@ def _finding(evidence: Evidence, imports: Sequence[FailingImport]) -> Finding:
     if is_star:
         notes.append(f"`import *` takes every name that `__all__` lists in {holder}.")
         remedy = f"take {name} out of `__all__` in {holder}, or define it there"
-    elif (home := evidence.imports.new_home(first.problem)) and home != first.site.importer:
-        notes.append(f"It may have moved: {home} has that name.")
-        remedy = f"import {name} from {home}, if that is meant"
+    elif moved := advice_for_moved_name(evidence, first):
+        why, remedy = moved
+        notes.append(why)
     elif similar := evidence.imports.similar_name(first.problem):
         notes.append(f"It may have been renamed: {holder} has {similar}.")
         remedy = f"import {similar}, if that is meant, and change the uses of {name} to match"

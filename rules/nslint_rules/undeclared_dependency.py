@@ -60,13 +60,11 @@ def _findings(evidence: Evidence, imports: Sequence[FailingImport]) -> Iterator[
             return
     statements = [broken for broken in breaks if broken.kind == "import"]
     for folder, failing in needing.items():
-        if not any(
-            other != folder and evidence.requires(folder, other) and not evidence.requires(other, folder)
-            for other in needing
-        ):
-            through_it = (broken for broken in breaks if evidence.requires(broken.distribution, folder))
-            own_breaks = (*(statement._replace(distribution=folder) for statement in statements), *through_it)
-            yield replace(_finding(evidence, failing), breaks=own_breaks)
+        if any(evidence.requires(folder, other) and not evidence.requires(other, folder) for other in needing):
+            continue  # it requires another dependent, whose fix mends it too
+        through_it = (broken for broken in breaks if evidence.requires(broken.distribution, folder))
+        own_breaks = (*(statement._replace(distribution=folder) for statement in statements), *through_it)
+        yield replace(_finding(evidence, failing), breaks=own_breaks)
 
 
 def _by_project_that_fails(imports: Sequence[FailingImport]) -> dict[str, FailingImport]:
@@ -108,8 +106,7 @@ def _masking_sibling(evidence: Evidence, failing: FailingImport) -> str | None:
     """A sibling that requires the package, and that something shows to be installed together with the importer."""
     importer = failing.site.distribution
     for sibling in evidence.imports.wheels.requirers[failing.absence.real_name]:
-        in_one_workspace = any({importer, sibling} <= members for members in evidence.repository.workspaces)
-        if in_one_workspace or evidence.requires(sibling, importer):
+        if evidence.in_one_workspace(importer, sibling) or evidence.requires(sibling, importer):
             return sibling
         if any(evidence.meet(importer, sibling, name) for name in evidence.top_level_names.get(importer, ())):
             return sibling

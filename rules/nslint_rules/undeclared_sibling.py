@@ -68,6 +68,8 @@ def check(evidence: Evidence) -> Iterator[Finding]:
 
 def _with_cycles(evidence: Evidence, by_importer: Mapping[str, list[_Undeclared]]) -> dict[str, list[_Undeclared]]:
     """Mark the siblings that require their importer, or that another finding says have to."""
+    # What a sibling is only taken to have beside it, as a plugin has its host, makes no cycle for an installer.
+    stated = Requirements(evidence.repository._replace(required_elsewhere={}))
     indispensable = {
         (folder, needed.sibling.path)
         for folder, undeclared in by_importer.items()
@@ -82,8 +84,6 @@ def _with_cycles(evidence: Evidence, by_importer: Mapping[str, list[_Undeclared]
         is_upper_layer = (sibling.path, folder) in indispensable and (folder, sibling.path) not in indispensable
         return f"{sibling.name} has to require {name}" if is_upper_layer else ""
 
-    # What a sibling is only taken to have beside it, as a plugin has its host, makes no cycle for an installer.
-    stated = Requirements(evidence.repository._replace(required_elsewhere={}))
     return {
         folder: [needed._replace(cycle=cycle(folder, needed.sibling)) for needed in undeclared]
         for folder, undeclared in by_importer.items()

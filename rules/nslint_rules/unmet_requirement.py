@@ -76,7 +76,7 @@ def _finding(evidence: Evidence, importer: Distribution, text: str, sibling: Dis
             f"The two cannot be installed together: users of {importer.name} get another release of {sibling.name}, if "
             "there is one."
         )
-        if any({importer.path, sibling.path} <= members for members in evidence.repository.workspaces):
+        if evidence.in_one_workspace(importer.path, sibling.path):
             note += " `uv sync` ignores a bound on a workspace's member, so tests may pass all the same."
     remedy = f"write {line_with_bound(evidence.repository, importer, text, version)[0]} in {evidence.shown(path)}"
     if (bound := lower_bound(text)) and bound >= version:

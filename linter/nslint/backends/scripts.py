@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 from itertools import compress
+from typing import NamedTuple
 
 from nslint.backends.project import Project
 from nslint.backends.settings import stating_hint
@@ -49,13 +50,17 @@ _LEGAL_FILE = re.compile(r"(?:[\w.]*/)*(?:LICEN[CS]E|COPYING|NOTICE|README)")
 _STREAMS = ("sys.stdout.", "sys.stderr.")
 
 
-def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -> list[Doubt]:
-    """At most one doubt, at the first thing in the script that could add or remove a module."""
+class ScriptReading(NamedTuple):
+    doubts: list[Doubt]  # at most one, at the first thing in the script that could add or remove a module
+    may_add_requirements: bool = False
+
+
+def read_script(project: Project, path: str, harmless: Collection[str] = ()) -> ScriptReading:
     try:
         module = parse_python(project.tree.read(path), path)
     except FileError as error:
-        return [Doubt(error.path, error.line, error.reason, stating_hint(project.folder))]
-    return [
+        return ScriptReading([Doubt(error.path, error.line, error.reason, stating_hint(project.folder))])
+    doubts = [
         Doubt(
             path,
             line,
@@ -65,14 +70,12 @@ def script_doubts(project: Project, path: str, harmless: Collection[str] = ()) -
         )
         for line, effect in effects(module, harmless)[:1]
     ]
+    return ScriptReading(doubts, _may_add_requirements(module))
 
 
-def may_add_requirements(project: Project, path: str) -> bool:
+def _may_add_requirements(module: ast.Module) -> bool:
     """Whether a hook touches `build_data["dependencies"]`, from which hatchling takes further requirements."""
-    try:
-        nodes = _reachable(parse_python(project.tree.read(path), path))
-    except FileError:
-        return False  # that is a doubt already
+    nodes = _reachable(module)
     lookups = [(node.value, [node.slice]) for node in nodes if isinstance(node, ast.Subscript)]
     lookups += ((node.func, node.args) for node in nodes if isinstance(node, ast.Call))
     return any("build_data" in _dotted(owner) and "dependencies" in map(_text, keys) for owner, keys in lookups)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Collection, Iterator
 
 from nslint.backends.project import Project
-from nslint.backends.scripts import script_doubts
+from nslint.backends.scripts import read_script
 from nslint.backends.settings import no_reader_for
 from nslint.model.distribution import Doubt
 from nslint.pysource.actions import imports_anywhere
@@ -22,7 +22,7 @@ def wrapped_backend(project: Project, known: Collection[str]) -> tuple[str, list
     if path := next(filter(project.tree.is_file, paths), None):
         wrapped = set(_imported(parse_python(project.tree.read(path), path))).intersection(known)
         if len(wrapped) == 1:
-            return next(iter(wrapped)), script_doubts(project, path, harmless=wrapped)
+            return next(iter(wrapped)), read_script(project, path, harmless=wrapped).doubts
     raise no_reader_for(project.backend, system)
 
 

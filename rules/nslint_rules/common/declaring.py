@@ -68,8 +68,9 @@ def _in_poetry_table(evidence: Evidence, pyproject: Table, name: str, sibling: D
     file = evidence.shown(pyproject.path)
     listed = pyproject.table("tool", "poetry", "dependencies")
     if key := next((key for key in listed if normalise(key) == normalise(name)), None):
-        choices = [] if listed.peek(str, key) else listed.one_or_more_tables(key)
-        if any(choice.peek(bool, "optional") for choice in choices):
+        from nslint.backends.poetry.constraints import dependency_choices  # a reader is loaded only for its projects
+
+        if any(choice.peek(bool, "optional") for choice in dependency_choices(listed, key)):
             return f"take `optional = true` off {key} in {file}, and {key} out of [tool.poetry.extras]"
         return f"have the entry for {key} in {file} hold for every Python"
     value = '"*"'
@@ -97,8 +98,7 @@ def _uv_source(evidence: Evidence, importer: Distribution, sibling: Distribution
     tables = [pyprojects[folder].table("tool").table("uv") for folder in folders if folder in pyprojects]
     if any(normalise(key) == name for table in tables for key in table.table("sources")):
         return ""
-    is_member = any({importer.path, sibling.path} <= members for members in evidence.repository.workspaces)
-    if is_member and any("workspace" in table for table in tables):
+    if evidence.in_one_workspace(importer.path, sibling.path) and any("workspace" in table for table in tables):
         return f", and `{name} = {{ workspace = true }}` under [tool.uv.sources]"
     if not is_built(sibling) and any(paths_in(pyproject, [("tool", "uv", "sources")])):
         return f", and `{name} = {{ path = {_path_to(sibling, pyproject)}, editable = true }}` under [tool.uv.sources]"

@@ -202,6 +202,15 @@ def _what_fails(evidence: Evidence, failing: FailingImport, start: Start) -> str
     return f"{when}, `import {start.module}` fails."
 
 
+def advice_for_moved_name(evidence: Evidence, failing: FailingImport) -> tuple[str, str] | None:
+    """A note and a remedy, if another module of the wheel defines the name that an import does not find."""
+    home = evidence.imports.new_home(failing.problem)
+    if home is None or home == failing.site.importer:
+        return None
+    name = failing.problem.module.rpartition(".")[2]
+    return f"It may have moved: {home} has that name.", f"import {name} from {home}, if that is meant"
+
+
 def instances_of(imports: Sequence[FailingImport]) -> tuple[Instance, ...]:
     """Return an instance for each file, and each thing that it lacks."""
     lines = {(failing.site.path, failing.absence.missing): failing.line for failing in reversed(imports)}

@@ -94,7 +94,7 @@ class Projects:
         stated = [root for root in distribution.source_roots if is_within(root, project.folder)]
         roots = dict.fromkeys([*stated, *map(project.path, SOURCE_FOLDERS), project.folder])
         tops = {root: self._top_level_names(project, root) for root in roots}
-        targets = {top_name(point.module) for point in distribution.metadata.entry_points}
+        targets = entry_point_packages(distribution)
 
         def is_named(root: str, name: str) -> bool:
             is_own = is_in_name(name, distribution) or name in targets
@@ -184,3 +184,7 @@ def name_of_folder(distribution: Distribution, project: Project) -> str:
     """The import name of a project's own folder, if that is a package."""
     name = basename(project.folder)
     return name if name.isidentifier() and name not in SOURCE_FOLDERS else underscored(distribution.name)
+
+
+def entry_point_packages(distribution: Distribution) -> set[str]:
+    return {top_name(point.module) for point in distribution.metadata.entry_points}

@@ -46,11 +46,12 @@ def read_hooks(project: Project, options: HatchlingOptions) -> Hooks:
         elif name == "polylith-bricks":
             _add_bricks(project, options, table, hooks)
         elif name == "custom":
-            from nslint.backends.scripts import may_add_requirements, script_doubts
+            from nslint.backends.scripts import read_script
 
             script = path_in_tree(project, table, "path", table.string("path") or "hatch_build.py")
-            hooks.doubts.extend(script_doubts(project, script))
-            hooks = hooks._replace(may_add_requirements=may_add_requirements(project, script))
+            reading = read_script(project, script)
+            hooks.doubts.extend(reading.doubts)
+            hooks = hooks._replace(may_add_requirements=reading.may_add_requirements)
         elif name not in _HARMLESS and not _is_harmless_sibling(project, name):
             doubt = doubt_at(project, home, name, "is a build hook that can change the wheel's modules")
             hooks.doubts.append(doubt._replace(helper=name))

@@ -70,6 +70,6 @@ def _doubts(project: Project, table: Table, by_chance: list[str]) -> Iterator[Do
         yield doubt_at(project, table, "run-setuptools", "lets setuptools add files to the wheel")
     script = path_in_tree(project, table, "custom-hook", table.string("custom-hook") or "pdm_build.py")
     if project.tree.is_file(script):
-        from nslint.backends.scripts import script_doubts
+        from nslint.backends.scripts import read_script
 
-        yield from script_doubts(project, script)
+        yield from read_script(project, script).doubts

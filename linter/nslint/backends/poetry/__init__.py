@@ -53,7 +53,7 @@ def _doubts(project: Project, table: Table) -> list[Doubt]:
     if not script:
         return []
     if not (is_table and table.table("build").boolean("generate-setup-file")):
-        from nslint.backends.scripts import script_doubts
+        from nslint.backends.scripts import read_script
 
-        return script_doubts(project, path_in_tree(project, table, "build", script))
+        return read_script(project, path_in_tree(project, table, "build", script)).doubts
     return [doubt_at(project, table, "build", "hands the build to setuptools, which can add modules")]

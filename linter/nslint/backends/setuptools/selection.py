@@ -50,9 +50,10 @@ def explain_selection(
         return Selection(frozenset(excluded), cause, "end the pattern with `*`")
 
     plain = next((search for search in options.searches if not search.namespaces), None)
-    is_misdirected = plain is not None and not packages and plain.where != layout.root
-    if plain is None or is_misdirected:
+    if plain is None:
         return Selection(frozenset(excluded))
+    if not packages and plain.where != layout.root:
+        return Selection(frozenset(excluded))  # it searches the wrong folder, so no `__init__.py` is to blame
     used, wanted = _SPELLINGS[basename(plain.path)]
     return Selection(
         frozenset(excluded),
